@@ -1,0 +1,5 @@
+"""`python -m lemmacheck`."""
+
+from lemmacheck.cli.main import main
+
+raise SystemExit(main())

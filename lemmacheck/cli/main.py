@@ -1,0 +1,86 @@
+"""The entry point: picks the command, and turns expected faults into one line."""
+
+import argparse
+import importlib
+import os
+import sys
+from collections.abc import Sequence
+
+from lemmacheck.theory.errors import InputError
+
+# Each name is a module here with `configure(parser)` and `run(args) -> int`.
+# Only the chosen one is imported.
+COMMANDS = {
+    "check": "prove or refute a claim, a claim file or a LaTeX document",
+    "verify": "replay the certificates and witnesses of a JSON report",
+    "audit": "audit the bundled papers, or a paper of your own",
+    "derive": "derive LSA moments or a marginal likelihood in closed form",
+    "posterior": "compute the posterior over Markov tasks to any number of digits",
+    "optimum": "find and certify the true minimum of one-layer LSA",
+    "train": "train a model from a TOML config",
+    "reproduce": "regenerate the papers' figures",
+}
+BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
+
+
+def _parser(chosen: str | None) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="lemmacheck",
+        description="Machine-check the mathematics of machine-learning theory papers.",
+    )
+    parser.add_argument("--version", action="store_true", help="print the version")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND")
+    for name, summary in COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=summary)
+        if name == chosen:
+            module = importlib.import_module(f"lemmacheck.cli.{name}")
+            module.configure(command)
+            command.set_defaults(run=module.run)
+    return parser
+
+
+def _dispatch(argv: Sequence[str]) -> int:
+    parser = _parser(argv[0] if argv else None)
+    args = parser.parse_args(argv)
+    if args.version:
+        from importlib.metadata import version
+
+        print("lemmacheck", version("lemmacheck"))
+        return 0
+    if args.command is None:
+        parser.print_help(sys.stderr)
+        return BAD_INPUT
+    status: int = args.run(args)
+    sys.stdout.flush()
+    return status
+
+
+def _abandon_stdout() -> None:
+    """Keep the interpreter's last flush from failing again."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run one command and return its exit status."""
+    try:
+        return _dispatch(sys.argv[1:] if argv is None else argv)
+    except InputError as error:
+        print(f"lemmacheck: {error}", file=sys.stderr)
+        return BAD_INPUT
+    except KeyboardInterrupt:
+        print("lemmacheck: interrupted", file=sys.stderr)
+        return INTERRUPTED
+    except BrokenPipeError:
+        _abandon_stdout()
+        return PIPE_CLOSED
+    except OSError as error:
+        _abandon_stdout()
+        place = f"{error.filename}: " if error.filename else ""
+        print(f"lemmacheck: {place}{error.strerror or error}", file=sys.stderr)
+        return BAD_INPUT
+    except MemoryError:
+        print("lemmacheck: out of memory; try a smaller size", file=sys.stderr)
+        return BAD_INPUT

@@ -1,0 +1,1 @@
+"""Collects claim files and audits as pytest items."""

@@ -1,0 +1,1 @@
+"""The bundled audits, one folder for each paper."""

@@ -1,0 +1,52 @@
+"""What a check returns."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+Verdict = Literal["proved", "refuted", "undefined", "failed", "tested", "skipped"]
+
+
+@dataclass(kw_only=True)
+class Result:
+    """A verdict and its evidence. Each field is a key of the JSON report, and holds JSON data."""
+
+    id: str
+    statement: str
+    verdict: Verdict
+    seconds: float = 0.0
+    expect: Verdict | None = None
+    note: str | None = None
+
+    # A typed claim as it was read. `vars` is None for any other check.
+    vars: dict[str, str] | None = None
+    assume: list[str] = field(default_factory=list)
+    undeclared: list[str] = field(default_factory=list)
+    location: str | None = None  # file:line
+    inferred: bool = False  # the hypotheses come from a document's prose
+    annotation: str | None = None  # the comments that would state those hypotheses
+    vacuous: bool = False  # the assumptions were shown to have no solution
+
+    # proved
+    method: str | None = None
+    proof: list[str] = field(default_factory=list)
+    trusts: list[str] | None = None
+    certificate: dict[str, Any] | None = None
+
+    # refuted, undefined, failed
+    witness: dict[str, Any] | None = None
+    values: dict[str, str] | None = None  # "left" and "right" at the witness
+    link: str | None = None  # the link of a chain that fails
+    part: str | None = None  # the part that has no value
+    worst: dict[str, Any] | None = None  # "witness" and "values" of the worst violation found
+    holds_on: list[dict[str, Any]] = field(default_factory=list)  # proved ranges
+    best: dict[str, Any] | None = None  # the sharpest value of a named constant
+
+    # tested, failed, skipped
+    coverage: str | None = None
+    reason: str | None = None
+
+    # An item of an audit.
+    title: str | None = None
+    latex: str | None = None
+    origin: Literal["paper", "transcription"] | None = None
+    uses: list[str] = field(default_factory=list)
