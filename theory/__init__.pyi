@@ -1,0 +1,5 @@
+from .errors import InputError
+
+__all__ = [
+    "InputError",
+]
