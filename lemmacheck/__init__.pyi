@@ -1,0 +1,5 @@
+from .theory.errors import InputError
+
+__all__ = [
+    "InputError",
+]
