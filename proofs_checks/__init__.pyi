@@ -1,0 +1,5 @@
+from .result import Result
+
+__all__ = [
+    "Result",
+]
