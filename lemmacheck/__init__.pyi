@@ -1,5 +1,7 @@
+from .proofs_checks.result import Result
 from .theory.errors import InputError
 
 __all__ = [
     "InputError",
+    "Result",
 ]
