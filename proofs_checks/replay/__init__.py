@@ -1,0 +1,1 @@
+"""The checker. It replays certificates and witnesses with rationals, polynomials and arb alone."""
