@@ -44,9 +44,21 @@ class Result:
     # tested, failed, skipped
     coverage: str | None = None
     reason: str | None = None
+    tolerance: str | None = None  # or the error rate of a statistical test
 
     # An item of an audit.
+    paper: str | None = None  # the paper's title
+    kind: str | None = None  # the method of `Paper` that declared it
     title: str | None = None
     latex: str | None = None
+    printed: str | None = None  # what the paper prints
+    correction: str | None = None
     origin: Literal["paper", "transcription"] | None = None
+    ours: bool = False  # a result of the audit's author, not of the paper
+    weight: int | None = None  # of a finding: 1 minor, 2 normal, 3 major
+    error: bool = False  # the check raised or ran out of time, which always counts as wrong
     uses: list[str] = field(default_factory=list)
+    standing: list[dict[str, Any]] = field(default_factory=list)  # "kind", "ids", "text"
+    tightness: dict[str, Any] | None = None  # the largest "ratio", "at" what, and its "values"
+    sizes: list[dict[str, Any]] = field(default_factory=list)  # "at", "met", "informative", "text"
+    plot: dict[str, Any] | None = None  # "points" as [truth, bound], and the "smaller" side
