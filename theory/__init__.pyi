@@ -1,8 +1,10 @@
 from .errors import InputError
 from .markov.counts import TransitionCounts, transition_counts
+from .markov.tasks import MarkovTasks
 
 __all__ = [
     "InputError",
+    "MarkovTasks",
     "TransitionCounts",
     "transition_counts",
 ]
