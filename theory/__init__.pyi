@@ -1,10 +1,20 @@
 from .errors import InputError
 from .markov.counts import TransitionCounts, transition_counts
+from .markov.predictors import (
+    add_one_predictor,
+    bayes_predictor,
+    bayes_weights,
+    empirical_predictor,
+)
 from .markov.tasks import MarkovTasks
 
 __all__ = [
     "InputError",
     "MarkovTasks",
     "TransitionCounts",
+    "add_one_predictor",
+    "bayes_predictor",
+    "bayes_weights",
+    "empirical_predictor",
     "transition_counts",
 ]
