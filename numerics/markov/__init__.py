@@ -1,0 +1,1 @@
+"""Markov chains in numbers: posteriors, count classes, samplers and batches."""

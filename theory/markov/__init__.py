@@ -1,0 +1,1 @@
+"""Markov chains in exact arithmetic: sequences, counts, tasks and predictors."""
