@@ -1,0 +1,104 @@
+"""What the readers share: size limits, and ways to put a tree together."""
+
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+
+from lemmacheck.theory.errors import InputError
+from lemmacheck.theory.exact import rational
+from lemmacheck.theory.language.errors import LimitError
+from lemmacheck.theory.language.tree import (
+    Apply,
+    Binder,
+    Constant,
+    Expr,
+    Number,
+    Relation,
+    children,
+    infinity_sign,
+)
+
+MAX_LENGTH = 100_000  # characters in one formula
+MAX_NODES = 10_000  # numbers, names and operations in one claim
+MAX_DEPTH = 100  # operations inside one another
+LONGEST_RUN = 32  # terms or factors; a longer run is bracketed in groups of this size
+
+ONE = Number(Fraction(1))
+INFINITY = Constant("oo")
+# What stands for a constant whose name has been taken by a variable.
+CONSTANT_BY_VALUE: dict[str, Expr] = {
+    "e": Apply("exp", (ONE,)),
+    "pi": Apply("*", (Number(Fraction(4)), Apply("atan", (ONE,)))),
+}
+
+
+def literal(digits: str) -> Number:
+    """A numeral such as `0.3` or `3e-1`, exactly."""
+    try:
+        return Number(rational(digits, "a number"))
+    except InputError:
+        raise LimitError("a number has more digits than the limit allows") from None
+
+
+def fold(run: Sequence[tuple[str, Expr]]) -> Expr:
+    """Join terms (`+`, `-`) or factors (`*`, `/`) from the left, each with its operator.
+
+    A long run is first cut into groups, so that a sum of a thousand terms is a shallow tree.
+    That changes neither its value nor where it is defined.
+    """
+    operator, tree = run[0]
+    if len(run) > LONGEST_RUN:
+        between = "+" if operator in "+-" else "*"
+        starts = range(0, len(run), LONGEST_RUN)
+        return fold([(between, fold(run[start : start + LONGEST_RUN])) for start in starts])
+    if operator == "-":
+        tree = Apply("neg", (tree,))
+    elif operator == "/":
+        tree = Apply("/", (ONE, tree))
+    for operator, operand in run[1:]:
+        tree = Apply(operator, (tree, operand))
+    return tree
+
+
+def chain(sides: Sequence[Expr], operators: Sequence[str]) -> list[Relation]:
+    """The links of `a <= b <= c`. One that says no more than `x < oo` is left out."""
+    if any(pair == ("!=", "!=") for pair in zip(operators, operators[1:], strict=False)):
+        raise InputError(
+            "a != b != c may or may not mean that a != c; join the pairs that you mean with `and`"
+        )
+    links = [Relation(*link) for link in zip(operators, sides, sides[1:], strict=False)]
+    return [link for link in links if len(links) == 1 or not _only_says_finite(link)]
+
+
+def _only_says_finite(link: Relation) -> bool:
+    left, right = infinity_sign(link.left), infinity_sign(link.right)
+    direction = {"<": 1, ">": -1}.get(link.op[0], 0)
+    return not (left and right) and (right - left) * direction > 0
+
+
+def check_length(text: str) -> None:
+    if len(text) > MAX_LENGTH:
+        raise LimitError(f"the formula is longer than the limit of {MAX_LENGTH:,} characters")
+
+
+def too_deep() -> LimitError:
+    return LimitError(f"the formula is nested deeper than the limit of {MAX_DEPTH} levels")
+
+
+def check_size(nodes: Iterable[Expr | Relation], max_nodes: float = MAX_NODES) -> None:
+    """Refuse trees that later, recursive steps could not walk."""
+    level, depth, count = list(nodes), 0, 0
+    while level:
+        count += len(level)
+        if depth > MAX_DEPTH:
+            raise too_deep()
+        if count > max_nodes:
+            raise LimitError(f"the claim has more parts than the limit of {max_nodes:,}")
+        level, depth = [child for node in level for child in children(node)], depth + 1
+
+
+def has_stray_infinity(node: Expr | Relation) -> bool:
+    """Whether `oo` stands anywhere but as the limit of a sum, product or integral."""
+    inside = children(node)
+    if isinstance(node, Binder):
+        inside = (node.body, *(end for end in inside[1:] if not infinity_sign(end)))
+    return node == INFINITY or any(map(has_stray_infinity, inside))
