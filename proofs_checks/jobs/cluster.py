@@ -1,0 +1,106 @@
+"""Jobs on a Dask cluster. Each Dask task hands its job to a worker process that it can kill."""
+
+import contextlib
+import logging
+import pickle
+import queue
+import time
+from collections.abc import Generator, Iterator, Sequence
+from typing import Any
+
+from lemmacheck.proofs_checks.jobs.job import Job, JobFailure, pack
+from lemmacheck.proofs_checks.jobs.worker import WORKERS
+from lemmacheck.theory.errors import InputError
+
+CONNECT_SECONDS = 10.0
+NO_WORKERS_SECONDS = 300.0
+_POLL_SECONDS = 0.2
+
+
+def run_on_cluster(
+    jobs: Sequence[Job], batch: str, address: str
+) -> Generator[tuple[int, bytes], None, None]:
+    """Pickled outcomes as they finish. Dask itself reruns the jobs of a worker that it loses."""
+    with _quiet_dask(), _connect(address) as client:
+        finished: queue.SimpleQueue[Any] = queue.SimpleQueue()
+        keys = {f"lemmacheck-{batch}-{index}": index for index in range(len(jobs))}
+        tasks = [(batch, pack(job), job.timeout) for job in jobs]
+        futures = client.map(_run_task, tasks, key=list(keys))
+        for future in futures:
+            future.add_done_callback(finished.put)
+        try:
+            for _ in jobs:
+                future = _next(finished, client, address)
+                yield keys[future.key], _outcome(future, address)
+        except BaseException:
+            with contextlib.suppress(Exception):  # the cluster may be what failed
+                client.run(_cancel, batch, on_error="ignore", callback_timeout=0.5)
+            raise
+
+
+def _run_task(task: tuple[str, bytes, float | None]) -> bytes | None:
+    return WORKERS.run(*task)
+
+
+def _cancel(batch: str) -> None:
+    WORKERS.cancel(batch)
+
+
+@contextlib.contextmanager
+def _quiet_dask() -> Iterator[None]:
+    """Dask logs a traceback for each fault that is reported here in one line."""
+    try:
+        import distributed
+    except ImportError:
+        raise InputError("--scheduler needs Dask: pip install 'lemmacheck[cluster]'") from None
+    logger = logging.getLogger(distributed.__name__)
+    level = logger.level
+    logger.setLevel(logging.CRITICAL)
+    try:
+        yield
+    finally:
+        logger.setLevel(level)
+
+
+def _connect(address: str) -> Any:
+    from distributed import Client
+
+    try:
+        return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError, TypeError):
+        raise InputError(
+            f"cannot reach a Dask scheduler at {address!r}; `dask scheduler` prints its address"
+        ) from None
+
+
+def _next(finished: queue.SimpleQueue[Any], client: Any, address: str) -> Any:
+    """The next future to finish, unless the cluster has gone or stays empty."""
+    since = time.monotonic()
+    while True:
+        with contextlib.suppress(queue.Empty):
+            return finished.get(timeout=_POLL_SECONDS)
+        if client.status != "running":
+            raise _lost(address)
+        if time.monotonic() - since > NO_WORKERS_SECONDS:
+            if not client.nthreads():
+                raise InputError(f"the Dask scheduler at {address} has no workers")
+            since = time.monotonic()
+
+
+def _outcome(future: Any, address: str) -> bytes:
+    from distributed import KilledWorker
+
+    if future.cancelled():
+        raise _lost(address)
+    try:
+        outcome: bytes = future.result()
+    except KilledWorker:
+        return pickle.dumps(JobFailure("died", "every Dask worker that took it died"))
+    except Exception as error:
+        cause = str(error).partition("\n")[0]
+        raise InputError(f"the Dask cluster at {address} cannot run lemmacheck: {cause}") from None
+    return outcome
+
+
+def _lost(address: str) -> InputError:
+    return InputError(f"lost the Dask scheduler at {address}")
