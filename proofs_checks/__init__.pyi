@@ -1,5 +1,7 @@
+from .report import Report
 from .result import Result
 
 __all__ = [
+    "Report",
     "Result",
 ]
