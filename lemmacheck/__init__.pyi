@@ -1,7 +1,9 @@
+from .proofs_checks.report import Report
 from .proofs_checks.result import Result
 from .theory.errors import InputError
 
 __all__ = [
     "InputError",
+    "Report",
     "Result",
 ]
