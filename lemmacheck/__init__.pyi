@@ -1,4 +1,5 @@
 from .proofs_checks.report import Report
+from .proofs_checks.report_reader import read_report
 from .proofs_checks.result import Result
 from .theory.errors import InputError
 
@@ -6,4 +7,5 @@ __all__ = [
     "InputError",
     "Report",
     "Result",
+    "read_report",
 ]
