@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import argparse
+import os
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from typing import TYPE_CHECKING
+
+from lemmacheck.theory.errors import InputError
 
 if TYPE_CHECKING:
     from lemmacheck.proofs_checks.report import Progress, Report
@@ -19,6 +21,9 @@ def add_report_options(parser: argparse.ArgumentParser) -> None:
         "--markdown", action="store_true", help="print the findings, to paste into a review"
     )
     parser.add_argument(
+        "--verbose", action="store_true", help="print every step of an audit, with its proof"
+    )
+    parser.add_argument(
         "--require-proof", action="store_true", help="count `tested` and `skipped` as wrong too"
     )
 
@@ -26,32 +31,56 @@ def add_report_options(parser: argparse.ArgumentParser) -> None:
 def run_and_report(args: argparse.Namespace, run: Callable[[Progress], Report]) -> int:
     """Call `run(progress)`, write its report as the options ask, and return the exit status."""
     from lemmacheck.proofs_checks.report import Interrupted
+    from lemmacheck.reports.progress import progress_display
 
+    _check_options(args)
     try:
-        with _progress() as progress:
+        with progress_display() as progress:
             report = run(progress)
     except Interrupted as interruption:
-        _write(interruption.report, args)
+        _print(interruption.report, args)
+        if args.html:
+            _write_page(interruption.report, args.html, plots=False)
         raise
-    _write(report, args)
+    try:
+        _print(report, args)
+    finally:  # a reader who leaves early, as `head` does, still gets the page
+        if args.html:
+            _write_page(report, args.html, plots=True)
     return report.exit_status(args.require_proof)
 
 
-@contextmanager
-def _progress() -> Iterator[Progress]:
-    yield lambda done, total, latest: None
+def _check_options(args: argparse.Namespace) -> None:
+    """Refuse now what would otherwise spoil a long run at its end."""
+    if args.json and args.markdown:
+        raise InputError("--json and --markdown both print the report; choose one")
+    if args.html is None:
+        return
+    if not args.html or os.path.isdir(args.html):
+        raise InputError(f"--html needs the name of a file, not {args.html!r}")
+    if args.html.lower().endswith((".tex", ".toml", ".jsonl", ".py")):
+        raise InputError(f"--html would overwrite {args.html}; name the page, as in report.html")
 
 
-def _write(report: Report, args: argparse.Namespace) -> None:
-    from lemmacheck.proofs_checks.report import tally
+def _print(report: Report, args: argparse.Namespace) -> None:
+    from lemmacheck.reports.screen import encodable, show
 
     if args.json:
         print(report.to_json())
-        return
-    for r in report:
-        print(f"{r.verdict:9} {r.id}: {r.statement}")
-        for line in [*r.proof, r.witness, r.values, r.coverage, r.reason]:
-            if line:
-                print("   ", line)
-    print(tally(report.results))
+    elif args.markdown:
+        from lemmacheck.reports.markdown import to_markdown
+
+        print(encodable(to_markdown(report), sys.stdout), end="")
+    else:
+        from lemmacheck.reports.terminal import terminal_lines
+
+        lines = terminal_lines(report, verbose=args.verbose, require_proof=args.require_proof)
+        show(lines, sys.stdout)
     sys.stdout.flush()
+
+
+def _write_page(report: Report, path: str, *, plots: bool) -> None:
+    from lemmacheck.reports.html.page import to_html
+    from lemmacheck.theory.files import write_atomically
+
+    write_atomically(path, to_html(report, plots=plots))

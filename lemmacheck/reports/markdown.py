@@ -1,0 +1,70 @@
+"""The findings as Markdown, to paste into a review."""
+
+from lemmacheck.proofs_checks.notebook import bullets, code, escape
+from lemmacheck.proofs_checks.report import Report
+from lemmacheck.proofs_checks.result import Result
+from lemmacheck.proofs_checks.wording import Detail, evidence, hypotheses, size_text, verdict_note
+from lemmacheck.reports.outline import WEIGHTS, Outline
+
+
+def to_markdown(report: Report) -> str:
+    """The findings of a report, the weightiest first, in a form to paste into a review."""
+    outline = Outline(report)
+    lines = ["## Findings", "", " ".join(outline.summary()), ""]
+    findings = outline.findings()
+    for number, result in enumerate(findings, 1):
+        lines += _finding(outline, number, result)
+    if not findings:
+        lines += ["No fault was found.", ""]
+    lines += _listing("What the faults affect", _standings(outline))
+    lines += _listing("Where a bound does not apply, or says nothing", _idle_bounds(report))
+    return "\n".join(lines)
+
+
+def _finding(outline: Outline, number: int, result: Result) -> list[str]:
+    title = f": {escape(result.title)}" if result.title else ""
+    weight = WEIGHTS.get(result.weight or 0, "normal")
+    expected = result.expect == result.verdict
+    asides = [result.location, weight != "normal" and weight, not expected and verdict_note(result)]
+    aside = ", ".join(escape(text) for text in asides if text)
+    details = hypotheses(result)
+    details += [d for d in evidence(result) if d.label not in ("tightness", "standing", "annotate")]
+    lines = [
+        f"### {number}. {code(result.id)}{title}",
+        "",
+        f"**{result.verdict.capitalize()}**{f' ({aside})' if aside else ''}: {_statement(result)}",
+        "",
+        *bullets(details),
+    ]
+    if corrected := outline.corrected(result):
+        lines.append(f"- Corrected ({corrected.verdict}): {_statement(corrected)}")
+        lines += [f"  {line}" for line in bullets(hypotheses(corrected))]
+    return [*lines, ""]
+
+
+def _statement(result: Result) -> str:
+    return escape(result.statement) if result.vars is None else code(result.statement)
+
+
+def _standings(outline: Outline) -> list[Detail]:
+    return [
+        Detail(result.id, tuple(standing["text"] for standing in result.standing))
+        for statements in outline.papers.values()
+        for result in statements
+    ]
+
+
+def _idle_bounds(report: Report) -> list[Detail]:
+    def idle(result: Result) -> tuple[str, ...]:
+        sizes = [size for size in result.sizes if False in (size["met"], size["informative"])]
+        return tuple(map(size_text, sizes))
+
+    return [Detail(result.id, idle(result)) for result in report]
+
+
+def _listing(title: str, entries: list[Detail]) -> list[str]:
+    lines = []
+    for name, texts in entries:
+        if texts:
+            lines += [f"- {code(name)}", *(f"  - {escape(text)}" for text in texts)]
+    return [f"## {title}", "", *lines, ""] if lines else []

@@ -1,0 +1,144 @@
+"""A result in words. Every report, from the terminal to the notebook, lays out these same lines."""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
+
+from lemmacheck.proofs_checks.result import Result
+
+LONGEST_VALUE = 400
+# Control codes, marks that reverse or hide text, line separators, and halves of surrogate pairs.
+_UNPRINTABLE = re.compile(
+    "[\x00-\x1f\x7f-\x9f\u061c\u200b-\u200f\u2028-\u202e\u2060-\u2069\ud800-\udfff\ufeff]"
+)
+
+
+class Detail(NamedTuple):
+    """One labelled fact about a result, on one line or several."""
+
+    label: str
+    lines: tuple[str, ...]
+
+
+def printable(text: object) -> str:
+    """Text on one line, with whatever could steer a terminal written as its escape.
+
+    >>> print(printable("red\\x1b[31m\\n  alert"))
+    red\\x1b[31m alert
+    """
+    line = re.sub(r"[ \t]*\n\s*|\t", " ", str(text))
+    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], line)
+
+
+def point_text(point: Mapping[str, Any]) -> str:
+    """Such as `n = 3, p = 1/2`."""
+    return ", ".join(f"{name} = {_short(value)}" for name, value in point.items())
+
+
+def verdict_note(result: Result) -> str:
+    """What qualifies a verdict: `as expected`, `expected proved`, and so on, or nothing."""
+    notes = []
+    if result.error:
+        notes.append("the check did not finish")
+    if result.expect is not None:
+        met = result.expect == result.verdict
+        notes.append("as expected" if met else f"but expected {result.expect}")
+    if result.inferred and result.verdict != "skipped":
+        notes.append("under inferred hypotheses")
+    if result.ours:
+        notes.append("not in the paper")
+    return ", ".join(notes)
+
+
+def hypotheses(result: Result) -> list[Detail]:
+    """The domain and the assumptions, as they were read."""
+    domains = [
+        f"{name}: {domain}" + (" (not declared)" if name in result.undeclared else "")
+        for name, domain in (result.vars or {}).items()
+    ]
+    return _details([("for", "; ".join(domains)), ("assuming", "; ".join(result.assume))])
+
+
+def evidence(result: Result) -> list[Detail]:
+    """Everything else that a result holds, in the order that a reader wants it."""
+    parts = (_fault, _proof, _repairs, _coverage, _context)
+    return _details([pair for part in parts for pair in part(result)])
+
+
+def tightness_text(tightness: Mapping[str, Any]) -> str:
+    where = f" at {point_text(tightness['at'])}" if tightness.get("at") else ""
+    return f"the ratio of its sides reaches {tightness['ratio']:.4g}{where}"
+
+
+def size_text(size: Mapping[str, Any]) -> str:
+    return f"{point_text(size['at'])}: {size['text']}"
+
+
+def result_text(result: Result) -> str:
+    """A whole result as plain text."""
+    note = verdict_note(result)
+    verdict = f"{result.verdict} ({note})" if note else result.verdict
+    lines = [f"{verdict}: {printable(result.statement)}"]
+    for label, texts in hypotheses(result) + evidence(result):
+        lines += [f"  {label if i == 0 else '':<11}{text}" for i, text in enumerate(texts)]
+    return "\n".join(lines)
+
+
+_Pairs = Iterator[tuple[str, str | list[str] | None]]
+
+
+def _fault(result: Result) -> _Pairs:
+    yield "printed", result.printed
+    yield "link", result.link
+    yield "witness", point_text(result.witness or {})
+    yield "sides", point_text(result.values or {})
+    yield "no value", result.part
+    if result.worst:
+        sides = point_text(result.worst.get("values") or {})
+        yield "worst", f"{point_text(result.worst['witness'])}: {sides}"
+    if result.origin == "transcription":
+        yield "origin", "more likely the transcription than the paper"
+    yield "correction", result.correction
+
+
+def _proof(result: Result) -> _Pairs:
+    yield "method", result.method
+    yield "proof", result.proof
+    if result.verdict == "proved" and result.trusts:
+        yield "trusts", ", ".join(result.trusts)
+    elif result.verdict == "proved" and result.certificate is not None:
+        yield "trusts", "nothing: the certificate replays it all"
+
+
+def _repairs(result: Result) -> _Pairs:
+    yield "holds on", [stretch["text"] for stretch in result.holds_on]
+    yield "best", result.best["text"] if result.best else None
+
+
+def _coverage(result: Result) -> _Pairs:
+    yield "coverage", result.coverage
+    yield "tolerance", result.tolerance
+    yield "reason", result.reason
+    yield "tightness", tightness_text(result.tightness) if result.tightness else None
+    yield "at sizes", [size_text(size) for size in result.sizes]
+
+
+def _context(result: Result) -> _Pairs:
+    yield "standing", [standing["text"] for standing in result.standing]
+    yield "note", result.note
+    yield "annotate", (result.annotation or "").splitlines()
+
+
+def _details(pairs: list[tuple[str, str | list[str] | None]]) -> list[Detail]:
+    return [
+        Detail(label, tuple(map(printable, [text] if isinstance(text, str) else text)))
+        for label, text in pairs
+        if text
+    ]
+
+
+def _short(value: object) -> str:
+    text = str(value)
+    if len(text) <= LONGEST_VALUE:
+        return text
+    return f"{text[:60]}...{text[-20:]} ({len(text):,} characters, all in the JSON report)"
