@@ -37,6 +37,10 @@ def read_claim(
     return Claim(tuple(links), domains, tuple(assumptions), tuple(undeclared))
 
 
+def variable_name(text: str) -> str:
+    return text
+
+
 @contextmanager
 def _within(part: str) -> Iterator[None]:
     try:

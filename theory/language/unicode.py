@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+# The letters for which LaTeX has a command of the same name.
+_GREEK_LETTERS = "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΥΦΨΩ"
 _LOOKALIKES = {
     "-": "−–—‐‑‒",
     "*": "·⋅∙•×∗",
@@ -39,6 +41,9 @@ def greek_name(letter: str) -> str:
     """`ε` is `epsilon`, and `Γ` is `Gamma`."""
     name = unicodedata.name(letter, "letter").split()[-1].lower().replace("lamda", "lambda")
     return name.capitalize() if letter.isupper() else name
+
+
+GREEK = frozenset([*map(greek_name, _GREEK_LETTERS), "ell"])
 
 
 def ascii_name(name: str) -> str:
