@@ -1,5 +1,6 @@
 from .errors import InputError
 from .markov.counts import TransitionCounts, transition_counts
+from .markov.marginal import marginal_likelihood
 from .markov.predictors import (
     add_one_predictor,
     bayes_predictor,
@@ -16,5 +17,6 @@ __all__ = [
     "bayes_predictor",
     "bayes_weights",
     "empirical_predictor",
+    "marginal_likelihood",
     "transition_counts",
 ]
