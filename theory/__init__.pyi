@@ -1,4 +1,5 @@
 from .errors import InputError
+from .markov.closed_form import Marginal, derive_marginal
 from .markov.counts import TransitionCounts, transition_counts
 from .markov.marginal import marginal_likelihood
 from .markov.predictors import (
@@ -11,11 +12,13 @@ from .markov.tasks import MarkovTasks
 
 __all__ = [
     "InputError",
+    "Marginal",
     "MarkovTasks",
     "TransitionCounts",
     "add_one_predictor",
     "bayes_predictor",
     "bayes_weights",
+    "derive_marginal",
     "empirical_predictor",
     "marginal_likelihood",
     "transition_counts",
