@@ -8,6 +8,7 @@ from .markov.predictors import (
     bayes_weights,
     empirical_predictor,
 )
+from .markov.task_files import read_tasks
 from .markov.tasks import MarkovTasks
 
 __all__ = [
@@ -21,5 +22,6 @@ __all__ = [
     "derive_marginal",
     "empirical_predictor",
     "marginal_likelihood",
+    "read_tasks",
     "transition_counts",
 ]
