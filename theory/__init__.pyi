@@ -8,6 +8,7 @@ from .markov.predictors import (
     bayes_weights,
     empirical_predictor,
 )
+from .markov.sequences import read_sequence
 from .markov.task_files import read_tasks
 from .markov.tasks import MarkovTasks
 
@@ -22,6 +23,7 @@ __all__ = [
     "derive_marginal",
     "empirical_predictor",
     "marginal_likelihood",
+    "read_sequence",
     "read_tasks",
     "transition_counts",
 ]
