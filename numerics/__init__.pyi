@@ -1,12 +1,15 @@
 from .markov.classes import count_classes
+from .markov.posteriors import Posterior, posterior
 from .markov.prefixes import add_one_prefixes, bayes_prefixes, empirical_prefixes
 from .markov.samplers import sample_sequences, sample_tasks
 
 __all__ = [
+    "Posterior",
     "add_one_prefixes",
     "bayes_prefixes",
     "count_classes",
     "empirical_prefixes",
+    "posterior",
     "sample_sequences",
     "sample_tasks",
 ]
