@@ -3,11 +3,13 @@ from .proofs_checks.report import Report
 from .proofs_checks.report_reader import read_report
 from .proofs_checks.result import Result
 from .theory.errors import InputError
+from .theory.markov.closed_form import derive_marginal
 
 __all__ = [
     "InputError",
     "Report",
     "Result",
+    "derive_marginal",
     "posterior",
     "read_report",
 ]
