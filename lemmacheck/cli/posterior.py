@@ -1,0 +1,33 @@
+"""`lemmacheck posterior`: the posterior over Markov tasks, to any number of digits."""
+
+import argparse
+
+from lemmacheck.cli.options import add_common, positive_int, print_json
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "tasks", metavar="TASKS", help="a JSON file of matrices, or a CSV with columns p and q"
+    )
+    source = parser.add_mutually_exclusive_group(required=True)
+    source.add_argument("--sequence", help="digits, or states separated by commas or spaces")
+    source.add_argument("--sequence-file", metavar="FILE", help="a file that holds the sequence")
+    parser.add_argument(
+        "--digits", type=positive_int, metavar="N", help="significant digits (default: 30)"
+    )
+    add_common(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    from lemmacheck.numerics.markov.posteriors import DEFAULT_DIGITS, posterior
+    from lemmacheck.theory import read_sequence, read_tasks
+
+    tasks, sequence = read_tasks(args.tasks), args.sequence
+    if args.sequence_file is not None:
+        sequence = read_sequence(args.sequence_file, states=tasks.states)
+    result = posterior(tasks, sequence, digits=args.digits or DEFAULT_DIGITS)
+    if args.json:
+        print_json(result.to_json())
+    else:
+        print(result)
+    return 0

@@ -1,0 +1,148 @@
+"""Task files: JSON for any chain, or a CSV of two-state tasks."""
+
+import csv
+import difflib
+import io
+import json
+import os
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from decimal import Decimal, InvalidOperation
+from fractions import Fraction
+from typing import Any
+
+from lemmacheck.theory.errors import InputError
+from lemmacheck.theory.exact import rational
+from lemmacheck.theory.files import read_text
+from lemmacheck.theory.markov.tasks import MAX_ENTRIES, MarkovTasks, probability
+
+FORMAT = 1
+MAX_TASK_BYTES = 50_000_000
+_KEYS = ("tasks", "initial", "prior", "format", "name", "note")
+_COLUMNS = ("p", "q", "prior")
+_LABELS = ("", "task", "name", "id", "k", "index", "label", "note", "notes", "comment")
+_TITLE_LINES = 50
+
+_Rows = Iterator[tuple[int, list[str]]]
+
+
+def read_tasks(path: str | os.PathLike[str]) -> MarkovTasks:
+    """Read `{"tasks": [...], "initial": [...], "prior": [...]}`, or columns p, q and prior."""
+    text = read_text(path, MAX_TASK_BYTES)
+    try:
+        if not text.strip():
+            raise InputError("the file is empty")
+        is_json = re.match(r"\s*(\{|\[\s*[\[\]])", text) or str(path).lower().endswith(".json")
+        return tasks_from_data(_json(text)) if is_json else _from_csv(text)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def tasks_from_data(data: Any) -> MarkovTasks:
+    """Tasks from what a JSON task file holds, or from the list of matrices alone."""
+    if not isinstance(data, Mapping):
+        return MarkovTasks(data)
+    fields = _unique((str(key).strip().lower(), value) for key, value in data.items())
+    version = fields.get("format", FORMAT)
+    if str(version) != str(FORMAT):
+        raise InputError(f"this is task format {version!s:.20}; this version reads format {FORMAT}")
+    for key in fields:
+        _check_name(key, _KEYS, "key")
+    if "tasks" not in fields:
+        raise InputError('the key "tasks" is missing')
+    return MarkovTasks(fields["tasks"], initial=fields.get("initial"), prior=fields.get("prior"))
+
+
+def _json(text: str) -> Any:
+    """JSON whose numbers keep every digit that was written."""
+    try:
+        return json.loads(text, parse_float=Decimal, parse_int=Decimal, object_pairs_hook=_unique)
+    except json.JSONDecodeError as error:
+        hint = '; put a fraction in quotes, as "1/3"' if text.startswith("/", error.pos) else ""
+        raise InputError(f"line {error.lineno}: not valid JSON ({error.msg}){hint}") from None
+    except RecursionError:
+        raise InputError("the JSON is nested too deeply") from None
+    except InvalidOperation:
+        raise InputError("a number's exponent is too large") from None
+
+
+def _unique(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
+    fields: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in fields:
+            raise InputError(f"the key {key!r:.40} appears twice")
+        fields[key] = value
+    return fields
+
+
+def _check_name(name: str, known: Sequence[str], kind: str) -> None:
+    """An unknown name is refused: ignoring a misspelt `prior` would change the answer."""
+    if name not in known:
+        close = difflib.get_close_matches(name[:40], known, n=1)
+        hint = f"did you mean {close[0]!r}?" if close else f"use {', '.join(known[:3])}"
+        raise InputError(f"unknown {kind} {name!r:.40}; {hint}")
+
+
+def _from_csv(text: str) -> MarkovTasks:
+    header, rows = _table(text)
+    pairs, prior = [], []
+    for line, cells in rows:
+        if not any(cells) or cells[0].startswith("#"):
+            continue
+        try:
+            values = _values(header, cells)
+        except InputError as error:
+            raise InputError(f"line {line}: {error}") from None
+        pairs.append((values["p"], values["q"]))
+        prior.append(values.get("prior"))
+        if 4 * len(pairs) > MAX_ENTRIES:
+            raise InputError(f"the tasks are over the limit of {MAX_ENTRIES:,} entries in all")
+    return MarkovTasks.binary(pairs, prior=prior if "prior" in header else None)
+
+
+def _table(text: str) -> tuple[list[str], _Rows]:
+    """The header, and the rows under it. The delimiter is the one that shows columns p and q."""
+    for delimiter in ",;\t| ":
+        rows = _rows(text, delimiter)
+        for _, (_, cells) in zip(range(_TITLE_LINES), rows, strict=False):
+            header = [cell.lstrip("# ").lower() for cell in cells]
+            if {"p", "q"} <= set(header):
+                _check_header(header)
+                return header, rows
+    raise InputError("expected JSON, or a CSV whose header names the columns p and q")
+
+
+def _rows(text: str, delimiter: str) -> _Rows:
+    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+    try:
+        for cells in reader:
+            yield reader.line_num, [cell.strip() for cell in cells]
+    except csv.Error as error:
+        raise InputError(f"line {reader.line_num}: {error}") from None
+
+
+def _check_header(header: list[str]) -> None:
+    for name in header:
+        _check_name(name, _COLUMNS + _LABELS, "column")
+        if name in _COLUMNS and header.count(name) > 1:
+            raise InputError(f"the column {name!r} appears twice")
+
+
+def _values(header: list[str], cells: list[str]) -> dict[str, Fraction]:
+    named = max(place for place, name in enumerate(header, 1) if name)
+    if any(cells[named:]):
+        raise InputError(
+            "there are more cells than columns; with decimal commas, separate cells by semicolons"
+        )
+    row = dict(zip(header, cells, strict=False))
+    return {name: _cell(row.get(name, ""), name) for name in _COLUMNS if name in header}
+
+
+def _cell(text: str, column: str) -> Fraction:
+    """A probability as a spreadsheet writes it. None has thousands, so a comma is a point."""
+    if not text:
+        raise InputError(f"{column} is missing")
+    if re.fullmatch(r"[+-]?\d*,\d+([eE][+-]?\d+)?\s*%?", text):
+        text = text.replace(",", ".")
+    scale = 100 if text.endswith("%") else 1
+    return probability(rational(text.removesuffix("%"), column) / scale, column)
