@@ -1,0 +1,71 @@
+"""The term of a sum or the integrand of an integral, as a function of its index."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, TypeVar
+
+from lemmacheck.numerics.balls.germs import Germ, apply
+from lemmacheck.numerics.balls.values import Budget, Compiled, Undecided, Value
+from lemmacheck.theory.language.tree import Apply, Binder, Expr, Variable, free_variables, walk
+
+SomeGerm = TypeVar("SomeGerm", bound=Germ)
+
+
+@dataclass
+class Body:
+    expr: Expr
+    index: str
+    point: dict[str, Value]  # the other variables
+    compiled: Compiled
+    size: int
+    compile: Callable[[Expr], Compiled]
+    budget: Budget
+
+    def at(self, index: Value) -> Value:
+        self.budget.spend(self.size)
+        self.point[self.index] = index
+        return self.compiled(self.point)
+
+    def near(self, index: SomeGerm, cost: int) -> SomeGerm:
+        """The body on a neighbourhood, given the index there. `cost` is that of one operation."""
+        self.budget.spend(self.size * cost)
+        result = self._plan(index)
+        return result if isinstance(result, type(index)) else index.constant(result)
+
+    def with_expr(self, expr: Expr) -> Body:
+        """Another function of the same index, at the same point."""
+        size = sum(1 for _ in walk(expr))
+        return replace(self, expr=expr, compiled=self.compile(expr), size=size)
+
+    def parts(self) -> Iterator[Expr]:
+        """The subexpressions that are evaluated at every index: none inside another binder."""
+        stack = [self.expr]
+        while stack:
+            node = stack.pop()
+            yield node
+            stack.extend(node.args if isinstance(node, Apply) else ())
+
+    def varies(self, expr: Expr) -> bool:
+        return self.index in free_variables(expr)
+
+    def value(self, constant: Expr) -> Value:
+        return self.compile(constant)(self.point)
+
+    @cached_property
+    def _plan(self) -> Callable[[Germ], Any]:
+        return self._plan_of(self.expr)
+
+    def _plan_of(self, node: Expr) -> Callable[[Germ], Any]:
+        if not self.varies(node):
+            value = self.value(node)
+            return lambda index: value
+        if isinstance(node, Variable):
+            return lambda index: index
+        if isinstance(node, Binder):
+            raise Undecided
+        assert isinstance(node, Apply)
+        head, plans = node.head, [self._plan_of(arg) for arg in node.args]
+        return lambda index: apply(head, [plan(index) for plan in plans])
