@@ -1,4 +1,5 @@
 from .numerics.markov.posteriors import posterior
+from .proofs_checks.checking import check, check_file
 from .proofs_checks.report import Report
 from .proofs_checks.report_reader import read_report
 from .proofs_checks.result import Result
@@ -9,6 +10,8 @@ __all__ = [
     "InputError",
     "Report",
     "Result",
+    "check",
+    "check_file",
     "derive_marginal",
     "posterior",
     "read_report",
