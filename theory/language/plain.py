@@ -3,6 +3,7 @@
 import difflib
 import functools
 import math
+import re
 import unicodedata
 from collections.abc import Iterable
 from pathlib import Path
@@ -59,6 +60,20 @@ def parse_interval(text: str, variables: Iterable[str] = ()) -> tuple[str, Expr,
     return str(opening), reader.expression(low), reader.expression(high), str(closing)
 
 
+def parse_name(text: str) -> str:
+    """Read a variable's name."""
+    name = tidy(text.strip())
+    pattern = _parser().get_terminal("NAME").pattern.to_regexp()
+    if not re.fullmatch(pattern, name) or name in ("and", "oo", "∞"):
+        raise InputError(f'"{printable(text)}" cannot be the name of a variable')
+    return ascii_name(name)
+
+
+def is_reserved(name: str) -> bool:
+    """Whether a name is a variable only once it is declared."""
+    return name in _CONSTANTS or (name in FUNCTIONS and name not in _OFTEN_VARIABLES)
+
+
 @functools.cache
 def _parser() -> Lark:
     grammar = Path(__file__).with_name("plain.lark").read_text(encoding="utf-8")
@@ -94,9 +109,9 @@ class _Reader:
             cause = _explain_character(self.text[error.pos_in_stream])
             return InputError(f"{place(self.text, error.pos_in_stream)}: {cause}")
         if token.type == "$END":
-            cause = _explain_end(tidy(self.text), error.accepts)
+            cause = _explain_end(tidy(self.text), _accepted(error))
             return InputError(f"{place(self.text, len(self.text.rstrip()))}: {cause}")
-        return self._error(token, _explain_token(token, tidy(self.text), error.accepts))
+        return self._error(token, _explain_token(token, tidy(self.text), _accepted(error)))
 
     def expression(self, node: Tree[Token]) -> Expr:
         self.depth += 1
@@ -136,7 +151,7 @@ class _Reader:
             return Variable(name)
         if name in _CONSTANTS:
             return Constant(_CONSTANTS[name])
-        if name in FUNCTIONS and name not in _OFTEN_VARIABLES:
+        if is_reserved(name):
             raise self._error(token, f"{name} is a function; write {name}(...)")
         return Variable(name)
 
@@ -174,6 +189,11 @@ class _Reader:
         return Binder(head, body, index, low, high)
 
 
+def _accepted(error: Any) -> set[str]:
+    """The kinds of token that could have come next, tried on a copy of the parser's state."""
+    return set(error.interactive_parser.accepts())
+
+
 def _explain_unknown(name: str) -> str:
     if name in ("log2", "log10"):
         return f"there is no function {name}; write log(x)/log({name[3:]})"
@@ -205,11 +225,13 @@ def _explain_token(token: Token, text: str, accepted: set[str]) -> str:
     before, shown = text[: token.start_pos].rstrip(), printable(token, 30)
     if token.type in _STARTS_OPERAND and "TIMES" in accepted:
         last_word = "".join(before.replace("(", " ").split()[-1:])
-        if last_word in FUNCTIONS and last_word not in _OFTEN_VARIABLES:
+        if last_word in FUNCTIONS and is_reserved(last_word):
             return f"{last_word} needs round brackets: {last_word}(...)"
         return f'an operator is missing before "{shown}"; a product needs *, as in 2*x'
     if token.type in ("SUPERSCRIPT", "_POWER", "BANG") and "TIMES" in accepted:
         return f'add brackets to show what "{shown}" applies to'
+    if token.type == "RELATION" and accepted & {"CLOSE_ROUND", "CLOSE_SQUARE", "VBAR"}:
+        return f'a bracket is not closed before "{shown}"'
     if token.type == "COMMA" and "TIMES" in accepted:
         return 'unexpected ","; decimals take a point, and relations are joined with `and`'
     if "NUMBER" in accepted:

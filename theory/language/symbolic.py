@@ -11,9 +11,12 @@ from lemmacheck.theory.exact import rational
 from lemmacheck.theory.language import building
 from lemmacheck.theory.language.claims import variable_name
 from lemmacheck.theory.language.errors import printable
+from lemmacheck.theory.language.plain import is_reserved
+from lemmacheck.theory.language.printing import to_plain
 from lemmacheck.theory.language.tree import (
     Apply,
     Binder,
+    Claim,
     Constant,
     Expr,
     Number,
@@ -83,8 +86,22 @@ def from_sympy(relation: Any) -> list[Relation]:
     return [Relation(relation.rel_op, *sides)]
 
 
-def symbol_domains(relations: list[Any]) -> dict[str, str]:
-    """The domains that symbols carry, such as `positive=True`, for those that have one."""
+def as_text(parts: list[Any], vars: Mapping[Any, str]) -> tuple[list[str], dict[str, str]]:
+    """Write the SymPy relations among `parts` as text, and add their symbols' domains to `vars`.
+
+    A symbol made with `positive=True` is `real (0, oo)`, unless `vars` says otherwise.
+    """
+    links = [None if isinstance(part, str) else from_sympy(part) for part in parts]
+    domains = _symbol_domains([part for part in parts if not isinstance(part, str)])
+    domains |= {variable_name(str(name)): domain for name, domain in vars.items()}
+    texts = []
+    for part, found in zip(parts, links, strict=True):
+        building.check_size(found or [])
+        texts.append(to_plain(Claim(tuple(found)), domains) if found else part)
+    return texts, domains
+
+
+def _symbol_domains(relations: list[Any]) -> dict[str, str]:
     symbols: dict[str, Any] = {}
     for symbol in sorted(set().union(*(part.free_symbols for part in relations)), key=str):
         if symbols.setdefault(variable_name(symbol.name), symbol) != symbol:
@@ -92,7 +109,7 @@ def symbol_domains(relations: list[Any]) -> dict[str, str]:
     return {
         name: _domain(symbol)
         for name, symbol in symbols.items()
-        if symbol != sympy.Symbol(symbol.name) or name in _CONSTANTS
+        if symbol != sympy.Symbol(symbol.name) or is_reserved(name)
     }
 
 
@@ -108,7 +125,7 @@ def _domain(symbol: Any) -> str:
             f"the symbol {printable(symbol.name)} has assumptions beyond integer, real and a sign; "
             "use a plain symbol, with `vars` and `assume`"
         )
-    return f"{kind} {signs.get(sign, '')}"
+    return f"{kind} {signs.get(sign, '')}".strip()
 
 
 def expression_from_sympy(value: Any, depth: int = 0) -> Expr:
@@ -152,12 +169,10 @@ def _arithmetic(value: Any, depth: int) -> Expr:
         base, exponent = (expression_from_sympy(arg, depth) for arg in value.args)
         root = value.exp == sympy.S.Half
         return Apply("sqrt", (base,)) if root else Apply("^", (base, exponent))
-    if value.is_Add:
-        run = [_term(term) for term in value.args]
-        run.sort(key=lambda entry: entry[0] == "-")
-    else:
+    run = [_term(term) for term in sympy.Add.make_args(value)]
+    if len(run) == 1 and run[0][0] == "+":
         run = [entry for factor in sympy.Mul.make_args(value) for entry in _factors(factor)]
-        run.sort(key=lambda entry: entry[0] == "/")
+    run.sort(key=lambda entry: entry[0] in "-/")
     return building.fold([(op, expression_from_sympy(part, depth)) for op, part in run])
 
 

@@ -1,0 +1,66 @@
+"""`lemmacheck check`: prove or refute a claim, a claim file or a LaTeX document."""
+
+import argparse
+import os
+import re
+
+from lemmacheck.cli.options import add_common, add_jobs, positive_seconds
+from lemmacheck.cli.output import add_report_options, run_and_report
+from lemmacheck.theory.errors import InputError
+
+_EXAMPLES = r"""examples:
+  lemmacheck check 'log(1+x) <= x' --assume 'x > -1'
+  lemmacheck check '(1-p)^n <= exp(-n*p)' --var 'p: real (0, 1)' --var 'n: int [1, oo)'
+  lemmacheck check --latex '\log(1+x) \le x' --assume 'x > -1'
+  lemmacheck check paper.tex --html report.html"""
+_FILE_NAME = re.compile(r"[^<>=≤≥≠]*\.[A-Za-z]+|.*\.(toml|jsonl|tex)", re.IGNORECASE)
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.epilog, parser.formatter_class = _EXAMPLES, argparse.RawDescriptionHelpFormatter
+    # A claim such as -x<=1 is no option. argparse has no public way to say so.
+    parser._negative_number_matcher = re.compile(r"-\d+$|-[^-].*[<>=≤≥≠\\]")
+    parser.add_argument("claim", metavar="CLAIM", help="a formula, or a .toml, .jsonl or .tex file")
+    parser.add_argument(
+        "--var",
+        action="append",
+        default=[],
+        metavar="'NAME: DOMAIN'",
+        help="declare a variable, as in 'p: real (0, 1)' or 'n, k: int [1, oo)'",
+    )
+    parser.add_argument(
+        "--assume", action="append", default=[], metavar="RELATION", help="add a hypothesis"
+    )
+    parser.add_argument("--latex", action="store_true", help="read the claim as LaTeX")
+    parser.add_argument(
+        "--timeout",
+        type=positive_seconds,
+        default=10.0,
+        metavar="SECONDS",
+        help="time limit for each claim (default: 10)",
+    )
+    parser.add_argument("--best", metavar="CONSTANT", help="find this constant's sharpest value")
+    parser.add_argument("--no-cache", action="store_true", help="neither use nor keep results")
+    add_jobs(parser)
+    add_report_options(parser)
+    add_common(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    from lemmacheck.proofs_checks.checking import check, check_file
+    from lemmacheck.proofs_checks.report import Report
+    from lemmacheck.theory.language.claims import read_declarations
+
+    shared = {name: getattr(args, name) for name in ("timeout", "seed", "best", "scheduler")}
+    if not (_FILE_NAME.fullmatch(args.claim) or os.path.isdir(args.claim)):
+        vars = read_declarations(args.var)
+        return run_and_report(
+            args,
+            lambda _: Report([check(args.claim, vars, args.assume, latex=args.latex, **shared)]),
+        )
+    if args.var or args.assume:
+        raise InputError("--var and --assume go with a single claim; a file states its own")
+    shared |= {"jobs": args.jobs, "cache": not args.no_cache}
+    return run_and_report(
+        args, lambda progress: check_file(args.claim, progress=progress, **shared)
+    )

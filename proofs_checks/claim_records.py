@@ -1,0 +1,113 @@
+"""TOML and JSON Lines cut into records, one for each claim, that remember their lines."""
+
+import json
+import re
+import tomllib
+from dataclasses import dataclass
+from typing import Any
+
+Problem = tuple[int, str]  # a line, and what is wrong there
+
+_HEADER = re.compile(r"""^[ \t]*\[\[[ \t]*["']?claim["']?[ \t]*\]\]""", re.I | re.M)
+_TOML_PLACE = re.compile(r"(.*) \(at (?:line (\d+), column (\d+)|end of document)\)", re.S)
+BACKSLASH_ADVICE = "double each backslash, or in TOML put LaTeX in 'single quotes'"
+
+
+@dataclass(frozen=True)
+class Record:
+    """The keys and values of one claim, with the `source` text that starts at `line`."""
+
+    fields: dict[str, Any]
+    line: int
+    source: str
+
+    def line_of(self, key: str) -> int:
+        pattern = rf"""^[ \t]*(\[claim\.)?["']?{re.escape(key)}["']?[ \t]*[=.\]]"""
+        found = re.search(pattern, self.source, re.I | re.M)
+        return self.line + (self.source.count("\n", 0, found.start()) if found else 0)
+
+
+def toml_records(text: str, problems: list[Problem]) -> tuple[Record, list[Record]]:
+    """The keys outside every claim, and the claims. Syntax errors are added to `problems`."""
+    starts = [0, *(header.start() for header in _HEADER.finditer(text))]
+    blocks, line = [], 1
+    for start, end in zip(starts, [*starts[1:], len(text)], strict=True):
+        blocks.append((line, text[start:end]))
+        line += text.count("\n", start, end)
+    faults: list[Problem] = []
+    tables = [_load_toml(source, line, faults) for line, source in blocks]
+    if faults and (whole := _load_toml(text, 1, [])):  # `[[claim]]` stood inside a string
+        blocks, tables, faults = [(1, text)], [whole], []
+    problems += faults
+    outside, records = {}, []
+    for (line, source), table in zip(blocks, tables, strict=True):
+        for key, value in table.items():
+            listed = isinstance(value, list) and all(isinstance(item, dict) for item in value)
+            if key.lower() == "claim" and listed:
+                records += [Record(fields, line, source) for fields in value]
+            else:
+                outside[key] = value
+    return Record(outside, 1, text), records
+
+
+def _load_toml(source: str, line: int, problems: list[Problem]) -> dict[str, Any]:
+    try:
+        return tomllib.loads(source)
+    except (ValueError, RecursionError) as error:
+        found = _TOML_PLACE.fullmatch(str(error))
+    if not found:
+        problems.append((line, "not valid TOML: a value is too long, or nested too deeply"))
+        return {}
+    rows = source.rstrip("\n").split("\n")
+    row = min(int(found[2] or len(rows)), len(rows)) - 1
+    column = f" at column {found[3]}" if found[3] else ""
+    problems.append((line + row, f"not valid TOML{column}: {found[1]}{_advice(rows[row])}"))
+    return {}
+
+
+def jsonl_records(text: str, problems: list[Problem]) -> list[Record]:
+    """One record a line. Empty lines and comments are passed over."""
+    if re.match(r"\s*(\[|\{[ \t]*\n)", text):
+        problems.append((1, "JSON Lines has each claim whole on its own line, and no outer [ ]"))
+        return []
+    records = []
+    for line, source in enumerate(text.split("\n"), 1):
+        source = source.lstrip("\ufeff")
+        if not source.strip() or source.lstrip().startswith(("#", "//")):
+            continue
+        try:
+            records.append(Record(_load_object(source), line, source))
+        except json.JSONDecodeError as error:
+            cause = f"not valid JSON at column {error.colno}: {error.msg}{_advice(source)}"
+            problems.append((line, cause))
+        except (ValueError, RecursionError):
+            problems.append((line, "not valid JSON: a value is too long, or nested too deeply"))
+        except TypeError as error:
+            problems.append((line, str(error)))
+    return records
+
+
+def _load_object(source: str) -> dict[str, Any]:
+    value = json.loads(source, object_pairs_hook=_without_repeats)
+    if not isinstance(value, dict):
+        raise TypeError('each line must be an object, such as {"id": "a", "claim": "x^2 >= 0"}')
+    return value
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    fields = {}
+    for key, value in pairs:
+        if key in fields:
+            raise TypeError(f"the key {key!r:.40} stands twice")
+        fields[key] = value
+    return fields
+
+
+def _advice(row: str) -> str:
+    if re.search("[“”‘’]", row):
+        return "; use straight quotes"
+    if re.search(r'"[^"]*(?<!\\)\\[A-Za-z,;!{]', row):
+        return f"; {BACKSLASH_ADVICE}"
+    if not re.search(r"[=:\[{]", row):
+        return "; start a title or a comment with #"
+    return ""
