@@ -1,4 +1,5 @@
 from .errors import InputError
+from .lsa.derivation import LsaDerivation, derive_lsa
 from .markov.closed_form import Marginal, derive_marginal
 from .markov.counts import TransitionCounts, transition_counts
 from .markov.marginal import marginal_likelihood
@@ -14,12 +15,14 @@ from .markov.tasks import MarkovTasks
 
 __all__ = [
     "InputError",
+    "LsaDerivation",
     "Marginal",
     "MarkovTasks",
     "TransitionCounts",
     "add_one_predictor",
     "bayes_predictor",
     "bayes_weights",
+    "derive_lsa",
     "derive_marginal",
     "empirical_predictor",
     "marginal_likelihood",
