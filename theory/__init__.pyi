@@ -1,5 +1,6 @@
 from .errors import InputError
 from .lsa.derivation import LsaDerivation, derive_lsa
+from .lsa.parameters import lsa_coefficients
 from .markov.closed_form import Marginal, derive_marginal
 from .markov.counts import TransitionCounts, transition_counts
 from .markov.marginal import marginal_likelihood
@@ -25,6 +26,7 @@ __all__ = [
     "derive_lsa",
     "derive_marginal",
     "empirical_predictor",
+    "lsa_coefficients",
     "marginal_likelihood",
     "read_sequence",
     "read_tasks",
