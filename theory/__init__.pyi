@@ -1,4 +1,5 @@
 from .errors import InputError
+from .expectations.model import SampleModel
 from .lsa.derivation import LsaDerivation, derive_lsa
 from .lsa.parameters import lsa_coefficients
 from .markov.closed_form import Marginal, derive_marginal
@@ -19,6 +20,7 @@ __all__ = [
     "LsaDerivation",
     "Marginal",
     "MarkovTasks",
+    "SampleModel",
     "TransitionCounts",
     "add_one_predictor",
     "bayes_predictor",
