@@ -1,4 +1,5 @@
 from .errors import InputError
+from .expectations.laws import Bernoulli, Beta, Gamma, Normal, Uniform
 from .expectations.model import SampleModel
 from .lsa.derivation import LsaDerivation, derive_lsa
 from .lsa.parameters import lsa_coefficients
@@ -16,12 +17,17 @@ from .markov.task_files import read_tasks
 from .markov.tasks import MarkovTasks
 
 __all__ = [
+    "Bernoulli",
+    "Beta",
+    "Gamma",
     "InputError",
     "LsaDerivation",
     "Marginal",
     "MarkovTasks",
+    "Normal",
     "SampleModel",
     "TransitionCounts",
+    "Uniform",
     "add_one_predictor",
     "bayes_predictor",
     "bayes_weights",
