@@ -1,3 +1,4 @@
+from .lsa.prompts import lsa_features, sample_lsa_prompts
 from .markov.classes import count_classes
 from .markov.posteriors import Posterior, posterior
 from .markov.prefixes import add_one_prefixes, bayes_prefixes, empirical_prefixes
@@ -9,7 +10,9 @@ __all__ = [
     "bayes_prefixes",
     "count_classes",
     "empirical_prefixes",
+    "lsa_features",
     "posterior",
+    "sample_lsa_prompts",
     "sample_sequences",
     "sample_tasks",
 ]
