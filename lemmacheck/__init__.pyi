@@ -4,6 +4,7 @@ from .proofs_checks.report import Report
 from .proofs_checks.report_reader import read_report
 from .proofs_checks.result import Result
 from .theory.errors import InputError
+from .theory.lsa.derivation import derive_lsa
 from .theory.markov.closed_form import derive_marginal
 
 __all__ = [
@@ -12,6 +13,7 @@ __all__ = [
     "Result",
     "check",
     "check_file",
+    "derive_lsa",
     "derive_marginal",
     "posterior",
     "read_report",
