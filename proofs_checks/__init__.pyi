@@ -1,3 +1,4 @@
+from .audits.comparisons import assume, at_least, at_most, equal, less_than, undefined
 from .audits.paper import Paper
 from .checking import check, check_file
 from .report import Report
@@ -7,6 +8,12 @@ __all__ = [
     "Paper",
     "Report",
     "Result",
+    "assume",
+    "at_least",
+    "at_most",
     "check",
     "check_file",
+    "equal",
+    "less_than",
+    "undefined",
 ]
