@@ -1,3 +1,4 @@
+from . import strategies
 from .audits.comparisons import assume, at_least, at_most, equal, less_than, undefined
 from .audits.paper import Paper
 from .checking import check, check_file
@@ -15,5 +16,6 @@ __all__ = [
     "check_file",
     "equal",
     "less_than",
+    "strategies",
     "undefined",
 ]
