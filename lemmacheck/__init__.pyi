@@ -1,4 +1,5 @@
 from .numerics.markov.posteriors import posterior
+from .proofs_checks.audits.running import audit
 from .proofs_checks.checking import check, check_file
 from .proofs_checks.report import Report
 from .proofs_checks.report_reader import read_report
@@ -11,6 +12,7 @@ __all__ = [
     "InputError",
     "Report",
     "Result",
+    "audit",
     "check",
     "check_file",
     "derive_lsa",
