@@ -1,4 +1,5 @@
 from .numerics.markov.posteriors import posterior
+from .proofs_checks.audits.paper import Paper
 from .proofs_checks.audits.running import audit
 from .proofs_checks.checking import check, check_file
 from .proofs_checks.report import Report
@@ -10,6 +11,7 @@ from .theory.markov.closed_form import derive_marginal
 
 __all__ = [
     "InputError",
+    "Paper",
     "Report",
     "Result",
     "audit",
