@@ -1,0 +1,1 @@
+"""Prompts, brute-force enumeration and the true optimum of one-layer linear self-attention."""

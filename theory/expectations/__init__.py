@@ -1,0 +1,1 @@
+"""Exact expectations of polynomials in sample averages, with the sample size symbolic."""
