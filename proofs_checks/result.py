@@ -62,3 +62,13 @@ class Result:
     tightness: dict[str, Any] | None = None  # the largest "ratio", "at" what, and its "values"
     sizes: list[dict[str, Any]] = field(default_factory=list)  # "at", "met", "informative", "text"
     plot: dict[str, Any] | None = None  # "points" as [truth, bound], and the "smaller" side
+
+    def __str__(self) -> str:
+        from lemmacheck.proofs_checks.wording import result_text
+
+        return result_text(self)
+
+    def _repr_markdown_(self) -> str:
+        from lemmacheck.proofs_checks.notebook import result_markdown
+
+        return result_markdown(self)

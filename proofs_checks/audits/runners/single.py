@@ -1,0 +1,60 @@
+"""Checks that run once: a measurement, an exact certificate, or nothing at all."""
+
+from lemmacheck.proofs_checks.audits.context import Context
+from lemmacheck.proofs_checks.audits.item import AUDIT_CODE, Item
+from lemmacheck.proofs_checks.audits.showing import show_point
+from lemmacheck.proofs_checks.audits.sides import Outcome, Status
+from lemmacheck.proofs_checks.audits.tally import Tally
+from lemmacheck.proofs_checks.result import Result
+
+MAX_LINES = 8
+
+
+def measurement(item: Item, context: Context) -> Result:
+    """What is measured is evidence, even when it happens to be a rational."""
+    tally = Tally(lambda: item.bound(rng=context.rng(), **context.offered)(), floats=True)
+    coverage = item.settings["coverage"]
+    if not tally.observe({}):
+        tally.latest[-1].status = Status.MISSED
+    result = tally.conclusion(item, coverage)
+    if result.verdict == "tested":
+        result.coverage = f"{coverage}: {'; '.join(_lines(tally.latest))}"
+    return result
+
+
+def certificate(item: Item, context: Context) -> Result:
+    tally = Tally(item.bound(**context.offered))
+    tally.observe({})
+    result = tally.conclusion(item, item.settings["method"])
+    if result.verdict == "tested" and tally.exact:
+        result.verdict, result.method = "proved", item.settings["method"]
+        result.proof, result.trusts, result.coverage = _lines(tally.latest), [AUDIT_CODE], None
+    return result
+
+
+def unchecked(item: Item, context: Context) -> Result:
+    return item.result("skipped", reason=item.settings["reason"])
+
+
+def follows(item: Item, context: Context) -> Result:
+    """The verdict until the items of `proved_by` are in."""
+    return item.result("skipped", reason="it has no check of its own")
+
+
+def _lines(outcomes: list[Outcome]) -> list[str]:
+    """A line for each comparison, showing its entry with the least room."""
+    groups: dict[int, list[Outcome]] = {}
+    for outcome in outcomes:
+        groups.setdefault(id(outcome.comparison), []).append(outcome)
+    lines = [_line(max(group, key=Outcome.excess), len(group)) for group in groups.values()]
+    more = len(lines) - MAX_LINES
+    return lines[:MAX_LINES] + [f"and {more:,} more"] * (more > 0)
+
+
+def _line(outcome: Outcome, entries: int) -> str:
+    comparison, values = outcome.comparison, outcome.values()
+    name = " at ".join(filter(None, [comparison.label, show_point(comparison.at or {})]))
+    line = f"{name}: " * bool(name) + f"{values['left']} {comparison.op} {values['right']}"
+    if comparison.tolerance:
+        line += f" to within {float(comparison.tolerance):g}"
+    return line + f" (the worst of {entries:,} entries)" * (entries > 1)

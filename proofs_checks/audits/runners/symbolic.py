@@ -1,0 +1,195 @@
+"""Comparisons of SymPy expressions and matrices, for all values of their symbols.
+
+An equality is proved by the rational normal form, once everything in it is shown to be defined.
+What that leaves, and every inequality, goes to the claim engine, so a refutation always has an
+exact point that was checked again. SymPy built the sides, so it is always named in `trusts`.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from fractions import Fraction
+from typing import Any
+
+import sympy
+
+from lemmacheck.proofs_checks.audits.comparisons import Comparison
+from lemmacheck.proofs_checks.audits.context import Context
+from lemmacheck.proofs_checks.audits.item import AUDIT_CODE, CLAIM_SECONDS, Item
+from lemmacheck.proofs_checks.audits.rational_form import doubtful_parts, same_function
+from lemmacheck.proofs_checks.audits.showing import show, show_case
+from lemmacheck.proofs_checks.audits.sides import entries, scalar
+from lemmacheck.proofs_checks.audits.tally import comparisons_of, describe
+from lemmacheck.proofs_checks.engine import decide
+from lemmacheck.proofs_checks.result import Result
+from lemmacheck.theory.errors import InputError
+from lemmacheck.theory.language.claims import read_claim
+from lemmacheck.theory.language.printing import domain_text, to_plain
+from lemmacheck.theory.language.symbolic import expression_from_sympy, symbol_domains
+from lemmacheck.theory.language.tree import (
+    Claim,
+    Domain,
+    Number,
+    Relation,
+    Variable,
+    free_variables,
+)
+
+MAX_OPEN = 3  # after this many undecided parts, the engine gets only a moment for each
+MOMENT_SECONDS = 1.0
+MAX_PROOF_LINES = 12
+
+
+def symbolic(item: Item, context: Context) -> Result:
+    comparisons = list(comparisons_of(item.bound(**context.offered)()))
+    parts = [part for comparison in comparisons for part in _parts(comparison)]
+    if not parts:
+        raise InputError("the check compared nothing")
+    argument = _Argument(item, context, _domain(item, [s for part in parts for s in part[2:]]))
+    for comparison, at, left, right in parts:
+        fault = argument.settle(comparison.op, left, right)
+        if fault is not None:
+            fault.witness = {**show_case(at), **(fault.witness or {})}
+            fault.link = describe(comparison)
+            return fault
+    return argument.conclusion(len(parts))
+
+
+def _parts(comparison: Comparison) -> Iterator[tuple[Comparison, dict[str, Any], Any, Any]]:
+    if comparison.op == "undefined" or comparison.tolerance is not None:
+        raise InputError("a symbolic check takes neither undefined() nor a tolerance")
+    for entry, left, right in entries(comparison.left, comparison.right):
+        at = {**(comparison.at or {}), **({"entry": show(entry)} if entry else {})}
+        yield comparison, at, _expression(left), _expression(right)
+
+
+def _expression(side: Any) -> Any:
+    value = side if isinstance(side, sympy.Expr) else scalar(side)
+    value = sympy.S(value) if isinstance(value, int | Fraction) else value
+    if not isinstance(value, sympy.Expr) or value.has(sympy.Float):
+        raise InputError(f"a symbolic side must be exact, with no float in it: {side!s:.60}")
+    if value.has(sympy.nan, sympy.zoo):
+        raise InputError(f"a side has no value, so the check divided by zero: {side!s:.60}")
+    return value
+
+
+def _domain(item: Item, sides: list[Any]) -> Claim:
+    """The declared domains, narrowed to what the symbols carry, which SymPy may have relied on."""
+    declared = dict(item.settings["vars"] or {})
+    plain = [symbol for side in sides for symbol in side.free_symbols if symbol.is_Symbol]
+    carried = symbol_domains(plain)
+    claim = read_claim("0 == 0", carried | declared, item.settings["assume"])
+    domains, assumptions = dict(claim.domains), list(claim.assumptions)
+    for name, own in read_claim("0 == 0", carried).domains.items():
+        given = domains[name]
+        domains[name] = replace(given, integer=given.integer or own.integer)
+        zero, variable = Number(Fraction(0)), Variable(name)
+        if own.low is not None and (
+            given.low is None or given.low < 0 or _lets_in_zero(given, own)
+        ):
+            assumptions.append(Relation(">" if own.low_open else ">=", variable, zero))
+        if own.high is not None and (
+            given.high is None or given.high > 0 or _lets_in_zero(given, own)
+        ):
+            assumptions.append(Relation("<" if own.high_open else "<=", variable, zero))
+    return Claim((), domains, tuple(assumptions))
+
+
+def _lets_in_zero(given: Domain, own: Domain) -> bool:
+    return Fraction(0) in given and Fraction(0) not in own
+
+
+class _Argument:
+    """What has been shown so far of one item's entries."""
+
+    def __init__(self, item: Item, context: Context, domain: Claim) -> None:
+        self.item, self.seed, self.domain = item, context.seed, domain
+        self.where_defined = item.settings["where_defined"]
+        self.defined: set[Any] = set()
+        self.by_form = 0
+        self.lines: list[str] = []
+        self.trusts = [AUDIT_CODE, "SymPy"]
+        self.open: list[str] = []
+        self.untried = 0
+
+    def settle(self, op: str, left: Any, right: Any) -> Result | None:
+        """Take in one entry, and return the result that ends the check if there is one."""
+        doubts = list(dict.fromkeys([*doubtful_parts(left), *doubtful_parts(right)]))
+        given = [part for kind, part in doubts if self.where_defined and kind == "denominator"]
+        if op in ("==", "<=", ">=") and same_function(left, right):
+            self.by_form += 1
+            faults = (self._define(kind, part, given) for kind, part in doubts if part not in given)
+            return next(filter(None, faults), None)
+        self.untried += 1
+        result = self._decide(op, left, right, given)
+        self.untried -= result is not None
+        return self._ending(result)
+
+    def _define(self, kind: str, part: Any, given: list[Any]) -> Result | None:
+        if part in self.defined:
+            return None
+        self.defined.add(part)
+        if kind == "function":
+            return self._ending(self._decide("==", part, part, given, f"{part} is defined"))
+        result = self._decide("!=", part, sympy.S.Zero, given)
+        if result is not None and result.verdict == "refuted":
+            return self.item.result("undefined", witness=result.witness, part=f"1/({part})")
+        return self._ending(result)
+
+    def _decide(
+        self, op: str, left: Any, right: Any, nonzero: list[Any], words: str | None = None
+    ) -> Result | None:
+        """The engine's result, or None if the claim language cannot say this."""
+        words = f"{words or f'{left} {op} {right}':.200}"
+        try:
+            link = Relation(op, expression_from_sympy(left), expression_from_sympy(right))
+            zero = Number(Fraction(0))
+            given = [Relation("!=", expression_from_sympy(part), zero) for part in nonzero]
+        except InputError as error:
+            self.open.append(f"{words} ({error})")
+            return None
+        names = sorted(set().union(*map(free_variables, [link, *given])))
+        domains = {**dict.fromkeys(names, Domain()), **self.domain.domains}
+        claim = Claim((link,), domains, (*self.domain.assumptions, *given))
+        seconds = CLAIM_SECONDS if len(self.open) < MAX_OPEN else MOMENT_SECONDS
+        result = decide(claim, timeout=seconds, seed=self.seed)
+        if result.verdict == "proved":
+            self.lines.append(f"{words}, by {result.method}.")
+            self.trusts += result.trusts or ()
+        elif result.verdict == "tested":
+            self.open.append(f"{words} ({result.coverage})")
+        return result
+
+    def _ending(self, result: Result | None) -> Result | None:
+        if result is None or result.verdict in ("proved", "tested"):
+            return None
+        kept = ("witness", "values", "part", "reason", "vacuous")
+        return self.item.result(result.verdict, **{name: getattr(result, name) for name in kept})
+
+    def conclusion(self, total: int) -> Result:
+        sizes = self.item.settings["sizes"]
+        if self.untried:
+            return self.item.result("skipped", reason=f"it could not be decided: {self.open[0]}")
+        if self.open:
+            left = "; ".join(self.open[:MAX_OPEN])
+            shown = f"{self.by_form:,} of {total:,} entries have the same normal form; "
+            coverage = f"{sizes}: " * bool(sizes) + shown * bool(self.by_form)
+            return self.item.result("tested", coverage=f"{coverage}not proved: {left}")
+        if sizes:
+            return self.item.result("tested", coverage=f"{sizes}: proved there{self._where()}")
+        entries = (
+            "The two sides are" if total == 1 else f"In {self.by_form:,} entries the sides are"
+        )
+        form = [f"{entries} the same rational function{self._where()}."] * bool(self.by_form)
+        more = len(self.lines) - MAX_PROOF_LINES
+        proof = [*form, *self.lines[:MAX_PROOF_LINES], *[f"And {more:,} more."] * (more > 0)]
+        if not self.by_form and self._where():
+            proof.append(f"This holds{self._where()}.")
+        method = "a rational normal form" if self.by_form else "the claim engine"
+        trusts = list(dict.fromkeys(self.trusts))
+        return self.item.result("proved", method=method, proof=proof, trusts=trusts)
+
+    def _where(self) -> str:
+        named = [f"{name} {domain_text(domain)}" for name, domain in self.domain.domains.items()]
+        conditions = ", ".join([*named, *map(to_plain, self.domain.assumptions)])
+        defined = ", wherever no denominator vanishes" * self.where_defined
+        return f", for {conditions}" * bool(conditions) + defined

@@ -1,0 +1,17 @@
+"""Typed claims, which take the same way as those of `lemmacheck check`."""
+
+from lemmacheck.proofs_checks.audits.context import Context
+from lemmacheck.proofs_checks.audits.item import Item
+from lemmacheck.proofs_checks.result import Result
+from lemmacheck.theory.language.claims import read_claim
+from lemmacheck.theory.language.tree import Claim
+
+
+def read(item: Item) -> Claim:
+    return read_claim(item.statement, item.settings["vars"], item.settings["assume"])
+
+
+def claim(item: Item, context: Context) -> Result:
+    from lemmacheck.proofs_checks.engine import decide
+
+    return decide(read(item), id=item.id, timeout=item.timeout, seed=context.seed)
