@@ -3,9 +3,19 @@
 import re
 from collections.abc import Iterable
 
+from lemmacheck.proofs_checks.report import FAULTS, Report, is_wrong, tally
 from lemmacheck.proofs_checks.result import Result
-from lemmacheck.proofs_checks.wording import Detail, evidence, hypotheses, printable, verdict_note
+from lemmacheck.proofs_checks.wording import (
+    Detail,
+    evidence,
+    hypotheses,
+    point_text,
+    printable,
+    verdict_note,
+)
+from lemmacheck.theory.errors import InputError
 
+MOST_ROWS = 60
 # The labels whose lines are formulas in the plain syntax.
 FORMULA_LABELS = ("for", "assuming", "link", "witness", "sides", "no value", "worst", "annotate")
 
@@ -34,3 +44,57 @@ def bullets(details: Iterable[Detail]) -> list[str]:
         else:
             lines += [heading, *(f"  - {write(text)}" for text in texts)]
     return lines
+
+
+def statement_latex(result: Result) -> str | None:
+    """A typed claim as it was read, in LaTeX; for any other check, what its author gave."""
+    if result.vars is None or result.kind not in (None, "claim"):
+        return result.latex
+    from lemmacheck.theory.language.claims import read_claim
+    from lemmacheck.theory.language.latex_printing import to_latex
+
+    try:
+        return to_latex(read_claim(result.statement, result.vars))
+    except InputError:
+        return None
+
+
+def result_markdown(result: Result) -> str:
+    note = verdict_note(result)
+    heading = f"**{result.verdict}**{f' ({note})' if note else ''} {code(result.id)}"
+    latex = _safe_latex(result)
+    statement = [f"$${latex}$$"] if latex else []
+    if not latex or result.vars is None:
+        statement.append(escape(result.statement))
+    details = "\n".join(bullets(hypotheses(result) + evidence(result)))
+    return "\n\n".join([heading, *statement, details])
+
+
+def report_markdown(report: Report) -> str:
+    """One result in full, or a table of many, with the faults first if some must be left out."""
+    if len(report) == 1:
+        return result_markdown(report[0])
+    rows = report.results
+    if len(rows) > MOST_ROWS:
+        rows = sorted(rows, key=lambda r: (not is_wrong(r), r.verdict not in FAULTS))[:MOST_ROWS]
+    lines = ["| id | verdict | statement | witness |", "|:--|:--|:--|:--|", *map(_row, rows)]
+    left_out = f" The first {MOST_ROWS} are shown, faults first." if len(report) > MOST_ROWS else ""
+    return "\n".join([*lines, "", f"{tally(report.results).capitalize()}.{left_out}"])
+
+
+def _row(result: Result) -> str:
+    latex = _safe_latex(result)
+    if latex:  # a bar would end the cell
+        statement = "${}$".format(latex.replace(r"\|", r"\Vert ").replace("|", r"\vert ").strip())
+    else:
+        statement = escape(result.statement)
+    witness = escape(point_text(result.witness or {}))
+    return f"| {escape(result.id)} | **{result.verdict}** | {statement} | {witness} |"
+
+
+def _safe_latex(result: Result) -> str | None:
+    """LaTeX that can neither leave its dollar signs nor be taken for a tag or a link."""
+    latex = printable(statement_latex(result) or "")
+    if re.search(r"\$|\\(href|url|style|class|cssId|require|def|newcommand|renewcommand)", latex):
+        return None
+    return latex.replace("<", r"\lt ").replace(">", r"\gt ")

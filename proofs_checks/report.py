@@ -60,6 +60,11 @@ class Report:
     def __repr__(self) -> str:
         return f"<Report: {tally(self.results)}>"
 
+    def _repr_markdown_(self) -> str:
+        from lemmacheck.proofs_checks.notebook import report_markdown
+
+        return report_markdown(self)
+
     @property
     def ok(self) -> bool:
         """Whether the run was whole, with nothing wrong."""

@@ -48,13 +48,15 @@ class Outline:
         parent = self.parent(result)
         return self.statement(parent) if parent else result
 
+    def children(self, result: Result) -> list[Result]:
+        return self._children.get(result.id, [])
+
     def parts(self, result: Result) -> list[Result]:
         """All that lies under a result, each part before its own."""
-        children = self._children.get(result.id, [])
-        return [part for child in children for part in (child, *self.parts(child))]
+        return [part for child in self.children(result) for part in (child, *self.parts(child))]
 
     def steps(self, result: Result) -> list[Result]:
-        return [child for child in self._children.get(result.id, []) if is_step(child)]
+        return [child for child in self.children(result) if is_step(child)]
 
     def corrected(self, result: Result) -> Result | None:
         return self.by_id.get(f"{result.id}/corrected") if self.is_audit else None
