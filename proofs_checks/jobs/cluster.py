@@ -4,6 +4,7 @@ import contextlib
 import logging
 import pickle
 import queue
+import re
 import time
 from collections.abc import Generator, Iterator, Sequence
 from typing import Any
@@ -52,7 +53,9 @@ def _quiet_dask() -> Iterator[None]:
     try:
         import distributed
     except ImportError:
-        raise InputError("--scheduler needs Dask: pip install 'lemmacheck[cluster]'") from None
+        raise InputError(
+            "--scheduler needs Dask: install lemmacheck with its `cluster` extra"
+        ) from None
     logger = logging.getLogger(distributed.__name__)
     level = logger.level
     logger.setLevel(logging.CRITICAL)
@@ -65,12 +68,12 @@ def _quiet_dask() -> Iterator[None]:
 def _connect(address: str) -> Any:
     from distributed import Client
 
-    try:
-        return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError, TypeError):
-        raise InputError(
-            f"cannot reach a Dask scheduler at {address!r}; `dask scheduler` prints its address"
-        ) from None
+    if re.fullmatch(r"\S+:\d+", address):  # Dask would guess what an address leaves out
+        with contextlib.suppress(OSError, ValueError, TypeError):
+            return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    raise InputError(
+        f"cannot reach a Dask scheduler at {address!r}; `dask scheduler` prints its tcp://HOST:PORT"
+    )
 
 
 def _next(finished: queue.SimpleQueue[Any], client: Any, address: str) -> Any:
