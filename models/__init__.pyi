@@ -1,9 +1,12 @@
 from .checkpoint import Checkpoint, load_checkpoint, reference_checkpoint
 from .config import Config, read_config
+from .data import Prompts, draw_prompts
 
 __all__ = [
     "Checkpoint",
     "Config",
+    "Prompts",
+    "draw_prompts",
     "load_checkpoint",
     "read_config",
     "reference_checkpoint",
