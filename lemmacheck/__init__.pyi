@@ -1,3 +1,4 @@
+from .models.training import train
 from .numerics.markov.posteriors import posterior
 from .proofs_checks.audits.paper import Paper
 from .proofs_checks.audits.running import audit
@@ -21,4 +22,5 @@ __all__ = [
     "derive_marginal",
     "posterior",
     "read_report",
+    "train",
 ]
