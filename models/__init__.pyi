@@ -1,6 +1,7 @@
 from .checkpoint import Checkpoint, load_checkpoint, reference_checkpoint
 from .config import Config, read_config
 from .data import Prompts, draw_prompts
+from .training import train
 
 __all__ = [
     "Checkpoint",
@@ -10,4 +11,5 @@ __all__ = [
     "load_checkpoint",
     "read_config",
     "reference_checkpoint",
+    "train",
 ]
