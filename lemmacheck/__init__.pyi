@@ -3,6 +3,7 @@ from .numerics.markov.posteriors import posterior
 from .proofs_checks.audits.paper import Paper
 from .proofs_checks.audits.running import audit
 from .proofs_checks.checking import check, check_file
+from .proofs_checks.figures.runner import reproduce
 from .proofs_checks.report import Report
 from .proofs_checks.report_reader import read_report
 from .proofs_checks.result import Result
@@ -22,5 +23,6 @@ __all__ = [
     "derive_marginal",
     "posterior",
     "read_report",
+    "reproduce",
     "train",
 ]
