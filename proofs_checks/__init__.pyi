@@ -2,6 +2,7 @@ from . import strategies
 from .audits.comparisons import assume, at_least, at_most, equal, less_than, undefined
 from .audits.paper import Paper
 from .checking import check, check_file
+from .figures.runner import estimate_cost
 from .report import Report
 from .result import Result
 
@@ -15,6 +16,7 @@ __all__ = [
     "check",
     "check_file",
     "equal",
+    "estimate_cost",
     "less_than",
     "strategies",
     "undefined",
