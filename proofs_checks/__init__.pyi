@@ -2,11 +2,13 @@ from . import strategies
 from .audits.comparisons import assume, at_least, at_most, equal, less_than, undefined
 from .audits.paper import Paper
 from .checking import check, check_file
+from .figures.figure import Figure
 from .figures.runner import estimate_cost
 from .report import Report
 from .result import Result
 
 __all__ = [
+    "Figure",
     "Paper",
     "Report",
     "Result",
