@@ -4,6 +4,7 @@ from .audits.paper import Paper
 from .checking import check, check_file
 from .figures.figure import Figure
 from .figures.runner import estimate_cost
+from .figures.sheet import Sheet
 from .report import Report
 from .result import Result
 
@@ -12,6 +13,7 @@ __all__ = [
     "Paper",
     "Report",
     "Result",
+    "Sheet",
     "assume",
     "at_least",
     "at_most",
