@@ -1,4 +1,5 @@
 from .models.training import train
+from .numerics.lsa.minimum import optimum
 from .numerics.markov.posteriors import posterior
 from .proofs_checks.audits.paper import Paper
 from .proofs_checks.audits.running import audit
@@ -21,6 +22,7 @@ __all__ = [
     "check_file",
     "derive_lsa",
     "derive_marginal",
+    "optimum",
     "posterior",
     "read_report",
     "reproduce",
