@@ -5,6 +5,7 @@ from .checking import check, check_file
 from .figures.figure import Figure
 from .figures.runner import estimate_cost
 from .figures.sheet import Sheet
+from .model_checks.holding import check_model
 from .report import Report
 from .result import Result
 
@@ -19,6 +20,7 @@ __all__ = [
     "at_most",
     "check",
     "check_file",
+    "check_model",
     "equal",
     "estimate_cost",
     "less_than",
