@@ -5,6 +5,7 @@ from .proofs_checks.audits.paper import Paper
 from .proofs_checks.audits.running import audit
 from .proofs_checks.checking import check, check_file
 from .proofs_checks.figures.runner import reproduce
+from .proofs_checks.model_checks.holding import check_model
 from .proofs_checks.report import Report
 from .proofs_checks.report_reader import read_report
 from .proofs_checks.result import Result
@@ -20,6 +21,7 @@ __all__ = [
     "audit",
     "check",
     "check_file",
+    "check_model",
     "derive_lsa",
     "derive_marginal",
     "optimum",
