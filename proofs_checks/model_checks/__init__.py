@@ -1,0 +1,1 @@
+"""Holding a user's model to an exact predictor, and finding the shortest prompt that it fails."""
