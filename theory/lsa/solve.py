@@ -16,7 +16,7 @@ from lemmacheck.theory.lsa.moments import Moments
 
 @dataclass(frozen=True)
 class Solution:
-    """With symbols, this holds wherever no denominator vanishes, and the rank is the generic one."""
+    """With symbols, this holds for all values but those at which the rank of H drops."""
 
     xstar: list[Ratio] | None  # None where H is singular
     loss: Ratio
