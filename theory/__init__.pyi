@@ -2,6 +2,7 @@ from .errors import InputError
 from .expectations.laws import Bernoulli, Beta, Gamma, Normal, Uniform
 from .expectations.model import SampleModel
 from .lsa.derivation import LsaDerivation, derive_lsa
+from .lsa.entry import LsaEntry, lsa_entry
 from .lsa.parameters import lsa_coefficients
 from .markov.closed_form import Marginal, derive_marginal
 from .markov.counts import TransitionCounts, transition_counts
@@ -22,6 +23,7 @@ __all__ = [
     "Gamma",
     "InputError",
     "LsaDerivation",
+    "LsaEntry",
     "Marginal",
     "MarkovTasks",
     "Normal",
@@ -35,6 +37,7 @@ __all__ = [
     "derive_marginal",
     "empirical_predictor",
     "lsa_coefficients",
+    "lsa_entry",
     "marginal_likelihood",
     "read_sequence",
     "read_tasks",
