@@ -9,6 +9,7 @@ from .proofs_checks.model_checks.holding import check_model
 from .proofs_checks.report import Report
 from .proofs_checks.report_reader import read_report
 from .proofs_checks.result import Result
+from .reports.markdown import to_markdown
 from .theory.errors import InputError
 from .theory.lsa.derivation import derive_lsa
 from .theory.markov.closed_form import derive_marginal
@@ -28,5 +29,6 @@ __all__ = [
     "posterior",
     "read_report",
     "reproduce",
+    "to_markdown",
     "train",
 ]
