@@ -9,6 +9,7 @@ from .proofs_checks.model_checks.holding import check_model
 from .proofs_checks.report import Report
 from .proofs_checks.report_reader import read_report
 from .proofs_checks.result import Result
+from .reports.html.page import to_html
 from .reports.markdown import to_markdown
 from .theory.errors import InputError
 from .theory.lsa.derivation import derive_lsa
@@ -29,6 +30,7 @@ __all__ = [
     "posterior",
     "read_report",
     "reproduce",
+    "to_html",
     "to_markdown",
     "train",
 ]
