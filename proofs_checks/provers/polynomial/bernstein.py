@@ -1,0 +1,133 @@
+"""Bernstein coefficients: on the whole box, on its pieces, or in one variable at a time."""
+
+import itertools
+import math
+
+from flint import fmpq
+
+from lemmacheck.proofs_checks.provers.polynomial import steps
+from lemmacheck.proofs_checks.provers.polynomial.region import Region
+from lemmacheck.proofs_checks.provers.polynomial.sampling import is_narrow
+from lemmacheck.proofs_checks.provers.polynomial.search import Search
+from lemmacheck.proofs_checks.provers.polynomial.steps import Node
+from lemmacheck.proofs_checks.replay.algebra import Condition, coefficients, substituted, variables
+from lemmacheck.proofs_checks.replay.positivity import Box, End, bernstein_holds
+
+MAX_SPLITS = 12  # for each variable, on the way to one piece
+
+
+def on_box(search: Search, region: Region, goal: Condition) -> Node | None:
+    return _leaf(search, region.box, region.bound_facts, goal)
+
+
+def _leaf(
+    search: Search, box: Box, facts: dict[tuple[int, int], int], goal: Condition
+) -> Node | None:
+    p, relation = goal
+    degrees = {x: int(n) for x, n in enumerate(p.degrees()) if n > 0}
+    ends = [key for key in box if key[0] in degrees]
+    moved = [degrees[x] + 1 for x in {x for x, side in ends if side < 0 or box[x, side].value}]
+    size = min(math.prod(n + 1 for n in degrees.values()), len(p) * math.prod(moved))
+    if relation not in (">", ">=") or not search.afford(sum(moved) * (0.1 + size / 2000)):
+        return None
+    if not bernstein_holds(goal, box, substituted):
+        return None
+    return {"rule": "bernstein", "bounds": sorted(facts[key] for key in ends)}
+
+
+def subdivide(search: Search, region: Region, goal: Condition) -> Node | None:
+    """Halve the box in each variable in turn, until the coefficients have the right sign."""
+    p, relation = goal
+    turns = [x for x in variables(p) if not is_narrow(region.box, x)]
+
+    def cover(box: Box, facts: dict[tuple[int, int], int], depth: int) -> Node | None:
+        if proof := _leaf(search, box, facts, goal):
+            return proof
+        centre = [_centre(box, x) for x in range(region.ring.nvars())]
+        if depth >= MAX_SPLITS * len(turns) or not search.afford(1) or p(*centre) < 0:
+            return None
+        x, index, halves = turns[depth % len(turns)], len(region.facts) + depth, []
+        for side in (1, -1):
+            half = box | {(x, side): End(centre[x], side == 1)}
+            if not (proof := cover(half, facts | {(x, side): index}, depth + 1)):
+                return None
+            halves.append(proof)
+        return steps.cases((region.ring.gen(x) - centre[x], ">="), *halves)
+
+    return cover(region.box, region.bound_facts, 0) if relation in (">", ">=") else None
+
+
+def _centre(box: Box, x: int) -> fmpq:
+    low, high = box.get((x, 1)), box.get((x, -1))
+    if low and high:
+        return (low.value + high.value) / 2
+    if end := low or high:
+        side = 1 if low else -1
+        return side * (max(2 * side * end.value, fmpq(1)) if side * end.value >= 0 else fmpq())
+    return fmpq()
+
+
+def between_facts(search: Search, region: Region, goal: Condition) -> Node | None:
+    """Expand in one variable x, between two facts L = x - a >= 0 and H = b - x >= 0.
+
+    (b - a)^n p is the sum of the c[k] L^k H^(n - k), with c[k] free of x. The ends a and b may
+    hold other variables, so this also serves a chain such as 0 < p < q < 1.
+    """
+    p, relation = goal
+    degrees = p.degrees()
+    if relation not in (">", ">=") or len(used := variables(p)) < 2:
+        return None
+    for x in sorted(used, key=lambda x: (not is_narrow(region.box, x), degrees[x], -x)):
+        ends = [(i, slope) for i, slope in region.slopes(x) if region.facts[i][1] in (">", ">=")]
+        ends = [(i, slope) for i, slope in ends if not region.supports[i] & search.eliminated]
+        for low, high in itertools.product(ends, ends):
+            if low[1] > 0 > high[1] and search.afford(0.5 + int(degrees[x]) / 4):
+                with search.share(0.7), search.having(eliminated=search.eliminated | {x}):
+                    if proof := _expand(search, region, goal, x, low, high):
+                        return proof
+    return None
+
+
+def _expand(
+    search: Search,
+    region: Region,
+    goal: Condition,
+    x: int,
+    low: tuple[int, fmpq],
+    high: tuple[int, fmpq],
+) -> Node | None:
+    (p, relation), t, n = goal, region.ring.gen(x), int(goal[0].degrees()[x])
+    a, b = (t - region.facts[index][0] / slope for index, slope in (low, high))
+    parts = coefficients(substituted(p, x, a + b * t, 1 + t), x)
+    parts += [0 * p] * (n + 1 - len(parts))
+    open_low, open_high = (region.facts[index][1] == ">" for index, _ in (low, high))
+    strict = {n} if open_low else {0} if open_high else {0, n}
+    wanted = [(c, relation if k in strict else ">=") for k, c in enumerate(parts)]
+    if not all(search.plausible(region, condition) for condition in [*wanted, (b - a, ">")]):
+        return None
+    factors = []
+    for condition in [*wanted, (b - a, ">")]:
+        if not (factor := search.factor(region, condition)):
+            return None
+        factors.append(factor)
+    *factors, width = factors
+    above = steps.total(steps.term(1 / low[1], steps.fact(low[0])))
+    below = steps.total(steps.term(-1 / high[1], steps.fact(high[0])))
+
+    def expansion(above: Node, below: Node) -> Node:
+        terms = []
+        for k, factor in enumerate(factors):
+            powers = [(t - a, above, k), (b - t, below, n - k)]
+            ends = [steps.proved((q, ">="), proof, power) for q, proof, power in powers if power]
+            terms.append(steps.term(1, factor, *ends))
+        return steps.total(*terms, multiplier=[width | {"power": n}])
+
+    if relation == ">=" or open_low or open_high:
+        return expansion(above, below)
+    # Both ends are closed, but x cannot be at both: it is above a, or else below b.
+    case = len(region.facts)
+    *factors, width = steps.renumbered([*factors, width], case)
+    assumed = steps.term(1, steps.fact(case))
+    rest = steps.proved((b - t, ">"), steps.total(steps.term(1, width), assumed))
+    at_low = expansion(above, steps.total(steps.term(1, rest)))
+    return steps.cases((t - a, ">"), expansion(steps.total(assumed), below), at_low)

@@ -1,0 +1,97 @@
+"""Goals that restate a fact, and goals whose sign follows from the signs of their factors."""
+
+import math
+from collections.abc import Sequence
+
+from flint import fmpq, fmpq_mpoly
+
+from lemmacheck.proofs_checks.provers.polynomial import steps
+from lemmacheck.proofs_checks.provers.polynomial.region import Region
+from lemmacheck.proofs_checks.provers.polynomial.search import Search
+from lemmacheck.proofs_checks.provers.polynomial.steps import Node
+from lemmacheck.proofs_checks.replay.algebra import SIGNS, Condition, sign
+
+
+def restate(search: Search, region: Region, goal: Condition) -> Node | None:
+    """The goal is a multiple of one fact, plus a constant of the right sign."""
+    p, relation = goal
+    for index, (q, known) in enumerate(region.facts):
+        if abs(len(p) - len(q)) > 1 or not region.supports[index]:
+            continue
+        weight = p.leading_coefficient() / q.leading_coefficient()
+        if not (rest := p - weight * q).is_constant():
+            continue
+        offset = rest.leading_coefficient()
+        pairs = [(sign(weight) * s, sign(offset)) for s in SIGNS[known]]
+        if all(s * t >= 0 and (s or t) in SIGNS[relation] for s, t in pairs):
+            return steps.total(steps.term(weight, steps.fact(index)), steps.term(offset))
+    return None
+
+
+def factorise(search: Search, region: Region, goal: Condition) -> Node | None:
+    p, relation = goal
+    if not search.afford(0.5 + len(p) / 20):
+        return None
+    weight, factors = p.factor()
+    if sum(power for _, power in factors) < 2:
+        return None
+    if relation == "==":
+        return _vanishing_factor(search, region, p, [f for f, _ in factors])
+    if relation == "!=":
+        wanted = [((f, "!="), power) for f, power in factors]
+        return _product(search, region, weight, wanted)
+    squares = [((f, "!="), power) for f, power in factors if power % 2 == 0]
+    odd = [(f, power, search.side(region, f)) for f, power in factors if power % 2]
+    signed = [((side * f, relation), power) for f, power, side in odd if side]
+    weight *= math.prod(side for *_, side in odd if side)
+    if mixed := [f**power for f, power, side in odd if not side]:
+        if not signed and not squares:
+            first = next(f for f, *_ in sorted(odd, key=lambda entry: len(entry[0])))
+            return search.by_cases(region, goal, (first, ">"))
+        signed.append(((sign(weight) * math.prod(mixed), relation), 1))
+        weight = abs(weight)
+    if weight < 0:
+        return None
+    if relation == ">":
+        return _product(search, region, weight, signed + squares)
+    return _product(search, region, weight, signed, [steps.unsigned(f, k) for (f, _), k in squares])
+
+
+def _product(
+    search: Search,
+    region: Region,
+    weight: fmpq,
+    wanted: list[tuple[Condition, int]],
+    squares: Sequence[Node] = (),
+) -> Node | None:
+    found = []
+    for condition, power in sorted(wanted, key=lambda entry: len(entry[0][0])):
+        if not (factor := search.factor(region, condition, power)):
+            return None
+        found.append(factor)
+    return steps.total(steps.term(weight, *found, *squares))
+
+
+def _vanishing_factor(
+    search: Search, region: Region, p: fmpq_mpoly, factors: list[fmpq_mpoly]
+) -> Node | None:
+    for f in factors:
+        if zero := search.factor(region, (f, "==")):
+            return steps.total(steps.term(1, zero, steps.unsigned(p / f)))
+    return None
+
+
+def through_inequalities(search: Search, region: Region, goal: Condition) -> Node | None:
+    """p != 0 from p > 0 or p < 0, and p == 0 from p >= 0 and p <= 0."""
+    p, relation = goal
+    if relation == "!=" and (found := search.positive(region, p)):
+        return steps.total(steps.term(*found))
+    if relation != "==":
+        return None
+    above = search.factor(region, (p, ">="))
+    below = above and search.factor(region, (-p, ">="))
+    if not above or not below:
+        return None
+    denied = len(region.facts)
+    both = steps.renumbered(steps.term(1, above, below), denied)
+    return steps.contradiction(steps.term(1, steps.fact(denied, 2)), both)

@@ -1,0 +1,55 @@
+"""Order the variables, and write each as the one below it plus a difference.
+
+A symmetric inequality that is tight where variables are equal, such as Schur's, often has no
+negative coefficient in the differences. If it has, the differences are ordered in their turn.
+"""
+
+from lemmacheck.proofs_checks.provers.polynomial import steps
+from lemmacheck.proofs_checks.provers.polynomial.bernstein import on_box
+from lemmacheck.proofs_checks.provers.polynomial.region import Region
+from lemmacheck.proofs_checks.provers.polynomial.sampling import is_narrow
+from lemmacheck.proofs_checks.provers.polynomial.search import Method, Search
+from lemmacheck.proofs_checks.provers.polynomial.steps import Node
+from lemmacheck.proofs_checks.provers.polynomial.substitution import substitute
+from lemmacheck.proofs_checks.replay.algebra import Condition, negation, variables
+
+MAX_ROUNDS = 3
+Heaps = dict[int, tuple[int, ...]]  # for each variable, the differences measured from it
+
+
+def by_differences(search: Search, region: Region, goal: Condition) -> Node | None:
+    group = tuple(x for x in variables(goal[0]) if _starts_at_zero(region, x))
+    if not 2 <= len(group) <= 5 or goal[1] not in (">", ">="):
+        return None
+
+    def order(rivals: tuple[int, ...], heaps: Heaps, rounds: int) -> Method:
+        """A method that finds the least of the rivals, then the least of the rest, and so on."""
+        if len(rivals) == 1:
+            return order(heaps.get(rivals[0], ()), heaps, rounds)
+
+        def finish(search: Search, region: Region, goal: Condition) -> Node | None:
+            proof = on_box(search, region, goal)
+            if proof or rounds == 1:
+                return proof
+            return order(group, {}, rounds - 1)(search, region, goal)
+
+        def compare(search: Search, region: Region, goal: Condition) -> Node | None:
+            x, y, *rest = rivals
+            condition, proofs = (region.ring.gen(x) - region.ring.gen(y), ">="), []
+            for case, high, low in ((condition, x, y), (negation(condition), y, x)):
+                then = order((low, *rest), heaps | {low: (*heaps.get(low, ()), high)}, rounds)
+                side = Region(region.ring, [*region.facts, case])
+                if not (proof := substitute(search, side, goal, len(region.facts), high, then)):
+                    return None
+                proofs.append(proof)
+            return steps.cases(condition, *proofs)
+
+        return compare if rivals else finish
+
+    with search.having(levels=[search.levels[0]._replace(samples=0)]):
+        return order(group, {}, MAX_ROUNDS)(search, region, goal)
+
+
+def _starts_at_zero(region: Region, x: int) -> bool:
+    low = region.box.get((x, 1))
+    return low is not None and low.value >= 0 and not is_narrow(region.box, x)

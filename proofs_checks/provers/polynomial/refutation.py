@@ -1,0 +1,52 @@
+"""Proofs by contradiction: show that one fact fails where the others hold and the goal does not."""
+
+from lemmacheck.proofs_checks.provers.polynomial import steps
+from lemmacheck.proofs_checks.provers.polynomial.region import Region
+from lemmacheck.proofs_checks.provers.polynomial.search import Search
+from lemmacheck.proofs_checks.provers.polynomial.steps import Node
+from lemmacheck.proofs_checks.replay.algebra import SIGNS, Condition, negation, sign
+
+
+def of_the_facts(search: Search, region: Region, goal: Condition) -> Node | None:
+    """Where no point was found, the facts alone may be contradictory."""
+    if search.points(region):
+        return None
+    for index, (p, relation) in enumerate(region.facts):
+        if p.is_constant() and sign(p.leading_coefficient()) not in SIGNS[relation]:
+            opposite = steps.total(steps.term(negation((p, relation))[0].leading_coefficient()))
+            return _clash(region, index, opposite)
+    for (x, side), low in region.box.items():
+        if side == 1 and (high := region.box.get((x, -1))) and low.value >= high.value:
+            indices = [region.bound_facts[x, 1], region.bound_facts[x, -1]]
+            slopes = [abs(region.facts[i][0].leading_coefficient()) for i in indices]
+            terms = [steps.term(1 / c, steps.fact(i)) for c, i in zip(slopes, indices, strict=True)]
+            if low.value > high.value or not (low.closed and high.closed):
+                return steps.contradiction(*terms, steps.term(low.value - high.value))
+    trivial = region.ring.constant(1), ">"
+    return _deny_one(search, region, sorted(region.usable(), reverse=True), trivial)
+
+
+def of_a_hypothesis(search: Search, region: Region, goal: Condition) -> Node | None:
+    """Swap the goal with a hypothesis, as in x^2 <= a^2 + b*x implies x <= a + b."""
+    relevant = set(region.relevant(goal[0])) & set(region.others)
+    return _deny_one(search, region, sorted(relevant, reverse=True), negation(goal))
+
+
+def _deny_one(search: Search, region: Region, indices: list[int], denied: Condition) -> Node | None:
+    if search.refuting:
+        return None
+    for index in indices:
+        if not search.afford(3 + len(region.facts)):
+            break
+        others = Region(region.ring, [*region.omitting(index), denied])
+        with search.share(0.6), search.having(refuting=True, eliminated=frozenset()):
+            if proof := search.prove(others, negation(region.facts[index])):
+                return _clash(region, index, proof)
+    return None
+
+
+def _clash(region: Region, index: int, proof: Node) -> Node:
+    """A fact and the proof of its negation."""
+    weight = 1 if region.facts[index][1] in (">", ">=") else -1
+    opposite = steps.proved(negation(region.facts[index]), proof)
+    return steps.contradiction(steps.term(weight, steps.fact(index)), steps.term(1, opposite))

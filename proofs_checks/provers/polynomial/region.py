@@ -1,0 +1,101 @@
+"""A list of facts, with what the search wants to know about the set they describe."""
+
+from collections.abc import Iterable, Sequence
+
+from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
+
+from lemmacheck.proofs_checks.provers.polynomial.sampling import Point, draws
+from lemmacheck.proofs_checks.replay.algebra import Condition, variables
+from lemmacheck.proofs_checks.replay.positivity import Box, as_bound
+
+
+class Region:
+    def __init__(
+        self, ring: fmpq_mpoly_ctx, facts: Sequence[Condition], inherited: Iterable[Point] = ()
+    ) -> None:
+        self.ring = ring
+        self.facts = list(facts)
+        self.supports = [frozenset(variables(p)) for p, _ in facts]
+        self.box: Box = {}  # the tightest constant bounds
+        self.bound_facts: dict[tuple[int, int], int] = {}  # the fact that states each
+        self.others: list[int] = []  # the facts that are no constant bounds, nor constants
+        for index, fact in enumerate(facts):
+            if bound := as_bound(fact):
+                key, end = bound
+                old = self.box.get(key)
+                if not old or (key[1] * end.value, old.closed) > (key[1] * old.value, end.closed):
+                    self.box[key], self.bound_facts[key] = end, index
+            elif self.supports[index] and fact not in self.facts[:index]:
+                self.others.append(index)
+        self._roots: dict[int, int | None] = {}
+        self._inherited = list(inherited)
+        self._draws = draws(self.facts, self.box, ring.nvars())
+        self._drawn: list[Point | None] = []
+
+    def points(self, count: int) -> list[Point]:
+        """Up to `count` points of the region, always the same ones."""
+        found = self._inherited[:count]
+        for attempt in range(3 * (count - len(found))):
+            if attempt == len(self._drawn):
+                self._drawn.append(next(self._draws))
+            if point := self._drawn[attempt]:
+                found.append(point)
+                if len(found) == count:
+                    break
+        return found
+
+    def usable(self) -> list[int]:
+        """The facts that are not plainly implied by another."""
+        return [*self.others, *self.bound_facts.values()]
+
+    def relevant(self, p: fmpq_mpoly) -> list[int]:
+        """The usable facts that bear on p: linked to its variables, and not through a loose end."""
+        wanted, kept = set(variables(p)), self.usable()
+        while loose := [
+            x
+            for x in set().union(*(self.supports[i] for i in kept)) - wanted
+            if self._is_loose(x, [i for i in kept if x in self.supports[i]])
+        ]:
+            kept = [i for i in kept if loose[-1] not in self.supports[i]]
+        while reached := {x for i in kept if self.supports[i] & wanted for x in self.supports[i]}:
+            if reached <= wanted:
+                break
+            wanted |= reached
+        return [i for i in kept if self.supports[i] & wanted]
+
+    def _is_loose(self, x: int, own: list[int]) -> bool:
+        """Whether these facts on x can, by the look of them, be met whatever the others are."""
+        facts = [self.facts[i] for i in own if self.facts[i][1] != "!="]
+        if sum(relation == "==" for _, relation in facts) == 1 and len(facts) <= 2:
+            return all(p.degrees()[x] > 1 or p == self.ring.gen(x) for p, _ in facts)
+        slopes = [p.derivative(x) for p, _ in facts]
+        if any(rel == "==" for _, rel in facts) or not all(s.is_constant() for s in slopes):
+            return False
+        return len({slope.leading_coefficient() > 0 for slope in slopes}) <= 1
+
+    def slopes(self, x: int) -> list[tuple[int, fmpq]]:
+        """The usable facts c*x + r with a constant c other than 0, and each one's c."""
+        found = [
+            (i, self.facts[i][0].derivative(x)) for i in self.usable() if x in self.supports[i]
+        ]
+        return [(i, slope.leading_coefficient()) for i, slope in found if slope.is_constant()]
+
+    def defined_root(self, index: int) -> int | None:
+        """The variable s, if the fact is an equation a*s^n + b == 0 with n > 1 that defines it.
+
+        In s^2 == x^2 it is the one known not to be negative; failing that, the later one.
+        """
+        if index not in self._roots:
+            p, relation = self.facts[index]
+            degrees, (_, strides) = p.degrees(), p.deflation()
+            found = [x for x in self.supports[index] if 1 < degrees[x] == strides[x]]
+            self._roots[index] = max(
+                found if relation == "==" else (),
+                key=lambda x: (self.box.get((x, 1)) == (0, True) and (x, -1) not in self.box, x),
+                default=None,
+            )
+        return self._roots[index]
+
+    def omitting(self, index: int) -> list[Condition]:
+        """The facts with one of them made trivial, so that the others keep their numbers."""
+        return [*self.facts[:index], (self.ring.constant(1), ">"), *self.facts[index + 1 :]]

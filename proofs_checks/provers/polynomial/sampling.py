@@ -1,0 +1,169 @@
+"""Points that meet the facts. One of them usually shows at once that a goal is hopeless."""
+
+import random
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from flint import ctx, fmpq, fmpq_mpoly, fmpq_poly
+
+from lemmacheck.proofs_checks.replay.algebra import SIGNS, Condition, coefficients, sign, variables
+from lemmacheck.proofs_checks.replay.positivity import Box
+
+ROOT_BITS = 160  # an irrational root is rounded to this many binary places
+NOISE = fmpq(1, 2**100)  # smaller values count as 0 at a point with a rounded root
+NARROW = fmpq(1, 10**6)  # a variable in a narrower interval stands for a constant
+_SIZES = [fmpq(*q) for q in [(1, 1), (1, 2), (2, 1), (1, 3), (3, 1), (5, 4), (3, 4), (7, 1)]]
+_SIZES += [fmpq(*q) for q in [(1, 8), (1, 64), (40, 1), (1, 2048), (1000, 1), (7, 5), (9, 10)]]
+
+
+class Point(NamedTuple):
+    values: tuple[fmpq, ...]
+    exact: bool
+
+    def sign(self, p: fmpq_mpoly) -> int:
+        value = p(*self.values)
+        return sign(value) if self.exact or abs(value) > NOISE else 0
+
+    def violates(self, condition: Condition) -> bool:
+        found = self.sign(condition[0])
+        return found not in SIGNS[condition[1]] and (self.exact or found != 0)
+
+    def meets(self, condition: Condition) -> bool:
+        return self.sign(condition[0]) in SIGNS[condition[1]]
+
+
+class _Stage(NamedTuple):
+    """A variable, and the facts that it is the last to enter, as polynomials in it."""
+
+    variable: int
+    facts: list[tuple[list[fmpq_mpoly], str]]
+
+
+def is_narrow(box: Box, x: int) -> bool:
+    low, high = box.get((x, 1)), box.get((x, -1))
+    return bool(low and high and high.value - low.value < NARROW * abs(high.value))
+
+
+def draws(facts: Sequence[Condition], box: Box, count: int) -> Iterator[Point | None]:
+    """Endless attempts at a point in `count` variables, which favour the boundary."""
+    rng = random.Random(0)
+    if any(p.is_constant() and sign(p.leading_coefficient()) not in SIGNS[r] for p, r in facts):
+        while True:
+            yield None
+    plans = [_plan(facts, box, count, None)]
+    best, failures = plans[0], 0
+    while True:
+        if failures >= 3 and len(plans) < 6:
+            plans.append(_plan(facts, box, count, rng))
+        plan = best if failures < 3 else rng.choice(plans)
+        point = _draw(plan, rng)
+        best, failures = (plan, 0) if point else (best, failures + 1)
+        yield point
+
+
+def _plan(
+    facts: Sequence[Condition], box: Box, count: int, rng: random.Random | None
+) -> list[_Stage]:
+    """An order in which to choose the variables. Those easiest to solve for come last."""
+    pending = [(p, relation, p.degrees(), len(variables(p))) for p, relation in facts]
+
+    def difficulty(x: int) -> tuple[float, ...]:
+        own = [(rel, degrees[x], width) for _, rel, degrees, width in pending if degrees[x] > 0]
+        equations = sum(rel == "==" for rel, _, _ in own)
+        curved = sum(rel != "==" and degree > 1 for rel, degree, _ in own)
+        fixed = is_narrow(box, x) or any(rel == "==" and width == 1 for rel, _, width in own)
+        shared = sum(width > 1 for _, _, width in own)
+        return fixed, equations > 1, rng.random() if rng else curved, shared, len(own), -x
+
+    stages, left = [], list(range(count))
+    while left:
+        x = min(left, key=difficulty)
+        left.remove(x)
+        own = [(coefficients(p, x), rel) for p, rel, degrees, _ in pending if degrees[x] > 0]
+        stages.append(_Stage(x, own))
+        pending = [entry for entry in pending if entry[2][x] <= 0]
+    return stages[::-1]
+
+
+def _draw(plan: list[_Stage], rng: random.Random) -> Point | None:
+    values, exact = [fmpq()] * len(plan), True
+    for x, facts in plan:
+        line = [(fmpq_poly([c(*values) for c in row]), relation) for row, relation in facts]
+        for value, rational in _candidates(line, rng):
+            noise = 0 if exact and rational else NOISE
+            if all(_within(p(value), relation, noise) for p, relation in line):
+                values[x], exact = value, exact and rational
+                break
+        else:
+            return None
+    return Point(tuple(values), exact)
+
+
+def _within(value: fmpq, relation: str, noise: fmpq | int) -> bool:
+    return (sign(value) if abs(value) > noise else 0) in SIGNS[relation]
+
+
+def _candidates(
+    line: list[tuple[fmpq_poly, str]], rng: random.Random
+) -> Iterator[tuple[fmpq, bool]]:
+    """Values for one variable, each with whether it is exact."""
+    low = high = None
+    for p, relation in line:
+        if relation == "==" and p.degree() > 0:
+            roots = real_roots(p)
+            yield from rng.sample(roots, len(roots))
+            return
+        if relation != "!=" and p.degree() == 1:
+            root = -p[0] / p[1]
+            if p[1] > 0:
+                low = root if low is None else max(low, root)
+            else:
+                high = root if high is None else min(high, root)
+    if low is not None and high is not None and low > high:
+        return
+    curved = [p for p, _ in line if 1 < p.degree() <= 8]
+    if curved and rng.random() < 0.3:
+        yield from _beside_roots(rng.choice(curved), rng)
+    for _ in range(4):
+        yield _between(low, high, rng), True
+    for p in curved:
+        yield from _beside_roots(p, rng)
+
+
+def _beside_roots(p: fmpq_poly, rng: random.Random) -> Iterator[tuple[fmpq, bool]]:
+    roots = real_roots(p)
+    for root, rational in rng.sample(roots, len(roots)):
+        if rational:
+            yield root, True
+        for step in (0, 1):
+            yield fmpq((root * 1024).floor() + step, 1024), True
+
+
+def _between(low: fmpq | None, high: fmpq | None, rng: random.Random) -> fmpq:
+    size = fmpq() if rng.random() < 0.2 else rng.choice(_SIZES)
+    if low is not None and high is not None:
+        step = (high - low) * size / (1 + size)
+        return low + step if rng.random() < 0.5 else high - step
+    if low is not None:
+        return low + size
+    return high - size if high is not None else size * rng.choice((-1, 1))
+
+
+def real_roots(p: fmpq_poly) -> list[tuple[fmpq, bool]]:
+    """The real roots, each with whether it is exact or rounded."""
+    roots = []
+    for factor, _ in [(p, 1)] if p.degree() == 1 else p.factor()[1]:
+        if factor.degree() == 1:
+            roots.append((-factor[0] / factor[1], True))
+        elif factor.degree() > 2:
+            roots += [(root, False) for root in _rounded_roots(factor)]
+        elif (square := factor[1] ** 2 - 4 * factor[0] * factor[2]) > 0:
+            root = fmpq((square * 4**ROOT_BITS).floor().isqrt(), 2**ROOT_BITS)
+            roots += [((s * root - factor[1]) / (2 * factor[2]), False) for s in (1, -1)]
+    return roots
+
+
+def _rounded_roots(p: fmpq_poly) -> list[fmpq]:
+    with ctx.workprec(ROOT_BITS):
+        middles = [z.real.mid().man_exp() for z, _ in p.complex_roots() if z.imag.is_zero()]
+    return [fmpq(mantissa) * fmpq(2) ** int(exponent) for mantissa, exponent in middles]

@@ -1,0 +1,144 @@
+"""The state of one search: its methods, what it has tried, and the work it may still do."""
+
+import math
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from flint import fmpq_mpoly
+
+from lemmacheck.proofs_checks.provers.polynomial import steps
+from lemmacheck.proofs_checks.provers.polynomial.region import Region
+from lemmacheck.proofs_checks.provers.polynomial.sampling import Point
+from lemmacheck.proofs_checks.provers.polynomial.steps import Node
+from lemmacheck.proofs_checks.replay.algebra import SIGNS, Condition, negation, sign
+
+MAX_DEPTH = 40
+Method = Callable[["Search", Region, Condition], Node | None]
+
+
+class Hopeless(Exception):
+    """A method has found that the goal is false, so no other need be tried."""
+
+
+class Level(NamedTuple):
+    """Work is counted, in units of roughly 0.1 ms, so that a result does not depend on the load."""
+
+    work: float
+    samples: int
+    methods: Sequence[tuple[Method, float]]  # each with its share of the work that is left
+    recursive: bool = True  # whether subgoals may come back to this level
+
+
+@dataclass
+class Search:
+    levels: Sequence[Level]  # each goal is tried at every level, the cheapest first
+    limit: float
+    deadline: float
+    spent: float = 0
+    depth: int = 0
+    eliminated: frozenset[int] = frozenset()  # variables that must not come back into the goal
+    refuting: bool = False  # whether a proof by contradiction is under way
+    _proofs: dict[tuple[Region, str, str], Node] = field(default_factory=dict)
+    _failures: dict[tuple[Region, str, str, int], float] = field(default_factory=dict)
+    _children: dict[tuple[Region, str, str], Region] = field(default_factory=dict)
+
+    def afford(self, work: float) -> bool:
+        """Pay for some work, if that much is left."""
+        if self.spent + work > self.limit or time.monotonic() > self.deadline:
+            return False
+        self.spent += work
+        return True
+
+    @contextmanager
+    def having(self, **settings: Any) -> Iterator[None]:
+        before = {name: getattr(self, name) for name in settings}
+        vars(self).update(settings)
+        try:
+            yield
+        finally:
+            vars(self).update(before)
+
+    def share(self, part: float, most: float = math.inf) -> AbstractContextManager[None]:
+        """Allow only a part of the remaining work, so that a dead end leaves some for the rest."""
+        return self.having(limit=self.spent + min(most, part * (self.limit - self.spent)))
+
+    def points(self, region: Region) -> list[Point]:
+        return region.points(self.levels[-1].samples)
+
+    def plausible(self, region: Region, goal: Condition) -> bool:
+        if goal[0].is_constant() and sign(goal[0].leading_coefficient()) in SIGNS[goal[1]]:
+            return True
+        return not any(point.violates(goal) for point in self.points(region))
+
+    def side(self, region: Region, p: fmpq_mpoly) -> int:
+        """1 or -1 if p seems never to have the other sign, and 0 if it takes both."""
+        if p.is_constant():
+            return sign(p.leading_coefficient()) or 1
+        seen = {point.sign(p) for point in self.points(region)} - {0}
+        return 0 if len(seen) == 2 else seen.pop() if seen else 1
+
+    def assume(self, region: Region, condition: Condition) -> Region:
+        """The region with one more fact."""
+        key = (region, str(condition[0]), condition[1])
+        if key not in self._children:
+            kept = [point for point in self.points(region) if point.meets(condition)]
+            self.spent += 1 + len(kept) * len(region.facts) / 8
+            self._children[key] = Region(region.ring, [*region.facts, condition], kept)
+        return self._children[key]
+
+    def prove(self, region: Region, goal: Condition) -> Node | None:
+        p, relation = goal
+        if p.is_constant() and sign(p.leading_coefficient()) in SIGNS[relation]:
+            return steps.total(steps.term(p.leading_coefficient()))
+        key, allowance = (region, str(p), relation), self.limit - self.spent
+        if key in self._proofs:
+            return self._proofs[key]
+        tried = self._failures.get((*key, len(self.levels)), 0)  # the work that was not enough
+        if allowance < 2 * tried or self.depth >= MAX_DEPTH or not self.afford(1 + len(p) / 30):
+            return None
+        self._failures[*key, len(self.levels)] = allowance
+        try:
+            with self.having(depth=self.depth + 1):
+                proof = self._try_levels(region, goal) if self.plausible(region, goal) else None
+        except Hopeless:
+            return None
+        if proof:
+            self._proofs[key] = proof
+        return proof
+
+    def _try_levels(self, region: Region, goal: Condition) -> Node | None:
+        *lower, level = self.levels
+        if lower:
+            with self.share(0.6, lower[-1].work), self.having(levels=lower):
+                if proof := self._try_levels(region, goal):
+                    return proof
+        with self.having(levels=self.levels if level.recursive else lower):
+            for method, part in level.methods:
+                if not self.afford(0.1):
+                    break
+                with self.share(part):
+                    if proof := method(self, region, goal):
+                        return proof
+        return None
+
+    def factor(self, region: Region, goal: Condition, power: int = 1) -> Node | None:
+        """The goal's polynomial with its proof, as a factor in a sum."""
+        proof = self.prove(region, goal)
+        return proof and steps.proved(goal, proof, power)
+
+    def positive(self, region: Region, p: fmpq_mpoly) -> tuple[int, Node] | None:
+        """The sign s for which s*p > 0 can be proved, and s*p as a factor."""
+        side = self.side(region, p)
+        factor = self.factor(region, (side * p, ">")) if side else None
+        return (side, factor) if factor else None
+
+    def by_cases(self, region: Region, goal: Condition, condition: Condition) -> Node | None:
+        sides = [self.assume(region, condition), self.assume(region, negation(condition))]
+        if not all(self.plausible(side, goal) for side in sides):
+            return None
+        then = self.prove(sides[0], goal)
+        otherwise = then and self.prove(sides[1], goal)
+        return then and otherwise and steps.cases(condition, then, otherwise)

@@ -1,0 +1,92 @@
+"""Changes of variable: solve an equation, or measure a variable from its bound."""
+
+from collections.abc import Sequence
+
+from lemmacheck.proofs_checks.provers.polynomial.region import Region
+from lemmacheck.proofs_checks.provers.polynomial.search import Method, Search
+from lemmacheck.proofs_checks.provers.polynomial.steps import Node
+from lemmacheck.proofs_checks.replay.algebra import Condition, coefficients, substituted
+
+
+def substitute(
+    search: Search,
+    region: Region,
+    goal: Condition,
+    index: int,
+    x: int,
+    then: Method = Search.prove,
+) -> Node | None:
+    """Replace x by way of a fact that is linear in it, and go on by the method `then`."""
+    f, relation = region.facts[index]
+    offset, slope = coefficients(f, x)
+    work = 1 + len(region.facts) / 6 + len(goal[0]) * int(goal[0].degrees()[x]) / 100
+    if not search.afford(work) or not (found := search.positive(region, slope)):
+        return None
+    side, positive = found
+    top = side * (-offset if relation == "==" else region.ring.gen(x) - offset)
+    *facts, goal = [
+        (substituted(p, x, top, side * slope) if p.degrees()[x] > 0 else p, known)
+        for p, known in [*region.facts, goal]
+    ]
+    points = [
+        point._replace(values=(*point.values[:x], f(*point.values), *point.values[x + 1 :]))
+        for point in search.points(region)
+    ]
+    with search.having(eliminated=frozenset()):
+        proof = then(search, Region(region.ring, [*facts, (side * slope, ">")], points), goal)
+    node = {"rule": "substitute", "fact": index, "variable": x, "side": side}
+    return proof and node | {"sign": positive["proof"], "proof": proof}
+
+
+def _linear_in(region: Region, indices: Sequence[int]) -> list[tuple[int, int]]:
+    """Pairs of a fact and a variable in which it is linear; constant slopes come first."""
+    pairs = [
+        (not region.facts[i][0].derivative(x).is_constant(), len(region.supports[i]), -x, i)
+        for i in indices
+        for x, degree in enumerate(region.facts[i][0].degrees())
+        if degree == 1
+    ]
+    return [(i, -x) for *_, x, i in sorted(pairs)]
+
+
+def _equations(region: Region, goal: Condition) -> list[int]:
+    if all(region.facts[i][1] != "==" for i in region.others):
+        return []
+    return [i for i in region.relevant(goal[0]) if region.facts[i][1] == "=="]
+
+
+def solve_simple(search: Search, region: Region, goal: Condition) -> Node | None:
+    """Solve a linear equation, or s^n == a*x + b for x."""
+    for index, x in _linear_in(region, _equations(region, goal)):
+        f = region.facts[index][0]
+        simple = f.total_degree() == 1 or len(region.supports[index]) == 2
+        if simple and f.derivative(x).is_constant():
+            return substitute(search, region, goal, index, x)
+    return None
+
+
+def solve_any(search: Search, region: Region, goal: Condition) -> Node | None:
+    return _first(search, region, goal, _linear_in(region, _equations(region, goal)))
+
+
+def to_slack(search: Search, region: Region, goal: Condition) -> Node | None:
+    """Make an inequality f >= 0 a variable, in place of one that has no other bound but its sign."""
+    linking = [i for i in region.others if region.facts[i][1] in (">", ">=")]
+    pairs = []
+    for index, x in _linear_in(region, [i for i in linking if len(region.supports[i]) > 1]):
+        slope = region.facts[index][0].derivative(x)
+        if goal[0].degrees()[x] > 0 and (x, -search.side(region, slope)) not in region.box:
+            gap = region.facts[index][0] - slope * region.ring.gen(x)
+            if search.side(region, slope) * search.side(region, gap) <= 0:
+                pairs.append((index, x))
+    return _first(search, region, goal, pairs)
+
+
+def _first(
+    search: Search, region: Region, goal: Condition, pairs: list[tuple[int, int]]
+) -> Node | None:
+    for index, x in pairs[:3]:
+        with search.share(0.7):
+            if proof := substitute(search, region, goal, index, x):
+                return proof
+    return None
