@@ -46,9 +46,14 @@ def bullets(details: Iterable[Detail]) -> list[str]:
     return lines
 
 
+def is_typed(result: Result) -> bool:
+    """Whether a result's statement is a formula in the plain syntax, and not prose."""
+    return result.vars is not None and result.kind in (None, "claim")
+
+
 def statement_latex(result: Result) -> str | None:
     """A typed claim as it was read, in LaTeX; for any other check, what its author gave."""
-    if result.vars is None or result.kind not in (None, "claim"):
+    if not is_typed(result):
         return result.latex
     from lemmacheck.theory.language.claims import read_claim
     from lemmacheck.theory.language.latex_printing import to_latex
@@ -64,7 +69,7 @@ def result_markdown(result: Result) -> str:
     heading = f"**{result.verdict}**{f' ({note})' if note else ''} {code(result.id)}"
     latex = _safe_latex(result)
     statement = [f"$${latex}$$"] if latex else []
-    if not latex or result.vars is None:
+    if not (latex and is_typed(result)):
         statement.append(escape(result.statement))
     details = "\n".join(bullets(hypotheses(result) + evidence(result)))
     return "\n\n".join([heading, *statement, details])

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
+from lemmacheck.proofs_checks.report import is_wrong
 from lemmacheck.proofs_checks.result import Result
 
 LONGEST_VALUE = 400
@@ -33,6 +34,11 @@ def printable(text: object) -> str:
 def point_text(point: Mapping[str, Any]) -> str:
     """Such as `n = 3, p = 1/2`."""
     return ", ".join(f"{name} = {_short(value)}" for name, value in point.items())
+
+
+def place_text(result: Result) -> str | None:
+    """A claim's `file:line`. A line of an audit's Python matters only when it went wrong."""
+    return result.location if result.kind is None or is_wrong(result) else None
 
 
 def verdict_note(result: Result) -> str:
@@ -67,7 +73,8 @@ def evidence(result: Result) -> list[Detail]:
 
 def tightness_text(tightness: Mapping[str, Any]) -> str:
     where = f" at {point_text(tightness['at'])}" if tightness.get("at") else ""
-    return f"the ratio of its sides reaches {tightness['ratio']:.4g}{where}"
+    sides = f"the sides of {tightness['label']}" if tightness.get("label") else "its sides"
+    return f"the ratio of {sides} reaches {tightness['ratio']:.4g}{where}"
 
 
 def size_text(size: Mapping[str, Any]) -> str:

@@ -1,9 +1,16 @@
 """The findings as Markdown, to paste into a review."""
 
-from lemmacheck.proofs_checks.notebook import bullets, code, escape
+from lemmacheck.proofs_checks.notebook import bullets, code, escape, is_typed
 from lemmacheck.proofs_checks.report import Report
 from lemmacheck.proofs_checks.result import Result
-from lemmacheck.proofs_checks.wording import Detail, evidence, hypotheses, size_text, verdict_note
+from lemmacheck.proofs_checks.wording import (
+    Detail,
+    evidence,
+    hypotheses,
+    place_text,
+    size_text,
+    verdict_note,
+)
 from lemmacheck.reports.outline import WEIGHTS, Outline
 
 
@@ -25,7 +32,11 @@ def _finding(outline: Outline, number: int, result: Result) -> list[str]:
     title = f": {escape(result.title)}" if result.title else ""
     weight = WEIGHTS.get(result.weight or 0, "normal")
     expected = result.expect == result.verdict
-    asides = [result.location, weight != "normal" and weight, not expected and verdict_note(result)]
+    asides = [
+        place_text(result),
+        weight != "normal" and weight,
+        not expected and verdict_note(result),
+    ]
     aside = ", ".join(escape(text) for text in asides if text)
     details = hypotheses(result)
     details += [d for d in evidence(result) if d.label not in ("tightness", "standing", "annotate")]
@@ -43,7 +54,7 @@ def _finding(outline: Outline, number: int, result: Result) -> list[str]:
 
 
 def _statement(result: Result) -> str:
-    return escape(result.statement) if result.vars is None else code(result.statement)
+    return code(result.statement) if is_typed(result) else escape(result.statement)
 
 
 def _standings(outline: Outline) -> list[Detail]:

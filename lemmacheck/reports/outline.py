@@ -91,9 +91,10 @@ class Outline:
             lines.append(f"Checked {report.displays['checked']} of {total}.")
         wrong = sum(is_wrong(result, require_proof=require_proof) for result in report)
         faults = [result for result in report if result.verdict in FAULTS]
-        if any(result.inferred for result in faults):
+        stated = [result for result in faults if not result.inferred]
+        if len(stated) < len(faults):
             lines.append("A result under inferred hypotheses does not change the exit status.")
-        if wrong != len(faults) or any(result.expect for result in report):
+        if wrong != len(stated) or any(result.expect for result in report):
             verb = "counts" if wrong == 1 else "count"
             lines.append(f"{wrong} {verb} as wrong." if wrong else "Nothing counts as wrong.")
         if report.interrupted:

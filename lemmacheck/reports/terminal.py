@@ -8,6 +8,7 @@ from lemmacheck.proofs_checks.wording import (
     Detail,
     evidence,
     hypotheses,
+    place_text,
     size_text,
     tightness_text,
     verdict_note,
@@ -39,7 +40,7 @@ def _verdict_line(result: Result, text: str, indent: str = "") -> Line:
 
 def _block(result: Result, details: Iterable[Detail], *remarks: str) -> Iterator[Line]:
     """A verdict, the statement as it was read, and labelled details under it."""
-    asides = ", ".join(filter(None, [result.location, *remarks, verdict_note(result)]))
+    asides = ", ".join(filter(None, [place_text(result), *remarks, verdict_note(result)]))
     heading = f"{result.id}: {result.title}" if result.title else result.id
     yield _verdict_line(result, f"{heading} ({asides})" if asides else heading)
     yield Line("  ", result.statement, text_style="bold")

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Mapping
 
-from lemmacheck.proofs_checks.notebook import FORMULA_LABELS, statement_latex
+from lemmacheck.proofs_checks.notebook import FORMULA_LABELS, is_typed, statement_latex
 from lemmacheck.proofs_checks.report import FAULTS, tally
 from lemmacheck.proofs_checks.result import Result
-from lemmacheck.proofs_checks.wording import Detail, evidence, hypotheses, verdict_note
+from lemmacheck.proofs_checks.wording import Detail, evidence, hypotheses, place_text, verdict_note
 from lemmacheck.reports.html.markup import Content, Markup, anchor, badge, join, tag
 from lemmacheck.reports.html.mathml import typeset
 from lemmacheck.reports.outline import WEIGHTS, Outline, count
@@ -27,7 +27,7 @@ class Items:
     def finding(self, number: int, result: Result) -> Markup:
         outline = self._outline
         weight = WEIGHTS.get(result.weight or 0, "normal")
-        asides = [result.location, weight if weight != "normal" else None]
+        asides = [place_text(result), weight if weight != "normal" else None]
         if result.expect != result.verdict:
             asides.append(verdict_note(result))
         heading = [
@@ -78,7 +78,7 @@ class Items:
             badge(result.verdict),
             tag("span", name, class_="id"),
             tag("span", gist, class_="gist") if gist else None,
-            _chips([result.location, note, *standings]),
+            _chips([place_text(result), note, *standings]),
             tag("span", counted, class_="steps") if counted else None,
         ]
 
@@ -109,7 +109,7 @@ def _statement(result: Result) -> Markup:
     """The statement typeset, where it can be, and always in its own words too."""
     latex = statement_latex(result)
     formula = typeset(latex) if latex else None
-    if result.vars is not None and result.kind in (None, "claim"):
+    if is_typed(result):
         words = tag("p", tag("code", result.statement), class_="as-read" if formula else None)
     else:
         words = tag("p", result.statement)

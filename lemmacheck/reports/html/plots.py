@@ -3,6 +3,7 @@
 from itertools import groupby
 
 from lemmacheck.proofs_checks.jobs import Job, run_jobs
+from lemmacheck.proofs_checks.notebook import is_typed
 from lemmacheck.proofs_checks.report import FAULTS
 from lemmacheck.proofs_checks.result import Result
 from lemmacheck.proofs_checks.wording import point_text
@@ -30,7 +31,7 @@ def plots_of(outline: Outline) -> dict[str, Markup]:
 
 def _worth_slicing(result: Result) -> bool:
     """The two sides of an identity that holds would be one curve."""
-    if not result.vars or result.kind not in (None, "claim") or result.verdict == "skipped":
+    if not (is_typed(result) and result.vars) or result.verdict == "skipped":
         return False
     return result.verdict in FAULTS or "==" not in result.statement
 

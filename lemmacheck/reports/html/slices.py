@@ -23,7 +23,7 @@ from lemmacheck.theory.language.tree import Claim, Domain, Expr, Relation, free_
 _STEPS = 60
 _WORK = 20_000  # operations for one value
 _MOST_AXES, _MOST_TRIES = 4, 400
-_PLAIN_VALUES = [Fraction(text) for text in "1/2 2 1/4 1 5 1/10 30 -1/2 1000 -2 0".split()]
+_PLAIN_VALUES = [Fraction(n, 20) for n in (10, 40, 5, 20, 100, 2, 600, -10, 20_000, -40, 0)]
 
 
 class Sample(NamedTuple):

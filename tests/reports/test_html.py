@@ -1,0 +1,151 @@
+"""The page's structure, formulas, graph and plots. test_browser.py looks at it in Chromium."""
+
+import itertools
+import math
+import random
+from html.parser import HTMLParser
+
+import pytest
+
+from lemmacheck import Report, Result, to_html
+from lemmacheck.reports.html import chart
+from lemmacheck.reports.html.layout import lay_out
+from lemmacheck.reports.html.mathml import typeset
+from lemmacheck.reports.html.slices import slice_of
+
+
+class Page(HTMLParser):
+    def __init__(self, source):
+        super().__init__()
+        self.elements, self.text = [], ""
+        self.feed(source)
+
+    def handle_starttag(self, name, attributes):
+        self.elements.append({"tag": name, **dict(attributes)})
+
+    def handle_data(self, data):
+        self.text += data
+
+    def values(self, key):
+        return [element[key] for element in self.elements if key in element]
+
+
+def typed(statement, vars, verdict="refuted", **fields):
+    return Result(id="a", statement=statement, vars=vars, verdict=verdict, **fields)
+
+
+def test_every_link_stays_on_the_page_and_finds_its_target(audit):
+    page = Page(to_html(audit))
+    targets = page.values("id")
+    assert len(set(targets)) == len(targets) > len(audit)
+    assert {link.removeprefix("#") for link in page.values("href")} == set(targets)
+    assert not page.values("src")
+
+
+def test_findings_come_first_and_by_weight(audit):
+    text = Page(to_html(audit)).text
+    marks = ["toy/lemma-2", "Write n + 2.", "toy/example-1", "toy/lemma-1/step-sign", "A toy paper"]
+    assert sorted(marks, key=text.index) == marks
+
+
+def test_an_arrow_from_a_fault_is_marked(audit):
+    edges = [e for e in Page(to_html(audit)).elements if "data-from" in e]
+    assert {(e["data-from"], e["data-to"], e["class"]) for e in edges} == {
+        ("item-toy/lemma-1", "item-toy/theorem-1", "edge"),
+        ("item-toy/lemma-2", "item-toy/theorem-1", "edge faulty"),
+    }
+
+
+def test_text_stays_text(hostile):
+    page = Page(to_html(hostile, plots=False))
+    assert page.values("tag").count("script") == 1
+    assert "img" not in page.values("tag")
+    assert not page.values("onerror")
+    assert "<script>alert(1)</script>" in page.text
+
+
+def test_an_empty_report_is_a_page():
+    assert "No results." in Page(to_html(Report([]))).text
+
+
+def test_a_formula_is_mathml_that_can_break_before_a_relation():
+    page = Page(typeset(r"\frac{a}{b} \le \sqrt{c - (d + 1)}"))
+    assert [page.values("tag").count(name) for name in ("math", "mfrac", "msqrt")] == [2, 1, 1]
+    assert page.text == "ab≤c−(d+1)"
+
+
+@pytest.mark.parametrize(
+    "latex",
+    [r"\href{javascript:alert(1)}{x}", r"\style{position:fixed}{x}", r"\text{<b id=x>&#60;i>}"],
+)
+def test_latex_brings_no_links_styles_or_tags(latex):
+    elements = Page(typeset(latex)).elements
+    assert all(element["tag"].startswith("m") for element in elements)
+    assert {key for element in elements for key in element} <= {"tag", "displaystyle"}
+
+
+@pytest.mark.parametrize("latex", [r"x^", r"\mine{x}", r"\def\a{\a\a}\a", "{" * 3000, "x" * 5000])
+def test_latex_that_cannot_be_typeset_is_shown_as_it_is(latex):
+    result = Result(id="a", statement="Words.", verdict="tested", latex=latex)
+    page = Page(to_html(Report([result])))
+    assert "math" not in page.values("tag")
+    assert latex in page.text
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_no_two_places_of_a_graph_overlap(seed):
+    rng = random.Random(seed)
+    heights = {str(i): rng.choice([30, 46, 72]) for i in range(25)}
+    edges = [pair for pair in itertools.combinations(heights, 2) if rng.random() < 0.1]
+    layout = lay_out(heights, edges)
+    assert set(layout.routes) == set(edges)
+    for a, b in itertools.combinations(layout.middle, 2):
+        reach = sum(heights[node] / 2 for node, at in (a, b) if layout.column[node] == at)
+        assert a[1] != b[1] or abs(layout.middle[a] - layout.middle[b]) > reach
+
+
+def test_statements_that_use_each_others_steps_are_still_drawn():
+    assert list(lay_out({"a": 30, "b": 30}, [("a", "b"), ("b", "a")]).routes) == [("a", "b")]
+
+
+@pytest.mark.parametrize(
+    "values",
+    [[0, 0], [1, 1 + 1e-15], [-1e299, 1e299], [5e-324, 1], [1e-320, 2e-320], [1e7, 1e7 + 30]],
+)
+def test_any_values_get_an_axis_with_distinct_ticks(values):
+    scale = chart.scale(values, 0, 100, may_log=True)
+    labels = [label for _, label in scale.ticks()]
+    assert 1 <= len(set(labels)) == len(labels) <= 6
+    assert all(0 <= scale(value) <= 100 for value in values)
+
+
+def test_a_slice_follows_both_sides_through_the_witness(claims):
+    found = slice_of(claims["taylor"])
+    assert found.witness == 2
+    for x, left, right, _, fails in found.samples:
+        assert (left, right) == pytest.approx((math.exp(x), 1 + x + x * x))
+        assert fails == (x > 1.7933)
+
+
+def test_a_violation_too_small_for_floats_shows_in_the_difference():
+    found = slice_of(typed("exp(x) + 1e-40 <= exp(x)", {"x": "real"}, witness={"x": "1"}))
+    assert [sample.gap / 1e-40 for sample in found.samples] == pytest.approx([1] * 62, rel=0.01)
+
+
+def test_a_narrow_violation_is_zoomed_in_on():
+    found = slice_of(typed("abs(x - 1) >= 1/300", {"x": "real"}, witness={"x": "1"}))
+    assert 3 < sum(sample.fails for sample in found.samples) < 30
+
+
+def test_a_slice_keeps_to_the_domain_the_assumptions_and_the_failing_link():
+    vars = {"n": "int [1, oo)", "c": "real"}
+    fields = {"assume": ["n != 5"], "witness": {"n": "3", "c": "0"}, "link": "n^2 <= 2^n"}
+    found = slice_of(typed("c <= n^2 <= 2^n", vars, **fields))
+    drawn = {sample.at: (sample.left, sample.right) for sample in found.samples if sample.left}
+    assert drawn == {n: (n * n, 2**n) for n in range(1, 19) if n != 5}
+    assert found.others == {"c": "0"}
+
+
+def test_plots_of_both_kinds_reach_the_page(claims, audit):
+    labels = Page(to_html(claims) + to_html(audit)).values("aria-label")
+    assert set(labels) == {"The two sides", "Their difference", "Truth against bound"}
