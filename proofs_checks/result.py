@@ -63,6 +63,10 @@ class Result:
     sizes: list[dict[str, Any]] = field(default_factory=list)  # "at", "met", "informative", "text"
     plot: dict[str, Any] | None = None  # "points" as [truth, bound], and the "smaller" side
 
+    # A reproduced figure.
+    findings: list[dict[str, Any]] = field(default_factory=list)  # "text", "held", "measured"
+    files: list[str] = field(default_factory=list)
+
     def __str__(self) -> str:
         from lemmacheck.proofs_checks.wording import result_text
 

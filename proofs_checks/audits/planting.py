@@ -10,7 +10,7 @@ from lemmacheck.theory.errors import InputError
 
 
 def planted(item: Item, old: str, new: str) -> Item:
-    """A copy of an item with `old` replaced in its claim and assumptions, or its function's body."""
+    """A copy of an item with `old` replaced in its claim and assumptions, or in its function."""
     if item.function is not None:
         return replace(item, function=_rewritten(item.function, old, new, item.id))
     texts = [item.statement, *item.settings.get("assume", ())]

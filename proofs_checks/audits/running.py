@@ -104,7 +104,7 @@ def checked_graph(paper: Paper) -> Graph:
 def run_entries(
     entries: list[Entry], seed: int, model: AnyPath | None, jobs: int | None, scheduler: str | None
 ) -> Generator[Result, None, None]:
-    """Each item's own result, as it finishes. The long ones start first, so that none ends alone."""
+    """Each item's own result, as it finishes. Long ones start first, so that none ends alone."""
     checkpoint = _checkpoint(model)
     if any(paper.source is None for paper, _ in entries):
         if scheduler is not None:

@@ -11,7 +11,7 @@ HOLDS = ("proved", "tested")
 
 
 class Standing:
-    """Reads the graph and the verdicts. An item that was not run counts as neither true nor false."""
+    """Reads the graph and the verdicts. An item that was not run is neither true nor false."""
 
     def __init__(self, graph: Graph, results: Mapping[str, Result]) -> None:
         self.graph = graph

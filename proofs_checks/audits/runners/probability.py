@@ -46,7 +46,7 @@ def probability(item: Item, context: Context) -> Result:
         return item.result("skipped", reason=f"{reason}; it needs more", coverage=coverage)
     coverage += (
         f": {count(failures, 'failure')} in {count(trials, 'trial')} at delta = {delta}; "
-        f"an exact binomial test rejects from {critical:,} on, with error rate {float(error_rate):g}"
+        f"an exact binomial test rejects from {critical:,} on, at error rate {float(error_rate):g}"
     )
     if tally.unmet:
         coverage += f"; {tally.unmet.total():,} more left out (unmet: {'; '.join(tally.unmet)})"
