@@ -1,0 +1,199 @@
+"""The rules about one real or integer variable: derivatives, induction and bisection."""
+
+from collections.abc import Iterator
+
+from flint import arb, ctx, fmpq
+
+from lemmacheck.proofs_checks.replay.calculus import derivative, is_continuous, limit
+from lemmacheck.proofs_checks.replay.context import Context
+from lemmacheck.proofs_checks.replay.enclosures import Balls
+from lemmacheck.proofs_checks.replay.errors import Rejected, require
+from lemmacheck.proofs_checks.replay.reader import Goal, Reader
+from lemmacheck.proofs_checks.replay.rules import Step
+from lemmacheck.proofs_checks.replay.terms import INFINITY, Term, variable
+
+MAX_BOXES = 200_000
+Box = dict[str, tuple[fmpq, fmpq]]
+
+
+def _segment(reader: Reader, step: Step) -> tuple[str, Term, Term]:
+    """The step's variable and two ends, which must not depend on it, and between which it lies."""
+    x = step["variable"]
+    require(x in reader.context.variables, f"no variable {x}")
+    low, high = reader.limit(step["low"]), reader.limit(step["high"])
+    require(x not in low.free | high.free and low != INFINITY and high != -INFINITY, "bad ends")
+    if low != -INFINITY:
+        reader.need(variable(x) - low, ">=")
+    if high != INFINITY:
+        reader.need(high - variable(x), ">=")
+    return x, low, high
+
+
+def _function(reader: Reader, goal: Goal, step: Step, x: str) -> Term:
+    """The goal's term over a scale that does not change the goal's meaning."""
+    scale = reader.read(step["over"])
+    reader.need(scale, "!=" if goal.relation == "==" else ">")
+    function = goal.term / scale
+    require(is_continuous(function, x) and goal.relation != "!=", "the function may jump")
+    return function
+
+
+def _slope(
+    context: Context, function: Term, x: str, ends: tuple[Term, Term], order: int, op: str
+) -> list[Goal]:
+    """The function is smooth strictly between the ends, where a derivative has a sign."""
+    inner = Reader(context.without(x, integer=False).between(x, *ends, strict=True))
+    if inner.context.absurd:
+        return []
+    function = inner.read(function)
+    for _ in range(order):
+        function = derivative(inner, function, x)
+    return inner.goal(function, op)
+
+
+def _at_end(reader: Reader, function: Term, x: str, point: Term, side: int, op: str) -> list[Goal]:
+    """The goals for the function's sign at a point, or in the limit from `side` if that is not 0."""
+    if side and point not in (INFINITY, -INFINITY):
+        reader.need((variable(x) - point) * side, ">")
+    outer = Reader(reader.context.without(x, integer=False))
+    value = limit(outer, function, x, point, side) if side else outer.at(x, point, function)
+    require(value != -INFINITY and (value != INFINITY or op != "=="), "the limit is infinite")
+    return outer.goals if value == INFINITY else outer.goal(value, op)
+
+
+def monotone(goal: Goal, step: Step) -> list[Goal]:
+    """The function has the goal's sign at an anchor, falls before it, and rises after it."""
+    reader = Reader(goal.context)
+    x, low, high = _segment(reader, step)
+    function, anchor = _function(reader, goal, step, x), reader.limit(step["anchor"])
+    require(x not in anchor.free, "the anchor depends on the variable")
+    side = 0
+    if step.get("limit") or anchor in (INFINITY, -INFINITY):
+        require(anchor in (low, high), "a limit is taken at an end")
+        side = 1 if anchor == low else -1
+    value, slope = goal.relation, goal.relation
+    if goal.relation == ">":
+        value, slope = (">=", ">") if step.get("strict") else (">", ">=")
+        if step.get("strict") and not side:
+            reader.need(variable(x) - anchor, "!=")
+    goals = _at_end(reader, function, x, anchor, side, value)
+    for sign, ends in ((-1, (low, anchor)), (1, (anchor, high))):
+        if ends[0] != ends[1]:
+            goals += _slope(reader.context, function * sign, x, ends, 1, slope)
+    return reader.goals + goals
+
+
+def concave(goal: Goal, step: Step) -> list[Goal]:
+    """A concave function lies above the smaller of its values at two finite ends."""
+    reader = Reader(goal.context)
+    x, low, high = _segment(reader, step)
+    function = _function(reader, goal, step, x)
+    require(goal.relation != "==" and low != -INFINITY and high != INFINITY, "bad ends")
+    goals = []
+    for end, side, near in zip((low, high), (1, -1), step["limits"], strict=True):
+        goals += _at_end(reader, function, x, end, side * bool(near), goal.relation)
+    return reader.goals + goals + _slope(reader.context, function, x, (low, high), 2, "<=")
+
+
+def induction(goal: Goal, step: Step) -> list[Goal]:
+    reader = Reader(goal.context)
+    n, low, high = _segment(reader, step)
+    require(n in goal.context.integers and goal.context.is_integer(low), "no integer to start from")
+    rest = reader.context.without(n, integer=True)
+    base = Reader(rest)
+    start = base.goal(base.at(n, low, goal.term), goal.relation)
+    after = Reader(rest.between(n, low, high if high == INFINITY else high - 1, strict=False))
+    hypothesis = after.read(goal.term)
+    after.context = after.context.assume(hypothesis, goal.relation)
+    return reader.goals + start + after.goal(after.at(n, variable(n) + 1, goal.term), goal.relation)
+
+
+class Enclosure:
+    """Lower bounds of a term on boxes, by the mean value theorem nested a few times."""
+
+    def __init__(self, goal: Goal) -> None:
+        self.goal, self.names = goal, sorted(goal.term.free)
+        self.facts = [fact for fact in goal.context.facts if fact.term.free <= goal.term.free]
+        self.order = 4 if len(self.names) == 1 else 2
+        self._gradients: dict[Term, list[Term] | None] = {}
+        self._kinks: set[Term] = set()
+
+    def whole_box(self) -> Box:
+        spans = {name: self.goal.context.range(variable(name)) for name in self.names}
+        require(all(span.bounded for span in spans.values()), "a variable is not bounded")
+        return {name: (span.low.value, span.high.value) for name, span in spans.items()}
+
+    def settles(self, box: Box) -> bool:
+        """Whether the term is positive on the box, or a fact fails on all of it."""
+        with ctx.workprec(128):
+            wide = Balls({name: arb(low).union(arb(high)) for name, (low, high) in box.items()})
+            centre = Balls({name: arb((low + high) / 2) for name, (low, high) in box.items()})
+            if any(op != "!=" and wide.term(term) < 0 for term, op in self.facts):
+                return True
+            if wide.term(self.goal.term) > 0:
+                return True
+            if not wide.term(self.goal.term).is_finite():
+                return self._by_ends(box)
+            return bool(self._enclose(self.goal.term, wide, centre, self.order) > 0)
+
+    def _by_ends(self, box: Box) -> bool:
+        """Balls overshoot an end at which a root or a log stops; intervals do not."""
+        context = self.goal.context
+        for name, (low, high) in box.items():
+            context = context.assume(variable(name) - low, ">=").assume(
+                -variable(name) + high, ">="
+            )
+        return context.shows(self.goal.term, self.goal.relation)
+
+    def _enclose(self, term: Term, wide: Balls, centre: Balls, order: int) -> arb:
+        plain = wide.term(term)
+        gradient = self._gradient(term) if order and plain.is_finite() else None
+        if gradient is None or any(not abs(wide.term(kink)) > 0 for kink in self._kinks):
+            return plain
+        value = centre.term(term)
+        for name, slope in zip(self.names, gradient, strict=True):
+            step = wide.values[name] - centre.values[name]
+            value += self._enclose(slope, wide, centre, order - 1) * step
+        return value.intersection(plain) if value.is_finite() else plain
+
+    def _gradient(self, term: Term) -> list[Term] | None:
+        if term not in self._gradients:
+            reader = _Smoothness(self._kinks, self.goal.context.variables)
+            try:
+                self._gradients[term] = [derivative(reader, term, name) for name in self.names]
+            except Rejected:
+                self._gradients[term] = None
+        return self._gradients[term]
+
+
+class _Smoothness(Reader):
+    """Collects the terms that must not vanish for a derivative to exist, and assumes nothing."""
+
+    def __init__(self, kinks: set[Term], variables: frozenset[str]) -> None:
+        super().__init__(Context(variables))
+        self.kinks = kinks
+
+    def need(self, term: Term, relation: str, *, exact: bool = True) -> None:
+        if not self.context.shows(term, relation):
+            self.kinks.add(term)
+
+
+def halves(box: Box, name: str) -> Iterator[Box]:
+    low, high = box[name]
+    yield {**box, name: (low, (low + high) / 2)}
+    yield {**box, name: ((low + high) / 2, high)}
+
+
+def boxes(goal: Goal, step: Step) -> list[Goal]:
+    """`tree` lists boxes depth first: a digit halves along that variable, and `.` is a leaf."""
+    require(goal.relation != "==" and len(step["tree"]) <= MAX_BOXES, "boxes prove no equation")
+    enclosure = Enclosure(goal)
+    pending = [enclosure.whole_box()]
+    for mark in step["tree"]:
+        box = pending.pop()
+        if mark == ".":
+            require(enclosure.settles(box), "a box is not settled")
+        else:
+            pending += reversed(list(halves(box, enclosure.names[int(mark)])))
+    require(not pending, "the boxes do not cover the domain")
+    return []

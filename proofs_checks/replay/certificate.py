@@ -1,0 +1,128 @@
+"""Replays a certificate: a tree of steps, each naming a rule and proving the goals it leaves."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from flint import fmpq
+
+from lemmacheck.proofs_checks.replay import analysis, binders, rules, table
+from lemmacheck.proofs_checks.replay.context import FALSE, Context
+from lemmacheck.proofs_checks.replay.errors import Rejected, require
+from lemmacheck.proofs_checks.replay.formulas import Formula, from_tree
+from lemmacheck.proofs_checks.replay.reader import CONVERGES, Goal, Reader
+from lemmacheck.proofs_checks.replay.rules import Step
+from lemmacheck.proofs_checks.replay.terms import variable
+from lemmacheck.theory.language.tree import Claim, Relation
+
+VERSION = 1
+Rule = Callable[[Goal, Step], list[Goal]]
+SIGN_RULES: dict[str, Rule] = {
+    "polynomial": rules.polynomial_leaf,
+    "solver": lambda goal, step: [],  # taken on z3's word, and named in `trusts`
+    "cases": rules.cases,
+    "have": rules.have,
+    "rewrite": rules.rewrite,
+    "define": rules.define,
+    "lemma": rules.lemma,
+    "summands": rules.summands,
+    "factors": rules.factors,
+    "both-sides": rules.both_sides,
+    "monotone": analysis.monotone,
+    "concave": analysis.concave,
+    "induction": analysis.induction,
+    "boxes": analysis.boxes,
+    "cut": binders.cut,
+    "reindex": binders.reindex,
+    "logs-of-product": binders.logs_of_product,
+    "termwise": binders.termwise,
+    "identity": table.identity,
+    "stirling": table.stirling,
+    "angle-sum": table.angle_sum,
+}
+CONVERGENCE_RULES: dict[str, Rule] = {
+    "proper": binders.proper,
+    "enclosed": binders.enclosed,
+    "dominated": binders.dominated,
+    "identity": table.identity,
+    "cases": rules.cases,
+    "cut": binders.cut,
+}
+
+
+def _difference(relation: Relation) -> Formula:
+    return ["-", from_tree(relation.left), from_tree(relation.right)]
+
+
+def hypotheses(claim: Claim) -> Context:
+    """The domains and assumptions as facts. One that cannot be written down is left out."""
+    context = Context(claim.domains, (n for n, domain in claim.domains.items() if domain.integer))
+    for name, domain in sorted(claim.domains.items()):
+        for side, end, strict in (
+            (1, domain.low, domain.low_open),
+            (-1, domain.high, domain.high_open),
+        ):
+            if end is not None:
+                gap = variable(name) - fmpq(end.numerator, end.denominator)
+                context = context.assume(gap * side, ">" if strict else ">=")
+    waiting: Sequence[Relation] = claim.assumptions
+    for _ in range(2):  # a later assumption may be what defines an earlier one
+        left_out = []
+        for assumption in waiting:
+            stronger = rules.suppose(context, _difference(assumption), assumption.op)
+            context = stronger or context
+            left_out += [] if stronger else [assumption]
+        waiting = left_out
+    return context
+
+
+def claim_goals(claim: Claim) -> list[Goal]:
+    """What proves a claim: for each link, that its sides are defined, and then the link."""
+    context, goals = hypotheses(claim), []
+    for link in claim.links:
+        reader = Reader(context)
+        goals += reader.goal(reader.read(_difference(link)), link.op)
+        context = reader.context
+    return _open(goals)
+
+
+def contradiction_goals(claim: Claim) -> list[Goal]:
+    """What shows that no point meets a claim's assumptions."""
+    return _open([Goal(hypotheses(claim), *FALSE)])
+
+
+def apply(goal: Goal, step: Step) -> list[Goal]:
+    """The goals that a step leaves, less those that are evident."""
+    known = CONVERGENCE_RULES if goal.relation == CONVERGES else SIGN_RULES
+    require(step["rule"] in known, f"no rule {step['rule']!r:.40} proves such a goal")
+    return _open(known[step["rule"]](goal, step))
+
+
+def _open(goals: list[Goal]) -> list[Goal]:
+    return [goal for goal in goals if not goal.evident]
+
+
+def trusted(step: Step) -> set[str]:
+    """What a tree of steps takes on trust."""
+    own = {"solver": "z3", "stirling": table.STIRLING}.get(step["rule"])
+    if step["rule"] == "identity":
+        own = table.IDENTITIES[step["name"]].title
+    return set(filter(None, [own])).union(*map(trusted, step["proofs"]))
+
+
+def _replay(goals: list[Goal], proofs: list[Step]) -> None:
+    require(len(goals) == len(proofs), f"{len(goals)} goals are left, with {len(proofs)} proofs")
+    for goal, step in zip(goals, proofs, strict=True):
+        _replay(apply(goal, step), step["proofs"])
+
+
+def replay(claim: Claim, certificate: dict[str, Any], *, vacuous: bool = False) -> list[str]:
+    """What the certificate takes on trust. Raises Rejected unless it proves the claim.
+
+    With `vacuous` it must prove instead that the claim's assumptions have no solution.
+    """
+    try:
+        require(certificate["format"] == VERSION, "the certificate has another format")
+        _replay((contradiction_goals if vacuous else claim_goals)(claim), certificate["proofs"])
+        return sorted(set().union(*map(trusted, certificate["proofs"])))
+    except (AttributeError, LookupError, TypeError, ValueError, RecursionError) as error:
+        raise Rejected("the certificate is malformed") from error

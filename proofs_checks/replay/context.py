@@ -1,0 +1,321 @@
+"""What is assumed at a step of a proof, and the signs that follow from it at a glance.
+
+A fact says that a term is defined and has one of some signs. Every question put to a context is
+about a term that is defined wherever the facts hold.
+"""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from flint import fmpq
+
+from lemmacheck.proofs_checks.replay.enclosures import Table, constant_range, tables
+from lemmacheck.proofs_checks.replay.errors import require
+from lemmacheck.proofs_checks.replay.intervals import NOT_NEGATIVE, Interval, Signs
+from lemmacheck.proofs_checks.replay.ranges import atom_range
+from lemmacheck.proofs_checks.replay.terms import (
+    INFINITY,
+    ONE,
+    Atom,
+    Term,
+    lift,
+    number,
+    product,
+    variable,
+)
+
+SIGNS: dict[str, Signs] = {
+    ">": frozenset([1]),
+    ">=": frozenset([0, 1]),
+    "==": frozenset([0]),
+    "!=": frozenset([-1, 1]),
+    "<=": frozenset([-1, 0]),
+    "<": frozenset([-1]),
+}
+ANY = frozenset([-1, 0, 1])
+NEGATION = {">": "<=", ">=": "<", "==": "!=", "!=": "==", "<=": ">", "<": ">="}
+
+
+class Fact(NamedTuple):
+    """`term relation 0`, where the term is a polynomial and the relation is >, >=, == or !=."""
+
+    term: Term
+    relation: str
+
+
+class Bound(NamedTuple):
+    term: Term
+    strict: bool
+
+
+def _times(first: Signs, second: Signs) -> Signs:
+    return frozenset(a * b for a in first for b in second)
+
+
+class Context:
+    """Immutable once made. `variables` only ever grows, so a fresh name is never an old one."""
+
+    def __init__(self, variables: Iterable[str] = (), integers: Iterable[str] = ()) -> None:
+        self.variables, self.integers = frozenset(variables), frozenset(integers)
+        self.facts: tuple[Fact, ...] = ()
+        self.convergent: frozenset[Atom] = frozenset()
+        self.absurd = False  # the facts were seen to contradict one another
+        self._box: dict[Atom, Interval] = {}
+        self._known: dict[Term, Signs] = {}
+        self._forget()
+
+    def _forget(self) -> None:
+        self._ranges: dict[Atom, Interval] = {}
+        self._signs: dict[Term, Signs] = {}
+        self._factor_signs: dict[Term, Signs] = {}
+
+    def _copy(self) -> Context:
+        twin = Context(self.variables, self.integers)
+        twin.facts, twin.convergent, twin.absurd = self.facts, self.convergent, self.absurd
+        twin._box, twin._known = dict(self._box), dict(self._known)
+        return twin
+
+    @cached_property
+    def key(self) -> tuple[object, ...]:
+        return self.facts, self.variables, self.integers, self.convergent, self.absurd
+
+    # New contexts
+
+    def fresh(self, integer: bool) -> str:
+        names = itertools.chain("kjil" if integer else "tsuw", map("z{}".format, itertools.count()))
+        return next(name for name in names if name not in self.variables)
+
+    def declare(self, name: str, integer: bool) -> Context:
+        require(name.isidentifier() and name not in self.variables, f"{name} is not a fresh name")
+        twin = self._copy()
+        twin.variables |= {name}
+        twin.integers |= {name} if integer else set()
+        return twin
+
+    def converges(self, atom: Atom) -> Context:
+        twin = self._copy()
+        twin.convergent |= {atom}
+        return twin
+
+    def assume(self, term: Term, relation: str) -> Context:
+        if self.shows(term, relation):
+            return self
+        fact = self._tightened(self.simplify(term, relation))
+        twin = self._copy()
+        twin.facts += (fact,)
+        for known in (fact, *self.facts, fact):
+            if not twin.absurd and (known is fact or len(known.term.gens) > 1):
+                twin._learn(known)
+        return twin
+
+    def assume_all(self, facts: Iterable[Fact]) -> Context:
+        context = self
+        for fact in facts:
+            context = context.assume(*fact)
+        return context
+
+    def between(self, name: str, low: Term, high: Term, strict: bool) -> Context:
+        """Adds low < name < high, or the same with <=. The ends may be infinite."""
+        relation, x = ">" if strict else ">=", variable(name)
+        context = self if low == -INFINITY else self.assume(x - low, relation)
+        return context if high == INFINITY else context.assume(high - x, relation)
+
+    def inside(self, binder: str, name: str, low: Term, high: Term, strict: bool = True) -> Context:
+        """Adds a fresh index that runs through a binder's range."""
+        inner = self.declare(name, integer=binder != "integral")
+        if binder != "integral" or self.ordered(low, high):
+            return inner.between(name, low, high, strict and binder == "integral")
+        return inner.assume(
+            (variable(name) - low) * (high - variable(name)), ">" if strict else ">="
+        )
+
+    def without(self, name: str, integer: bool) -> Context:
+        """Frees a variable to take any value. What its bounds said of the others is kept."""
+        facts = [fact for fact in self.facts if name not in fact.term.free]
+        for low, high in itertools.product(*self.bounds(name)):
+            facts.append(Fact(high.term - low.term, ">" if low.strict or high.strict else ">="))
+        rest = Context(self.variables, self.integers - {name} | ({name} if integer else set()))
+        rest.convergent = frozenset(atom for atom in self.convergent if name not in atom.free)
+        return rest.assume_all(facts)
+
+    def emptied(self) -> Context:
+        rest = Context(self.variables, self.integers)
+        rest.convergent = self.convergent
+        return rest
+
+    # Questions
+
+    def shows(self, term: Term, relation: str) -> bool:
+        return self.absurd or self.sign(term) <= SIGNS[relation]
+
+    def ordered(self, low: Term, high: Term) -> bool:
+        return low == -INFINITY or high == INFINITY or self.shows(high - low, ">=")
+
+    def is_integer(self, term: Term) -> bool:
+        whole = term.den.is_one() and all(c.q == 1 for c in term.num.coeffs())
+        return whole and all(q == 1 and self.is_integer_atom(atom) for atom, q in term.gens)
+
+    def is_integer_atom(self, atom: Atom) -> bool:
+        return atom.head in ("floor", "parity") or (
+            atom.head == "var" and atom.name in self.integers
+        )
+
+    def bounds(self, name: str) -> tuple[list[Bound], list[Bound]]:
+        """The lower and the upper bounds on a variable, from the facts that are linear in it."""
+        lows: list[Bound] = []
+        highs: list[Bound] = []
+        for term, relation in self.facts:
+            line = term.linear_in(Atom("var", name=name)) if name in term.free else None
+            if line and relation != "!=" and name not in line[0].free | line[1].free:
+                for side, wanted in ((lows, ">"), (highs, "<")):
+                    if self.sign(line[0]) <= SIGNS["!=" if relation == "==" else wanted]:
+                        side.append(Bound(-line[1] / line[0], relation == ">"))
+        return lows, highs
+
+    def simplify(self, term: Term, relation: str) -> Fact:
+        """The same condition on a polynomial, less the factors whose sign is known."""
+        sign, factors = self._unsettled(term)
+        if relation in ("==", "!="):
+            kept = [f for f, power in factors if power > 0 and 0 in self._factor_sign(f)]
+            sign = abs(sign)
+        else:
+            kept = [f if k % 2 else f * f for f, k in factors if k % 2 or k > 0]
+            sign, relation = -sign if "<" in relation else sign, relation.replace("<", ">")
+        rest = product(kept) * sign  # the square of a root can bring a new denominator
+        return Fact(rest, relation) if rest.den.is_one() else self.simplify(rest, relation)
+
+    def sign(self, term: Term) -> Signs:
+        """The signs that a term may have."""
+        if term not in self._signs:
+            sign, factors = self._unsettled(term)
+            signs = frozenset([sign])
+            for factor, power in factors:
+                own = self._factor_sign(factor) - ({0} if power < 0 else set())
+                signs = _times(signs, own if power % 2 else frozenset(map(abs, own)))
+            if len(factors) > 1:
+                whole = product(factor ** abs(power) for factor, power in factors)
+                signs &= _times(frozenset([sign]), self._factor_sign(whole))
+            self._signs[term] = signs
+        return self._signs[term]
+
+    def range(self, term: Term) -> Interval:
+        """An interval that holds a term's values."""
+        if term.value is not None:
+            return Interval.closed(term.value, term.value)
+        gens = [self.generator_range(atom, order) for atom, order in term.gens]
+        top, bottom = (_polynomial(part, gens) for part in tables(term))
+        return top if term.den.is_one() else top * bottom.inverse()
+
+    def signed_range(self, term: Term) -> Interval:
+        return _meet(self.range(term), Interval.with_signs(self.sign(term)))
+
+    def atom_range(self, atom: Atom) -> Interval:
+        if atom not in self._ranges:
+            found = _meet(atom_range(atom, self), self._box.get(atom, Interval()))
+            self._ranges[atom] = _meet(
+                found, found.integers() if self.is_integer_atom(atom) else found
+            )
+        return self._ranges[atom]
+
+    # The reasoning behind them
+
+    def generator_range(self, atom: Atom, order: int) -> Interval:
+        whole = self.atom_range(atom)
+        if order == 1:
+            return whole
+        return _meet(NOT_NEGATIVE, whole).increasing(
+            lambda x: x if x.is_zero() else x.root(order), NOT_NEGATIVE
+        )
+
+    def _unsettled(self, term: Term) -> tuple[int, list[tuple[Term, int]]]:
+        """The sign of the factors that have just one, not 0, and the other factors."""
+        constant, factors = term.factors()
+        sign, rest = (constant > 0) - (constant < 0), []
+        for factor, power in factors:
+            signs = self._factor_sign(factor) - ({0} if power < 0 else set())
+            if signs == SIGNS["<"]:
+                sign *= -1 if power % 2 else 1
+            elif signs != SIGNS[">"]:
+                rest.append((factor, power))
+        return sign, rest
+
+    def _factor_sign(self, factor: Term) -> Signs:
+        if factor not in self._factor_signs:
+            signs = self._known.get(factor, ANY)
+            if len(signs) > 1:
+                signs &= self.range(factor).signs
+            if len(signs) > 1 and not factor.free:
+                signs &= constant_range(factor).signs
+            if len(signs) > 1 and len(factor.gens) > 1:
+                for estimate in self._estimates(factor):
+                    signs &= estimate.signs
+            self._factor_signs[factor] = signs
+        return self._factor_signs[factor]
+
+    def _estimates(self, poly: Term) -> Iterator[Interval]:
+        """Ranges of a polynomial, each written as a multiple of one fact plus a remainder."""
+        for term, relation in self.facts:
+            if len(term.gens) > 1 and set(term.gens) <= set(poly.gens) and poly.den.is_one():
+                powers, lead = next(iter(lift(term, poly.gens)[0].terms()))
+                if multiple := poly.num[powers] / lead:
+                    known = Interval.with_signs(SIGNS[relation]) * self.range(number(multiple))
+                    yield known + self.range(poly - term * multiple)
+
+    def _tightened(self, fact: Fact) -> Fact:
+        """Between integers, a > b means a >= b + 1."""
+        if fact.relation not in (">", ">=") or not fact.term.gens:
+            return fact
+        constant = fact.term.num[(0,) * len(fact.term.gens)]
+        scale = abs((fact.term - constant).factors()[0])
+        moving, least = (fact.term - constant) / scale, -constant / scale
+        if not self.is_integer(moving):
+            return fact
+        return Fact(
+            moving - fmpq(least.floor() + 1 if fact.relation == ">" else least.ceil()), ">="
+        )
+
+    def _learn(self, fact: Fact) -> None:
+        sign, factors = self._unsettled(fact.term)
+        signs = SIGNS[fact.relation]
+        self.absurd = not signs & self.sign(fact.term)
+        if self.absurd:
+            return
+        whole = product(factor**power for factor, power in factors)
+        news = [(whole, _times(signs, frozenset([sign])))]
+        news += [(factor, SIGNS["!="]) for factor, _ in factors if 0 not in signs]
+        for poly, own in news:
+            self._known[poly] = self._known.get(poly, ANY) & own
+        narrowed = []
+        for atom in whole.atoms:
+            if line := whole.linear_in(atom):
+                slope, rest = self.range(line[0]), self.range(line[1])
+                if 0 not in slope.signs:
+                    side = Interval.with_signs(self._known[whole] & self._factor_sign(whole))
+                    narrowed.append((atom, (side + -rest) * slope.inverse()))
+        for atom, found in narrowed:
+            self._box[atom] = found & self._box.get(atom, Interval())
+            self.absurd |= (self._box[atom] & self.atom_range(atom)).empty
+        self._forget()
+
+
+def _meet(first: Interval, second: Interval) -> Interval:
+    """Their common part. Where there is none no point meets the facts, and any answer is right."""
+    both = first & second
+    return first if both.empty else both
+
+
+def _polynomial(monomials: Table, gens: list[Interval]) -> Interval:
+    total = Interval.closed(0, 0)
+    for coefficient, powers in monomials:
+        value = Interval.closed(coefficient, coefficient)
+        for place, exponent in powers:
+            value *= gens[place] ** exponent
+        total += value
+    return total
+
+
+FALSE = Fact(-ONE, ">=")

@@ -1,0 +1,151 @@
+"""Normal forms of exp, log, abs and powers. Products are split wherever the signs allow it."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from flint import fmpq, fmpz
+
+from lemmacheck.proofs_checks.replay.errors import require
+from lemmacheck.proofs_checks.replay.terms import ONE, ZERO, Atom, Term, number, of, product
+
+if TYPE_CHECKING:
+    from lemmacheck.proofs_checks.replay.reader import Reader
+
+MAX_EXP_MULTIPLE = 16  # exp(c*m) is a power of exp(m) when c's two parts are at most this
+MAX_ROOT = 128
+MAX_EXPANDED = 200  # a larger power of a positive term is written with exp and log
+
+
+def exp(reader: Reader, x: Term) -> Term:
+    if len(x.den) > 1:
+        constant, _ = x.factors()
+        return _exp_piece(reader, constant, x / constant)
+    return product(_exp_piece(reader, c, monomial / x.denominator) for c, monomial in x.monomials())
+
+
+def _exp_piece(reader: Reader, multiple: fmpq, piece: Term) -> Term:
+    atom = piece.atom
+    if atom and atom.head == "log" and _modest(multiple):
+        return rational_power(reader, atom.args[0], multiple)
+    if max(abs(multiple.p), multiple.q) <= MAX_EXP_MULTIPLE:
+        return of(Atom("exp", piece), multiple)
+    return of(Atom("exp", piece * abs(multiple)), 1 if multiple > 0 else -1)
+
+
+def _modest(exponent: fmpq) -> bool:
+    return abs(exponent.p) <= MAX_EXPANDED and exponent.q <= MAX_ROOT
+
+
+def _primes(value: fmpq) -> list[tuple[Term, int]]:
+    """The small prime factors of a positive rational, and what is left of it."""
+    found = []
+    for part, side in ((value.p, 1), (value.q, -1)):
+        factors = fmpz(part).factor_smooth(12) if part.bit_length() < 2000 else [(part, 1)]
+        found += [(number(prime), side * int(power)) for prime, power in factors]
+    return found
+
+
+def _signed(reader: Reader, factor: Term, relation: str) -> Term | None:
+    """Whichever of a factor and its negative is known to be > 0, or >= 0."""
+    return next((f for f in (factor, -factor) if reader.context.shows(f, relation)), None)
+
+
+def absolute(reader: Reader, x: Term) -> Term:
+    if (whole := _signed(reader, x, ">=")) is not None:
+        return whole
+    constant, factors = x.factors()
+    sizes = ((_signed(reader, f, ">=") or of(Atom("abs", f))) ** k for f, k in factors)
+    return product(sizes) * abs(constant)
+
+
+def _positive_part(reader: Reader, x: Term) -> tuple[list[tuple[Term, int]], Term]:
+    """x as a product of powers of positive terms, and a rest."""
+    constant, factors = x.factors()
+    parts, rest = _primes(abs(constant)), ONE if constant > 0 else -ONE
+    for factor, power in factors:
+        if size := _signed(reader, factor, ">"):
+            parts.append((size, power))
+            rest *= -1 if size != factor and power % 2 else 1
+        else:
+            rest *= factor**power
+    return parts, rest
+
+
+def log(reader: Reader, x: Term) -> Term:
+    reader.need(x, ">")
+    require(x != ZERO, "the log of 0")
+    parts, rest = _positive_part(reader, x)
+    total = sum((_log_piece(reader, part) * power for part, power in parts), ZERO)
+    require(rest != -ONE, "the log of a negative number")
+    return total if rest == ONE else total + of(Atom("log", rest))
+
+
+def _log_piece(reader: Reader, x: Term) -> Term:
+    if len(x.gens) != 1 or x != of(x.atoms[0], fmpq(1, x.gens[0][1])):
+        return of(Atom("log", x))
+    atom, order = x.gens[0]
+    if atom.head == "exp":
+        return atom.args[0] / order
+    return (log(reader, atom.args[0]) if atom.head == "root" else of(Atom("log", of(atom)))) / order
+
+
+def rational_power(reader: Reader, x: Term, exponent: fmpq) -> Term:
+    if exponent.q > 1:
+        reader.need(x, ">=")
+    if exponent < 0:
+        reader.need(x, "!=")
+    if x == ZERO:
+        return ONE if exponent == 0 else ZERO
+    small = x.value is not None and exponent.q == 1 and abs(exponent) <= 10_000
+    if not _modest(exponent) and not small:
+        return _symbolic_power(reader, x, number(exponent))
+    if exponent.q == 1:
+        return x ** int(exponent.p)
+    parts, rest = _positive_part(reader, x)
+    _, factors = rest.factors()
+    if all(k % 2 == 0 or _signed(reader, factor, ">=") for factor, k in factors):
+        parts += [(absolute(reader, factor), k) for factor, k in factors]  # as rest = |rest|
+    else:
+        parts.append((rest, 1))
+    return product(_root_piece(part, exponent * k) for part, k in parts)
+
+
+def _root_piece(x: Term, exponent: fmpq) -> Term:
+    if exponent.q == 1:
+        return x ** int(exponent.p)
+    if len(x.gens) == 1 and x == of(x.atoms[0], fmpq(1, x.gens[0][1])):
+        return of(x.atoms[0], exponent / x.gens[0][1])
+    return of(Atom("root", x), exponent)
+
+
+def power(reader: Reader, base: Term, exponent: Term) -> Term:
+    if exponent.value is not None:
+        return rational_power(reader, base, exponent.value)
+    return _symbolic_power(reader, base, exponent)
+
+
+def _symbolic_power(reader: Reader, base: Term, exponent: Term) -> Term:
+    context = reader.context
+    whole = context.is_integer(exponent)
+    if whole and context.shows(base, "<"):
+        return parity(exponent) * _symbolic_power(reader, -base, exponent)
+    if context.shows(base, ">") or not context.shows(exponent, ">="):
+        reader.need(base, ">", exact=False)
+        return exp(reader, exponent * log(reader, base))
+    if not whole:
+        reader.need(base, ">=", exact=False)
+    if base == ZERO and context.shows(exponent, ">"):
+        return ZERO
+    constant = exponent.num[(0,) * len(exponent.gens)] if exponent.den.is_one() else fmpq(0)
+    spare = int(constant.floor()) + 1 if exponent.gens and abs(constant) < 20 else 0
+    while spare > 0 and not context.shows(exponent - spare, ">="):
+        spare -= 1
+    spare = max(spare, 0)
+    return base**spare * of(Atom("pow", base, exponent - spare))
+
+
+def parity(integer: Term) -> Term:
+    """(-1)^n for a polynomial with integer coefficients in integer atoms."""
+    odd = [monomial for coefficient, monomial in integer.monomials() if coefficient.p % 2]
+    return product(-ONE if m == ONE else of(Atom("parity", m)) for m in odd)

@@ -1,0 +1,243 @@
+"""Formulas become terms in normal form, and their side conditions become goals.
+
+Each constructor asks for what makes it defined before it uses a law that needs it. A condition
+that the context does not show at a glance is recorded in `goals` and assumed from then on.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import reduce
+
+from flint import fmpq
+
+from lemmacheck.proofs_checks.replay import functions, powers
+from lemmacheck.proofs_checks.replay.context import Context
+from lemmacheck.proofs_checks.replay.enclosures import tables
+from lemmacheck.proofs_checks.replay.errors import Rejected, require
+from lemmacheck.proofs_checks.replay.formulas import Formula, is_number
+from lemmacheck.proofs_checks.replay.terms import (
+    BINDERS,
+    INFINITY,
+    ONE,
+    PI,
+    ZERO,
+    Atom,
+    Term,
+    number,
+    of,
+    product,
+    variable,
+)
+from lemmacheck.theory.exact import rational
+
+CONVERGES = "converges"
+MAX_UNROLLED = 32
+
+
+@dataclass(frozen=True)
+class Goal:
+    """`term relation 0` wherever the context's facts hold; or the term, a binder, converges."""
+
+    context: Context
+    term: Term
+    relation: str
+
+    @staticmethod
+    def of(context: Context, term: Term, relation: str) -> Goal:
+        return Goal(context, *context.simplify(term, relation))
+
+    @property
+    def evident(self) -> bool:
+        if self.relation == CONVERGES:
+            return self.context.absurd or self.term.atom in self.context.convergent
+        return self.context.shows(self.term, self.relation)
+
+
+class Reader:
+    """Reads formulas, or terms anew, in a context. `values` replaces variables or other atoms."""
+
+    def __init__(self, context: Context, values: Mapping[Atom, Term] | None = None) -> None:
+        self.context = context
+        self.values = dict(values or {})
+        self.goals: list[Goal] = []
+        self.exact = True  # every condition was needed for being defined, not merely enough
+        self._atoms: dict[Atom, Term] = {}
+
+    def need(self, term: Term, relation: str, *, exact: bool = True) -> None:
+        if not self.context.shows(term, relation):
+            self.goals.append(Goal.of(self.context, term, relation))
+            self.context = self.context.assume(term, relation)
+            self.exact &= exact
+
+    def goal(self, term: Term, relation: str) -> list[Goal]:
+        """The conditions so far, and then this goal."""
+        return [*self.goals, Goal.of(self.context, term, relation)]
+
+    def at(self, name: str, value: Term, source: Formula | Term) -> Term:
+        """A formula or a term, with a value in place of a variable."""
+        inner = self._inner(self.context, name, value)
+        result = inner.read(source)
+        self.context, self.exact = inner.context, self.exact and inner.exact
+        self.goals += inner.goals
+        return result
+
+    def read(self, source: Formula | Term) -> Term:
+        try:
+            return self._term(source) if isinstance(source, Term) else self._formula(source)
+        except Rejected:
+            if self.context.absurd:
+                return ZERO
+            raise
+
+    def limit(self, source: Formula | Term) -> Term:
+        """Like `read`, for a place where `oo` and `-oo` may stand."""
+        if source in (INFINITY, ["oo"]):
+            return INFINITY
+        return -INFINITY if source in (-INFINITY, ["neg", ["oo"]]) else self.read(source)
+
+    def divide(self, top: Term, bottom: Term) -> Term:
+        self.need(bottom, "!=")
+        return top / bottom
+
+    def _formula(self, formula: Formula) -> Term:
+        if is_number(formula):
+            value = rational(formula)
+            return number(fmpq(value.numerator, value.denominator))
+        if isinstance(formula, str):
+            atom = Atom("var", name=formula)
+            require(
+                atom in self.values or formula in self.context.variables, f"no variable {formula}"
+            )
+            return self.values.get(atom, of(atom))
+        head, *args = formula
+        if head in BINDERS:
+            body, index, low, high = args
+            return self.binder(head, body, index, self.limit(low), self.limit(high))
+        return self.apply(head, *map(self._formula, args))
+
+    def _term(self, term: Term) -> Term:
+        gens = [self._generator(atom, order) for atom, order in term.gens]
+        if all(new == of(a, fmpq(1, q)) for new, (a, q) in zip(gens, term.gens, strict=True)):
+            self.need(term.denominator, "!=")
+            return term
+        top, bottom = (
+            sum((product(gens[i] ** e for i, e in places) * c for c, places in part), ZERO)
+            for part in tables(term)
+        )
+        return self.divide(top, bottom)
+
+    def _generator(self, atom: Atom, order: int) -> Term:
+        if atom not in self._atoms:
+            self._atoms[atom] = self.values[atom] if atom in self.values else self._atom(atom)
+        whole = self._atoms[atom]
+        return whole if order == 1 else powers.rational_power(self, whole, fmpq(1, order))
+
+    def _atom(self, atom: Atom) -> Term:
+        if atom.head == "var":
+            return self._formula(atom.name)
+        if atom.head in BINDERS:
+            body, low, high = atom.args
+            return self.binder(atom.head, body, atom.name, self.limit(low), self.limit(high))
+        args = [self._term(arg) for arg in atom.args]
+        match atom.head:
+            case "root":
+                return args[0]
+            case "parity":
+                return powers.power(self, -ONE, args[0])
+            case "pow":
+                self.need(args[1], ">=", exact=False)
+                return powers.power(self, *args)
+        return self.apply(atom.head, *args)
+
+    def apply(self, head: str, *args: Term) -> Term:
+        match head, args:
+            case "+", _:
+                return sum(args, ZERO)
+            case "*", _:
+                return product(args)
+            case "-", (a, b):
+                return a - b
+            case "neg", (a,):
+                return -a
+            case "/", (a, b):
+                return self.divide(a, b)
+            case "^", (a, b):
+                return powers.power(self, a, b)
+            case "pi", ():
+                return PI
+            case "e", ():
+                return powers.exp(self, ONE)
+            case "exp", (a,):
+                return powers.exp(self, a)
+            case "log", (a,):
+                return powers.log(self, a)
+            case "sqrt", (a,):
+                return powers.rational_power(self, a, fmpq(1, 2))
+            case "abs", (a,):
+                return powers.absolute(self, a)
+            case "max" | "min", (_, *_):
+                side = 1 if head == "max" else -1
+                return reduce(lambda a, b: (a + b + powers.absolute(self, a - b) * side) / 2, args)
+        return functions.apply(self, head, args)
+
+    def binder(self, head: str, body: Formula | Term, index: str, low: Term, high: Term) -> Term:
+        """Short sums are written out, and factors free of the index are moved outside."""
+        infinite = [end for end in (low, high) if INFINITY.atoms[0] in end.atoms]
+        if head == "integral":
+            require(low != high or not infinite, "an integral runs from oo to oo")
+            backward = self.context.shows(low - high, ">=") if not infinite else False
+            if backward or low == INFINITY or high == -INFINITY:
+                return ZERO if low == high else -self._binder(head, body, index, high, low)
+            return self._binder(head, body, index, low, high)
+        require(low != INFINITY and high != -INFINITY, "a sum runs from oo or to -oo")
+        whole = all(self.context.is_integer(end) for end in (low, high) if end not in infinite)
+        require(whole, "the limits of a sum are not seen to be integers")
+        length = None if infinite else (high - low + 1).value
+        if not infinite and self.context.shows(low - high, ">"):
+            length = fmpq(0)
+        if length is not None and length <= MAX_UNROLLED:
+            parts = [self.at(index, low + step, body) for step in range(int(length))]
+            return sum(parts, ZERO) if head == "sum" else product(parts)
+        return self._binder(head, body, index, low, high)
+
+    def _inner(self, context: Context, index: str, value: Term) -> Reader:
+        require(index.isidentifier(), "an index is not a name")
+        kept = {atom: term for atom, term in self.values.items() if index not in atom.free}
+        return Reader(context, {**kept, Atom("var", name=index): value})
+
+    def _binder(self, head: str, source: Formula | Term, index: str, low: Term, high: Term) -> Term:
+        name = self.context.fresh(integer=head != "integral")
+        inner = self._inner(self.context.inside(head, name, low, high), index, variable(name))
+        body = inner.read(source)
+        self.goals += inner.goals
+        self.exact &= inner.exact
+        outside = self._outside(body, name) if head != "prod" and body != ZERO else ONE
+        body /= outside
+        finite = INFINITY.atoms[0] not in low.atoms + high.atoms
+        if body == ZERO and head != "prod":
+            return ZERO
+        if body == ONE and finite and head == "integral":
+            return outside * (high - low)
+        if body == ONE and finite and head == "sum" and self.context.shows(high - low + 1, ">="):
+            return outside * (high - low + 1)
+        atom = Atom(head, body, low, high, name=name)
+        if (head == "integral" or not finite) and atom not in self.context.convergent:
+            self.goals.append(Goal(self.context, of(atom), CONVERGES))
+            self.context, self.exact = self.context.converges(atom), False
+        return outside * of(atom)
+
+    def _outside(self, body: Term, index: str) -> Term:
+        """The factors free of the index that are defined even where the range is empty."""
+        constant, factors = body.factors()
+        outside = number(constant)
+        for factor, power in factors:
+            if index not in factor.free:
+                trial = Reader(self.context)
+                try:
+                    if trial.read(factor**power) == factor**power and not trial.goals:
+                        outside *= factor**power
+                except Rejected:
+                    continue
+        return outside

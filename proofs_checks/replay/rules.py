@@ -1,0 +1,177 @@
+"""The rules of logic and algebra. Each takes a goal and a step, and returns the goals left."""
+
+from typing import Any
+
+from flint import fmpq_mpoly
+
+from lemmacheck.proofs_checks.replay import polynomial
+from lemmacheck.proofs_checks.replay.context import NEGATION, SIGNS, Context, Fact
+from lemmacheck.proofs_checks.replay.errors import Rejected, require
+from lemmacheck.proofs_checks.replay.formulas import Formula
+from lemmacheck.proofs_checks.replay.reader import CONVERGES, Goal, Reader
+from lemmacheck.proofs_checks.replay.terms import (
+    Atom,
+    Generator,
+    Term,
+    common,
+    lift,
+    of,
+    relation,
+    ring,
+)
+
+Step = dict[str, Any]
+Condition = tuple[fmpq_mpoly, str]
+
+
+def suppose(
+    context: Context, source: Formula | Term, op: str, values: Any = None
+) -> Context | None:
+    """Adds a fact that is known to hold, and so to be defined. None if it cannot be written down."""
+    reader = Reader(context, values)
+    try:
+        term = reader.read(source)
+        return reader.context.assume(term, op) if reader.exact else None
+    except Rejected:
+        return None
+
+
+def reread(goal: Goal, context: Context, values: dict[Atom, Term] | None = None) -> list[Goal]:
+    """The goal and the facts in the normal form that a stronger context, or an equation, gives."""
+    if context.absurd:
+        return []
+    renewed = context.emptied()
+    for fact in context.facts:
+        if values or any(atom.head != "var" for atom in fact.term.atoms):
+            reader = Reader(context, values)
+            term = reader.read(fact.term)
+            fact = Fact(term, fact.relation) if reader.exact else fact
+        renewed = renewed.assume(*fact)
+    reader = Reader(renewed, values)
+    term = reader.read(goal.term)  # which asks for the convergence of each binder in it
+    return reader.goals if goal.relation == CONVERGES else reader.goal(term, goal.relation)
+
+
+def _is_inequality(goal: Goal) -> None:
+    require(goal.relation in (">", ">="), "this rule proves an inequality")
+
+
+def cases(goal: Goal, step: Step) -> list[Goal]:
+    reader = Reader(goal.context)
+    term = reader.read(step["on"])
+    relations = step["is"], NEGATION[step["is"]]
+    return reader.goals + [
+        g for r in relations for g in reread(goal, reader.context.assume(term, r))
+    ]
+
+
+def have(goal: Goal, step: Step) -> list[Goal]:
+    reader = Reader(goal.context)
+    reader.need(reader.read(step["that"]), step["is"])
+    return reader.goal(goal.term, goal.relation)
+
+
+def rewrite(goal: Goal, step: Step) -> list[Goal]:
+    reader = Reader(goal.context)
+    old, new = reader.read(step["atom"]), reader.read(step["as"])
+    require(old.atom, "only an atom is rewritten")
+    reader.need(old - new, "==")
+    return reader.goals + reread(goal, reader.context, {old.atoms[0]: new})
+
+
+def define(goal: Goal, step: Step) -> list[Goal]:
+    reader = Reader(goal.context)
+    value = reader.read(step["as"])
+    context = reader.context.declare(step["name"], reader.context.is_integer(value))
+    context = context.assume(of(Atom("var", name=step["name"])) - value, "==")
+    return [*reader.goals, Goal(context, goal.term, goal.relation)]
+
+
+def lemma(goal: Goal, step: Step) -> list[Goal]:
+    """Proves a statement about variables of its own, and then uses it at some values."""
+    general, particular = Reader(Context(step["at"])), Reader(goal.context)
+    values = {Atom("var", name=name): particular.read(value) for name, value in step["at"].items()}
+    require(all(name.isidentifier() for name in step["at"]), "a variable is not a name")
+    instance = Reader(particular.context, values)
+    for condition, op in step["if"]:
+        term = general.read(condition)
+        general.context = general.context.assume(term, op)
+        instance.need(instance.read(condition), op)
+    statement = general.goal(general.read(step["that"]), step["is"])
+    term = instance.read(step["that"])
+    rest = Goal.of(instance.context.assume(term, step["is"]), goal.term, goal.relation)
+    return [*statement, *particular.goals, *instance.goals, rest]
+
+
+def summands(goal: Goal, step: Step) -> list[Goal]:
+    """The term is `first` plus a rest. A strict goal needs one of the two to be strict."""
+    require(goal.relation != "!=", "this rule proves an inequality or an equation")
+    reader = Reader(goal.context)
+    first = reader.read(step["first"])
+    relations = [goal.relation, goal.relation]
+    if goal.relation == ">":
+        relations[bool(step.get("strict"))] = ">="
+    return reader.goal(first, relations[0]) + [
+        Goal.of(reader.context, goal.term - first, relations[1])
+    ]
+
+
+def factors(goal: Goal, step: Step) -> list[Goal]:
+    _is_inequality(goal)
+    reader = Reader(goal.context)
+    first, second = reader.read(step["first"]), reader.read(step["second"])
+    require(first * second == goal.term, "the factors do not multiply to the term")
+    return reader.goal(first, goal.relation) + [Goal.of(reader.context, second, goal.relation)]
+
+
+def both_sides(goal: Goal, step: Step) -> list[Goal]:
+    """With the goal as left - right, applies log or exp, which increase strictly, to both."""
+    require(step["apply"] in ("log", "exp"), "only log and exp are applied to both sides")
+    reader = Reader(goal.context)
+    scale = reader.read(step["over"])
+    reader.need(scale, ">")
+    left = reader.read(step["left"])
+    sides = [reader.apply(step["apply"], side) for side in (left, left - goal.term / scale)]
+    return reader.goal(sides[0] - sides[1], goal.relation)
+
+
+def polynomial_problem(
+    goal: Goal, using: list[int]
+) -> tuple[list[Condition], Condition, tuple[Generator, ...]]:
+    """The goal with each atom as an unknown: these facts, the atoms' own laws and their ranges."""
+    context = goal.context
+    require(
+        all(type(index) is int and 0 <= index < len(context.facts) for index in using),
+        "no such fact",
+    )
+    facts = [context.facts[index] for index in using]
+    terms = [goal.term, *(fact.term for fact in facts)]
+    seen: set[Atom] = set()
+    for term in terms:  # the list grows by what the laws mention
+        for atom, order in term.gens:
+            if atom not in seen and (law := relation((atom, order))):
+                terms.append(law[1])
+            if atom not in seen and atom.head == "floor":
+                rest = atom.args[0] - of(atom)
+                facts += [context.simplify(rest, ">="), context.simplify(1 - rest, ">")]
+                terms += [fact.term for fact in facts[-2:]]
+            seen.add(atom)
+    gens = common(terms)
+    conditions = [(lift(term, gens)[0], op) for term, op in facts]
+    for place, gen in enumerate(gens):
+        unknown = ring(len(gens)).gen(place)
+        if law := relation(gen):
+            top, bottom = lift(law[1], gens)
+            conditions.append((unknown ** law[0] * bottom - top, "=="))
+        span = context.generator_range(*gen)
+        for side, end in ((1, span.low), (-1, span.high)):
+            if not end.infinite:
+                conditions.append(((unknown - end.value) * side, ">" if end.nudge else ">="))
+    return conditions, (lift(goal.term, gens)[0], goal.relation), gens
+
+
+def polynomial_leaf(goal: Goal, step: Step) -> list[Goal]:
+    require(goal.relation in SIGNS and goal.term.den.is_one(), "the goal is not a polynomial")
+    facts, target, _ = polynomial_problem(goal, step["using"])
+    polynomial.check(facts, target, step["certificate"])
+    return []
