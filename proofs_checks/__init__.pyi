@@ -1,5 +1,5 @@
 from . import strategies
-from .audits.comparisons import assume, at_least, at_most, equal, less_than, undefined
+from .audits.comparisons import Comparison, assume, at_least, at_most, equal, less_than, undefined
 from .audits.paper import Paper
 from .checking import check, check_file
 from .figures.figure import Figure
@@ -10,6 +10,7 @@ from .report import Report
 from .result import Result
 
 __all__ = [
+    "Comparison",
     "Figure",
     "Paper",
     "Report",
