@@ -22,6 +22,8 @@ MAX_NODES = 10_000  # numbers, names and operations in one claim
 MAX_DEPTH = 100  # operations inside one another
 LONGEST_RUN = 32  # terms or factors; a longer run is bracketed in groups of this size
 
+UNEQUAL_CHAIN = "a != b != c may or may not mean that a != c; join the pairs you mean with `and`"
+
 ONE = Number(Fraction(1))
 INFINITY = Constant("oo")
 # What stands for a constant whose name has been taken by a variable.
@@ -60,16 +62,19 @@ def fold(run: Sequence[tuple[str, Expr]]) -> Expr:
 
 
 def chain(sides: Sequence[Expr], operators: Sequence[str]) -> list[Relation]:
-    """The links of `a <= b <= c`. One that says no more than `x < oo` is left out."""
+    """The links of `a <= b <= c`."""
     if any(pair == ("!=", "!=") for pair in zip(operators, operators[1:], strict=False)):
-        raise InputError(
-            "a != b != c may or may not mean that a != c; join the pairs that you mean with `and`"
-        )
-    links = [Relation(*link) for link in zip(operators, sides, sides[1:], strict=False)]
-    return [link for link in links if len(links) == 1 or not _only_says_finite(link)]
+        raise InputError(UNEQUAL_CHAIN)
+    links = zip(operators, sides, sides[1:], strict=False)
+    return without_finiteness([Relation(*link) for link in links])
 
 
-def _only_says_finite(link: Relation) -> bool:
+def without_finiteness(links: list[Relation]) -> list[Relation]:
+    """Drop `x < oo` from a chain that has more to say."""
+    return [link for link in links if not only_says_finite(link)] or links
+
+
+def only_says_finite(link: Relation) -> bool:
     left, right = infinity_sign(link.left), infinity_sign(link.right)
     direction = {"<": 1, ">": -1}.get(link.op[0], 0)
     return not (left and right) and (right - left) * direction > 0

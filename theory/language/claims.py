@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from types import ModuleType
+from typing import TYPE_CHECKING
 
 from lemmacheck.theory.errors import InputError
 from lemmacheck.theory.language.building import check_size, has_stray_infinity
@@ -9,6 +11,9 @@ from lemmacheck.theory.language.domains import read_domain
 from lemmacheck.theory.language.errors import LimitError, printable
 from lemmacheck.theory.language.plain import parse_name, parse_relations
 from lemmacheck.theory.language.tree import Claim, Domain, Relation, free_variables
+
+if TYPE_CHECKING:
+    from lemmacheck.theory.language.latex.hypotheses import Hypotheses
 
 MAX_VARIABLES = 1000
 
@@ -37,21 +42,28 @@ def read_claim(
     links: list[Relation] = []
     domains: dict[str, Domain] = {}
     assumptions: list[Relation] = []
+    conditions: list[Hypotheses] = []
     with faults.of("claim"):
         if latex:
-            from lemmacheck.theory.language.latex.formulas import parse_formula
-
-            links, assumptions = parse_formula(text, declared)
+            links, trailing = _latex().parse_formula(text, declared)
+            conditions.append(trailing)
         else:
             links = parse_relations(text, declared)
-        _check_infinities(links)
-    for name, domain in declared.items():
+        _checked(links)
+    for name, written in declared.items():
         with faults.of("vars", f"the domain of {name}: "):
-            domains[name], ends = read_domain(name, domain, declared)
-            assumptions += _check_infinities(ends)
+            domains[name], ends = read_domain(name, written, declared)
+            assumptions += _checked(ends)
     for number, assumption in enumerate(assume, 1):
         with faults.of("assume", f"assumption {number}: "):
-            assumptions += _check_infinities(read_assumption(assumption, declared, latex=latex))
+            if latex and _looks_like_latex(assumption):
+                conditions.append(_latex().parse_hypotheses(assumption, declared))
+            else:
+                assumptions += _checked(parse_relations(assumption, declared))
+    for condition in conditions:
+        with faults.of("assume"):
+            domains, relations = condition.applied_to(domains)
+            assumptions += _checked(relations)
     faults.raise_any()
     return assemble(links, domains, assumptions)
 
@@ -60,20 +72,11 @@ def assemble(
     links: Sequence[Relation], domains: Mapping[str, Domain], assumptions: Sequence[Relation]
 ) -> Claim:
     """A claim within the size limits, in which every free variable has a domain."""
-    relations = _check_infinities([*links, *assumptions])
+    relations = _checked([*links, *assumptions])
     undeclared = sorted(set().union(*map(free_variables, relations)) - set(domains))
     _check_count(len(domains) + len(undeclared))
     domains = {**domains, **dict.fromkeys(undeclared, Domain())}
     return Claim(tuple(links), domains, tuple(assumptions), tuple(undeclared))
-
-
-def read_assumption(text: str, variables: Iterable[str], *, latex: bool) -> list[Relation]:
-    """An assumption is plain, even beside a LaTeX claim, unless it has LaTeX's own marks."""
-    if not (latex and any(mark in text for mark in "\\{$")):
-        return parse_relations(text, variables)
-    from lemmacheck.theory.language.latex.formulas import parse_hypothesis
-
-    return parse_hypothesis(text, variables)
 
 
 def read_declarations(declarations: Iterable[str]) -> dict[str, str]:
@@ -92,11 +95,20 @@ def read_declarations(declarations: Iterable[str]) -> dict[str, str]:
 
 def variable_name(text: str) -> str:
     r"""The plain name of a variable: `ε` and `\epsilon` are both `epsilon`."""
-    if "\\" not in text and "{" not in text and "^" not in text:
-        return parse_name(text)
-    from lemmacheck.theory.language.latex.formulas import parse_name as parse_latex_name
+    if _looks_like_latex(text) or "^" in text:
+        return str(_latex().Formula(text).name())
+    return parse_name(text)
 
-    return parse_latex_name(text)
+
+def _looks_like_latex(text: str) -> bool:
+    return any(mark in text for mark in "\\{$")
+
+
+def _latex() -> ModuleType:
+    """The LaTeX reader is loaded only for a claim that needs it."""
+    from lemmacheck.theory.language.latex import formulas
+
+    return formulas
 
 
 class _Faults:
@@ -140,7 +152,8 @@ def _check_count(variables: int) -> None:
         raise LimitError(f"the claim has more variables than the limit of {MAX_VARIABLES:,}")
 
 
-def _check_infinities(relations: list[Relation]) -> list[Relation]:
+def _checked(relations: list[Relation]) -> list[Relation]:
+    """The same relations, if they are within the size limits and have `oo` only where it may be."""
     check_size(relations)
     if any(map(has_stray_infinity, relations)):
         raise InputError("oo stands only in a domain, or as a limit of sum, prod or integral")

@@ -3,7 +3,8 @@
 import math
 import operator
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from fractions import Fraction
 
 from lemmacheck.theory.errors import InputError
@@ -57,6 +58,24 @@ def read_domain(
     if high is None and not infinity_sign(high_end):
         assumptions.append(Relation("<" if high_open else "<=", Variable(name), high_end))
     return domain, assumptions
+
+
+def narrowed(domains: Mapping[str, Domain], relation: Relation) -> dict[str, Domain]:
+    """The one domain that a rational bound such as `x > 0` narrows, unless that would empty it."""
+    op, variable, end = relation.op, relation.left, relation.right
+    if not isinstance(variable, Variable):
+        op, variable, end = op.translate(str.maketrans("<>", "><")), end, variable
+    if not isinstance(variable, Variable) or op[0] not in "<>":
+        return {}
+    value, old = _rational_value(end), domains.get(variable.name, Domain())
+    if value is None:
+        return {}
+    new, strict = old, len(op) == 1
+    if op[0] == ">" and (old.low is None or (value, strict) > (old.low, old.low_open)):
+        new = replace(old, low=value, low_open=strict)
+    if op[0] == "<" and (old.high is None or (-value, strict) > (-old.high, old.high_open)):
+        new = replace(old, high=value, high_open=strict)
+    return {} if _is_empty(new) else {variable.name: new}
 
 
 def _is_empty(domain: Domain) -> bool:

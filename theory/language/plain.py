@@ -109,9 +109,9 @@ class _Reader:
             cause = _explain_character(self.text[error.pos_in_stream])
             return InputError(f"{place(self.text, error.pos_in_stream)}: {cause}")
         if token.type == "$END":
-            cause = _explain_end(tidy(self.text), _accepted(error))
+            cause = _explain_end(tidy(self.text), error.accepts)
             return InputError(f"{place(self.text, len(self.text.rstrip()))}: {cause}")
-        return self._error(token, _explain_token(token, tidy(self.text), _accepted(error)))
+        return self._error(token, _explain_token(token, tidy(self.text), error.accepts))
 
     def expression(self, node: Tree[Token]) -> Expr:
         self.depth += 1
@@ -187,11 +187,6 @@ class _Reader:
         body = self.expression(arguments[0])
         self.variables = outer
         return Binder(head, body, index, low, high)
-
-
-def _accepted(error: Any) -> set[str]:
-    """The kinds of token that could have come next, tried on a copy of the parser's state."""
-    return set(error.interactive_parser.accepts())
 
 
 def _explain_unknown(name: str) -> str:

@@ -1,0 +1,57 @@
+"""Where a formula has two honest readings, it is read both ways and refused."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from lemmacheck.theory.errors import InputError
+from lemmacheck.theory.language.errors import place, printable
+
+T = TypeVar("T")
+_LONGEST_READING = 300
+
+
+class Unreadable(InputError):
+    """A fault at an offset of the formula, which does not yet name the column."""
+
+    def __init__(self, offset: int, cause: str) -> None:
+        super().__init__(cause)
+        self.offset = offset
+
+
+class AmbiguityError(InputError):
+    """A formula with two readings. `readings` has both, in the plain syntax."""
+
+    readings: tuple[str, ...] = ()
+
+
+class Choices:
+    """Answers every question with no, or else the first one with yes, and remembers that one."""
+
+    def __init__(self, first_answer: bool) -> None:
+        self._first_answer = first_answer
+        self.first: tuple[int, str] | None = None
+
+    def ask(self, offset: int, question: str) -> bool:
+        if self.first is not None:
+            return False
+        self.first = (offset, question)
+        return self._first_answer
+
+
+def only_reading(text: str, read: Callable[[Choices], T], show: Callable[[T], str]) -> T:
+    """What `read` makes of a formula, provided that it had no choice to make."""
+    choices = Choices(False)
+    try:
+        reading = read(choices)
+        if choices.first is None:
+            return reading
+        readings = (show(reading), show(read(Choices(True))))
+    except Unreadable as error:
+        raise InputError(f"{place(text, error.offset)}: {error}") from None
+    offset, question = choices.first
+    one, other = (printable(shown, _LONGEST_READING) for shown in readings)
+    ambiguity = AmbiguityError(
+        f"{place(text, offset)}: ambiguous, since {question}; it may mean  {one}  or  {other}"
+    )
+    ambiguity.readings = readings
+    raise ambiguity

@@ -1,0 +1,127 @@
+r"""Functions, and how far their arguments reach: `\log 2x`, `\log^2 x`, `\log(1 + x)^2`."""
+
+from __future__ import annotations
+
+from collections import deque
+from typing import TYPE_CHECKING
+
+from lemmacheck.theory.language.building import ONE, fold
+from lemmacheck.theory.language.latex.choices import Unreadable
+from lemmacheck.theory.language.latex.items import Item
+from lemmacheck.theory.language.latex.tokens import OPERATORS
+from lemmacheck.theory.language.tree import FUNCTIONS, Apply, Constant, Expr
+
+if TYPE_CHECKING:
+    from lemmacheck.theory.language.latex.reader import Reader
+
+_BRACKETS = ("round", "square", "curly")
+_ALWAYS_BRACKETED = ("min", "max", "gamma", "beta", "abs", "floor", "ceil", "sqrt")
+_ENDS_ARGUMENT = (*OPERATORS, "FUNCTION", "BIG", "INTEGRAL", "COMMA")
+_RECIPROCALS = {"sec": "cos", "csc": "sin", "sech": "cosh", "coth": "tanh"}
+_INVERSES = {"log": "exp", "exp": "log", "tan": "atan"}
+
+
+def read_function(reader: Reader, name: Item, queue: deque[Item]) -> Expr:
+    """Take the argument of the function `name` from the queue, and apply it."""
+    allowed = ["UP", "DOWN"] if name.value == "log" else ["UP"]
+    kinds = [script.kind for script in name.scripts]
+    if not set(kinds) <= set(allowed) or len(set(kinds)) < len(kinds):
+        over_set = name.value in ("min", "max")
+        cause = f"a {name.value} over a set" if over_set else f"this script on {name.value}"
+        raise Unreadable(name.start, f"claims cannot hold {cause}")
+    if queue and (
+        queue[0].kind == "GROUP" or queue[0].kind == "FENCE" and queue[0].value in _BRACKETS
+    ):
+        return _bracketed(reader, name, queue)
+    if name.value in _ALWAYS_BRACKETED:
+        raise Unreadable(name.start, f"{name.value} needs brackets around its arguments")
+    return _apply(reader, name, [_bare_argument(reader, name, queue)])
+
+
+def _bracketed(reader: Reader, name: Item, queue: deque[Item]) -> Expr:
+    bracket = queue.popleft()
+    inside = bracket.parts[0]
+    if len(inside) == 1 and inside[0].is_bare("FENCE") and inside[0].value in _BRACKETS:
+        inside = inside[0].parts[0]
+    cuts = [position for position, item in enumerate(inside) if item.kind == "COMMA"]
+    rows = [inside[a + 1 : b] for a, b in zip([-1, *cuts], [*cuts, len(inside)], strict=True)]
+    arguments = [reader.expression(row, bracket.start) for row in rows]
+    if len(arguments) == 1 and name.value not in _ALWAYS_BRACKETED:
+        if bracket.scripts and reader.choices.ask(bracket.start, _inside(name, "the script")):
+            scripted = reader.scripted(arguments[0], bracket.scripts, bracket.start)
+            return _apply(reader, name, [scripted])
+        second = queue and queue[0].kind == "FENCE" and queue[0].value == bracket.value == "round"
+        if second and name.value == "log" and len(inside) > 1 and not queue[0].gap:
+            if reader.choices.ask(queue[0].start, _inside(name, "this bracket")):
+                arguments = [Apply("*", (arguments[0], reader.factor(queue, name.start)))]
+    return reader.scripted(_apply(reader, name, arguments), bracket.scripts, bracket.start)
+
+
+def _bare_argument(reader: Reader, name: Item, queue: deque[Item]) -> Expr:
+    """A numeral and letters set close together, up to the next operator or function."""
+    taken = list(queue)[:1]
+    run = [("*", reader.factor(queue, name.start, enclosed=True))]
+    takes_all = False
+    while queue and queue[0].kind not in _ENDS_ARGUMENT:
+        if not takes_all and not _continues(taken, queue[0]):
+            takes_all = reader.choices.ask(queue[0].start, _inside(name, "this factor"))
+            if not takes_all:
+                return fold(run)
+        taken.append(queue[0])
+        run.append(("*", reader.factor(queue, name.start)))
+    divided = len(queue) > 1 and queue[0].kind == "SLASH" and queue[1].kind != "FUNCTION"
+    if divided and reader.choices.ask(queue[0].start, _inside(name, "the denominator")):
+        run.append(("/", reader.factor(queue, queue.popleft().start)))
+    return fold(run)
+
+
+def _continues(taken: list[Item], item: Item) -> bool:
+    """Whether a factor is plainly one more letter of an argument such as `2 pi x`."""
+    last, letters = taken[-1], ("LETTER", "ACCENT")
+    if last.kind not in ("NUMBER", *letters) or last.script("BANG") is not None:
+        return False
+    repeated = any(item.is_bare(other.kind, other.value) for other in taken if not other.scripts)
+    exponential = item.value == "e" and item.script("UP")
+    return item.kind in letters and not (item.gap or exponential or repeated)
+
+
+def _inside(name: Item, what: str) -> str:
+    return f"{what} may be inside the {name.value} or outside"
+
+
+def _apply(reader: Reader, name: Item, arguments: list[Expr]) -> Expr:
+    wanted = FUNCTIONS.get(name.value, 1)
+    if len(arguments) != wanted and (wanted or len(arguments) < 2):
+        raise Unreadable(name.start, f"{name.value} cannot take {len(arguments)} arguments")
+    tree = _value(name.value, arguments)
+    base, power = name.script("DOWN"), name.script("UP")
+    if base is not None and (radix := reader.expression(base, name.start)) != Constant("e"):
+        tree = Apply("/", (tree, Apply("log", (radix,))))
+    if power is None:
+        return tree
+    if [item.value for item in power] == ["-", "1"]:
+        if reader.choices.ask(name.start, "the power -1 may mark the inverse function"):
+            inverse = _INVERSES.get(name.value, f"arc{name.value}")
+            return (
+                Apply(inverse, tuple(arguments))
+                if base is None
+                else Apply("^", (radix, *arguments))
+            )
+        return Apply("/", (ONE, tree))
+    if [item.value for item in power] == ["+"]:
+        raise Unreadable(name.start, f"claims cannot hold this script on {name.value}")
+    return reader.scripted(
+        tree, [script for script in name.scripts if script.kind == "UP"], name.start
+    )
+
+
+def _value(head: str, arguments: list[Expr]) -> Expr:
+    """The functions that the tree lacks are written with those that it has."""
+    args = tuple(arguments)
+    if head in _RECIPROCALS:
+        return Apply("/", (ONE, Apply(_RECIPROCALS[head], args)))
+    if head == "cot":
+        return Apply("/", (Apply("cos", args), Apply("sin", args)))
+    if head == "erfc":
+        return Apply("-", (ONE, Apply("erf", args)))
+    return Apply(head, args)

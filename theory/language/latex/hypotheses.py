@@ -1,0 +1,230 @@
+r"""Hypotheses as authors write them: `p, q \in (0, 1)`, `0 < \eta \le 1/L`, `n = 1, 2, \dots`."""
+
+import itertools
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+
+from lemmacheck.theory.language import building
+from lemmacheck.theory.language.domains import narrowed
+from lemmacheck.theory.language.latex.choices import Unreadable
+from lemmacheck.theory.language.latex.layout import is_letter
+from lemmacheck.theory.language.latex.reader import Reader
+from lemmacheck.theory.language.latex.tokens import COMPARISONS, Token, split
+from lemmacheck.theory.language.tree import (
+    Domain,
+    Expr,
+    Number,
+    Relation,
+    Variable,
+    free_variables,
+    infinity_sign,
+)
+
+MAX_LISTED = 30  # names or bounds in one hypothesis
+ZERO = Number(Fraction(0))
+# What a word says of the variables beside it: whether they are whole, and how they compare with 0.
+ADJECTIVES = {
+    "integer": (True, None),
+    "natural": (True, ">"),
+    "real": (False, None),
+    "positive": (False, ">"),
+    "negative": (False, "<"),
+    "nonnegative": (False, ">="),
+    "nonpositive": (False, "<="),
+    "nonzero": (False, "!="),
+}
+# Where custom is divided over 0, as for N and R+, it is left out.
+_SUBSETS = {"": None, "+": ">", "++": ">", ">0": ">", ">=0": ">=", "0": ">="}
+_FILLERS = frozenset(
+    "for all any every each and if when whenever where with provided that such number".split()
+)
+
+
+@dataclass
+class Hypotheses:
+    """Relations, and the names that have been given a range, each with whether it is whole."""
+
+    relations: list[Relation] = field(default_factory=list)
+    names: dict[str, bool] = field(default_factory=dict)
+
+    def add(self, other: "Hypotheses") -> None:
+        self.relations += other.relations
+        for name, whole in other.names.items():
+            self.names[name] = whole or self.names.get(name, False)
+
+    def describe(self, names: Iterable[str], words: Iterable[str]) -> None:
+        """Take in what adjectives such as `positive` and `integer` say of some names."""
+        meanings = [ADJECTIVES[word] for word in words if word in ADJECTIVES]
+        for name, (whole, sign) in itertools.product(list(names), meanings):
+            relations = [Relation(sign, Variable(name), ZERO)] if sign else []
+            self.add(Hypotheses(relations, {name: whole}))
+
+    def applied_to(
+        self, declared: Mapping[str, Domain]
+    ) -> tuple[dict[str, Domain], list[Relation]]:
+        """Domains narrowed by the rational bounds, and the relations that are left."""
+        domains, assumptions = dict(declared), []
+        for name, whole in self.names.items():
+            domain = domains.get(name, Domain())
+            domains[name] = replace(domain, integer=whole or domain.integer)
+        for relation in dict.fromkeys(self.relations):
+            if not (bound := narrowed(domains, relation)):
+                assumptions.append(relation)
+            domains |= bound
+        return domains, assumptions
+
+
+def plain_words(text: str) -> list[str]:
+    """Lower-case words, with `non-negative integers` spelt `nonnegative integer`."""
+    words = re.findall("[a-z]+", text.lower().replace("non-", "non"))
+    return [
+        word[:-1] if word in ("integers", "reals", "numbers", "naturals") else word
+        for word in words
+    ]
+
+
+def read_conditions(tokens: list[Token], reader: Reader) -> Hypotheses:
+    r"""The end of a display: `\text{for all integers } n \ge 1 \text{ and } x > 0`."""
+    found, last = Hypotheses(), Hypotheses()
+    stretches, joints = split(tokens, ("TEXT", "QUAD", "ALIGN"))
+    for joint, stretch in zip([None, *joints], stretches, strict=True):
+        words = plain_words(joint.value) if joint else []
+        if joint and not set(words) <= _FILLERS | ADJECTIVES.keys():
+            raise Unreadable(joint.start, f'the condition "{joint.value:.40}" is not understood')
+        stretch = [token for token in stretch if token.kind != "STOP"]
+        if any(token.kind != "COMMA" for token in stretch):
+            last = read_hypothesis(stretch, reader)
+        last.describe(last.names, words)
+        found.add(last)
+    return found
+
+
+def read_hypothesis(tokens: list[Token], reader: Reader) -> Hypotheses:
+    """One stretch of mathematics. Bare names are only noted, as in `for all x, y`."""
+    parts = [part for part in split(tokens, ["COMMA"])[0] if part]
+    if len(parts) > MAX_LISTED or not parts:
+        raise Unreadable(tokens[0].start if tokens else 0, "this is not a hypothesis")
+    found = Hypotheses()
+    if any(part[0].kind == "DOTS" for part in parts):
+        (name, first), (equals,) = _sides(parts[0], ["=="])
+        return _counting([name], [first, *parts[1:]], equals, reader)
+    for sides, comparisons in _statements(parts):
+        if [token.kind for token in comparisons] == ["IN"] and len(sides[1]) == 1:
+            found.add(_membership(sides[0], sides[1][0], comparisons[0], reader))
+        else:
+            found.add(_comparisons(sides, comparisons, reader))
+    return found
+
+
+def _sides(part: list[Token], expected: list[str]) -> tuple[list[list[Token]], list[Token]]:
+    sides, comparisons = split(part, COMPARISONS)
+    if [token.value for token in comparisons] != expected:
+        raise Unreadable(part[0].start, "this is not a hypothesis")
+    return sides, comparisons
+
+
+_Statement = tuple[list[list[list[Token]]], list[Token]]  # each side is a list of alternatives
+
+
+def _statements(parts: list[list[Token]]) -> list[_Statement]:
+    """Tell the comma of `0 < p, q < 1`, which lists names, from that of `p > 0, q < 1`."""
+    statements: list[_Statement] = []
+    for part in parts:
+        (first, *others), comparisons = split(part, COMPARISONS)
+        sides, earlier = statements[-1] if statements else ([[[]]], [])
+        listed = is_letter(sides[-1][-1]) and is_letter(first)
+        if listed and earlier and comparisons:
+            listed = earlier[-1].value[:1] == comparisons[0].value[:1] and len(earlier) == 1
+            if listed and is_letter(sides[0][0]):
+                raise Unreadable(first[0].start, "the comma may list names, or part two relations")
+        if listed:
+            sides[-1].append(first)
+            sides += [[other] for other in others]
+            earlier += comparisons
+        else:
+            statements.append(([[side] for side in [first, *others]], comparisons))
+    return statements
+
+
+def _comparisons(
+    sides: list[list[list[Token]]], comparisons: list[Token], reader: Reader
+) -> Hypotheses:
+    near = next((token.start for side in sides for token in side[0]), 0)
+    trees = [[reader.side(tokens, near) for tokens in side] for side in sides]
+    letters = [tree.name for side in trees for tree in side if isinstance(tree, Variable)]
+    if not comparisons and len(letters) < len(trees[0]):
+        raise Unreadable(near, "this is not a hypothesis")
+    relations = []
+    for lefts, comparison, rights in zip(trees, comparisons, trees[1:], strict=False):
+        if comparison.kind not in ("RELATION", "DEFINES"):
+            raise Unreadable(comparison.start, "claims cannot hold this kind of relation")
+        relations += [
+            Relation(comparison.value, *pair) for pair in itertools.product(lefts, rights)
+        ]
+    relations = [relation for relation in relations if not building.only_says_finite(relation)]
+    names = letters or sorted(set().union(*map(free_variables, relations)))
+    return Hypotheses(relations, dict.fromkeys(names, False))
+
+
+def _names(sides: list[list[Token]], near: Token, reader: Reader) -> list[str]:
+    trees = [reader.side(side, near.start) for side in sides]
+    names = [tree.name for tree in trees if isinstance(tree, Variable)]
+    if len(names) < len(trees):
+        raise Unreadable(near.start, "only a variable may be given a range")
+    return names
+
+
+def _membership(
+    sides: list[list[Token]], where: list[Token], near: Token, reader: Reader
+) -> Hypotheses:
+    if where and where[0].kind == "SET":
+        script = "".join(token.value or "?" for token in where[2:] if "BRACE" not in token.kind)
+        if script in _SUBSETS and all(token.kind in ("UP", "DOWN") for token in where[1:2]):
+            sign = _SUBSETS[script] or (">" if where[0].value == "N" else None)
+            names = _names(sides, near, reader)
+            relations = [Relation(sign, Variable(name), ZERO) for name in names if sign]
+            return Hypotheses(relations, dict.fromkeys(names, where[0].value != "R"))
+    elif len(where) > 2 and (where[0].kind, where[-1].kind) == ("OPEN", "CLOSE"):
+        brackets, ends = (where[0].value, where[-1].value), split(where[1:-1], ["COMMA"])[0]
+        if brackets == ("curly", "curly"):
+            return _counting(sides, ends, near, reader)
+        if len(ends) == 2 and set(brackets) <= {"round", "square"}:
+            low, high = (reader.side(end, near.start) for end in ends)
+            return _between(_names(sides, near, reader), low, high, brackets, whole=False)
+        if len(ends) == 1 and brackets == ("square", "square"):
+            high = reader.side(ends[0], near.start)
+            return _between(_names(sides, near, reader), building.ONE, high, brackets, whole=True)
+    raise Unreadable(near.start, "this set is not an interval of reals or integers")
+
+
+def _counting(
+    sides: list[list[Token]], listed: list[list[Token]], near: Token, reader: Reader
+) -> Hypotheses:
+    r"""`1, 2, \dots` or `0, \dots, n`."""
+    dots = [[token.kind for token in part] == ["DOTS"] for part in listed]
+    values = [
+        reader.side(part, near.start) for part, dot in zip(listed, dots, strict=True) if not dot
+    ]
+    first = values[: dots.index(True)] if dots.count(True) == 1 else []
+    numerals = [tree.value for tree in first if isinstance(tree, Number) and tree.value % 1 == 0]
+    steps = {after - before for before, after in itertools.pairwise(numerals)}
+    if not first or len(numerals) < len(first) or steps - {1} or len(values) > len(first) + 1:
+        raise Unreadable(near.start, "this list is not a run of consecutive integers")
+    high = values[-1] if len(values) > len(first) else building.INFINITY
+    return _between(_names(sides, near, reader), first[0], high, ("square", "square"), whole=True)
+
+
+def _between(
+    names: list[str], low: Expr, high: Expr, brackets: tuple[str, str], whole: bool
+) -> Hypotheses:
+    relations = []
+    for name in names:
+        if infinity_sign(low) >= 0:
+            relations.append(Relation(">" if brackets[0] == "round" else ">=", Variable(name), low))
+        if infinity_sign(high) <= 0:
+            relations.append(
+                Relation("<" if brackets[1] == "round" else "<=", Variable(name), high)
+            )
+    return Hypotheses(relations, dict.fromkeys(names, whole))
