@@ -1,0 +1,239 @@
+"""The stages of the search, from the cheapest, and what is done with a point that they find."""
+
+from __future__ import annotations
+
+import math
+import time
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from random import Random
+from typing import Any, NamedTuple
+
+from flint import fmpq
+
+from lemmacheck.numerics.balls.display import coordinate_text
+from lemmacheck.numerics.balls.evaluate import MAX_OPERATIONS
+from lemmacheck.numerics.balls.points import Coordinate
+from lemmacheck.numerics.balls.roots import Root
+from lemmacheck.numerics.balls.values import Budget, to_fmpq
+from lemmacheck.proofs_checks.replay.errors import Rejected
+from lemmacheck.proofs_checks.replay.witness import Evidence, examine, is_admissible, read_witness
+from lemmacheck.proofs_checks.search import descent, libraries, sampling, solver
+from lemmacheck.proofs_checks.search.constants import closed
+from lemmacheck.proofs_checks.search.derived import definedness, reductions
+from lemmacheck.proofs_checks.search.probe import Found, Probe, Stop
+from lemmacheck.proofs_checks.search.simplest import simplest, worst
+from lemmacheck.theory.language.tree import Claim, Expr, Number, Relation
+
+SIMPLIFYING_WORK, CLIMBING_WORK = 300_000, 15_000
+GRACE = 1.0  # seconds past the deadline for simplifying and checking a point that was found
+_NEGATIONS = {"<=": ">", "<": ">=", ">=": "<", ">": "<=", "==": "!=", "!=": "=="}
+
+
+class Stage(NamedTuple):
+    run: Callable[[Probe], None]
+    work: int  # operations
+    name: str  # as coverage gives it
+
+
+QUICK = (
+    Stage(sampling.first_look, 25_000, "corners"),
+    Stage(sampling.exact_ties, 8_000, "equality points"),
+    Stage(sampling.equality_points, 8_000, "equality points"),
+)
+THOROUGH = (
+    Stage(sampling.scales, 400_000, "a search over scales"),
+    Stage(sampling.near_ties, 80_000, "equality points"),
+    Stage(sampling.small_points, 80_000, "small rationals"),
+    Stage(sampling.random_points, 150_000, "random points"),
+    Stage(sampling.features, 80_000, "zeros of the parts"),
+    Stage(sampling.exact_ties, 100_000, "equality points"),
+    Stage(descent.descend, 600_000, "Newton's method in high precision"),
+    Stage(solver.models, 50_000, "z3's models"),
+)
+PERSISTENT = (
+    Stage(libraries.optimise, 300_000, "SciPy's optimisers"),
+    Stage(libraries.generate, 100_000, "Hypothesis"),
+    Stage(sampling.random_points, 300_000, "random points"),
+    Stage(descent.descend, 600_000, "Newton's method in high precision"),
+)
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A witness that the checker has confirmed, and a worse violation if one was found."""
+
+    witness: dict[str, str]
+    evidence: Evidence
+    worst: Finding | None = None
+
+    @property
+    def verdict(self) -> str:
+        return self.evidence.verdict
+
+    def fields(self) -> dict[str, Any]:
+        """Keywords for a Result."""
+        worst = self.worst and {"witness": self.worst.witness, "values": self.worst.evidence.values}
+        return {**vars(self.evidence), "witness": self.witness, "worst": worst}
+
+
+@dataclass
+class _Target:
+    """A claim to search, and the variables of the original one that it lacks, as formulas."""
+
+    probe: Probe
+    solved: Mapping[str, Expr] = field(default_factory=dict)
+
+
+class Hunt:
+    """A search for a point at which a claim is false or undefined.
+
+    Each stage is bounded by work, so a seed fixes the witness unless a deadline cuts in. A
+    deadline is a value of `time.monotonic()`.
+    """
+
+    def __init__(self, claim: Claim, seed: int = 0) -> None:
+        self.claim = claim
+        self._rng, self._budget = Random(seed), Budget()
+        self._tried: dict[str, None] = {}
+        self._targets = [self._target(claim)]
+        self._is_empty = not all(axis.landmarks for axis in self._targets[0].probe.axes.values())
+        self._targets += [self._target(r.claim, r.solved) for r in reductions(claim)]
+
+    def quick(self, deadline: float) -> Finding | None:
+        """Some milliseconds of corners, small points and equality points."""
+        return self._search(QUICK, deadline)
+
+    def thorough(self, deadline: float) -> Finding | None:
+        """Scales, random points, descents and solver models: a second or two at most."""
+        if not self.claim.domains:
+            self._budget.limit, self._budget.deadline = math.inf, deadline
+            return self._confirm(self._targets[0], {})
+        if not self.admissible():
+            self._find_admissible_point(deadline)
+        return self._search(THOROUGH, deadline)
+
+    def persist(self, deadline: float) -> Finding | None:
+        """SciPy, Hypothesis and fresh starts, until the deadline."""
+        while self.claim.domains and not self._is_empty and time.monotonic() < deadline:
+            if finding := self._search(PERSISTENT, deadline):
+                return finding
+            for target in self._targets + self._guards:
+                del target.probe.samples[1:]
+        return None
+
+    def admissible(self) -> bool:
+        """Whether an exact point has been shown to meet the domains and the assumptions."""
+        if self._is_empty or not self.claim.assumptions or self._targets[0].probe.has_inside:
+            return not self._is_empty
+        points = (
+            _lift(target, sample.point)
+            for target in self._targets[1:]
+            for sample in target.probe.samples[:3]
+        )
+        return any(is_admissible(self.claim, point, Budget(CLIMBING_WORK)) for point in points)
+
+    def coverage(self) -> str:
+        """What was tried."""
+        count = sum(target.probe.tried for target in self._targets)
+        if not count:
+            return "no point at which the assumptions hold and the claim could be evaluated"
+        if not self.claim.domains:
+            return "the two sides agree as far as they could be computed"
+        return f"{count:,} exact point{'s' * (count > 1)}, from " + ", ".join(self._tried)
+
+    def _target(self, claim: Claim, solved: Mapping[str, Expr] | None = None) -> _Target:
+        return _Target(Probe(claim, self._rng, self._budget), solved or {})
+
+    @cached_property
+    def _guards(self) -> list[_Target]:
+        """The claims that every part is defined. A search for their failure finds poles."""
+        claims = [(definedness(target.probe.claim), target.solved) for target in self._targets]
+        return [self._target(claim, solved) for claim, solved in claims if claim.links]
+
+    def _search(self, stages: Iterable[Stage], deadline: float) -> Finding | None:
+        """A point where the claim is undefined is preferred to one where it is false."""
+        for stage in () if self._is_empty else stages:
+            if finding := self._run(stage, self._guards + self._targets, deadline):
+                if finding.verdict == "refuted" and self._guards:
+                    poles = (self._run(other, self._guards, deadline) for other in QUICK)
+                    return next((f for f in poles if f and f.verdict == "undefined"), finding)
+                return finding
+        return None
+
+    def _run(self, stage: Stage, targets: list[_Target], deadline: float) -> Finding | None:
+        for target in targets:
+            tried = target.probe.tried
+            point = self._attempt(stage, target.probe, deadline)
+            if target.probe.tried > tried:
+                self._tried[stage.name] = None
+            if point is not None and (finding := self._conclude(target, point, deadline)):
+                return finding
+        return None
+
+    def _attempt(
+        self, stage: Stage, probe: Probe, deadline: float
+    ) -> Mapping[str, Coordinate] | None:
+        self._allow(stage.work, deadline)
+        try:
+            with suppress(Stop):
+                if not self._budget.exhausted:
+                    stage.run(probe)
+        except Found as found:
+            return found.point
+        return None
+
+    def _allow(self, work: int, deadline: float) -> None:
+        self._budget.limit, self._budget.deadline = self._budget.spent + work, deadline
+
+    def _conclude(
+        self, target: _Target, point: Mapping[str, Coordinate], deadline: float
+    ) -> Finding | None:
+        deadline = max(deadline, time.monotonic() + GRACE)
+        if not all(isinstance(value, fmpq) for value in point.values()):
+            self._allow(MAX_OPERATIONS, deadline)
+            return self._confirm(target, point)
+        self._allow(SIMPLIFYING_WORK, (time.monotonic() + deadline) / 2)
+        simple = simplest(target.probe, dict(point))
+        self._allow(CLIMBING_WORK, deadline)
+        worse = worst(target.probe, simple)
+        self._allow(MAX_OPERATIONS, deadline)
+        finding = self._confirm(target, simple)
+        if finding and finding.verdict == "refuted" and worse != simple:
+            other = self._confirm(target, worse)
+            return replace(finding, worst=other if other and other.verdict == "refuted" else None)
+        return finding
+
+    def _confirm(self, target: _Target, point: Mapping[str, Coordinate]) -> Finding | None:
+        """Check the witness as it will be written, against the claim as it was given."""
+        if target.solved and any(isinstance(value, Root) for value in point.values()):
+            return None
+        coordinates = _lift(target, point)
+        witness = {name: coordinate_text(coordinates[name]) for name in self.claim.domains}
+        budget = Budget(MAX_OPERATIONS, self._budget.deadline)
+        try:
+            return Finding(witness, examine(self.claim, read_witness(self.claim, witness), budget))
+        except Rejected:
+            return None
+
+    def _find_admissible_point(self, deadline: float) -> None:
+        """A point that meets an assumption is a counterexample to its negation."""
+        for target in () if self._is_empty else self._targets[-1:]:
+            claim = target.probe.claim
+            for last in claim.assumptions[-3:]:
+                others = tuple(other for other in claim.assumptions if other is not last)
+                negation = Relation(_NEGATIONS[last.op], last.left, last.right)
+                probe = self._target(replace(claim, links=(negation,), assumptions=others)).probe
+                for stage in QUICK + THOROUGH:
+                    point = self._attempt(stage._replace(work=stage.work // 4), probe, deadline)
+                    if point is not None and is_admissible(claim, point, Budget(CLIMBING_WORK)):
+                        target.probe.adopt(point)
+                        return
+
+
+def _lift(target: _Target, point: Mapping[str, Coordinate]) -> dict[str, Coordinate]:
+    solved = {name: closed(formula, point) for name, formula in target.solved.items()}
+    exact = {name: to_fmpq(v.value) if isinstance(v, Number) else v for name, v in solved.items()}
+    return {**point, **exact}
