@@ -45,10 +45,11 @@ def _divide(region: Region, p: fmpq_mpoly, index: int, x: int) -> Division:
 def by_equations(search: Search, region: Region, goal: Condition) -> Node | None:
     """Lower the powers of a root or an absolute value by its definition, which loses nothing."""
     degrees = goal[0].degrees()
-    for index in reversed(region.others):
-        x = region.defined_root(index)
-        if x is not None and degrees[x] >= region.facts[index][0].degrees()[x]:
-            return _conclude(search, region, goal, _divide(region, goal[0], index, x))
+    for s, index in region.roots.items():
+        if degrees[s] >= region.facts[index][0].degrees()[s]:
+            return search.commit(
+                _conclude(search, region, goal, _divide(region, goal[0], index, s))
+            )
     return None
 
 

@@ -47,7 +47,8 @@ def factorise(search: Search, region: Region, goal: Condition) -> Node | None:
     if mixed := [f**power for f, power, side in odd if not side]:
         if not signed and not squares:
             first = next(f for f, *_ in sorted(odd, key=lambda entry: len(entry[0])))
-            return search.by_cases(region, goal, (first, ">"))
+            with search.share(0.7):
+                return search.by_cases(region, goal, (first, ">"))
         signed.append(((sign(weight) * math.prod(mixed), relation), 1))
         weight = abs(weight)
     if weight < 0:
@@ -67,7 +68,7 @@ def _product(
     found = []
     for condition, power in sorted(wanted, key=lambda entry: len(entry[0][0])):
         if not (factor := search.factor(region, condition, power)):
-            return None
+            return search.commit(None)
         found.append(factor)
     return steps.total(steps.term(weight, *found, *squares))
 

@@ -18,7 +18,9 @@ Heaps = dict[int, tuple[int, ...]]  # for each variable, the differences measure
 
 
 def by_differences(search: Search, region: Region, goal: Condition) -> Node | None:
-    group = tuple(x for x in variables(goal[0]) if _starts_at_zero(region, x))
+    group = tuple(
+        x for x in variables(goal[0]) if region.starts_at_zero(x) and not is_narrow(region.box, x)
+    )
     if not 2 <= len(group) <= 5 or goal[1] not in (">", ">="):
         return None
 
@@ -38,7 +40,7 @@ def by_differences(search: Search, region: Region, goal: Condition) -> Node | No
             condition, proofs = (region.ring.gen(x) - region.ring.gen(y), ">="), []
             for case, high, low in ((condition, x, y), (negation(condition), y, x)):
                 then = order((low, *rest), heaps | {low: (*heaps.get(low, ()), high)}, rounds)
-                side = Region(region.ring, [*region.facts, case])
+                side = region.extended(case)
                 if not (proof := substitute(search, side, goal, len(region.facts), high, then)):
                     return None
                 proofs.append(proof)
@@ -48,8 +50,3 @@ def by_differences(search: Search, region: Region, goal: Condition) -> Node | No
 
     with search.having(levels=[search.levels[0]._replace(samples=0)]):
         return order(group, {}, MAX_ROUNDS)(search, region, goal)
-
-
-def _starts_at_zero(region: Region, x: int) -> bool:
-    low = region.box.get((x, 1))
-    return low is not None and low.value >= 0 and not is_narrow(region.box, x)

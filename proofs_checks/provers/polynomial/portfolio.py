@@ -7,13 +7,16 @@ from flint import fmpq_mpoly_ctx
 
 from lemmacheck.proofs_checks.provers.polynomial import (
     bernstein,
+    bounds,
     division,
     factors,
+    homogeneous,
     ordering,
     products,
     quadratic,
     refutation,
     roots,
+    squares,
     steps,
     sturm,
     substitution,
@@ -26,47 +29,60 @@ from lemmacheck.proofs_checks.replay.algebra import Condition
 
 __all__ = ["describe", "find"]
 
-_QUICK = [
+_OPENINGS = [
     (factors.restate, 1),
     (refutation.of_the_facts, 0.6),
-    (factors.factorise, 0.8),
-    (bernstein.on_box, 0.6),
+    (division.by_equations, 0.95),
+    (bounds.tighten, 0.95),
+    (factors.factorise, 0.95),
+    (bernstein.on_box, 0.7),
     (sturm.decide, 1),
-    (factors.through_inequalities, 0.9),
-    (division.by_equations, 0.8),
+    (factors.through_inequalities, 0.8),
+]
+_QUICK = [
     (substitution.solve_simple, 0.8),
-    (sturm.tighten, 0.8),
-    (roots.raise_to_power, 0.7),
-    (quadratic.complete_square, 0.6),
+    (roots.raise_to_power, 0.8),
     (division.by_facts, 0.8),
+    (quadratic.complete_square, 0.8),
     (bernstein.between_facts, 1),
 ]
-_THOROUGH = [
-    (refutation.of_the_facts, 0.4),
-    (factors.factorise, 0.9),
-    (factors.through_inequalities, 0.9),
-    (substitution.solve_simple, 0.7),
-    (roots.split_equation, 0.7),
-    (division.by_equations, 0.7),
-    (sturm.tighten, 0.7),
-    (roots.raise_to_power, 0.6),
-    (bernstein.between_facts, 0.3),
-    (ordering.by_differences, 0.4),
-    (products.combine, 0.4),
+_SHALLOW = [
+    (substitution.solve_simple, 0.4),
+    (roots.raise_to_power, 0.4),
+    (division.by_facts, 0.4),
     (quadratic.complete_square, 0.3),
+    (bernstein.between_facts, 0.4),
+    (refutation.of_a_hypothesis, 0.5),
+    (ordering.by_differences, 0.6),
+    (products.combine, 0.6),
+    (bernstein.subdivide, 1),
+]
+_DEEP = [
+    (roots.split_equation, 0.8),
+    (homogeneous.homogenise, 0.6),
+    (roots.raise_to_power, 0.7),
+    (substitution.solve_simple, 0.6),
     (substitution.solve_any, 0.5),
-    (substitution.to_slack, 0.3),
+    (substitution.to_slack, 0.4),
     (refutation.of_a_hypothesis, 0.4),
-    (bernstein.subdivide, 0.4),
+    (quadratic.locate_vertex, 0.4),
+    (division.by_slope, 0.4),
     (division.by_facts, 0.5),
-    (quadratic.locate_vertex, 0.5),
-    (division.by_slope, 1),
+    (quadratic.complete_square, 0.5),
+    (bernstein.between_facts, 1),
+]
+_NUMERICAL = [
+    (ordering.by_differences, 0.1),
+    (products.combine, 0.1),
+    (bernstein.subdivide, 0.1),
+    (squares.sum_of_squares, 0.4),
 ]
 _LEVELS = [
-    Level(40, 6, _QUICK),
-    Level(400, 12, _THOROUGH, recursive=False),
-    Level(700, 12, _THOROUGH),
-    Level(30_000, 48, _THOROUGH),
+    Level(40, 7, _QUICK),
+    Level(250, 7, _SHALLOW, recursive=False),
+    Level(600, 14, _DEEP),
+    Level(4000, 28, _DEEP),
+    Level(40_000, 56, _NUMERICAL + _DEEP, stubborn=True),
 ]
 _recent: deque[Region] = deque(maxlen=32)  # the same facts come with many goals
 
@@ -79,7 +95,8 @@ def find(
     Effort 0 takes about a millisecond and effort 1 some tens of them. Effort 2 adds semidefinite
     programming, and may take until the deadline, a value of `time.monotonic()`.
     """
-    search = Search(levels := _LEVELS[: (1, 3, 4)[effort]], levels[-1].work, deadline)
+    levels = _LEVELS[: (1, 3, 5)[effort]]
+    search = Search(_OPENINGS, levels, levels[-1].work, deadline)
     return steps.to_json(search.prove(_region(goal[0].context(), list(facts)), goal))
 
 

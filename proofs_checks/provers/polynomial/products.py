@@ -29,7 +29,7 @@ def combine(search: Search, region: Region, goal: Condition) -> Node | None:
         return None
     indices = region.usable() if p.is_constant() else region.relevant(p)
     facts = [*region.facts, negation(goal)]
-    basic = [_of_fact(facts, i) for i in [len(region.facts), *indices]]
+    basic = [of_fact(facts, i) for i in [len(region.facts), *indices]]
     used = sorted({x for product in basic for x in variables(product.value)})
     degree = max(int(product.value.total_degree()) for product in basic)
     squares = [] if degree == 1 else _squares(region, used)
@@ -38,13 +38,15 @@ def combine(search: Search, region: Region, goal: Condition) -> Node | None:
         products = _products(search, basic + squares, length, most)
         if products is None:
             return None
-        products += _multiples(region, basic, used, most)
+        minus = Product(-(p**0), (steps.unsigned(-(p**0)),), "==")
+        zeros = multiples(region, basic, used, most)
+        products += zeros + [times(minus, zero) for zero in zeros]
         if terms := _solve(search, [Product(p**0, (), ">"), *products]):
             return _conclusion(terms, len(region.facts))
     return None
 
 
-def _of_fact(facts: list[Condition], index: int) -> Product:
+def of_fact(facts: list[Condition], index: int) -> Product:
     p, relation = facts[index]
     if relation == "!=":
         return Product(p**2, (steps.fact(index, 2),), ">")
@@ -73,12 +75,12 @@ def _products(search: Search, basic: list[Product], length: int, most: int) -> l
         ]
         if len(found) + len(wanted) > MAX_PRODUCTS or not search.afford(len(wanted) / 10):
             return None
-        layer = [(_times(a, basic[j]), j, degree) for a, j, degree in wanted]
+        layer = [(times(a, basic[j]), j, degree) for a, j, degree in wanted]
         found += [product for product, *_ in layer]
     return found
 
 
-def _times(a: Product, b: Product) -> Product:
+def times(a: Product, b: Product) -> Product:
     relation = ">" if a.relation == b.relation == ">" else ">="
     return Product(a.value * b.value, a.factors + b.factors, relation)
 
@@ -90,13 +92,13 @@ def monomials(region: Region, used: Sequence[int], degree: int) -> Iterator[fmpq
             yield math.prod(map(region.ring.gen, chosen), start=region.ring.constant(1))
 
 
-def _multiples(region: Region, basic: list[Product], used: list[int], most: int) -> list[Product]:
+def multiples(region: Region, facts: list[Product], used: list[int], most: int) -> list[Product]:
+    """Each equation times monomials, up to a degree of `most`."""
     return [
-        Product(side * m * b.value, (steps.unsigned(side * m), *b.factors), "==")
-        for b in basic
-        if b.relation == "=="
-        for m in itertools.islice(monomials(region, used, most - int(b.value.total_degree())), 200)
-        for side in (1, -1)
+        Product(m * f.value, (steps.unsigned(m), *f.factors), "==")
+        for f in facts
+        if f.relation == "=="
+        for m in itertools.islice(monomials(region, used, most - int(f.value.total_degree())), 300)
     ]
 
 

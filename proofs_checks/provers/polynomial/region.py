@@ -1,6 +1,8 @@
 """A list of facts, with what the search wants to know about the set they describe."""
 
-from collections.abc import Iterable, Sequence
+import functools
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, TypeVar
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
@@ -8,41 +10,68 @@ from lemmacheck.proofs_checks.provers.polynomial.sampling import Point, draws
 from lemmacheck.proofs_checks.replay.algebra import Condition, variables
 from lemmacheck.proofs_checks.replay.positivity import Box, as_bound
 
+T = TypeVar("T")
+
 
 class Region:
     def __init__(
         self, ring: fmpq_mpoly_ctx, facts: Sequence[Condition], inherited: Iterable[Point] = ()
     ) -> None:
         self.ring = ring
-        self.facts = list(facts)
-        self.supports = [frozenset(variables(p)) for p, _ in facts]
+        self.facts: list[Condition] = []
+        self.supports: list[frozenset[int]] = []  # the variables of each fact
         self.box: Box = {}  # the tightest constant bounds
         self.bound_facts: dict[tuple[int, int], int] = {}  # the fact that states each
         self.others: list[int] = []  # the facts that are no constant bounds, nor constants
-        for index, fact in enumerate(facts):
-            if bound := as_bound(fact):
-                key, end = bound
-                old = self.box.get(key)
-                if not old or (key[1] * end.value, old.closed) > (key[1] * old.value, end.closed):
-                    self.box[key], self.bound_facts[key] = end, index
-            elif self.supports[index] and fact not in self.facts[:index]:
-                self.others.append(index)
-        self._roots: dict[int, int | None] = {}
+        for fact in facts:
+            self._add(fact)
         self._inherited = list(inherited)
         self._draws = draws(self.facts, self.box, ring.nvars())
         self._drawn: list[Point | None] = []
+        self._points: dict[int, list[Point]] = {}
+        self._remembered: dict[Callable, Any] = {}
+
+    def _add(self, fact: Condition) -> None:
+        index = len(self.facts)
+        self.supports.append(frozenset(variables(fact[0])))
+        if len(self.supports[index]) == 1 and (bound := as_bound(fact)):
+            key, end = bound
+            old = self.box.get(key)
+            if not old or (key[1] * end.value, old.closed) > (key[1] * old.value, end.closed):
+                self.box[key], self.bound_facts[key] = end, index
+        elif self.supports[index] and fact not in self.facts:
+            self.others.append(index)
+        self.facts.append(fact)
+
+    def extended(self, fact: Condition, inherited: Iterable[Point] | None = None) -> "Region":
+        """The region with one more fact. It keeps the points that were handed down to this one."""
+        other = Region(self.ring, (), self._inherited if inherited is None else inherited)
+        other.facts += self.facts
+        other.supports += self.supports
+        other.others += self.others
+        other.box |= self.box
+        other.bound_facts |= self.bound_facts
+        other._add(fact)
+        return other
+
+    def remember(self, function: Callable[["Region"], T], value: T | None = None) -> T:
+        """function(self), computed only once, or not at all if its value is given."""
+        if function not in self._remembered:
+            self._remembered[function] = function(self) if value is None else value
+        return self._remembered[function]
 
     def points(self, count: int) -> list[Point]:
         """Up to `count` points of the region, always the same ones."""
-        found = self._inherited[:count]
-        for attempt in range(3 * (count - len(found))):
-            if attempt == len(self._drawn):
-                self._drawn.append(next(self._draws))
-            if point := self._drawn[attempt]:
-                found.append(point)
+        if count not in self._points:
+            found = self._points[count] = self._inherited[:count]
+            for attempt in range(2 * count):
                 if len(found) == count:
                     break
-        return found
+                if attempt == len(self._drawn):
+                    self._drawn.append(next(self._draws))
+                if point := self._drawn[attempt]:
+                    found.append(point)
+        return self._points[count]
 
     def usable(self) -> list[int]:
         """The facts that are not plainly implied by another."""
@@ -80,21 +109,25 @@ class Region:
         ]
         return [(i, slope.leading_coefficient()) for i, slope in found if slope.is_constant()]
 
-    def defined_root(self, index: int) -> int | None:
-        """The variable s, if the fact is an equation a*s^n + b == 0 with n > 1 that defines it.
+    @functools.cached_property
+    def roots(self) -> dict[int, int]:
+        """For each variable s that an equation a*s^n + b == 0 defines, that fact; later ones first.
 
-        In s^2 == x^2 it is the one known not to be negative; failing that, the later one.
+        In s^2 == x^2 the root is the variable known not to be negative, or else the later one.
         """
-        if index not in self._roots:
+        found = {}
+        for index in self.others:
             p, relation = self.facts[index]
-            degrees, (_, strides) = p.degrees(), p.deflation()
-            found = [x for x in self.supports[index] if 1 < degrees[x] == strides[x]]
-            self._roots[index] = max(
-                found if relation == "==" else (),
-                key=lambda x: (self.box.get((x, 1)) == (0, True) and (x, -1) not in self.box, x),
-                default=None,
-            )
-        return self._roots[index]
+            if relation == "==":
+                degrees, (_, strides) = p.degrees(), p.deflation()
+                pure = [x for x in self.supports[index] if 1 < degrees[x] == strides[x]]
+                if pure := [x for x in pure if x not in found]:
+                    found[max(pure, key=lambda x: (self.starts_at_zero(x), x))] = index
+        return dict(sorted(found.items(), reverse=True))
+
+    def starts_at_zero(self, x: int) -> bool:
+        low = self.box.get((x, 1))
+        return low is not None and low.value >= 0
 
     def omitting(self, index: int) -> list[Condition]:
         """The facts with one of them made trivial, so that the others keep their numbers."""

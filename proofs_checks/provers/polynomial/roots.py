@@ -12,11 +12,11 @@ from lemmacheck.proofs_checks.replay.algebra import Condition, coefficients, var
 def raise_to_power(search: Search, region: Region, goal: Condition) -> Node | None:
     """For A + B*s with s^n defined by an equation, compare A^n with (B*s)^n."""
     p, relation = goal
-    roots = {s: i for i in region.others if (s := region.defined_root(i)) is not None}
-    for s in sorted(roots.keys() & variables(p), reverse=True) if relation in (">", ">=") else ():
-        parts = coefficients(p, s)
-        n = int(region.facts[roots[s]][0].degrees()[s])
-        if len(parts) > n or sum(not c.is_zero() for c in parts[1:]) != 1 or parts[0].is_zero():
+    degrees = p.degrees()
+    for s, index in region.roots.items() if relation in (">", ">=") else ():
+        n = int(region.facts[index][0].degrees()[s])
+        parts = coefficients(p, s) if 0 < degrees[s] < n else []
+        if not parts or not all(c.is_zero() for c in parts[1:-1]):
             continue
         with search.share(0.8):
             if proof := _isolate(search, region, goal, parts[0], parts[-1], n):
@@ -51,8 +51,9 @@ def split_equation(search: Search, region: Region, goal: Condition) -> Node | No
         p, relation = region.facts[index]
         if relation != "==" or p.total_degree() < 2:
             continue
-        root = region.defined_root(index)
-        if not used & (region.supports[index] if root is None else {root}):
+        if not used & (
+            {s for s, i in region.roots.items() if i == index} or region.supports[index]
+        ):
             continue
         factors = p.factor()[1] if search.afford(0.5) else []
         if len(factors) < 2:

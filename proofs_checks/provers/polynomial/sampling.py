@@ -1,5 +1,6 @@
 """Points that meet the facts. One of them usually shows at once that a goal is hopeless."""
 
+import itertools
 import random
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -14,6 +15,8 @@ NOISE = fmpq(1, 2**100)  # smaller values count as 0 at a point with a rounded r
 NARROW = fmpq(1, 10**6)  # a variable in a narrower interval stands for a constant
 _SIZES = [fmpq(*q) for q in [(1, 1), (1, 2), (2, 1), (1, 3), (3, 1), (5, 4), (3, 4), (7, 1)]]
 _SIZES += [fmpq(*q) for q in [(1, 8), (1, 64), (40, 1), (1, 2048), (1000, 1), (7, 5), (9, 10)]]
+_EDGE_CHANCES = [0, 1, 0.5, 0.3, 0.8, 0.5, 0.1]  # that a variable is put at an end, draw by draw
+_TINY = fmpq(1, 2**16)  # stands for 0 at an open end
 
 
 class Point(NamedTuple):
@@ -51,12 +54,12 @@ def draws(facts: Sequence[Condition], box: Box, count: int) -> Iterator[Point | 
         while True:
             yield None
     plans = [_plan(facts, box, count, None)]
-    best, failures = plans[0], 0
+    best, failures, edges = plans[0], 0, itertools.cycle(_EDGE_CHANCES)
     while True:
         if failures >= 3 and len(plans) < 6:
             plans.append(_plan(facts, box, count, rng))
         plan = best if failures < 3 else rng.choice(plans)
-        point = _draw(plan, rng)
+        point = _draw(plan, next(edges), rng)
         best, failures = (plan, 0) if point else (best, failures + 1)
         yield point
 
@@ -85,11 +88,11 @@ def _plan(
     return stages[::-1]
 
 
-def _draw(plan: list[_Stage], rng: random.Random) -> Point | None:
+def _draw(plan: list[_Stage], edge: float, rng: random.Random) -> Point | None:
     values, exact = [fmpq()] * len(plan), True
     for x, facts in plan:
         line = [(fmpq_poly([c(*values) for c in row]), relation) for row, relation in facts]
-        for value, rational in _candidates(line, rng):
+        for value, rational in _candidates(line, rng.random() < edge, rng):
             noise = 0 if exact and rational else NOISE
             if all(_within(p(value), relation, noise) for p, relation in line):
                 values[x], exact = value, exact and rational
@@ -104,7 +107,7 @@ def _within(value: fmpq, relation: str, noise: fmpq | int) -> bool:
 
 
 def _candidates(
-    line: list[tuple[fmpq_poly, str]], rng: random.Random
+    line: list[tuple[fmpq_poly, str]], at_end: bool, rng: random.Random
 ) -> Iterator[tuple[fmpq, bool]]:
     """Values for one variable, each with whether it is exact."""
     low = high = None
@@ -122,10 +125,11 @@ def _candidates(
     if low is not None and high is not None and low > high:
         return
     curved = [p for p, _ in line if 1 < p.degree() <= 8]
-    if curved and rng.random() < 0.3:
+    if curved and at_end and rng.random() < 0.7:
         yield from _beside_roots(rng.choice(curved), rng)
-    for _ in range(4):
-        yield _between(low, high, rng), True
+    flip = rng.random() < 0.5
+    for size in [*[fmpq(), _TINY] * at_end, *rng.choices(_SIZES, k=3)]:
+        yield _between(low, high, size, flip), True
     for p in curved:
         yield from _beside_roots(p, rng)
 
@@ -139,14 +143,13 @@ def _beside_roots(p: fmpq_poly, rng: random.Random) -> Iterator[tuple[fmpq, bool
             yield fmpq((root * 1024).floor() + step, 1024), True
 
 
-def _between(low: fmpq | None, high: fmpq | None, rng: random.Random) -> fmpq:
-    size = fmpq() if rng.random() < 0.2 else rng.choice(_SIZES)
+def _between(low: fmpq | None, high: fmpq | None, size: fmpq, flip: bool) -> fmpq:
     if low is not None and high is not None:
         step = (high - low) * size / (1 + size)
-        return low + step if rng.random() < 0.5 else high - step
+        return high - step if flip else low + step
     if low is not None:
         return low + size
-    return high - size if high is not None else size * rng.choice((-1, 1))
+    return high - size if high is not None else -size if flip else size
 
 
 def real_roots(p: fmpq_poly) -> list[tuple[fmpq, bool]]:

@@ -3,7 +3,7 @@
 import math
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -20,7 +20,7 @@ Method = Callable[["Search", Region, Condition], Node | None]
 
 
 class Hopeless(Exception):
-    """A method has found that the goal is false, so no other need be tried."""
+    """The goal is false, or an equivalent one has failed, so no other method need be tried."""
 
 
 class Level(NamedTuple):
@@ -30,10 +30,12 @@ class Level(NamedTuple):
     samples: int
     methods: Sequence[tuple[Method, float]]  # each with its share of the work that is left
     recursive: bool = True  # whether subgoals may come back to this level
+    stubborn: bool = False  # whether to go on after a step that should have lost nothing
 
 
 @dataclass
 class Search:
+    openings: Sequence[tuple[Method, float]]  # direct proofs, and steps that lose nothing
     levels: Sequence[Level]  # each goal is tried at every level, the cheapest first
     limit: float
     deadline: float
@@ -86,7 +88,7 @@ class Search:
         if key not in self._children:
             kept = [point for point in self.points(region) if point.meets(condition)]
             self.spent += 1 + len(kept) * len(region.facts) / 8
-            self._children[key] = Region(region.ring, [*region.facts, condition], kept)
+            self._children[key] = region.extended(condition, kept)
         return self._children[key]
 
     def prove(self, region: Region, goal: Condition) -> Node | None:
@@ -100,29 +102,41 @@ class Search:
         if allowance < 2 * tried or self.depth >= MAX_DEPTH or not self.afford(1 + len(p) / 30):
             return None
         self._failures[*key, len(self.levels)] = allowance
-        try:
-            with self.having(depth=self.depth + 1):
-                proof = self._try_levels(region, goal) if self.plausible(region, goal) else None
-        except Hopeless:
+        if not self.plausible(region, goal):
             return None
-        if proof:
-            self._proofs[key] = proof
-        return proof
+        with self.having(depth=self.depth + 1), suppress(Hopeless):
+            if proof := self._try(self.openings, region, goal) or self._climb(region, goal):
+                self._proofs[key] = proof
+        return self._proofs.get(key)
 
-    def _try_levels(self, region: Region, goal: Condition) -> Node | None:
+    def _climb(self, region: Region, goal: Condition) -> Node | None:
         *lower, level = self.levels
         if lower:
             with self.share(0.6, lower[-1].work), self.having(levels=lower):
-                if proof := self._try_levels(region, goal):
+                if proof := self._climb(region, goal):
                     return proof
         with self.having(levels=self.levels if level.recursive else lower):
-            for method, part in level.methods:
-                if not self.afford(0.1):
-                    break
-                with self.share(part):
-                    if proof := method(self, region, goal):
-                        return proof
+            return self._try(level.methods, region, goal)
+
+    def _try(
+        self, methods: Sequence[tuple[Method, float]], region: Region, goal: Condition
+    ) -> Node | None:
+        for method, part in methods:
+            if not self.afford(0.1):
+                break
+            limit, self.limit = self.limit, self.spent + part * (self.limit - self.spent)
+            try:
+                if proof := method(self, region, goal):
+                    return proof
+            finally:
+                self.limit = limit
         return None
+
+    def commit(self, proof: Node | None) -> Node | None:
+        """The outcome of a step that lost nothing. Only the top level tries on after it fails."""
+        if proof is None and not self.levels[-1].stubborn:
+            raise Hopeless
+        return proof
 
     def factor(self, region: Region, goal: Condition, power: int = 1) -> Node | None:
         """The goal's polynomial with its proof, as a factor in a sum."""

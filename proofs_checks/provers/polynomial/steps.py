@@ -28,7 +28,9 @@ def term(weight: fmpq | int, *factors: Node) -> Node:
     weight, flat = fmpq(weight), []
     for factor in factors:
         proof, power = factor.get("proof", {}), factor.get("power", 1)
-        if len(proof.get("terms", ())) == 1 and "multiplier" not in proof:
+        if "polynomial" in factor and not proof and factor["polynomial"].is_constant():
+            weight *= factor["polynomial"].leading_coefficient() ** power
+        elif len(proof.get("terms", ())) == 1 and "multiplier" not in proof:
             (inner,) = proof["terms"]
             weight *= inner["weight"] ** power
             flat += [{**f, "power": f.get("power", 1) * power} for f in inner["factors"]]
@@ -74,15 +76,23 @@ def to_json(value: Any) -> Any:
     return str(value) if isinstance(value, fmpq) else value
 
 
-def renumbered(value: Any, first: int) -> Any:
-    """The same proof when one more fact is put in at position `first`."""
+def renumbered(value: Any, first: int, shift: int = 1) -> Any:
+    """The same proof when a fact is put in at position `first`, or with shift -1 taken out."""
     if isinstance(value, list | tuple):
-        return [renumbered(item, first) for item in value]
+        return [renumbered(item, first, shift) for item in value]
     if not isinstance(value, dict):
         return value
-    node = {key: renumbered(item, first) for key, item in value.items()}
+    node = {key: renumbered(item, first, shift) for key, item in value.items()}
     if "fact" in node:
-        node["fact"] += node["fact"] >= first
+        node["fact"] += shift * (node["fact"] >= first)
     for key in node.keys() & {"facts", "bounds"}:
-        node[key] = [index + (index >= first) for index in node[key]]
+        node[key] = [index + shift * (index >= first) for index in node[key]]
     return node
+
+
+def mentions(value: Any, index: int) -> bool:
+    """Whether a proof uses the fact."""
+    if isinstance(value, dict):
+        own = [value.get("fact"), *value.get("facts", ()), *value.get("bounds", ())]
+        return index in own or mentions(list(value.values()), index)
+    return isinstance(value, list | tuple) and any(mentions(item, index) for item in value)

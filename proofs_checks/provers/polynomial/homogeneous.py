@@ -1,0 +1,44 @@
+"""Make the goal homogeneous by a constraint such as a + b + c == 1 or a*b*c == 1."""
+
+from flint import fmpq_mpoly
+
+from lemmacheck.proofs_checks.provers.polynomial import steps
+from lemmacheck.proofs_checks.provers.polynomial.region import Region
+from lemmacheck.proofs_checks.provers.polynomial.search import Search
+from lemmacheck.proofs_checks.provers.polynomial.steps import Node
+from lemmacheck.proofs_checks.replay.algebra import Condition, variables
+
+
+def homogenise(search: Search, region: Region, goal: Condition) -> Node | None:
+    """With a fact h - 1 REL 0 and h homogeneous, multiply the lower terms by powers of h."""
+    p, relation = goal
+    if relation not in (">", ">=") or len(parts := _by_degree(p)) < 2:
+        return None
+    for index in region.others:
+        f, known = region.facts[index]
+        own = _by_degree(f)
+        if (
+            known == "!="
+            or len(own) != 2
+            or 0 not in own
+            or not region.supports[index] <= set(variables(p))
+        ):
+            continue
+        h, step = 1 - f / own[0], max(own)
+        if any((max(parts) - degree) % step for degree in parts) or not search.afford(2):
+            continue
+        whole = sum(part * h ** ((max(parts) - degree) // step) for degree, part in parts.items())
+        quotient = (p - whole) / f
+        times = (
+            steps.unsigned(quotient) if known == "==" else search.factor(region, (quotient, ">="))
+        )
+        if times and (rest := search.factor(region, (whole, relation))):
+            return steps.total(steps.term(1, times, steps.fact(index)), steps.term(1, rest))
+    return None
+
+
+def _by_degree(p: fmpq_mpoly) -> dict[int, fmpq_mpoly]:
+    parts: dict[int, dict] = {}
+    for monomial, c in p.terms():
+        parts.setdefault(int(sum(monomial)), {})[monomial] = c
+    return {degree: p.context().from_dict(terms) for degree, terms in parts.items()}
