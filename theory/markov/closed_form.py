@@ -16,7 +16,7 @@ from lemmacheck.theory.markov.counts import Prompt, TransitionCounts, check_size
 from lemmacheck.theory.markov.marginal import dirichlet_integral
 from lemmacheck.theory.markov.predictors import concentration
 
-MAX_SYMBOLS = 4096
+MAX_SYMBOLS = 1024
 MAX_SYMBOLIC_LENGTH = 2000
 _MAX_EVALUATED = 100  # gamma of a larger number is left as it stands
 _ALPHA_NAMES = ("alpha", "a")

@@ -104,6 +104,12 @@ class MarkovTasks:
     def __hash__(self) -> int:
         return hash((self.matrices, self.initial, self.prior))
 
+    def __str__(self) -> str:
+        """Short, for a report: two-state tasks with a uniform start and prior are pairs (p, q)."""
+        if len(self.initial) > 2 or len(set(self.initial)) + len(set(self.prior)) > 2:
+            return repr(self)
+        return ", ".join(f"({', '.join(_texts((m[0][1], m[1][0])))})" for m in self.matrices)
+
     def __repr__(self) -> str:
         if (self.states, self.order) == (2, 1):
             call, tasks = ".binary", [_texts((m[0][1], m[1][0])) for m in self.matrices]

@@ -1,0 +1,33 @@
+"""The whole audit, in the order in which the results build on each other."""
+
+from lemmacheck.proofs_checks import Paper
+
+from . import (
+    auxiliary,
+    bayes,
+    excess_loss,
+    finite_prior,
+    higher_order,
+    marginal_floor,
+    prompt_error,
+    rates,
+    smoothing,
+    task_learning,
+    task_retrieval,
+)
+from .notation import NAME
+
+paper = Paper(NAME, title="Task retrieval and task learning on mixtures of Markov chains")
+paper.include(
+    bayes.section,
+    task_retrieval.section,
+    finite_prior.section,
+    marginal_floor.section,
+    smoothing.section,
+    task_learning.section,
+    excess_loss.section,
+    prompt_error.section,
+    rates.section,
+    higher_order.section,
+    auxiliary.section,
+)

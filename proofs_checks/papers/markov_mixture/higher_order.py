@@ -1,0 +1,199 @@
+"""Theorem 5: retrieval and learning for S states and order m."""
+
+import math
+from collections.abc import Iterator
+from fractions import Fraction
+from functools import cache
+
+from hypothesis.strategies import one_of
+from numpy.random import Generator
+
+from lemmacheck.numerics import sample_tasks
+from lemmacheck.proofs_checks import Comparison, Paper, assume, at_most, equal, strategies
+from lemmacheck.theory import (
+    MarkovTasks,
+    TransitionCounts,
+    add_one_predictor,
+    bayes_predictor,
+    transition_counts,
+)
+
+from .notation import (
+    DELTA,
+    NAME,
+    chain_probability,
+    counts,
+    followed_by,
+    inside,
+    integers_from,
+    nonnegative,
+    positive,
+    prompts,
+    ranked,
+    real,
+    rho_unif,
+    unit,
+)
+from .sampling import BLIND, finite_prior, sampling_error
+from .task_retrieval import decay
+
+section = Paper(NAME)
+
+LONGEST = {(3, 1): 4, (2, 2): 6, (3, 2): 4, (4, 1): 3}  # by (states, order)
+SHAPES = "(S, m) = (3, 1), (2, 2), (3, 2) and (4, 1), on all sequences to lengths 4, 6, 4 and 3"
+FAMILIES = {
+    "tasks": one_of(strategies.task_families(states=S, order=m, min_tasks=2) for S, m in LONGEST)
+}
+
+
+@cache
+def short_prompts(states: int, order: int) -> list[TransitionCounts]:
+    return list(prompts(range(order + 1, LONGEST[states, order] + 1), states, order))
+
+
+@section.property(
+    "theorem-5",
+    title="Task retrieval for S states and order m",
+    latex=r"|f_{K,j}(s_{1:n}) - P^{(k^*)}_{u_n, j}| \le (K - 1)\, e^{-(n - m)\Delta}",
+    given=FAMILIES,
+    trials=40,
+    remark=f"{SHAPES}; part (ii) is checked beneath",
+    uses=["lemma-1"],
+    cost=2,
+)
+def _(tasks: MarkovTasks) -> Iterator[Comparison]:
+    """With K >= 2 tasks, each probability of the Bayes predictor is within
+    (K - 1) exp(-(n - m) Delta) of that of the task of least cross-entropy on the prompt."""
+    K = len(tasks)
+    for prompt in short_prompts(tasks.states, tasks.order):
+        best, rival = ranked(tasks, prompt)[:2]
+        pairs = zip(bayes_predictor(tasks, prompt), tasks.matrices[best][prompt.last], strict=True)
+        error = max(abs(mixed - own) for mixed, own in pairs)
+        yield at_most(error, (K - 1) * decay(tasks, prompt, best, rival), at={"sequence": prompt})
+
+
+@section.property(
+    "theorem-5/step-counts",
+    title="The likelihood in the counts",
+    given=FAMILIES,
+    trials=20,
+    remark=SHAPES,
+)
+def _(tasks: MarkovTasks) -> Iterator[Comparison]:
+    """The product over a sequence's transitions is the product over the table's cells, each raised
+    to its count."""
+    for prompt in short_prompts(tasks.states, tasks.order):
+        by_tokens = chain_probability(tasks, 0, prompt.sequence())
+        yield equal(by_tokens, tasks.likelihoods(prompt)[0], at={"sequence": prompt})
+
+
+# One cell has probability P and count N. Its context was seen Nu times, among t transitions.
+CELL = {"P": "real (0, 1]"} | counts("N") | integers_from(1, "Nu t")
+section.claim(
+    "theorem-5/step-log",
+    "log(P^N) == N*log(P) == t*(Nu/t)*(N/Nu)*log(P)",
+    vars=CELL,
+    title="Each cell's share of -(n - m) D, with t = n - m",
+)
+section.claim(
+    "theorem-5/step-exponential",
+    "exp(-t*D)*P^N == exp(-t*(D - (Nu/t)*(N/Nu)*log(P)))",
+    vars=CELL | real("D"),
+    title="The likelihood is exp(-(n - m) D), cell by cell",
+)
+section.claim(
+    "theorem-5/step-weights",
+    "mu*w/(mu*w + mu*W) == w/(w + W)",
+    vars=positive("mu w") | nonnegative("W"),
+    title="The first context's probability cancels",
+)
+section.claim(
+    "theorem-5/step-gap",
+    "exp(-t*D) <= exp(-t*Dbest)*exp(-t*Delta)",
+    vars=real("D Dbest Delta") | integers_from(1, "t"),
+    assume=["D - Dbest >= Delta"],
+    title="Each other task's weight is exponentially smaller",
+)
+section.claim(
+    "theorem-5/step-bound",
+    "abs((w*P + V)/(w + W) - P) == abs((V - W*P)/(w + W)) <= W/(w + W) <= W/w <= B",
+    vars=positive("w") | nonnegative("V W B") | unit("P"),
+    assume=["V <= W", "W <= B*w"],
+    title="The other tasks' weight bounds the error",
+)
+
+
+@section.probability(
+    "theorem-5/part-ii",
+    title="Task learning for S states and order m",
+    delta=DELTA,
+    trials=60,
+    coverage="the prompts 000 on three states and 0000 at order 2, with delta = 1/20 and 16 times "
+    "the least K admitted",
+    remark=BLIND,
+    uses=["proposition-1"],
+)
+def _(rng: Generator) -> Comparison:
+    """Let u = log(2 (S + 1)/delta), and let the last context have been left gamma (n - m) times.
+    If K >= 32 u/rho, then with probability 1 - delta each probability of the Bayes predictor is
+    within 8 sqrt(u/(K rho)) + (S - 1)/(gamma (n - m) + S) of the empirical frequency."""
+    S, m = [(3, 1), (2, 2)][rng.integers(2)]
+    prompt = transition_counts("0" * (m + 2), states=S, order=m)
+    u, rho, N = math.log(2 * (S + 1) / DELTA), float(rho_unif(prompt)), sum(prompt.current)
+    K = 16 * math.ceil(32 * u / rho)  # so that the bound is below 1
+    _, (f_K,) = finite_prior(sample_tasks(K, states=S, order=m, seed=rng), [prompt])
+    error = max(abs(f_K[j] - prompt.current[j] / N) for j in range(S))
+    return at_most(error, sampling_error(u, K, rho) + (S - 1) / (N + S))
+
+
+section.claim(
+    "theorem-5/part-ii/step-union",
+    "(S + 1)*2*exp(-log(2*(S + 1)/delta)) == delta",
+    vars=integers_from(2, "S") | inside("delta"),
+    title="The union bound over S numerators and one denominator",
+)
+section.claim(
+    "theorem-5/part-ii/step-dirichlet",
+    "(gamma(x + 2)/gamma(N + S + 1))/(gamma(x + 1)/gamma(N + S)) == (x + 1)/(N + S)",
+    vars=counts("x N") | integers_from(2, "S"),
+    title="One more count multiplies the Dirichlet integral by the add-one rule",
+)
+section.claim(
+    "theorem-5/part-ii/step-smoothing",
+    "abs((x + 1)/(N + S) - x/N) <= (S - 1)/(N + S) <= (S - 1)/(gamma*t + S)",
+    vars=counts("x") | integers_from(1, "N t") | integers_from(2, "S") | inside("gamma"),
+    assume=["x <= N", "N >= gamma*t"],
+    title="The smoothing bias, with t = n - m",
+)
+
+
+@section.exhaustive(
+    "theorem-5/part-ii/step-sequences",
+    title="The last two steps, on real sequences",
+    cases=lambda: ({"sequence": s} for shape in LONGEST for s in short_prompts(*shape)),
+    coverage=SHAPES,
+)
+def _(sequence: TransitionCounts) -> Iterator[Comparison]:
+    """The uniform prior's predictor is the add-one rule, and is within (S - 1)/(N + S) of the
+    frequencies after a context that was left N times."""
+    S, N = sequence.states, sum(sequence.current)
+    assume(N > 0, "the last context was left before")
+    for j, smoothed in enumerate(add_one_predictor(sequence)):
+        yield equal(smoothed, rho_unif(followed_by(sequence, j)) / rho_unif(sequence), at={"j": j})
+        bias = abs(smoothed - Fraction(sequence.current[j], N))
+        yield at_most(bias, Fraction(S - 1, N + S), at={"j": j})
+
+
+section.claim(
+    "theorem-5/part-ii/step-triangle",
+    "abs(fK - P) <= sampling + smoothing",
+    vars=real("fK f P sampling smoothing"),
+    assume=["abs(fK - f) <= sampling", "abs(f - P) <= smoothing"],
+    title="The two errors add up",
+)
+section.unchecked(
+    "theorem-5/transformers",
+    "The results on pretrained transformers carry over to S states and order m in the same way.",
+    title="The extension to transformers",
+    reason="the paper gives neither a statement nor a proof",
+)
