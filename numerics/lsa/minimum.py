@@ -11,6 +11,7 @@ from flint import fmpq, fmpq_mat
 from lemmacheck.numerics.lsa.certificate import proposals, proved_bound
 from lemmacheck.numerics.lsa.prompts import Floats
 from lemmacheck.numerics.lsa.search import Landscape
+from lemmacheck.theory.exact import rational, rational_text
 from lemmacheck.theory.expectations.conversion import to_rational
 from lemmacheck.theory.expectations.ratio import to_fmpq
 from lemmacheck.theory.lsa.moments import moments
@@ -45,10 +46,12 @@ class Optimum:
         return bool(self.gap <= TOLERANCE)
 
     def to_json(self) -> dict[str, Any]:
-        fields = {name: str(getattr(self, name)) for name in ("relaxed", "lower", "upper", "gap")}
+        fields = {
+            name: _exact(getattr(self, name)) for name in ("relaxed", "lower", "upper", "gap")
+        }
         return fields | {
             "tight": self.tight,
-            "projected": None if self.projected is None else str(self.projected),
+            "projected": None if self.projected is None else _exact(self.projected),
             "v": [str(x) for x in self.v],
             "A": [[str(x) for x in row] for row in self.A.tolist()],
         }
@@ -72,6 +75,10 @@ class Optimum:
                 "A  " + "\n   ".join(map(_row, self.A.tolist())),
             ]
         )
+
+
+def _exact(value: Any) -> str:
+    return rational_text(rational(value))
 
 
 def _decimal(value: Any, *, up: bool = False) -> str:
