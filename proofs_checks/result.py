@@ -25,6 +25,7 @@ class Result:
     inferred: bool = False  # the hypotheses come from a document's prose
     annotation: str | None = None  # the comments that would state those hypotheses
     vacuous: bool = False  # the assumptions were shown to have no solution
+    cached: bool = False  # taken from the cache of an earlier run
 
     # proved
     method: str | None = None

@@ -6,6 +6,8 @@ several arguments the same drawn size.
 """
 
 from fractions import Fraction
+from functools import cache
+from math import ceil, floor, prod
 from typing import Any
 
 import numpy as np
@@ -30,19 +32,24 @@ __all__ = [
 ]
 
 Size = int | st.SearchStrategy[int]
-_DIMENSIONS = st.integers(1, 4)
+_USUAL_SIZE = 4
+_DIMENSIONS = st.integers(1, _USUAL_SIZE)
 
 
 def probabilities(
     *, interior: bool = True, max_denominator: int = 100
 ) -> st.SearchStrategy[Fraction]:
     """Rationals in (0, 1), or in [0, 1] without `interior`. They shrink to small denominators."""
-    _at_least(max_denominator, 1 + interior, "max_denominator")
-    return st.integers(1 + interior, max_denominator).flatmap(
-        lambda bottom: st.integers(int(interior), bottom - interior).map(
-            lambda top: Fraction(top, bottom)
-        )
-    )
+    _at_least(max_denominator, 2, "max_denominator")
+    grid = max_denominator**2  # fine enough to reach every fraction
+
+    def toward(limit: int, offset: int) -> Fraction:
+        place = Fraction(grid + offset, 2 * grid)
+        return Fraction(int(offset > 0)) if limit == 1 else _stern_brocot(place, limit)
+
+    limits = st.integers(2, max_denominator)
+    limits = limits if interior else st.just(1) | limits
+    return st.builds(toward, limits, st.integers(-grid, grid))
 
 
 def rationals(
@@ -54,13 +61,14 @@ def rationals(
     if low > high:
         raise InputError(f"low is {low}, which is above high, {high}")
 
-    def over(bottom: int) -> st.SearchStrategy[Fraction]:
-        first, last = -(-low * bottom // 1), high * bottom // 1
-        if first > last:
-            return st.just(low)
-        return st.integers(first, last).map(lambda top: Fraction(top, bottom))
+    places = st.integers(floor(low * max_denominator), ceil(high * max_denominator))
 
-    return st.integers(1, max_denominator).flatmap(over)
+    def nearest(bottom: int, place: int) -> Fraction:
+        return min(
+            max(Fraction(round(Fraction(place * bottom, max_denominator)), bottom), low), high
+        )
+
+    return st.builds(nearest, st.integers(1, max_denominator), places)
 
 
 def simplex_points(
@@ -73,11 +81,11 @@ def simplex_points(
     _at_least(max_weight, 1, "max_weight")
     weight = st.integers(int(interior), max_weight)
 
-    def normalised(weights: list[int]) -> np.ndarray:
-        weights = weights if any(weights) else [1, *weights[1:]]
+    def normalised(drawn: np.ndarray) -> np.ndarray:
+        weights = list(drawn) if any(drawn) else [1, *drawn[1:]]
         return _array([Fraction(each, sum(weights)) for each in weights])
 
-    return _sizes(size, "size").flatmap(lambda n: _exactly(weight, n)).map(normalised)
+    return _arrays(weight, size=size).map(normalised)
 
 
 def transition_tensors(
@@ -119,8 +127,7 @@ def vectors(
     dim: Size = _DIMENSIONS, *, entries: st.SearchStrategy[Fraction] | None = None
 ) -> st.SearchStrategy[np.ndarray]:
     """Vectors of `entries`, by default `rationals()`."""
-    entry = rationals() if entries is None else entries
-    return _sizes(dim, "dim").flatmap(lambda n: _exactly(entry, n)).map(_array)
+    return _arrays(rationals() if entries is None else entries, dim=dim)
 
 
 def matrices(
@@ -130,8 +137,7 @@ def matrices(
     entries: st.SearchStrategy[Fraction] | None = None,
 ) -> st.SearchStrategy[np.ndarray]:
     """Matrices of `entries`, by default `rationals()`."""
-    shapes = st.tuples(_sizes(rows, "rows"), _sizes(columns, "columns"))
-    return shapes.flatmap(lambda s: _exactly(vectors(s[1], entries=entries), s[0])).map(_array)
+    return _arrays(rationals() if entries is None else entries, rows=rows, columns=columns)
 
 
 def psd_matrices(
@@ -139,21 +145,22 @@ def psd_matrices(
 ) -> st.SearchStrategy[np.ndarray]:
     """Positive semidefinite matrices, of every rank, or positive definite ones.
 
-    They are drawn as L D L^T, with L unit lower triangular and D diagonal. Every rational
-    semidefinite matrix has that form, and its rank is the number of nonzero entries of D.
+    They are drawn as L D L^T, with L unit lower triangular and D diagonal, from a few simple
+    fractions between 1/10 and 10. The rank is the number of nonzero entries of D.
     """
-    pivots = rationals(low=0, high=4, max_denominator=4)
-    pivots = pivots.map(lambda pivot: pivot or Fraction(1)) if definite else pivots
-    below = rationals(low=-3, high=3, max_denominator=4)
+    positive = [Fraction(text) for text in ("1", "2", "3", "1/2", "3/2", "1/3", "10", "1/10")]
+    pivots = st.sampled_from(positive if definite else [Fraction(0), *positive])
+    below = st.sampled_from([Fraction(0), *(sign * x for x in positive for sign in (1, -1))])
 
+    @cache
     def of_size(n: int) -> st.SearchStrategy[np.ndarray]:
-        rows = [st.tuples(pivots, _exactly(below, i)) for i in range(n)]
-        return st.tuples(*rows).map(assembled)
+        padded = max(n, _USUAL_SIZE) if isinstance(dim, st.SearchStrategy) else n  # as in _arrays
+        columns = [st.tuples(pivots, _exactly(below, i)) for i in reversed(range(padded))]
+        return st.tuples(*columns).map(lambda drawn: assembled(drawn[-n:]))
 
-    def assembled(rows: tuple[tuple[Fraction, list[Fraction]], ...]) -> np.ndarray:
-        zeros = [Fraction(0)] * len(rows)
-        lower = _array([[*row, Fraction(1), *zeros][: len(rows)] for _, row in rows])
-        return (lower * _array([pivot for pivot, _ in rows])) @ lower.T
+    def assembled(columns: tuple[tuple[Fraction, list[Fraction]], ...]) -> np.ndarray:
+        upper = _array([[0] * i + [1, *column] for i, (_, column) in enumerate(columns)])
+        return (upper.T * _array([pivot for pivot, _ in columns])) @ upper
 
     return _sizes(dim, "dim").flatmap(of_size)
 
@@ -163,8 +170,36 @@ def lsa_parameters(d: Size = _DIMENSIONS) -> st.SearchStrategy[tuple[np.ndarray,
     return _sizes(d, "d").flatmap(lambda n: st.tuples(vectors(n + 1), matrices(n + 1, n)))
 
 
+def _stern_brocot(place: Fraction, limit: int) -> Fraction:
+    """The last mediant on the way to `place` whose denominator is within the limit.
+
+    The simplest fraction of an interval lies on the way to every other, so lowering the limit
+    finds it.
+    """
+    (a, b), (c, d), found = (0, 1), (1, 1), Fraction(1, 2)
+    while b + d <= limit and (found := Fraction(a + c, b + d)) != place:
+        a, b, c, d = (a + c, b + d, c, d) if found < place else (a, b, a + c, b + d)
+    return found
+
+
+def _arrays(entry: st.SearchStrategy[Any], **sizes: Size) -> st.SearchStrategy[np.ndarray]:
+    """An array of drawn size is the last block of a larger one.
+
+    Shrinking the size then leaves all later draws in place. Hypothesis simplifies the first
+    entries first, so what matters gathers in the block that is kept.
+    """
+    room = [_USUAL_SIZE if isinstance(size, st.SearchStrategy) else 0 for size in sizes.values()]
+
+    @cache
+    def of_shape(shape: tuple[int, ...]) -> st.SearchStrategy[np.ndarray]:
+        padded, block = tuple(map(max, shape, room)), tuple(slice(-n, None) for n in shape)
+        return _exactly(entry, prod(padded)).map(lambda flat: _array(flat).reshape(padded)[block])
+
+    return st.tuples(*(_sizes(size, name) for name, size in sizes.items())).flatmap(of_shape)
+
+
 def _exactly(entry: st.SearchStrategy[Any], count: int) -> st.SearchStrategy[list[Any]]:
-    return st.lists(entry, min_size=count, max_size=count)
+    return st.tuples(*[entry] * count).map(list)
 
 
 def _array(entries: list[Any]) -> np.ndarray:

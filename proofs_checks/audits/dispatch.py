@@ -88,7 +88,7 @@ def _run(item: Item, seed: int, model: Path | None) -> Result:
     if item.sizes is not None:
         from lemmacheck.proofs_checks.audits.sizes import at_sizes
 
-        result.sizes = at_sizes(item, item.sizes, context)
+        result.sizes = at_sizes(item, item.sizes, seed)
     return result
 
 

@@ -113,7 +113,7 @@ class Paper:
         **options: Unpack[Options],
     ) -> None:
         """A claim in the plain syntax, proved or refuted as by `lemmacheck check`."""
-        item = self._add(id, "claim", text, options, vars=vars, assume=assume)
+        item = self._add(id, "claim", text, options, vars=vars, assume=_listed(assume))
         item.sizes = Sizes(at_sizes, trivial) if at_sizes else None
 
     def symbolic(
@@ -131,7 +131,7 @@ class Paper:
         With `where_defined` they are claimed only where no denominator vanishes. `sizes` says that
         only those sizes of a general statement are covered, which makes it at best `tested`.
         """
-        domain = {"vars": vars, "assume": assume, "where_defined": where_defined}
+        domain = {"vars": vars, "assume": _listed(assume), "where_defined": where_defined}
         return self._decorator(id, "symbolic", options, sizes=sizes, **domain)
 
     def exhaustive(
@@ -253,6 +253,10 @@ class Paper:
         if self._items.get(item.id, item) is not item:
             raise InputError(f"{item.id} is already declared at {self._items[item.id].location}")
         self._items[item.id] = item
+
+
+def _listed(assume: Sequence[str]) -> list[str]:
+    return [assume] if isinstance(assume, str) else list(assume)
 
 
 def _count(trials: int) -> int:

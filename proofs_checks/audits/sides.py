@@ -33,6 +33,10 @@ class Status(Enum):
 FAULTS = {Status.FALSE: "refuted", Status.MISSED: "failed", Status.UNDEFINED: "undefined"}
 
 
+class _WideFloat(arb):
+    """A float of mpmath or SymPy, which may lie outside the range of Python's. It is no ball."""
+
+
 @dataclass(slots=True)
 class Outcome:
     """One entry of a comparison. Each side is a rational, a float, a ball or a SymPy constant."""
@@ -57,16 +61,21 @@ class Outcome:
         return math.inf if math.isnan(gap) else abs(gap) if self.comparison.op == "==" else gap
 
     def ratio(self) -> float | None:
-        """Truth over bound, for an inequality between a non-negative and a positive side."""
+        """How close an inequality comes to equality; see `ratio_of`."""
         if self.comparison.op not in ("<=", "<", ">="):
             return None
-        small, large = self.ordered()
-        if type(small) in (int, Fraction) and type(large) in (int, Fraction):
-            top, bottom = small.numerator * large.denominator, small.denominator * large.numerator
-            return top / bottom if 0 <= top <= bottom > 0 else None
-        small, large = to_ball(small), to_ball(large)
-        ratio = float(small / large) if large > 0 else math.nan
-        return ratio if 0 <= ratio < math.inf else None
+        return ratio_of(*map(to_ball, self.ordered()))
+
+
+def ratio_of(small: arb, large: arb) -> float | None:
+    """Truth over bound, which is 1 where the bound is attained; for negative sides, its inverse.
+
+    Sides of opposite signs have none.
+    """
+    if large < 0:
+        small, large = -large, -small
+    ratio = float(small / large) if large > 0 else math.nan
+    return ratio if 0 <= ratio < math.inf else None
 
 
 def judge(comparison: Comparison, *, floats: bool = False) -> Iterator[Outcome]:
@@ -112,10 +121,18 @@ def scalar(value: Any) -> Any:
     if sympy and isinstance(value, sympy.Expr):
         if value.free_symbols:
             raise InputError(f"a side has symbols in it ({value!s:.60}); use Paper.symbolic")
-        return float(value) if value.has(sympy.Float) or value in (sympy.oo, -sympy.oo) else value
-    if isinstance(value, numbers.Real):
+        if not (value.has(sympy.Float) or value in (sympy.oo, -sympy.oo)):
+            return value
+        value = value.evalf(30)
+    if hasattr(value, "_mpf_") and 0 < abs(value) < math.inf:
+        return _WideFloat(_from_mpf(*value._mpf_))
+    if isinstance(value, numbers.Real) or (sympy and isinstance(value, sympy.Number)):
         return float(value)
     raise InputError(f"a side must be a number, or a list or array of numbers, not {value!r:.60}")
+
+
+def _from_mpf(sign: int, mantissa: int, exponent: int, bits: int) -> arb:
+    return arb(((-1) ** sign * int(mantissa), int(exponent)))
 
 
 def to_ball(side: Any) -> arb:
@@ -140,7 +157,7 @@ def show_side(side: Any) -> str:
 
 def _status(comparison: Comparison, left: Any, right: Any, floats: bool) -> Status:
     op, tolerance = comparison.op, comparison.tolerance
-    if isinstance(left, float) or isinstance(right, float):
+    if isinstance(left, float | _WideFloat) or isinstance(right, float | _WideFloat):
         if tolerance is None and not floats:
             raise InputError(
                 "a side is a float, which decides nothing: compute with Fractions, "
@@ -156,14 +173,12 @@ def _status(comparison: Comparison, left: Any, right: Any, floats: bool) -> Stat
 
 def _approximately(op: str, left: Any, right: Any, tolerance: Fraction) -> Status:
     """NaN, and a difference of two infinities, miss every tolerance."""
-    a, b = (
-        s if isinstance(s, int | Fraction | float) else float(to_ball(s)) for s in (left, right)
-    )
-    a, b = (Fraction(s) if isinstance(s, float) and math.isfinite(s) else s for s in (a, b))
-    if isinstance(a, float) or isinstance(b, float):
-        a, b = (s if isinstance(s, float) else 0.0 for s in (a, b))
-    gap = {"==": abs(a - b), ">=": b - a}.get(op, a - b)
-    return Status.WITHIN if (gap < tolerance if op == "<" else gap <= tolerance) else Status.MISSED
+    if isinstance(left, int | Fraction) and isinstance(right, int | Fraction):
+        gap, slack = left - right, tolerance
+    else:
+        gap, slack = (to_ball(left) - to_ball(right)).mid(), to_ball(tolerance).mid()
+    gap = abs(gap) if op == "==" else -gap if op == ">=" else gap
+    return Status.WITHIN if (gap < slack if op == "<" else gap <= slack) else Status.MISSED
 
 
 def _by_balls(op: str, left: Any, right: Any) -> Status:

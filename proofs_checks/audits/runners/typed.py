@@ -12,6 +12,11 @@ def read(item: Item) -> Claim:
 
 
 def claim(item: Item, context: Context) -> Result:
+    from lemmacheck.proofs_checks.audits.tightness import tightness
     from lemmacheck.proofs_checks.engine import decide
 
-    return decide(read(item), id=item.id, timeout=item.timeout, seed=context.seed)
+    tree = read(item)
+    result = decide(tree, id=item.id, timeout=item.timeout, seed=context.seed)
+    if result.verdict in ("proved", "tested"):
+        result.tightness = tightness(tree, context.seed)
+    return result
