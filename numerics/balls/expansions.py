@@ -32,7 +32,7 @@ _SLOWEST_DIVERGENCE = Scale(-ONE, -ONE)
 
 
 class Expansion(Germ):
-    """At each u >= start, the function is the sum of c*scale(u) for some c from each term's ball."""
+    """At each u >= start, the function is the sum of c*scale(u), with a c from each ball."""
 
     def __init__(self, start: fmpq, terms: Iterable[Term]) -> None:
         self.start = start

@@ -36,7 +36,7 @@ class Piece(ABC):
 
 
 def add_up(pieces: list[Piece]) -> arb:
-    """The total, to about three quarters of the working precision, relative to the pieces' sizes."""
+    """The total, with an error of about 2^(-3/4 precision) times the largest piece."""
     tolerance = arb(2) ** -(3 * ctx.prec // 4)
     order = itertools.count()
     failed: list[Piece] = []

@@ -1,4 +1,4 @@
-"""The values worth trying for one variable, and a coordinate that spreads its domain over a line."""
+"""The values worth trying for one variable, and a map of its domain onto the whole line."""
 
 from __future__ import annotations
 
@@ -11,9 +11,9 @@ from random import Random
 from flint import arb, ctx, fmpq
 
 from lemmacheck.numerics.balls.values import ONE, ZERO, simplest_between, to_fmpq
+from lemmacheck.proofs_checks.search.rationals import TEN, distinct
 from lemmacheck.theory.language.tree import Domain
 
-TEN = fmpq(10)
 # Powers of ten, in the order in which they are tried.
 EXPONENTS = (1, 2, 3, 6, 12, 40, 4, 8, 20, 100, 5, 16, 30, 60, 300, 7, 10, 50, 80, 150, 1000)
 LARGEST_WARP = 2400  # keeps coordinates within about 10^1000 of 1
@@ -21,17 +21,6 @@ _SMALL = [fmpq(*pair) for pair in [(1, 1), (2, 1), (1, 2), (3, 1), (1, 3), (4, 1
 _SMALL += [fmpq(*pair) for pair in [(3, 2), (1, 4), (3, 4), (6, 1), (7, 1), (1, 5), (8, 1), (9, 1)]]
 _SIGNED = [ZERO, *(side * value for value in _SMALL for side in (1, -1))]
 _SHARES = [fmpq(*pair) for pair in [(1, 2), (1, 4), (3, 4), (1, 10), (9, 10)]]
-
-
-def complexity(value: fmpq) -> tuple[int, int, int, bool]:
-    """Orders rationals by how long they are to write, then how round, then how small."""
-    parts = [str(abs(value.p))] + [str(value.q)] * (value.q != 1)
-    significant = sum(len(part.rstrip("0")) or 1 for part in parts)
-    return sum(map(len, parts)), significant, int(abs(value.p) + value.q), bool(value < 0)
-
-
-def distinct(values: Iterable[fmpq]) -> list[fmpq]:
-    return list({(value.p, value.q): value for value in values}.values())
 
 
 class Axis:

@@ -16,7 +16,7 @@ from lemmacheck.numerics.balls.points import Coordinate
 from lemmacheck.numerics.balls.values import SIGNS, Value
 from lemmacheck.proofs_checks.search.constants import guesses
 from lemmacheck.proofs_checks.search.probe import Boundary, Probe, RationalPoint, Sample
-from lemmacheck.proofs_checks.search.simplest import rounded
+from lemmacheck.proofs_checks.search.rationals import rounded
 
 MOST_STEPS = 40
 MOST_VARIABLES = 8  # that move in one step
@@ -34,6 +34,15 @@ def descend(probe: Probe) -> None:
         polish(probe, start, link, relative)
 
 
+def resume(probe: Probe, points: Sequence[RationalPoint]) -> None:
+    """Descend from points at which a claim very like this one failed."""
+    usable = [{name: point[name] for name in probe.axes} for point in points]
+    starts = [probe.visit(point) for point in reversed(usable)]
+    for link, relative in itertools.product(range(len(probe.claim.links)), (True, False)):
+        for start in starts[:1]:
+            polish(probe, start, link, relative)
+
+
 def polish(probe: Probe, start: Sample, link: int, relative: bool) -> None:
     descent = Descent(probe, link, relative, start.pins)
     end = descent.run(start.point)
@@ -42,7 +51,7 @@ def polish(probe: Probe, start: Sample, link: int, relative: bool) -> None:
 
 
 def best_starts(probe: Probe, link: int, relative: bool) -> list[Sample]:
-    """Samples of small margin that lie well apart. Half are of ordinary size, away from the ends."""
+    """Samples of small margin that lie well apart, most of them at a distance from the ends."""
     scored = [(probe.score(s, link, relative=relative), s) for s in probe.samples]
     ranked = [s for score, s in sorted(scored, key=lambda pair: pair[0]) if score < math.inf]
     places = {id(s): warped(probe, s.point) for s in ranked}

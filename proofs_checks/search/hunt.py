@@ -124,6 +124,13 @@ class Hunt:
                 del target.probe.samples[1:]
         return None
 
+    def near(self, findings: Iterable[Finding], deadline: float) -> Finding | None:
+        """Look near the witnesses against a claim that differs from this one by a constant."""
+        points = [read_witness(self.claim, finding.witness) for finding in findings]
+        rational = [p for p in points if all(isinstance(value, fmpq) for value in p.values())]
+        stage = Stage(lambda probe: descent.resume(probe, rational), 40_000, "earlier witnesses")
+        return self._search([stage], deadline)
+
     def admissible(self) -> bool:
         """Whether an exact point has been shown to meet the domains and the assumptions."""
         if self._is_empty or not self.claim.assumptions or self._targets[0].probe.has_inside:

@@ -12,9 +12,10 @@ from lemmacheck.numerics.balls.evaluate import compile_expression
 from lemmacheck.numerics.balls.points import Coordinate
 from lemmacheck.numerics.balls.roots import Root, rational_function, real_roots
 from lemmacheck.numerics.balls.values import SIGNS, NoValue, Value, exactly
-from lemmacheck.proofs_checks.search.axes import EXPONENTS, TEN
+from lemmacheck.proofs_checks.search.axes import EXPONENTS
 from lemmacheck.proofs_checks.search.constants import closed, with_radicals
 from lemmacheck.proofs_checks.search.probe import Probe, RationalPoint, Sample
+from lemmacheck.proofs_checks.search.rationals import TEN
 from lemmacheck.proofs_checks.search.solving import difference, solve
 from lemmacheck.theory.language.tree import Apply, Expr, free_variables, walk
 

@@ -6,40 +6,18 @@ from collections.abc import Collection, Iterator
 
 from flint import arb, ctx, fmpq
 
-from lemmacheck.proofs_checks.search.axes import TEN, Axis, complexity
+from lemmacheck.proofs_checks.search.axes import Axis
 from lemmacheck.proofs_checks.search.probe import Probe, RationalPoint, Sample
+from lemmacheck.proofs_checks.search.rationals import (
+    MOST_DIGITS,
+    TEN,
+    complexity,
+    convergents,
+    magnitude,
+    rounded,
+)
 
-MOST_DIGITS = 60
 WORST_REACH = 1000  # the worst violation is sought up to this many times the witness's size
-
-
-def magnitude(value: fmpq) -> int:
-    """The exponent of a non-zero rational in scientific notation."""
-    guess = len(str(abs(value.p))) - len(str(value.q))
-    return guess - (abs(value) < TEN**guess)
-
-
-def rounded(value: fmpq, digits: int) -> list[fmpq]:
-    """The two neighbours with this many significant digits, the nearer first."""
-    if value == 0:
-        return [value]
-    unit = TEN ** (magnitude(value) - digits + 1)
-    both = [unit * (value / unit).floor(), unit * (value / unit).ceil()]
-    return sorted(both, key=lambda near: abs(near - value))
-
-
-def convergents(value: fmpq) -> Iterator[fmpq]:
-    """The best rational approximations, and the neighbours of each on the other side."""
-    p, q, previous_p, previous_q = 1, 0, 0, 1
-    for _ in range(2 * MOST_DIGITS):
-        whole = value.floor()
-        for part in {whole // 2, whole, whole + 1}:
-            if part * q + previous_q:
-                yield fmpq(part * p + previous_p, part * q + previous_q)
-        if value == whole:
-            return
-        p, q, previous_p, previous_q = whole * p + previous_p, whole * q + previous_q, p, q
-        value = 1 / (value - whole)
 
 
 def simpler(value: fmpq, axis: Axis) -> list[fmpq]:

@@ -1,0 +1,17 @@
+"""A repair's proof, as a report keeps it."""
+
+import time
+from typing import Any
+
+from lemmacheck.theory.language.tree import Claim
+
+
+def proof_fields(claim: Claim, deadline: float) -> dict[str, Any] | None:
+    """`method`, `trusts` and `certificate`, or None if no proof is found in time."""
+    from lemmacheck.proofs_checks.engine import prove  # the engine imports this package
+
+    seconds = deadline - time.monotonic()
+    proof = prove(claim, timeout=seconds) if seconds > 0 else None
+    if proof is None:
+        return None
+    return {"method": proof.method, "trusts": list(proof.trusts), "certificate": proof.certificate}

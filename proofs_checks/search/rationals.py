@@ -1,0 +1,68 @@
+"""Rationals as people write them: how simple one is, and the simpler ones near it."""
+
+from collections.abc import Iterable, Iterator
+
+from flint import fmpq
+
+from lemmacheck.numerics.balls.points import number
+from lemmacheck.theory.language.printing import to_plain
+
+TEN = fmpq(10)
+MOST_DIGITS = 60
+
+
+def complexity(value: fmpq) -> tuple[int, int, int, bool]:
+    """Orders rationals by how long they are to write, then how round, then how small."""
+    parts = [str(abs(value.p))] + [str(value.q)] * (value.q != 1)
+    significant = sum(len(part.rstrip("0")) or 1 for part in parts)
+    return sum(map(len, parts)), significant, int(abs(value.p) + value.q), bool(value < 0)
+
+
+def distinct(values: Iterable[fmpq]) -> list[fmpq]:
+    return list({(value.p, value.q): value for value in values}.values())
+
+
+def magnitude(value: fmpq) -> int:
+    """The exponent of a non-zero rational in scientific notation."""
+    guess = len(str(abs(value.p))) - len(str(value.q))
+    return guess - (abs(value) < TEN**guess)
+
+
+def rounded(value: fmpq, digits: int) -> list[fmpq]:
+    """The two neighbours with this many significant digits, the nearer first."""
+    if value == 0:
+        return [value]
+    unit = TEN ** (magnitude(value) - digits + 1)
+    both = [unit * (value / unit).floor(), unit * (value / unit).ceil()]
+    return sorted(both, key=lambda near: abs(near - value))
+
+
+def convergents(value: fmpq) -> Iterator[fmpq]:
+    """The best rational approximations, and the neighbours of each on the other side."""
+    p, q, previous_p, previous_q = 1, 0, 0, 1
+    for _ in range(2 * MOST_DIGITS):
+        whole = value.floor()
+        for part in {whole // 2, whole, whole + 1}:
+            if part * q + previous_q:
+                yield fmpq(part * p + previous_p, part * q + previous_q)
+        if value == whole:
+            return
+        p, q, previous_p, previous_q = whole * p + previous_p, whole * q + previous_q, p, q
+        value = 1 / (value - whole)
+
+
+def midpoint(a: fmpq, b: fmpq, *, integer: bool = False) -> fmpq:
+    """A short decimal about half way: in value, or in scale if the two are far apart."""
+    low, high = sorted([a, b], key=abs)
+    middle = (a + b) / 2
+    if low * high > 0 and abs(high) > 100 * abs(low):
+        middle = low * TEN ** (magnitude(high / low) // 2)
+    unit = TEN ** (magnitude(min(abs(middle - low), abs(high - middle))) - 1) if a != b else fmpq(1)
+    if integer:
+        unit = max(unit, fmpq(1))
+    return unit * (middle / unit).round()
+
+
+def number_text(value: fmpq) -> str:
+    """A short fraction as it is, and any other as a decimal if it is one."""
+    return str(value) if value.q < 20 and abs(value.p) < 1000 else to_plain(number(value))
