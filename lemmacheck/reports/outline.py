@@ -86,6 +86,8 @@ class Outline:
         lines = [
             f"{count(len(report), noun)}: {tally(report.results)}." if report else "No results."
         ]
+        if cached := sum(result.cached for result in report):
+            lines.append(f"{cached} from the cache.")
         if report.displays:
             total = count(report.displays["total"], "display")
             lines.append(f"Checked {report.displays['checked']} of {total}.")

@@ -25,6 +25,8 @@ def run_jobs(
     if workers is not None and not (isinstance(workers, int) and 1 <= workers <= MAX_WORKERS):
         raise InputError(f"the number of jobs must be from 1 to {MAX_WORKERS}, not {workers!r}")
     listed = [_within_timers(job) for job in jobs]
+    if not listed:
+        return
     batch = os.urandom(8).hex()
     if scheduler is None:
         from lemmacheck.proofs_checks.jobs.local import cores, run_locally

@@ -18,17 +18,22 @@ START_UP_SECONDS = 300.0
 _THREAD_COUNTS = ["OMP", "OPENBLAS", "MKL", "BLIS", "NUMEXPR", "RAYON"]
 
 
-def _environment() -> dict[str, str]:
-    """One thread a worker, one order of sets, and libraries found where the caller finds them."""
+def _library_path() -> list[str]:
+    """The standard library, then wherever the caller finds libraries, but not its own folders."""
     main_file = getattr(sys.modules.get("__main__"), "__file__", None) or "."
     own = {os.path.realpath("."), os.path.dirname(os.path.realpath(main_file))}
-    libraries = [entry for entry in map(os.path.realpath, sys.path) if entry not in own]
+    folders = [folder for folder in map(os.path.realpath, sys.path) if folder not in own]
+    return [os.path.dirname(os.__file__), *folders]
+
+
+def _environment() -> dict[str, str]:
+    """One thread a worker, since every core has a worker, and one order of sets."""
     return {
         **os.environ,
         **{f"{library}_NUM_THREADS": "1" for library in _THREAD_COUNTS},
         "VECLIB_MAXIMUM_THREADS": "1",
         "PYTHONHASHSEED": "0",
-        "PYTHONPATH": os.pathsep.join(libraries),
+        "PYTHONPATH": os.pathsep.join(_library_path()),
     }
 
 
@@ -125,7 +130,8 @@ class Workers:
         with self._lock:
             if batch in self._cancelled:
                 return None
-            self._idle = [worker for worker in self._idle if worker.alive]
+            while self._idle and not self._idle[-1].alive:
+                self._idle.pop().kill()
             worker = self._idle.pop() if self._idle else Worker()
             self._busy[worker] = batch
         outcome = worker.run(request, timeout)
