@@ -32,7 +32,8 @@ def homogenise(search: Search, region: Region, goal: Condition) -> Node | None:
         times = (
             steps.unsigned(quotient) if known == "==" else search.factor(region, (quotient, ">="))
         )
-        if times and (rest := search.factor(region, (whole, relation))):
+        cone = Region(region.ring, region.omitting(index))
+        if times and (rest := search.factor(cone, (whole, relation))):
             return steps.total(steps.term(1, times, steps.fact(index)), steps.term(1, rest))
     return None
 

@@ -47,6 +47,7 @@ _QUICK = [
     (bernstein.between_facts, 1),
 ]
 _SHALLOW = [
+    (roots.split_equation, 0.7),
     (substitution.solve_simple, 0.4),
     (roots.raise_to_power, 0.4),
     (division.by_facts, 0.4),
@@ -58,8 +59,8 @@ _SHALLOW = [
     (bernstein.subdivide, 1),
 ]
 _DEEP = [
-    (roots.split_equation, 0.8),
     (homogeneous.homogenise, 0.6),
+    (roots.split_equation, 0.8),
     (roots.raise_to_power, 0.7),
     (substitution.solve_simple, 0.6),
     (substitution.solve_any, 0.5),
@@ -75,14 +76,15 @@ _NUMERICAL = [
     (ordering.by_differences, 0.1),
     (products.combine, 0.1),
     (bernstein.subdivide, 0.1),
-    (squares.sum_of_squares, 0.4),
+    (squares.sum_of_squares, 1),
 ]
 _LEVELS = [
     Level(40, 7, _QUICK),
     Level(250, 7, _SHALLOW, recursive=False),
     Level(600, 14, _DEEP),
-    Level(4000, 28, _DEEP),
-    Level(40_000, 56, _NUMERICAL + _DEEP, stubborn=True),
+    Level(2500, 28, _DEEP),
+    Level(15_000, 56, _NUMERICAL, recursive=False),
+    Level(50_000, 56, _DEEP, stubborn=True),
 ]
 _recent: deque[Region] = deque(maxlen=32)  # the same facts come with many goals
 
@@ -95,7 +97,7 @@ def find(
     Effort 0 takes about a millisecond and effort 1 some tens of them. Effort 2 adds semidefinite
     programming, and may take until the deadline, a value of `time.monotonic()`.
     """
-    levels = _LEVELS[: (1, 3, 5)[effort]]
+    levels = _LEVELS[: (1, 3, 6)[effort]]
     search = Search(_OPENINGS, levels, levels[-1].work, deadline)
     return steps.to_json(search.prove(_region(goal[0].context(), list(facts)), goal))
 

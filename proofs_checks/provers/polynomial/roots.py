@@ -1,46 +1,64 @@
 """Get rid of a root by raising both sides to a power, and of an absolute value by cases."""
 
+from collections.abc import Iterator
+
 from flint import fmpq_mpoly
 
 from lemmacheck.proofs_checks.provers.polynomial import steps
 from lemmacheck.proofs_checks.provers.polynomial.region import Region
 from lemmacheck.proofs_checks.provers.polynomial.search import Search
 from lemmacheck.proofs_checks.provers.polynomial.steps import Node
+from lemmacheck.proofs_checks.provers.polynomial.substitution import solve
 from lemmacheck.proofs_checks.replay.algebra import Condition, coefficients, variables
 
 
 def raise_to_power(search: Search, region: Region, goal: Condition) -> Node | None:
-    """For A + B*s with s^n defined by an equation, compare A^n with (B*s)^n."""
-    p, relation = goal
-    degrees = p.degrees()
-    for s, index in region.roots.items() if relation in (">", ">=") else ():
-        n = int(region.facts[index][0].degrees()[s])
-        parts = coefficients(p, s) if 0 < degrees[s] < n else []
-        if not parts or not all(c.is_zero() for c in parts[1:-1]):
-            continue
-        with search.share(0.8):
-            if proof := _isolate(search, region, goal, parts[0], parts[-1], n):
-                return proof
+    """Write the goal as a >= b, where a^n - b^n has fewer roots in it."""
+    if goal[1] not in (">", ">=") or not region.roots:
+        return None
+    for part, n in _partitions(search, region, goal[0]):
+        if search.afford(len(goal[0]) ** min(n, 3) / 500):
+            with search.share(0.8):
+                if proof := _compare(search, region, goal, part, n):
+                    return proof
     return None
 
 
-def _isolate(
-    search: Search, region: Region, goal: Condition, free: fmpq_mpoly, times: fmpq_mpoly, n: int
+def _partitions(search: Search, region: Region, p: fmpq_mpoly) -> Iterator[tuple[fmpq_mpoly, int]]:
+    """Terms to put on one side, and the power to raise them to."""
+    degrees = p.degrees()
+    orders = {s: int(region.facts[i][0].degrees()[s]) for s, i in region.roots.items()}
+    orders = {s: n for s, n in orders.items() if 0 < degrees[s] < n}
+    groups = [p]  # by the roots that they hold
+    for s in orders:
+        t = region.ring.gen(s)
+        groups = [c * t**k for q in groups for k, c in enumerate(coefficients(q, s)) if len(c)]
+    if set(orders.values()) == {2} and len(orders) > 1 and len(groups) in (3, 4):
+        sides = [search.side(region, group) for group in groups]
+        if 0 not in sides and 2 in (sides.count(1), sides.count(-1)):
+            yield sum(q for q, side in zip(groups, sides, strict=True) if side > 0), 2
+    for s, n in orders.items():
+        free, *between, _ = coefficients(p, s)
+        if not any(map(len, between)):
+            yield free, n
+
+
+def _compare(
+    search: Search, region: Region, goal: Condition, part: fmpq_mpoly, n: int
 ) -> Node | None:
     p, relation = goal
-    if not search.afford(len(p) ** min(n, 3) / 500):
-        return None
     if n % 2:
-        proof = search.prove(region, (free**n + (p - free) ** n, relation))
-        return proof and {"rule": "power", "power": n, "larger": free, "proof": proof}
-    for larger in (free, p - free):
+        proof = search.prove(region, (part**n + (p - part) ** n, relation))
+        return proof and {"rule": "power", "power": n, "larger": part, "proof": proof}
+    for larger in (part, p - part):
         raised = larger**n - (larger - p) ** n, relation
         if search.plausible(region, (larger, ">=")) and search.plausible(region, raised):
             positive = search.prove(region, (larger, ">="))
             if positive and (proof := search.prove(region, raised)):
                 node = {"rule": "power", "power": n, "larger": larger}
                 return node | {"sign": positive, "proof": proof}
-    mixed = next((q for q in (times, free) if not search.side(region, q)), None)
+    parts = [f for q in (p - part, part) if not search.side(region, q) for f, _ in q.factor()[1]]
+    mixed = next((f for f in parts if not search.side(region, f)), None)
     return None if mixed is None else search.by_cases(region, goal, (mixed, ">="))
 
 
@@ -63,7 +81,9 @@ def split_equation(search: Search, region: Region, goal: Condition) -> Node | No
         for added in ([(f, "==")], [(f, "!="), (g, "==")]):
             facts = [*region.omitting(index), *added]
             points = [point for point in search.points(region) if all(map(point.meets, added))]
-            if not (proof := search.prove(Region(region.ring, facts, points), goal)):
+            if not (
+                proof := solve(search, Region(region.ring, facts, points), goal, len(facts) - 1)
+            ):
                 return None
             proofs.append(proof)
         product = steps.term(1, steps.fact(case), steps.fact(case + 1))

@@ -1,4 +1,4 @@
-"""Sums of squares: m*p = the sum of squares times products of facts, plus multiples of equations."""
+"""Sums of squares: m*p as squares times products of facts, plus multiples of equations."""
 
 import itertools
 
@@ -48,9 +48,9 @@ def sum_of_squares(search: Search, region: Region, goal: Condition) -> Node | No
         with search.having(levels=search.levels[:1]):
             scale = search.factor(region, (multiplier, ">"))
         free = multiples(region, facts, used, degree)
-        if scale and (terms := _solve(search, multiplier * p, weights, bases, free)):
-            if relation == ">=" or _make_strict(search, region, terms):
-                return steps.total(*terms, multiplier=[] if multiplier.is_one() else [scale])
+        terms = _solve(search, multiplier * p, weights, bases, free) if scale else None
+        if scale and terms and (relation == ">=" or _make_strict(search, region, terms)):
+            return steps.total(*terms, multiplier=[] if multiplier.is_one() else [scale])
     return None
 
 

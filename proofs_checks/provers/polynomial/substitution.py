@@ -55,6 +55,14 @@ def _equations(region: Region, goal: Condition) -> list[int]:
     return [i for i in region.relevant(goal[0]) if region.facts[i][1] == "=="]
 
 
+def solve(search: Search, region: Region, goal: Condition, index: int) -> Node | None:
+    """Prove the goal after solving an equation, if it is linear in some variable."""
+    for _, x in _linear_in(region, [index]):
+        if region.facts[index][0].derivative(x).is_constant():
+            return substitute(search, region, goal, index, x)
+    return search.prove(region, goal)
+
+
 def solve_simple(search: Search, region: Region, goal: Condition) -> Node | None:
     """Solve a linear equation, or s^n == a*x + b for x."""
     for index, x in _linear_in(region, _equations(region, goal)):
@@ -70,7 +78,7 @@ def solve_any(search: Search, region: Region, goal: Condition) -> Node | None:
 
 
 def to_slack(search: Search, region: Region, goal: Condition) -> Node | None:
-    """Make an inequality f >= 0 a variable, in place of one that has no other bound but its sign."""
+    """Make a fact f >= 0 a variable, in place of one that it pushes away from 0 without limit."""
     linking = [i for i in region.others if region.facts[i][1] in (">", ">=")]
     pairs = []
     for index, x in _linear_in(region, [i for i in linking if len(region.supports[i]) > 1]):
