@@ -26,6 +26,7 @@ F = TypeVar("F", bound=Check)
 # A function that gives the cases, the cases themselves, or each argument's values for a product.
 Cases = Callable[[], Iterable[Case]] | Sequence[Case] | Mapping[str, Iterable[Any]]
 
+MAX_TRIALS = 100_000
 _NAME = re.compile(r"[\w][\w.:+-]*")
 
 
@@ -260,8 +261,8 @@ def _listed(assume: Sequence[str]) -> list[str]:
 
 
 def _count(trials: int) -> int:
-    if not isinstance(trials, int) or trials < 1:
-        raise InputError(f"trials must be a positive whole number, not {trials!r}")
+    if not (isinstance(trials, int) and 0 < trials <= MAX_TRIALS):
+        raise InputError(f"trials must be a whole number from 1 to {MAX_TRIALS:,}, not {trials!r}")
     return trials
 
 

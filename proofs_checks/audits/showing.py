@@ -6,11 +6,7 @@ from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any
 
-from flint import arb
-
 from lemmacheck.theory.exact import rational_text
-
-MAX_VALUE_LENGTH = 60  # a longer side is shown as a decimal; a witness is never shortened
 
 
 def show(value: Any) -> str:
@@ -47,7 +43,3 @@ def show_point(case: Mapping[str, Any]) -> str:
 
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}" + "s" * (number != 1)
-
-
-def decimal(ball: arb, digits: int = 10) -> str:
-    return str(ball.mid().str(digits, radius=False))

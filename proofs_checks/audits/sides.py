@@ -10,13 +10,14 @@ from enum import Enum, auto
 from fractions import Fraction
 from typing import Any
 
-from flint import arb, fmpq, fmpz
+from flint import arb, ctx, fmpq, fmpz
 
+from lemmacheck.numerics.balls.display import value_text
 from lemmacheck.proofs_checks.audits.comparisons import Comparison
-from lemmacheck.proofs_checks.audits.showing import MAX_VALUE_LENGTH, decimal, show
 from lemmacheck.theory.errors import InputError
 
 AGREEMENT_BITS = 100  # overlapping balls this narrow count as agreeing: 30 digits
+DIGITS = (8, 20, 50, 100)  # a refutation shows as many as tell its sides apart
 RELATIONS = {"<=": operator.le, ">=": operator.ge, "<": operator.lt, "==": operator.eq}
 
 
@@ -48,7 +49,13 @@ class Outcome:
     status: Status
 
     def values(self) -> dict[str, str]:
-        return {"left": show_side(self.left), "right": show_side(self.right)}
+        for digits in DIGITS:
+            left, right = show_side(self.left, digits), show_side(self.right, digits)
+            if self.status is not Status.FALSE or _rounded(self.left, digits) != _rounded(
+                self.right, digits
+            ):
+                break
+        return {"left": left, "right": right}
 
     def ordered(self) -> tuple[Any, Any]:
         """The side that should be smaller, and the other."""
@@ -62,7 +69,7 @@ class Outcome:
 
     def ratio(self) -> float | None:
         """How close an inequality comes to equality; see `ratio_of`."""
-        if self.comparison.op not in ("<=", "<", ">="):
+        if self.comparison.op not in ("<=", "<", ">=") or self.status is Status.OPEN:
             return None
         return ratio_of(*map(to_ball, self.ordered()))
 
@@ -70,12 +77,12 @@ class Outcome:
 def ratio_of(small: arb, large: arb) -> float | None:
     """Truth over bound, which is 1 where the bound is attained; for negative sides, its inverse.
 
-    Sides of opposite signs have none.
+    Sides of opposite signs have none, nor do sides in the wrong order.
     """
     if large < 0:
         small, large = -large, -small
     ratio = float(small / large) if large > 0 else math.nan
-    return ratio if 0 <= ratio < math.inf else None
+    return min(ratio, 1.0) if 0 <= ratio < 1 + 1e-6 else None
 
 
 def judge(comparison: Comparison, *, floats: bool = False) -> Iterator[Outcome]:
@@ -146,13 +153,18 @@ def to_ball(side: Any) -> arb:
     return enclose(side)
 
 
-def show_side(side: Any) -> str:
+def show_side(side: Any, digits: int = DIGITS[0]) -> str:
     """A side's exact value where that is short, and otherwise its first digits."""
     if isinstance(side, float):
-        return f"{side:.10g}"
-    if isinstance(side, int | Fraction) and len(exact := show(side)) <= MAX_VALUE_LENGTH:
-        return exact
-    return decimal(to_ball(side))
+        return f"{side:.{digits}g}"
+    if isinstance(side, int | Fraction):
+        return value_text(fmpq(side.numerator, side.denominator), digits)
+    return _rounded(side, digits)
+
+
+def _rounded(side: Any, digits: int) -> str:
+    with ctx.workprec(4 * digits + 64):
+        return value_text(to_ball(side), digits)
 
 
 def _status(comparison: Comparison, left: Any, right: Any, floats: bool) -> Status:

@@ -10,8 +10,8 @@ from lemmacheck.numerics.balls.evaluate import enclose
 from lemmacheck.proofs_checks.audits.comparisons import Comparison
 from lemmacheck.proofs_checks.audits.item import Case, Item, Sizes
 from lemmacheck.proofs_checks.audits.runners.typed import read
-from lemmacheck.proofs_checks.audits.showing import decimal, show_case, show_point
-from lemmacheck.proofs_checks.audits.sides import FAULTS, Outcome, Status, judge, to_ball
+from lemmacheck.proofs_checks.audits.showing import show_case, show_point
+from lemmacheck.proofs_checks.audits.sides import FAULTS, Outcome, Status, judge, show_side, to_ball
 from lemmacheck.proofs_checks.audits.tally import PRECISIONS, comparisons_of
 from lemmacheck.proofs_checks.engine import decide
 from lemmacheck.theory.errors import InputError
@@ -142,4 +142,4 @@ def _rough(side: Any) -> str:
     ball = to_ball(side)
     if ball.is_integer() and abs(ball) < 10**7:
         return str(ball.unique_fmpz())
-    return f"{float(ball):.3g}" if 1e-300 < abs(ball) < 1e300 else decimal(ball, 3)
+    return f"{float(ball):.3g}" if 1e-300 < abs(ball) < 1e300 else show_side(side, 3)

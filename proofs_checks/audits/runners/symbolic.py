@@ -11,6 +11,7 @@ from fractions import Fraction
 from typing import Any
 
 import sympy
+from sympy.concrete.expr_with_limits import ExprWithLimits
 
 from lemmacheck.proofs_checks.audits.comparisons import Comparison
 from lemmacheck.proofs_checks.audits.context import Context
@@ -67,8 +68,15 @@ def _expression(side: Any) -> Any:
     value = sympy.S(value) if isinstance(value, int | Fraction) else value
     if not isinstance(value, sympy.Expr) or value.has(sympy.Float):
         raise InputError(f"a symbolic side must be exact, with no float in it: {side!s:.60}")
-    if value.has(sympy.nan, sympy.zoo):
-        raise InputError(f"a side has no value, so the check divided by zero: {side!s:.60}")
+    if not value.is_commutative:
+        raise InputError(
+            f"a matrix symbol needs explicit entries; use .as_explicit(): {side!s:.60}"
+        )
+    limitless = value.replace(
+        lambda part: isinstance(part, ExprWithLimits), lambda _: sympy.Dummy()
+    )
+    if limitless.has(sympy.nan, sympy.zoo, sympy.oo, -sympy.oo):
+        raise InputError(f"a side has no finite value: {side!s:.60}")
     return value
 
 

@@ -1,0 +1,1 @@
+"""This project's own models. The name does not collide with `lemmacheck.models`."""

@@ -1,0 +1,120 @@
+"""Symbolic checks: proved only where everything is defined, refuted only at an exact point."""
+
+import random
+from fractions import Fraction
+
+import pytest
+import sympy
+
+from lemmacheck.proofs_checks import Paper, at_most, equal
+from lemmacheck.proofs_checks.audits.rational_form import same_function
+
+x, y = sympy.symbols("x y")
+A, B = sympy.MatrixSymbol("A", 2, 2), sympy.MatrixSymbol("B", 2, 2)
+f = sympy.Function("f")
+POSITIVE = {"x": "real (0, oo)"}
+
+
+def run(comparison, **options):
+    paper = Paper("p")
+
+    @paper.symbolic("it", **options)
+    def check():
+        """A statement."""
+        return comparison
+
+    return paper.run("it")
+
+
+def test_a_matrix_identity_is_proved_on_sympys_word():
+    matrix = sympy.Matrix([[x, 1], [0, x]])
+    result = run(equal(matrix * matrix.inv(), sympy.eye(2)), vars=POSITIVE)
+    assert result.verdict == "proved"
+    assert "SymPy" in result.trusts
+
+
+def test_some_sizes_are_only_a_test():
+    result = run(equal((x + 1) ** 2, x**2 + 2 * x + 1), sizes="d = 2")
+    assert result.verdict == "tested"
+    assert "d = 2" in result.coverage
+
+
+def test_a_refutation_is_a_point_where_the_sides_differ():
+    result = run(equal([x, (x + y) ** 2], [x, x**2 + y**2]), vars=POSITIVE)
+    assert (result.verdict, result.witness["entry"]) == ("refuted", "[1]")
+    a, b = Fraction(result.witness["x"]), Fraction(result.witness["y"])
+    assert a > 0
+    assert (a + b) ** 2 != a**2 + b**2
+
+
+def test_a_denominator_must_not_vanish():
+    comparison = equal((x**2 - 1) / (x - 1), x + 1)
+    result = run(comparison)
+    assert (result.verdict, result.witness) == ("undefined", {"x": "1"})
+    assert run(comparison, vars={"x": "real (1, oo)"}).verdict == "proved"
+    assert run(comparison, assume=["x < 0"]).verdict == "proved"
+    assert "no denominator vanishes" in run(comparison, where_defined=True).proof[0]
+
+
+def test_where_defined_still_refutes_away_from_the_poles():
+    result = run(equal(1 / x + 1 / y, 2 / (x + y)), where_defined=True)
+    assert result.verdict == "refuted"
+
+
+def test_a_side_that_is_nowhere_defined_is_not_proved():
+    nowhere = 1 / ((x + 1) ** 2 - x**2 - 2 * x - 1)
+    assert run(equal(nowhere, nowhere), where_defined=True).verdict != "proved"
+    assert run(equal(sympy.zoo, sympy.zoo)).error
+
+
+def test_a_function_must_be_defined():
+    comparison = equal(sympy.log(x) * (x + 1), x * sympy.log(x) + sympy.log(x))
+    assert run(comparison).verdict == "undefined"
+    assert run(comparison, vars=POSITIVE).verdict == "proved"
+
+
+def test_what_a_symbol_assumes_is_part_of_the_domain():
+    t = sympy.Symbol("t", positive=True)
+    result = run(equal(sympy.sqrt(t**2), t), vars={"t": "real [-1, 1]"})
+    assert result.verdict == "proved"
+    assert "t > 0" in result.proof[0]
+    assert run(equal(sympy.sqrt(x**2), x)).verdict == "refuted"
+
+
+def test_unknown_functions_are_proved_or_skipped():
+    assert run(equal((f(x) * x).diff(x), f(x) + x * f(x).diff(x))).verdict == "proved"
+    assert run(equal(f(x), f(y))).verdict == "skipped"
+
+
+def test_inequalities_go_to_the_engine():
+    assert run(at_most(2 * x * y, x**2 + y**2)).verdict == "proved"
+    assert run(at_most(3 * x * y, x**2 + y**2)).verdict == "refuted"
+
+
+@pytest.mark.parametrize(
+    "comparison",
+    [
+        equal(x * 0.5, x / 2),
+        equal(x, x, tolerance=1),
+        [],
+        equal(A * B, B * A),
+        equal(x + sympy.oo, x + sympy.oo),
+    ],
+)
+def test_what_is_not_exact_is_an_error(comparison):
+    assert run(comparison).error
+
+
+def test_the_normal_form_agrees_with_sympy():
+    rng = random.Random(0)
+
+    def draw(depth):
+        if depth == 0:
+            return rng.choice([x, y, x + 1, y - x, sympy.Rational(2, 3)])
+        a, b = draw(depth - 1), draw(depth - 1)
+        return rng.choice([a + b, a * b, a / (b**2 + 1), a**2 - b])
+
+    for _ in range(25):
+        expr = draw(3)
+        assert same_function(expr, sympy.cancel(expr))
+        assert not same_function(expr, sympy.cancel(expr) + x / 10**30)
