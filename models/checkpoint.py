@@ -57,7 +57,7 @@ class Checkpoint:
 
     def predict(self, inputs: np.ndarray | Prompts) -> np.ndarray:
         """A transformer maps (B, T) states to (B, T, states) probabilities. Given `Prompts`, LSA
-        predicts the query's label, (B,), and GPT each label from the examples before it, (B, n + 1).
+        predicts the query's label, (B,), and GPT each label from what precedes it, (B, n + 1).
         """
         from lemmacheck.models.networks import predict
 

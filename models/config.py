@@ -54,6 +54,12 @@ class Config:
     def kind(self) -> str:
         return str(self.model.kind)
 
+    @property
+    def has_statistics(self) -> bool:
+        """Whether the training loss is a quadratic form in a few features of the prompts."""
+        linear = self.kind == "lsa" and self.model.variant != "softmax" and self.model.layers == 1
+        return linear and self.training.examples > 0 and self.data.d <= MAX_STATISTICS_D
+
     def tables(self) -> dict[str, Any]:
         """The config with every default written out, as `read_config` takes it."""
         tables = dataclasses.asdict(self)
@@ -184,7 +190,8 @@ def _size_rules(config: Config) -> Rules:
         yield data.tasks * table > MAX_NUMBERS, f"data.tasks, .states and .order give {over}"
     else:
         length = data.n + 1
-        example = length * (data.d + 1)
+        features = data.d * (data.d + 1) * (data.d + 2) // 2 if config.has_statistics else 0
+        example = length * (data.d + 1) + features
     key = "examples" if training.examples else "batch"
     yield getattr(training, key) * example > MAX_NUMBERS, f"training.{key} gives {over}"
     if config.kind != "lsa" or config.model.variant == "softmax":
@@ -198,10 +205,10 @@ def _size_rules(config: Config) -> Rules:
 def _statistics_rules(config: Config) -> Rules:
     training, needs = config.training, 'training.optimizer = "statistics" needs'
     yield (
-        config.kind != "lsa" or config.model.layers != 1 or config.model.variant == "softmax",
-        f"{needs} one layer of linear self-attention",
+        not config.has_statistics,
+        f"{needs} one layer of linear attention, training.examples above 0, "
+        f"and data.d of at most {MAX_STATISTICS_D}",
     )
-    yield config.data.d > MAX_STATISTICS_D, f"{needs} data.d of at most {MAX_STATISTICS_D}"
     yield training.batch != training.examples, f"{needs} training.batch = training.examples"
     yield training.precision != "float64", f'{needs} training.precision = "float64"'
     for key in ("weight_decay", "clip", "warmup", "decay"):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from lemmacheck.models.config import Config
-from lemmacheck.numerics.lsa.prompts import sample_lsa_prompts
+from lemmacheck.numerics.lsa.prompts import lsa_features, sample_lsa_prompts
 from lemmacheck.numerics.markov.samplers import sample_sequences, sample_tasks
 from lemmacheck.theory.errors import InputError
 from lemmacheck.theory.markov.counts import block_numbers
@@ -59,7 +59,7 @@ def _initial_chances(config: Config, count: int, random: np.random.Generator) ->
     return random.beta(weight * p, weight * (1 - p), count)
 
 
-def draw_tasks(config: Config) -> np.ndarray:
+def _draw_tasks(config: Config) -> np.ndarray:
     """The training tasks, (K, contexts, states). Random ones are rounded to float32 for storage."""
     data = config.data
     if data.chains:
@@ -69,12 +69,25 @@ def draw_tasks(config: Config) -> np.ndarray:
     return np.maximum(tasks.astype(np.float32), np.finfo(np.float32).tiny)
 
 
+def kept_data(config: Config) -> dict[str, np.ndarray]:
+    """What a checkpoint keeps of its training data: a transformer's tasks, or the sufficient
+    statistics H, b and mean(y^2) of a training set for one layer of LSA."""
+    if config.kind == "transformer":
+        return {"tasks": _draw_tasks(config)}
+    if not config.has_statistics:
+        return {}
+    count = config.training.examples
+    Z, y = draw_examples(config, {}, count, stream(config, TRAINING_SET))
+    f = lsa_features(Z.swapaxes(1, 2))
+    return {"H": f.T @ f / count, "b": y @ f / count, "mean_square": np.array(y @ y / count)}
+
+
 def data_shapes(config: Config) -> dict[str, tuple[int, ...]]:
-    """The arrays that a checkpoint keeps of its training data."""
+    """The shapes of `kept_data`."""
     data = config.data
     if config.kind == "transformer":
         return {"tasks": (data.tasks, data.states**data.order, data.states)}
-    if config.training.optimizer == "statistics":
+    if config.has_statistics:
         size = data.d * (data.d + 1) * (data.d + 2) // 2
         return {"H": (size, size), "b": (size,), "mean_square": ()}
     return {}

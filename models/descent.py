@@ -18,7 +18,7 @@ _ADAM_STATE = ("step", "exp_avg", "exp_avg_sq")
 
 
 def learning_rate(training: Training, step: int) -> float:
-    """A linear rise over the `warmup` share of the steps, and a linear fall over the `decay` share."""
+    """A linear rise over the first share of the steps, and a linear fall over the last."""
     rise = (step + 1) / max(1, training.warmup * training.steps)
     fall = (training.steps - step) / max(1, training.decay * training.steps)
     return training.rate * min(1, rise, fall)
@@ -71,11 +71,7 @@ class Descent:
 
     def __init__(self, config: Config, device: torch.device, saved: Checkpoint | None) -> None:
         self.config, self.device = config, device
-        if saved:
-            self.data = saved.data
-        else:
-            is_mixture = config.kind == "transformer"
-            self.data = {"tasks": sources.draw_tasks(config)} if is_mixture else {}
+        self.data = saved.data if saved else sources.kept_data(config)
         self.batches = Batches(config, self.data, device)
         self.network = build_network(config).to(device)
         self.parameters = dict(self.network.named_parameters())

@@ -13,17 +13,8 @@ import numpy as np
 
 from lemmacheck.models.checkpoint import Arrays, Checkpoint, check_shapes
 from lemmacheck.models.config import Config
-from lemmacheck.models.data import TRAINING_SET, draw_examples, stream
+from lemmacheck.models.data import kept_data
 from lemmacheck.models.networks import build_network, weights_of
-from lemmacheck.numerics.lsa.prompts import lsa_features
-
-
-def sufficient_statistics(config: Config) -> Arrays:
-    """H, b and mean(y^2) of the training set that backpropagation would use."""
-    count = config.training.examples
-    Z, y = draw_examples(config, {}, count, stream(config, TRAINING_SET))
-    f = lsa_features(Z.swapaxes(1, 2))
-    return {"H": f.T @ f / count, "b": y @ f / count, "mean_square": np.array(y @ y / count)}
 
 
 def _phi_matrix(d: int) -> np.ndarray:
@@ -40,7 +31,7 @@ class StatisticsDescent:
     def __init__(self, config: Config, saved: Checkpoint | None) -> None:
         d, restarts = config.data.d, config.training.restarts
         self.rate = config.training.rate
-        self.data = saved.data if saved else sufficient_statistics(config)
+        self.data = saved.data if saved else kept_data(config)
         starts = [weights_of(build_network(config, restart)) for restart in range(restarts)]
         self.P, self.Q = (np.stack([start[name] for start in starts]) for name in "PQ")
         if saved:

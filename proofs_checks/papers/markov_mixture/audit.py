@@ -14,6 +14,9 @@ from . import (
     smoothing,
     task_learning,
     task_retrieval,
+    theorem_2,
+    trained,
+    trained_learning,
 )
 from .notation import NAME
 
@@ -21,6 +24,7 @@ paper = Paper(NAME, title="Task retrieval and task learning on mixtures of Marko
 paper.include(
     bayes.section,
     task_retrieval.section,
+    theorem_2.section,
     finite_prior.section,
     marginal_floor.section,
     smoothing.section,
@@ -30,4 +34,6 @@ paper.include(
     rates.section,
     higher_order.section,
     auxiliary.section,
+    trained.section,
+    trained_learning.section,
 )
