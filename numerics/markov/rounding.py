@@ -53,6 +53,6 @@ def to_mpf(value: Decimal) -> mpmath.mpf:
     mantissa, _, exponent = f"{value:e}".partition("e")
     digits = mantissa.replace(".", "")
     with ctx.workprec(bits_for(len(digits)) + GUARD_BITS):
-        ball = arb(fmpz(digits)) * arb(10) ** (int(exponent) - len(digits) + 1)
+        ball = arb(fmpz(digits)) / arb(10) ** (len(digits) - 1 - int(exponent))
         whole, power = ball.mid().man_exp()
     return mpmath.mp.make_mpf(mpmath.libmp.from_man_exp(int(whole), int(power)))

@@ -86,8 +86,6 @@ def transition_counts(prompt: Prompt, *, states: int = 2, order: int = 1) -> Tra
         return prompt
     check_size(states, order)
     tokens = as_tokens(prompt, states)
-    if tokens.size == 0:
-        raise InputError("the sequence is empty")
     if tokens.size < order:
         raise InputError(f"a chain of order {order} needs a sequence of at least {order} tokens")
     cells = np.zeros(states ** (order + 1), np.int64)

@@ -15,7 +15,8 @@ MAX_TOKENS = 100_000_000
 _CHUNK = 1 << 20
 _LEAST_WRAP = 4  # shorter lines of digits look like states, one to a line
 _SEPARATOR = re.compile(r"[\s,;]")
-_TITLE = re.compile(r"[\s,;]*(#[^\n]*|[^\n]*[^\W\d_]{2}[^\n]*)\n")
+_LINE = re.compile(r"[\s,;]*([^\n]{1,1000})\n")
+_MISSING_VALUE = re.compile(r"""["'#]*(na|n/a|nan|null|none|inf|\w+(/0)?[!?])(\W|$)""", re.I)
 
 Tokens = NDArray[np.integer]
 SequenceLike = str | Sequence[int] | Tokens
@@ -28,9 +29,11 @@ def as_tokens(sequence: SequenceLike, states: int) -> Tokens:
     True
     """
     tokens = _parse(sequence, states) if isinstance(sequence, str) else _array(sequence)
+    if tokens.size == 0:
+        raise InputError("the sequence is empty")
     if tokens.size > MAX_TOKENS:
         raise InputError(f"the sequence is over the limit of {MAX_TOKENS:,} tokens")
-    if tokens.size and not (tokens.min() >= 0 and tokens.max() < states):
+    if tokens.min() < 0 or tokens.max() >= states:
         place = int(np.argmax((tokens < 0) | (tokens >= states)))
         raise _unknown_state(str(tokens[place]), place, states)
     return tokens
@@ -40,19 +43,23 @@ def read_sequence(path: str | os.PathLike[str], *, states: int = 2) -> Tokens:
     """The one sequence in a text file. Lines of words above it are a title, and are skipped."""
     text = read_text(path)
     start = 0
-    while (title := _TITLE.match(text, start)) and not _ends_in_states(title[1], states):
-        start = title.end()
+    while (line := _LINE.match(text, start)) and _is_title(line[1], states):
+        start = line.end()
     try:
         return as_tokens(text[start:], states)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
 
 
-def _ends_in_states(line: str, states: int) -> bool:
-    """Whether skipping a line such as `prompt: 0110` might drop part of the sequence."""
+def _is_title(line: str, states: int) -> bool:
+    """A comment, or words. Not `prompt: 0110` or `0 1 NA`, which may hold part of the sequence."""
+    if line.startswith("# "):
+        return True
+    if line[0].isdigit() or _MISSING_VALUE.match(line) or not re.search(r"[^\W\d_]{2}", line):
+        return False
     tail = line[len(line.rstrip("0123456789,; \t")) :]
     digits = [int(digit) for digit in tail if digit.isdigit()]
-    return not line.startswith("#") and len(digits) > 1 and max(digits) < states
+    return len(digits) < 2 or max(digits) >= states
 
 
 def _array(sequence: Sequence[int] | Tokens) -> Tokens:
@@ -91,8 +98,8 @@ def _unwrapped(text: str) -> str:
 def _separated(text: str, states: int) -> Tokens:
     if "," in text and ";" in text:
         raise InputError("the sequence mixes commas and semicolons; use one of them")
-    if re.search(r"\w[ \t]*[,;][ \t]*[,;][,; \t]*\w", text):
-        raise InputError("the sequence has two separators with no state between them")
+    if re.search(r"(?:^|\w[ \t]*[,;])[ \t]*[,;][,; \t]*\w", text, re.MULTILINE):
+        raise InputError("the sequence has an empty cell, where a state is missing")
     parts: list[Tokens] = []
     start = done = 0
     while start < len(text):
@@ -111,7 +118,7 @@ def _separated(text: str, states: int) -> Tokens:
 
 def _state(word: str, states: int) -> int:
     """The state that a word names, or -1. `1.0` is a state; `01` is not, since it may be two."""
-    if not re.fullmatch(r"(0|[1-9]\d{0,8})(\.\d{0,30}([eE]\+?\d{1,2})?)?", word, re.ASCII):
+    if not re.fullmatch(r"(0|[1-9]\d{0,8})(\.\d{0,30})?([eE]\+?\d{1,2})?", word, re.ASCII):
         return -1
     value = rational(word)
     return int(value) if value.denominator == 1 and value < states else -1

@@ -20,8 +20,9 @@ FORMAT = 1
 MAX_TASK_BYTES = 50_000_000
 _KEYS = ("tasks", "initial", "prior", "format", "name", "note")
 _COLUMNS = ("p", "q", "prior")
-_LABELS = ("", "task", "name", "id", "k", "index", "label", "note", "notes", "comment")
+_LABELS = ("", "task", "name", "id", "k", "index", "label")
 _TITLE_LINES = 50
+_NUMBER = re.compile(r"[.,]?\d[\d.,/eE+ %-]*")
 
 _Rows = Iterator[tuple[int, list[str]]]
 
@@ -58,7 +59,9 @@ def _json(text: str) -> Any:
     try:
         return json.loads(text, parse_float=Decimal, parse_int=Decimal, object_pairs_hook=_unique)
     except json.JSONDecodeError as error:
-        hint = '; put a fraction in quotes, as "1/3"' if text.startswith("/", error.pos) else ""
+        hint = (
+            '; put a fraction in quotes, as "1/3"' if re.match(r"/ ?\d", text[error.pos :]) else ""
+        )
         raise InputError(f"line {error.lineno}: not valid JSON ({error.msg}){hint}") from None
     except RecursionError:
         raise InputError("the JSON is nested too deeply") from None
@@ -87,7 +90,7 @@ def _from_csv(text: str) -> MarkovTasks:
     header, rows = _table(text)
     pairs, prior = [], []
     for line, cells in rows:
-        if not any(cells) or cells[0].startswith("#"):
+        if not any(cells) or cells[0].startswith("# ") or cells[0] == "#":
             continue
         try:
             values = _values(header, cells)
@@ -123,7 +126,6 @@ def _rows(text: str, delimiter: str) -> _Rows:
 
 def _check_header(header: list[str]) -> None:
     for name in header:
-        _check_name(name, _COLUMNS + _LABELS, "column")
         if name in _COLUMNS and header.count(name) > 1:
             raise InputError(f"the column {name!r} appears twice")
 
@@ -135,6 +137,9 @@ def _values(header: list[str], cells: list[str]) -> dict[str, Fraction]:
             "there are more cells than columns; with decimal commas, separate cells by semicolons"
         )
     row = dict(zip(header, cells, strict=False))
+    for name, cell in row.items():
+        if _NUMBER.fullmatch(cell):  # a column of text is a label, whatever its name
+            _check_name(name, _COLUMNS + _LABELS, "column")
     return {name: _cell(row.get(name, ""), name) for name in _COLUMNS if name in header}
 
 

@@ -1,0 +1,112 @@
+import numpy as np
+import pytest
+
+from lemmacheck import InputError
+from lemmacheck.theory import read_sequence, transition_counts
+from lemmacheck.theory.markov import counts, sequences
+from lemmacheck.theory.markov.sequences import as_tokens
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "011010",
+        " 011010\n",
+        "0,1,1,0,1,0",
+        "0, 1, 1, 0, 1, 0,",
+        "0 1\t1\n0  1 0",
+        "0;1;1;0;1;0",
+        "[0, 1, 1, 0, 1, 0]",
+        '"011010"',
+        "0110\n10",
+        "0\n1\n\n1\n0\n1\n0\n",
+        "0E+00 1.000000e+00 1.0 0. 1 0",
+        "0\N{NO-BREAK SPACE}1 1 0 1 0",
+    ],
+)
+def test_spellings_of_one_sequence(text):
+    assert as_tokens(text, 2).tolist() == [0, 1, 1, 0, 1, 0]
+
+
+def test_states_past_nine_need_separators():
+    assert as_tokens("10,0,11", 12).tolist() == [10, 0, 11]
+    assert as_tokens("11,", 12).tolist() == [11]
+    assert as_tokens("0110", 12).tolist() == [0, 1, 1, 0]
+    assert as_tokens("299 0", 300).tolist() == [299, 0]
+    with pytest.raises(InputError, match="one state or several"):
+        as_tokens("11", 12)
+
+
+@pytest.mark.parametrize(
+    ("sequence", "message"),
+    [
+        ("0120", "unknown state 2 at position 3"),
+        ("01x0", "unknown state 'x' at position 3"),
+        ("0,1,10", "unknown state '10' at position 3"),
+        ("01 10", "unknown state '01'"),
+        ("0\n1\n10", "unknown state '10'"),
+        ("0110\n011\n0110", "unknown state '0110'"),
+        ("0 -1", "unknown state '-1'"),
+        ("0 0.5", "unknown state '0.5'"),
+        ("0\N{ARABIC-INDIC DIGIT ONE}", "unknown state"),
+        ("0,,1", "empty cell"),
+        (",0,1", "empty cell"),
+        ("0,0;1,0", "commas and semicolons"),
+        ([0, -1], "unknown state -1 at position 2"),
+        ([0.5, 1], "whole numbers"),
+        ([[0, 1], [1]], "flat list"),
+        (None, "flat list"),
+        ("", "empty"),
+        (",", "empty"),
+        ([], "empty"),
+    ],
+)
+def test_bad_sequences(sequence, message):
+    with pytest.raises(InputError, match=message):
+        transition_counts(sequence)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "latin-1"])
+@pytest.mark.parametrize("title", ["", "# run 10\r\n", "Séquence 2024\r\n\r\nstate\r\n"])
+def test_files_as_people_save_them(tmp_path, encoding, title):
+    path = tmp_path / "sequence.txt"
+    path.write_bytes(f"{title}0\r\n1\r\n1\r\n\r\n".encode(encoding))
+    assert read_sequence(path).tolist() == [0, 1, 1]
+
+
+@pytest.mark.parametrize(
+    "text", ["prompt: 0110\n0101\n", "01ab10\n0101\n", "0 1 NA 0\n1 1\n", "NA\n1\n", "#DIV/0!\n1\n"]
+)
+def test_a_line_that_may_hold_states_is_not_skipped(tmp_path, text):
+    path = tmp_path / "sequence.txt"
+    path.write_text(text)
+    with pytest.raises(InputError, match=r"sequence\.txt: unknown state"):
+        read_sequence(path)
+
+
+@pytest.mark.parametrize(("states", "order"), [(2, 1), (3, 1), (2, 3), (12, 2)])
+def test_counts_match_a_plain_loop_across_chunks(monkeypatch, states, order):
+    monkeypatch.setattr(counts, "_CHUNK", 7)
+    monkeypatch.setattr(sequences, "_CHUNK", 7)
+    tokens = np.random.default_rng(states).integers(states, size=100).tolist()
+    table = np.zeros((states,) * (order + 1), int)
+    for t in range(100 - order):
+        table[tuple(tokens[t : t + order + 1])] += 1
+    found = transition_counts(", ".join(map(str, tokens)), states=states, order=order)
+    assert np.array_equal(found.table, table.reshape(-1, states))
+    assert found.first == np.ravel_multi_index(tokens[:order], (states,) * order)
+    assert found.last == np.ravel_multi_index(tokens[-order:], (states,) * order)
+    assert found.length == 100
+    assert transition_counts(str(found), states=states, order=order) == found
+
+
+def test_limits(monkeypatch):
+    with pytest.raises(InputError, match="over the limit"):
+        transition_counts("01", order=10**20)
+    with pytest.raises(InputError, match="at least 2"):
+        transition_counts("00", states=1)
+    with pytest.raises(InputError, match="at least 3 tokens"):
+        transition_counts("01", order=3)
+    monkeypatch.setattr(sequences, "MAX_TOKENS", 3)
+    with pytest.raises(InputError, match="limit of 3 tokens"):
+        transition_counts("0101")

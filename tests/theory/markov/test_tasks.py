@@ -1,0 +1,136 @@
+import json
+import pickle
+from fractions import Fraction
+
+import numpy as np
+import pytest
+
+from lemmacheck import InputError
+from lemmacheck.theory import (
+    MarkovTasks,
+    add_one_predictor,
+    bayes_predictor,
+    bayes_weights,
+    empirical_predictor,
+    read_tasks,
+    transition_counts,
+)
+from lemmacheck.theory.markov import tasks as tasks_module
+
+CLEAN = MarkovTasks.binary([("3/10", "7/10"), ("3/5", "2/5")], prior=["1/4", "3/4"])
+COIN = [[0.5, 0.5], [0.5, 0.5]]
+
+
+def read(tmp_path, text, name="tasks.csv", encoding="utf-8"):
+    path = tmp_path / name
+    path.write_bytes(text.encode(encoding))
+    return read_tasks(path)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "latin-1"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "p,q,prior\n0.3,0.7,0.25\n0.6,0.4,0.75\n",
+        "Prior , Q , P\r\n1/4, 7e-1, .3\r\n\r\n,,\r\n3/4, 2/5, 0.6",
+        "Tâches, 2024\n\np;q;prior\n0,3;0,7;0,25\n0,6;0,4;0,75\n",
+        'sep=,\n"p","q","prior",\n"0,3","0,7",25%,\n"0,6","0,4",75 %,\n',
+        "remarks\tp\tq\tprior\nA\t0.3\t0.7\t0.25\nB\t0.6\t0.4\t0.75\n",
+        ",p,q,prior\n0,0.3,0.7,0.25\n1,0.6,0.4,0.75\n",
+        "p   q   prior\n0.3 0.7 0.25\n# left out: 0.1 0.1\n0.6 0.4 0.75\n",
+        "# p,q,prior\n0.3,0.7,0.25\n0.6,0.4,0.75\n",
+        '{"Tasks": [[[0.7, 0.3], ["7/10", "3e-1"]], [[0.4, 0.6], [0.4, 0.6]]],\r\n'
+        '"PRIOR": [0.25, 0.75], "format": 1, "note": "é"}',
+    ],
+)
+def test_files_as_people_save_them(tmp_path, text, encoding):
+    assert read(tmp_path, text, encoding=encoding) == CLEAN
+
+
+def test_json_numbers_keep_every_digit(tmp_path):
+    text = "[[[0.10000000000000000000000001, 0.89999999999999999999999999], [1, 0]]]"
+    assert read(tmp_path, text).matrices[0][0][0] == Fraction(10**25 + 1, 10**26)
+
+
+def test_a_tensor_is_the_matrix_of_its_contexts():
+    rows = [[0.1, 0.9], [0.2, 0.8], [0.3, 0.7], [0.4, 0.6]]
+    tasks = MarkovTasks([[rows[:2], rows[2:]]])
+    assert tasks == MarkovTasks(np.array([rows]))
+    assert tasks.order == 2
+    assert bayes_predictor(tasks, "0110") == (Fraction(3, 10), Fraction(7, 10))
+    assert tasks.likelihoods("0110") == (Fraction(1, 4) * Fraction(8, 10) * Fraction(4, 10),)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "empty"),
+        ("0.3,0.7\n", "header names the columns p and q"),
+        ("p,q\n", "no tasks"),
+        ("p,q\n0.3,1.7\n", r"line 2: q is 17/10, which is outside \[0, 1\]"),
+        ("p,q\n0.3\n", "line 2: q is missing"),
+        ("p,q\n0,3,0,7\n", "line 2: there are more cells"),
+        ("p,q,\n0,1,1\n", "line 2: there are more cells"),
+        ("p,q\nhigh,0.5\n", "line 2: p must be a number"),
+        ("p,q\n#N/A,0.5\n0.1,0.2\n", "line 2: p must be a number"),
+        ("p,q,priors\n0.3,0.7,1\n", "did you mean 'prior'"),
+        ("p,q,p\n0.3,0.7,1\n", "appears twice"),
+        ("p,q,prior\n0.3,0.7,0.5\n0.1,0.1,0.4", "the prior sums to 9/10, not 1"),
+        ('{"tasks": [[[0.5, 0.4], [0.5, 0.5]]]}', "task 1, row 1 sums to 9/10, not 1"),
+        ('{"tasks": [[[0.333, 0.666], [0.5, 0.5]]]}', "read exactly"),
+        ('{"tasks": [[[1.5, -0.5], [0.5, 0.5]]]}', "outside"),
+        ('{"tasks": [[[NaN, 1], [0.5, 0.5]]]}', "must be a number"),
+        ('{"tasks": [[[true, false], [0.5, 0.5]]]}', "must be a number"),
+        ('{"tasks": [[[1/2, 1/2], [0.5, 0.5]]]}', "fraction in quotes"),
+        ('{"tasks": [[[1e-999999, 1], [0.5, 0.5]]]}', "digits"),
+        ('{"tasks": [[[1e99999999999999999999, 1]]]}', "exponent"),
+        ('{"tasks": [[[0.5, 0.5]]]}', "has 1 rows"),
+        ('{"tasks": [[]]}', "at least 2 states"),
+        ('{"tasks": [[0.3, 0.7]]}', "task 1, row 1 must be a list"),
+        (json.dumps({"tasks": [COIN, [[1, 0, 0]] * 3]}), "task 2 must have 2 rows of 2"),
+        (json.dumps({"tasks": [COIN], "prior": [0.5, 0.5]}), "must have 1 entries, not 2"),
+        (json.dumps({"tasks": [COIN], "intial": [1, 0]}), "did you mean 'initial'"),
+        (json.dumps({"tasks": [COIN], "format": 2}), "reads format 1"),
+        ('{"tasks": [], "Tasks": []}', "appears twice"),
+        ("{}", '"tasks" is missing'),
+        ("[" * 100_000, "nested too deeply"),
+    ],
+    ids=lambda value: value[:30],
+)
+def test_bad_files_name_the_cause_in_one_line(tmp_path, text, message):
+    with pytest.raises(InputError, match=message) as error:
+        read(tmp_path, text)
+    assert "tasks.csv" in str(error.value) and "\n" not in str(error.value)
+
+
+def test_the_size_limit(monkeypatch):
+    monkeypatch.setattr(tasks_module, "MAX_ENTRIES", 8)
+    assert len(MarkovTasks([COIN] * 2)) == 2
+    with pytest.raises(InputError, match="over the limit of 8"):
+        MarkovTasks([COIN] * 3)
+
+
+def test_a_family_is_a_value():
+    assert pickle.loads(pickle.dumps(CLEAN)) == CLEAN
+    assert len({CLEAN, MarkovTasks(CLEAN.matrices, prior=CLEAN.prior)}) == 1
+    assert repr(CLEAN) == (
+        "MarkovTasks.binary([['3/10', '7/10'], ['3/5', '2/5']], prior=['1/4', '3/4'])"
+    )
+    assert str(MarkovTasks(CLEAN.matrices)) == "(3/10, 7/10), (3/5, 2/5)"
+
+
+def test_predictors_by_hand():
+    # 01 has likelihoods 3/10 and 3/5, so the weights are as 1 to 6.
+    assert bayes_weights(CLEAN, "01") == (Fraction(1, 7), Fraction(6, 7))
+    assert bayes_predictor(CLEAN, "01")[1] == Fraction(39, 70)
+    assert add_one_predictor("0010", alpha="1/2") == (Fraction(1, 2), Fraction(1, 2))
+    assert add_one_predictor("02020", states=3) == (Fraction(1, 5), Fraction(1, 5), Fraction(3, 5))
+    assert empirical_predictor("00010") == (Fraction(2, 3), Fraction(1, 3))
+    assert empirical_predictor("0001") is None
+
+
+def test_impossible_sequences_and_foreign_counts():
+    with pytest.raises(InputError, match="impossible"):
+        bayes_predictor(MarkovTasks.binary([(0, 1)]), "01")
+    with pytest.raises(InputError, match="counts are for 3 states"):
+        CLEAN.likelihoods(transition_counts("01", states=3))
