@@ -11,6 +11,7 @@ import os
 import re
 import shutil
 import time
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -37,7 +38,8 @@ class Cache:
         with contextlib.suppress(OSError, ValueError):
             checksum, _, report = path.read_text(encoding="ascii").partition("\n")
             if checksum == _digest(path.name + report):
-                return parse_report(report, str(path)).results[0]
+                kept = parse_report(report, str(path)).results[0]
+                return replace(kept, cached=True, seconds=0.0)
         return None
 
     def put(self, claim: Claim, result: Result) -> None:

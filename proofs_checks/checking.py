@@ -2,9 +2,10 @@
 
 import math
 import os
-from collections.abc import Iterator, Mapping, Sequence
+import time
+from collections.abc import Generator, Mapping, Sequence
 from contextlib import closing
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from lemmacheck.proofs_checks.entries import Entry
@@ -14,11 +15,12 @@ from lemmacheck.proofs_checks.result import Result
 from lemmacheck.theory.errors import InputError
 from lemmacheck.theory.language.claims import read_claim, variable_name
 from lemmacheck.theory.language.printing import claim_fields
-from lemmacheck.theory.language.tree import Claim
+from lemmacheck.theory.language.tree import Claim, free_variables
 
 DEFAULT_TIMEOUT = 10.0
 GRACE_SECONDS = 1.0  # the engine stops itself at the time limit; this much later it is killed
-SUFFIXES = (".toml", ".jsonl", ".tex")
+
+_Results = Generator[tuple[int, Result], None, None]  # each with the index of its entry
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -59,7 +61,7 @@ def check(
         latex = latex and isinstance(claim, str)
         (claim, *assumptions), vars = as_text([claim, *assumptions], vars or {})
     entry = Entry(id="claim", claim=read_claim(claim, vars, assumptions, latex=latex))
-    options = Options(timeout=timeout, seed=seed, best=best)
+    options = Options(timeout=timeout, seed=seed, best=best and variable_name(best))
     return check_entries([entry], options, scheduler=scheduler).results[0]
 
 
@@ -75,23 +77,25 @@ def check_file(
     progress: Progress | None = None,
 ) -> Report:
     """Check every claim of a `.toml` or `.jsonl` file, or every display of a `.tex` document."""
-    options = Options(timeout=timeout, seed=seed, best=best)
+    options = Options(timeout=timeout, seed=seed, best=best and variable_name(best))
     entries = read_entries(path)
-    report = check_entries(
-        entries, options, jobs=jobs, scheduler=scheduler, cache=cache, progress=progress
-    )
-    report.source = os.fspath(path)
-    return report
+    report = Report([], source=os.fspath(path))
+    results = _results(entries, options, jobs=jobs, scheduler=scheduler, cache=cache)
+    return _gather(report, entries, results, progress)
 
 
 def read_entries(path: str | os.PathLike[str]) -> list[Entry]:
     """The claims of a file, read and not yet checked."""
-    from lemmacheck.proofs_checks.claim_files import read_claim_file
-
     name = os.fspath(path)
-    if not name.lower().endswith(SUFFIXES):
-        raise InputError(f"{name}: the name of a file to check ends in .toml, .jsonl or .tex")
-    return read_claim_file(path)
+    if name.lower().endswith(".tex"):
+        from lemmacheck.proofs_checks.documents import read_document
+
+        return read_document(name)
+    if name.lower().endswith((".toml", ".jsonl")):
+        from lemmacheck.proofs_checks.claim_files import read_claim_file
+
+        return read_claim_file(name)
+    raise InputError(f"{name}: the name of a file to check ends in .toml, .jsonl or .tex")
 
 
 def check_entries(
@@ -100,25 +104,49 @@ def check_entries(
     *,
     jobs: int | None = None,
     scheduler: str | None = None,
-    cache: bool = False,
-    progress: Progress | None = None,
 ) -> Report:
-    """A result for each entry. Ctrl-C raises `Interrupted`, which holds the results so far."""
+    """A result for each entry, without the cache."""
+    results = _results(entries, options, jobs=jobs, scheduler=scheduler, cache=False)
+    return _gather(Report([]), entries, results, None)
+
+
+def _gather(
+    report: Report, entries: Sequence[Entry], arriving: _Results, progress: Progress | None
+) -> Report:
+    """Fill a report. Ctrl-C raises `Interrupted`, which holds the results so far."""
     results: dict[int, Result] = {}
     try:
-        with closing(_results(entries, options, jobs, scheduler, cache)) as arriving:
+        with closing(arriving):
             for index, result in arriving:
                 results[index] = result
                 if progress:
                     progress(len(results), len(entries), result.id)
     except KeyboardInterrupt:
-        raise Interrupted(Report([results[index] for index in sorted(results)])) from None
-    return Report([results[index] for index in sorted(results)])
+        raise Interrupted(_filled(report, entries, results)) from None
+    return _filled(report, entries, results)
+
+
+def _filled(report: Report, entries: Sequence[Entry], results: dict[int, Result]) -> Report:
+    report.results = [results[index] for index in sorted(results)]
+    if (report.source or "").lower().endswith(".tex"):
+        checked = {
+            entries[i].display for i, result in results.items() if result.verdict != "skipped"
+        }
+        total = {entry.display for entry in entries} - {None}
+        report.displays = {"checked": len(checked), "total": len(total)}
+    return report
 
 
 def _results(
-    entries: Sequence[Entry], options: Options, jobs: int | None, scheduler: str | None, cache: bool
-) -> Any:
+    entries: Sequence[Entry],
+    options: Options,
+    *,
+    jobs: int | None,
+    scheduler: str | None,
+    cache: bool,
+) -> _Results:
+    if options.best and not any(e.claim and _has(e.claim, options.best) for e in entries):
+        raise InputError(f"the constant {options.best:.40} occurs in no claim")
     store = None
     if cache:
         from lemmacheck.proofs_checks.cache import Cache
@@ -132,7 +160,7 @@ def _results(
             yield index, entry.label(kept)
         else:
             waiting.append((index, entry.claim))
-    work = [Job(_decide, (claim, options), options.timeout + GRACE_SECONDS) for _, claim in waiting]
+    work = [_job(claim, options) for _, claim in waiting]
     with closing(run_jobs(work, workers=jobs, scheduler=scheduler)) as outcomes:
         for number, outcome in outcomes:
             index, claim = waiting[number]
@@ -142,14 +170,31 @@ def _results(
             yield index, entries[index].label(result)
 
 
+def _has(claim: Claim, name: str) -> bool:
+    return any(name in free_variables(part) for part in claim.links + claim.assumptions)
+
+
+def _job(claim: Claim, options: Options) -> Job:
+    """The search for a best constant has a time limit of its own."""
+    if options.best and _has(claim, options.best):
+        return Job(_decide_with_best, (claim, options), 2 * options.timeout + GRACE_SECONDS)
+    return Job(_decide, (claim, options), options.timeout + GRACE_SECONDS)
+
+
 def _decide(claim: Claim, options: Options) -> Result:
     from lemmacheck.proofs_checks.engine import decide
 
     return decide(claim, timeout=options.timeout, seed=options.seed)
 
 
+def _decide_with_best(claim: Claim, options: Options) -> Result:
+    from lemmacheck.proofs_checks.repairs.best import best_constant
+
+    start, result = time.monotonic(), _decide(claim, options)
+    best = best_constant(claim, str(options.best), timeout=options.timeout, seed=options.seed)
+    return replace(result, best=best, seconds=round(time.monotonic() - start, 3))
+
+
 def _unfinished(claim: Claim, failure: JobFailure) -> Result:
-    fields = claim_fields(claim)
-    return Result(
-        id="", verdict="skipped", seconds=failure.seconds, reason=failure.reason, **fields
-    )
+    seconds, reason = round(failure.seconds, 3), failure.reason
+    return Result(id="", verdict="skipped", seconds=seconds, reason=reason, **claim_fields(claim))

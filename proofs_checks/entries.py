@@ -20,6 +20,7 @@ class Entry:
     location: str | None = None
 
     # A display of a LaTeX document.
+    display: int | None = None  # its number, which the entries of one display share
     link_locations: tuple[str, ...] = ()
     inferred: bool = False
     annotation: str | None = None
@@ -56,6 +57,7 @@ def _withheld(result: Result, doubt: str) -> Result:
         statement=result.statement,
         verdict="skipped",
         seconds=result.seconds,
+        cached=result.cached,
         vars=result.vars,
         assume=result.assume,
         undeclared=result.undeclared,

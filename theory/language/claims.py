@@ -1,5 +1,7 @@
 """A claim, its domains and its assumptions, read together."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from types import ModuleType
@@ -16,6 +18,8 @@ if TYPE_CHECKING:
     from lemmacheck.theory.language.latex.hypotheses import Hypotheses
 
 MAX_VARIABLES = 1000
+
+Setting = tuple[dict[str, Domain], list[Relation]]
 
 
 class ClaimError(InputError):
@@ -40,16 +44,32 @@ def read_claim(
     faults = _Faults()
     declared = _declared(vars or {}, faults)
     links: list[Relation] = []
-    domains: dict[str, Domain] = {}
-    assumptions: list[Relation] = []
     conditions: list[Hypotheses] = []
     with faults.of("claim"):
         if latex:
-            links, trailing = _latex().parse_formula(text, declared)
-            conditions.append(trailing)
+            links, *conditions = _latex().parse_formula(text, declared)
         else:
             links = parse_relations(text, declared)
         _checked(links)
+    return assemble(links, *_setting(declared, assume, conditions, faults, latex=latex))
+
+
+def read_setting(vars: Mapping[str, str], assume: Sequence[str]) -> Setting:
+    """Domains and assumptions for a LaTeX claim that is read apart from them."""
+    faults = _Faults()
+    return _setting(_declared(vars, faults), assume, [], faults, latex=True)
+
+
+def _setting(
+    declared: dict[str, str],
+    assume: Sequence[str],
+    conditions: list[Hypotheses],
+    faults: _Faults,
+    *,
+    latex: bool,
+) -> Setting:
+    domains: dict[str, Domain] = {}
+    assumptions: list[Relation] = []
     for name, written in declared.items():
         with faults.of("vars", f"the domain of {name}: "):
             domains[name], ends = read_domain(name, written, declared)
@@ -57,7 +77,7 @@ def read_claim(
     for number, assumption in enumerate(assume, 1):
         with faults.of("assume", f"assumption {number}: "):
             if latex and _looks_like_latex(assumption):
-                conditions.append(_latex().parse_hypotheses(assumption, declared))
+                conditions = [*conditions, _latex().parse_hypotheses(assumption, declared)]
             else:
                 assumptions += _checked(parse_relations(assumption, declared))
     for condition in conditions:
@@ -65,7 +85,7 @@ def read_claim(
             domains, relations = condition.applied_to(domains)
             assumptions += _checked(relations)
     faults.raise_any()
-    return assemble(links, domains, assumptions)
+    return domains, assumptions
 
 
 def assemble(

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from lemmacheck.theory.errors import InputError
-from lemmacheck.theory.language.errors import place, printable
+from lemmacheck.theory.language.errors import printable
 
 T = TypeVar("T")
 _LONGEST_READING = 300
@@ -16,12 +16,6 @@ class Unreadable(InputError):
     def __init__(self, offset: int, cause: str) -> None:
         super().__init__(cause)
         self.offset = offset
-
-
-class AmbiguityError(InputError):
-    """A formula with two readings. `readings` has both, in the plain syntax."""
-
-    readings: tuple[str, ...] = ()
 
 
 class Choices:
@@ -38,8 +32,13 @@ class Choices:
         return self._first_answer
 
 
-def only_reading(text: str, read: Callable[[Choices], T], show: Callable[[T], str]) -> T:
-    """What `read` makes of a formula, provided that it had no choice to make."""
+def only_reading(
+    read: Callable[[Choices], T], show: Callable[[T], str], message: Callable[[int, str], str]
+) -> T:
+    """What `read` makes of a formula, provided that it had no choice to make.
+
+    `show` writes a reading, and `message` words an error from its offset and its cause.
+    """
     choices = Choices(False)
     try:
         reading = read(choices)
@@ -47,11 +46,7 @@ def only_reading(text: str, read: Callable[[Choices], T], show: Callable[[T], st
             return reading
         readings = (show(reading), show(read(Choices(True))))
     except Unreadable as error:
-        raise InputError(f"{place(text, error.offset)}: {error}") from None
+        raise InputError(message(error.offset, str(error))) from None
     offset, question = choices.first
     one, other = (printable(shown, _LONGEST_READING) for shown in readings)
-    ambiguity = AmbiguityError(
-        f"{place(text, offset)}: ambiguous, since {question}; it may mean  {one}  or  {other}"
-    )
-    ambiguity.readings = readings
-    raise ambiguity
+    raise InputError(message(offset, f"ambiguous, since {question}; it is `{one}` or `{other}`"))

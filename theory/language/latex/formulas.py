@@ -5,9 +5,10 @@ from typing import TypeVar
 
 from lemmacheck.theory.errors import InputError
 from lemmacheck.theory.language import building
-from lemmacheck.theory.language.errors import printable
+from lemmacheck.theory.language.errors import place, printable
 from lemmacheck.theory.language.latex.choices import Choices, Unreadable, only_reading
 from lemmacheck.theory.language.latex.hypotheses import Hypotheses, read_conditions
+from lemmacheck.theory.language.latex.items import refuse_unknown
 from lemmacheck.theory.language.latex.layout import Layout, Link, lay_out
 from lemmacheck.theory.language.latex.reader import Reader
 from lemmacheck.theory.language.latex.tokens import Token, tokenize
@@ -25,7 +26,7 @@ class Formula:
         self.tokens: list[Token] = tokenize(text, variables)
 
     def layout(self) -> Layout:
-        return only_reading(self.text, lambda _: lay_out(self.tokens), str)
+        return only_reading(lambda _: lay_out(self.tokens), str, self._message)
 
     def relations(self, links: Sequence[Link]) -> list[Relation]:
         return self._read(lambda reader: _relations(links, reader), _shown)
@@ -48,7 +49,17 @@ class Formula:
             reader.symbols.check_calls()
             return reading
 
-        return only_reading(self.text, attempt, show)
+        return only_reading(attempt, show, self._message)
+
+    def _message(self, offset: int, cause: str) -> str:
+        return f"{place(self.text, offset)}: {cause}"
+
+
+class ExpandedFormula(Formula):
+    """A formula from a document. Its macros are gone, and its columns with them."""
+
+    def _message(self, offset: int, cause: str) -> str:
+        return f'{cause}, at "{printable(" ".join(self.text[offset : offset + 99].split()), 30)}"'
 
 
 def parse_formula(text: str, variables: Collection[str] = ()) -> tuple[list[Relation], Hypotheses]:
@@ -69,6 +80,7 @@ def _relations(links: Sequence[Link], reader: Reader) -> list[Relation]:
     relations: list[Relation] = []
     for number, link in enumerate(links):
         near = link.comparison.start
+        refuse_unknown(link.left + link.right)
         chained = number > 0 and links[number - 1].right is link.left
         left = relations[-1].right if chained else reader.side(link.left, near)
         if link.comparison.kind == "DEFINES":

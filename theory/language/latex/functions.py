@@ -50,11 +50,17 @@ def _bracketed(reader: Reader, name: Item, queue: deque[Item]) -> Expr:
         if bracket.scripts and reader.choices.ask(bracket.start, _inside(name, "the script")):
             scripted = reader.scripted(arguments[0], bracket.scripts, bracket.start)
             return _apply(reader, name, [scripted])
-        second = queue and queue[0].kind == "FENCE" and queue[0].value == bracket.value == "round"
-        if second and name.value == "log" and len(inside) > 1 and not queue[0].gap:
-            if reader.choices.ask(queue[0].start, _inside(name, "this bracket")):
-                arguments = [Apply("*", (arguments[0], reader.factor(queue, name.start)))]
+        if _may_take_next(name, bracket, queue) and reader.choices.ask(
+            queue[0].start, _inside(name, "this bracket")
+        ):
+            arguments = [Apply("*", (arguments[0], reader.factor(queue, name.start)))]
     return reader.scripted(_apply(reader, name, arguments), bracket.scripts, bracket.start)
+
+
+def _may_take_next(name: Item, bracket: Item, queue: deque[Item]) -> bool:
+    r"""`\log(1 + x)(1 + y)` is often the logarithm of a product."""
+    both_round = bool(queue) and queue[0].value == bracket.value == "round" and not queue[0].gap
+    return both_round and name.value == "log" and len(bracket.parts[0]) > 1
 
 
 def _bare_argument(reader: Reader, name: Item, queue: deque[Item]) -> Expr:
@@ -108,10 +114,8 @@ def _apply(reader: Reader, name: Item, arguments: list[Expr]) -> Expr:
                 else Apply("^", (radix, *arguments))
             )
         return Apply("/", (ONE, tree))
-    if [item.value for item in power] == ["+"]:
-        raise Unreadable(name.start, f"claims cannot hold this script on {name.value}")
     return reader.scripted(
-        tree, [script for script in name.scripts if script.kind == "UP"], name.start
+        tree, [script for script in name.scripts if script.kind == "UP"], name.start, on_letter=True
     )
 
 

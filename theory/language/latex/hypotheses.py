@@ -12,6 +12,7 @@ from lemmacheck.theory.language.latex.choices import Unreadable
 from lemmacheck.theory.language.latex.layout import is_letter
 from lemmacheck.theory.language.latex.reader import Reader
 from lemmacheck.theory.language.latex.tokens import COMPARISONS, Token, split
+from lemmacheck.theory.language.latex.vocabulary import word_set
 from lemmacheck.theory.language.tree import (
     Domain,
     Expr,
@@ -37,8 +38,8 @@ ADJECTIVES = {
 }
 # Where custom is divided over 0, as for N and R+, it is left out.
 _SUBSETS = {"": None, "+": ">", "++": ">", ">0": ">", ">=0": ">=", "0": ">="}
-_FILLERS = frozenset(
-    "for all any every each and if when whenever where with provided that such number".split()
+_FILLERS = word_set(
+    "for all any every each and if when whenever where with provided that such number"
 )
 
 

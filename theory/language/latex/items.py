@@ -72,11 +72,15 @@ def mentions(row: Iterable[Item], letter: str) -> bool:
     return any(item.kind == "LETTER" and item.value == letter for item in everything_in(row))
 
 
-def parse_row(tokens: list[Token], choices: Choices) -> list[Item]:
-    """The items of a side, which is not empty."""
+def refuse_unknown(tokens: Iterable[Token]) -> None:
     for token in tokens:
         if token.kind == "UNKNOWN":
             raise Unreadable(token.start, token.value)
+
+
+def parse_row(tokens: list[Token], choices: Choices) -> list[Item]:
+    """The items of a side, which is not empty."""
+    refuse_unknown(tokens)
     parser = _parser().parse_interactive()
     for token in _brace_digits(pair_bars(tokens, choices), choices):
         try:

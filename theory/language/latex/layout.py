@@ -7,6 +7,7 @@ r"""A display cut into links, side conditions and remarks, before any of them is
 import re
 from dataclasses import dataclass, field
 
+from lemmacheck.theory.language.errors import LimitError
 from lemmacheck.theory.language.latex.choices import Unreadable
 from lemmacheck.theory.language.latex.tokens import (
     COMPARISONS,
@@ -17,6 +18,7 @@ from lemmacheck.theory.language.latex.tokens import (
     split,
 )
 
+MAX_JOINTS = 500  # relations, rows, columns and punctuation marks in one display
 _SPACING = ("ALIGN", "QUAD")
 _SEPARATORS = (*_SPACING, "COMMA", "STOP")
 _CONDITION = re.compile(r"[\s(,]*(for|if|when|whenever|where|with|provided)\b", re.IGNORECASE)
@@ -41,7 +43,10 @@ class Layout:
 
 
 def lay_out(tokens: list[Token]) -> Layout:
-    """The links of a display in order, each with the label of its row or of the next to have one."""
+    """A display's links in order, each with the label of its row or of the next to have one."""
+    joints = (*COMPARISONS, *_SEPARATORS, "ROW", "TEXT", "LABEL")
+    if sum(token.kind in joints for _, token in outermost(tokens)) > MAX_JOINTS:
+        raise LimitError(f"the formula has more rows and relations than the limit of {MAX_JOINTS}")
     for _, token in outermost(tokens):
         if token.kind == "LOGIC":
             raise Unreadable(token.start, "claims cannot hold implications, quantifiers or prose")
@@ -118,7 +123,7 @@ def _split_row(row: list[Token]) -> tuple[list[list[Token]], list[Token]]:
     """The statements of a row, and its conditions. A remark is dropped."""
     if (opening := _stripped(row)) and _says(_CONDITION, opening):
         cuts = [i for i, token in outermost(opening) if token.kind in ("STOP", "QUAD", "COMMA")]
-        if cuts and _compares(rest := opening[cuts[-1] + 1 :]) and not _is_bound(rest):
+        if cuts and _compares(rest := opening[cuts[-1] + 1 :]) and not is_bound(rest):
             return [rest], _stripped(opening[: cuts[-1]])
     statements: list[list[Token]] = []
     while True:
@@ -187,7 +192,7 @@ def _unbracketed(tokens: list[Token]) -> list[Token]:
     return inside
 
 
-def _is_bound(tokens: list[Token]) -> bool:
+def is_bound(tokens: list[Token]) -> bool:
     """Whether a stretch does no more than place letters: `x > 0`, `|t| < 1`, `k in [n]`."""
     sides, comparisons = split(tokens, (*COMPARISONS, *_SEPARATORS))
     if any(token.kind == "IN" for token in comparisons):
@@ -200,7 +205,7 @@ def _is_bound(tokens: list[Token]) -> bool:
 
 def _is_unmarked_condition(statement: list[Token], rest: list[Token]) -> bool:
     """After a comma, `x > 0` is a condition by custom, and `sin x <= x` is a second claim."""
-    if _is_bound(rest) and not _is_bound(statement):
+    if is_bound(rest) and not is_bound(statement):
         return True
     plain = all(token.kind not in ("FUNCTION", "PAIR", "UP", "ROOT", "BIG") for token in rest)
     if _compares(rest) and (plain or is_letter(split(rest, COMPARISONS)[0][0])):

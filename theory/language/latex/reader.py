@@ -159,17 +159,18 @@ class Reader:
             if kind == "BANG":
                 tree = Apply("factorial", (tree,))
             elif kind == "UP":
-                tree = self._power(tree, row, start)
+                tree = self._power(tree, row, start, on_letter and tree != Constant("e"))
             else:
                 raise Unreadable(start, "only a letter may have a subscript or a prime")
         return tree
 
-    def _power(self, base: Expr, row: list[Item], start: int) -> Expr:
-        if base == Constant("e"):
-            return Apply("exp", (self.expression(row, start),))
-        if len(row) == 1 and row[0].is_bare("FENCE", "round") and not isinstance(base, Number):
+    def _power(self, base: Expr, row: list[Item], start: int, may_be_indexed: bool) -> Expr:
+        if len(row) == 1 and row[0].kind == "SIGN":
+            raise Unreadable(row[0].start, "an exponent of several symbols needs braces")
+        if len(row) == 1 and row[0].is_bare("FENCE", "round") and may_be_indexed:
             raise Unreadable(row[0].start, "a bracketed superscript may be an index or a power")
-        return Apply("^", (base, self.expression(row, start)))
+        exponent = self.expression(row, start)
+        return Apply("exp", (exponent,)) if base == Constant("e") else Apply("^", (base, exponent))
 
     def _sum(self, sign: Item, queue: deque[Item], enclosed: bool) -> Binder:
         letter = scopes.index_letter(sign)

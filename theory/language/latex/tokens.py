@@ -15,7 +15,7 @@ from lemmacheck.theory.language.latex import vocabulary as words
 from lemmacheck.theory.language.latex.braces import Braces
 from lemmacheck.theory.language.unicode import GREEK, greek_name, tidy
 
-MAX_TOKENS = 20_000
+MAX_TOKENS = 10_000
 OPERATORS = ("SIGN", "TIMES", "SLASH", "STAR")
 COMPARISONS = ("RELATION", "DEFINES", "VAGUE", "IN")
 ENDS_OPERAND = ("DIGIT", "LETTER", "WORD", "INFINITY", "CLOSE", "RBRACE", "BANG", "PRIME", "BAR")
@@ -81,10 +81,7 @@ class _Scanner:
 
     def scan(self, position: int, end: int) -> None:
         while found := _NEXT.match(self.text, position, end):
-            if position in self.jumps:
-                position = self.jumps.pop(position)
-            else:
-                position = self._take(found)
+            position = self.jumps.pop(position, None) or self._take(found)
 
     def _emit(self, kind: str, value: str, start: int) -> None:
         if len(self.tokens) >= MAX_TOKENS:
@@ -169,8 +166,13 @@ class _Scanner:
         return tuple(token.kind for token in self.tokens[-len(kinds) :]) == kinds
 
     def _symbol(self, text: str, start: int, end: int) -> int:
-        if text in words.TOKENS:
+        if self.text.startswith(" !=", start - 1):
+            self._emit("UNKNOWN", r"in LaTeX != is a factorial and then =; write \ne", start)
+        elif text in words.TOKENS:
             self._emit(*words.TOKENS[text], start)
+        elif text in (r"\langle", r"\rangle"):  # the comma between them parts no statements
+            self._emit("LBRACE" if text == r"\langle" else "RBRACE", "", start)
+            self._emit("UNKNOWN", words.why_not_read(text), start)
         elif text in words.GAPS:
             self.gap = True
         elif len(text) == 1 and "Α" <= text <= "ω" and greek_name(text) in GREEK:
@@ -184,6 +186,9 @@ class _Scanner:
         low, high, after = self.braces.argument(end + self.text.startswith("*", end))
         if name == r"\label":
             self._emit("LABEL", self.text[low:high].strip(), start)
+        elif name == words.UNEXPANDED:
+            macro = f"the macro \\{self.text[low:high]:.40}" if high > low else "a macro"
+            self._emit("UNKNOWN", f"{macro} is recursive, too long or too intricate", start)
         elif name in words.WORD_FONTS or name in words.TEXT_FONTS:
             self._font(name, start, low, high)
         elif name in (r"\intertext", r"\shortintertext"):

@@ -2,6 +2,13 @@
 
 from lemmacheck.theory.language.unicode import GREEK
 
+UNEXPANDED = r"\unexpandedmacro"  # stands, with its name, where a macro could not be expanded
+
+
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
 _PLAIN_FUNCTIONS = "exp log sin cos tan sinh cosh tanh min max erf"
 # By the name of the command, or of the word in `\operatorname`.
 FUNCTION_WORDS = {name: name for name in _PLAIN_FUNCTIONS.split()} | {
@@ -31,7 +38,8 @@ _SPELLINGS = {
     ("DEFINES", "=="): r":= =: \coloneqq \coloneq \eqqcolon \triangleq \doteq \equiv",
     ("IN", ""): r"\in ∈",
     ("VAGUE", ""): r"""\approx \sim \simeq \asymp \cong \propto \lesssim \gtrsim \ll \gg \to << >>
-        \rightarrow \leftarrow \gets \mapsto \prec \preceq \succ \succeq \subset \subseteq \notin""",
+        \rightarrow \leftarrow \gets \mapsto
+        \prec \preceq \succ \succeq \subset \subseteq \notin""",
     ("LOGIC", ""): r"""\implies \impliedby \iff \Rightarrow \Leftarrow \Leftrightarrow \exists
         \Longrightarrow \Longleftarrow \Longleftrightarrow""",
     ("SIGN", "+"): "+",
@@ -85,22 +93,18 @@ TOKENS |= {rf"\{name}": ("LETTER", name) for name in [*GREEK, *VARIANTS]}
 TOKENS |= {rf"\{name}": ("FUNCTION", head) for name, head in FUNCTION_WORDS.items()}
 
 GAPS = frozenset([r"\,", r"\:", r"\;", r"\>", "\\ ", "\\\n", "~", r"\thinspace", r"\enspace"])
-IGNORED = frozenset(
-    r"""$ \( \) \[ \] \! \/ \limits \nolimits \displaystyle \textstyle \scriptstyle \nonumber \notag
+IGNORED = word_set(r"""$ \( \) \[ \] \! \/ \limits \nolimits \displaystyle \textstyle \scriptstyle \nonumber \notag
     \qedhere \mathstrut \strut \relax \allowbreak \displaybreak \xspace \protect \small \hfill
-    \mathopen \mathclose \mathord \mathbin \mathrel \mathop \MoveEqLeft \textup""".split()
-)
+    \mathopen \mathclose \mathord \mathbin \mathrel \mathop \MoveEqLeft \textup""")
 # These take one argument, which is no part of the mathematics.
-SKIPPED_WITH_ARGUMENT = frozenset(
-    r"\tag \color \textcolor \phantom \hphantom \vphantom \hspace \vspace \footnote".split()
+SKIPPED_WITH_ARGUMENT = word_set(
+    r"\tag \color \textcolor \phantom \hphantom \vphantom \hspace \vspace \footnote"
 )
-WRAPPERS = frozenset(r"\boxed \lefteqn \ensuremath \smash \shoveleft \shoveright \mathclap".split())
-WORD_FONTS = frozenset(r"\mathrm \operatorname \mathit \mathsf \mathtt".split())
-TEXT_FONTS = frozenset(r"\text \textrm \textnormal \textit \textbf \mbox \hbox".split())
-DISPLAYS = frozenset(
-    "equation align alignat flalign gather multline eqnarray displaymath dmath".split()
-)
-INNER_DISPLAYS = frozenset("aligned alignedat split gathered multlined subequations".split())
+WRAPPERS = word_set(r"\boxed \lefteqn \ensuremath \smash \shoveleft \shoveright \mathclap")
+WORD_FONTS = word_set(r"\mathrm \operatorname \mathit \mathsf \mathtt")
+TEXT_FONTS = word_set(r"\text \textrm \textnormal \textit \textbf \mbox \hbox")
+DISPLAYS = word_set("equation align alignat flalign gather multline eqnarray displaymath dmath")
+INNER_DISPLAYS = word_set("aligned alignedat split gathered multlined subequations")
 
 _NOT_READ = {
     "norms": r"\| \Vert \lVert \rVert \norm ‖",

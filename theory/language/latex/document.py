@@ -1,0 +1,102 @@
+"""The displays of a document, each with its annotations or the prose that leads up to it."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from lemmacheck.theory.language.latex.macros import Expansion
+from lemmacheck.theory.language.latex.outline import INLINE, Part, outline
+from lemmacheck.theory.language.latex.prose import SENTENCE_END, Scope
+from lemmacheck.theory.language.latex.source import MARK, Annotation, Source
+
+_LABEL = re.compile(r"\\label\s*\{([^{}]*)\}")
+_REFERENCE = re.compile(r"ref\*?\s*\{([^{}]*)\}")
+_FULL_STOP = re.compile(
+    r"(?<!\\right)\.(\s|\\[,;!\\]|\\(qedhere|nonumber|notag)|\\(label|end)\{[^{}]*\})*$"
+)
+_ASSUMED = ("defin", "assum", "condition")  # environments whose displays are not claims
+
+
+@dataclass(frozen=True)
+class Display:
+    text: str
+    start: int
+    annotations: list[Annotation]
+    scope: Scope
+    lead_in: str  # the words of its sentence that come before it
+    closed: bool = True
+    assumed: bool = False  # it stands in a definition or an assumption
+
+    @property
+    def label(self) -> str | None:
+        found = _LABEL.search(self.text)
+        return found[1].strip() if found else None
+
+
+class Document:
+    """A `.tex` file with all that it includes."""
+
+    def __init__(self, path: str) -> None:
+        self.source = Source(path)
+        self._expansion = Expansion(self.source.text)
+        self.unused: list[Annotation] = []  # those that no display has followed yet
+        self._scopes = [Scope()]
+        self._environments = [""]
+        self._statements: dict[str, Scope] = {}  # by label; the latest is also under ""
+
+    def location(self, offset: int) -> str:
+        return self.source.location(self._expansion.source_offset(offset))
+
+    def displays(self) -> Iterator[Display]:
+        """A display's scope moves on with the text, so use each before taking the next."""
+        waiting = None
+        for part in outline(self._expansion.text):
+            if part.kind == "prose":
+                yield from self._prose(part.text, waiting)
+            waiting = part if part.kind in ("display", "unclosed") else None
+            self._follow_structure(part)
+
+    def _prose(self, text: str, display: Part | None) -> Iterator[Display]:
+        """A sentence may go on after its display, with `for all x > 0`."""
+        scope, end = self._scopes[-1], 0
+        if display:
+            formula, lead_in = self._without_marks(display.text), scope.lead_in()
+            if not _FULL_STOP.search(formula[-200:]):
+                end = _end_of_sentence(text)
+                scope.add(MARK.sub(" ", text[:end]))
+            annotations, self.unused = self.unused, []
+            assumed = self._environments[-1].lower().startswith(_ASSUMED)
+            closed = display.kind == "display"
+            yield Display(formula, display.start, annotations, scope, lead_in, closed, assumed)
+        scope.add(self._without_marks(text)[end:])
+        if self._environments[-1] not in ("", "proof"):
+            self._statements.update(dict.fromkeys(_LABEL.findall(text), scope))
+
+    def _without_marks(self, text: str) -> str:
+        self.unused += [self.source.annotations[int(number)] for number in MARK.findall(text)]
+        return MARK.sub(lambda found: " " * len(found[0]), text)
+
+    def _follow_structure(self, part: Part) -> None:
+        if part.kind == "paragraph" and len(self._scopes) == 1:
+            self._scopes = [Scope()]
+        elif part.kind == "end" and len(self._scopes) > 1:
+            self._scopes.pop()
+            self._environments.pop()
+        elif part.kind == "statement":
+            nested = len(self._scopes) > 1
+            self._statements[""] = self._scopes[-1].copy() if nested else Scope()
+            self._scopes.append(self._statements[""])
+            self._environments.append(part.text)
+        elif part.kind == "proof":
+            named = _REFERENCE.search(part.text)
+            label = named[1] if named else part.text if re.search(r"\d", part.text) else ""
+            self._scopes.append(self._statements.get(label, Scope()).copy())
+            self._environments.append("proof")
+
+
+def _end_of_sentence(text: str) -> int:
+    if re.match(r"\s*[A-Z]", MARK.sub(" ", text[:200])):
+        return 0
+    words = re.sub(INLINE, lambda found: "x" * len(found[0]), text, flags=re.DOTALL)
+    found = SENTENCE_END.search(words)
+    return found.end() if found else len(text)
