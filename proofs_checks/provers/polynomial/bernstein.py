@@ -6,7 +6,7 @@ import math
 from flint import fmpq
 
 from lemmacheck.proofs_checks.provers.polynomial import steps
-from lemmacheck.proofs_checks.provers.polynomial.region import Region
+from lemmacheck.proofs_checks.provers.polynomial.region import Region, Slope
 from lemmacheck.proofs_checks.provers.polynomial.sampling import is_narrow
 from lemmacheck.proofs_checks.provers.polynomial.search import Search
 from lemmacheck.proofs_checks.provers.polynomial.steps import Node
@@ -78,10 +78,11 @@ def between_facts(search: Search, region: Region, goal: Condition) -> Node | Non
     if relation not in (">", ">=") or len(used := variables(p)) < 2:
         return None
     for x in sorted(used, key=lambda x: (not is_narrow(region.box, x), degrees[x], -x)):
-        ends = [(i, slope) for i, slope in region.slopes(x) if region.facts[i][1] in (">", ">=")]
-        ends = [(i, slope) for i, slope in ends if not region.supports[i] & search.eliminated]
+        ends = [
+            end for end in region.slopes(x) if not region.supports[end.fact] & search.eliminated
+        ]
         for low, high in itertools.product(ends, ends):
-            if low[1] > 0 > high[1] and search.afford(0.5 + int(degrees[x]) / 4):
+            if low.slope > 0 > high.slope and search.afford(0.5 + int(degrees[x]) / 4):
                 with search.share(0.7), search.having(eliminated=search.eliminated | {x}):
                     if proof := _expand(search, region, goal, x, low, high):
                         return proof
@@ -89,45 +90,36 @@ def between_facts(search: Search, region: Region, goal: Condition) -> Node | Non
 
 
 def _expand(
-    search: Search,
-    region: Region,
-    goal: Condition,
-    x: int,
-    low: tuple[int, fmpq],
-    high: tuple[int, fmpq],
+    search: Search, region: Region, goal: Condition, x: int, low: Slope, high: Slope
 ) -> Node | None:
     (p, relation), t, n = goal, region.ring.gen(x), int(goal[0].degrees()[x])
-    a, b = (t - region.facts[index][0] / slope for index, slope in (low, high))
+    above, below = _distance(region, low), _distance(region, high)
+    a, b = t - above["polynomial"], t + below["polynomial"]
     parts = coefficients(substituted(p, x, a + b * t, 1 + t), x)
     parts += [0 * p] * (n + 1 - len(parts))
-    open_low, open_high = (region.facts[index][1] == ">" for index, _ in (low, high))
-    strict = {n} if open_low else {0} if open_high else {0, n}
+    strict = {n} if above["relation"] == ">" else {0} if below["relation"] == ">" else {0, n}
     wanted = [(c, relation if k in strict else ">=") for k, c in enumerate(parts)]
-    if not all(search.plausible(region, condition) for condition in [*wanted, (b - a, ">")]):
+    if not (factors := search.factors(region, [(b - a, ">"), *wanted])):
         return None
-    factors = []
-    for condition in [*wanted, (b - a, ">")]:
-        if not (factor := search.factor(region, condition)):
-            return None
-        factors.append(factor)
-    *factors, width = factors
-    above = steps.total(steps.term(1 / low[1], steps.fact(low[0])))
-    below = steps.total(steps.term(-1 / high[1], steps.fact(high[0])))
-
-    def expansion(above: Node, below: Node) -> Node:
-        terms = []
-        for k, factor in enumerate(factors):
-            powers = [(t - a, above, k), (b - t, below, n - k)]
-            ends = [steps.proved((q, ">="), proof, power) for q, proof, power in powers if power]
-            terms.append(steps.term(1, factor, *ends))
-        return steps.total(*terms, multiplier=[width | {"power": n}])
-
-    if relation == ">=" or open_low or open_high:
-        return expansion(above, below)
+    if relation == ">=" or len(strict) == 1:
+        return _expansion(above, below, *factors)
     # Both ends are closed, but x cannot be at both: it is above a, or else below b.
-    case = len(region.facts)
-    *factors, width = steps.renumbered([*factors, width], case)
-    assumed = steps.term(1, steps.fact(case))
-    rest = steps.proved((b - t, ">"), steps.total(steps.term(1, width), assumed))
-    at_low = expansion(above, steps.total(steps.term(1, rest)))
-    return steps.cases((t - a, ">"), expansion(steps.total(assumed), below), at_low)
+    width, *factors = steps.renumbered(factors, len(region.facts))
+    case = steps.fact(len(region.facts))
+    room = steps.proved((b - t, ">"), steps.total(steps.term(1, width), steps.term(1, case)))
+    then = _expansion(case, below, width, *factors)
+    return steps.cases((t - a, ">"), then, _expansion(above, room, width, *factors))
+
+
+def _distance(region: Region, end: Slope) -> Node:
+    """A fact scaled to x - a or b - x, as a factor."""
+    (f, relation), scale = region.facts[end.fact], 1 / abs(end.slope)
+    return steps.proved((scale * f, relation), steps.total(steps.term(scale, steps.fact(end.fact))))
+
+
+def _expansion(above: Node, below: Node, width: Node, *factors: Node) -> Node:
+    n, terms = len(factors) - 1, []
+    for k, factor in enumerate(factors):
+        ends = [end | {"power": power} for end, power in ((above, k), (below, n - k)) if power]
+        terms.append(steps.term(1, factor, *ends))
+    return steps.total(*terms, multiplier=[width | {"power": n}])

@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
@@ -11,6 +11,11 @@ from lemmacheck.proofs_checks.replay.algebra import Condition, variables
 from lemmacheck.proofs_checks.replay.positivity import Box, as_bound
 
 T = TypeVar("T")
+
+
+class Slope(NamedTuple):
+    fact: int
+    slope: fmpq
 
 
 class Region:
@@ -102,12 +107,11 @@ class Region:
             return False
         return len({slope.leading_coefficient() > 0 for slope in slopes}) <= 1
 
-    def slopes(self, x: int) -> list[tuple[int, fmpq]]:
-        """The usable facts c*x + r with a constant c other than 0, and each one's c."""
-        found = [
-            (i, self.facts[i][0].derivative(x)) for i in self.usable() if x in self.supports[i]
-        ]
-        return [(i, slope.leading_coefficient()) for i, slope in found if slope.is_constant()]
+    def slopes(self, x: int) -> list[Slope]:
+        """The usable inequalities c*x + r with a constant c other than 0."""
+        own = [i for i in self.usable() if x in self.supports[i] and self.facts[i][1][0] == ">"]
+        found = [(i, self.facts[i][0].derivative(x)) for i in own]
+        return [Slope(i, c.leading_coefficient()) for i, c in found if c.is_constant()]
 
     @functools.cached_property
     def roots(self) -> dict[int, int]:

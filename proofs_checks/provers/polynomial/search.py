@@ -143,6 +143,17 @@ class Search:
         proof = self.prove(region, goal)
         return proof and steps.proved(goal, proof, power)
 
+    def factors(self, region: Region, goals: Sequence[Condition]) -> list[Node] | None:
+        """All of the goals as factors. None is tried unless all are plausible."""
+        if not all(self.plausible(region, goal) for goal in goals):
+            return None
+        found = []
+        for goal in goals:
+            if not (factor := self.factor(region, goal)):
+                return None
+            found.append(factor)
+        return found
+
     def positive(self, region: Region, p: fmpq_mpoly) -> tuple[int, Node] | None:
         """The sign s for which s*p > 0 can be proved, and s*p as a factor."""
         side = self.side(region, p)
