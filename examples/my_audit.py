@@ -1,4 +1,4 @@
-"""A short audit of some notes on coin flips. Run it with `lemmacheck audit examples/my_audit.py`."""
+"""A short audit of notes on coin flips. Run it with `lemmacheck audit examples/my_audit.py`."""
 
 from fractions import Fraction
 from math import comb

@@ -185,6 +185,7 @@ def _status(comparison: Comparison, left: Any, right: Any, floats: bool) -> Stat
 
 def _approximately(op: str, left: Any, right: Any, tolerance: Fraction) -> Status:
     """NaN, and a difference of two infinities, miss every tolerance."""
+    gap: Any
     if isinstance(left, int | Fraction) and isinstance(right, int | Fraction):
         gap, slack = left - right, tolerance
     else:

@@ -25,13 +25,12 @@ from lemmacheck.proofs_checks.result import Result
 from lemmacheck.theory.errors import InputError
 from lemmacheck.theory.language.claims import read_claim
 from lemmacheck.theory.language.printing import domain_text, to_plain
-from lemmacheck.theory.language.symbolic import expression_from_sympy, symbol_domains
+from lemmacheck.theory.language.symbolic import as_text, expression_from_sympy
 from lemmacheck.theory.language.tree import (
     Claim,
     Domain,
     Number,
     Relation,
-    Variable,
     free_variables,
 )
 
@@ -82,28 +81,26 @@ def _expression(side: Any) -> Any:
 
 def _domain(item: Item, sides: list[Any]) -> Claim:
     """The declared domains, narrowed to what the symbols carry, which SymPy may have relied on."""
-    declared = dict(item.settings["vars"] or {})
-    plain = [symbol for side in sides for symbol in side.free_symbols if symbol.is_Symbol]
-    carried = symbol_domains(plain)
-    claim = read_claim("0 == 0", carried | declared, item.settings["assume"])
-    domains, assumptions = dict(claim.domains), list(claim.assumptions)
-    for name, own in read_claim("0 == 0", carried).domains.items():
-        given = domains[name]
-        domains[name] = replace(given, integer=given.integer or own.integer)
-        zero, variable = Number(Fraction(0)), Variable(name)
-        if own.low is not None and (
-            given.low is None or given.low < 0 or _lets_in_zero(given, own)
-        ):
-            assumptions.append(Relation(">" if own.low_open else ">=", variable, zero))
-        if own.high is not None and (
-            given.high is None or given.high > 0 or _lets_in_zero(given, own)
-        ):
-            assumptions.append(Relation("<" if own.high_open else "<=", variable, zero))
-    return Claim((), domains, tuple(assumptions))
+    symbols = {symbol for side in sides for symbol in side.free_symbols if symbol.is_Symbol}
+    _, carried = as_text([sympy.Eq(s, 0, evaluate=False) for s in sorted(symbols, key=str)], {})
+    claim = read_claim(
+        "0 == 0", carried | dict(item.settings["vars"] or {}), item.settings["assume"]
+    )
+    own = read_claim("0 == 0", carried).domains
+    domains = {name: _narrowed(d, own.get(name, Domain())) for name, d in claim.domains.items()}
+    return Claim((), domains, claim.assumptions)
 
 
-def _lets_in_zero(given: Domain, own: Domain) -> bool:
-    return Fraction(0) in given and Fraction(0) not in own
+def _narrowed(domain: Domain, by: Domain) -> Domain:
+    if by.low is not None and (
+        domain.low is None or (by.low, by.low_open) > (domain.low, domain.low_open)
+    ):
+        domain = replace(domain, low=by.low, low_open=by.low_open)
+    if by.high is not None and (
+        domain.high is None or (-by.high, by.high_open) > (-domain.high, domain.high_open)
+    ):
+        domain = replace(domain, high=by.high, high_open=by.high_open)
+    return replace(domain, integer=domain.integer or by.integer)
 
 
 class _Argument:

@@ -92,7 +92,7 @@ def test_what_is_no_comparison_is_an_error(check, words):
 
 
 def test_comparing_nothing_proves_nothing():
-    assert settle(lambda: []).verdict == "skipped"
+    assert settle(lambda: iter(())).verdict == "skipped"
     assert settle(lambda: equal([], [])).verdict == "skipped"
 
 

@@ -28,10 +28,9 @@ def private_imports(source, depth):
             yield from (name for name in ours if name not in FOLDERS)
         elif isinstance(node, ast.ImportFrom) and node.level > depth:
             yield "." * node.level + (node.module or "")
-        elif isinstance(node, ast.ImportFrom) and not node.level:
-            if node.module.split(".")[0] == "lemmacheck":
-                names = (f"{node.module}.{alias.name}" for alias in node.names)
-                yield from (name for name in names if not is_public(name))
+        elif isinstance(node, ast.ImportFrom) and (node.module or "").startswith("lemmacheck"):
+            names = (f"{node.module}.{alias.name}" for alias in node.names)
+            yield from (name for name in names if not is_public(name))
 
 
 def test_the_papers_import_only_public_names():

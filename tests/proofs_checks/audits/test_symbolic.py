@@ -77,7 +77,7 @@ def test_what_a_symbol_assumes_is_part_of_the_domain():
     t = sympy.Symbol("t", positive=True)
     result = run(equal(sympy.sqrt(t**2), t), vars={"t": "real [-1, 1]"})
     assert result.verdict == "proved"
-    assert "t > 0" in result.proof[0]
+    assert "t real (0, 1]" in result.proof[0]
     assert run(equal(sympy.sqrt(x**2), x)).verdict == "refuted"
 
 
