@@ -58,18 +58,18 @@ def logs_of_product(goal: Goal, step: Step) -> list[Goal]:
     reader, atom = Reader(goal.context), _chosen(goal, step)
     body, low, high = atom.args
     require(atom.head == "prod" and low != -INFINITY and high != INFINITY, "not a finite product")
-    inner, name = _opened(reader, atom)
+    inner, name = opened(reader, atom)
     logs = inner.apply("log", inner.at(atom.name, variable(name), body))
     whole = reader.apply("exp", reader.binder("sum", logs, name, low, high))
     return inner.goals + reader.goals + reread(goal, reader.context, {atom: whole})
 
 
-def _opened(reader: Reader, atom: Atom) -> tuple[Reader, str]:
+def opened(reader: Reader, atom: Atom) -> tuple[Reader, str]:
     name = reader.context.fresh(atom.head != "integral")
     return Reader(reader.context.inside(atom.head, name, *atom.args[1:])), name
 
 
-def _gather(inner: Reader, name: str, like: Atom, term: Term) -> tuple[Term, Term]:
+def gather(inner: Reader, name: str, like: Atom, term: Term) -> tuple[Term, Term]:
     """A polynomial as one binder over `like`'s range, whose body is returned, and a rest."""
     require(like.head != "prod" and term.den.is_one(), "these cannot be gathered")
     body, rest = ZERO, term
@@ -100,7 +100,7 @@ def _telescope(
         require(is_continuous(here, name), "the antiderivative may jump")
         change = derivative(inner, here, name)
         if low != -INFINITY and high != INFINITY:
-            reader.need(high - low, ">")
+            reader.need(high - low, ">" if any(step.get("limits", [])) else ">=")
     values = []
     for end, side, near in zip((low, high), (1, -1), step.get("limits", [0, 0]), strict=True):
         if end in INFINITE or (near and like.head == "integral"):
@@ -123,8 +123,8 @@ def termwise(goal: Goal, step: Step) -> list[Goal]:
     """Compares the sums, or integrals, over one range with something that telescopes."""
     require(goal.relation != "!=", "this rule proves an inequality or an equation")
     reader, like = Reader(goal.context), _chosen(goal, step)
-    inner, name = _opened(reader, like)
-    body, rest = _gather(inner, name, like, goal.term)
+    inner, name = opened(reader, like)
+    body, rest = gather(inner, name, like, goal.term)
     change, total = _telescope(reader, inner, name, like, step)
     each = inner.goal(body - change, "==" if goal.relation == "==" else ">=")
     return each + reader.goal(rest + total, goal.relation)
@@ -155,9 +155,9 @@ def dominated(goal: Goal, step: Step) -> list[Goal]:
     """Converges if the body equals, or in size is at most, what telescopes plus what converges."""
     reader, like = Reader(goal.context), goal.term.atoms[0]
     known = reader.read(step["plus"])
-    inner, name = _opened(reader, like)
-    body, _ = _gather(inner, name, like, of(like))
-    major = _gather(inner, name, like, known.numerator)[0] / known.denominator
+    inner, name = opened(reader, like)
+    body, _ = gather(inner, name, like, of(like))
+    major = gather(inner, name, like, known.numerator)[0] / known.denominator
     major += _telescope(reader, inner, name, like, step)[0]
     if step.get("equal"):
         return reader.goals + inner.goal(major - body, "==")

@@ -1,0 +1,64 @@
+"""A claim becomes a verdict: the search for a witness and the search for a proof take turns."""
+
+import time
+from typing import Any
+
+from lemmacheck.proofs_checks.provers.attempt import Attempt, Proof, prove
+from lemmacheck.proofs_checks.repairs.ranges import add_ranges
+from lemmacheck.proofs_checks.result import Result
+from lemmacheck.proofs_checks.search.hunt import Finding, Hunt
+from lemmacheck.theory.language.printing import claim_fields
+from lemmacheck.theory.language.tree import Claim
+
+__all__ = ["decide", "prove"]
+
+Fields = dict[str, Any]
+FIRST_TRY = 0.05  # the share of the time limit for a proof before the thorough search
+PROVING = 0.8  # the share by which the last attempt at a proof ends
+NO_SOLUTION = "the assumptions have no solution in the domain, so the claim says nothing"
+
+
+def decide(claim: Claim, *, id: str = "claim", timeout: float = 10.0, seed: int = 0) -> Result:
+    """Decide a claim in this process. The time limit is kept as far as the libraries allow."""
+    start = time.monotonic()
+    result = Result(id=id, **claim_fields(claim), **_verdict(claim, start, timeout, seed))
+    if result.verdict in ("refuted", "undefined"):
+        add_ranges(result, claim, start + timeout, seed)
+    result.seconds = round(time.monotonic() - start, 4)
+    return result
+
+
+def _verdict(claim: Claim, start: float, timeout: float, seed: int) -> Fields:
+    hunt, end = Hunt(claim, seed), start + timeout
+    outcome: Finding | Proof | None = hunt.quick(start + timeout / 2)
+    if outcome is None:
+        attempt = Attempt(claim)
+        outcome = (
+            attempt.round(0, time.monotonic() + FIRST_TRY * timeout)
+            or hunt.thorough(start + timeout / 2)
+            or attempt.rounds(0, start + PROVING * timeout)
+        )
+    if isinstance(outcome, Proof) and not hunt.admissible():
+        outcome = hunt.thorough(end) or outcome  # which looks for a point of the domain
+    if isinstance(outcome, Finding):
+        return outcome.fields()
+    if not hunt.admissible():
+        if emptiness := Attempt(claim, vacuous=True).rounds(0, (time.monotonic() + end) / 2):
+            return {
+                **_proved(emptiness),
+                "verdict": "skipped",
+                "reason": NO_SOLUTION,
+                "vacuous": True,
+            }
+    if outcome is None and (finding := hunt.persist(end)):
+        return finding.fields()
+    if outcome and (hunt.admissible() or any(a.op == "==" for a in claim.assumptions)):
+        return _proved(outcome)  # an equation's solutions may have no closed form
+    if not hunt.admissible():
+        return {"verdict": "skipped", "reason": "no point that meets the assumptions was found"}
+    return {"verdict": "tested", "coverage": hunt.coverage()}
+
+
+def _proved(proof: Proof) -> Fields:
+    evidence = {"proof": proof.steps, "trusts": proof.trusts, "certificate": proof.certificate}
+    return {"verdict": "proved", "method": proof.method, **evidence}

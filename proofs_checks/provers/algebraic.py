@@ -1,0 +1,51 @@
+"""Goals that follow from the facts by algebra alone, with each atom as an unknown."""
+
+import time
+from collections.abc import Iterator
+
+from lemmacheck.proofs_checks.provers.moves import Move, Task, step
+from lemmacheck.proofs_checks.provers.polynomial import portfolio, solver
+from lemmacheck.proofs_checks.provers.shapes import transcendental
+from lemmacheck.proofs_checks.replay.rules import polynomial_problem
+
+SECONDS_FOR_SQUARES = SECONDS_FOR_SOLVER = 2.0
+
+
+def _using(task: Task) -> list[int]:
+    names, facts = set(task.samples.names), task.goal.context.facts
+    return [index for index, fact in enumerate(facts) if fact.term.free <= names]
+
+
+def _promising(task: Task) -> bool:
+    """Whether the facts say something of every atom of the goal that is not algebraic."""
+    told = {atom for fact in task.samples.facts for atom in fact.term.inner_atoms}
+    return all(atom in told for atom in transcendental(task.goal.term))
+
+
+def _certify(task: Task, effort: int, deadline: float) -> Iterator[Move]:
+    using = _using(task)
+    facts, goal, _ = polynomial_problem(task.goal, using)
+    found = portfolio.find(facts, goal, effort=effort, deadline=min(deadline, task.deadline))
+    if found is not None:
+        yield Move({**step("polynomial", using=using), "certificate": found})
+
+
+def at_a_glance(task: Task) -> Iterator[Move]:
+    yield from _certify(task, 0, task.deadline)
+
+
+def with_care(task: Task) -> Iterator[Move]:
+    if _promising(task):
+        yield from _certify(task, 1, task.deadline)
+
+
+def by_squares(task: Task) -> Iterator[Move]:
+    if not transcendental(task.goal.term):
+        yield from _certify(task, 2, time.monotonic() + SECONDS_FOR_SQUARES)
+
+
+def by_solver(task: Task) -> Iterator[Move]:
+    if _promising(task):
+        facts, goal, _ = polynomial_problem(task.goal, _using(task))
+        if solver.ask(facts, goal, min(task.deadline, time.monotonic() + SECONDS_FOR_SOLVER)):
+            yield Move(step("solver"))

@@ -1,0 +1,67 @@
+"""Proving one claim, round by round. The checker replays a proof before it is returned."""
+
+import json
+import time
+from dataclasses import dataclass
+from typing import Any
+
+from lemmacheck.proofs_checks.provers.narration import method_name, narrate
+from lemmacheck.proofs_checks.provers.search import Search
+from lemmacheck.proofs_checks.replay import certificate
+from lemmacheck.proofs_checks.replay.errors import Rejected
+from lemmacheck.proofs_checks.replay.reader import Goal
+from lemmacheck.theory.language.tree import Claim
+
+LAST_ROUND = 8
+
+
+@dataclass(frozen=True)
+class Proof:
+    method: str
+    steps: list[str]
+    trusts: list[str]
+    certificate: dict[str, Any]
+
+
+class Attempt:
+    """With `vacuous`, what is sought is a proof that the claim's assumptions have no solution."""
+
+    def __init__(self, claim: Claim, *, vacuous: bool = False) -> None:
+        self.claim, self.vacuous, self.search = claim, vacuous, Search()
+        self.goals: list[Goal] | None = None
+        self.obstacle = ""
+        try:
+            goals = certificate.contradiction_goals if vacuous else certificate.claim_goals
+            self.goals = goals(claim)
+        except Rejected as error:
+            self.obstacle = str(error)
+
+    @property
+    def hopeless(self) -> bool:
+        return self.goals is None or self.search.hopeless(self.goals)
+
+    def round(self, level: int, deadline: float) -> Proof | None:
+        nodes = None if self.goals is None else self.search.run(self.goals, level, deadline)
+        if nodes is None:
+            return None
+        found = {"format": certificate.VERSION, "proofs": [node.certificate() for node in nodes]}
+        stored = json.loads(json.dumps(found))
+        trusts = certificate.replay(self.claim, stored, vacuous=self.vacuous)
+        known = set(certificate.hypotheses(self.claim).facts)
+        return Proof(method_name(nodes), narrate(nodes, known), trusts, stored)
+
+    def rounds(self, first: int, deadline: float) -> Proof | None:
+        """The rounds from `first` on. Each leaves a share of the time for the next."""
+        for level in range(first, LAST_ROUND + 1):
+            now = time.monotonic()
+            if now >= deadline or self.hopeless:
+                break
+            share = 0.4 if level < 3 else 0.8
+            if proof := self.round(level, now + share * (deadline - now)):
+                return proof
+        return None
+
+
+def prove(claim: Claim, *, timeout: float) -> Proof | None:
+    """A proof, if one is found in time. No counterexample is looked for."""
+    return Attempt(claim).rounds(0, time.monotonic() + timeout)

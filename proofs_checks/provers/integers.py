@@ -1,0 +1,61 @@
+"""Integer variables: induction, and taking the first value apart."""
+
+from collections.abc import Iterator
+
+from lemmacheck.proofs_checks.provers.derivatives import ends
+from lemmacheck.proofs_checks.provers.moves import Move, Task, step
+from lemmacheck.proofs_checks.provers.splitting import cases
+from lemmacheck.proofs_checks.replay.terms import INFINITY, Term, number, variable
+
+RECURSIVE = ("sum", "prod", "gamma", "pow", "parity", "rgamma")
+FEW = 40  # values that are simply gone through
+
+
+def _is_stepping(task: Task) -> bool:
+    """Whether the facts already hold a hypothesis of induction, or something like one."""
+    told = (atom for fact in task.samples.facts for atom in fact.term.inner_atoms)
+    return any(atom.head in RECURSIVE and atom.free for atom in told)
+
+
+def _recurs(term: Term, n: str) -> int | None:
+    """What induction on n costs: nothing if the term has a part that is defined by recursion."""
+    heads = {atom.head for atom in term.inner_atoms if n in atom.free}
+    if any(atom.head == "sum" and n in atom.args[2].free for atom in term.inner_atoms):
+        return 0
+    return 0 if heads.intersection(RECURSIVE) else 1 if "exp" in heads else None
+
+
+def induct(task: Task) -> Iterator[Move]:
+    goal = task.goal
+    names = sorted(goal.term.free & goal.context.integers)
+    for n in sorted(names, key=lambda n: task.cached(ends, n)[0][0].value is None):
+        cost = _recurs(goal.term, n)
+        lows, highs = task.cached(ends, n)
+        for low in lows if cost is not None and goal.relation != "!=" else ():
+            if goal.context.is_integer(low):
+                move = step("induction", variable=n, low=low, high=highs[0])
+                yield Move(move, (cost or 0) + 2 * _is_stepping(task))
+
+
+def first_value(task: Task) -> Iterator[Move]:
+    """A bound often holds for a reason that sets in only after the first few integers."""
+    goal = task.goal
+    for n in sorted(goal.term.free & goal.context.integers):
+        span = goal.context.range(variable(n))
+        lows, highs = task.cached(ends, n)
+        if span.bounded and 0 < span.high.value - span.low.value <= FEW:
+            yield cases(
+                variable(n) - number((span.low.value + span.high.value) / 2), ">", final=True
+            )
+        elif lows[0] == -INFINITY and highs[0] == INFINITY:
+            yield cases(variable(n), ">")
+        for end, side in ((lows[0], 1), (highs[0], -1)):
+            if goal.context.is_integer(end):
+                yield cases((variable(n) - end) * side, ">")
+        if not span.low.infinite and span.high.infinite:
+            yield cases(variable(n) - span.low.value - 7, ">", cost=1)
+    for term, relation in task.samples.facts:
+        if relation == "!=" and goal.context.is_integer(term):
+            yield cases(term, ">")
+    if goal.relation in (">", ">=") and goal.context.is_integer(goal.term) and goal.term.gens:
+        yield cases(goal.term, goal.relation, cost=1)  # its negation is stronger by 1

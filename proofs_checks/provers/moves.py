@@ -1,0 +1,69 @@
+"""The interface of a method: it looks at a goal and proposes steps of the checker's rules."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import AbstractContextManager, suppress
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from lemmacheck.proofs_checks.provers.samples import Samples
+from lemmacheck.proofs_checks.replay.errors import Rejected
+from lemmacheck.proofs_checks.replay.formulas import from_term
+from lemmacheck.proofs_checks.replay.reader import Goal, Reader
+from lemmacheck.proofs_checks.replay.rules import Step
+from lemmacheck.proofs_checks.replay.terms import Term
+
+T = TypeVar("T")
+
+
+@dataclass
+class Move:
+    """A step to try. Dearer ones wait for a later round; after a `final` one no other is tried."""
+
+    step: Step
+    cost: int = 0
+    final: bool = False
+    then: Move | None = None  # to try first on the last goal that the step leaves
+    aside: Move | None = None  # to try first on the others
+    left: list[Goal] | None = field(default=None, repr=False)  # those goals, once worked out
+    dead: bool = False
+
+
+def step(rule: str, **arguments: Any) -> Step:
+    """A step in JSON. A trailing underscore lets a Python keyword be an argument's name."""
+    return {"rule": rule} | {name.rstrip("_"): _data(value) for name, value in arguments.items()}
+
+
+def _data(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {name: _data(item) for name, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_data(item) for item in value]
+    return from_term(value) if isinstance(value, Term) else value
+
+
+@dataclass
+class Task:
+    """A goal, with what a method may use to choose its moves."""
+
+    goal: Goal
+    samples: Samples
+    deadline: float
+    _answers: dict[object, Any] = field(default_factory=dict)
+
+    def cached(self, function: Callable[..., T], *args: Hashable) -> T:
+        """`function(self, *args)`, worked out once for all methods."""
+        if (function, args) not in self._answers:
+            self._answers[function, args] = function(self, *args)
+        answer: T = self._answers[function, args]
+        return answer
+
+    def scratch(self) -> Reader:
+        """A reader for working out candidates. The checker asks for their side conditions later."""
+        return Reader(self.goal.context)
+
+
+def candidate() -> AbstractContextManager[None, bool]:
+    """Gives up one candidate, and not the whole method, if it has no normal form."""
+    return suppress(Rejected)

@@ -1,0 +1,178 @@
+"""Points that meet a context's facts. They steer the search away from false goals, and no more."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Iterator
+from functools import cached_property
+
+from flint import arb, fmpq
+
+from lemmacheck.proofs_checks.provers.solving import roots
+from lemmacheck.proofs_checks.replay.context import SIGNS, Context
+from lemmacheck.proofs_checks.replay.enclosures import Balls
+from lemmacheck.proofs_checks.replay.terms import Atom, Term, variable
+
+PRECISION = 192
+WANTED, TRIES, LONGEST_SUM = 40, 240, 80
+NEAR = [10.0**-k for k in (9, 6, 4, 3, 2.5, 2, 1.6)]
+FRACTIONS = [*NEAR, *(k / 23 for k in range(1, 23)), *(1 - x for x in reversed(NEAR))]
+DISTANCES = [
+    *NEAR,
+    *(1.35**k for k in range(-10, 16)),
+    *(10.0**k for k in (2.5, 3, 4, 6, 9, 20, 60)),
+]
+
+
+class Point(Balls):
+    def binder(self, atom: Atom) -> arb:
+        if atom.head == "integral" or not atom.free:
+            return arb.nan() if atom.free else super().binder(atom)
+        low, high = (self.term(end) for end in atom.args[1:])
+        if not (low.is_integer() and high.is_integer() and high - low < LONGEST_SUM):
+            return arb.nan()
+        known = {name: self.values.get(name, arb.nan()) for name in atom.free}
+        total = arb(int(atom.head == "prod"))
+        for k in range(int(low.unique_fmpz()), int(high.unique_fmpz()) + 1):
+            value = Point({**known, atom.name: arb(k)}).term(atom.args[0])
+            total = total * value if atom.head == "prod" else total + value
+        return total
+
+    def sign(self, term: Term) -> int | None:
+        """None where the ball does not tell."""
+        value = self.term(term)
+        return 1 if value > 0 else -1 if value < 0 else 0 if value.is_zero() else None
+
+    def violates(self, term: Term, relation: str) -> bool:
+        return self.sign(term) not in (None, *SIGNS[relation])
+
+
+class Samples:
+    """With one variable the points are a grid in ascending order; with more they are random."""
+
+    def __init__(self, context: Context, names: frozenset[str]) -> None:
+        self.context, self.names = context, sorted(names)
+        self.facts = [fact for fact in context.facts if fact.term.free <= names]
+        self._found: list[Point] = []
+        self._source = self._grid() if len(names) == 1 else self._scatter()
+
+    def __iter__(self) -> Iterator[Point]:
+        position = 0
+        while True:
+            if position == len(self._found):
+                point = next(self._source, None)
+                if point is None:
+                    return
+                self._found.append(point)
+            yield self._found[position]
+            position += 1
+
+    def allow(self, term: Term, relation: str) -> bool:
+        return not any(point.violates(term, relation) for point in self)
+
+    def signs(self, term: Term) -> set[int]:
+        return {sign for point in self if (sign := point.sign(term)) is not None}
+
+    def side(self, term: Term) -> int:
+        """1 or -1 if the term seems to keep that sign, 0 aside; otherwise 0."""
+        signs = self.signs(term) - {0}
+        return min(signs) if len(signs) == 1 else 0
+
+    @cached_property
+    def _bounds(self) -> dict[str, list[list[Term]]]:
+        return {x: [[b.term for b in side] for side in self.context.bounds(x)] for x in self.names}
+
+    def _ends(self, x: str, point: Point) -> list[arb | None]:
+        span, ends = self.context.range(variable(x)), []
+        for end, bounds, side in zip((span.low, span.high), self._bounds[x], (1, -1), strict=True):
+            values = [] if end.infinite else [arb(end.value)]
+            values += [point.term(bound) for bound in bounds if bound.free <= point.values.keys()]
+            finite = [value for value in values if value.is_finite()]
+            ends.append(max(finite, key=lambda value: (value * side).mid(), default=None))
+        return ends
+
+    def _meets(self, point: Point) -> bool:
+        for term, relation in self.facts:
+            sign = point.sign(term)
+            unclear = sign is None and point.term(term).is_finite() and relation in (">=", "==")
+            if sign not in SIGNS[relation] and not unclear:
+                return False
+        return True
+
+    def _grid(self) -> Iterator[Point]:
+        (x,) = self.names
+        low, high = self._ends(x, Point({}))
+        if low is not None and high is not None:
+            values = [low, *(low + (high - low) * share for share in FRACTIONS), high]
+            values += [low + d for d in DISTANCES if d * 23 < high - low]
+        elif low is not None or high is not None:
+            start, side = (low, 1) if low is not None else (high, -1)
+            values = [start + side * distance for distance in [0, *DISTANCES]]
+        else:
+            values = [arb(side * distance) for distance in [0, *DISTANCES] for side in (1, -1)]
+        if x in self.context.integers:
+            whole = {int(v.mid().floor().unique_fmpz() or 0) + k for v in values for k in (0, 1)}
+            values = [arb(value) for value in whole]
+        points = (Point({x: value}) for value in sorted(values, key=lambda value: value.mid()))
+        return filter(self._meets, points)
+
+    def _scatter(self) -> Iterator[Point]:
+        rng, found = random.Random(0), 0
+        for attempt in range(TRIES if self.names else 1):
+            point = Point({})
+            for x in rng.sample(self.names, len(self.names)):
+                point.values[x] = self._draw(x, point, rng)
+            if not self._meets(point) and attempt >= WANTED / 4:
+                point = self._to_boundary(point, rng)
+            if self._meets(point):
+                yield point
+                if (found := found + 1) == WANTED:
+                    return
+
+    def _draw(self, x: str, point: Point, rng: random.Random) -> arb:
+        low, high = self._ends(x, point)
+        whole = x in self.context.integers
+        spread = rng.choice([0.7, 0.7, 1.5, 4])
+        distance = (
+            rng.choice([0, 0, 1, 2, 3, 6, 12, 35]) if whole else rng.lognormvariate(0, spread)
+        )
+        if low is not None and high is not None and not (whole and high - low > 100):
+            share = rng.choice([rng.random(), rng.random(), rng.choice(FRACTIONS)])
+            value = low + (high - low) * (rng.choice([share, share, 0, 1]) if whole else share)
+        elif low is not None or high is not None:
+            value = low + distance if low is not None else high - distance
+        else:
+            value = arb(distance * rng.choice([1, -1]))
+        return (value + fmpq(1, 2)).mid().floor() if whole else value
+
+    @cached_property
+    def _boundaries(self) -> list[tuple[Term, str, Term]]:
+        terms = [fact.term for fact in self.facts if len(fact.term.gens) > 1]
+        return [
+            (t, x, root)
+            for t in terms
+            for x in sorted(t.free)
+            for root in roots(self.context, t, x)
+        ]
+
+    def _to_boundary(self, point: Point, rng: random.Random) -> Point:
+        """Moves one variable onto, or near, the edge of a fact that the point does not meet."""
+        broken = {term for term, relation in self.facts if point.violates(term, relation)}
+        options = [(x, root) for term, x, root in self._boundaries if term in broken]
+        if not options:
+            return point
+        x, root = rng.choice(options)
+        value = point.term(root) * (1 + rng.choice([0, 0, 1, -1]) * rng.random() ** 3)
+        if x in self.context.integers:
+            value = value.mid().floor() + rng.choice([0, 1])
+        return Point({name: point.values[name] for name in self.names} | {x: value})
+
+
+def connected(context: Context, term: Term) -> frozenset[str]:
+    """A term's variables, and those that facts tie to them. A constant is tied to them all."""
+    names = term.free or frozenset().union(*(fact.term.free for fact in context.facts))
+    while True:
+        more = names.union(*(fact.term.free for fact in context.facts if fact.term.free & names))
+        if more == names:
+            return names
+        names = more

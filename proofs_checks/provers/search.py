@@ -1,0 +1,193 @@
+"""The search for a proof: every goal goes back to the same methods, the cheap ones first.
+
+It is a limited-discrepancy search. Round r may spend r along each branch of the proof: on moves
+that are marked as dear, and on passing over a move that looked right.
+"""
+
+from __future__ import annotations
+
+import math
+import time
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+
+from flint import ctx
+
+from lemmacheck.proofs_checks.provers import (
+    algebraic,
+    bisection,
+    bounds,
+    derivatives,
+    integers,
+    integrals,
+    rewriting,
+    sides,
+    splitting,
+    sums,
+)
+from lemmacheck.proofs_checks.provers.moves import Move, Task, candidate
+from lemmacheck.proofs_checks.provers.samples import PRECISION, Samples, connected
+from lemmacheck.proofs_checks.replay.certificate import apply
+from lemmacheck.proofs_checks.replay.reader import CONVERGES, Goal
+from lemmacheck.proofs_checks.replay.rules import Step
+
+MAX_DEPTH = 24
+Method = Callable[[Task], Iterable[Move]]
+# Each method, with the first round in which it is asked.
+METHODS: list[tuple[Method, int]] = [
+    (algebraic.at_a_glance, 0),
+    (rewriting.by_equations, 0),
+    (splitting.weak_factors, 0),
+    (algebraic.with_care, 0),
+    (splitting.relations, 0),
+    (splitting.kinks, 0),
+    (algebraic.by_squares, 1),
+    (algebraic.by_solver, 3),
+    (sums.recurrence, 0),
+    (sums.align, 0),
+    (bounds.by_facts, 0),
+    (integrals.evaluate, 0),
+    (sums.closed_form, 0),
+    (rewriting.expand_angles, 0),
+    (sides.take_logs, 0),
+    (sides.exponentiate, 0),
+    (integers.induct, 0),
+    (derivatives.from_anchor, 0),
+    (bisection.coarse, 0),
+    (bisection.isolate, 0),
+    (bounds.by_stirling, 0),
+    (sums.compare, 0),
+    (integrals.compare, 0),
+    (derivatives.by_concavity, 0),
+    (rewriting.change_variable, 0),
+    (bounds.by_lemmas, 0),
+    (integers.first_value, 0),
+    (splitting.factor_signs, 0),
+    (derivatives.split_first, 1),
+    (sides.in_facts, 1),
+    (bisection.fine, 2),
+    (splitting.halves, 0),
+]
+CONVERGENCE_METHODS: list[tuple[Method, int]] = [(integrals.converge, 0), (sums.converge, 0)]
+
+
+@dataclass
+class Node:
+    """A proved goal."""
+
+    goal: Goal
+    step: Step
+    children: list[Node]
+
+    def certificate(self) -> Step:
+        return {**self.step, "proofs": [child.certificate() for child in self.children]}
+
+
+@dataclass
+class _State:
+    """What is known of one goal. A method is asked once, and its moves are kept."""
+
+    task: Task
+    proof: Node | None = None
+    tried: tuple[int, float] = (-1, -1)  # the round, and the most that was there to spend
+    moves: dict[Method, tuple[list[Move], Iterator[Move]]] = field(default_factory=dict)
+
+
+class OutOfTime(Exception):
+    pass
+
+
+class Search:
+    def __init__(self) -> None:
+        self.round, self.deadline = 0, math.inf
+        self._states: dict[object, _State | None] = {}
+        self._samples: dict[object, Samples] = {}
+
+    def run(self, goals: list[Goal], level: int, deadline: float) -> list[Node] | None:
+        """One round on all the goals. Whatever it proves is remembered for the next."""
+        self.round, self.deadline = level, deadline
+        for state in filter(None, self._states.values()):
+            state.tried = (-1, -1)
+        try:
+            with ctx.workprec(PRECISION):
+                return self._prove_all(goals, Move({}), level, 0)
+        except OutOfTime:
+            return None
+
+    def hopeless(self, goals: list[Goal]) -> bool:
+        """Whether some goal fails at a sample point."""
+        with ctx.workprec(PRECISION):
+            return not all(map(self._state, goals))
+
+    def _state(self, goal: Goal) -> _State | None:
+        """None for a goal that fails at a sample point."""
+        key = goal.context.key, goal.term, goal.relation
+        if key not in self._states:
+            where = goal.context.key, connected(goal.context, goal.term)
+            if where not in self._samples:
+                self._samples[where] = Samples(goal.context, where[1])
+            samples = self._samples[where]
+            likely = goal.relation == CONVERGES or samples.allow(goal.term, goal.relation)
+            self._states[key] = _State(Task(goal, samples, self.deadline)) if likely else None
+        return self._states[key]
+
+    def _prove_all(
+        self, goals: list[Goal], move: Move, spare: int, depth: int
+    ) -> list[Node] | None:
+        proofs: list[Node] = []
+        for goal in reversed(goals):  # the last is the likeliest to fail
+            hint = move.aside if proofs else move.then
+            proof = self._prove(goal, hint, spare, depth)
+            if proof is None:
+                return None
+            proofs.insert(0, proof)
+        return proofs
+
+    def _prove(self, goal: Goal, hint: Move | None, spare: int, depth: int) -> Node | None:
+        state = self._state(goal)
+        if state is None or state.proof or state.tried >= (self.round, spare) or depth > MAX_DEPTH:
+            return state and state.proof
+        state.tried, state.task.deadline = (self.round, spare), self.deadline
+        passed = 0
+        for move in self._moves(state, hint):
+            cost = move.cost + min(passed, 1 + passed // 3)
+            if time.monotonic() > self.deadline:
+                raise OutOfTime
+            if cost > spare or not self._viable(goal, move):
+                continue
+            children = self._prove_all(move.left or [], move, spare - cost, depth + 1)
+            if children is not None:
+                state.proof = Node(goal, move.step, children)
+                return state.proof
+            passed += 1
+            if move.final or spare == 0:
+                break
+        return None
+
+    def _viable(self, goal: Goal, move: Move) -> bool:
+        """Whether the checker takes the step, and no goal that it leaves fails at a sample."""
+        if move.left is None and not move.dead:
+            move.dead = True
+            with candidate():
+                move.left = apply(goal, move.step)
+                move.dead = not all(map(self._state, reversed(move.left)))
+        return not move.dead
+
+    def _moves(self, state: _State, hint: Move | None) -> Iterator[Move]:
+        if hint:
+            yield Move(hint.step, then=hint.then, aside=hint.aside)
+        converges = state.task.goal.relation == CONVERGES
+        for method, first_round in CONVERGENCE_METHODS if converges else METHODS:
+            if time.monotonic() > self.deadline:
+                raise OutOfTime
+            if first_round <= self.round:
+                seen, more = state.moves.setdefault(method, ([], _guarded(method, state.task)))
+                yield from list(seen)
+                for move in more:
+                    seen.append(move)
+                    yield move
+
+
+def _guarded(method: Method, task: Task) -> Iterator[Move]:
+    with candidate():
+        yield from method(task)

@@ -1,0 +1,41 @@
+"""Ways to take a term apart."""
+
+from collections.abc import Callable
+
+from lemmacheck.proofs_checks.replay.terms import ONE, ZERO, Atom, Term, make, product
+
+ALGEBRAIC = ("var", "root", "abs", "floor", "parity")
+
+
+def transcendental(term: Term, x: str | None = None) -> list[Atom]:
+    """The atoms, at any depth, that are not algebraic and depend on x, or on some variable."""
+    varying = (atom for atom in term.inner_atoms if (x in atom.free if x else atom.free))
+    return [atom for atom in varying if atom.head not in ALGEBRAIC]
+
+
+def complexity(term: Term, x: str | None = None) -> int:
+    """A rough measure that a useful step lowers."""
+    hard = transcendental(term, x)
+    powers = sum(int(term.num.degrees()[term.atoms.index(a)]) for a in hard if a in term.atoms)
+    return 20 * len(hard) + 2 * powers + (len(term.num) if hard else 0)
+
+
+def collect(term: Term, chosen: Callable[[Atom], bool]) -> dict[Term, Term]:
+    """The numerator as monomials in the chosen atoms, each with its coefficient."""
+    mask = [int(chosen(atom)) for atom in term.atoms]
+    groups: dict[tuple[int, ...], dict[tuple[int, ...], object]] = {}
+    for powers, coefficient in term.num.terms():
+        own = tuple(int(power) * keep for power, keep in zip(powers, mask, strict=True))
+        rest = tuple(int(power) - kept for power, kept in zip(powers, own, strict=True))
+        groups.setdefault(own, {})[rest] = coefficient
+    build = term.num.context().from_dict
+    return {make(term.gens, build({k: 1})): make(term.gens, build(v)) for k, v in groups.items()}
+
+
+def part_with(term: Term, x: str) -> Term:
+    """The product of the factors that depend on x."""
+    return product(factor**power for factor, power in term.factors()[1] if x in factor.free)
+
+
+def constant_term(term: Term) -> Term:
+    return collect(term, lambda atom: True).get(ONE, ZERO) / term.denominator

@@ -1,0 +1,97 @@
+"""Taking logs of both sides of a goal, or exponentials."""
+
+import math
+from collections.abc import Iterator
+
+from lemmacheck.proofs_checks.provers.moves import Move, Task, candidate, step
+from lemmacheck.proofs_checks.provers.shapes import collect, complexity, transcendental
+from lemmacheck.proofs_checks.provers.splitting import cases
+from lemmacheck.proofs_checks.replay.terms import ONE, ZERO, Term
+
+MULTIPLICATIVE = ("exp", "gamma", "prod")
+
+
+def _two_products(task: Task, term: Term) -> tuple[Term, Term] | None:
+    """The term as left - right, if each is one product of exponentials and the like."""
+    groups = collect(term, lambda atom: atom.head in MULTIPLICATIVE and bool(atom.free))
+    if len(groups) != 2:
+        return None
+    first, second = (monomial * coefficient for monomial, coefficient in groups.items())
+    positive = task.samples.side(first) > 0 or task.samples.side(second) < 0
+    return (first, -second) if positive else (second, -first)
+
+
+def _is_plain(term: Term) -> bool:
+    """Whether taking its log would make a log of a log, or of a sum with one."""
+    return all(atom.head in MULTIPLICATIVE for atom in transcendental(term) if atom in term.atoms)
+
+
+def take_logs(task: Task) -> Iterator[Move]:
+    goal = task.goal
+    if not (sides := _two_products(task, goal.term)) or not transcendental(goal.term):
+        return
+    left, right = sides
+    if task.samples.signs(left) <= {1} and task.samples.signs(right) <= {1}:
+        move = step("both-sides", apply="log", left=left, over=ONE)
+        powers = any(transcendental(atom.args[0]) for atom in transcendental(goal.term))
+        simple = len(goal.term.free) == 1 and all(
+            atom.head == "exp" for atom in transcendental(goal.term)
+        )
+        wait = not (_is_plain(left) and _is_plain(right)) or (
+            simple and not powers and _has_rate(goal.term)
+        )
+        yield Move(move, cost=int(wait))
+    elif goal.relation in (">", ">="):
+        doubtful = right if task.samples.signs(left) <= {1} else left
+        yield cases(doubtful, ">", cost=int(len(goal.term.free) == 1))
+
+
+def _has_rate(term: Term) -> bool:
+    """A single exp(c*x), against a polynomial, is met more simply by differentiating."""
+    hard = transcendental(term)
+    return len(hard) == 1 and hard[0].args[0].atom is not None
+
+
+def _logs(task: Task, term: Term) -> tuple[Term, Term, Term] | None:
+    """(left, scale, rest) with term/scale = left - right + rest, both sides logs of products."""
+    groups = collect(term, lambda atom: atom.head == "log")
+    rest = groups.pop(ONE, ZERO)
+    if not any(monomial.free for monomial in groups) or not all(m.atom for m in groups):
+        return None
+    scale = next(coefficient for monomial, coefficient in groups.items() if monomial.free)
+    scale *= task.samples.side(scale)
+    if scale == ZERO or any((c / scale).value is None for m, c in groups.items() if m.free):
+        return None
+    scale /= math.lcm(*(int((c / scale).value.q) for m, c in groups.items() if m.free))
+    left = sum((m * c / scale for m, c in groups.items() if task.samples.side(c) > 0), ZERO)
+    return left, scale, rest / scale
+
+
+def exponentiate(task: Task) -> Iterator[Move]:
+    goal = task.goal
+    if found := _logs(task, goal.term):
+        left, scale, rest = found
+        after = task.scratch().apply("exp", goal.term / scale) - 1
+        simpler = not rest.free or complexity(after.numerator) < complexity(goal.term)
+        told = any(
+            a.head == "exp" for fact in task.samples.facts for a in fact.term.atoms if a.free
+        )
+        move = step("both-sides", apply="exp", left=left, over=scale)
+        yield Move(move, cost=0 if simpler or told else 2)
+
+
+def in_facts(task: Task) -> Iterator[Move]:
+    """States a hypothesis about exponentials in logs, or one about logs in exponentials."""
+    for term, relation in task.samples.facts:
+        if relation == "!=" or not transcendental(term):
+            continue
+        with candidate():
+            reader = task.scratch()
+            if sides := _two_products(task, term):
+                new = reader.apply("log", sides[0]) - reader.apply("log", sides[1])
+            elif found := _logs(task, term):
+                new = reader.apply("exp", term / found[1]) - 1
+            else:
+                continue
+            if not task.goal.context.shows(new, relation):
+                yield Move(step("have", that=new, is_=relation))
