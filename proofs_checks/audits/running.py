@@ -56,6 +56,8 @@ def audit(
         for graph in graphs
         for id in sorted(graph.for_standing(chosen & graph.uses.keys()))
     ]
+    if model is not None and not any("model" in item.options for _, item in entries):
+        raise InputError(f"{model}: none of the chosen checks takes a model")
     source = None if paper is None or isinstance(paper, Paper) else os.fspath(paper)
     own: dict[str, Result] = {}
     try:

@@ -26,7 +26,7 @@ def private_imports(source, depth):
         if isinstance(node, ast.Import):
             ours = (alias.name for alias in node.names if alias.name.split(".")[0] == "lemmacheck")
             yield from (name for name in ours if name not in FOLDERS)
-        elif isinstance(node, ast.ImportFrom) and node.level > depth:
+        elif isinstance(node, ast.ImportFrom) and node.level > depth + 1:
             yield "." * node.level + (node.module or "")
         elif isinstance(node, ast.ImportFrom) and (node.module or "").startswith("lemmacheck"):
             names = (f"{node.module}.{alias.name}" for alias in node.names)
@@ -36,7 +36,7 @@ def private_imports(source, depth):
 def test_the_papers_import_only_public_names():
     found = {
         str(path.relative_to(PAPERS)): names
-        for path in PAPERS.glob("*/**/*.py")
+        for path in PAPERS.glob("**/*.py")
         if (
             names := list(
                 private_imports(path.read_text("utf-8"), len(path.relative_to(PAPERS).parts) - 1)

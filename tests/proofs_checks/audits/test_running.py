@@ -115,7 +115,7 @@ def test_a_broken_file_is_one_line(command, text, words):
         (["markov-mixtures"], "did you mean 'markov-mixture'"),
         (["absent.py"], "absent.py"),
         ([str(EXAMPLE), "--only", "lemma1"], "did you mean 'lemma-1'"),
-        ([str(EXAMPLE), "--model", "absent"], "no such checkpoint"),
+        ([str(EXAMPLE), "--model", "absent"], "none of the chosen checks takes a model"),
     ],
 )
 def test_bad_usage(capsys, arguments, words):
@@ -138,6 +138,7 @@ def test_the_model_reaches_its_loader(command, tmp_path):
     )
     checkpoint = tmp_path / "weights"
     assert command(text)[0] == 0
+    assert "no such checkpoint" in command(text, "--model", str(checkpoint))[1]
     for content, status in (("2", 1), ("junk", 2)):
         checkpoint.write_text(content)
         assert command(text, "--model", str(checkpoint))[0] == status

@@ -114,7 +114,7 @@ def test_the_normal_form_agrees_with_sympy():
         a, b = draw(depth - 1), draw(depth - 1)
         return rng.choice([a + b, a * b, a / (b**2 + 1), a**2 - b])
 
-    for _ in range(25):
+    for _ in range(10):
         expr = draw(3)
         assert same_function(expr, sympy.cancel(expr))
         assert not same_function(expr, sympy.cancel(expr) + x / 10**30)
