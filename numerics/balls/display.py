@@ -10,23 +10,28 @@ from lemmacheck.numerics.balls.points import EXACT_PRECISION, Coordinate, ExactP
 from lemmacheck.numerics.balls.roots import Root, real_balls
 from lemmacheck.numerics.balls.values import NoValue, Undecided, Value, sign, simplest_between
 from lemmacheck.theory.language.printing import to_plain
-from lemmacheck.theory.language.tree import Apply, Expr, Variable
+from lemmacheck.theory.language.tree import Apply, Expr, Number, Variable
 
-FEWEST_DIGITS, MOST_DIGITS = 8, 100
+FEWEST_DIGITS, MOST_DIGITS = 8, 50
 LONGEST_EXACT = 40  # bits of a rational value that is written in full
 LARGEST_EXPONENT = 10**18
 
 
 def side_texts(point: ExactPoint, left: Expr, right: Expr) -> dict[str, str]:
-    """Two defined sides: a short rational in full, and else enough digits to tell them apart."""
+    """Two defined sides: a short rational in full, and else enough digits to tell them apart.
+
+    Where that would take too many, their difference is given as well.
+    """
     equal = point.compare(left, right) == 0
 
     def attempt() -> dict[str, str]:
-        values = point.at(left), point.at(right)
-        digits = FEWEST_DIGITS if equal else _digits_to_differ(*values)
-        if any(arb(value).rel_accuracy_bits() < 3.33 * digits + 3 for value in values):
+        values = {"left": point.at(left), "right": point.at(right)}
+        digits = FEWEST_DIGITS if equal else _digits_to_differ(*values.values())
+        if digits > MOST_DIGITS:
+            digits, values["left - right"] = FEWEST_DIGITS, values["left"] - values["right"]
+        if any(arb(value).rel_accuracy_bits() < 3.33 * digits + 3 for value in values.values()):
             raise Undecided
-        return {"left": value_text(values[0], digits), "right": value_text(values[1], digits)}
+        return {name: value_text(value, digits) for name, value in values.items()}
 
     if not equal:
         with suppress(NoValue):
@@ -41,7 +46,7 @@ def _digits_to_differ(left: Value, right: Value) -> int:
     if not sign(left - right):
         raise Undecided
     shared = (arb(abs(left)).max(arb(abs(right))).mid() / arb(abs(left - right)).mid()).log()
-    return min(max(FEWEST_DIGITS, int(float(shared) / 2.3) + 4), MOST_DIGITS)
+    return max(FEWEST_DIGITS, int(min(float(shared), 1e6) / 2.3) + 4)
 
 
 def value_text(value: Value, digits: int = FEWEST_DIGITS) -> str:
@@ -63,7 +68,19 @@ def coordinate_text(coordinate: Coordinate) -> str:
     if isinstance(coordinate, Root):
         low, high = at_rising_precision(lambda: _isolating_interval(coordinate))
         return f"root({to_plain(_polynomial(coordinate))}, {low}, {high})"
-    return str(coordinate) if isinstance(coordinate, fmpq) else to_plain(coordinate)
+    return (
+        str(coordinate) if isinstance(coordinate, fmpq) else to_plain(_with_fractions(coordinate))
+    )
+
+
+def _with_fractions(node: Expr) -> Expr:
+    """`1/2 + sqrt(3)/6` and not `0.5 + sqrt(3)/6`."""
+    match node:
+        case Number(value) if value.denominator > 1:
+            return Apply("/", (number(fmpq(value.numerator)), number(fmpq(value.denominator))))
+        case Apply(head, args):
+            return Apply(head, tuple(map(_with_fractions, args)))
+    return node
 
 
 def _isolating_interval(root: Root) -> tuple[fmpq, fmpq]:

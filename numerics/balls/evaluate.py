@@ -53,7 +53,7 @@ def enclose(expr: Expr, precision: int, *, budget: Budget | None = None) -> arb:
 def at_rising_precision(
     attempt: Callable[[], Answer], first: int = 64, last: int = MAX_PRECISION
 ) -> Answer:
-    """Repeat an attempt, with four times the bits each time, while it raises Undecided."""
+    """Repeat an attempt, with twice the bits each time, while it raises Undecided."""
     while True:
         try:
             with ctx.workprec(first):
@@ -61,7 +61,7 @@ def at_rising_precision(
         except Undecided:
             if first >= last:
                 raise
-        first = min(4 * first, last)
+        first = min(2 * first, last)
 
 
 def compile_expression(node: Expr, budget: Budget) -> Compiled:

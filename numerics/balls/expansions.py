@@ -89,10 +89,14 @@ class Expansion(Germ):
     def sign(self) -> int:
         return known_sign(self.leading()[1])
 
-    def tail(self, *, discrete: bool) -> arb:
+    def total(self, stop: fmpq | None, *, discrete: bool) -> arb:
         """The integral from `start`, or the sum above it. Undefined if that certainly diverges."""
-        with suppress(Undecided):
-            return sum((c * s.tail(self.start, discrete=discrete) for s, c in self.terms), arb(0))
+        measure = Scale.sum if discrete else Scale.integral
+        try:
+            return sum((c * measure(scale, self.start, stop) for scale, c in self.terms), arb(0))
+        except Undecided:
+            if stop is not None:
+                raise
         scale, coefficient = self.leading()
         if sign(coefficient) and scale.over(_SLOWEST_DIVERGENCE).trend() in (0, 1):
             raise Undefined

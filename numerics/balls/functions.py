@@ -156,7 +156,8 @@ def binomial(n: Value, k: Value) -> Value:
     return gamma(n + 1) * _over_gamma(k + 1) * _over_gamma(n - k + 1)
 
 
-erfc = _smooth(arb.erfc, ONE)
+# From the ends, as it falls: arb's own bound on a ball is far too wide where erfc is tiny.
+erfc = _smooth(lambda x: x.lower().erfc().union(x.upper().erfc()), ONE)
 
 OPERATIONS: dict[str, Callable[..., Value]] = {
     "+": operator.add,

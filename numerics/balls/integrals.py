@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from flint import arb, ctx, fmpq
 
 from lemmacheck.numerics.balls.body import Body
-from lemmacheck.numerics.balls.pieces import Piece, Tail, add_up, enclose_block
+from lemmacheck.numerics.balls.pieces import FAR, FIRST_TAIL, Piece, Tail, add_up, enclose_block
 from lemmacheck.numerics.balls.series import taylor
 from lemmacheck.numerics.balls.values import (
     ONE,
@@ -24,8 +24,6 @@ from lemmacheck.numerics.balls.values import (
     simplest_between,
 )
 from lemmacheck.theory.language.tree import Apply, Expr
-
-FIRST_TAIL = 16
 
 
 @dataclass
@@ -126,11 +124,13 @@ def _sliver(body: Body, limit: Value | float, inside: fmpq | None) -> Value:
 
 def _end(body: Body, end: fmpq | None, inward: int, other: fmpq | None) -> tuple[list[Piece], fmpq]:
     """The tail at one end of the range, if it needs one, and where the blocks begin."""
+    start = fmpq(FIRST_TAIL + 2 * abs(other or ZERO).ceil())
     if end is None:
-        start = fmpq(FIRST_TAIL + 2 * abs(other or ZERO).ceil())
         tail = Tail(body, start, Block, direction=-inward)
     elif _is_smooth(body, end):
-        return [], end
+        if other is None or -inward * end < FAR * start:
+            return [], end
+        tail = Tail(body, start, Block, abs(end), direction=-inward)
     else:
         start = FIRST_TAIL * (ONE if other is None else max(ONE, 1 / abs(other - end)))
         tail = Tail(body, start, Block, origin=end, direction=inward, power=-1)

@@ -17,6 +17,8 @@ from lemmacheck.numerics.balls.scales import Scale
 from lemmacheck.numerics.balls.series import taylor
 from lemmacheck.numerics.balls.values import ONE, ZERO, NoValue, Undecided, between
 
+FIRST_TAIL = 16
+FAR = 50  # a finite range is given a tail if it reaches this many times further
 SPLITS_PER_BIT = 40
 HIGHEST_ORDER = 200
 TAIL_BITS_PER_BIT = 8  # a tail starts below 2^(this * precision)
@@ -105,12 +107,13 @@ def enclose_block(
 class Tail(Piece):
     """What lies beyond u = start, where the index is `origin + direction * u^power`.
 
-    With power 1 that is a range out to infinity, and with power -1 one in to a singular end.
+    With power 1 that is a range far out, and with power -1 one that closes in on a singular end.
     """
 
     body: Body
     start: fmpq
     block: Callable[[Body, fmpq, fmpq], Piece]  # the piece between two values of the index
+    stop: fmpq | None = None  # the last u, if there is one
     discrete: bool = False
     origin: fmpq = ZERO
     direction: int = 1
@@ -124,19 +127,23 @@ class Tail(Piece):
         """The body times |d index/du|."""
         terms = [(Scale(self.power * ONE), self.direction * ONE), (Scale(), self.origin)]
         index = Expansion(self.start, terms)
+        slope = index.of((Scale(fmpq(self.power - 1)), ONE))
         try:
-            return self.body.near(index, EXPANSION_COST) * index.of(
-                (Scale(fmpq(self.power - 1)), ONE)
-            )
+            return self.body.near(index, EXPANSION_COST) * slope
         except NoValue:
             raise Undecided from None
 
     def enclose(self) -> tuple[arb, bool]:
-        return self.expansion().tail(discrete=self.discrete), True
+        return self.expansion().total(self.stop, discrete=self.discrete), True
 
     def split(self) -> list[Piece]:
         bits = self.start.height_bits()
         if bits > TAIL_BITS_PER_BIT * ctx.prec:
             return []
         further = replace(self, start=self.start * 2 ** max(4, bits // 2))
-        return [further, self.block(self.body, *sorted([self.edge, further.edge]))]
+        if self.stop is not None and further.start >= self.stop:
+            return [self._block_to(replace(self, start=self.stop))]
+        return [further, self._block_to(further)]
+
+    def _block_to(self, other: Tail) -> Piece:
+        return self.block(self.body, *sorted([self.edge, other.edge]))

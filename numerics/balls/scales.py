@@ -14,6 +14,7 @@ from lemmacheck.numerics.balls.values import ONE, ZERO, Undecided, Value, finite
 
 Monomial: TypeAlias = tuple[fmpq, fmpq]  # (r, s) is u^r log(u)^s, with r, s >= 0
 LOG: Monomial = (ZERO, ONE)
+LARGEST_ZETA = 100
 
 
 class Scale(NamedTuple):
@@ -70,22 +71,39 @@ class Scale(NamedTuple):
             raise Undecided
         return (arb(rate).upper() * arb(start) ** r * arb(start).log() ** s).exp()
 
-    def tail(self, start: fmpq, *, discrete: bool) -> arb:
-        """The integral from `start` to infinity, or the sum over the integers above `start`.
+    def integral(self, start: fmpq, stop: fmpq | None) -> arb:
+        """The integral from `start` to `stop`, where None is infinity."""
+        if not self.exponent and self.logs == 0:
+            return _power_integral(self.power, arb(start), stop and arb(stop))
+        if not self.exponent and self.power == -1:
+            return _power_integral(self.logs, arb(start).log(), stop and arb(stop).log())
+        return self._majorised(start)
 
-        Such a sum of a falling function lies between its integrals from start + 1 and from start.
-        """
-        if not self.exponent and (self.logs == 0 or self.power == -1):
-            whole = self._integral(start)
-            return whole.union(self._integral(start + 1)) if discrete else whole
-        slack = ONE if self.exponent else arb((-1 - self.power) / 2).lower()
-        majorant = Scale(-1 - slack)
-        return up_to(self.over(majorant).range(start) * majorant._integral(start))
+    def sum(self, start: fmpq, stop: fmpq | None) -> arb:
+        """The sum over the integers above `start`, up to and with `stop`."""
+        if not self.exponent and self.logs == 0 and abs(self.power) < LARGEST_ZETA:
+            if stop is None and not self.power < -1:
+                raise Undecided
+            return finite(self._zeta(start + 1) - (self._zeta(stop + 1) if stop else 0))
+        self.range(start)  # checks that a scale with an exact integral falls; a majorant does
+        return self.integral(start, stop).union(self.integral(start + 1, stop and stop + 1))
 
-    def _integral(self, start: fmpq) -> arb:
-        """That of u^p for p < -1, or of log(u)^q/u for q < -1."""
-        plain = self.logs == 0
-        base, degree = (arb(start), self.power + 1) if plain else (arb(start).log(), self.logs + 1)
-        if not degree < 0:
+    def _zeta(self, first: fmpq) -> arb:
+        """Hurwitz's zeta function, or what stands for it at its pole: z(k) - z(k + 1) = k^power."""
+        return -arb(first).digamma() if self.power == -1 else arb(-self.power).zeta(arb(first))
+
+    def _majorised(self, start: fmpq) -> arb:
+        """From 0 to the whole tail of a falling power that lies above the scale."""
+        power = -2 * ONE if self.exponent else arb((self.power - 1) / 2).upper()
+        above = self.over(Scale(power)).range(start)
+        return up_to(above * _power_integral(power, arb(start), None))
+
+
+def _power_integral(power: Value, start: arb, stop: arb | None) -> arb:
+    if stop is None:
+        if not power < -1:
             raise Undecided
-        return finite(base**degree / -degree)
+        return finite(start ** (power + 1) / -(power + 1))
+    if power == -1:
+        return finite((stop / start).log())
+    return finite((stop ** (power + 1) - start ** (power + 1)) / (power + 1))

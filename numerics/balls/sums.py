@@ -9,7 +9,15 @@ from fractions import Fraction
 from flint import arb, ctx, fmpq
 
 from lemmacheck.numerics.balls.body import Body
-from lemmacheck.numerics.balls.pieces import Piece, Tail, add_up, enclose_block, taylor_order
+from lemmacheck.numerics.balls.pieces import (
+    FAR,
+    FIRST_TAIL,
+    Piece,
+    Tail,
+    add_up,
+    enclose_block,
+    taylor_order,
+)
 from lemmacheck.numerics.balls.values import (
     ONE,
     ZERO,
@@ -25,7 +33,7 @@ from lemmacheck.numerics.balls.values import (
 from lemmacheck.theory.language.tree import Apply, Expr, Number, Variable, substitute
 
 TERMS_PER_BIT = 4  # a sum is short with this many terms for each bit of working precision
-FIRST_TAIL = 16
+FIRST_FACTORS = 64  # of a long product, which may have either sign
 Limit = int | float  # a float is infinite
 
 
@@ -71,7 +79,7 @@ def product(body: Body, low: Value | float, high: Value | float) -> Value:
         return ONE
     if isinstance(first, float):
         raise Undecided
-    stop = int(min(last, first + TERMS_PER_BIT * ctx.prec))
+    stop = int(last) if _is_short(first, last) else first + FIRST_FACTORS
     result = ONE
     for k in range(first, stop + 1):
         result = bounded(result * body.at(fmpq(k)))
@@ -93,6 +101,10 @@ def _limit(value: Value | float) -> Limit:
     return whole
 
 
+def _is_short(first: int, last: Limit) -> bool:
+    return bool(last <= first + TERMS_PER_BIT * ctx.prec)
+
+
 def _add_terms(body: Body, first: int, last: int) -> Value:
     result = ZERO
     for k in range(first, last + 1):
@@ -109,7 +121,7 @@ def _total(body: Body, first: Limit, last: Limit) -> Value:
         middle = min(0, last)
         reflected = substitute(body.expr, {body.index: Apply("neg", (Variable(body.index),))})
         return _total(body.with_expr(reflected), -middle, math.inf) + _total(body, middle + 1, last)
-    if last <= first + TERMS_PER_BIT * ctx.prec:
+    if _is_short(first, last):
         return _add_terms(body, first, int(last))
     if any(_alternates(node, body) for node in body.parts()):
         return _total_in_pairs(body, first, last)
@@ -117,10 +129,11 @@ def _total(body: Body, first: Limit, last: Limit) -> Value:
 
 
 def _long_total(body: Body, first: int, last: Limit) -> Value:
-    if isinstance(last, int):
-        return add_up([Block(body, fmpq(first - 1), fmpq(last))])
-    start = fmpq(max(first, 0) + FIRST_TAIL)
-    return add_up([Tail(body, start, Block, discrete=True), Block(body, fmpq(first - 1), start)])
+    start, stop = fmpq(max(first, 0) + FIRST_TAIL), fmpq(last) if isinstance(last, int) else None
+    if stop is not None and stop < FAR * start:
+        return add_up([Block(body, fmpq(first - 1), stop)])
+    tail = Tail(body, start, Block, stop, discrete=True)
+    return add_up([tail, Block(body, fmpq(first - 1), start)])
 
 
 def _total_in_pairs(body: Body, first: int, last: Limit) -> Value:

@@ -106,7 +106,7 @@ def exactly(value: Value) -> Value:
 
 def integer(value: Value) -> int | None:
     """The integer that a value is known to be."""
-    value = exactly(value)
+    value = value if isinstance(value, fmpq) else exactly(value)
     return int(value.p) if isinstance(value, fmpq) and value.q == 1 else None
 
 

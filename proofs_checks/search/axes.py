@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import itertools
 import math
 from collections.abc import Iterable, Iterator
 from functools import cached_property
@@ -70,15 +69,21 @@ class Axis:
         return self.members(end + inward * step for step in steps for end, inward in anchors)
 
     def sweep(self) -> Iterator[fmpq]:
-        """Every scale up to 10^100, then an even grid, and each small integer."""
-        for exponent in [*EXPONENTS, *(k for k in range(9, 100) if k not in EXPONENTS)]:
+        """The chief scales, an even grid, every scale up to 10^100, and then a finer grid."""
+        for exponent in EXPONENTS:
             yield from self.at_scale(exponent)
-        if self.width is not None:
-            yield from self.members(self.low + self.width * k / 120 for k in range(121))
-        anchors = [] if self.width is not None and not self.integer else self.ends
-        step = ONE if self.integer else fmpq(1, 6)
-        for k, (end, inward) in itertools.product(range(121), anchors or [(ZERO, 1), (ZERO, -1)]):
-            yield from self.members([end + inward * step * k])
+        yield from self._even_grid(60)
+        for exponent in (k for k in range(1, 100) if k not in EXPONENTS):
+            yield from self.at_scale(exponent)
+        yield from self._even_grid(2000 if self.integer else 500)
+
+    def _even_grid(self, count: int) -> Iterator[fmpq]:
+        if self.width is not None and not (self.integer and self.width > count):
+            return iter(self.members(self.low + self.width * k / count for k in range(count + 1)))
+        step = ONE if self.integer else fmpq(20, count)
+        anchors = self.ends or [(ZERO, 1), (ZERO, -1)]
+        values = (end + inward * step * k for k in range(count + 1) for end, inward in anchors)
+        return filter(self.__contains__, values)
 
     def draw(self, rng: Random) -> fmpq:
         """A landmark, a value of ordinary size, or now and then one at an extreme scale."""

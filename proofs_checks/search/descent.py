@@ -18,6 +18,7 @@ from lemmacheck.proofs_checks.search.constants import guesses
 from lemmacheck.proofs_checks.search.probe import Boundary, Probe, RationalPoint, Sample
 from lemmacheck.proofs_checks.search.rationals import rounded
 
+MOST_VALLEYS, SECTIONS = 6, 160
 MOST_STEPS = 40
 MOST_VARIABLES = 8  # that move in one step
 STARTS = 4  # for each link and each kind of margin
@@ -223,3 +224,37 @@ def _exact_options(value: fmpq) -> list[Coordinate]:
     if value.height_bits() <= 30:
         return [value]
     return next(filter(None, (list(guesses(value, bits)) for bits in (100, 50, 25))), [])
+
+
+def valleys(probe: Probe) -> None:
+    """In one real variable, close in on each local minimum of the samples by golden sections.
+
+    This needs no derivative, so it also finds a minimum at a kink.
+    """
+    if len(probe.axes) != 1 or any(axis.integer for axis in probe.axes.values()):
+        return
+    (name,) = probe.axes
+    samples = sorted({str(s.point): s for s in probe.samples}.values(), key=lambda s: s.point[name])
+    for link in (i for i, link in enumerate(probe.claim.links) if link.op != "=="):
+        margins = [(probe.margin(s, link), s.point[name]) for s in samples if s.state == "holds"]
+        triples = zip(margins, margins[1:], margins[2:], strict=False)
+        dips = [(b[0], a[1], b[1], c[1]) for a, b, c in triples if a[0] > b[0] < c[0]]
+        for dip in sorted(dips, key=lambda dip: dip[2].height_bits())[:MOST_VALLEYS]:
+            _golden_sections(probe, link, *dip)
+
+
+def _golden_sections(probe: Probe, link: int, least: arb, low: fmpq, x: fmpq, high: fmpq) -> None:
+    (name,) = probe.axes
+    for _ in range(SECTIONS):
+        far = high if high - x > x - low else low
+        trial = x + rounded((far - x) * fmpq(382, 1000), 3)[0]
+        margin = probe.margin(probe.visit({name: trial}), link)
+        if margin is None:
+            return
+        if margin < least:
+            low, high = sorted([x, far])
+            least, x = margin, trial
+        elif trial > x:
+            high = trial
+        else:
+            low = trial

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 import time
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
@@ -51,8 +50,10 @@ THOROUGH = (
     Stage(sampling.features, 80_000, "zeros of the parts"),
     Stage(sampling.exact_ties, 100_000, "equality points"),
     Stage(descent.descend, 600_000, "Newton's method in high precision"),
+    Stage(descent.valleys, 100_000, "golden sections"),
     Stage(solver.models, 50_000, "z3's models"),
 )
+CLOSED = (Stage(sampling.only_point, 1_000_000, "rising precision"),)
 PERSISTENT = (
     Stage(libraries.optimise, 300_000, "SciPy's optimisers"),
     Stage(libraries.generate, 100_000, "Hypothesis"),
@@ -109,8 +110,7 @@ class Hunt:
     def thorough(self, deadline: float) -> Finding | None:
         """Scales, random points, descents and solver models: a second or two at most."""
         if not self.claim.domains:
-            self._budget.limit, self._budget.deadline = math.inf, deadline
-            return self._confirm(self._targets[0], {})
+            return self._search(CLOSED, deadline)
         if not self.admissible():
             self._find_admissible_point(deadline)
         return self._search(THOROUGH, deadline)
@@ -146,9 +146,9 @@ class Hunt:
         """What was tried."""
         count = sum(target.probe.tried for target in self._targets)
         if not count:
-            return "no point at which the assumptions hold and the claim could be evaluated"
+            return "nothing: no point was found at which the claim applies and can be evaluated"
         if not self.claim.domains:
-            return "the two sides agree as far as they could be computed"
+            return "it holds as far as its sides could be computed"
         return f"{count:,} exact point{'s' * (count > 1)}, from " + ", ".join(self._tried)
 
     def _target(self, claim: Claim, solved: Mapping[str, Expr] | None = None) -> _Target:
@@ -199,14 +199,13 @@ class Hunt:
         self, target: _Target, point: Mapping[str, Coordinate], deadline: float
     ) -> Finding | None:
         deadline = max(deadline, time.monotonic() + GRACE)
-        if not all(isinstance(value, fmpq) for value in point.values()):
-            self._allow(MAX_OPERATIONS, deadline)
+        if not point or not all(isinstance(value, fmpq) for value in point.values()):
+            self._budget.deadline = deadline
             return self._confirm(target, point)
         self._allow(SIMPLIFYING_WORK, (time.monotonic() + deadline) / 2)
         simple = simplest(target.probe, dict(point))
         self._allow(CLIMBING_WORK, deadline)
         worse = worst(target.probe, simple)
-        self._allow(MAX_OPERATIONS, deadline)
         finding = self._confirm(target, simple)
         if finding and finding.verdict == "refuted" and worse != simple:
             other = self._confirm(target, worse)

@@ -6,7 +6,7 @@ import math
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from random import Random
 from typing import Literal, TypeAlias
 
@@ -19,10 +19,12 @@ from lemmacheck.numerics.balls.values import (
     Budget,
     Compiled,
     NoValue,
+    Point,
     Undecided,
     Undefined,
     Value,
     exactly,
+    finite,
     holds,
     sign,
 )
@@ -30,15 +32,21 @@ from lemmacheck.proofs_checks.replay.errors import Rejected
 from lemmacheck.proofs_checks.replay.witness import examine
 from lemmacheck.proofs_checks.search.axes import Axis
 from lemmacheck.proofs_checks.search.solving import difference, solve
-from lemmacheck.theory.language.tree import Binder, Claim, Relation, walk
+from lemmacheck.theory.language.tree import Binder, Claim, Relation, free_variables, walk
 
 RationalPoint: TypeAlias = dict[str, fmpq]
 State: TypeAlias = Literal["outside", "unknown", "holds", "tie", "refuted", "undefined"]
 
+PRECISIONS, COSTLY_PRECISIONS = (
+    (128, 512, 2048),
+    (64, 128, 256),
+)  # the latter for sums and integrals
+DEEP_TIES = 2  # after so many, a costly identity is tried at the first precision only
 WORK_PER_POINT = 250_000  # operations; a point that needs more is passed over
 OVERHEAD = 30  # of one point, in operations
 EXACT_COST, EXACT_PRECISION = 3_000, 1024
 MOST_SAMPLES = 5_000
+SECANT_STEPS = 25
 
 
 class Stop(Exception):
@@ -59,6 +67,7 @@ class Sample:
     point: RationalPoint
     state: State
     sides: Sequence[tuple[Value, Value]] = ()
+    precision: int = 0  # at which the state was found
     pins: Sequence[Boundary] = ()  # the boundaries onto which the point was moved
 
 
@@ -71,20 +80,25 @@ class Boundary:
     value: Compiled
 
 
+def _is_simple(point: RationalPoint) -> bool:
+    return all(value.height_bits() <= 6 for value in point.values())
+
+
 class Probe:
     def __init__(self, claim: Claim, rng: Random, budget: Budget) -> None:
         self.claim, self.rng, self.budget = claim, rng, budget
         self.axes = {name: Axis(domain) for name, domain in claim.domains.items()}
         self.samples: list[Sample] = []
+        self.doubtful: list[RationalPoint] = []  # simple points with no value yet
         self.known_points: list[RationalPoint] = []
-        self.tried = 0
+        self.tried = self._deep_ties = 0
         self.has_inside = False  # a point has met the assumptions
         self._sides = [self._compile(link) for link in claim.links]
         self._assumptions = [self._compile(assumption) for assumption in claim.assumptions]
         nodes = [node for part in claim.links + claim.assumptions for node in walk(part)]
         self._size = len(nodes) + OVERHEAD
         self.is_costly = any(isinstance(node, Binder) for node in nodes)
-        self.precisions: Sequence[int] = (64, 256) if self.is_costly else (128, 512, 2048)
+        self.precisions: Sequence[int] = COSTLY_PRECISIONS if self.is_costly else PRECISIONS
         self.is_strict = any(0 not in SIGNS[link.op] for link in claim.links)
 
     def _compile(self, relation: Relation) -> tuple[Compiled, Compiled]:
@@ -114,6 +128,12 @@ class Probe:
             self.tried += 1
             if len(self.samples) < MOST_SAMPLES:
                 self.samples.append(sample)
+        if sample.state == "unknown" and not self.is_costly and _is_simple(point):
+            self.doubtful.append(point)
+        if sample.state == "tie" and self.is_costly and len(precisions) > 1:
+            self._deep_ties += 1
+            if self._deep_ties == DEEP_TIES and all(link.op == "==" for link in self.claim.links):
+                self.precisions = self.precisions[:1]
         return sample
 
     def visit_exactly(self, point: Mapping[str, Coordinate]) -> None:
@@ -134,12 +154,14 @@ class Probe:
     def sample(self, point: RationalPoint, precisions: Sequence[int] = ()) -> Sample:
         """Evaluate the claim, with more bits while a link is in doubt."""
         limit = self.budget.limit
-        self.budget.limit = min(limit, self.budget.spent + WORK_PER_POINT)
+        if self.axes:
+            self.budget.limit = min(limit, self.budget.spent + WORK_PER_POINT)
         sample = Sample(point, "unknown")
         for precision in precisions or self.precisions:
             self.budget.spent += self._size * (1 + precision // 256)
             with ctx.workprec(precision), suppress(Undecided):
                 sample, is_final = self._evaluate(point)
+                sample.precision = precision
                 if is_final:
                     break
         self.budget.limit = limit
@@ -174,12 +196,33 @@ class Probe:
 
     @cached_property
     def boundaries(self) -> list[Boundary]:
-        return [
-            Boundary(number, name, compile_expression(value, self.budget))
-            for number, assumption in enumerate(self.claim.assumptions)
-            for name in self.axes
-            for value in solve(difference(assumption), name)
-        ]
+        found = []
+        for number, assumption in enumerate(self.claim.assumptions):
+            gap = difference(assumption)
+            solved = [(name, value) for name in self.axes for value in solve(gap, name)]
+            found += [Boundary(number, n, compile_expression(x, self.budget)) for n, x in solved]
+            if not solved and assumption.op != "==" and not self.is_costly:
+                function = compile_expression(gap, self.budget)
+                found += [
+                    Boundary(number, name, partial(self._secant, function, name))
+                    for name in self.axes
+                    if name in free_variables(gap)
+                ]
+        return found
+
+    def _secant(self, function: Compiled, name: str, point: Point) -> Value:
+        """A zero in one variable, by the secant method from where the point is."""
+        axis, old = self.axes[name], point[name]
+        new = (axis.members([old * fmpq(9, 8), old * fmpq(7, 8)]) + axis.landmarks)[0]
+        old, new, before = arb(old), arb(new), arb(function(point)).mid()
+        for _ in range(SECANT_STEPS):
+            self.budget.spent += self._size
+            value = arb(function({**point, name: new})).mid()
+            step = finite(value * (new - old) / (value - before))
+            old, new, before = new, (new - step).mid(), value
+            if abs(step) < abs(new) * arb(2) ** (-2 * ctx.prec // 3):
+                return new
+        raise Undecided
 
     def repaired(
         self, point: RationalPoint, pins: Sequence[Boundary] = (), fixed: Collection[str] = ()
@@ -222,7 +265,7 @@ class Probe:
         return None
 
     def margin(self, sample: Sample, link: int, *, relative: bool = False) -> arb | None:
-        """How far a link is from failing, perhaps relative to its smaller side; below 0 it fails."""
+        """How far a link is from failing, perhaps relative to its smaller side."""
         if not sample.sides:
             return None
         left, right = sample.sides[link]

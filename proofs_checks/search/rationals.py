@@ -13,13 +13,13 @@ MOST_DIGITS = 60
 
 def complexity(value: fmpq) -> tuple[int, int, int, bool]:
     """Orders rationals by how long they are to write, then how round, then how small."""
-    parts = [str(abs(value.p))] + [str(value.q)] * (value.q != 1)
-    significant = sum(len(part.rstrip("0")) or 1 for part in parts)
-    return sum(map(len, parts)), significant, int(abs(value.p) + value.q), bool(value < 0)
+    top, _, bottom = str(abs(value)).partition("/")
+    significant = (len(top.rstrip("0")) or 1) + len(bottom.rstrip("0"))
+    return len(top) + len(bottom), significant, int(abs(value.p) + value.q), bool(value < 0)
 
 
 def distinct(values: Iterable[fmpq]) -> list[fmpq]:
-    return list({(value.p, value.q): value for value in values}.values())
+    return list({str(value): value for value in values}.values())
 
 
 def magnitude(value: fmpq) -> int:

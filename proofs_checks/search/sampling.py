@@ -20,6 +20,7 @@ from lemmacheck.proofs_checks.search.solving import difference, solve
 from lemmacheck.theory.language.tree import Apply, Expr, free_variables, walk
 
 MOST_FEATURES = 30
+CLOSED_PRECISIONS = (64, 192, 512, 2048, 8192)
 _OFFSETS = (1, 2, 3, 4, 6, 9, 13, 18, 25, 40)
 
 
@@ -77,14 +78,24 @@ def first_look(probe: Probe) -> None:
         for value in axis.at_scale(exponent)
     )
     corners = (dict(zip(axes, values, strict=True)) for values in itertools.product(*ends))
-    for point in itertools.chain(
-        itertools.islice(grid(probe), 28),
-        (diagonal(probe, value, base) for value in shared if len(axes) > 1),
+    points = itertools.chain(
+        itertools.islice(grid(probe), 20),
+        (diagonal(probe, value, base) for value in shared),
         itertools.islice(corners, 8),
-        itertools.islice(scales, 24),
-        (draw(probe) for _ in range(12 * (len(axes) > 1))),
-    ):
-        probe.visit(point, precisions=probe.precisions[:1])
+        itertools.islice(scales, 16),
+        (draw(probe) for _ in range(8 * (len(axes) > 1))),
+    )
+    seen = set()
+    for point in points:
+        if (key := str(point)) not in seen:
+            seen.add(key)
+            probe.visit(point, precisions=probe.precisions[:1])
+
+
+def only_point(probe: Probe) -> None:
+    """A claim with no variable, as closely as the budget allows."""
+    if probe.visit({}, precisions=CLOSED_PRECISIONS).state != "holds":
+        probe.visit_exactly({})
 
 
 def small_points(probe: Probe) -> None:
@@ -137,9 +148,11 @@ def ties(probe: Probe, most: int) -> list[Sample]:
 
 
 def exact_ties(probe: Probe) -> None:
-    """A strict link fails where its sides are equal, which balls alone cannot show."""
+    """Points where balls stall: a strict link's sides may be equal, or a divisor exactly 0."""
     for sample in ties(probe, 4) if probe.is_strict else []:
         probe.visit_exactly(sample.point)
+    for point in probe.doubtful[:4]:
+        probe.visit_exactly(point)
 
 
 def near_ties(probe: Probe) -> None:

@@ -47,12 +47,13 @@ def _round_numbers(value: fmpq) -> Iterator[fmpq]:
 
 def simplest(probe: Probe, point: RationalPoint) -> RationalPoint:
     """Simplify one coordinate after another while the claim still fails in the same way."""
-    state = probe.sample(point).state
+    start = probe.sample(point)
+    state, precisions = start.state, [p for p in probe.precisions if p <= start.precision]
 
     def attempt(trial: RationalPoint, fixed: Collection[str]) -> RationalPoint | None:
         with ctx.workprec(probe.precisions[0]):
             trial, _ = probe.repaired(trial, fixed=fixed)
-        return trial if probe.sample(trial).state == state else None
+        return trial if probe.sample(trial, precisions).state == state else None
 
     def first(trials: Iterator[RationalPoint], fixed: Collection[str]) -> RationalPoint | None:
         for trial in trials:
@@ -85,16 +86,18 @@ def _roundings(probe: Probe, point: RationalPoint) -> Iterator[RationalPoint]:
 
 
 def _replacements(probe: Probe, point: RationalPoint, name: str) -> Iterator[RationalPoint]:
-    """A simpler value for one variable, alone or with the later ones following it."""
+    """A simpler value for one variable: alone, or with later ones shifted or scaled along."""
     old = point[name]
     later = list(point)[list(point).index(name) + 1 :]
     close = [other for other in later if abs(point[other] - old) <= abs(old) / 10]
-    for value in simpler(old, probe.axes[name]):
+    for place, value in enumerate(simpler(old, probe.axes[name])):
         yield point | {name: value}
-        if close:
-            shifted = {other: point[other] + value - old for other in close}
-            if all(shifted[other] in probe.axes[other] for other in close):
-                yield point | shifted | {name: value}
+        followers = [{other: point[other] + value - old for other in close}]
+        if place < 4 and old.height_bits() > 4:
+            followers.append({other: point[other] * value / old for other in later})
+        for moved in followers:
+            if moved and all(x in probe.axes[other] for other, x in moved.items()):
+                yield point | moved | {name: value}
 
 
 def worst(probe: Probe, point: RationalPoint) -> RationalPoint:
@@ -109,7 +112,7 @@ def worst(probe: Probe, point: RationalPoint) -> RationalPoint:
         new, old = probe.margin(sample, link), probe.margin(best, link)
         return sample.state == "refuted" and None not in (new, old) and 1000 * new < 1001 * old
 
-    for step in (0, 1, 1, 0.5, 0.25, 0.1, 0.03):
+    for step in (0, 1, 0.5, 0.2, 0.05):
         for name, axis in probe.axes.items():
             reach = WORST_REACH * max(abs(point[name]), 1)
             for value in _neighbours(axis, best.point[name], step):
