@@ -9,6 +9,7 @@ from lemmacheck.proofs_checks.wording import (
     Detail,
     evidence,
     hypotheses,
+    indentation,
     point_text,
     printable,
     verdict_note,
@@ -17,7 +18,10 @@ from lemmacheck.theory.errors import InputError
 
 MOST_ROWS = 60
 # The labels whose lines are formulas in the plain syntax.
-FORMULA_LABELS = ("for", "assuming", "link", "witness", "sides", "no value", "worst", "annotate")
+FORMULA_LABELS = {
+    *("for", "assuming", "link", "witness", "sides"),
+    *("no value", "worst", "holds on", "annotate"),
+}
 
 
 def escape(text: str) -> str:
@@ -42,7 +46,7 @@ def bullets(details: Iterable[Detail]) -> list[str]:
         if len(texts) == 1:
             lines.append(f"{heading} {write(texts[0])}")
         else:
-            lines += [heading, *(f"  - {write(text)}" for text in texts)]
+            lines += [heading, *(f"  {indentation(text)}- {write(text)}" for text in texts)]
     return lines
 
 

@@ -31,6 +31,11 @@ def printable(text: object) -> str:
     return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], line)
 
 
+def indentation(line: str) -> str:
+    """The spaces that place a line of a proof under the step that it serves."""
+    return line[: len(line) - len(line.lstrip(" "))]
+
+
 def point_text(point: Mapping[str, Any]) -> str:
     """Such as `n = 3, p = 1/2`."""
     return ", ".join(f"{name} = {_short(value)}" for name, value in point.items())
@@ -98,11 +103,10 @@ def _fault(result: Result) -> _Pairs:
     yield "printed", result.printed
     yield "link", result.link
     yield "witness", point_text(result.witness or {})
-    yield "sides", point_text(result.values or {})
+    yield "sides", _sides_text(result.values or {})
     yield "no value", result.part
     if result.worst:
-        sides = point_text(result.worst.get("values") or {})
-        yield "worst", f"{point_text(result.worst['witness'])}: {sides}"
+        yield "worst", [point_text(result.worst["witness"]), _sides_text(result.worst["values"])]
     if result.origin == "transcription":
         yield "origin", "more likely the transcription than the paper"
     yield "correction", result.correction
@@ -142,6 +146,16 @@ def _details(pairs: list[tuple[str, str | list[str] | None]]) -> list[Detail]:
         for label, text in pairs
         if text
     ]
+
+
+def _sides_text(values: Mapping[str, str]) -> str:
+    """A long fraction gets its decimals too, so that the eye can compare the sides."""
+
+    def glossed(value: str) -> str:
+        fraction = re.fullmatch(r"(-?\d{1,100})/([1-9]\d{3,100})", value, re.ASCII)
+        return f"{value} ({int(fraction[1]) / int(fraction[2]):.8g})" if fraction else value
+
+    return point_text({name: glossed(str(value)) for name, value in values.items()})
 
 
 def _short(value: object) -> str:

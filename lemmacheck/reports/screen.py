@@ -17,6 +17,7 @@ class Line(NamedTuple):
     label_style: str = ""
     text_style: str = ""
     wrap: bool = True
+    hang: int = 0  # how much further a wrapped line is indented, where there is room
 
 
 BLANK = Line()
@@ -61,5 +62,8 @@ def _pieces(line: Line, width: int) -> list[str]:
     room = max(width - len(line.label), _NARROWEST_TEXT)
     if not line.wrap or len(line.text) <= room:
         return [line.text]
-    wrapper = textwrap.TextWrapper(room, break_long_words=False, break_on_hyphens=False)
+    indent = " " * (line.hang if room - line.hang >= 2 * _NARROWEST_TEXT else 0)
+    wrapper = textwrap.TextWrapper(
+        room, subsequent_indent=indent, break_long_words=False, break_on_hyphens=False
+    )
     return wrapper.wrap(line.text) or [""]

@@ -8,6 +8,7 @@ from lemmacheck.proofs_checks.wording import (
     Detail,
     evidence,
     hypotheses,
+    indentation,
     place_text,
     size_text,
     tightness_text,
@@ -46,7 +47,9 @@ def _block(result: Result, details: Iterable[Detail], *remarks: str) -> Iterator
     yield Line("  ", result.statement, text_style="bold")
     for label, texts in details:
         for i, text in enumerate(texts):
-            yield Line(f"  {label if i == 0 else '':<11}", text, "dim", wrap=label != "annotate")
+            margin = f"  {label if i == 0 else '':<11}"
+            hang = len(indentation(text)) + 4 if len(texts) > 1 else 0
+            yield Line(margin, text, "dim", wrap=label != "annotate", hang=hang)
     yield BLANK
 
 
@@ -86,7 +89,8 @@ def _table(outline: Outline, statements: list[Result]) -> Iterator[Line]:
         steps = outline.steps(result)
         counted = f"[{count(len(steps), 'step')}: {tally(steps)}]" if steps else None
         about = " ".join(filter(None, [result.title, "(ours)" if result.ours else None, counted]))
-        yield _verdict_line(result, f"{name:<{width}}  {about}".rstrip(), "  ")
+        row = _verdict_line(result, f"{name:<{width}}  {about}".rstrip(), "  ")
+        yield row._replace(hang=width + 2)
 
 
 def _findings(outline: Outline) -> Iterator[Line]:

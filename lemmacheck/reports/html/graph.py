@@ -1,4 +1,4 @@
-"""A paper's dependency graph: a box for each statement, and in it a square for each part."""
+"""A paper's dependency graph: a box for each statement, and in it a mark for each part."""
 
 from itertools import pairwise
 
@@ -21,7 +21,7 @@ def dependency_graph(outline: Outline, statements: list[Result]) -> Markup:
     drawn = [result for result in statements if result.id in linked]
     caption = (
         "An arrow runs from a statement to one that uses it, and is dashed where what is used is "
-        "false. Each square is a step or a correction. Click any of them."
+        "false. Each small mark is a step or a correction, round if it is a fault. All are links."
     )
     return tag(
         "figure",
@@ -47,13 +47,14 @@ def _edges(outline: Outline, statements: list[Result]) -> dict[Edge, bool]:
 
 def _drawing(outline: Outline, statements: list[Result], edges: dict[Edge, bool]) -> Markup:
     heights = {result.id: _height(outline, result) for result in statements}
-    layout = lay_out(heights, list(edges))
+    faulty_first = sorted(edges, key=lambda edge: not edges[edge])
+    layout = lay_out(heights, faulty_first)
     nodes = []
     for result in statements:
         column = layout.column[result.id]
         top = layout.middle[result.id, column] - heights[result.id] / 2
         nodes.append(_node(outline, result, _left(column), top))
-    arrows = [_arrow(layout, edge, edges[edge]) for edge in sorted(layout.routes, key=edges.get)]
+    arrows = [_arrow(layout, edge, edges[edge]) for edge in reversed(layout.routes)]
     return _canvas(_left(max(layout.column.values())) + _WIDTH, layout.height, arrows, nodes)
 
 

@@ -5,7 +5,14 @@ from collections.abc import Iterable, Mapping
 from lemmacheck.proofs_checks.notebook import FORMULA_LABELS, is_typed, statement_latex
 from lemmacheck.proofs_checks.report import FAULTS, tally
 from lemmacheck.proofs_checks.result import Result
-from lemmacheck.proofs_checks.wording import Detail, evidence, hypotheses, place_text, verdict_note
+from lemmacheck.proofs_checks.wording import (
+    Detail,
+    evidence,
+    hypotheses,
+    indentation,
+    place_text,
+    verdict_note,
+)
 from lemmacheck.reports.html.markup import Content, Markup, anchor, badge, join, tag
 from lemmacheck.reports.html.mathml import typeset
 from lemmacheck.reports.outline import WEIGHTS, Outline, count
@@ -125,7 +132,13 @@ def _rows(details: Iterable[Detail]) -> Content:
 def _lines(label: str, texts: tuple[str, ...]) -> Content:
     if label in FORMULA_LABELS:
         return [tag("div", tag("code", text)) for text in texts]
-    return [tag("div", text, class_="line" if label == "proof" else None) for text in texts]
+    if len(texts) == 1:
+        return texts[0]
+    return [tag("div", text, class_="line", style=_margin(text)) for text in texts]
+
+
+def _margin(line: str) -> str | None:
+    return f"margin-left:{len(indentation(line))}ch" if indentation(line) else None
 
 
 def _chips(texts: Iterable[str | None]) -> Content:

@@ -8,6 +8,7 @@ the mean of its neighbours, which removes most crossings.
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from graphlib import TopologicalSorter
 from itertools import pairwise
 from statistics import fmean
 
@@ -15,7 +16,7 @@ Edge = tuple[str, str]  # from what is used to what uses it
 Place = tuple[str, int]  # a node and a column: its own, or one that its edges pass through
 
 _SWEEPS = 8
-_GAP, _LANE = 12.0, 0.0
+_GAP = 12.0
 
 
 @dataclass
@@ -27,14 +28,13 @@ class Layout:
 
 
 def lay_out(heights: Mapping[str, float], edges: Sequence[Edge]) -> Layout:
-    """Place nodes of these heights. An edge that would close a cycle is left out."""
+    """Place nodes of these heights. An edge that closes a cycle with earlier ones is left out."""
+    edges = _without_cycles(edges)
     column = _columns(list(heights), edges)
     routes = {
-        (a, b): [*((a, i) for i in range(column[a], column[b])), (b, column[b])]
-        for a, b in edges
-        if column[a] < column[b]
+        (a, b): [*((a, i) for i in range(column[a], column[b])), (b, column[b])] for a, b in edges
     }
-    size = {place: _LANE for route in routes.values() for place in route}
+    size = {place: 0.0 for route in routes.values() for place in route}
     size |= {(node, column[node]): height for node, height in heights.items()}
     middle = _arrange(size, [pair for route in routes.values() for pair in pairwise(route)])
     top = min(middle[place] - size[place] / 2 for place in size)
@@ -42,21 +42,31 @@ def lay_out(heights: Mapping[str, float], edges: Sequence[Edge]) -> Layout:
     return Layout(column, {place: y - top for place, y in middle.items()}, routes, bottom - top)
 
 
+def _without_cycles(edges: Sequence[Edge]) -> list[Edge]:
+    """Steps form no cycle, but two statements may each use a step of the other."""
+    kept = []
+    reach = {node: {node} for edge in edges for node in edge}
+    for used, user in edges:
+        if used not in reach[user]:
+            kept.append((used, user))
+            for reached in reach.values():
+                if used in reached:
+                    reached |= reach[user]
+    return kept
+
+
 def _columns(nodes: list[str], edges: Sequence[Edge]) -> dict[str, int]:
-    """Columns by the longest path; then each node moves right, as near its users as it can."""
+    """Columns by the longest path; then a node moves right if that shortens its edges."""
     uses, users = defaultdict(list), defaultdict(list)
     for used, user in edges:
         uses[user].append(used)
         users[used].append(user)
     column: dict[str, int] = {}
-    while waiting := [node for node in nodes if node not in column]:
-        ready = [node for node in waiting if all(used in column for used in uses[node])]
-        for node in ready or waiting[:1]:
-            column[node] = 1 + max((column.get(used, -1) for used in uses[node]), default=-1)
+    for node in TopologicalSorter({node: uses[node] for node in nodes}).static_order():
+        column[node] = 1 + max((column[used] for used in uses[node]), default=-1)
     for node in reversed(column):
-        later = [column[user] for user in users[node] if column[user] > column[node]]
-        if len(later) > len(uses[node]) or (later and not uses[node]):
-            column[node] = min(later) - 1
+        if len(users[node]) > len(uses[node]):
+            column[node] = min(column[user] for user in users[node]) - 1
     return column
 
 

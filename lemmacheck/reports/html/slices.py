@@ -111,6 +111,8 @@ def _window(
 
 
 def _radius(domain: Domain, centre: Fraction, zoom: bool) -> Fraction:
+    if abs(centre) > 100:  # what happens near 0 is on another scale
+        return abs(centre) * 3 / 4
     if domain.integer:
         return max(abs(centre), Fraction(15))
     if zoom and 0 < abs(centre) < Fraction(1, 8):
