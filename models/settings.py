@@ -72,8 +72,11 @@ def read_list(value: object, key: str, example: str) -> list[Any]:
     return list(value)
 
 
-def read_keys(table: object, name: str, known: Iterable[str]) -> dict[str, Any]:
-    """A table's entries under their standard spelling. An unknown key suggests the nearest."""
+def read_keys(
+    table: object, name: str, known: Iterable[str], homes: Mapping[str, str] | None = None
+) -> dict[str, Any]:
+    """A table's entries under their standard spelling. An unknown key is told the table that
+    `homes` gives it, or else the nearest known key."""
     if not isinstance(table, Mapping):
         raise InputError(f"{name or 'the config'} must be a table of keys, not {table!r:.40}")
     known, entries = list(known), {}
@@ -83,6 +86,8 @@ def read_keys(table: object, name: str, known: Iterable[str]) -> dict[str, Any]:
         if key in entries:
             raise InputError(f"{place} is given twice")
         if key not in known:
+            if homes and key in homes:
+                raise InputError(f"the key {place!r:.60} belongs under [{homes[key]}]")
             near = difflib.get_close_matches(key, known, 1)
             hint = f"did you mean {near[0]}?" if near else f"the keys are {', '.join(known)}"
             raise InputError(f"unknown key {place!r:.60}; {hint}")
