@@ -6,10 +6,12 @@ from collections.abc import Iterable
 from lemmacheck.proofs_checks.report import FAULTS, Report, is_wrong, tally
 from lemmacheck.proofs_checks.result import Result
 from lemmacheck.proofs_checks.wording import (
+    FORMULA_LABELS,
     Detail,
     evidence,
     hypotheses,
     indentation,
+    is_typed,
     point_text,
     printable,
     verdict_note,
@@ -17,11 +19,6 @@ from lemmacheck.proofs_checks.wording import (
 from lemmacheck.theory.errors import InputError
 
 MOST_ROWS = 60
-# The labels whose lines are formulas in the plain syntax.
-FORMULA_LABELS = {
-    *("for", "assuming", "link", "witness", "sides"),
-    *("no value", "worst", "holds on", "annotate"),
-}
 
 
 def escape(text: str) -> str:
@@ -48,11 +45,6 @@ def bullets(details: Iterable[Detail]) -> list[str]:
         else:
             lines += [heading, *(f"  {indentation(text)}- {write(text)}" for text in texts)]
     return lines
-
-
-def is_typed(result: Result) -> bool:
-    """Whether a result's statement is a formula in the plain syntax, and not prose."""
-    return result.vars is not None and result.kind in (None, "claim")
 
 
 def statement_latex(result: Result) -> str | None:

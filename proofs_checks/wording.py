@@ -8,6 +8,11 @@ from lemmacheck.proofs_checks.report import is_wrong
 from lemmacheck.proofs_checks.result import Result
 
 LONGEST_VALUE = 400
+# The labels whose lines are formulas in the plain syntax.
+FORMULA_LABELS = {
+    *("for", "assuming", "link", "witness", "sides"),
+    *("no value", "worst", "holds on", "annotate"),
+}
 # Control codes, marks that reverse or hide text, line separators, and halves of surrogate pairs.
 _UNPRINTABLE = re.compile(
     "[\x00-\x1f\x7f-\x9f\u061c\u200b-\u200f\u2028-\u202e\u2060-\u2069\ud800-\udfff\ufeff]"
@@ -29,6 +34,11 @@ def printable(text: object) -> str:
     """
     line = re.sub(r"[ \t]*\n\s*|\t", " ", str(text))
     return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], line)
+
+
+def is_typed(result: Result) -> bool:
+    """Whether a result's statement is a formula in the plain syntax, and not prose."""
+    return result.vars is not None and result.kind in (None, "claim")
 
 
 def indentation(line: str) -> str:

@@ -33,7 +33,7 @@ def run(*command, folder=None, status=0):
 def install(requirement, place):
     """The scripts of a new environment that sees our dependencies, but not this checkout.
 
-    A folder named in a .pth file is not searched for more of them, so the editable hook is left out.
+    A folder named in a .pth file is not searched for others, so the editable hook stays out.
     """
     venv.create(place, symlinks=os.name == "posix")
     scripts = place / ("Scripts" if os.name == "nt" else "bin")

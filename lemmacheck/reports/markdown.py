@@ -1,12 +1,13 @@
 """The findings as Markdown, to paste into a review."""
 
-from lemmacheck.proofs_checks.notebook import bullets, code, escape, is_typed
+from lemmacheck.proofs_checks.notebook import bullets, code, escape
 from lemmacheck.proofs_checks.report import Report
 from lemmacheck.proofs_checks.result import Result
 from lemmacheck.proofs_checks.wording import (
     Detail,
     evidence,
     hypotheses,
+    is_typed,
     place_text,
     size_text,
     verdict_note,

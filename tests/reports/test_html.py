@@ -132,6 +132,12 @@ def test_a_violation_too_small_for_floats_shows_in_the_difference():
     assert [sample.gap / 1e-40 for sample in found.samples] == pytest.approx([1] * 62, rel=0.01)
 
 
+@pytest.mark.parametrize("witness", ["sqrt(2)", "root(x^2 - 2, 1, 2)"])
+def test_an_irrational_witness_is_marked(witness):
+    found = slice_of(typed("x^2 != 2", {"x": "real"}, witness={"x": witness}))
+    assert found.witness == pytest.approx(math.sqrt(2))
+
+
 def test_a_narrow_violation_is_zoomed_in_on():
     found = slice_of(typed("abs(x - 1) >= 1/300", {"x": "real"}, witness={"x": "1"}))
     assert 3 < sum(sample.fails for sample in found.samples) < 30

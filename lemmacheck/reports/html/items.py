@@ -2,14 +2,16 @@
 
 from collections.abc import Iterable, Mapping
 
-from lemmacheck.proofs_checks.notebook import FORMULA_LABELS, is_typed, statement_latex
+from lemmacheck.proofs_checks.notebook import statement_latex
 from lemmacheck.proofs_checks.report import FAULTS, tally
 from lemmacheck.proofs_checks.result import Result
 from lemmacheck.proofs_checks.wording import (
+    FORMULA_LABELS,
     Detail,
     evidence,
     hypotheses,
     indentation,
+    is_typed,
     place_text,
     verdict_note,
 )

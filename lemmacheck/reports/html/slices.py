@@ -8,19 +8,22 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
-from flint import arb, fmpq
+from flint import arb, ctx, fmpq
 
 from lemmacheck.numerics.balls.evaluate import at_rising_precision, compile_expression
+from lemmacheck.numerics.balls.points import Coordinate
+from lemmacheck.numerics.balls.roots import Root
 from lemmacheck.numerics.balls.values import Budget, NoValue, Undecided, Value, holds, to_fmpq
+from lemmacheck.proofs_checks.replay.errors import Rejected
+from lemmacheck.proofs_checks.replay.witness import read_witness
 from lemmacheck.proofs_checks.result import Result
 from lemmacheck.reports.html.chart import LARGEST
 from lemmacheck.theory.errors import InputError
 from lemmacheck.theory.language.claims import read_claim
-from lemmacheck.theory.language.plain import parse_expression
 from lemmacheck.theory.language.printing import to_plain
-from lemmacheck.theory.language.tree import Claim, Domain, Expr, Relation, free_variables
+from lemmacheck.theory.language.tree import Claim, Domain, Relation, free_variables
 
-_STEPS = 60
+_STEPS, _MOST_BITS = 60, 1024
 _WORK = 20_000  # operations for one value
 _MOST_AXES, _MOST_TRIES = 4, 400
 _PLAIN_VALUES = [Fraction(n, 20) for n in (10, 40, 5, 20, 100, 2, 600, -10, 20_000, -40, 0)]
@@ -54,8 +57,8 @@ def slice_of(result: Result) -> Slice | None:
             claim.links[0],
         )
         texts = result.witness or _plain_point(claim)
-        point = {name: _value(parse_expression(texts[name]), {}) for name in claim.domains}
-    except (InputError, NoValue, KeyError):  # such as a witness that is a polynomial's root
+        point = {name: _value(at) for name, at in read_witness(claim, texts).items()}
+    except (InputError, NoValue, Rejected):
         return None
     slices = []
     for name in sorted(free_variables(link))[:_MOST_AXES]:
@@ -157,7 +160,7 @@ def _sides(relation: Relation, point: Mapping[str, Value]) -> list[Value | None]
                 raise Undecided
 
     with suppress(Undecided):
-        at_rising_precision(attempt, last=1024)
+        at_rising_precision(attempt, last=_MOST_BITS)
     return values
 
 
@@ -166,8 +169,13 @@ def _is_sharp(*values: Value) -> bool:
     return all(isinstance(value, fmpq) or value.rel_accuracy_bits() > 40 for value in values)
 
 
-def _value(expr: Expr, point: Mapping[str, Value]) -> Value:
-    return at_rising_precision(lambda: compile_expression(expr, Budget(_WORK))(point), 256, 1024)
+def _value(coordinate: Coordinate) -> Value:
+    if isinstance(coordinate, fmpq):
+        return coordinate
+    with ctx.workprec(_MOST_BITS):
+        if isinstance(coordinate, Root):
+            return coordinate.ball()
+        return compile_expression(coordinate, Budget(_WORK))({})
 
 
 def _float(value: Value | None) -> float | None:
