@@ -18,7 +18,7 @@ from lemmacheck.theory.language.printing import claim_fields
 from lemmacheck.theory.language.tree import Claim, free_variables
 
 DEFAULT_TIMEOUT = 10.0
-GRACE_SECONDS = 1.0  # the engine stops itself at the time limit; this much later it is killed
+GRACE_SECONDS = 2.0  # the engine stops itself at the time limit; this much later it is killed
 
 _Results = Generator[tuple[int, Result], None, None]  # each with the index of its entry
 

@@ -2,6 +2,7 @@
 
 import itertools
 import os
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -22,6 +23,7 @@ from lemmacheck.theory.language.latex.source import KEYWORDS
 from lemmacheck.theory.language.printing import claim_fields
 from lemmacheck.theory.language.tree import Claim, Relation, Variable, free_variables
 
+_WRAPPING = re.compile(r"^\\begin\{[^{}]*\}|\\label\{[^{}]*\}")
 _Reading = tuple[Link, Relation | str]  # a link, and what it says or why it is not checked
 _Settle = Callable[[list[Relation]], dict[str, Any]]  # from links to the fields of their entry
 
@@ -52,7 +54,7 @@ def _entry(
     location = document.location(display.start + offset)
     return Entry(
         id=label or os.path.basename(location),
-        text=printable(" ".join(display.text[:2000].split()), 200),
+        text=printable(" ".join(_WRAPPING.sub("", display.text[:2000]).split()), 200),
         location=location,
         inferred=not display.annotations,
         **fields,

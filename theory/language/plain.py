@@ -227,7 +227,7 @@ def _explain_token(token: Token, text: str, accepted: set[str]) -> str:
         return f'add brackets to show what "{shown}" applies to'
     if token.type == "RELATION" and accepted & {"CLOSE_ROUND", "CLOSE_SQUARE", "VBAR"}:
         return f'a bracket is not closed before "{shown}"'
-    if token.type == "COMMA" and "TIMES" in accepted:
+    if token.type == "COMMA" and "NUMBER" not in accepted:
         return 'unexpected ","; decimals take a point, and relations are joined with `and`'
     if "NUMBER" in accepted:
         return f'expected a number, a name or "(", not "{shown}"'

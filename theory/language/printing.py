@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import Any
 
 from lemmacheck.theory.exact import rational_text
-from lemmacheck.theory.language.building import CONSTANT_BY_VALUE
+from lemmacheck.theory.language.building import CONSTANT_BY_VALUE, LONGEST_RUN
 from lemmacheck.theory.language.tree import (
     Apply,
     Binder,
@@ -119,6 +119,8 @@ def _number(value: Fraction) -> tuple[str, int]:
 
 def _apply(node: Apply, taken: frozenset[str]) -> tuple[str, int]:
     head, parts = node.head, [_write(arg, taken) for arg in node.args]
+    if _starts_new_run(node):
+        parts[0] = f"({parts[0][0]})", ATOM
     match head:
         case "+" | "-":
             return f"{parts[0][0]} {head} {_later_operand(parts[1], PRODUCT)}", SUM
@@ -131,6 +133,15 @@ def _apply(node: Apply, taken: frozenset[str]) -> tuple[str, int]:
     if len(parts) == 1 and head in taken:
         head = head.upper() if head.capitalize() in taken else head.capitalize()
     return f"{head}({', '.join(text for text, _ in parts)})", ATOM
+
+
+def _starts_new_run(node: Apply) -> bool:
+    """The readers regroup a run longer than LONGEST_RUN, so none is written without brackets."""
+    kin = next((heads for heads in (("+", "-"), ("*", "/")) if node.head in heads), ())
+    count, left = 0, node.args[0]
+    while isinstance(left, Apply) and left.head in kin:
+        count, left = count + 1, left.args[0]
+    return count > 0 and count % (LONGEST_RUN - 1) == 0
 
 
 def _operand(part: tuple[str, int], needed: int) -> str:

@@ -37,7 +37,8 @@ _CONCLUDES = word_set(
 )
 # The claim that follows is to be assumed, and not to be shown.
 _POSITS = re.compile(
-    r"\b(suppose|assume|if|provided|whenever|when|such|define\w*|let|set|where|choose)( that| by| as)?$"
+    r"\b(suppose|assume|if|provided|whenever|when|such|define\w*|let|set|where|choose)"
+    r"( that| by| as)?$"
     r"|\b(let|suppose|assume|if|choose|that|which)( (?!then)\w+){0,8} satisf\w+$|satisfying$"
 )
 # In its own sentence, these make a display something less than a plain assertion.

@@ -93,16 +93,18 @@ TOKENS |= {rf"\{name}": ("LETTER", name) for name in [*GREEK, *VARIANTS]}
 TOKENS |= {rf"\{name}": ("FUNCTION", head) for name, head in FUNCTION_WORDS.items()}
 
 GAPS = frozenset([r"\,", r"\:", r"\;", r"\>", "\\ ", "\\\n", "~", r"\thinspace", r"\enspace"])
-IGNORED = word_set(r"""$ \( \) \[ \] \! \/ \limits \nolimits \displaystyle \textstyle \scriptstyle \nonumber \notag
-    \qedhere \mathstrut \strut \relax \allowbreak \displaybreak \xspace \protect \small \hfill
-    \mathopen \mathclose \mathord \mathbin \mathrel \mathop \MoveEqLeft \textup""")
+IGNORED = word_set(
+    r"""$ \( \) \[ \] \! \/ \limits \nolimits \displaystyle \textstyle \scriptstyle \nonumber
+    \notag \qedhere \mathstrut \strut \relax \allowbreak \displaybreak \xspace \protect \small
+    \hfill \mathopen \mathclose \mathord \mathbin \mathrel \mathop \MoveEqLeft"""
+)
 # These take one argument, which is no part of the mathematics.
 SKIPPED_WITH_ARGUMENT = word_set(
     r"\tag \color \textcolor \phantom \hphantom \vphantom \hspace \vspace \footnote"
 )
 WRAPPERS = word_set(r"\boxed \lefteqn \ensuremath \smash \shoveleft \shoveright \mathclap")
 WORD_FONTS = word_set(r"\mathrm \operatorname \mathit \mathsf \mathtt")
-TEXT_FONTS = word_set(r"\text \textrm \textnormal \textit \textbf \mbox \hbox")
+TEXT_FONTS = word_set(r"\text \textrm \textnormal \textup \textit \textbf \mbox \hbox")
 DISPLAYS = word_set("equation align alignat flalign gather multline eqnarray displaymath dmath")
 INNER_DISPLAYS = word_set("aligned alignedat split gathered multlined subequations")
 

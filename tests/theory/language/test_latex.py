@@ -1,0 +1,117 @@
+import json
+import random
+import re
+from pathlib import Path
+
+import pytest
+import sympy
+
+from lemmacheck.theory import InputError
+from lemmacheck.theory.language.claims import read_claim
+from lemmacheck.theory.language.errors import LimitError
+from lemmacheck.theory.language.latex_printing import to_latex
+from lemmacheck.theory.language.printing import claim_fields
+from lemmacheck.theory.language.symbolic import to_sympy
+from lemmacheck.theory.language.tree import Apply, Binder, Constant, children
+
+HERE = Path(__file__).parent
+LABELLED = [json.loads(line) for line in (HERE.parents[1] / "data/latex.jsonl").open()]
+LISTED = [
+    line.split("  ==>  ")
+    for line in (HERE / "formulas.txt").read_text(encoding="utf-8").splitlines()[1:]
+]
+
+
+def meaning(claim):
+    """SymPy's form, in which `a^2/2` and `1/2*a^2` are the same."""
+    return [(link.op, *map(sympy.expand, to_sympy(link).args)) for link in claim.links]
+
+
+def readings(latex, vars=None):
+    with pytest.raises(InputError, match="ambiguous") as caught:
+        read_claim(latex, vars, latex=True)
+    return re.findall("`(.*?)`", str(caught.value))
+
+
+@pytest.mark.parametrize("case", LABELLED, ids=lambda case: case["id"])
+def test_labelled_formulas(case):
+    if case["ambiguous"]:
+        shown = {read_claim(text).links for text in readings(case["latex"], case["vars"])}
+        assert shown == {read_claim(text).links for text in case["readings"]}
+    else:
+        claim = read_claim(case["latex"], case["vars"], latex=True)
+        assert meaning(claim) == meaning(read_claim(case["plain"], case["vars"]))
+        assert not claim.undeclared
+
+
+@pytest.mark.parametrize("case", LISTED, ids=lambda case: case[0][:40])
+def test_listed_formulas(case):
+    latex, *expected = case
+    if expected[0].startswith("!"):
+        with pytest.raises(InputError, match=re.escape(expected[0][1:])):
+            read_claim(latex, latex=True)
+    elif len(expected) == 2:
+        assert list(map(read_claim, readings(latex))) == list(map(read_claim, expected))
+    else:
+        assert read_claim(latex, latex=True) == read_claim(expected[0])
+
+
+def with_exp(node):
+    """`e^x` is read as `exp(x)`."""
+    args = tuple(map(with_exp, children(node)))
+    if isinstance(node, Binder):
+        return Binder(node.head, args[0], node.index, *args[1:])
+    if not isinstance(node, Apply):
+        return node
+    is_exp = node.head == "^" and args[0] == Constant("e")
+    return Apply("exp", args[1:]) if is_exp else Apply(node.head, args)
+
+
+def test_random_claims_are_read_back_as_printed(random_claim):
+    rng = random.Random(2)
+    for _ in range(500):
+        claim = random_claim(rng)
+        latex = to_latex(claim)
+        read = read_claim(latex, claim_fields(claim)["vars"], latex=True)
+        expected = [(k.op, with_exp(k.left), with_exp(k.right)) for k in claim.links]
+        assert [(k.op, k.left, k.right) for k in read.links] == expected, latex
+
+
+@pytest.mark.parametrize(
+    ("ending", "vars", "assume"),
+    [
+        (r", \quad \forall x > -1", {"x": "real (-1, oo)"}, []),
+        (r"\quad \text{for all } x, y \in (0, 1].", dict.fromkeys("xy", "real (0, 1]"), []),
+        (r"\qquad (x \ge 1,\ y \in \mathbb{Z})", {"x": "real [1, oo)", "y": "int"}, []),
+        (r"\text{ for integers $x \ge 2$}", {"x": "int [2, oo)"}, []),
+        (r"\text{ for } x = 0, 1, \dots, y", {"x": "int [0, oo)", "y": "real"}, ["x <= y"]),
+        (r"\text{ if } 0 < x, y < 1", dict.fromkeys("xy", "real (0, 1)"), []),
+        (r"\text{ if } x + y = 1", dict.fromkeys("xy", "real"), ["x + y == 1"]),
+    ],
+)
+def test_conditions_at_the_end(ending, vars, assume):
+    fields = claim_fields(read_claim(r"x \le x^2" + ending, latex=True))
+    assert (fields["statement"], fields["vars"], fields["assume"]) == ("x <= x^2", vars, assume)
+
+
+def test_declared_names_decide_what_letters_mean():
+    vars = {"e": "real", "eps": "real", r"\hat p": "real", "c": "real", "lr": "real"}
+    latex = r"e^{\varepsilon} + \mathrm{e}^2 \le c(1 - \hat p) + \text{lr}"
+    fields = claim_fields(read_claim(latex, vars, [r"c \ge \frac12", "c < 1"], latex=True))
+    assert fields["statement"] == "e^eps + exp(1)^2 <= c*(1 - p_hat) + lr"
+    assert (fields["vars"]["c"], fields["assume"]) == ("real [1/2, oo)", ["c < 1"])
+
+
+def test_an_error_points_at_its_column():
+    with pytest.raises(InputError, match=r"column 11 of .*\\foo is not known"):
+        read_claim(r"x \le 1 + \foo", latex=True)
+
+
+@pytest.mark.parametrize(
+    "piece", ["{", "(", r"\log", r"\sqrt", "-", "x^{", r"\hat", r"\sum_{k=1}^n", "x+", "x<", "|x"]
+)
+def test_a_repeated_piece_is_refused_without_recursion(piece):
+    closing = {"{": "}", "(": ")", "x^{": "}"}.get(piece, "")
+    count = 6000 if piece == "x+" else 601
+    with pytest.raises(InputError if piece == "|x" else LimitError):
+        read_claim(f"{piece * count} x {closing * count} < 1", latex=True)
