@@ -48,6 +48,8 @@ class SampleModel:
         for place, (symbol, law) in enumerate(self._laws.items()):
             if sympy.Tuple(*law.parameters()).has(_MEAN, *list(self._laws)[place:]):
                 raise InputError(f"the law of {symbol} may depend only on the symbols before it")
+            if sympy.denom(sympy.together(law.moments(2)[1])).has(*self._laws):
+                raise InputError(f"the moments of {symbol} are not polynomial in earlier variables")
 
     def mean(self, function: Any) -> Any:
         """The average of a polynomial over the n draws. A matrix is averaged entry by entry."""
@@ -81,14 +83,10 @@ class SampleModel:
     def _engine(self, ring: fmpq_mpoly_ctx, names: Mapping[Any, str]) -> Engine:
         def convert(laws: Mapping[Any, Law]) -> dict[str, Law]:
             return {
-                names[symbol]: law.converted(lambda x: self._polynomial(x, ring, names))
+                names[symbol]: law.converted(lambda x: to_ratio(x, ring, names))
                 for symbol, law in laws.items()
             }
 
-        for symbol, law in self._laws.items():
-            second = law.moments(2)[1]
-            if sympy.denom(sympy.together(second)).has(*self._laws):
-                raise InputError(f"the moments of {symbol} are not polynomial in earlier variables")
         return Engine(to_ratio(self._n, ring, names), convert(self._latent), convert(self._draw))
 
     def _polynomial(

@@ -9,6 +9,8 @@ from typing import Any
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
+from lemmacheck.theory.errors import InputError
+
 
 def ring_of(names: Iterable[str]) -> fmpq_mpoly_ctx:
     """The polynomials in these variables, with rational coefficients."""
@@ -123,4 +125,8 @@ class Ratio:
 
     def at(self, point: Sequence[fmpq]) -> fmpq:
         """The value where the ring's variables take these values."""
-        return self.top(*point) / self.bottom(*point) if point else self.number()
+        if not point:
+            return self.number()
+        if (bottom := self.bottom(*point)) == 0:
+            raise InputError(f"the formula has no value where {self.bottom} is 0")
+        return self.top(*point) / bottom

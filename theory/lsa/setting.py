@@ -125,8 +125,10 @@ def with_dependence(setting: Setting, c1: object, c2: object) -> Setting:
     """Let the first states depend on each other. A `c1` or `c2` of None stays a symbol."""
     first: Value = "c1" if c1 is None else _number(c1, "c1")
     second: Value = "c2" if c2 is None else _number(c2, "c2")
-    if setting.n == 1 and c2 is None:
-        second = Fraction(0)  # an empty sum
+    if setting.n == 1:
+        if second not in ("c2", 0):
+            raise InputError("with n = 1 there is no pair of chains, so c2 is 0")
+        second = Fraction(0)
     if any(isinstance(value, Fraction) and value < 0 for value in (first, second)):
         raise InputError("c1 and c2 are sums of probabilities, so they cannot be negative")
     n, p = setting.n, setting.p

@@ -13,6 +13,7 @@ from lemmacheck.theory.lsa.moments import Moments, features
 from lemmacheck.theory.lsa.solve import Solution
 
 _LARGEST_MATRIX = 3  # a larger H is wider than a page, so its entries are listed
+_SUBSCRIPTED = {"c1": "c_{1}", "c2": "c_{2}"}
 
 
 def latex_rows(d: int, moments: Moments, solution: Solution | None) -> str:
@@ -72,4 +73,5 @@ def _polynomial(polynomial: fmpq_mpoly) -> str:
 
 @cache
 def _power(name: str, exponent: int) -> str:
-    return to_latex(Variable(name)) + (f"^{{{exponent}}}" if exponent > 1 else "")
+    symbol = _SUBSCRIPTED.get(name) or to_latex(Variable(name))
+    return symbol + (f"^{{{exponent}}}" if exponent > 1 else "")

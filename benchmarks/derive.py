@@ -1,0 +1,40 @@
+"""`derive lsa`, as a whole command, against expanding and integrating each entry in SymPy."""
+
+import os
+import subprocess
+import sys
+
+import harness
+
+BASELINE = "naive_sympy.py"
+
+
+def derive(d):
+    return [*harness.LEMMACHECK, "derive", "lsa", "--d", str(d), "--json"]
+
+
+def peak_megabytes(command):
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+    peak = os.wait4(process.pid, 0)[2].ru_maxrss
+    process.returncode = 0  # it has been reaped
+    return peak / (2**20 if sys.platform == "darwin" else 2**10)
+
+
+def row(baselines, d, baseline_d, target, remark=""):
+    ours = harness.seconds(lambda: harness.run(*derive(d)), repeats=3)
+    theirs = None
+    if baselines:
+        theirs = harness.seconds(
+            lambda: harness.run(sys.executable, baselines / BASELINE, baseline_d)
+        )
+    work = f"`derive lsa --d {d}`, symbolic in n and p"
+    return harness.Row(work, f"{BASELINE} at d = {baseline_d}", ours, theirs, target, remark)
+
+
+def rows(baselines):
+    memory = f"{peak_megabytes(derive(8)):.0f} MB at its peak"
+    return [row(baselines, 3, 3, 100), row(baselines, 8, 2, 1, memory)]
+
+
+if __name__ == "__main__":
+    harness.main(rows)
