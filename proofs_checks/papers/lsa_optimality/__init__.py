@@ -1,0 +1,1 @@
+"""The audit of "Global optimality of in-context Markovian dynamics learning"."""

@@ -1,0 +1,296 @@
+"""Theorem 1, Example 2 and appendix B: the two bounds on the true minimum."""
+
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from functools import cache
+from typing import Any
+
+import numpy as np
+import sympy
+from hypothesis import strategies as st
+
+from lemmacheck import numerics
+from lemmacheck.proofs_checks import Paper, at_least, at_most, equal, less_than, strategies
+
+from . import printed
+from .any_length import factorised_H, printed_H
+from .notation import BLOCKS, NAME, SIMPLE_P, SIZES, blocks, chains, derived, n, p, same_blocks
+
+section = Paper(NAME)
+HALF, PAPERS_P = Fraction(1, 2), Fraction(3, 10)
+CERTIFIED = "an exact positive definite certificate from below, and an exact loss from above"
+# The true minimum in units of 1e-9, by (d, n, p).
+MINIMA = {
+    (1, 2, PAPERS_P): 440192649,
+    (2, 100, PAPERS_P): 245416192,
+    (2, 10, HALF): 254604777,
+    (3, 100, PAPERS_P): 217206431,
+    (3, 10, HALF): 232209497,
+}
+SETTINGS = [dict(zip("dnp", setting, strict=True)) for setting in MINIMA]
+
+
+@cache
+def best(d: int, n: int, p: Fraction) -> Any:
+    return numerics.optimum(d, n=n, p=p)
+
+
+@section.exhaustive(
+    "theorem-1",
+    cases=SETTINGS,
+    coverage="five settings with d up to 3, against the certified minimum",
+    title="Bounds on the minimum (also Theorem 2)",
+    uses=["lemma-3"],
+    remark="psi(X*) is the nearest point that a multistart search finds",
+    cost=3,
+)
+def _(d: int, n: int, p: Fraction) -> Iterator[Any]:
+    """The least loss f* of real parameters is at least the relaxed minimum, and at most the loss of
+    psi(X*), the parameters whose coefficients are nearest to X*."""
+    found = best(d, n, p)
+    yield at_most(derived(d, n, p).optimal_relaxed_loss, found.upper, label="the lower bound")
+    yield at_most(found.lower, found.projected, label="the upper bound")
+
+
+@section.at_sizes("theorem-1", SETTINGS[1::2], trivial=HALF)
+def _(d: int, n: int, p: Fraction) -> tuple[None, Any]:
+    """Always predicting 0 has a loss of at most 1/2 here."""
+    return None, best(d, n, p).projected
+
+
+section.follows(
+    "theorem-1/step-same-loss",
+    "The relaxed loss at phi(v, A) is the loss of v and A.",
+    proved_by=["eq-9", "eq-11/corrected"],
+    title="The two losses agree",
+)
+
+
+@section.certificate("theorem-1/step-square", method=BLOCKS, title="X* minimises the relaxed loss")
+def _() -> Iterator[Any]:
+    """If H X* = b, the relaxed loss at X exceeds that at X* by (X - X*)' H (X - X*). So projecting
+    in the norm of H, in place of the Euclidean norm, would give f* itself."""
+    H, X, X_t, star, star_t = blocks("H X X' S S'")
+
+    def loss(column: Any, row: Any) -> Any:
+        return row * H * column - row * H * star - star_t * H * column
+
+    excess = loss(X, X_t) - loss(star, star_t)
+    yield from same_blocks(excess, (X_t - star_t) * H * (X - star), "the excess loss")
+
+
+@section.property(
+    "theorem-1/step-lower",
+    given={
+        "parameters": strategies.lsa_parameters(),
+        "n": st.integers(1, 200),
+        "p": strategies.probabilities(),
+    },
+    trials=40,
+    title="The lower bound",
+    proved_by=["theorem-1/step-same-loss", "theorem-1/step-square"],
+    cites=["a Gram matrix is positive semidefinite"],
+)
+def _(parameters: tuple[Any, Any], n: int, p: Fraction) -> Any:
+    """No v and A have a loss below the relaxed minimum."""
+    v, A = parameters
+    moments = derived(len(v) - 1, n, p)
+    return at_most(moments.optimal_relaxed_loss, moments.loss(v, A))
+
+
+section.unchecked(
+    "theorem-1/step-attained",
+    "The minima that define f* and psi are attained.",
+    reason="the paper assumes it, and it is a fact of topology: the image of phi is a closed cone",
+    title="Minimisers exist",
+)
+section.unchecked(
+    "theorem-1/step-upper",
+    "f* is at most the loss of psi(X*).",
+    reason="it is the definition of a minimum, and leaves nothing to compute",
+    title="The upper bound",
+)
+
+
+@section.exhaustive(
+    "theorem-1/true-minimum",
+    cases=SETTINGS,
+    complete=True,
+    coverage=f"each by {CERTIFIED}",
+    ours=True,
+    title="The minimum itself",
+    cost=3,
+)
+def _(d: int, n: int, p: Fraction) -> Iterator[Any]:
+    """To nine places, f* is 0.440192649 at (d, n, p) = (1, 2, 3/10), 0.245416192 at (2, 100, 3/10),
+    0.254604777 at (2, 10, 1/2), 0.217206431 at (3, 100, 3/10) and 0.232209497 at (3, 10, 1/2)."""
+    for bound in (best(d, n, p).lower, best(d, n, p).upper):
+        yield at_most(abs(bound * 10**9 - MINIMA[d, n, p]), HALF)
+
+
+@section.certificate(
+    "theorem-1/upper-is-loose",
+    method="the exact loss of the nearest point that a multistart search finds",
+    ours=True,
+    title="The upper bound can say nothing",
+    cost=1,
+)
+def _() -> Any:
+    """At d = 3, n = 100 and p = 3/10, the parameters found nearest to X* do worse than always
+    predicting 0."""
+    return less_than(derived(3, 100, PAPERS_P).label_mean, best(3, 100, PAPERS_P).projected)
+
+
+GRID = {
+    "n": [*range(1, 21), *range(25, 101, 5), 200, 1000, 10_000],
+    "p": [Fraction(k, 20) for k in range(1, 20)],
+}
+TWO_PLACES = 0.005
+
+
+@cache
+def _numeric(form: str) -> Callable[..., Any]:
+    H = {"true": lambda d: derived(d).H, "printed": printed_H, "factorised": factorised_H}[form](2)
+    function: Callable[..., Any] = sympy.lambdify((n, p), H.row_join(derived(2).b), cse=True)
+    return function
+
+
+def matches_example(form: str, n: int, p: Fraction) -> Any:
+    """The shortest least-squares solution of H X = b, against the printed numbers."""
+    system = _numeric(form)(float(n), float(p))
+    X = np.linalg.lstsq(system[:, :-1], system[:, -1], rcond=1e-12)[0]
+    return equal(X, printed.EXAMPLE_2_XSTAR, tolerance=TWO_PLACES)
+
+
+@section.search(
+    "example-2",
+    cases=GRID,
+    coverage="39 values of n and 19 of p",
+    title="X* for d = 2",
+    uses=["lemma-4"],
+    expect="failed",
+    printed="X* = (-0.15, 0.39, 0.15, 0.12, 2.40, -0.09, 0.07, -0.19, -0.07, -0.06, -1.20, 0.04)",
+    correction="see the values at n = 100 and p = 3/10, the setting of the paper's experiments",
+    note="The example names neither n nor p.",
+)
+def _(n: int, p: Fraction) -> Any:
+    """For some n and p, the relaxed minimiser for d = 2 is the printed vector, to two places."""
+    return matches_example("true", n, p)
+
+
+@section.certificate("example-2/corrected", method="an exact solve")
+def _() -> Any:
+    """At n = 100 and p = 3/10, X* is (0.018, -0.485, 0.883, 0.934, -1.104, 0.097, 0.043, 1.824,
+    -0.124, -0.297, 0.349, 0.436), to three places."""
+    thousandths = [18, -485, 883, 934, -1104, 97, 43, 1824, -124, -297, 349, 436]
+    return equal([round(1000 * x) for x in derived(2, 100, PAPERS_P).xstar], thousandths)
+
+
+@section.search(
+    "example-2/origin",
+    cases={"form": ["printed", "factorised"], **GRID},
+    coverage="Lemma 4's H and its proof's factorised H, each at 39 values of n and 19 of p",
+    title="Whether Lemma 4's fault explains the numbers",
+    expect="failed",
+    weight=1,
+)
+def _(form: str, n: int, p: Fraction) -> Any:
+    """For some n and p, one of the paper's two faulty matrices gives the printed vector."""
+    return matches_example(form, n, p)
+
+
+@section.certificate("example-2/loss", method="an exact loss", ours=True, title="Its loss")
+def _() -> Iterator[Any]:
+    """At n = 100 and p = 3/10 the printed vector has loss 0.687. Always predicting 0 has 7/15."""
+    moments = derived(2, 100, PAPERS_P)
+    yield equal(round(1000 * moments.relaxed_loss(printed.EXAMPLE_2_XSTAR)), 687)
+    yield equal(moments.label_mean, Fraction(7, 15))
+
+
+def lower_left_block(first: int, second: int) -> Any:
+    """H's lower left block for d = 2, against the mean of x_first x_second g g'."""
+    model, z = chains(3)
+    g = sympy.Matrix([model.mean(z[s] * z[t]) for _, s, t in derived(2).features[:6]])
+    return equal(derived(2).H[6:, :6], model.expect(z[first] * z[second] * g * g.T))
+
+
+@section.symbolic(
+    "example-2/step-gradient",
+    vars=SIZES,
+    title="The gradient",
+    expect="refuted",
+    origin="transcription",
+    weight=1,
+    printed="x_2 x_2 g g' in the lower left block",
+    correction="x_2 x_1 g g'",
+    note="The gradient also lacks a factor 2, which does not move its zero.",
+)
+def _() -> Any:
+    """The lower left block of H is E[x_2 x_2 g g']."""
+    return lower_left_block(2, 2)
+
+
+@section.symbolic("example-2/step-gradient/corrected", vars=SIZES)
+def _() -> Any:
+    """The lower left block of H is E[x_2 x_1 g g']."""
+    return lower_left_block(2, 1)
+
+
+section.unchecked(
+    "example-2/step-outer-product",
+    "Equation 31 lists the upper triangle of g g'.",
+    reason="the scan has lost entries, so the rest cannot be placed in their columns",
+    title="Equation 31",
+)
+section.unchecked(
+    "example-2/step-projection",
+    "X* is projected to parameters.",
+    reason="the text breaks off before it gives them",
+    title="The projection",
+)
+
+
+@section.measurement(
+    "appendix-b",
+    coverage="p = 3/10, as in section 3.3; the appendix names no p, and p = 1/2 gives 0.143",
+    title="The gap between the bounds",
+)
+def _() -> Any:
+    """For d = 2 and n = 100 the two bounds of Theorem 1 differ by about 0.12."""
+    found = best(2, 100, PAPERS_P)
+    return equal(float(found.projected - found.relaxed), 0.12, tolerance=0.01)
+
+
+@section.certificate("appendix-b/lower-bound", method=CERTIFIED, title="The lower bound is close")
+def _() -> Iterator[Any]:
+    """For d = 2, n = 100 and p = 3/10 no parameters reach X*, yet f* is within 0.0013 of its loss."""
+    found = best(2, 100, PAPERS_P)
+    yield less_than(found.relaxed, found.lower)
+    yield at_most(found.upper - found.relaxed, Fraction(13, 10_000))
+
+
+@section.exhaustive(
+    "appendix-b/equal-bounds",
+    cases={"n": range(1, 14), "p": SIMPLE_P},
+    coverage="n up to 13 and five values of p",
+    title="The bounds agree for d = 1",
+    uses=["proposition-1"],
+    expect="refuted",
+    printed="for chains of two states some parameters reach X*, so the two bounds are identical",
+    correction="this needs X2^2 >= 4 X1 X3, which holds at the appendix's own n = 100",
+)
+def _(n: int, p: Fraction) -> Any:
+    """For d = 1 real parameters reach the relaxed minimum."""
+    found = best(1, n, p)
+    return at_least(found.relaxed, found.lower, label="the relaxed minimum, and a bound under f*")
+
+
+section.follows(
+    "appendix-b/equal-bounds/corrected",
+    "For d = 1 and n >= 13 the two bounds are equal.",
+    proved_by=[
+        "proposition-1/corrected",
+        "proposition-1/discriminant",
+        "proposition-1/discriminant/long",
+    ],
+)
