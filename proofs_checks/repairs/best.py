@@ -41,9 +41,10 @@ def best_constant(
     search.run()
     best: dict[str, Any] = dict.fromkeys(["direction", "holds_at", "closed_form", "unrefuted_at"])
     best |= dict.fromkeys(["fails_at", "fault", "witness", "method", "trusts", "certificate"])
-    if search.bad is not None and search.finding:
-        best |= {"fails_at": number_text(search.bad), "fault": search.finding.verdict}
-        best["witness"] = search.finding.witness
+    if search.bad is not None:
+        finding = search.failures[search.bad]
+        best["fails_at"] = number_text(search.bad)
+        best |= {"fault": finding.verdict, "witness": finding.witness}
     if search.good is not None:
         best["unrefuted_at"] = number_text(search.good)
         best |= _first_proof(search, start + timeout)
@@ -64,15 +65,14 @@ def _first_proof(search: _Bisection, deadline: float) -> dict[str, Any]:
 
 
 class _Bisection:
-    """The claim fails at `bad`, by `finding`. Nothing was found against it at `good`."""
+    """The claim fails at `bad`. Nothing was found against it at `good`."""
 
     def __init__(self, claim: Claim, name: str, seed: int, deadline: float) -> None:
         self.claim, self.name, self.seed, self.deadline = claim, name, seed, deadline
         self.axis = Axis(claim.domains[name])
         self.survivors: list[fmpq] = []  # each nearer to `bad` than the last
         self.bad: fmpq | None = None
-        self.finding: Finding | None = None
-        self.hints: list[Finding] = []
+        self.failures: dict[fmpq, Finding] = {}
 
     @property
     def good(self) -> fmpq | None:
@@ -89,15 +89,22 @@ class _Bisection:
                 self.survivors.pop()
 
     def _bracket(self) -> bool:
-        """Find a value of each kind. Positive ones come first, as they are what is usually meant."""
+        """Find a value of each kind, close together. Positive ones, the usual kind, come first."""
+        if self.survivors and self.bad is not None:
+            return True
         positive = [TEN**k for size in (0, 1, 2, 3, 6, 12) for k in (size, -size)]
         values = [*positive, fmpq(0), *(-value for value in positive), *self.axis.landmarks]
         for value in self.axis.members(values):
-            if time.monotonic() > self.deadline or (self.survivors and self.bad is not None):
+            if time.monotonic() > self.deadline or (self.survivors and self.failures):
                 break
-            if not self._fails(value, thorough=not self.survivors):
+            if value not in self.failures and not self._fails(value):
                 self.survivors.append(value)
-        return bool(self.survivors) and self.bad is not None
+        if self.survivors and self.failures:
+            self.bad = min(self.failures, key=lambda value: abs(value - self.survivors[-1]))
+            self.survivors.sort(key=lambda value: -abs(value - self.bad))
+            return True
+        self.bad, self.survivors = next(iter(self.failures), None), self.survivors[:1]
+        return False
 
     def _narrow(self) -> None:
         """Simple rationals are tried by turns, for the answer is often one."""
@@ -122,12 +129,13 @@ class _Bisection:
 
     def _fails(self, value: fmpq, *, thorough: bool = False) -> bool:
         hunt = Hunt(with_constant(self.claim, self.name, str(value)), self.seed)
-        finding = hunt.near(self.hints[-2:], self.deadline) or hunt.quick(self.deadline)
+        finding = hunt.near(list(self.failures.values())[-2:], self.deadline) or hunt.quick(
+            self.deadline
+        )
         if thorough and not finding:
             finding = hunt.thorough(self.deadline)
         if finding:
-            self.bad, self.finding = value, finding
-            self.hints.append(finding)
+            self.bad, self.failures[value] = value, finding
         return finding is not None
 
     def values_to_prove(self) -> Iterator[tuple[str, bool]]:

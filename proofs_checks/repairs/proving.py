@@ -3,13 +3,12 @@
 import time
 from typing import Any
 
+from lemmacheck.proofs_checks.provers.attempt import prove
 from lemmacheck.theory.language.tree import Claim
 
 
 def proof_fields(claim: Claim, deadline: float) -> dict[str, Any] | None:
     """`method`, `trusts` and `certificate`, or None if no proof is found in time."""
-    from lemmacheck.proofs_checks.engine import prove  # the engine imports this package
-
     seconds = deadline - time.monotonic()
     proof = prove(claim, timeout=seconds) if seconds > 0 else None
     if proof is None:

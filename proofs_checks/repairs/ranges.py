@@ -24,7 +24,7 @@ DIGITS = 5  # of an end that is not a simple rational
 SIMPLE_BITS = 10
 MOST_RANGES = 3
 WORK = 60_000  # operations, for the scan and again for each end
-SECONDS_PER_PROOF = 0.4
+PROOF_SHARE = 0.06  # of the time that is left, for each range
 _FAILING = ("refuted", "undefined")
 
 
@@ -42,7 +42,8 @@ def add_ranges(result: Result, claim: Claim, deadline: float, seed: int = 0) -> 
     witnesses = [result.witness, *([result.worst["witness"]] if result.worst else [])]
     failures = [read_witness(claim, witness)[name] for witness in witnesses]
     for domains in itertools.islice(scan.ranges(failures), MOST_RANGES):
-        limit = min(deadline, time.monotonic() + SECONDS_PER_PROOF)
+        now = time.monotonic()
+        limit = now + PROOF_SHARE * (deadline - now)
         for domain in domains:
             if proof := proof_fields(restricted(claim, name, domain), limit):
                 stretch = {"variable": name, "domain": domain, **proof}
@@ -59,7 +60,7 @@ class _Scan:
         states = self._states([value for value in failures if isinstance(value, fmpq)])
         runs = [list(run) for _, run in itertools.groupby(states, lambda s: s[1] in _FAILING)]
         for place, run in enumerate(runs):
-            if len(runs) == 1 or not any(state in ("holds", "tie") for _, state in run):
+            if len(runs) == 1 or not self._is_promising([state for _, state in run]):
                 continue
             lows, highs = (
                 [End(self.axis.low, self.axis.low_open)],
@@ -72,6 +73,10 @@ class _Scan:
             choices = [self._domain(lows[i], highs[i]) for i in (0, -1)]
             if domains := list(dict.fromkeys(filter(None, choices))):
                 yield domains
+
+    def _is_promising(self, states: list[str]) -> bool:
+        """A lone point of equality is not a range."""
+        return "holds" in states or states.count("tie") >= (1 if self.axis.integer else 3)
 
     def _state(self, value: fmpq) -> str:
         return self.probe.sample({self.name: value}, self.probe.precisions[:2]).state
@@ -94,7 +99,7 @@ class _Scan:
         return sorted(pair for pair in states if pair[1] != "unknown")
 
     def _ends(self, good: fmpq, bad: fmpq) -> list[End]:
-        """Where to end a range between two points: at a simple rational, or just short of the change."""
+        """Ends between two points: a simple rational at the change, and one just short of it."""
         budget, start = self.probe.budget, good
         budget.limit = budget.spent + WORK
         for _ in range(80):
@@ -116,9 +121,9 @@ class _Scan:
         return [End(simple, self._state(simple) in _FAILING), safe]
 
     def _domain(self, low: End, high: End) -> str | None:
-        if low.value is not None and high.value is not None:
-            if low.value > high.value or (low.value == high.value and not self.axis.integer):
-                return None
+        ends = [end.value for end in (low, high) if end.value is not None]
+        if len(ends) == 2 and ends[0] >= ends[1] + self.axis.integer:
+            return None
         left = "(-oo" if low.value is None else "[("[low.is_open] + number_text(low.value)
         right = "oo)" if high.value is None else number_text(high.value) + "])"[high.is_open]
         return f"{'int' if self.axis.integer else 'real'} {left}, {right}"

@@ -1,6 +1,7 @@
 """Guessing the exact constant behind a number, and writing constants tidily."""
 
-from collections.abc import Iterator, Mapping
+import itertools
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from fractions import Fraction
 
@@ -10,7 +11,7 @@ from lemmacheck.numerics.balls.evaluate import compile_expression
 from lemmacheck.numerics.balls.points import Coordinate, number
 from lemmacheck.numerics.balls.roots import Root, real_roots
 from lemmacheck.numerics.balls.values import Budget, NoValue, exactly, simplest_between, to_fraction
-from lemmacheck.proofs_checks.search.solving import ONE, PI, TWO, apply, times
+from lemmacheck.proofs_checks.search.solving import PI, TWO, apply, times
 from lemmacheck.theory.language.tree import Apply, Constant, Expr, Number, substitute
 
 HIGHEST_DEGREE = 6
@@ -72,14 +73,19 @@ def guesses(value: fmpq, bits: int) -> Iterator[Coordinate]:
             if q := simple(x * size):
                 below = apply("*", Number(Fraction(int(q.q))), unit)
                 found.append(apply("/", Number(Fraction(int(q.p))), below))
-        for shift in (0, 1, -1, 2):
-            offset = Number(Fraction(abs(shift)))
-            for head, inner in (("exp", (x + shift).log()), ("log", (x + shift).exp())):
-                if q := simple(inner):
-                    call = E if head == "exp" and number(q) == ONE else apply(head, number(q))
-                    found.append(apply("-" if shift > 0 else "+", call, offset))
+        found += _exponentials_and_logarithms(x, simple)
         found += _algebraic(x, bits)
     yield from found
+
+
+def _exponentials_and_logarithms(x: arb, simple: Callable[[arb], fmpq | None]) -> Iterator[Expr]:
+    """n + exp(q), n - exp(q), n + log(q) and n - log(q), for a small integer n."""
+    for n, side in itertools.product((0, 1, -1, -2, 2), "+-"):
+        rest = x - n if side == "+" else n - x
+        if q := simple(rest.log()):
+            yield apply(side, Number(Fraction(n)), E if q == 1 else apply("exp", number(q)))
+        if (q := simple(rest.exp())) and q > 1:
+            yield apply(side, Number(Fraction(n)), apply("log", number(q)))
 
 
 def _algebraic(x: arb, bits: int) -> list[Expr | Root]:

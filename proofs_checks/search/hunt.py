@@ -128,8 +128,8 @@ class Hunt:
         """Look near the witnesses against a claim that differs from this one by a constant."""
         points = [read_witness(self.claim, finding.witness) for finding in findings]
         rational = [p for p in points if all(isinstance(value, fmpq) for value in p.values())]
-        stage = Stage(lambda probe: descent.resume(probe, rational), 40_000, "earlier witnesses")
-        return self._search([stage], deadline)
+        stage = Stage(lambda probe: descent.resume(probe, rational), 20_000, "earlier witnesses")
+        return self._run(stage, self._targets, deadline) if rational else None
 
     def admissible(self) -> bool:
         """Whether an exact point has been shown to meet the domains and the assumptions."""

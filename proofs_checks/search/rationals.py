@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 
 from flint import fmpq
 
-from lemmacheck.numerics.balls.points import number
-from lemmacheck.theory.language.printing import to_plain
+from lemmacheck.numerics.balls.values import to_fraction
+from lemmacheck.theory.language.printing import decimal_parts
 
 TEN = fmpq(10)
 MOST_DIGITS = 60
@@ -65,4 +65,10 @@ def midpoint(a: fmpq, b: fmpq, *, integer: bool = False) -> fmpq:
 
 def number_text(value: fmpq) -> str:
     """A short fraction as it is, and any other as a decimal if it is one."""
-    return str(value) if value.q < 20 and abs(value.p) < 1000 else to_plain(number(value))
+    parts = decimal_parts(abs(to_fraction(value)))
+    if parts is None or (value.q < 10 and abs(value.p) < 100):
+        return str(value)
+    digits, power = parts
+    if power:
+        digits = f"{digits[0]}.{digits[1:]}".rstrip(".") + f"e{power + len(digits) - 1}"
+    return "-" * (value < 0) + digits
