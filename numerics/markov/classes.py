@@ -54,11 +54,13 @@ def _grown_classes(length: int, states: int, order: int) -> Iterator[tuple[Trans
     """Extend every class by every state, merging those that come to agree."""
     contexts = states**order
     empty = (0,) * (contexts * states)
-    classes: Counter[_Class] = Counter((u, u, empty) for u in _affordable(contexts, len(empty)))
+    _check_work(contexts * len(empty))
+    classes: Counter[_Class] = Counter((u, u, empty) for u in range(contexts))
     built = 0
-    for _ in range(length - order):
-        built += len(classes) * states
-        _affordable(built, len(empty))
+    for steps_left in range(length - order, 0, -1):
+        step = len(classes) * states * len(empty)
+        _check_work(built + steps_left * step)  # no later step is smaller
+        built += step
         longer: Counter[_Class] = Counter()
         for (first, last, cells), size in classes.items():
             for cell in range(last * states, (last + 1) * states):
@@ -71,13 +73,12 @@ def _grown_classes(length: int, states: int, order: int) -> Iterator[tuple[Trans
     )
 
 
-def _affordable(tables: int, cells: int) -> range:
-    if tables * cells > MAX_TABLE_ENTRIES:
+def _check_work(entries: int) -> None:
+    if entries > MAX_TABLE_ENTRIES:
         raise InputError(
             f"these classes are over the limit of {MAX_TABLE_ENTRIES:,} table entries; "
             "use a shorter length"
         )
-    return range(tables)
 
 
 def _rows(cells: tuple[int, ...], states: int) -> tuple[tuple[int, ...], ...]:

@@ -9,12 +9,13 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal, InvalidOperation
 from fractions import Fraction
+from itertools import islice
 from typing import Any
 
 from lemmacheck.theory.errors import InputError
 from lemmacheck.theory.exact import rational
 from lemmacheck.theory.files import read_text
-from lemmacheck.theory.markov.tasks import MAX_ENTRIES, MarkovTasks, probability
+from lemmacheck.theory.markov.tasks import MAX_ENTRIES, MarkovTasks, check_entries, probability
 
 FORMAT = 1
 MAX_TASK_BYTES = 50_000_000
@@ -56,6 +57,7 @@ def tasks_from_data(data: Any) -> MarkovTasks:
 
 def _json(text: str) -> Any:
     """JSON whose numbers keep every digit that was written."""
+    check_entries(max(text.count(","), text.count("[")) * 3 // 4)  # a prior may add a quarter
     try:
         return json.loads(text, parse_float=Decimal, parse_int=Decimal, object_pairs_hook=_unique)
     except json.JSONDecodeError as error:
@@ -88,18 +90,17 @@ def _check_name(name: str, known: Sequence[str], kind: str) -> None:
 
 def _from_csv(text: str) -> MarkovTasks:
     header, rows = _table(text)
+    filled = (row for row in rows if any(row[1]) and not re.match(r"#( |$)", row[1][0]))
+    table = list(islice(filled, MAX_ENTRIES // 4 + 1))
+    check_entries(4 * len(table))
     pairs, prior = [], []
-    for line, cells in rows:
-        if not any(cells) or cells[0].startswith("# ") or cells[0] == "#":
-            continue
+    for line, cells in table:
         try:
             values = _values(header, cells)
         except InputError as error:
             raise InputError(f"line {line}: {error}") from None
         pairs.append((values["p"], values["q"]))
         prior.append(values.get("prior"))
-        if 4 * len(pairs) > MAX_ENTRIES:
-            raise InputError(f"the tasks are over the limit of {MAX_ENTRIES:,} entries in all")
     return MarkovTasks.binary(pairs, prior=prior if "prior" in header else None)
 
 
@@ -107,7 +108,7 @@ def _table(text: str) -> tuple[list[str], _Rows]:
     """The header, and the rows under it. The delimiter is the one that shows columns p and q."""
     for delimiter in ",;\t| ":
         rows = _rows(text, delimiter)
-        for _, (_, cells) in zip(range(_TITLE_LINES), rows, strict=False):
+        for _, cells in islice(rows, _TITLE_LINES):
             header = [cell.lstrip("# ").lower() for cell in cells]
             if {"p", "q"} <= set(header):
                 _check_header(header)

@@ -44,8 +44,7 @@ class MarkovTasks:
             raise InputError("there are no tasks")
         first = _matrix(given[0], "task 1")
         self.states, self.order = _shape(first)
-        if len(given) * len(first) * self.states > MAX_ENTRIES:
-            raise InputError(f"the tasks are over the limit of {MAX_ENTRIES:,} entries in all")
+        check_entries(len(given) * len(first) * self.states)
         rest = (_matrix(task, f"task {k}") for k, task in enumerate(given[1:], 2))
         self.matrices: tuple[Matrix, ...] = (first, *rest)
         for k, matrix in enumerate(self.matrices, 1):
@@ -63,8 +62,9 @@ class MarkovTasks:
         prior: Iterable[Any] | None = None,
     ) -> Self:
         """Two-state tasks from pairs (p, q), the chances of leaving state 0 and state 1."""
-        matrices = []
-        for k, pair in enumerate(_items(pairs, "tasks"), 1):
+        matrices, given = [], _items(pairs, "tasks")
+        check_entries(4 * len(given))
+        for k, pair in enumerate(given, 1):
             values = _items(pair, f"task {k}")
             if len(values) != 2:
                 raise InputError(f"task {k} must be a pair (p, q)")
@@ -122,6 +122,11 @@ class MarkovTasks:
         return f"MarkovTasks{call}({', '.join(arguments)})"
 
 
+def check_entries(count: int) -> None:
+    if count > MAX_ENTRIES:
+        raise InputError(f"the tasks are over the limit of {MAX_ENTRIES:,} entries in all")
+
+
 def probability(value: object, what: str) -> Fraction:
     """An exact number in [0, 1]."""
     number = value if type(value) is Fraction else rational(value, what)
@@ -142,8 +147,7 @@ def _items(value: Any, what: str) -> list[Any]:
     if not _is_list(value):
         raise InputError(f"{what} must be a list, not {value!r:.40}")
     items = list(islice(value, MAX_ENTRIES + 1))
-    if len(items) > MAX_ENTRIES:
-        raise InputError(f"{what}: over the limit of {MAX_ENTRIES:,} entries")
+    check_entries(len(items))
     return items
 
 

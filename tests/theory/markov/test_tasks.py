@@ -103,11 +103,15 @@ def test_bad_files_name_the_cause_in_one_line(tmp_path, text, message):
     assert "tasks.csv" in str(error.value) and "\n" not in str(error.value)
 
 
-def test_the_size_limit(monkeypatch):
+def test_the_size_limit(monkeypatch, tmp_path):
     monkeypatch.setattr(tasks_module, "MAX_ENTRIES", 8)
     assert len(MarkovTasks([COIN] * 2)) == 2
     with pytest.raises(InputError, match="over the limit of 8"):
         MarkovTasks([COIN] * 3)
+    assert len(read(tmp_path, json.dumps({"tasks": [COIN] * 2, "prior": [0.5, 0.5]}))) == 2
+    for never_parsed in ["p,q\n" + "x,x\n" * 3, "[[" + "x," * 20]:
+        with pytest.raises(InputError, match="over the limit of 8"):
+            read(tmp_path, never_parsed)
 
 
 def test_a_family_is_a_value():
