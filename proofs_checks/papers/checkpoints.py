@@ -1,7 +1,5 @@
 """Choosing the model that a trained check runs on: the user's, or a reference one."""
 
-from __future__ import annotations
-
 from pathlib import Path
 
 from lemmacheck import models

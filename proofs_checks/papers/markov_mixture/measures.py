@@ -1,16 +1,11 @@
 """Measuring a trained transformer against the paper's predictors, in floats."""
 
-from __future__ import annotations
-
 from itertools import product
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from lemmacheck import numerics
-
-if TYPE_CHECKING:
-    from lemmacheck.models import Checkpoint
+from lemmacheck.models import Checkpoint
 
 
 def kl(reference: np.ndarray, prediction: np.ndarray) -> np.ndarray:

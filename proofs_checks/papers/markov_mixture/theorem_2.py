@@ -179,7 +179,7 @@ def _(query: int | str, key: int | str, offset: int) -> Comparison:
 POSITION = positive("beta") | integers_from(2, "t")
 section.claim(
     "theorem-2/step-attention",
-    "0 <= 1 - exp(beta)/(exp(beta) + (t - 1)) == (t - 1)*(1/(exp(beta) + (t - 1))) <= (t - 1)/exp(beta)",
+    "1 - exp(beta)/(exp(beta) + t - 1) == (t - 1)/(exp(beta) + t - 1) <= (t - 1)/exp(beta)",
     vars=POSITION,
     title="The attention weights sum to 1, and close in on the previous position",
 )

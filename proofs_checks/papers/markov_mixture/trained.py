@@ -3,16 +3,14 @@
 Each check runs on a reference checkpoint, or on the user's where it applies.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 from hypothesis import strategies as st
 
+from lemmacheck.models import Checkpoint
 from lemmacheck.numerics import add_one_prefixes, bayes_prefixes, sample_sequences
 from lemmacheck.proofs_checks import Comparison, Paper, assume, at_least, at_most, less_than
 from lemmacheck.theory import transition_counts
@@ -20,9 +18,6 @@ from lemmacheck.theory import transition_counts
 from ..checkpoints import model_under_audit
 from .measures import first_scored, kl, unseen_sequences
 from .notation import NAME, nonnegative, real
-
-if TYPE_CHECKING:
-    from lemmacheck.models import Checkpoint
 
 section = Paper(NAME)
 
@@ -114,7 +109,8 @@ section.claim(
     vars=real("f fK P") | nonnegative("bound"),
     assume=["abs(fK - P) <= bound"],
     title="Retrieval by a trained model",
-    latex=r"|f_\theta - P^{(k^*)}_{s_n, 1}| \le \varepsilon_{\mathrm{opt}} + (K - 1) e^{-(n-1) \Delta}",
+    latex=r"|f_\theta - P^{(k^*)}_{s_n, 1}| "
+    r"\le \varepsilon_{\mathrm{opt}} + (K - 1) e^{-(n-1) \Delta}",
     uses=["theorem-1"],
     note="Any function meets this triangle inequality. It says something only with a budget on the "
     "optimisation error |f - fK|, which the trained checks add.",

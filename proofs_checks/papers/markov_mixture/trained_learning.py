@@ -1,18 +1,17 @@
 """Trained transformers held to Theorems 3 and 4, and to the steps that hold at any K."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from decimal import Decimal
 from functools import lru_cache
 from itertools import product
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 from hypothesis import strategies as st
 
+from lemmacheck.models import Checkpoint
 from lemmacheck.numerics import bayes_prefixes
 from lemmacheck.proofs_checks import Comparison, Paper, assume, at_least, at_most, equal
 from lemmacheck.theory import TransitionCounts, add_one_predictor, transition_counts
@@ -23,9 +22,6 @@ from .sampling import finite_prior, sampling_error
 from .smoothing import frequency_of_one
 from .task_learning import U, smoothing_term
 from .trained import BUDGET, transformer
-
-if TYPE_CHECKING:
-    from lemmacheck.models import Checkpoint
 
 section = Paper(NAME)
 
@@ -40,18 +36,22 @@ def least_tasks(n: int) -> int:
     return math.ceil(8 * (n + 1) ** 2 * 2 ** (n - 1) / MU * U)
 
 
-def with_enough_tasks(path: Path | None, reference: str, least: float | None = None) -> Checkpoint:
+def meeting_14(path: Path | None, reference: str) -> Checkpoint:
     model = transformer(path, reference)
+    return with_enough_tasks(model, least_tasks(3), "even at n = 3, (14)")
+
+
+def meeting_17(path: Path | None) -> Checkpoint:
+    model = transformer(path, "markov-1024")
+    K, T = len(model.tasks), model.config.data.length
+    least = T**2 * 2**T * math.ceil(math.log(2**T * K) / MU)
+    return with_enough_tasks(model, least, f"at T = {T} and with constant 1, (17)")
+
+
+def with_enough_tasks(model: Checkpoint, least: int, source: str) -> Checkpoint:
     data = model.config.data
-    K, T = data.tasks, data.length
-    if least is None:
-        wanted, least = (
-            "(17) with constant 1 asks",
-            T**2 * 2.0 ** min(T, 1000) / MU * math.log(2**T * K),
-        )
-    else:
-        wanted = "(14) asks even at n = 3"
-    assume(K >= least, f"{wanted} for K >= {least:.4g}, and this model has K = {K} and T = {T}")
+    wanted = f"{source} asks for K >= {Decimal(least):.4g}"
+    assume(data.tasks >= least, f"{wanted}, and this model has K = {data.tasks}")
     assume(not data.margin and not data.chains, "the tasks are drawn from all of (0, 1)^2")
     return model
 
@@ -93,7 +93,7 @@ section.exhaustive(
     cases=short_prompts,
     coverage=SHORT_PROMPTS,
     needs="torch",
-    model=lambda path: with_enough_tasks(path, "markov-1024", least_tasks(3)),
+    model=lambda path: meeting_14(path, "markov-1024"),
 )(theorem_3)
 section.exhaustive(
     "theorem-3/trained-short",
@@ -102,7 +102,7 @@ section.exhaustive(
     coverage=SHORT_PROMPTS,
     note="At lengths 3 and 4 the bound (15) is above 1, so only (48) and the budget say anything.",
     needs="torch",
-    model=lambda path: with_enough_tasks(path, "markov-short", least_tasks(3)),
+    model=lambda path: meeting_14(path, "markov-short"),
 )(theorem_3)
 
 
@@ -151,7 +151,7 @@ def excess_loss(model: Checkpoint, T0: int, T: int) -> float:
     coverage=SHORT_PROMPTS,
     remark="the hidden constants are taken as 1",
     needs="torch",
-    model=lambda path: with_enough_tasks(path, "markov-1024"),
+    model=meeting_17,
 )
 def _(model: Checkpoint, prompt: str) -> Iterator[Comparison]:
     """If K meets (17), a trained transformer whose excess loss is eps is within

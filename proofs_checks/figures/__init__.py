@@ -1,0 +1,1 @@
+"""Regenerating a paper's figures: the training runs, the pictures, and their findings."""
