@@ -14,7 +14,8 @@ section = Paper(NAME)
 @section.exhaustive(
     "lemma-7",
     title="Bernstein's inequality",
-    latex=r"P\Bigl(\Bigl|\sum_k Z_k\Bigr| \ge t\Bigr) \le 2 \exp\Bigl(-\frac{t^2/2}{\sigma^2 + Mt/3}\Bigr)",
+    latex=r"P\Bigl(\Bigl|\sum_k Z_k\Bigr| \ge t\Bigr) "
+    r"\le 2 \exp\Bigl(-\frac{t^2/2}{\sigma^2 + Mt/3}\Bigr)",
     cases=BINOMIAL_CASES,
     coverage=f"{BINOMIAL_COVERAGE}, at every attainable t",
     note="The paper cites this result, and gives no proof.",
@@ -53,6 +54,13 @@ section.claim(
     "-1 <= -m <= X - m <= 1 - m <= 1",
     vars=unit("X m"),
     title="The centred variables are at most 1 in size",
+)
+section.claim(
+    "corollary-2/step-total",
+    "total + next <= (k + 1)*v",
+    vars=nonnegative("total next v") | integers_from(0, "k"),
+    assume=["total <= k*v", "next <= v"],
+    title="The variances sum to at most K v: the induction step",
 )
 section.claim(
     "corollary-2/step-variance",

@@ -53,8 +53,11 @@ def chance_of_one(tasks: MarkovTasks, prompt: TransitionCounts) -> Fraction:
     trials=25,
     remark="each family on all sequences to length 6",
     uses=["lemma-2"],
-    proved_by=["lemma-2/step-minimum", "lemma-1/step-prior", "lemma-1/step-mean"],
-    cites=["Bayes' rule", INDUCTION_ON_TASKS],
+    proved_by=[
+        *(f"lemma-2/step-{step}" for step in ["expected-loss", "minimum"]),
+        *(f"lemma-1/step-{step}" for step in ["prior", "mean"]),
+    ],
+    cites=["Bayes' rule", "the law of total probability", INDUCTION_ON_TASKS],
 )
 def _(tasks: MarkovTasks) -> Iterator[Comparison]:
     """Under K equally likely tasks, the best prediction is the mean of the tasks' own predictions,
@@ -84,11 +87,11 @@ section.claim(
     "remark-1",
     title="The likelihood in the counts, (33)",
     given=FAMILIES | {"tokens": strategies.prompts(max_length=40)},
-    proved_by=["remark-1/step-append"],
+    proved_by=["remark-1/step-append", "remark-1/step-33"],
     cites=["induction on the length"],
 )
 def _(tasks: MarkovTasks, tokens: tuple[int, ...]) -> Iterator[Comparison]:
-    """A sequence's probability under the task (p, q) is mu times (1-p)^N00 p^N01 q^N10 (1-q)^N11."""
+    """A sequence's probability under the task (p, q) is mu (1-p)^N00 p^N01 q^N10 (1-q)^N11."""
     (N00, N01), (N10, N11) = tasks.counts(tokens).table
     for k, ((_, p), (q, _)) in enumerate(tasks.matrices):
         formula = tasks.initial[tokens[0]] * (1 - p) ** N00 * p**N01 * q**N10 * (1 - q) ** N11

@@ -53,7 +53,7 @@ section = Paper(NAME)
 @section.probability(
     "theorem-4",
     title="Task learning by a trained predictor",
-    latex=r"|f_{\theta^*}(s_{1:n}) - \hat P_{s_n, 1}| \lesssim \frac{\log K}{\sqrt K} + \frac{1}{n}",
+    latex=r"|f_{\theta^*} - \hat P_{s_n, 1}| \lesssim \frac{\log K}{\sqrt K} + \frac{1}{n}",
     delta=Fraction(1, 9),  # just above 1/log K + 1/K
     coverage="the proof's bound in Delta_K, with T = 4, T0 = n = 3 and K = 20,000, and a predictor "
     "that spends all of the excess loss on one prompt",
@@ -110,6 +110,7 @@ use_of_floor(
     vars=LENGTHS,
     assume=["n <= T - 1"],
     title="rho >= rhoT",
+    proved_by=["theorem-4/step-rho-t"],
 )
 section.claim(
     "theorem-4/step-rho-t",

@@ -122,8 +122,8 @@ def _(sequence: TransitionCounts) -> Iterator[Comparison]:
     weight=1,
     correction="divide the failure probability alpha by the share of prompts that meet it, or take "
     "gamma = 1/(T + 1), which all of them meet",
-    note="Markov's inequality is applied to a uniform prompt, and the theorem then supposes more of "
-    "that prompt. For a fixed T the hidden constant absorbs the difference.",
+    note="Markov's inequality is applied to a uniform prompt, and the theorem then supposes more "
+    "of that prompt. For a fixed T the hidden constant absorbs the difference.",
 )
 def _(n: int, gamma: Fraction) -> Comparison:
     """Supposing that c_0 lies in [gamma, 1 - gamma] leaves the prompt uniform on the 2^n - 4

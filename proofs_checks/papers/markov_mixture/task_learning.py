@@ -210,11 +210,26 @@ ours(
     nonnegative("X") | positive("L") | unit("P"),
     "X <= L",
 )
-ours(
-    "maximum",
+section.claim(
+    "theorem-3/sharper/step-maximum",
     "binomial(a + b, a)*p^a*(1 - p)^b <= 1",
-    "A state's likelihood is at most one over a binomial coefficient",
-    counts("a b") | inside("p"),
+    vars=counts("a b") | inside("p"),
+    title="A state's likelihood is at most one over a binomial coefficient",
+    proved_by=[
+        *(f"lemma-4/step-binomial/{part}" for part in ["edge", "pascal"]),
+        *(f"theorem-3/sharper/step-maximum/{part}" for part in ["edge", "induction"]),
+    ],
+    cites=["induction on a + b"],
+    ours=True,
+)
+ours("maximum/edge", "p^a <= 1", "When one count is 0", counts("a") | inside("p"))
+ours(
+    "maximum/induction",
+    "(x + y)*(p*s)*((1 - p)*t) <= 1",
+    "From one row of Pascal's triangle to the next, with s = p^a and t = (1 - p)^b",
+    positive("x y s t") | inside("p"),
+    "x*s*((1 - p)*t) <= 1",
+    "y*(p*s)*t <= 1",
 )
 ours(
     "mean",

@@ -68,7 +68,8 @@ def decay(tasks: MarkovTasks, prompt: TransitionCounts, best: int, rival: int) -
     proved_by=[
         "lemma-1",
         "remark-1",
-        *(f"theorem-1/step-{step}" for step in ["35", "37", "sums", "39", "lower", "conclusion"]),
+        *(f"theorem-1/step-{step}" for step in ["35", "37", "sums", "38", "39"]),
+        *(f"theorem-1/step-{step}" for step in ["lower", "conclusion"]),
     ],
     cites=[INDUCTION_ON_TASKS],
     cost=2,
