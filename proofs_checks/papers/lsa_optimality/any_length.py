@@ -69,7 +69,7 @@ def _() -> Iterator[Any]:
     "lemma-4/no-solution", method="exact ranks", ours=True, title="The printed system for d = 2"
 )
 def _() -> Any:
-    """At d = 2, n = 100 and p = 3/10 the printed H has rank 6 of 12, and H X = b has no solution."""
+    """At d = 2, n = 100 and p = 3/10 the printed H has rank 6 of 12, and no X solves H X = b."""
     H, b = at(printed_H(2), 100, Fraction(3, 10)), derived(2, 100, Fraction(3, 10)).b
     return equal([H.to_DM().rank(), H.row_join(b).to_DM().rank()], [6, 7])
 
@@ -154,7 +154,7 @@ section.claim(
     title="Two or four times of a chain",
 )
 def _() -> Iterator[Any]:
-    """E[x_i x_j] and E[z_s z_t z_u z_v] are the printed means of products of the kernel's powers."""
+    """E[x_i x_j] and E[z_s z_t z_u z_v] are the printed means of products of kernel powers."""
     model, z = chains(5)
     for times in (*combinations_with_replacement(z, 2), *combinations_with_replacement(z, 4)):
         product = sympy.Mul(*(z[time] for time in times))
@@ -181,7 +181,7 @@ def _() -> Iterator[Any]:
     title="The index of an entry",
     expect="refuted",
     weight=1,
-    printed="the sum of d + 1 - k, which gives the positions 1, 2, 3, 5, 6, 8 for d = 2",
+    printed="the sum of d + 1 - k, which gives the positions 1, 2, 4 for d = 1",
     correction="the sum of d - k",
 )
 def _(d: int, j: int, s: int, t: int, r: int) -> Any:

@@ -14,7 +14,7 @@ from lemmacheck.proofs_checks import Paper, at_least, at_most, equal, less_than,
 
 from . import printed
 from .any_length import factorised_H, printed_H
-from .notation import BLOCKS, NAME, SIMPLE_P, SIZES, blocks, chains, derived, n, p, same_blocks
+from .notation import BY_BLOCKS, NAME, SIMPLE_P, SIZES, blocks, chains, derived, n, p, same_blocks
 
 section = Paper(NAME)
 HALF, PAPERS_P = Fraction(1, 2), Fraction(3, 10)
@@ -66,7 +66,7 @@ section.follows(
 )
 
 
-@section.certificate("theorem-1/step-square", method=BLOCKS, title="X* minimises the relaxed loss")
+@section.certificate("theorem-1/step-square", title="X* minimises the relaxed loss", **BY_BLOCKS)
 def _() -> Iterator[Any]:
     """If H X* = b, the relaxed loss at X exceeds that at X* by (X - X*)' H (X - X*). So projecting
     in the norm of H, in place of the Euclidean norm, would give f* itself."""
@@ -263,7 +263,7 @@ def _() -> Any:
 
 @section.certificate("appendix-b/lower-bound", method=CERTIFIED, title="The lower bound is close")
 def _() -> Iterator[Any]:
-    """For d = 2, n = 100 and p = 3/10 no parameters reach X*, yet f* is within 0.0013 of its loss."""
+    """At d = 2, n = 100 and p = 3/10 nothing reaches X*, yet f* is within 0.0013 of its loss."""
     found = best(2, 100, PAPERS_P)
     yield less_than(found.relaxed, found.lower)
     yield at_most(found.upper - found.relaxed, Fraction(13, 10_000))

@@ -130,7 +130,7 @@ section.claim(
 section.claim(
     "lemma-3/step-one-summand",
     "(w1*z1 + w2*z2)^2 > 0",
-    vars={"w1": "real", "w2": "real", "z1": BIT, "z2": BIT},
+    vars={"w1": "real [-1, 1]", "w2": "real [-1, 1]", "z1": BIT, "z2": BIT},
     assume=["w1 != 0", "z1 > 0"],
     title="One nonzero summand makes w . z nonzero",
     expect="refuted",

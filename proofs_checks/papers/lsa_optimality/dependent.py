@@ -22,9 +22,10 @@ from .notation import (
     g,
     n,
     next_one,
-    over_kernel,
+    one_label,
     p,
     p11,
+    two_labels,
     x,
     y,
 )
@@ -44,32 +45,26 @@ def _() -> Iterator[Any]:
 
 
 # One summand of each display, given the first states: q of the query, u and w of two other chains.
-_Q, _U, _W = (f"(p01 + (p11 - p01)*{state})" for state in "quw")
 for _name, _title, _summand, _value in [
-    ("b1", "E[x y Gxx]", f"q*{_Q}*u^2", "q*u/2"),
-    ("b2", "E[x y Gxy]", f"q*{_Q}*u*{_U}", "q*u/3"),
-    ("b3", "E[x y Gyy]", f"q*{_Q}*{_U}", "q/4 + q*u/12"),
-    ("one-chain-xy", "E[x^2 Gxy^2], on one chain", f"q^2*u*{_U}", "q*u/2"),
-    ("one-chain-yy", "E[x^2 Gyy^2], on one chain", f"q^2*{_U}", "q/2"),
-    ("xx-xy", "E[x^2 Gxx Gxy], on two chains", f"q^2*u^2*w*{_W}", "q*u*w/2"),
-    ("xx-yy", "E[x^2 Gxx Gyy], on two chains", f"q^2*u^2*{_W}", "q*u/2"),
-    ("xy-xy", "E[x^2 Gxy^2], on two chains", f"q^2*u*{_U}*w*{_W}", "q*u*w/3"),
-    ("xy-yy", "E[x^2 Gxy Gyy], on two chains", f"q^2*u*{_U}*{_W}", "q*u/4 + q*u*w/12"),
-    ("yy-yy", "E[x^2 Gyy^2], on two chains", f"q^2*{_U}*{_W}", "q/3 - q*u/12 - q*w/12 + q*u*w/6"),
+    ("b1", "E[x y Gxx]", f"q*u^2*{one_label('q')}", "q*u/2"),
+    ("b2", "E[x y Gxy]", f"q*u*{two_labels('q', 'u')}", "q*u/3"),
+    ("b3", "E[x y Gyy]", f"q*{two_labels('q', 'u')}", "q/4 + q*u/12"),
+    ("one-chain-xy", "E[x^2 Gxy^2], on one chain", f"q^2*u^2*{one_label('u')}", "q*u/2"),
+    ("one-chain-yy", "E[x^2 Gyy^2], on one chain", f"q^2*{one_label('u')}", "q/2"),
+    ("xx-xx", "E[x^2 Gxx^2]", "q^2*u^2*w^2", "q*u*w"),
+    ("xx-xy", "E[x^2 Gxx Gxy]", f"q^2*u^2*w*{one_label('w')}", "q*u*w/2"),
+    ("xx-yy", "E[x^2 Gxx Gyy]", f"q^2*u^2*{one_label('w')}", "q*u/2"),
+    ("xy-xy", "E[x^2 Gxy^2]", f"q^2*u*w*{two_labels('u', 'w')}", "q*u*w/3"),
+    ("xy-yy", "E[x^2 Gxy Gyy]", f"q^2*u*{two_labels('u', 'w')}", "q*u/4 + q*u*w/12"),
+    ("yy-yy", "E[x^2 Gyy^2]", f"q^2*{two_labels('u', 'w')}", "q/3 - q*u/12 - q*w/12 + q*u*w/6"),
 ]:
     section.claim(
         f"lemma-2/step-{_name}",
-        f"{over_kernel(_summand)} == {_value}",
+        f"{_summand} == {_value}",
         vars={state: BIT for state in "quw" if state in _summand},
         title=f"A summand of {_title}",
     )
 
-section.claim(
-    "lemma-2/step-xx-xx",
-    "q^2*u^2*w^2 == q*u*w",
-    vars=dict.fromkeys("quw", BIT),
-    title="A summand of E[x^2 Gxx^2]",
-)
 section.claim(
     "lemma-2/step-xy-yy-total",
     "c1/(2*n^2) + ((n - 1)*c1/4 + c2/12)/n^2 == (n + 1)/(4*n^2)*c1 + c2/(12*n^2)",

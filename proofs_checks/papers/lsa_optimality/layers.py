@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 
 from lemmacheck.proofs_checks import Paper, equal, less_than, strategies
 
-from .notation import BIT, BLOCKS, NAME, blocks, n, same_blocks
+from .notation import BIT, BY_BLOCKS, NAME, blocks, n, same_blocks
 
 section = Paper(NAME)
 INDUCTION = ["induction over the layers"]
@@ -137,7 +137,7 @@ def one_layer() -> Any:
     return Z + P * Z * sympy.diag(1, 0) * Zt * Q * Z / n
 
 
-@section.certificate("proposition-3/step-inputs", method=BLOCKS, title="The inputs stay")
+@section.certificate("proposition-3/step-inputs", title="The inputs stay", **BY_BLOCKS)
 def _() -> Iterator[Any]:
     """A layer leaves the first d rows of Z as they are."""
     for after, before in zip(one_layer()[0, :], (X, q), strict=True):
@@ -165,7 +165,7 @@ def _(x: int, y: int, query: int, v: tuple[int, int], Abar: int) -> Any:
     return equal(forward(*smallest(x, y, query, v, Abar)), -printed_update(x, y, v, Abar) * query)
 
 
-@section.certificate("proposition-3/step-recursion/corrected", method=BLOCKS)
+@section.certificate("proposition-3/step-recursion/corrected", **BY_BLOCKS)
 def _() -> Iterator[Any]:
     """If each label and the corner have gained theta . x, a layer keeps that form and subtracts
     v' Gbar Abar from theta. Gbar averages (x_i x_i', (y_i + theta . x_i) x_i') over the context."""
@@ -207,7 +207,7 @@ section.claim(
 )
 
 
-@section.certificate("proposition-3/step-last-row/corrected", method=BLOCKS)
+@section.certificate("proposition-3/step-last-row/corrected", **BY_BLOCKS)
 def _() -> Iterator[Any]:
     """As the last row of A = (-Abar; 0) is zero, v' G A = -v' Gbar Abar."""
     G = sympy.Matrix([X, Y]) * sympy.Matrix([[Xt, Yt]])
@@ -253,7 +253,7 @@ section.claim(
 )
 
 
-@section.certificate("proposition-3/step-sign/corrected", method=BLOCKS)
+@section.certificate("proposition-3/step-sign/corrected", **BY_BLOCKS)
 def _() -> Iterator[Any]:
     """With w = -theta and grad R = -Gbar, the output is -w . x, and w loses v' grad R Abar."""
     v, Gbar = blocks("v' Gbar")

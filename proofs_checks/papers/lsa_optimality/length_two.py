@@ -10,7 +10,9 @@ from lemmacheck.proofs_checks import Paper, equal, less_than
 from . import printed
 from .notation import (
     BIT,
+    FIRST,
     NAME,
+    SECOND,
     SIZES,
     E,
     Gxx,
@@ -22,10 +24,11 @@ from .notation import (
     mean,
     n,
     next_one,
-    over_kernel,
+    one_label,
     p,
     p01,
     p11,
+    two_labels,
     x,
     y,
 )
@@ -129,20 +132,20 @@ def _() -> Any:
 
 
 # The last equality of each display: the first states are averaged, and then the kernel.
-_LABEL, _SQUARE = "(p01 + (p11 - p01)*p)", "(n*p + n*(n - 1)*p^2)/n^2"
+_SQUARE = "(n*p + n*(n - 1)*p^2)/n^2"
 for _name, _left, _right in [
     ("xx-xx", _SQUARE, "p/n + (n - 1)*p^2/n"),
-    ("xx-xy", over_kernel(f"p11*{_SQUARE}"), "p/(2*n) + (n - 1)*p^2/(2*n)"),
-    ("xx-yy", over_kernel(f"p01*p + (p11 - p01)*{_SQUARE}"), "p/2"),
-    ("xy-xy", over_kernel("p11*p/n + (n - 1)/n*p11^2*p^2"), "p/(2*n) + (n - 1)*p^2/(3*n)"),
+    ("xx-xy", f"{FIRST}*{_SQUARE}", "p/(2*n) + (n - 1)*p^2/(2*n)"),
+    ("xx-yy", f"{FIRST}*p + ({FIRST} - {FIRST})*{_SQUARE}", "p/2"),
+    ("xy-xy", f"{FIRST}*p/n + (n - 1)/n*{SECOND}*p^2", "p/(2*n) + (n - 1)*p^2/(3*n)"),
     (
         "xy-yy",
-        over_kernel(f"p11*p/n + (n - 1)/n*p11*p*{_LABEL}"),
+        f"{FIRST}*p/n + (n - 1)/n*p*{two_labels('1', 'p')}",
         "p/(2*n) + (n - 1)/n*(p/4 + p^2/12)",
     ),
     (
         "yy-yy",
-        over_kernel(f"{_LABEL}/n + (n - 1)/n*{_LABEL}^2"),
+        f"{one_label('p')}/n + (n - 1)/n*{two_labels('p', 'p')}",
         "1/(2*n) + (n - 1)/n*(1/3 - p/6 + p^2/6)",
     ),
 ]:

@@ -11,7 +11,7 @@ from lemmacheck.proofs_checks import Paper, assume, at_least, at_most, equal, le
 from lemmacheck.theory import LsaDerivation, lsa_coefficients
 
 from . import printed
-from .notation import BIT, BLOCKS, NAME, SIMPLE_P, SIZES, blocks, derived, n, p, same_blocks
+from .notation import BIT, BY_BLOCKS, NAME, SIMPLE_P, SIZES, blocks, derived, n, p, same_blocks
 
 section = Paper(NAME)
 SMALL = {"n": range(1, 14), "p": SIMPLE_P}
@@ -33,7 +33,7 @@ def printed_minimiser(moments: LsaDerivation) -> Iterator[Any]:
         yield equal(reached, moments.optimal_relaxed_loss, label="the loss", at={"sign": sign})
 
 
-@section.certificate("eq-9", method=BLOCKS, title="The parameters that matter")
+@section.certificate("eq-9", title="The parameters that matter", **BY_BLOCKS)
 def _() -> Iterator[Any]:
     """One layer predicts v' G A x, where v is the last row of P and A the first d columns of Q."""
     context, context_t, query, query_t, P_top, v, A, Q_last = blocks("C C' x q' R v' A a")

@@ -50,9 +50,19 @@ def derived(d: int, n: int | None = None, p: Fraction | None = None) -> LsaDeriv
     return derive_lsa(d, n=n, p=p)
 
 
-def over_kernel(integrand: str) -> str:
-    """An expectation over uniform p01 and p11, in the claim language."""
-    return f"integral(integral({integrand}, p01, 0, 1), p11, 0, 1)"
+# In the claim language: the first two moments of p01 and of p11, which are independent.
+FIRST, SECOND = "integral(t, t, 0, 1)", "integral(t^2, t, 0, 1)"
+
+
+def one_label(u: str) -> str:
+    """The mean over the kernel of (1 - u) p01 + u p11, the chance of a 1 after u."""
+    return f"((1 - {u})*{FIRST} + {u}*{FIRST})"
+
+
+def two_labels(u: str, w: str) -> str:
+    """The mean over the kernel of the product of two such chances."""
+    same_row, other_row = f"(1 - {u})*(1 - {w}) + {u}*{w}", f"{u}*(1 - {w}) + {w}*(1 - {u})"
+    return f"(({same_row})*{SECOND} + ({other_row})*{FIRST}^2)"
 
 
 def blocks(names: str) -> Any:
@@ -60,7 +70,10 @@ def blocks(names: str) -> Any:
     return sympy.symbols(names, commutative=False)
 
 
-BLOCKS = "expanding products of blocks that do not commute, which covers every size"
+BY_BLOCKS: dict[str, Any] = {
+    "method": "expanding products of blocks that do not commute, which covers every size",
+    "cites": ["SymPy"],
+}
 
 
 def same_blocks(left: Any, right: Any, label: str) -> Iterator[Any]:
