@@ -13,12 +13,12 @@ from lemmacheck.proofs_checks.result import Verdict
 from lemmacheck.theory.errors import InputError
 from lemmacheck.theory.language.claims import assemble, read_declarations, read_setting
 from lemmacheck.theory.language.errors import printable
-from lemmacheck.theory.language.latex import prose
 from lemmacheck.theory.language.latex.document import Display, Document
 from lemmacheck.theory.language.latex.formulas import ExpandedFormula, Formula
 from lemmacheck.theory.language.latex.hypotheses import Hypotheses
 from lemmacheck.theory.language.latex.knowledge import Knowledge
 from lemmacheck.theory.language.latex.layout import Link, is_letter
+from lemmacheck.theory.language.latex.prose import assume_display
 from lemmacheck.theory.language.latex.source import KEYWORDS
 from lemmacheck.theory.language.printing import claim_fields
 from lemmacheck.theory.language.tree import Claim, Relation, Variable, free_variables
@@ -116,8 +116,8 @@ def _annotated(display: Display) -> tuple[list[_Reading], _Settle]:
 def _inferred(display: Display) -> tuple[list[_Reading], _Settle]:
     known = display.scope.knowledge()
     formula = ExpandedFormula(display.text, known.names)
-    if display.assumed or prose.posits(display.lead_in):
-        prose.assume_display(formula, known)
+    if display.assumed or display.sentence.posits():
+        assume_display(formula, known)
         raise InputError("this is a hypothesis or a definition, not a claim")
     layout = formula.layout()
     local = known.copy()
@@ -134,7 +134,7 @@ def _inferred(display: Display) -> tuple[list[_Reading], _Settle]:
 
     def settle(links: list[Relation]) -> dict[str, Any]:
         claim, doubt = local.claim(links)
-        doubt = prose.hedge(display.lead_in) or doubt
+        doubt = display.sentence.hedge() or doubt
         return {"claim": claim, "doubt": doubt, "annotation": _annotation(claim)}
 
     return readings, settle

@@ -32,14 +32,16 @@ LATEX = [
     *vocabulary.WRAPPERS,
     *vocabulary.WORD_FONTS,
     *vocabulary.GAPS,
-    *r"\\ \left \right \overset \underbrace \text \label \begin{cases} \mathbb{R} {} $ d".split(
-        " "
+    *vocabulary.word_set(
+        r"\\ \left \right \overset \underbrace \text \label \begin{cases} \mathbb{R} {} $ d"
     ),
     *[r"\text{ for }", r"\text{ and }", r"\text{(by $x$)}", r"\in [0,1]", r"\{1,\dots,n\}"],
 ]
 DOCUMENT = [
     *LATEX,
-    *r"\def \let \newcommand \iffalse \fi \input{a} \[ \] $$ #1 [1] % \a \verb \half".split(" "),
+    *vocabulary.word_set(
+        r"\def \let \newcommand \iffalse \fi \input{a} \[ \] $$ #1 [1] % \a \verb \half"
+    ),
     *["\n\n", "% lemmacheck ", r"\begin{proof}", r"\end{lemma}", " for $", " let ", " be "],
 ]
 

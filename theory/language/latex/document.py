@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 from lemmacheck.theory.language.latex.macros import Expansion
 from lemmacheck.theory.language.latex.outline import INLINE, Part, outline
-from lemmacheck.theory.language.latex.prose import SENTENCE_END, Scope
+from lemmacheck.theory.language.latex.prose import Scope
 from lemmacheck.theory.language.latex.source import MARK, Annotation, Source
+from lemmacheck.theory.language.latex.wording import SENTENCE_END, Sentence
 
 _LABEL = re.compile(r"\\label\s*\{([^{}]*)\}")
 _REFERENCE = re.compile(r"ref\*?\s*\{([^{}]*)\}")
@@ -23,7 +24,7 @@ class Display:
     start: int
     annotations: list[Annotation]
     scope: Scope
-    lead_in: str  # the words of its sentence that come before it
+    sentence: Sentence
     closed: bool = True
     assumed: bool = False  # it stands in a definition or an assumption
 
@@ -60,14 +61,13 @@ class Document:
         """A sentence may go on after its display, with `for all x > 0`."""
         scope, end = self._scopes[-1], 0
         if display:
-            formula, lead_in = self._without_marks(display.text), scope.lead_in()
-            if not _FULL_STOP.search(formula[-200:]):
-                end = _end_of_sentence(text)
-                scope.add(MARK.sub(" ", text[:end]))
+            formula = self._without_marks(display.text)
+            end = 0 if _FULL_STOP.search(formula[-200:]) else _end_of_sentence(text)
+            sentence = scope.add_display(MARK.sub(" ", text[:end]))
             annotations, self.unused = self.unused, []
             assumed = self._environments[-1].lower().startswith(_ASSUMED)
             closed = display.kind == "display"
-            yield Display(formula, display.start, annotations, scope, lead_in, closed, assumed)
+            yield Display(formula, display.start, annotations, scope, sentence, closed, assumed)
         scope.add(self._without_marks(text)[end:])
         if self._environments[-1] not in ("", "proof"):
             self._statements.update(dict.fromkeys(_LABEL.findall(text), scope))
@@ -84,13 +84,13 @@ class Document:
             self._environments.pop()
         elif part.kind == "statement":
             nested = len(self._scopes) > 1
-            self._statements[""] = self._scopes[-1].copy() if nested else Scope()
+            self._statements[""] = self._scopes[-1].inner() if nested else Scope()
             self._scopes.append(self._statements[""])
             self._environments.append(part.text)
         elif part.kind == "proof":
             named = _REFERENCE.search(part.text)
             label = named[1] if named else part.text if re.search(r"\d", part.text) else ""
-            self._scopes.append(self._statements.get(label, Scope()).copy())
+            self._scopes.append(self._statements.get(label, Scope()).inner())
             self._environments.append("proof")
 
 

@@ -1,7 +1,7 @@
 """The hypotheses gathered from prose, and the claim that they make of a display."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
@@ -54,6 +54,12 @@ class Knowledge:
             if isinstance(side, Constant) and not found.names:
                 self.doubt_names([side.name], f"the text gives {side.name} a range")
         self.reals.update(found.names if said_real else ())
+
+    def forget_bounds(self, names: Collection[str]) -> None:
+        """`for all real x` starts afresh, whatever range an earlier sentence gave."""
+        self.relations = [
+            old for old in self.relations if narrowed({}, old).keys().isdisjoint(names)
+        ]
 
     def doubt(self, tokens: Iterable[Token], why: str) -> None:
         self.doubt_names([token.value for token in tokens if token.kind == "LETTER"], why)

@@ -2,6 +2,7 @@
 
 import bisect
 import re
+import statistics
 from collections.abc import Iterator
 
 from lemmacheck.theory.language.latex import definitions
@@ -20,22 +21,19 @@ _STRUCTURE = re.compile(r"\\(begin|end|label|item|ref|eqref|par|(sub)*section|[^
 _ARGUMENT_COUNTS = {"PAIR": 2, "ROOT": 1, "ACCENT": 1}
 
 
-class _Runaway(Exception):
-    """An expansion is past a limit, or is beyond this reader."""
-
-
 class Expansion:
     """`text` is a document with its definitions removed and its macros replaced."""
 
     def __init__(self, source: str) -> None:
         self._macros: dict[str, Macro] = {}
         self._outer: list[list[tuple[str, Macro | None]]] = []  # to restore at each \end
-        self._runaways: set[Macro] = set()
+        self._active: list[Macro] = []  # being expanded, the outermost first
+        self._runaways: set[Macro] = set()  # these ran past a limit, and are not tried again
         self._spent = self._budget = 0
         self._starts: list[int] = []
         self._spans: list[tuple[int, int]] = []
         pieces, length = [], 0
-        for piece, start, end in self._pieces(source, depth=0):
+        for piece, start, end in self._pieces(source):
             pieces.append(piece)
             self._starts.append(length)
             self._spans.append((start, end))
@@ -48,28 +46,21 @@ class Expansion:
         start, end = self._spans[piece]
         return max(start, min(start + offset - self._starts[piece], end - 1))
 
-    def _pieces(self, text: str, depth: int) -> Iterator[tuple[str, int, int]]:
+    def _pieces(self, text: str) -> Iterator[tuple[str, int, int]]:
         """The expansion of a text, in pieces, each with the stretch that it comes from."""
         braces, copied, position = Braces(text), 0, 0
-        arguments: set[int] = set()  # in \frac1\n, the macro is one whole argument
+        whole: set[int] = set()  # in \frac1\n, the macro is one whole argument
         while found := _COMMAND.search(text, position):
             name, start, position = found[0], found.start(), found.end()
             if name in DEFINERS:
                 piece, position = " ", self._define(name, braces, position)
             elif name in self._macros:
-                piece, position = self._use(name, braces, position, depth)
-                piece = (
-                    f"{{{piece}}}"
-                    if start in arguments
-                    else _padded(piece, text[max(0, start - 30) : start])
-                )
+                piece, position = self._use(name, braces, position)
+                before = text[max(0, start - 30) : start]
+                piece = f"{{{piece}}}" if start in whole else _padded(piece, before)
             else:
                 self._follow_environments(name)
-                after = position
-                for _ in range(_ARGUMENT_COUNTS.get(TOKENS.get(name, ("",))[0], 0)):
-                    low, _, next_after = braces.argument(after)
-                    arguments.update([low] * (low - 1 not in braces.closing))
-                    after = next_after
+                whole.update(_bare_arguments(name, braces, position))
                 continue
             yield text[copied:start], copied, start
             yield piece, start, position
@@ -94,34 +85,48 @@ class Expansion:
                 self._macros.pop(defined, None)
                 self._macros.update({defined: earlier} if earlier else {})
 
-    def _use(self, name: str, braces: Braces, position: int, depth: int) -> tuple[str, int]:
+    def _use(self, name: str, braces: Braces, position: int) -> tuple[str, int]:
         macro = self._macros[name]
-        if alias := not macro.final and not macro.arguments and self._macros.get(macro.body or ""):
-            macro = alias
+        if not macro.final and not macro.arguments:
+            macro = self._macros.get(macro.body or "", macro)  # an alias takes its arguments too
         arguments, position = _arguments(macro, braces, position)
-        if depth:
-            return self._expand(macro, arguments, depth), position
-        self._budget = min(self._spent + MAX_EXPANSION, MAX_TOTAL_EXPANSION)
-        try:
-            return self._expand(macro, arguments, depth), position
-        except _Runaway:
-            self._runaways.add(macro)
-            return f"{UNEXPANDED}{{{name[1:]}}}", position
-
-    def _expand(self, macro: Macro, arguments: list[str], depth: int) -> str:
-        if macro.body is None or macro in self._runaways or depth >= MAX_MACRO_DEPTH:
-            raise _Runaway
-        parts = re.split("#([1-9])", macro.body)
-        for index in range(1, len(parts), 2):
-            number = int(parts[index])
-            parts[index] = arguments[number - 1] if number <= len(arguments) else "#"
+        if not self._active:
+            self._budget = min(self._spent + MAX_EXPANSION, MAX_TOTAL_EXPANSION)
+        if len(self._active) >= MAX_MACRO_DEPTH:
+            self._runaways.add(statistics.mode(self._active))
+        parts = _substituted(macro.body or "", arguments)
         self._spent += max(_LEAST_COST, sum(map(len, parts)))
-        if self._spent > self._budget:
-            raise _Runaway
-        body = "".join(_padded(part, "") for part in parts)
+        stopped = self._spent > self._budget or len(self._active) >= MAX_MACRO_DEPTH
+        if stopped and self._active and not self._active[0].arguments:
+            self._runaways.add(self._active[0])
+        if stopped or macro.body is None or macro in self._runaways:
+            return f"{UNEXPANDED}{{{name[1:]}}}", position
+        return self._expand(macro, "".join(_padded(part, "") for part in parts)), position
+
+    def _expand(self, macro: Macro, body: str) -> str:
         if macro.final or "\\" not in body:
             return body
-        return "".join(piece for piece, _, _ in self._pieces(body, depth + 1))
+        self._active.append(macro)
+        expanded = "".join(piece for piece, _, _ in self._pieces(body))
+        self._active.pop()
+        return expanded
+
+
+def _substituted(body: str, arguments: list[str]) -> list[str]:
+    parts = re.split("#([1-9])", body)
+    for index in range(1, len(parts), 2):
+        number = int(parts[index])
+        parts[index] = arguments[number - 1] if number <= len(arguments) else "#"
+    return parts
+
+
+def _bare_arguments(command: str, braces: Braces, position: int) -> Iterator[int]:
+    r"""Where the arguments of a `\frac`, a root or an accent start, if they have no braces."""
+    kind = TOKENS[command][0] if command in TOKENS else ""
+    for _ in range(_ARGUMENT_COUNTS.get(kind, 0)):
+        start, end, position = braces.argument(position)
+        if end == position:
+            yield start
 
 
 def _arguments(macro: Macro, braces: Braces, position: int) -> tuple[list[str], int]:

@@ -10,7 +10,7 @@ _STATEMENT = re.compile(
     r"(lem|thm|theo|prop|cor|claim|fact|obs|remark|example|conj|restatable|defin|assum|condition).*",
     re.IGNORECASE,
 )
-INLINE = r"\$(?P<dollar>(?:[^$\\\n]|\\.|\n(?!\n)){1,2000})\$|\\\((?P<round>.{1,2000}?)\\\)"
+INLINE = r"\$(?P<dollar>(?:[^$\\\n]|\\.|\n(?!\n)){1,1000})\$|\\\((?P<round>.{1,1000}?)\\\)"
 _EVENT = re.compile(
     rf"""(?P<display>\$\$|\\\[|\\begin\s*\{{(?P<name>({"|".join(DISPLAYS)})\*?)\}})
     |\\(?P<edge>begin|end)\s*\{{(?P<environment>[A-Za-z]+)\*?\}}(\s*\[(?P<title>[^\]]{{0,300}})\])?
