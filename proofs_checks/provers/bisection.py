@@ -47,6 +47,13 @@ def _cover(task: Task, most: int, depth: int) -> Iterator[Move]:
     yield Move(step("boxes", tree="".join(tree)))
 
 
+def evaluate(task: Task) -> Iterator[Move]:
+    goal = task.goal
+    if goal.term.gens and not goal.term.free and goal.relation != "==":
+        for cost, bits in enumerate((100, 300) if goal.term.has_binder else (6000, 50_000)):
+            yield Move(step("evaluate", bits=bits), cost)
+
+
 def coarse(task: Task) -> Iterator[Move]:
     yield from _cover(task, COARSE, 24)
 

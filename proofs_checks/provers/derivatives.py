@@ -44,7 +44,12 @@ def _scales(term: Term, x: str) -> list[Term]:
     for atom in term.atoms:
         if atom in hard or x not in atom.free:
             found += [part_with(part, x) for part in term.coefficients(atom).values()]
-    return list(dict.fromkeys(found))[:MAX_SCALES]
+    useful = (
+        s
+        for s in found
+        if x in (term / s).free and not any(a.head == "log" and x in a.free for a in s.atoms)
+    )
+    return list(dict.fromkeys(useful))[:MAX_SCALES]
 
 
 def _all_slopes(task: Task) -> list[Slope]:

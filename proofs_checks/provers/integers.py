@@ -51,7 +51,7 @@ def first_value(task: Task) -> Iterator[Move]:
             yield cases(variable(n), ">")
         for end, side in ((lows[0], 1), (highs[0], -1)):
             if goal.context.is_integer(end):
-                yield cases((variable(n) - end) * side, ">")
+                yield cases((variable(n) - end) * side, ">", cost=1)
         if not span.low.infinite and span.high.infinite:
             yield cases(variable(n) - span.low.value - 7, ">", cost=1)
     for term, relation in task.samples.facts:

@@ -160,7 +160,12 @@ def _reason(node: Node) -> str:
         case "factors":
             return f"{show(step['first'])} is a factor, and each factor is taken alone"
         case "both-sides":
-            return f"take {step['apply']} of both sides"
+            power = isinstance(step["apply"], int)
+            return (
+                f"raise both sides to the power {step['apply']}"
+                if power
+                else f"take {step['apply']} of both sides"
+            )
         case "monotone":
             return _monotone(node)
         case "concave":
@@ -176,8 +181,8 @@ def _reason(node: Node) -> str:
             return f"expand the sum of the angles {show(step['a'])} and {show(step['b'])}"
         case "proper":
             return "the integrand is continuous on the closed range"
-        case "enclosed":
-            return "ball arithmetic encloses it"
+        case "enclosed" | "evaluate":
+            return "by ball arithmetic"
     return _binder_reason(node)
 
 

@@ -24,12 +24,19 @@ def _equations(task: Task) -> Iterator[Term]:
             yield variable(x) - number(span.low.value)
 
 
+def _is_sibling(atom: Atom, other: Atom) -> bool:
+    """Two sums over one range are better compared term by term."""
+    return atom != other and atom.head == other.head == "sum" and atom.args[1:] == other.args[1:]
+
+
 def by_equations(task: Task) -> Iterator[Move]:
     """Solves an equation for its most complicated atom, and removes that atom from the goal."""
     goal = task.goal
     for equation in _equations(task):
         atoms = sorted(equation.atoms, key=lambda atom: -len(atom.key))
         for atom in atoms if atoms[0].head == "var" else atoms[:1]:
+            if any(_is_sibling(atom, other) for other in goal.term.atoms):
+                break
             line = equation.linear_in(atom)
             used = (
                 atom.name in goal.term.free if atom.head == "var" else atom in goal.term.inner_atoms

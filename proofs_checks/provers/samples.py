@@ -10,11 +10,11 @@ from flint import arb, fmpq
 
 from lemmacheck.proofs_checks.provers.solving import roots
 from lemmacheck.proofs_checks.replay.context import SIGNS, Context
-from lemmacheck.proofs_checks.replay.enclosures import Balls
-from lemmacheck.proofs_checks.replay.terms import Atom, Term, variable
+from lemmacheck.proofs_checks.replay.enclosures import ROUGH, Balls, closed_binder
+from lemmacheck.proofs_checks.replay.terms import Atom, Term
 
 PRECISION = 192
-WANTED, TRIES, LONGEST_SUM = 40, 240, 80
+WANTED, TRIES, LONGEST_SUM = 30, 180, 40
 NEAR = [10.0**-k for k in (9, 6, 4, 3, 2.5, 2, 1.6)]
 FRACTIONS = [*NEAR, *(k / 23 for k in range(1, 23)), *(1 - x for x in reversed(NEAR))]
 DISTANCES = [
@@ -27,7 +27,7 @@ DISTANCES = [
 class Point(Balls):
     def binder(self, atom: Atom) -> arb:
         if atom.head == "integral" or not atom.free:
-            return arb.nan() if atom.free else super().binder(atom)
+            return arb.nan() if atom.free else closed_binder(atom, ROUGH)
         low, high = (self.term(end) for end in atom.args[1:])
         if not (low.is_integer() and high.is_integer() and high - low < LONGEST_SUM):
             return arb.nan()
@@ -40,7 +40,9 @@ class Point(Balls):
 
     def sign(self, term: Term) -> int | None:
         """None where the ball does not tell."""
-        value = self.term(term)
+        if term.key not in self.values:
+            self.values[term.key] = self.term(term)
+        value = self.values[term.key]
         return 1 if value > 0 else -1 if value < 0 else 0 if value.is_zero() else None
 
     def violates(self, term: Term, relation: str) -> bool:
@@ -80,10 +82,13 @@ class Samples:
 
     @cached_property
     def _bounds(self) -> dict[str, list[list[Term]]]:
-        return {x: [[b.term for b in side] for side in self.context.bounds(x)] for x in self.names}
+        return {
+            x: [[b.term for b in side if b.term.gens] for side in self.context.bounds(x)]
+            for x in self.names
+        }
 
     def _ends(self, x: str, point: Point) -> list[arb | None]:
-        span, ends = self.context.range(variable(x)), []
+        span, ends = self.context.generator_range(Atom("var", name=x)), []
         for end, bounds, side in zip((span.low, span.high), self._bounds[x], (1, -1), strict=True):
             values = [] if end.infinite else [arb(end.value)]
             values += [point.term(bound) for bound in bounds if bound.free <= point.values.keys()]
@@ -112,7 +117,7 @@ class Samples:
             values = [arb(side * distance) for distance in [0, *DISTANCES] for side in (1, -1)]
         if x in self.context.integers:
             whole = {int(v.mid().floor().unique_fmpz() or 0) + k for v in values for k in (0, 1)}
-            values = [arb(value) for value in whole]
+            values = [arb(value) for value in whole if not 12 < abs(value) < 40 or value % 8 == 0]
         points = (Point({x: value}) for value in sorted(values, key=lambda value: value.mid()))
         return filter(self._meets, points)
 
@@ -133,9 +138,7 @@ class Samples:
         low, high = self._ends(x, point)
         whole = x in self.context.integers
         spread = rng.choice([0.7, 0.7, 1.5, 4])
-        distance = (
-            rng.choice([0, 0, 1, 2, 3, 6, 12, 35]) if whole else rng.lognormvariate(0, spread)
-        )
+        distance = rng.choice([0, 0, 1, 2, 3, 5, 9, 30]) if whole else rng.lognormvariate(0, spread)
         if low is not None and high is not None and not (whole and high - low > 100):
             share = rng.choice([rng.random(), rng.random(), rng.choice(FRACTIONS)])
             value = low + (high - low) * (rng.choice([share, share, 0, 1]) if whole else share)

@@ -32,6 +32,7 @@ from lemmacheck.proofs_checks.replay.reader import CONVERGES, Goal
 from lemmacheck.proofs_checks.replay.rules import Step
 
 MAX_DEPTH = 24
+ADD_FACTS = ("cases", "have", "define", "lemma", "identity", "stirling", "angle-sum")
 Method = Callable[[Task], Iterable[Move]]
 # Each method, with the first round in which it is asked.
 METHODS: list[tuple[Method, int]] = [
@@ -51,8 +52,10 @@ METHODS: list[tuple[Method, int]] = [
     (rewriting.expand_angles, 0),
     (sides.take_logs, 0),
     (sides.exponentiate, 0),
+    (sides.clear_root, 0),
     (integers.induct, 0),
     (derivatives.from_anchor, 0),
+    (bisection.evaluate, 0),
     (bisection.coarse, 0),
     (bisection.isolate, 0),
     (bounds.by_stirling, 0),
@@ -101,16 +104,17 @@ class Search:
     def __init__(self) -> None:
         self.round, self.deadline = 0, math.inf
         self._states: dict[object, _State | None] = {}
+        self._path: list[Goal] = []
         self._samples: dict[object, Samples] = {}
 
     def run(self, goals: list[Goal], level: int, deadline: float) -> list[Node] | None:
         """One round on all the goals. Whatever it proves is remembered for the next."""
-        self.round, self.deadline = level, deadline
+        self.round, self.deadline, self._path = level, deadline, []
         for state in filter(None, self._states.values()):
             state.tried = (-1, -1)
         try:
             with ctx.workprec(PRECISION):
-                return self._prove_all(goals, Move({}), level, 0)
+                return self._prove_all(goals, Move({}), level)
         except OutOfTime:
             return None
 
@@ -131,21 +135,24 @@ class Search:
             self._states[key] = _State(Task(goal, samples, self.deadline)) if likely else None
         return self._states[key]
 
-    def _prove_all(
-        self, goals: list[Goal], move: Move, spare: int, depth: int
-    ) -> list[Node] | None:
+    def _prove_all(self, goals: list[Goal], move: Move, spare: int) -> list[Node] | None:
         proofs: list[Node] = []
         for goal in reversed(goals):  # the last is the likeliest to fail
             hint = move.aside if proofs else move.then
-            proof = self._prove(goal, hint, spare, depth)
+            proof = self._prove(goal, hint, spare)
             if proof is None:
                 return None
             proofs.insert(0, proof)
         return proofs
 
-    def _prove(self, goal: Goal, hint: Move | None, spare: int, depth: int) -> Node | None:
+    def _prove(self, goal: Goal, hint: Move | None, spare: int) -> Node | None:
         state = self._state(goal)
-        if state is None or state.proof or state.tried >= (self.round, spare) or depth > MAX_DEPTH:
+        if (
+            state is None
+            or state.proof
+            or state.tried >= (self.round, spare)
+            or len(self._path) > MAX_DEPTH
+        ):
             return state and state.proof
         state.tried, state.task.deadline = (self.round, spare), self.deadline
         passed = 0
@@ -155,7 +162,11 @@ class Search:
                 raise OutOfTime
             if cost > spare or not self._viable(goal, move):
                 continue
-            children = self._prove_all(move.left or [], move, spare - cost, depth + 1)
+            if move.step["rule"] not in ADD_FACTS and any(map(self._is_open, move.left or [])):
+                continue
+            self._path.append(goal)
+            children = self._prove_all(move.left or [], move, spare - cost)
+            self._path.pop()
             if children is not None:
                 state.proof = Node(goal, move.step, children)
                 return state.proof
@@ -163,6 +174,14 @@ class Search:
             if move.final or spare == 0:
                 break
         return None
+
+    def _is_open(self, goal: Goal) -> bool:
+        """Whether a goal only restates one that it is meant to serve."""
+        return any(
+            (goal.term, goal.relation) == (above.term, above.relation)
+            and set(goal.context.facts) >= set(above.context.facts)
+            for above in self._path
+        )
 
     def _viable(self, goal: Goal, move: Move) -> bool:
         """Whether the checker takes the step, and no goal that it leaves fails at a sample."""

@@ -3,10 +3,12 @@
 import math
 from collections.abc import Iterator
 
+from flint import fmpq
+
 from lemmacheck.proofs_checks.provers.moves import Move, Task, candidate, step
-from lemmacheck.proofs_checks.provers.shapes import collect, complexity, transcendental
+from lemmacheck.proofs_checks.provers.shapes import collect, transcendental
 from lemmacheck.proofs_checks.provers.splitting import cases
-from lemmacheck.proofs_checks.replay.terms import ONE, ZERO, Term
+from lemmacheck.proofs_checks.replay.terms import ONE, ZERO, Term, of
 
 MULTIPLICATIVE = ("exp", "gamma", "prod")
 
@@ -29,6 +31,8 @@ def _is_plain(term: Term) -> bool:
 def take_logs(task: Task) -> Iterator[Move]:
     goal = task.goal
     if not (sides := _two_products(task, goal.term)) or not transcendental(goal.term):
+        return
+    if any(atom.head in ("sum", "integral") for atom in goal.term.inner_atoms):
         return
     left, right = sides
     if task.samples.signs(left) <= {1} and task.samples.signs(right) <= {1}:
@@ -71,13 +75,28 @@ def exponentiate(task: Task) -> Iterator[Move]:
     goal = task.goal
     if found := _logs(task, goal.term):
         left, scale, rest = found
-        after = task.scratch().apply("exp", goal.term / scale) - 1
-        simpler = not rest.free or complexity(after.numerator) < complexity(goal.term)
-        told = any(
-            a.head == "exp" for fact in task.samples.facts for a in fact.term.atoms if a.free
-        )
+        reader = task.scratch()
+        after = reader.apply("exp", goal.term / scale) - 1
+        simpler = not rest.free or reader.context.shows(after, goal.relation)
         move = step("both-sides", apply="exp", left=left, over=scale)
-        yield Move(move, cost=0 if simpler or told else 2)
+        yield Move(move, cost=0 if simpler else 1 if len(goal.term.free) > 1 else 2)
+
+
+def clear_root(task: Task) -> Iterator[Move]:
+    """Isolates a root that algebra alone cannot remove, and raises both sides to its order."""
+    goal = task.goal
+    for atom, order in goal.term.gens:
+        parts = goal.term.coefficients(atom)
+        if order == 1 or atom.head == "exp" or not atom.free or len(parts) != 2:
+            continue
+        power = max(parts)
+        own = parts[power] * of(atom, fmpq(power.numerator, power.denominator))
+        left = own if task.samples.side(own) > 0 else goal.term - own
+        if task.samples.allow(left, ">=") and (
+            transcendental(goal.term) or len(goal.term.gens) > 2
+        ):
+            move = step("both-sides", apply=order, left=left, over=ONE)
+            yield Move(move, cost=int(not transcendental(of(atom, fmpq(1, order)))))
 
 
 def in_facts(task: Task) -> Iterator[Move]:

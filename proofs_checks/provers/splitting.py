@@ -92,7 +92,7 @@ def _forms(atom: Atom, context: Context) -> Iterator[tuple[Term, str]]:
         case "parity" if atom.free <= context.variables:
             yield of(atom), ">"
         case "floor":
-            span = context.atom_range(atom)
+            span = context.generator_range(atom)
             if span.bounded and span.high.value - span.low.value < MAX_FLOOR_CASES:
                 yield atom.args[0] - span.high.value, ">="
         case "log" | "root":

@@ -12,7 +12,7 @@ from lemmacheck.proofs_checks.replay.reader import Goal, Reader
 from lemmacheck.proofs_checks.replay.rules import Step
 from lemmacheck.proofs_checks.replay.terms import INFINITY, Term, variable
 
-MAX_BOXES = 200_000
+MAX_BOXES, MAX_BITS = 200_000, 100_000
 Box = dict[str, tuple[fmpq, fmpq]]
 
 
@@ -106,6 +106,17 @@ def induction(goal: Goal, step: Step) -> list[Goal]:
     hypothesis = after.read(goal.term)
     after.context = after.context.assume(hypothesis, goal.relation)
     return reader.goals + start + after.goal(after.at(n, variable(n) + 1, goal.term), goal.relation)
+
+
+def evaluate(goal: Goal, step: Step) -> list[Goal]:
+    require(not goal.term.free and step["bits"] in range(2, MAX_BITS + 1), "not a constant")
+    with ctx.workprec(step["bits"]):
+        value = Balls({}).term(goal.term)
+        require(
+            goal.relation != "==" and (abs(value) if goal.relation == "!=" else value) > 0,
+            "its sign is not seen",
+        )
+    return []
 
 
 class Enclosure:

@@ -1,7 +1,7 @@
 """The rules about sums, products and integrals."""
 
 from lemmacheck.proofs_checks.replay.calculus import derivative, is_continuous, limit
-from lemmacheck.proofs_checks.replay.enclosures import closed_binder
+from lemmacheck.proofs_checks.replay.enclosures import ROUGH, closed_binder
 from lemmacheck.proofs_checks.replay.errors import require
 from lemmacheck.proofs_checks.replay.formulas import Formula
 from lemmacheck.proofs_checks.replay.reader import Goal, Reader
@@ -147,7 +147,7 @@ def proper(goal: Goal, step: Step) -> list[Goal]:
 def enclosed(goal: Goal, step: Step) -> list[Goal]:
     """A sum or an integral with no variable converges if ball arithmetic encloses it."""
     atom = goal.term.atoms[0]
-    require(not atom.free and closed_binder(atom, 30).is_finite(), "it was not enclosed")
+    require(not atom.free and closed_binder(atom, ROUGH).is_finite(), "it was not enclosed")
     return []
 
 

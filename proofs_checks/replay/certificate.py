@@ -30,6 +30,7 @@ SIGN_RULES: dict[str, Rule] = {
     "monotone": analysis.monotone,
     "concave": analysis.concave,
     "induction": analysis.induction,
+    "evaluate": analysis.evaluate,
     "boxes": analysis.boxes,
     "cut": binders.cut,
     "reindex": binders.reindex,

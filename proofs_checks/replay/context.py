@@ -13,14 +13,16 @@ from typing import NamedTuple
 
 from flint import fmpq
 
-from lemmacheck.proofs_checks.replay.enclosures import Table, constant_range, tables
+from lemmacheck.proofs_checks.replay.enclosures import constant_range, root
 from lemmacheck.proofs_checks.replay.errors import require
-from lemmacheck.proofs_checks.replay.intervals import NOT_NEGATIVE, Interval, Signs
+from lemmacheck.proofs_checks.replay.intervals import NOT_NEGATIVE, Interval, Signs, meet
 from lemmacheck.proofs_checks.replay.ranges import atom_range
 from lemmacheck.proofs_checks.replay.terms import (
     INFINITY,
     ONE,
     Atom,
+    Generator,
+    Table,
     Term,
     lift,
     number,
@@ -66,17 +68,26 @@ class Context:
         self.absurd = False  # the facts were seen to contradict one another
         self._box: dict[Atom, Interval] = {}
         self._known: dict[Term, Signs] = {}
-        self._forget()
-
-    def _forget(self) -> None:
-        self._ranges: dict[Atom, Interval] = {}
+        # Answers already worked out. They never depend on the order of the questions.
+        self._ranges: dict[Generator, Interval] = {}
         self._signs: dict[Term, Signs] = {}
         self._factor_signs: dict[Term, Signs] = {}
+
+    def _forget(self, names: frozenset[str]) -> None:
+        """Drops the answers that news about a term in these variables could improve."""
+
+        def kept(part: Term | Atom) -> bool:
+            return not (names <= part.free or part.has_binder)
+
+        self._ranges = {gen: span for gen, span in self._ranges.items() if kept(gen[0])}
+        self._signs = {term: signs for term, signs in self._signs.items() if kept(term)}
+        self._factor_signs = {f: signs for f, signs in self._factor_signs.items() if kept(f)}
 
     def _copy(self) -> Context:
         twin = Context(self.variables, self.integers)
         twin.facts, twin.convergent, twin.absurd = self.facts, self.convergent, self.absurd
         twin._box, twin._known = dict(self._box), dict(self._known)
+        twin._ranges, twin._factor_signs = dict(self._ranges), dict(self._factor_signs)
         return twin
 
     @cached_property
@@ -94,6 +105,7 @@ class Context:
         twin = self._copy()
         twin.variables |= {name}
         twin.integers |= {name} if integer else set()
+        twin._forget(frozenset([name]))
         return twin
 
     def converges(self, atom: Atom) -> Context:
@@ -106,10 +118,12 @@ class Context:
             return self
         fact = self._tightened(self.simplify(term, relation))
         twin = self._copy()
+        twin._learn(fact)
         twin.facts += (fact,)
-        for known in (fact, *self.facts, fact):
-            if not twin.absurd and (known is fact or len(known.term.gens) > 1):
-                twin._learn(known)
+        twin._forget(fact.term.free)
+        for older in self.facts:
+            if len(older.term.gens) > 1 and older.term.free & fact.term.free and not twin.absurd:
+                twin._learn(older)
         return twin
 
     def assume_all(self, facts: Iterable[Fact]) -> Context:
@@ -207,29 +221,24 @@ class Context:
         if term.value is not None:
             return Interval.closed(term.value, term.value)
         gens = [self.generator_range(atom, order) for atom, order in term.gens]
-        top, bottom = (_polynomial(part, gens) for part in tables(term))
+        top, bottom = (_polynomial(part, gens) for part in term.tables)
         return top if term.den.is_one() else top * bottom.inverse()
 
     def signed_range(self, term: Term) -> Interval:
-        return _meet(self.range(term), Interval.with_signs(self.sign(term)))
+        return meet(self.range(term), Interval.with_signs(self.sign(term)))
 
-    def atom_range(self, atom: Atom) -> Interval:
-        if atom not in self._ranges:
-            found = _meet(atom_range(atom, self), self._box.get(atom, Interval()))
-            self._ranges[atom] = _meet(
-                found, found.integers() if self.is_integer_atom(atom) else found
-            )
-        return self._ranges[atom]
+    def generator_range(self, atom: Atom, order: int = 1) -> Interval:
+        if (atom, order) not in self._ranges:
+            if order > 1:
+                whole = meet(NOT_NEGATIVE, self.generator_range(atom))
+                found = whole.increasing(lambda x: root(x, order), NOT_NEGATIVE)
+            else:
+                found = meet(atom_range(atom, self), self._box.get(atom, Interval()))
+                found = meet(found, found.integers()) if self.is_integer_atom(atom) else found
+            self._ranges[atom, order] = found
+        return self._ranges[atom, order]
 
     # The reasoning behind them
-
-    def generator_range(self, atom: Atom, order: int) -> Interval:
-        whole = self.atom_range(atom)
-        if order == 1:
-            return whole
-        return _meet(NOT_NEGATIVE, whole).increasing(
-            lambda x: x if x.is_zero() else x.root(order), NOT_NEGATIVE
-        )
 
     def _unsettled(self, term: Term) -> tuple[int, list[tuple[Term, int]]]:
         """The sign of the factors that have just one, not 0, and the other factors."""
@@ -260,8 +269,10 @@ class Context:
         """Ranges of a polynomial, each written as a multiple of one fact plus a remainder."""
         for term, relation in self.facts:
             if len(term.gens) > 1 and set(term.gens) <= set(poly.gens) and poly.den.is_one():
-                powers, lead = next(iter(lift(term, poly.gens)[0].terms()))
-                if multiple := poly.num[powers] / lead:
+                multiples = [poly.num[powers] / c for powers, c in lift(term, poly.gens)[0].terms()]
+                for multiple in (
+                    m for k, m in enumerate(multiples[:3]) if m not in [0, *multiples[:k]]
+                ):
                     known = Interval.with_signs(SIGNS[relation]) * self.range(number(multiple))
                     yield known + self.range(poly - term * multiple)
 
@@ -279,33 +290,34 @@ class Context:
         )
 
     def _learn(self, fact: Fact) -> None:
+        """Notes the signs that a fact gives its factors, and the bounds that it gives its atoms."""
         sign, factors = self._unsettled(fact.term)
         signs = SIGNS[fact.relation]
         self.absurd = not signs & self.sign(fact.term)
         if self.absurd:
             return
         whole = product(factor**power for factor, power in factors)
-        news = [(whole, _times(signs, frozenset([sign])))]
-        news += [(factor, SIGNS["!="]) for factor, _ in factors if 0 not in signs]
-        for poly, own in news:
-            self._known[poly] = self._known.get(poly, ANY) & own
-        narrowed = []
-        for atom in whole.atoms:
-            if line := whole.linear_in(atom):
-                slope, rest = self.range(line[0]), self.range(line[1])
-                if 0 not in slope.signs:
-                    side = Interval.with_signs(self._known[whole] & self._factor_sign(whole))
-                    narrowed.append((atom, (side + -rest) * slope.inverse()))
-        for atom, found in narrowed:
-            self._box[atom] = found & self._box.get(atom, Interval())
-            self.absurd |= (self._box[atom] & self.atom_range(atom)).empty
-        self._forget()
+        own = _times(signs, frozenset([sign]))
+        news = [(whole, own), *((factor, SIGNS["!="]) for factor, _ in factors if 0 not in signs)]
+        for poly, allowed in news:
+            if poly.gens and not self._known.get(poly, ANY) <= allowed:
+                self._known[poly] = self._known.get(poly, ANY) & allowed
+                self._forget(poly.free)
+        for poly, allowed in {fact.term: signs, whole: own}.items():
+            for atom in poly.atoms:
+                if atom.free and (line := poly.linear_in(atom)):
+                    self._narrow(atom, *line, allowed & self._known.get(poly, ANY))
 
-
-def _meet(first: Interval, second: Interval) -> Interval:
-    """Their common part. Where there is none no point meets the facts, and any answer is right."""
-    both = first & second
-    return first if both.empty else both
+    def _narrow(self, atom: Atom, slope: Term, rest: Term, signs: Signs) -> None:
+        if 0 in self.range(slope).signs or not signs:
+            return
+        found = (Interval.with_signs(signs) + -self.range(rest)) * self.range(slope).inverse()
+        old = self.generator_range(atom)
+        if found.low > old.low or found.high < old.high:
+            self._box[atom] = found & old
+            whole = self._box[atom].integers() if self.is_integer_atom(atom) else self._box[atom]
+            self.absurd |= whole.empty
+            self._forget(atom.free)
 
 
 def _polynomial(monomials: Table, gens: list[Interval]) -> Interval:

@@ -3,15 +3,15 @@
 from collections.abc import Callable
 from functools import lru_cache
 
-from flint import arb, ctx, fmpq, fmpq_mpoly
+from flint import arb, ctx
 
 from lemmacheck.numerics.balls.evaluate import enclose
 from lemmacheck.numerics.balls.values import NoValue
 from lemmacheck.proofs_checks.replay.formulas import from_atom, to_tree
 from lemmacheck.proofs_checks.replay.intervals import Interval
-from lemmacheck.proofs_checks.replay.terms import BINDERS, Atom, Term
+from lemmacheck.proofs_checks.replay.terms import BINDERS, Atom, Table, Term
 
-Table = list[tuple[fmpq, list[tuple[int, int]]]]
+ROUGH = 40  # bits to which a sum or an integral is enclosed unless a step asks for more
 
 
 def polygamma(order: arb, x: arb) -> arb:
@@ -20,20 +20,9 @@ def polygamma(order: arb, x: arb) -> arb:
 
 
 FUNCTIONS: dict[str, Callable[..., arb]] = {
-    **{name: getattr(arb, name) for name in ("exp", "log", "sin", "cos", "atan", "erf", "floor")},
-    **{"gamma": arb.gamma, "rgamma": arb.rgamma, "psi": polygamma, "pi": arb.pi, "abs": abs},
-    **{"root": lambda x: x, "pow": lambda a, b: a**b, "parity": arb.cos_pi},
-}
-
-
-def table(poly: fmpq_mpoly) -> Table:
-    """Each monomial's coefficient, with the places and exponents of its generators."""
-    return [(c, [(i, int(e)) for i, e in enumerate(powers) if e]) for powers, c in poly.terms()]
-
-
-@lru_cache(maxsize=20_000)
-def tables(term: Term) -> tuple[Table, Table]:
-    return table(term.num), table(term.den)
+    name: getattr(arb, name)
+    for name in ("exp", "log", "sin", "cos", "atan", "erf", "floor", "gamma", "rgamma", "pi")
+} | {"psi": polygamma, "abs": abs, "root": lambda x: x, "pow": pow, "parity": arb.cos_pi}
 
 
 class Balls:
@@ -43,8 +32,8 @@ class Balls:
         self.values = dict(variables)  # a variable's key is its name
 
     def term(self, term: Term) -> arb:
-        gens = [self.atom(atom) if q == 1 else _root(self.atom(atom), q) for atom, q in term.gens]
-        top, bottom = tables(term)
+        gens = [self.atom(atom) if q == 1 else root(self.atom(atom), q) for atom, q in term.gens]
+        top, bottom = term.tables
         value = _polynomial(top, gens)
         return value if term.den.is_one() else value / _polynomial(bottom, gens)
 
@@ -73,10 +62,10 @@ def closed_binder(atom: Atom, precision: int) -> arb:
         return arb.nan()
 
 
+@lru_cache(maxsize=5000)
 def constant_range(term: Term) -> Interval:
     """An interval around a term with no variable, which leaves out 0 if a few tries can."""
-    costly = any(atom.head in BINDERS for atom in term.inner_atoms)
-    for precision in (72, 256) if costly else (72, 256, 1500):
+    for precision in (ROUGH,) if term.has_binder else (72, 256, 1500):
         with ctx.workprec(precision):
             found = Interval.around(Balls({}).term(term))
         if 0 not in found.signs:
@@ -84,7 +73,7 @@ def constant_range(term: Term) -> Interval:
     return found
 
 
-def _root(ball: arb, order: int) -> arb:
+def root(ball: arb, order: int) -> arb:
     return ball if ball.is_zero() else ball.root(order)
 
 

@@ -93,7 +93,7 @@ def _floor(reader: Reader, x: Term) -> Term:
     if rest.value is not None:
         return whole
     atom = Atom("floor", rest)
-    span = reader.context.atom_range(atom)
+    span = reader.context.generator_range(atom)
     return whole + (span.low.value if span.low == span.high else of(atom))
 
 

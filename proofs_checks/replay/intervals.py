@@ -136,6 +136,12 @@ class Interval:
         return arb(self.low.value).union(arb(self.high.value)) if self.bounded else arb.nan()
 
 
+def meet(first: Interval, second: Interval) -> Interval:
+    """What two ranges of one term share. If nothing, no point is left and any answer is right."""
+    both = first & second
+    return first if both.empty else both
+
+
 def _round_up(end: End) -> End:
     if end.infinite:
         return end

@@ -14,6 +14,7 @@ from lemmacheck.proofs_checks.replay.intervals import (
     TOP,
     End,
     Interval,
+    meet,
 )
 from lemmacheck.proofs_checks.replay.terms import BINDERS, PI, Atom, Term, of
 
@@ -41,9 +42,9 @@ def atom_range(atom: Atom, context: Context) -> Interval:
             return x.increasing(arb.exp, POSITIVE)
         case "log":
             side = Interval.with_signs(context.sign(arg - 1))
-            return _either(x.increasing(arb.log, Interval()), side)
+            return meet(x.increasing(arb.log, Interval()), side)
         case "root":
-            return _either(NOT_NEGATIVE, x)
+            return meet(NOT_NEGATIVE, x)
         case "abs":
             return abs(x)
         case "erf":
@@ -65,33 +66,29 @@ def atom_range(atom: Atom, context: Context) -> Interval:
     return NOT_NEGATIVE if context.is_integer(arg) else Interval()  # rgamma
 
 
-def _either(first: Interval, second: Interval) -> Interval:
-    return first if (first & second).empty else first & second
-
-
 def _sine(angle: Term, context: Context) -> Interval:
     span = context.signed_range(angle)
     if not span.bounded:
         return UNIT
     with ctx.workprec(PRECISION):
-        found = _either(UNIT, Interval.around(span.ball().sin()))
+        found = meet(UNIT, Interval.around(span.ball().sin()))
     turns = int(((span.low.value + span.high.value) / 2 * fmpq(113, 355)).floor())
     above, below = context.sign(angle - PI * turns), context.sign(PI * (turns + 1) - angle)
     if -1 in above | below:
         return found
     arch = NOT_NEGATIVE if 0 in above | below else POSITIVE
-    return _either(found, -arch if turns % 2 else arch)
+    return meet(found, -arch if turns % 2 else arch)
 
 
 def _gamma(x: Interval) -> Interval:
     if x.low >= End(0, fmpq(3, 2), 0):  # it increases from 1.4616... on
         return x.increasing(arb.gamma, GAMMA)
     with ctx.workprec(PRECISION):
-        return _either(GAMMA, Interval.around(x.ball().gamma()))
+        return meet(GAMMA, Interval.around(x.ball().gamma()))
 
 
 def _polygamma(order: int, x: Interval) -> Interval:
-    x = _either(POSITIVE, x)
+    x = meet(POSITIVE, x)
     if order % 2:
         return -x.increasing(lambda y: -polygamma(arb(order), y), -POSITIVE)
     return x.increasing(lambda y: polygamma(arb(order), y), -POSITIVE if order else Interval())

@@ -14,7 +14,6 @@ from flint import fmpq
 
 from lemmacheck.proofs_checks.replay import functions, powers
 from lemmacheck.proofs_checks.replay.context import Context
-from lemmacheck.proofs_checks.replay.enclosures import tables
 from lemmacheck.proofs_checks.replay.errors import Rejected, require
 from lemmacheck.proofs_checks.replay.formulas import Formula, is_number
 from lemmacheck.proofs_checks.replay.terms import (
@@ -124,7 +123,7 @@ class Reader:
             return term
         top, bottom = (
             sum((product(gens[i] ** e for i, e in places) * c for c, places in part), ZERO)
-            for part in tables(term)
+            for part in term.tables
         )
         return self.divide(top, bottom)
 

@@ -125,14 +125,20 @@ def factors(goal: Goal, step: Step) -> list[Goal]:
 
 
 def both_sides(goal: Goal, step: Step) -> list[Goal]:
-    """With the goal as left - right, applies log or exp, which increase strictly, to both."""
-    require(step["apply"] in ("log", "exp"), "only log and exp are applied to both sides")
-    reader = Reader(goal.context)
-    scale = reader.read(step["over"])
+    """With the goal as left - right, applies log, exp or a positive integer power to both."""
+    reader, function = Reader(goal.context), step["apply"]
+    scale, left = reader.read(step["over"]), reader.read(step["left"])
     reader.need(scale, ">")
-    left = reader.read(step["left"])
-    sides = [reader.apply(step["apply"], side) for side in (left, left - goal.term / scale)]
-    return reader.goal(sides[0] - sides[1], goal.relation)
+    right = left - goal.term / scale
+    if function in ("log", "exp"):
+        return reader.goal(
+            reader.apply(function, left) - reader.apply(function, right), goal.relation
+        )
+    require(type(function) is int and function > 0, "this cannot be applied to both sides")
+    reader.need(left, ">=")
+    if goal.relation not in (">", ">="):
+        reader.need(right, ">=")
+    return reader.goal(left**function - right**function, goal.relation)
 
 
 def polynomial_problem(

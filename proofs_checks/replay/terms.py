@@ -34,6 +34,7 @@ class Atom:
     def __init__(self, head: str, *args: Term, name: str = "") -> None:
         self.head, self.args, self.name = head, args, name
         self.key = name if head == "var" else f"~{head} {name}({','.join(a.key for a in args)})"
+        self.has_binder: bool = head in BINDERS or any(arg.has_binder for arg in args)
         self.free: frozenset[str] = frozenset([name] if head == "var" else [])
         for position, arg in enumerate(args):
             self.free |= arg.free - {name} if position == 0 else arg.free
@@ -49,6 +50,8 @@ class Atom:
 
 
 Generator = tuple[Atom, int]  # (a, q) is a^(1/q)
+# A polynomial's monomials: each coefficient, with the places and exponents of its generators.
+Table = list[tuple[fmpq, list[tuple[int, int]]]]
 
 
 @cache
@@ -69,6 +72,18 @@ class Term:
     @cached_property
     def free(self) -> frozenset[str]:
         return frozenset().union(*(atom.free for atom, _ in self.gens))
+
+    @cached_property
+    def has_binder(self) -> bool:
+        return any(atom.has_binder for atom, _ in self.gens)
+
+    @cached_property
+    def tables(self) -> list[Table]:
+        """The numerator and the denominator, laid out for evaluation."""
+        return [
+            [(c, [(i, int(e)) for i, e in enumerate(powers) if e]) for powers, c in part.terms()]
+            for part in (self.num, self.den)
+        ]
 
     @cached_property
     def atoms(self) -> tuple[Atom, ...]:
@@ -123,17 +138,17 @@ class Term:
 
     def linear_in(self, atom: Atom) -> tuple[Term, Term] | None:
         """(a, b) if the numerator is a*atom + b, and the atom occurs in neither."""
-        parts = self.coefficients(atom)
-        hidden = any(atom in part.inner_atoms for part in parts.values())
-        if hidden or not {1} <= set(parts) <= {0, 1}:
-            return None
-        return parts[Fraction(1)], parts.get(Fraction(0), ZERO)
+        return _linear(self, atom)
 
     def __add__(self, other: Term | fmpq | int) -> Term:
+        if self is ZERO and isinstance(other, Term):
+            return other
         gens, (a, b), (c, d) = _pair(self, other)
         return make(gens, a + c, b) if b == d else make(gens, a * d + c * b, b * d)
 
     def __mul__(self, other: Term | fmpq | int) -> Term:
+        if self is ONE and isinstance(other, Term):
+            return other
         gens, (a, b), (c, d) = _pair(self, other)
         return make(gens, a * c, b * d)
 
@@ -142,6 +157,8 @@ class Term:
         return make(gens, a * d, b * c)
 
     def __pow__(self, exponent: int) -> Term:
+        if exponent == 1:
+            return self
         size = abs(exponent)
         for part in (self.num, self.den):
             bits = max((c.height_bits() for c in part.coeffs()), default=0)
@@ -180,7 +197,11 @@ def number(value: fmpq | int) -> Term:
 
 def of(atom: Atom, exponent: fmpq | int = 1) -> Term:
     """A power of an atom."""
-    top, bottom = int(fmpq(exponent).p), int(fmpq(exponent).q)
+    return _power(atom, int(fmpq(exponent).p), int(fmpq(exponent).q))
+
+
+@lru_cache(maxsize=20_000)
+def _power(atom: Atom, top: int, bottom: int) -> Term:
     require(abs(top) <= MAX_DEGREE and bottom <= MAX_DEGREE, "too big")
     x = ring(1).gen(0)
     return make(((atom, bottom),), x ** max(top, 0), x ** max(-top, 0))
@@ -294,6 +315,15 @@ def _pair(
     require(pairs <= MAX_PRODUCT, "too big")
     gens = common((first, other)) if other.gens and other.gens != first.gens else first.gens
     return gens, lift(first, gens), lift(other, gens)
+
+
+@lru_cache(maxsize=20_000)
+def _linear(term: Term, atom: Atom) -> tuple[Term, Term] | None:
+    parts = term.coefficients(atom)
+    hidden = any(atom in part.inner_atoms for part in parts.values())
+    if hidden or not {1} <= set(parts) <= {0, 1}:
+        return None
+    return parts[Fraction(1)], parts.get(Fraction(0), ZERO)
 
 
 @lru_cache(maxsize=20_000)
