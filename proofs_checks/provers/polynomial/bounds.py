@@ -6,7 +6,7 @@ from flint import fmpq
 
 from lemmacheck.proofs_checks.provers.polynomial import steps
 from lemmacheck.proofs_checks.provers.polynomial.region import Region
-from lemmacheck.proofs_checks.provers.polynomial.sampling import Point, real_roots
+from lemmacheck.proofs_checks.provers.polynomial.sampling import Point, is_narrow, real_roots
 from lemmacheck.proofs_checks.provers.polynomial.search import Search
 from lemmacheck.proofs_checks.provers.polynomial.steps import Node
 from lemmacheck.proofs_checks.provers.polynomial.sturm import on_line
@@ -34,6 +34,7 @@ def tighten(search: Search, region: Region, goal: Condition) -> Node | None:
 def _tightened(region: Region) -> tuple[Region, list[Node]]:
     proofs = []
     curved = {x for i in region.others if len(region.supports[i]) == 1 for x in region.supports[i]}
+    curved = {x for x in curved if not is_narrow(region.box, x)}
     for bound in [bound for x in sorted(curved) for bound in _hidden_bounds(region, x)]:
         if proof := on_line(region, bound):
             region = region.extended(bound)

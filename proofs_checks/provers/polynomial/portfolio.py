@@ -20,6 +20,7 @@ from lemmacheck.proofs_checks.provers.polynomial import (
     steps,
     sturm,
     substitution,
+    tangents,
 )
 from lemmacheck.proofs_checks.provers.polynomial.region import Region
 from lemmacheck.proofs_checks.provers.polynomial.search import Level, Search
@@ -62,6 +63,7 @@ _DEEP = [
     (homogeneous.homogenise, 0.6),
     (roots.split_equation, 0.8),
     (roots.raise_to_power, 0.7),
+    (tangents.bound_roots, 0.7),
     (substitution.solve_simple, 0.6),
     (substitution.solve_any, 0.5),
     (substitution.to_slack, 0.4),
@@ -82,8 +84,9 @@ _LEVELS = [
     Level(40, 7, _QUICK),
     Level(250, 7, _SHALLOW, recursive=False),
     Level(600, 14, _DEEP),
-    Level(2500, 28, _DEEP),
-    Level(15_000, 56, _NUMERICAL, recursive=False),
+    Level(3000, 28, _NUMERICAL, recursive=False),
+    Level(6000, 28, _DEEP),
+    Level(20_000, 56, _NUMERICAL, recursive=False),
     Level(50_000, 56, _DEEP, stubborn=True),
 ]
 _recent: deque[Region] = deque(maxlen=32)  # the same facts come with many goals
@@ -97,7 +100,7 @@ def find(
     Effort 0 takes about a millisecond and effort 1 some tens of them. Effort 2 adds semidefinite
     programming, and may take until the deadline, a value of `time.monotonic()`.
     """
-    levels = _LEVELS[: (1, 3, 6)[effort]]
+    levels = _LEVELS[: (1, 3, 7)[effort]]
     search = Search(_OPENINGS, levels, levels[-1].work, deadline)
     return steps.to_json(search.prove(_region(goal[0].context(), list(facts)), goal))
 

@@ -4,17 +4,16 @@ from lemmacheck.proofs_checks.provers.polynomial import steps
 from lemmacheck.proofs_checks.provers.polynomial.region import Region
 from lemmacheck.proofs_checks.provers.polynomial.search import Search
 from lemmacheck.proofs_checks.provers.polynomial.steps import Node
-from lemmacheck.proofs_checks.replay.algebra import SIGNS, Condition, negation, sign
+from lemmacheck.proofs_checks.replay.algebra import Condition, negation
 
 
 def of_the_facts(search: Search, region: Region, goal: Condition) -> Node | None:
     """Where no point was found, the facts alone may be contradictory."""
-    if search.points(region):
+    if any(search.points(region)):
         return None
-    for index, (p, relation) in enumerate(region.facts):
-        if p.is_constant() and sign(p.leading_coefficient()) not in SIGNS[relation]:
-            opposite = steps.total(steps.term(negation((p, relation))[0].leading_coefficient()))
-            return _clash(region, index, opposite)
+    if (index := region.false_fact()) is not None:
+        opposite = negation(region.facts[index])[0].leading_coefficient()
+        return _clash(region, index, steps.total(steps.term(opposite)))
     for (x, side), low in region.box.items():
         if side == 1 and (high := region.box.get((x, -1))) and low.value >= high.value:
             indices = [region.bound_facts[x, 1], region.bound_facts[x, -1]]

@@ -1,16 +1,21 @@
 """A list of facts, with what the search wants to know about the set they describe."""
 
 import functools
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
 from lemmacheck.proofs_checks.provers.polynomial.sampling import Point, draws
-from lemmacheck.proofs_checks.replay.algebra import Condition, variables
+from lemmacheck.proofs_checks.replay.algebra import SIGNS, Condition, sign, variables
 from lemmacheck.proofs_checks.replay.positivity import Box, as_bound
 
 T = TypeVar("T")
+
+
+def holds(p: fmpq_mpoly, relation: str) -> bool:
+    """Whether p is a constant that has the relation to 0."""
+    return p.is_constant() and sign(p.leading_coefficient()) in SIGNS[relation]
 
 
 class Slope(NamedTuple):
@@ -31,9 +36,7 @@ class Region:
         for fact in facts:
             self._add(fact)
         self._inherited = list(inherited)
-        self._draws = draws(self.facts, self.box, ring.nvars())
         self._drawn: list[Point | None] = []
-        self._points: dict[int, list[Point]] = {}
         self._remembered: dict[Callable, Any] = {}
 
     def _add(self, fact: Condition) -> None:
@@ -65,18 +68,29 @@ class Region:
             self._remembered[function] = function(self) if value is None else value
         return self._remembered[function]
 
-    def points(self, count: int) -> list[Point]:
-        """Up to `count` points of the region, always the same ones."""
-        if count not in self._points:
-            found = self._points[count] = self._inherited[:count]
-            for attempt in range(2 * count):
-                if len(found) == count:
-                    break
-                if attempt == len(self._drawn):
-                    self._drawn.append(next(self._draws))
-                if point := self._drawn[attempt]:
-                    found.append(point)
-        return self._points[count]
+    def points(self, count: int) -> Iterator[Point]:
+        """Up to `count` points of the region, always the same ones, drawn only when needed."""
+        yield from self._inherited[:count]
+        missing = count - len(self._inherited)
+        for attempt in range(2 * count):
+            if missing <= 0:
+                return
+            if attempt == len(self._drawn):
+                self._drawn.append(next(self._draws, None))
+            if point := self._drawn[attempt]:
+                missing -= 1
+                yield point
+
+    @functools.cached_property
+    def _draws(self) -> Iterator[Point | None]:
+        if self.false_fact() is not None:
+            return iter(())
+        return draws([self.facts[i] for i in self.others], self.box, self.ring.nvars())
+
+    def false_fact(self) -> int | None:
+        """A fact that is a false statement about a constant."""
+        constants = [(i, *self.facts[i]) for i, own in enumerate(self.supports) if not own]
+        return next((i for i, p, rel in constants if not holds(p, rel)), None)
 
     def usable(self) -> list[int]:
         """The facts that are not plainly implied by another."""

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from flint import ctx, fmpq, fmpq_mpoly, fmpq_poly
 
-from lemmacheck.proofs_checks.replay.algebra import SIGNS, Condition, coefficients, sign, variables
-from lemmacheck.proofs_checks.replay.positivity import Box
+from lemmacheck.proofs_checks.replay.algebra import SIGNS, Condition, coefficients, sign
+from lemmacheck.proofs_checks.replay.positivity import Box, End
 
 ROOT_BITS = 160  # an irrational root is rounded to this many binary places
 NOISE = fmpq(1, 2**100)  # smaller values count as 0 at a point with a rounded root
@@ -36,9 +36,11 @@ class Point(NamedTuple):
 
 
 class _Stage(NamedTuple):
-    """A variable, and the facts that it is the last to enter, as polynomials in it."""
+    """A variable, its bounds, and the facts that it is the last to enter, as polynomials in it."""
 
     variable: int
+    low: End | None
+    high: End | None
     facts: list[tuple[list[fmpq_mpoly], str]]
 
 
@@ -48,18 +50,15 @@ def is_narrow(box: Box, x: int) -> bool:
 
 
 def draws(facts: Sequence[Condition], box: Box, count: int) -> Iterator[Point | None]:
-    """Endless attempts at a point in `count` variables, which favour the boundary."""
+    """Endless attempts at a point of the box that meets the facts. They favour the boundary."""
     rng = random.Random(0)
-    if any(p.is_constant() and sign(p.leading_coefficient()) not in SIGNS[r] for p, r in facts):
-        while True:
-            yield None
     plans = [_plan(facts, box, count, None)]
-    best, failures, edges = plans[0], 0, itertools.cycle(_EDGE_CHANCES)
-    while True:
+    best, failures = plans[0], 0
+    for edge in itertools.cycle(_EDGE_CHANCES):
         if failures >= 3 and len(plans) < 6:
             plans.append(_plan(facts, box, count, rng))
         plan = best if failures < 3 else rng.choice(plans)
-        point = _draw(plan, next(edges), rng)
+        point = _draw(plan, edge, rng)
         best, failures = (plan, 0) if point else (best, failures + 1)
         yield point
 
@@ -68,33 +67,44 @@ def _plan(
     facts: Sequence[Condition], box: Box, count: int, rng: random.Random | None
 ) -> list[_Stage]:
     """An order in which to choose the variables. Those easiest to solve for come last."""
-    pending = [(p, relation, p.degrees(), len(variables(p))) for p, relation in facts]
+    pending = [
+        (p, rel, {x: n for x, n in enumerate(map(int, p.degrees())) if n}) for p, rel in facts
+    ]
+    fixed = {x for x in range(count) if is_narrow(box, x)}
+    fixed.update(*(degrees for _, rel, degrees in pending if rel == "==" and len(degrees) == 1))
 
     def difficulty(x: int) -> tuple[float, ...]:
-        own = [(rel, degrees[x], width) for _, rel, degrees, width in pending if degrees[x] > 0]
-        equations = sum(rel == "==" for rel, _, _ in own)
-        curved = sum(rel != "==" and degree > 1 for rel, degree, _ in own)
-        fixed = is_narrow(box, x) or any(rel == "==" and width == 1 for rel, _, width in own)
-        shared = sum(width > 1 for _, _, width in own)
-        return fixed, equations > 1, rng.random() if rng else curved, shared, len(own), -x
+        own = [(rel, degrees[x]) for _, rel, degrees in pending if x in degrees]
+        equations = [rel for rel, _ in own].count("==")
+        curved = rng.random() if rng else sum(rel != "==" and n > 1 for rel, n in own)
+        return x in fixed, equations > 1, curved, len(own), ((x, 1) in box) + ((x, -1) in box), -x
 
     stages, left = [], list(range(count))
     while left:
-        x = min(left, key=difficulty)
+        x = min(left, key=difficulty) if pending else left[-1]
         left.remove(x)
-        own = [(coefficients(p, x), rel) for p, rel, degrees, _ in pending if degrees[x] > 0]
-        stages.append(_Stage(x, own))
-        pending = [entry for entry in pending if entry[2][x] <= 0]
+        own = [(coefficients(p, x), rel) for p, rel, degrees in pending if x in degrees]
+        stages.append(_Stage(x, box.get((x, 1)), box.get((x, -1)), own))
+        pending = [entry for entry in pending if x not in entry[2]]
     return stages[::-1]
 
 
 def _draw(plan: list[_Stage], edge: float, rng: random.Random) -> Point | None:
     values, exact = [fmpq()] * len(plan), True
-    for x, facts in plan:
-        line = [(fmpq_poly([c(*values) for c in row]), relation) for row, relation in facts]
-        for value, rational in _candidates(line, rng.random() < edge, rng):
+    for x, low, high, facts in plan:
+        line = []
+        for row, relation in facts:
+            p = fmpq_poly([c(*values) for c in row])
+            if p.degree() == 1 and relation in (">", ">="):
+                end = End(-p[0] / p[1], relation == ">=")
+                if p[1] > 0 and (not low or end.value > low.value):
+                    low = end
+                elif p[1] < 0 and (not high or end.value < high.value):
+                    high = end
+            line.append((p, relation))
+        for value, rational in _candidates(line, low, high, rng.random() < edge, rng):
             noise = 0 if exact and rational else NOISE
-            if all(_within(p(value), relation, noise) for p, relation in line):
+            if _inside(value, low, high) and all(_within(p(value), r, noise) for p, r in line):
                 values[x], exact = value, exact and rational
                 break
         else:
@@ -102,34 +112,37 @@ def _draw(plan: list[_Stage], edge: float, rng: random.Random) -> Point | None:
     return Point(tuple(values), exact)
 
 
+def _inside(value: fmpq, low: End | None, high: End | None) -> bool:
+    if low and not (value >= low.value if low.closed else value > low.value):
+        return False
+    return not high or (value <= high.value if high.closed else value < high.value)
+
+
 def _within(value: fmpq, relation: str, noise: fmpq | int) -> bool:
-    return (sign(value) if abs(value) > noise else 0) in SIGNS[relation]
+    return (0 if noise and abs(value) < noise else sign(value)) in SIGNS[relation]
 
 
 def _candidates(
-    line: list[tuple[fmpq_poly, str]], at_end: bool, rng: random.Random
+    line: list[tuple[fmpq_poly, str]],
+    low: End | None,
+    high: End | None,
+    at_end: bool,
+    rng: random.Random,
 ) -> Iterator[tuple[fmpq, bool]]:
     """Values for one variable, each with whether it is exact."""
-    low = high = None
     for p, relation in line:
         if relation == "==" and p.degree() > 0:
             roots = real_roots(p)
             yield from rng.sample(roots, len(roots))
             return
-        if relation != "!=" and p.degree() == 1:
-            root = -p[0] / p[1]
-            if p[1] > 0:
-                low = root if low is None else max(low, root)
-            else:
-                high = root if high is None else min(high, root)
-    if low is not None and high is not None and low > high:
-        return
     curved = [p for p, _ in line if 1 < p.degree() <= 8]
     if curved and at_end and rng.random() < 0.7:
         yield from _beside_roots(rng.choice(curved), rng)
     flip = rng.random() < 0.5
-    for size in [*[fmpq(), _TINY] * at_end, *rng.choices(_SIZES, k=3)]:
+    for size in (fmpq(), _TINY) if at_end else ():
         yield _between(low, high, size, flip), True
+    for _ in range(3):
+        yield _between(low, high, rng.choice(_SIZES), flip), True
     for p in curved:
         yield from _beside_roots(p, rng)
 
@@ -139,17 +152,17 @@ def _beside_roots(p: fmpq_poly, rng: random.Random) -> Iterator[tuple[fmpq, bool
     for root, rational in rng.sample(roots, len(roots)):
         if rational:
             yield root, True
-        for step in (0, 1):
+        for step in (-1, 1):
             yield fmpq((root * 1024).floor() + step, 1024), True
 
 
-def _between(low: fmpq | None, high: fmpq | None, size: fmpq, flip: bool) -> fmpq:
-    if low is not None and high is not None:
-        step = (high - low) * size / (1 + size)
-        return high - step if flip else low + step
-    if low is not None:
-        return low + size
-    return high - size if high is not None else -size if flip else size
+def _between(low: End | None, high: End | None, size: fmpq, flip: bool) -> fmpq:
+    if low and high:
+        step = (high.value - low.value) * size / (1 + size)
+        return high.value - step if flip else low.value + step
+    if low:
+        return low.value + size
+    return high.value - size if high else -size if flip else size
 
 
 def real_roots(p: fmpq_poly) -> list[tuple[fmpq, bool]]:

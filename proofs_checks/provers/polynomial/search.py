@@ -10,10 +10,10 @@ from typing import Any, NamedTuple
 from flint import fmpq_mpoly
 
 from lemmacheck.proofs_checks.provers.polynomial import steps
-from lemmacheck.proofs_checks.provers.polynomial.region import Region
+from lemmacheck.proofs_checks.provers.polynomial.region import Region, holds
 from lemmacheck.proofs_checks.provers.polynomial.sampling import Point
 from lemmacheck.proofs_checks.provers.polynomial.steps import Node
-from lemmacheck.proofs_checks.replay.algebra import SIGNS, Condition, negation, sign
+from lemmacheck.proofs_checks.replay.algebra import Condition, negation, sign
 
 MAX_DEPTH = 40
 Method = Callable[["Search", Region, Condition], Node | None]
@@ -67,13 +67,11 @@ class Search:
         """Allow only a part of the remaining work, so that a dead end leaves some for the rest."""
         return self.having(limit=self.spent + min(most, part * (self.limit - self.spent)))
 
-    def points(self, region: Region) -> list[Point]:
+    def points(self, region: Region) -> Iterator[Point]:
         return region.points(self.levels[-1].samples)
 
     def plausible(self, region: Region, goal: Condition) -> bool:
-        if goal[0].is_constant() and sign(goal[0].leading_coefficient()) in SIGNS[goal[1]]:
-            return True
-        return not any(point.violates(goal) for point in self.points(region))
+        return holds(*goal) or not any(point.violates(goal) for point in self.points(region))
 
     def side(self, region: Region, p: fmpq_mpoly) -> int:
         """1 or -1 if p seems never to have the other sign, and 0 if it takes both."""
@@ -93,7 +91,7 @@ class Search:
 
     def prove(self, region: Region, goal: Condition) -> Node | None:
         p, relation = goal
-        if p.is_constant() and sign(p.leading_coefficient()) in SIGNS[relation]:
+        if holds(p, relation):
             return steps.total(steps.term(p.leading_coefficient()))
         key, allowance = (region, str(p), relation), self.limit - self.spent
         if key in self._proofs:

@@ -16,7 +16,7 @@ def ask(facts: Sequence[Condition], goal: Condition, deadline: float) -> bool | 
     if any(point.exact and point.violates(goal) for point in region.points(16)):
         return False
     relevant = [facts[index] for index in sorted(region.relevant(goal[0]))]
-    if len(relevant) < len(facts) and region.points(16):
+    if len(relevant) < len(facts) and any(region.points(16)):
         answer = _unsatisfiable([*relevant, negation(goal)], deadline)
         if answer is not False:
             return answer

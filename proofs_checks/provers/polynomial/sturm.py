@@ -3,6 +3,7 @@
 from flint import fmpq
 
 from lemmacheck.proofs_checks.provers.polynomial.region import Region
+from lemmacheck.proofs_checks.provers.polynomial.sampling import real_roots
 from lemmacheck.proofs_checks.provers.polynomial.search import Hopeless, Search
 from lemmacheck.proofs_checks.provers.polynomial.steps import Node
 from lemmacheck.proofs_checks.replay.algebra import Condition, negation, variables
@@ -14,7 +15,7 @@ def decide(search: Search, region: Region, goal: Condition) -> Node | None:
     if len(variables(p)) != 1 or not search.afford(1 + int(p.total_degree()) / 8):
         return None
     proof = on_line(region, goal)
-    if proof or not search.points(region):
+    if proof or not any(search.points(region)):
         return proof
     if all(len(region.supports[i]) == 1 for i in region.relevant(p)):
         raise Hopeless
@@ -32,13 +33,15 @@ def on_line(region: Region, goal: Condition) -> Node | None:
 def _cuts(line: Line) -> list[fmpq] | None:
     """Bisect until every piece is excluded, or until one is found to hold a solution."""
     reach, cuts = line.reach(), []
+    known = sorted({root for f in line.factors if f.degree() <= 2 for root, _ in real_roots(f)})
     pieces = [(-reach, line.sign_changes(-reach), reach, line.sign_changes(reach))]
     while pieces:
         low, before, high, after = pieces.pop()
         roots = [a - b for a, b in zip(before, after, strict=True)]
         if line.excludes(low, high, roots):
             continue
-        middle = _middle(low, high)
+        near = [root for root in known if low < root < high]
+        middle = _middle(*near[:2]) if len(near) > 1 else _middle(low, high)
         while line.is_root(middle):
             middle = (3 * middle + (high if high - middle > middle - low else low)) / 4
         if sum(roots) <= 1 or line.holds_at(middle):
