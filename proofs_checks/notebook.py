@@ -8,8 +8,7 @@ from lemmacheck.proofs_checks.result import Result
 from lemmacheck.proofs_checks.wording import (
     FORMULA_LABELS,
     Detail,
-    evidence,
-    hypotheses,
+    details,
     indentation,
     is_typed,
     point_text,
@@ -35,9 +34,9 @@ def code(text: str) -> str:
     return f"{fence} {line} {fence}" if "`" in line or not line else f"`{line}`"
 
 
-def bullets(details: Iterable[Detail]) -> list[str]:
+def bullets(facts: Iterable[Detail]) -> list[str]:
     lines = []
-    for label, texts in details:
+    for label, texts in facts:
         write = code if label in FORMULA_LABELS else escape
         heading = f"- {label.capitalize()}:"
         if len(texts) == 1:
@@ -67,8 +66,7 @@ def result_markdown(result: Result) -> str:
     statement = [f"$${latex}$$"] if latex else []
     if not (latex and is_typed(result)):
         statement.append(escape(result.statement))
-    details = "\n".join(bullets(hypotheses(result) + evidence(result)))
-    return "\n\n".join([heading, *statement, details])
+    return "\n\n".join([heading, *statement, "\n".join(bullets(details(result)))])
 
 
 def report_markdown(report: Report) -> str:

@@ -1,7 +1,7 @@
 """A result in words. Every report, from the terminal to the notebook, lays out these same lines."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from lemmacheck.proofs_checks.report import is_wrong
@@ -56,14 +56,15 @@ def place_text(result: Result) -> str | None:
     return result.location if result.kind is None or is_wrong(result) else None
 
 
-def verdict_note(result: Result) -> str:
-    """What qualifies a verdict: `as expected`, `expected proved`, and so on, or nothing."""
+def verdict_note(result: Result, *, surprises_only: bool = False) -> str:
+    """What qualifies a verdict: `as expected`, `but expected proved`, and so on, or nothing."""
     notes = []
     if result.error:
         notes.append("the check did not finish")
-    if result.expect is not None:
-        met = result.expect == result.verdict
-        notes.append("as expected" if met else f"but expected {result.expect}")
+    if result.expect not in (None, result.verdict):
+        notes.append(f"but expected {result.expect}")
+    elif result.expect and not surprises_only:
+        notes.append("as expected")
     if result.inferred and result.verdict != "skipped":
         notes.append("under inferred hypotheses")
     if result.ours:
@@ -71,25 +72,34 @@ def verdict_note(result: Result) -> str:
     return ", ".join(notes)
 
 
-def hypotheses(result: Result) -> list[Detail]:
-    """The domain and the assumptions, as they were read."""
-    domains = [
-        f"{name}: {domain}" + (" (not declared)" if name in result.undeclared else "")
-        for name, domain in (result.vars or {}).items()
+def details(result: Result, *, without: Container[str] = ()) -> list[Detail]:
+    """All that a result holds beside its statement, in the order that a reader wants it."""
+    parts = (_hypotheses, _fault, _proof, _repairs, _coverage, _context)
+    return [
+        Detail(label, tuple(map(printable, [text] if isinstance(text, str) else text)))
+        for part in parts
+        for label, text in part(result)
+        if text and label not in without
     ]
-    return _details([("for", "; ".join(domains)), ("assuming", "; ".join(result.assume))])
-
-
-def evidence(result: Result) -> list[Detail]:
-    """Everything else that a result holds, in the order that a reader wants it."""
-    parts = (_fault, _proof, _repairs, _coverage, _context)
-    return _details([pair for part in parts for pair in part(result)])
 
 
 def tightness_text(tightness: Mapping[str, Any]) -> str:
     where = f" at {point_text(tightness['at'])}" if tightness.get("at") else ""
-    sides = f"the sides of {tightness['label']}" if tightness.get("label") else "its sides"
-    return f"the ratio of {sides} reaches {tightness['ratio']:.4g}{where}"
+    part = f"{tightness['label']}: " if tightness.get("label") else ""
+    shown = f"{tightness['ratio']:.4g}"
+    if shown == "1":  # nearly tight is not tight
+        shown = f"{tightness['ratio']:.10g}"
+    return f"{part}the ratio of the sides reaches {shown}{where}"
+
+
+def standings(result: Result) -> list[dict[str, Any]]:
+    """Its standing, less "rests on" where "holds although" has named the same faults."""
+    said = [entry["ids"] for entry in result.standing if entry["kind"] == "holds-despite-proof"]
+    return [
+        entry
+        for entry in result.standing
+        if not (entry["kind"] == "rests-on-refuted" and entry["ids"] in said)
+    ]
 
 
 def size_text(size: Mapping[str, Any]) -> str:
@@ -101,7 +111,7 @@ def result_text(result: Result) -> str:
     note = verdict_note(result)
     verdict = f"{result.verdict} ({note})" if note else result.verdict
     lines = [f"{verdict}: {printable(result.statement)}"]
-    for label, texts in hypotheses(result) + evidence(result):
+    for label, texts in details(result):
         lines += [f"  {label if i == 0 else '':<11}{text}" for i, text in enumerate(texts)]
     return "\n".join(lines)
 
@@ -109,9 +119,18 @@ def result_text(result: Result) -> str:
 _Pairs = Iterator[tuple[str, str | list[str] | None]]
 
 
+def _hypotheses(result: Result) -> _Pairs:
+    domains = [
+        f"{name}: {domain}" + (" (not declared)" if name in result.undeclared else "")
+        for name, domain in (result.vars or {}).items()
+    ]
+    yield "for", "; ".join(domains)
+    yield "assuming", "; ".join(result.assume)
+
+
 def _fault(result: Result) -> _Pairs:
     yield "printed", result.printed
-    yield "link", result.link
+    yield "link", result.link if result.link != "left == right" else None
     yield "witness", point_text(result.witness or {})
     yield "sides", _sides_text(result.values or {})
     yield "no value", result.part
@@ -145,17 +164,9 @@ def _coverage(result: Result) -> _Pairs:
 
 
 def _context(result: Result) -> _Pairs:
-    yield "standing", [standing["text"] for standing in result.standing]
+    yield "standing", [standing["text"] for standing in standings(result)]
     yield "note", result.note
     yield "annotate", (result.annotation or "").splitlines()
-
-
-def _details(pairs: list[tuple[str, str | list[str] | None]]) -> list[Detail]:
-    return [
-        Detail(label, tuple(map(printable, [text] if isinstance(text, str) else text)))
-        for label, text in pairs
-        if text
-    ]
 
 
 def _sides_text(values: Mapping[str, str]) -> str:

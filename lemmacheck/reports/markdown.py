@@ -3,16 +3,8 @@
 from lemmacheck.proofs_checks.notebook import bullets, code, escape
 from lemmacheck.proofs_checks.report import Report
 from lemmacheck.proofs_checks.result import Result
-from lemmacheck.proofs_checks.wording import (
-    Detail,
-    evidence,
-    hypotheses,
-    is_typed,
-    place_text,
-    size_text,
-    verdict_note,
-)
-from lemmacheck.reports.outline import WEIGHTS, Outline
+from lemmacheck.proofs_checks.wording import Detail, details, is_typed, size_text, standings
+from lemmacheck.reports.outline import NOT_IN_A_FINDING, Outline, finding_asides
 
 
 def to_markdown(report: Report) -> str:
@@ -31,26 +23,18 @@ def to_markdown(report: Report) -> str:
 
 def _finding(outline: Outline, number: int, result: Result) -> list[str]:
     title = f": {escape(result.title)}" if result.title else ""
-    weight = WEIGHTS.get(result.weight or 0, "normal")
-    expected = result.expect == result.verdict
-    asides = [
-        place_text(result),
-        weight != "normal" and weight,
-        not expected and verdict_note(result),
-    ]
-    aside = ", ".join(escape(text) for text in asides if text)
-    details = hypotheses(result)
-    details += [d for d in evidence(result) if d.label not in ("tightness", "standing", "annotate")]
+    aside = escape(", ".join(finding_asides(result)))
     lines = [
         f"### {number}. {code(result.id)}{title}",
         "",
         f"**{result.verdict.capitalize()}**{f' ({aside})' if aside else ''}: {_statement(result)}",
         "",
-        *bullets(details),
+        *bullets(details(result, without=(*NOT_IN_A_FINDING, "worst", "annotate"))),
     ]
     if corrected := outline.corrected(result):
         lines.append(f"- Corrected ({corrected.verdict}): {_statement(corrected)}")
-        lines += [f"  {line}" for line in bullets(hypotheses(corrected))]
+        hypotheses = [fact for fact in details(corrected) if fact.label in ("for", "assuming")]
+        lines += [f"  {line}" for line in bullets(hypotheses)]
     return [*lines, ""]
 
 
@@ -60,7 +44,7 @@ def _statement(result: Result) -> str:
 
 def _standings(outline: Outline) -> list[Detail]:
     return [
-        Detail(result.id, tuple(standing["text"] for standing in result.standing))
+        Detail(result.id, tuple(standing["text"] for standing in standings(result)))
         for statements in outline.papers.values()
         for result in statements
     ]

@@ -4,8 +4,11 @@ from collections import defaultdict
 
 from lemmacheck.proofs_checks.report import FAULTS, Report, is_wrong, tally
 from lemmacheck.proofs_checks.result import Result
+from lemmacheck.proofs_checks.wording import place_text, verdict_note
 
-WEIGHTS = {1: "minor", 2: "normal", 3: "major"}
+# What a list of findings leaves out, since the full entry or another section has it.
+NOT_IN_A_FINDING = ("tightness", "standing")
+_WEIGHTS = {1: "minor", 3: "major"}
 _NORMAL = 2
 
 
@@ -102,6 +105,13 @@ class Outline:
         if report.interrupted:
             lines.append("Interrupted: these are the results so far.")
         return lines
+
+
+def finding_asides(result: Result) -> list[str]:
+    """What a finding's heading adds to its verdict: its place, its weight, and any surprise."""
+    weight = _WEIGHTS.get(result.weight or _NORMAL)
+    asides = [place_text(result), weight, verdict_note(result, surprises_only=True)]
+    return [aside for aside in asides if aside]
 
 
 def is_step(result: Result) -> bool:

@@ -6,15 +6,15 @@ from lemmacheck.proofs_checks.report import Report, tally
 from lemmacheck.proofs_checks.result import Result
 from lemmacheck.proofs_checks.wording import (
     Detail,
-    evidence,
-    hypotheses,
+    details,
     indentation,
     place_text,
     size_text,
+    standings,
     tightness_text,
     verdict_note,
 )
-from lemmacheck.reports.outline import WEIGHTS, Outline, count, is_step
+from lemmacheck.reports.outline import NOT_IN_A_FINDING, Outline, count, finding_asides, is_step
 from lemmacheck.reports.screen import BLANK, Line
 
 SHORT_AUDIT = 12  # an audit of at most this many checks is shown in full
@@ -30,7 +30,7 @@ def terminal_lines(
         yield from _referee_summary(outline)
     else:
         for result in report:
-            yield from _block(result, hypotheses(result) + evidence(result))
+            yield from _block(result, details(result), [place_text(result), verdict_note(result)])
     for sentence in outline.summary(require_proof=require_proof):
         yield Line(text=sentence, text_style="bold")
 
@@ -39,13 +39,13 @@ def _verdict_line(result: Result, text: str, indent: str = "") -> Line:
     return Line(f"{indent}{result.verdict:<10}", text, _STYLES.get(result.verdict, "bold red"))
 
 
-def _block(result: Result, details: Iterable[Detail], *remarks: str) -> Iterator[Line]:
+def _block(result: Result, facts: list[Detail], remarks: Iterable[str | None]) -> Iterator[Line]:
     """A verdict, the statement as it was read, and labelled details under it."""
-    asides = ", ".join(filter(None, [place_text(result), *remarks, verdict_note(result)]))
+    asides = ", ".join(filter(None, remarks))
     heading = f"{result.id}: {result.title}" if result.title else result.id
     yield _verdict_line(result, f"{heading} ({asides})" if asides else heading)
     yield Line("  ", result.statement, text_style="bold")
-    for label, texts in details:
+    for label, texts in facts:
         for i, text in enumerate(texts):
             margin = f"  {label if i == 0 else '':<11}"
             hang = len(indentation(text)) + 4 if len(texts) > 1 else 0
@@ -69,7 +69,7 @@ def _referee_summary(outline: Outline) -> Iterator[Line]:
     yield from _section("Findings, by weight", _findings(outline))
     statements = [result for results in outline.papers.values() for result in results]
     yield from _section("Dependencies", _remarks(statements, _standing))
-    bounds = [result for result in outline.report if "/step-" not in result.id or result.sizes]
+    bounds = [result for result in outline.report if not outline.parent(result) or result.sizes]
     yield from _section("Tightness", _remarks(bounds, _tightness))
     yield from _section("Not checked", _remarks(outline.report, _skipped))
     yield Line(text="--verbose shows every step with its proof; so does the --html page.")
@@ -95,14 +95,12 @@ def _table(outline: Outline, statements: list[Result]) -> Iterator[Line]:
 
 def _findings(outline: Outline) -> Iterator[Line]:
     for result in outline.findings():
-        details = hypotheses(result)
-        details += [d for d in evidence(result) if d.label not in ("tightness", "standing")]
+        facts = details(result, without=(*NOT_IN_A_FINDING, "worst"))
         if corrected := outline.corrected(result):
-            details.append(Detail("corrected", (f"{corrected.verdict}: {corrected.statement}",)))
+            facts.append(Detail("corrected", (f"{corrected.verdict}: {corrected.statement}",)))
         if affected := outline.affected(result):
-            details.append(Detail("affects", (", ".join(map(outline.name, affected)),)))
-        weight = WEIGHTS.get(result.weight or 0, "normal")
-        yield from _block(result, details, "" if weight == "normal" else weight)
+            facts.append(Detail("affects", (", ".join(map(outline.name, affected)),)))
+        yield from _block(result, facts, finding_asides(result))
 
 
 def _remarks(results: Iterable[Result], say: Callable[[Result], list[str]]) -> Iterator[Line]:
@@ -113,7 +111,7 @@ def _remarks(results: Iterable[Result], say: Callable[[Result], list[str]]) -> I
 
 
 def _standing(result: Result) -> list[str]:
-    return [standing["text"] for standing in result.standing]
+    return [standing["text"] for standing in standings(result)]
 
 
 def _tightness(result: Result) -> list[str]:

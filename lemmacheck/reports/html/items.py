@@ -1,5 +1,6 @@
 """One result on the page: as a finding, and as an entry that opens to show everything."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
 
 from lemmacheck.proofs_checks.notebook import statement_latex
@@ -8,17 +9,18 @@ from lemmacheck.proofs_checks.result import Result
 from lemmacheck.proofs_checks.wording import (
     FORMULA_LABELS,
     Detail,
-    evidence,
-    hypotheses,
+    details,
     indentation,
     is_typed,
     place_text,
+    standings,
     verdict_note,
 )
-from lemmacheck.reports.html.markup import Content, Markup, anchor, badge, join, tag
+from lemmacheck.reports.html.markup import SIGNS, Content, Markup, anchor, badge, join, tag
 from lemmacheck.reports.html.mathml import typeset
-from lemmacheck.reports.outline import WEIGHTS, Outline, count
+from lemmacheck.reports.outline import NOT_IN_A_FINDING, Outline, count, finding_asides
 
+_OF_A_CORRECTION = ("for", "assuming", "method", "coverage", "reason")
 _STANDINGS = {
     "rests-on-refuted": "rests on a refuted step",
     "holds-despite-proof": "holds, but its proof fails",
@@ -35,21 +37,14 @@ class Items:
 
     def finding(self, number: int, result: Result) -> Markup:
         outline = self._outline
-        weight = WEIGHTS.get(result.weight or 0, "normal")
-        asides = [place_text(result), weight if weight != "normal" else None]
-        if result.expect != result.verdict:
-            asides.append(verdict_note(result))
         heading = [
             tag("span", str(number), class_="number"),
             badge(result.verdict),
             tag("a", result.id, href=f"#{anchor(result.id)}", class_="id"),
-            _chips(asides),
+            _chips(finding_asides(result)),
         ]
-        details = [d for d in evidence(result) if d.label not in ("tightness", "standing")]
-        rows = [
-            _rows(hypotheses(result) + details),
-            self._links("affects", outline.affected(result)),
-        ]
+        facts = details(result, without=NOT_IN_A_FINDING)
+        rows = [_rows(facts), self._links("affects", outline.affected(result))]
         corrected = outline.corrected(result)
         return tag(
             "article",
@@ -65,7 +60,7 @@ class Items:
         children = outline.children(result)
         below = {child.id for child in children}
         used = [outline.by_id[i] for i in result.uses if i in outline.by_id and i not in below]
-        rows = [_rows(hypotheses(result) + evidence(result)), self._links("uses", used)]
+        rows = [_rows(details(result)), self._links("uses", used)]
         return tag(
             "details",
             tag("summary", self._heading(result)),
@@ -79,17 +74,11 @@ class Items:
         outline = self._outline
         parent, steps = outline.parent(result), outline.steps(result)
         name = result.id.removeprefix(f"{parent.id}/") if parent else outline.name(result)
-        standings = [_STANDINGS.get(standing["kind"]) for standing in result.standing]
-        note = None if result.expect == result.verdict else verdict_note(result)
+        remarks = [place_text(result), verdict_note(result, surprises_only=True)]
+        remarks += [_STANDINGS.get(standing["kind"]) for standing in standings(result)]
         gist = result.title or (None if outline.is_audit else result.statement)
-        counted = f"{count(len(steps), 'step')}: {tally(steps)}" if steps else None
-        return [
-            badge(result.verdict),
-            tag("span", name, class_="id"),
-            tag("span", gist, class_="gist") if gist else None,
-            _chips([place_text(result), note, *standings]),
-            tag("span", counted, class_="steps") if counted else None,
-        ]
+        about = [tag("span", name, class_="id"), tag("span", gist), _chips(remarks)]
+        return [badge(result.verdict), tag("span", about, class_="about"), _step_counts(steps)]
 
     def _body(self, result: Result, rows: Content) -> Markup:
         plot = self._plots.get(result.id)
@@ -97,12 +86,12 @@ class Items:
 
     def _correction(self, corrected: Result) -> Markup:
         link = tag("a", "Corrected", href=f"#{anchor(corrected.id)}")
-        said = [d for d in evidence(corrected) if d.label in ("method", "coverage", "reason")]
+        said = [fact for fact in details(corrected) if fact.label in _OF_A_CORRECTION]
         return tag(
             "div",
             tag("header", link, badge(corrected.verdict)),
             _statement(corrected),
-            tag("dl", _rows(hypotheses(corrected) + said)),
+            tag("dl", _rows(said)),
             class_="correction faulty" if corrected.verdict in FAULTS else "correction",
         )
 
@@ -127,8 +116,8 @@ def _statement(result: Result) -> Markup:
     return tag("div", shown, words, class_="statement")
 
 
-def _rows(details: Iterable[Detail]) -> Content:
-    return [[tag("dt", label), tag("dd", _lines(label, texts))] for label, texts in details]
+def _rows(facts: Iterable[Detail]) -> Content:
+    return [[tag("dt", label), tag("dd", _lines(label, texts))] for label, texts in facts]
 
 
 def _lines(label: str, texts: tuple[str, ...]) -> Content:
@@ -141,6 +130,14 @@ def _lines(label: str, texts: tuple[str, ...]) -> Content:
 
 def _margin(line: str) -> str | None:
     return f"margin-left:{len(indentation(line))}ch" if indentation(line) else None
+
+
+def _step_counts(steps: list[Result]) -> Markup | None:
+    if not steps:
+        return None
+    counts = Counter(step.verdict for step in steps)
+    signs = [tag("b", f"{sign}{counts[v]}", class_=v) for v, sign in SIGNS.items() if counts[v]]
+    return tag("span", count(len(steps), "step"), signs, class_="steps", title=tally(steps))
 
 
 def _chips(texts: Iterable[str | None]) -> Content:

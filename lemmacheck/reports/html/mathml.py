@@ -46,6 +46,8 @@ def _element(element: Element) -> Markup:
         raise ValueError(f"unknown command {text}")
     attributes = {key: value for key, value in element.attrib.items() if key in _ATTRIBUTES}
     children = _spaced(list(element)) if element.tag == "mrow" else list(element)
+    if text == "/":
+        attributes |= {"lspace": "0", "rspace": "0"}
     name = element.tag if element.tag in _TAGS else "mrow"
     if _is_function(element) and not children:
         name = "mi"

@@ -1,5 +1,6 @@
 """The plots of a report: bound against truth for a check in Python, the sides for a typed claim."""
 
+from dataclasses import replace
 from itertools import groupby
 
 from lemmacheck.proofs_checks.jobs import Job, run_jobs
@@ -42,7 +43,9 @@ def _bound_against_truth(result: Result) -> Markup:
         return Markup()
     values = [value for point in points for value in point]
     x = chart.scale(values, LEFT, RIGHT, may_log=True)
-    y = chart.scale(values, BOTTOM, TOP, may_log=True)
+    if not x.logarithmic:  # from 0, so that distances show ratios
+        x = chart.scale([0.0, *values], LEFT, RIGHT)
+    y = replace(x, start=BOTTOM, end=TOP)
     marks = [
         chart.rule(LEFT, BOTTOM, RIGHT, TOP, "guide"),
         chart.dots(x, y, [p for p in points if p[1] <= p[0]], "first", 3),
