@@ -4,13 +4,24 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from functools import cached_property
 from typing import Any, TypeVar
 
 from lemmacheck.numerics.balls.germs import Germ, apply
-from lemmacheck.numerics.balls.values import Budget, Compiled, Undecided, Value
-from lemmacheck.theory.language.tree import Apply, Binder, Expr, Variable, free_variables, walk
+from lemmacheck.numerics.balls.values import Budget, Compiled, Undecided, Value, integer
+from lemmacheck.theory.language.tree import (
+    Apply,
+    Binder,
+    Expr,
+    Number,
+    Variable,
+    free_variables,
+    substitute,
+    walk,
+)
 
+LONGEST_INNER = 40
 SomeGerm = TypeVar("SomeGerm", bound=Germ)
 
 
@@ -54,6 +65,20 @@ class Body:
     def value(self, constant: Expr) -> Value:
         return self.compile(constant)(self.point)
 
+    def _written_out(self, node: Binder) -> Expr:
+        """A short inner sum or product with fixed limits, term by term. No other is supported."""
+        if node.head == "integral" or self.varies(node.low) or self.varies(node.high):
+            raise Undecided
+        first, last = integer(self.value(node.low)), integer(self.value(node.high))
+        if first is None or last is None or last - first >= LONGEST_INNER:
+            raise Undecided
+        operator, empty = ("+", 0) if node.head == "sum" else ("*", 1)
+        result: Expr = Number(Fraction(empty))
+        for k in range(first, last + 1):
+            term = substitute(node.body, {node.index: Number(Fraction(k))})
+            result = Apply(operator, (result, term))
+        return result
+
     @cached_property
     def _plan(self) -> Callable[[Germ], Any]:
         return self._plan_of(self.expr)
@@ -65,7 +90,7 @@ class Body:
         if isinstance(node, Variable):
             return lambda index: index
         if isinstance(node, Binder):
-            raise Undecided
+            return self._plan_of(self._written_out(node))
         assert isinstance(node, Apply)
         head, plans = node.head, [self._plan_of(arg) for arg in node.args]
         return lambda index: apply(head, [plan(index) for plan in plans])

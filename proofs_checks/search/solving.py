@@ -35,6 +35,10 @@ def apply(head: str, *args: Expr) -> Expr:
             return x
         case ("-", (Number(0), x)) | ("*", (Number(-1), x)) | ("*" | "/", (x, Number(-1))):
             return apply("neg", x)
+        case "+" | "-", (x, Number(b)) if b < 0:
+            return Apply("+" if head == "-" else "-", (x, Number(-b)))
+        case "/", (x, Number(b)) if b.denominator > 1:
+            return times(1 / b, x)
         case ("*", (Number(0), _)) | ("*", (_, Number(0))):
             return ZERO
     return Apply(head, args)
