@@ -6,6 +6,7 @@ from pathlib import Path
 from lemmacheck.theory.errors import InputError
 
 _TOOL = Path(__file__).resolve().parent
+CASE_NOTE = "in the case "  # begins the note on an exception that names its arguments
 
 
 def place(filename: str, line: int | None) -> str:
@@ -35,4 +36,6 @@ def describe_error(error: BaseException, filename: str, fallback: str) -> str:
         return f"{place(error.filename, error.lineno)}: {type(error).__name__}: {error.msg}"
     if not isinstance(error, InputError):
         cause = f"{type(error).__name__}: {cause}".removesuffix(": ")
-    return f"{place(filename, lines[-1]) if lines else fallback}: {cause:.400}"
+    cases = [note for note in getattr(error, "__notes__", ()) if note.startswith(CASE_NOTE)]
+    where = place(filename, lines[-1]) if lines else fallback
+    return ", ".join([f"{where}: {cause:.400}", *cases[:1]])

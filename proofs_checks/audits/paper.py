@@ -232,7 +232,9 @@ class Paper:
 
     def _decorator(self, id: str, kind: str, options: Options, **settings: Any) -> Callable[[F], F]:
         def declare(function: F) -> F:
-            statement = " ".join((inspect.getdoc(function) or "").split())
+            statement = " ".join(
+                (inspect.getdoc(getattr(function, "func", function)) or "").split()
+            )
             if not statement:
                 raise InputError(f"{id}: the function needs a docstring, which is its statement")
             self._add(id, kind, statement, options, **settings).function = function

@@ -1,5 +1,7 @@
 """Planting a wrong constant or formula in a check, to see that the check can fail."""
 
+import __future__
+
 import ast
 import inspect
 import textwrap
@@ -21,7 +23,10 @@ def planted(item: Item, old: str, new: str) -> Item:
 
 
 def _rewritten(function: Check, old: str, new: str, id: str) -> Check:
-    lines, first = inspect.getsourcelines(function)
+    try:
+        lines, first = inspect.getsourcelines(function)
+    except (OSError, TypeError):
+        raise InputError(f"the function of {id} has no source to plant a fault in") from None
     source = textwrap.dedent("".join(lines))
     definition = ast.parse(source).body[0]
     assert isinstance(definition, ast.FunctionDef)
@@ -36,7 +41,8 @@ def _rewritten(function: Check, old: str, new: str, id: str) -> Check:
     changed.args.defaults, changed.args.kw_defaults = [], [None] * len(changed.args.kwonlyargs)
     scope = {**function.__globals__, **inspect.getclosurevars(function).nonlocals}
     ast.increment_lineno(module, first - 1)
-    exec(compile(module, function.__code__.co_filename, "exec"), scope)
+    lazily = __future__.annotations.compiler_flag
+    exec(compile(module, function.__code__.co_filename, "exec", flags=lazily), scope)
     copy: Check = scope[changed.name]
     copy.__defaults__, copy.__kwdefaults__ = function.__defaults__, function.__kwdefaults__
     return copy

@@ -35,15 +35,13 @@ class Standing:
 
     def _holds(self, id: str) -> dict[str, Any] | None:
         if self._is(id, ("proved",)):
-            return _remark(
-                "holds-despite-proof", self.faults[id], "holds, although its proof fails at"
-            )
-        if self._is(id, ("tested",)):
-            own = [fault for fault in self.faults[id] if fault.startswith(f"{id}/")]
-            return _remark(
-                "holds-despite-proof", own, "holds as tested, although its proof fails at"
-            )
-        return None
+            faults, words = self.faults[id], "holds"
+        elif self._is(id, ("tested",)):
+            faults = [fault for fault in self.faults[id] if fault.startswith(f"{id}/")]
+            words = "holds wherever it was tested"
+        else:
+            return None
+        return _remark("holds-despite-proof", faults, f"{words}, although its proof fails at")
 
     def _rests(self, id: str) -> dict[str, Any] | None:
         if self._is(id, ("proved",)):
@@ -68,18 +66,15 @@ class Standing:
         )
 
     def _corrected(self, id: str) -> dict[str, Any] | None:
-        if self._is(id, FALSE) or (self.faults[id] and self._mended(id)):
-            broken = [id]
-        elif self._is(id, ("failed",)):
-            return None
-        else:
-            broken = self._nearest_faults(id)
+        replaced = self._is(id, (*FALSE, "failed")) or bool(self.faults[id] and self._mended(id))
+        broken = [id] if replaced else self._nearest_faults(id)
         if not all(map(self._mended, broken)):
             return None
         fixes = [f"{fault}/corrected" for fault in broken]
         remark = _remark("sound-once-corrected", fixes, "sound once corrected, by")
-        if remark and not all(self._is(fix, ("proved",)) for fix in fixes):
-            remark["text"] += " (as far as tested)"
+        needed = fixes if replaced else [id, *fixes]
+        if remark and not all(self._is(each, ("proved",)) for each in needed):
+            remark["text"] += " (as far as checked)"
         return remark
 
     def _nearest_faults(self, id: str) -> list[str]:

@@ -9,6 +9,7 @@ from typing import Any
 from flint import ctx
 
 from lemmacheck.proofs_checks.audits.comparisons import Comparison, Unmet
+from lemmacheck.proofs_checks.audits.faults import CASE_NOTE
 from lemmacheck.proofs_checks.audits.item import Case, Check, Item
 from lemmacheck.proofs_checks.audits.showing import count, show, show_case, show_point
 from lemmacheck.proofs_checks.audits.sides import FAULTS, Outcome, Status, judge, to_ball
@@ -43,7 +44,7 @@ def evaluate(check: Check, case: Case, *, floats: bool = False) -> list[Outcome]
         if not any(outcome.status in (Status.AGREES, Status.OPEN) for outcome in outcomes):
             break
     if not outcomes:
-        raise Unmet("there is something to compare")
+        raise Unmet("the check makes a comparison")
     return outcomes
 
 
@@ -103,6 +104,9 @@ class Tally:
         except Unmet as unmet:
             self.unmet[str(unmet)] += 1
             return True
+        except Exception as error:
+            error.add_note(f"{CASE_NOTE}{show_point(case):.200}" * bool(case))
+            raise
         self.met += 1
         if self.latest[-1].status in FAULTS:
             self.fault = Seen(case, self.latest[-1])

@@ -14,7 +14,7 @@ def measurement(item: Item, context: Context) -> Result:
     """What is measured is evidence, even when it happens to be a rational."""
     tally = Tally(lambda: item.bound(rng=context.rng(), **context.offered)(), floats=True)
     coverage = item.settings["coverage"]
-    if not tally.observe({}):
+    if not tally.observe({}) and tally.latest[-1].status is Status.FALSE:
         tally.latest[-1].status = Status.MISSED
     result = tally.conclusion(item, coverage)
     if result.verdict == "tested":

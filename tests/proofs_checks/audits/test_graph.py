@@ -60,6 +60,13 @@ def test_sound_once_every_fault_is_corrected():
     assert mended["sound-once-corrected"] == ["a/corrected", "b/corrected"]
 
 
+def test_what_is_not_proved_is_sound_only_as_far_as_checked():
+    paper = build({"a": "tested", "a/step-1": "refuted", "a/step-1/corrected": "proved"})
+    statement, step, _ = audit(paper)
+    assert statement.standing[-1]["text"].endswith("(as far as checked)")
+    assert step.standing[-1]["text"] == "sound once corrected, by a/step-1/corrected"
+
+
 def test_a_correction_that_rests_on_a_fault_mends_nothing():
     items = {"a": "refuted", "b": "refuted", "b/corrected": ("tested", {"uses": ["a"]})}
     assert standing(items, "b") == {}

@@ -1,6 +1,7 @@
 """Each kind of check says no more than it has grounds for."""
 
 import itertools
+import re
 import sys
 from fractions import Fraction
 from math import comb
@@ -60,6 +61,16 @@ def test_a_fault_that_does_not_repeat_is_no_refutation():
     assert up_to(lambda n: equal(next(calls), 1), 0).error
     cases = [{"items": [1, 1, 1]}]
     assert run("exhaustive", lambda items: equal(items.pop(), 0), cases=cases, coverage="").error
+
+
+def test_an_exception_names_its_line_and_its_smallest_case():
+    listed = up_to(lambda n: equal(1 // (n - 4), 0) if n > 3 else [], 9)
+    drawn = run(
+        "property", lambda n: equal([0] * 4, [0, 0, 0, 0][n]), given={"n": st.integers(0, 99)}
+    )
+    for result in (listed, drawn):
+        assert (result.verdict, result.error) == ("skipped", True)
+        assert re.search(r"test_kinds.py:\d+: \w+Error: .*, in the case n = 4$", result.reason)
 
 
 def test_tightness_is_the_largest_ratio():
@@ -163,7 +174,7 @@ def test_planting_changes_one_run_only():
     paper.claim("typed", "x^2 + 1 >= 2*x")
 
     @paper.exhaustive("listed", cases={"n": range(5)}, coverage="n + 1 cases")
-    def listed(n):
+    def listed(n: int):
         """n + 1 is at most 2^n."""
         return at_most(n + 1, factor**n)
 
