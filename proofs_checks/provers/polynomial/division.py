@@ -77,7 +77,7 @@ def _divisions(search: Search, region: Region, goal: Condition) -> Iterator[Divi
     degrees, used, ranked = p.degrees(), set(variables(p)), []
     for index in region.usable():
         (f, known), support = region.facts[index], region.supports[index]
-        if (support - used) & search.eliminated or not support & used:
+        if (support - used) & search.eliminated or index in region.roots.values():
             continue
         if known != "==" and (known == "!=" or relation in ("==", "!=")):
             continue

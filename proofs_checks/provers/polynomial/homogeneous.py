@@ -14,7 +14,7 @@ def homogenise(search: Search, region: Region, goal: Condition) -> Node | None:
     p, relation = goal
     if relation not in (">", ">=") or len(parts := _by_degree(p)) < 2:
         return None
-    for index in region.others:
+    for index in region.hypotheses:
         f, known = region.facts[index]
         own = _by_degree(f)
         if (

@@ -4,6 +4,8 @@ A symmetric inequality that is tight where variables are equal, such as Schur's,
 negative coefficient in the differences. If it has, the differences are ordered in their turn.
 """
 
+import itertools
+
 from lemmacheck.proofs_checks.provers.polynomial import steps
 from lemmacheck.proofs_checks.provers.polynomial.bernstein import on_box
 from lemmacheck.proofs_checks.provers.polynomial.region import Region
@@ -50,3 +52,14 @@ def by_differences(search: Search, region: Region, goal: Condition) -> Node | No
 
     with search.having(levels=[search.levels[0]._replace(samples=0)]):
         return order(group, {}, MAX_ROUNDS)(search, region, goal)
+
+
+def by_comparison(search: Search, region: Region, goal: Condition) -> Node | None:
+    """Split on x >= y, for two variables in one interval that the goal treats alike."""
+    p, gens = goal[0], region.ring.gens()
+    for x, y in itertools.combinations(variables(p), 2):
+        swapped = [gens[{x: y, y: x}.get(z, z)] for z in range(len(gens))]
+        alike = all(region.box.get((x, side)) == region.box.get((y, side)) for side in (1, -1))
+        if alike and p.compose(*swapped) == p and not search.side(region, gens[x] - gens[y]):
+            return search.by_cases(region, goal, (gens[x] - gens[y], ">="))
+    return None

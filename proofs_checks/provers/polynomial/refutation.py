@@ -27,7 +27,7 @@ def of_the_facts(search: Search, region: Region, goal: Condition) -> Node | None
 
 def of_a_hypothesis(search: Search, region: Region, goal: Condition) -> Node | None:
     """Swap the goal with a hypothesis, as in x^2 <= a^2 + b*x implies x <= a + b."""
-    relevant = set(region.relevant(goal[0])) & set(region.others)
+    relevant = set(region.relevant(goal[0])) & set(region.hypotheses)
     return _deny_one(search, region, sorted(relevant, reverse=True), negation(goal))
 
 

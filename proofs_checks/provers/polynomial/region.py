@@ -143,6 +143,12 @@ class Region:
                     found[max(pure, key=lambda x: (self.starts_at_zero(x), x))] = index
         return dict(sorted(found.items(), reverse=True))
 
+    @functools.cached_property
+    def hypotheses(self) -> list[int]:
+        """The facts that are neither constant bounds nor definitions of a principal root."""
+        definitions = {index for s, index in self.roots.items() if self.starts_at_zero(s)}
+        return [index for index in self.others if index not in definitions]
+
     def starts_at_zero(self, x: int) -> bool:
         low = self.box.get((x, 1))
         return low is not None and low.value >= 0

@@ -16,11 +16,17 @@ def raise_to_power(search: Search, region: Region, goal: Condition) -> Node | No
     """Write the goal as a >= b, where a^n - b^n has fewer roots in it."""
     if goal[1] not in (">", ">=") or not region.roots:
         return None
-    for part, n in _partitions(search, region, goal[0]):
-        if search.afford(len(goal[0]) ** min(n, 3) / 500):
+    partitions = list(_partitions(search, region, goal[0]))
+    for part, n in partitions:
+        if search.afford(len(goal[0]) ** min(n, 3) / 200):
             with search.share(0.8):
                 if proof := _compare(search, region, goal, part, n):
                     return proof
+    sides = [q for part, n in partitions if n % 2 == 0 for q in (goal[0] - part, part)]
+    factors = [f for q in sides if not search.side(region, q) for f, _ in q.factor()[1]]
+    if mixed := [f for f in factors if not search.side(region, f)]:
+        plainest = min(mixed, key=lambda f: len(region.roots.keys() & variables(f)))
+        return search.by_cases(region, goal, (plainest, ">="))
     return None
 
 
@@ -57,9 +63,7 @@ def _compare(
             if positive and (proof := search.prove(region, raised)):
                 node = {"rule": "power", "power": n, "larger": larger}
                 return node | {"sign": positive, "proof": proof}
-    parts = [f for q in (p - part, part) if not search.side(region, q) for f, _ in q.factor()[1]]
-    mixed = next((f for f in parts if not search.side(region, f)), None)
-    return None if mixed is None else search.by_cases(region, goal, (mixed, ">="))
+    return None
 
 
 def split_equation(search: Search, region: Region, goal: Condition) -> Node | None:

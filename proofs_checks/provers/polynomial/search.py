@@ -97,7 +97,7 @@ class Search:
         if key in self._proofs:
             return self._proofs[key]
         tried = self._failures.get((*key, len(self.levels)), 0)  # the work that was not enough
-        if allowance < 2 * tried or self.depth >= MAX_DEPTH or not self.afford(1 + len(p) / 30):
+        if allowance < 2 * tried or self.depth >= MAX_DEPTH or not self.afford(1 + len(p) / 15):
             return None
         self._failures[*key, len(self.levels)] = allowance
         if not self.plausible(region, goal):

@@ -19,7 +19,7 @@ def bound_roots(search: Search, region: Region, goal: Condition) -> Node | None:
     p, relation = goal
     radicands = {s: g for s in region.roots if (g := _radicand(region, s)) is not None}
     roots = [s for s, g in radicands.items() if p.degrees()[s] == 1 and not g.is_constant()]
-    if relation not in (">", ">=") or len(roots) < 2:
+    if relation not in (">", ">=") or len(roots) < 3:
         return None
     for level in _diagonal_points(region):
         touches = [_touch(region, radicands, s, level) for s in roots]
@@ -38,7 +38,7 @@ def _radicand(region: Region, s: int) -> fmpq_mpoly | None:
 def _diagonal_points(region: Region) -> list[fmpq]:
     """Values at which a hypothesis is tight when all the variables take them, or else 1."""
     first = [region.ring.gen(0)] * region.ring.nvars()
-    hypotheses = [region.facts[i][0] for i in region.others if i not in region.roots.values()]
+    hypotheses = [region.facts[i][0] for i in region.hypotheses]
     found = [root for f in hypotheses for root in real_roots(univariate(f.compose(*first), 0))]
     return sorted({value for value, exact in found if exact and value > 0})[:2] or [fmpq(1)]
 
@@ -58,27 +58,33 @@ def _touch(region: Region, radicands: dict[int, fmpq_mpoly], s: int, level: fmpq
 def _replace(
     search: Search, region: Region, goal: Condition, touches: list[tuple[int, fmpq_mpoly]]
 ) -> Node | None:
-    """Bound the first root from the side that its coefficient calls for, and then the rest."""
+    """Bound the first root from the side that its coefficient calls for, and then the rest.
+
+    In each case scale*p = times*((s - t)^2*outside + cofactor*f) + kept*rest, with f the
+    definition of s and `rest` free of s.
+    """
     if not touches:
         return search.prove(region, goal)
     (s, t), (p, relation) = touches[0], goal
     root, index, slope = region.ring.gen(s), region.roots[s], p.derivative(s)
     f = region.facts[index][0]
-    lead = coefficients(f, s)[-1]
-    square = root**2 - f / lead + t**2  # g + t^2
-    if search.side(region, slope) < 0:  # scale*p - rest = |slope| * ((s - t)^2 + cofactor*f)
-        scale, slope, outside, cofactor = 2 * t, -slope, p**0, -1 / lead
-    else:
-        scale, outside, cofactor = square, root, (2 * t - root) / lead
-    rest = scale * p - slope * (outside * (root - t) ** 2 + cofactor * f)
+    lead, side = coefficients(f, s)[-1], search.side(region, slope)
+    scale, outside, cofactor, kept = root**2 - f / lead + t**2, p**0, -1 / lead, p**0
+    if side > 0:
+        times, outside, cofactor = slope, root, (2 * t - root) / lead
+    elif side < 0:
+        times, scale = -slope, 2 * t
+    else:  # p is linear in s, so it is enough that it holds at s = 0 and at the tangent
+        times, kept = p - slope * root, root
+    rest = (scale * p - times * (outside * (root - t) ** 2 + cofactor * f)) / kept
     if not search.afford(2 + len(rest) / 20) or not search.plausible(region, (rest, relation)):
         return None
-    signs = search.factors(region, [(scale, ">"), (slope * outside, ">=")])
+    signs = search.factors(region, [(scale, ">"), (times * outside, ">="), (kept, relation)])
     if not signs or not (proof := _replace(search, region, (rest, relation), touches[1:])):
         return None
     return steps.total(
         steps.term(1, signs[1], steps.unsigned(root - t, 2)),
-        steps.term(1, steps.unsigned(slope * cofactor), steps.fact(index)),
-        steps.term(1, steps.proved((rest, relation), proof)),
+        steps.term(1, steps.unsigned(times * cofactor), steps.fact(index)),
+        steps.term(1, signs[2], steps.proved((rest, relation), proof)),
         multiplier=[signs[0]],
     )
