@@ -68,7 +68,7 @@ def _explore(tally: Tally, cases: st.SearchStrategy[Case], trials: int, entropy:
         if ratios:
             hypothesis.target(math.log(max(ratios)))
 
-    with _no_borrowed_constants(), suppress(_Found, Unsatisfiable):
+    with no_borrowed_constants(), suppress(_Found, Unsatisfiable):
         try:
             trial()
         except Flaky:
@@ -76,7 +76,7 @@ def _explore(tally: Tally, cases: st.SearchStrategy[Case], trials: int, entropy:
 
 
 @contextmanager
-def _no_borrowed_constants() -> Iterator[None]:
+def no_borrowed_constants() -> Iterator[None]:
     """Keep Hypothesis from drawing the literals of whichever modules happen to be loaded.
 
     It has no setting for this, and a seed's witness would depend on the worker's earlier jobs.

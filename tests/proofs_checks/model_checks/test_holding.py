@@ -122,11 +122,15 @@ def test_a_module_is_run_in_evaluation_mode_and_left_as_it_was():
     assert "logits=True" in check_model(module, "add-one", tolerance=1e-6).note
 
 
-def test_an_untrained_lsa_module_fails():
-    pytest.importorskip("torch")
+def test_an_lsa_module_passes_only_with_the_best_weights():
+    torch = pytest.importorskip("torch")
     from lemmacheck.models.lsa import LSA as Layer
 
-    assert check_model(Layer(1, init_scale=0), "lsa", tolerance=0.01, **LSA).verdict == "failed"
+    layer = Layer(1, init_scale=0)
+    assert check_model(layer, "lsa", tolerance=0.01, **LSA).verdict == "failed"
+    with torch.no_grad():  # v = (1, 2) and A = (5/24, 5/18) multiply out to X*
+        layer.P[0, -1], layer.Q[0, :, 0] = torch.tensor([1, 2]), torch.tensor([5 / 24, 5 / 18])
+    assert check_model(layer, "lsa", tolerance=1e-4, **LSA).verdict == "tested"
 
 
 def test_an_exception_names_the_prompt():
