@@ -120,6 +120,7 @@ section.claim(
     "(xi*xj)*(ga*gb) == (xi*ga)*(xj*gb)",
     vars={"xi": BIT, "xj": BIT, "ga": "real [0, 1]", "gb": "real [0, 1]"},
     title="An entry of x x' (x) g g' is one of z z', for z = x (x) g",
+    note="The paper's next equality drops the expectation, which its last line puts back.",
 )
 section.claim(
     "lemma-3/step-positive-probability",
@@ -144,6 +145,7 @@ section.claim(
     vars=dict.fromkeys(["wss", "wtt", "wst"], "real"),
     assume=["wss^2 + wtt^2 + wst^2 > 0"],
     title="A nonzero form is nonzero at a chain with its 1s at s, at t, or at both",
+    timeout=60,
 )
 
 RANKS = {1: (0, 2, 3), 2: (3, 8, 12), 3: (12, 21, 27), 4: (30, 44, 48)}

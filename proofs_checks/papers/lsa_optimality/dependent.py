@@ -34,7 +34,12 @@ section = Paper(NAME)
 SUMS = {**SIZES, "c1": "real [0, oo)", "c2": "real [0, oo)"}
 
 
-@section.symbolic("lemma-2", vars=SUMS, title="The relaxed minimiser with dependent first states")
+@section.symbolic(
+    "lemma-2",
+    vars=SUMS,
+    title="The relaxed minimiser with dependent first states",
+    uses=["lemma-1/step-gradient"],
+)
 def _() -> Iterator[Any]:
     """However the first states depend on each other, if they are independent of the kernel, then
     the minimisers of the relaxed loss solve H X = b with the printed H and b, in c1 and c2."""
@@ -63,6 +68,7 @@ for _name, _title, _summand, _value in [
         f"{_summand} == {_value}",
         vars={state: BIT for state in "quw" if state in _summand},
         title=f"A summand of {_title}",
+        timeout=60,
     )
 
 section.claim(

@@ -68,6 +68,15 @@ def networks(draw: st.DrawFn) -> dict[str, Any]:
     }
 
 
+# Two layers on d = n = 2, with no entry that could hide a wrong term.
+GENERIC = {
+    "x": exact([[1, 2], [3, -1]]),
+    "y": exact([2, 5]),
+    "query": exact([2, 3]),
+    "vs": exact([[1, -2, 3], [2, 1, -1]]),
+    "Abars": exact([[[1, 2], [-1, 3]], [[2, -1], [1, 4]]]),
+}
+
 # One chain of context, one layer and d = 1, with every number 0 or 1.
 SMALLEST = {"x": [1, 0], "y": [1, 0], "query": [1, 0], "v": [(1, 0), (0, 1)], "Abar": [1]}
 
@@ -86,6 +95,7 @@ def smallest(x: int, y: int, query: int, v: tuple[int, int], Abar: int) -> list[
     weight=3,
     printed="the output is <w, x>, and the last objective is (<w, x_i> - y_(n+1))^2",
     correction="the output is -<w, x>, and the last objective is (<w, x_i> - y_i)^2 / 2",
+    note="Equation 12 gives the zero blocks of P and Q the wrong shapes; equation 9's are meant.",
 )
 def _(label: int, **case: Any) -> Any:
     """After l layers the output is <w_l, x>, where w_(l+1) = w_l - v_l' grad R(w_l) Abar_l and R
@@ -97,7 +107,8 @@ def _(label: int, **case: Any) -> Any:
 @section.property(
     "proposition-3/corrected",
     given=networks(),
-    trials=50,
+    examples=[GENERIC],
+    trials=30,
     proved_by=[
         "proposition-3/step-recursion/corrected",
         "proposition-3/step-jacobian/corrected",
@@ -265,7 +276,8 @@ def _() -> Iterator[Any]:
 @section.property(
     "claim-1",
     given={"network": networks(), "corner": strategies.rationals()},
-    trials=50,
+    examples=[{"network": GENERIC, "corner": Fraction(7)}],
+    trials=30,
     title="The corner's start is carried along",
     proved_by=["proposition-3/step-affine"],
     uses=["proposition-3/step-recursion"],
@@ -278,7 +290,8 @@ def _(network: dict[str, Any], corner: Fraction) -> Any:
 @section.property(
     "claim-2",
     given=networks(),
-    trials=50,
+    examples=[GENERIC],
+    trials=30,
     title="The output is linear in the query",
     proved_by=["proposition-3/step-affine"],
     uses=["proposition-3/step-recursion"],

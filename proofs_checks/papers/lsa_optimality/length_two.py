@@ -43,7 +43,7 @@ def lines(*expressions: Any, value: Any) -> Iterator[Any]:
         yield equal(E(expression), value, at={"line": line})
 
 
-@section.symbolic("lemma-1", vars=SIZES, title="The relaxed minimiser for d = 1")
+@section.symbolic("lemma-1", vars=SIZES, title="The relaxed minimiser for d = 1", uses=["lemma-3"])
 def _() -> Iterator[Any]:
     """For chains of two states, the relaxed loss is strictly convex, and its minimiser solves
     H X = b with the printed H and b."""
