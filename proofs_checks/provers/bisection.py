@@ -64,7 +64,7 @@ def fine(task: Task) -> Iterator[Move]:
 
 def _touches(task: Task, x: str, point: Term) -> bool:
     """Whether the goal's term is 0 at a point, or has no value there."""
-    if point in (INFINITY, -INFINITY):
+    if point.infinite:
         return True
     value = Point({x: Point({}).term(point)}).term(task.goal.term)
     return not value > 0

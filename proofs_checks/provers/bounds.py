@@ -13,8 +13,8 @@ from lemmacheck.proofs_checks.provers.moves import Move, Task, candidate, step
 from lemmacheck.proofs_checks.provers.shapes import collect, transcendental
 from lemmacheck.proofs_checks.replay.formulas import Formula, from_tree
 from lemmacheck.proofs_checks.replay.reader import Reader
-from lemmacheck.proofs_checks.replay.table import stirling_remainder
-from lemmacheck.proofs_checks.replay.terms import ONE, ZERO, Atom, Term
+from lemmacheck.proofs_checks.replay.table import stirling_remainder, table_difference
+from lemmacheck.proofs_checks.replay.terms import ONE, ZERO, Atom, Term, variable
 from lemmacheck.theory.language.plain import parse_expression
 
 # For each function: expressions in u that are >= 0, each with those that must be > 0 or >= 0.
@@ -94,10 +94,12 @@ def by_facts(task: Task) -> Iterator[Move]:
     for known, relation in reversed(task.samples.facts) if goal.relation != "!=" else ():
         if relation == "!=" or (goal.relation == "==" and relation != "=="):
             continue
-        for atom in _hard_atoms(known):
+        atoms = _hard_atoms(known)
+        for atom in atoms[:1] if known.has_binder else atoms:
             with candidate():
                 if share := eliminate(task, known, atom, relation):
-                    yield from _use(task, share, cost=0)
+                    harder = len(transcendental(goal.term - share)) > len(transcendental(goal.term))
+                    yield from _use(task, share, cost=int(harder and atom is not atoms[0]))
 
 
 def by_stirling(task: Task) -> Iterator[Move]:
@@ -116,6 +118,48 @@ def by_stirling(task: Task) -> Iterator[Move]:
                     fact = Move(step("stirling", at=at + shift, terms=terms, order=order))
                     yield from _use(task, share, cost=0, aside=fact)
         return
+
+
+def _binomial_shapes(task: Task) -> Iterator[tuple[str, Term, Term]]:
+    """Entries of the table, with the n and k at which they might bound something in the goal."""
+    term = task.goal.term
+    gammas = [atom.args[0] for atom in term.atoms if atom.head == "gamma" and atom.free]
+    for top, shift in itertools.product(gammas, (0, 1)):
+        for atom in term.atoms:
+            if atom.head == "sum":
+                yield "binomial-tail", top - 1 + shift, atom.args[2]
+        for other, offset in itertools.product(gammas, (0, 1)):
+            if other != top and task.samples.allow(top - other, ">="):
+                yield "binomial-term", top - 1 + shift, other - 1 + offset
+
+
+def by_binomial_theorem(task: Task) -> Iterator[Move]:
+    goal = task.goal
+    if goal.relation not in (">", ">=") or not (atoms := _hard_atoms(goal.term)):
+        return
+    reals = [variable(name) for name in sorted(goal.term.free - goal.context.integers)]
+    for name, n, k in _binomial_shapes(task):
+        odds = [
+            (ONE, ONE),
+            *((p, 1 - p) for p in reals),
+            *((1 - p, p) for p in reals),
+            (k, n),
+            (k, n - k),
+        ]
+        for top, bottom in odds:
+            with candidate():
+                at = [n, k, top / bottom]
+                known = table_difference(task.scratch(), name, at)
+                known = known.numerator * task.samples.side(known.denominator)
+                atom = max(
+                    set(atoms) & set(known.atoms),
+                    key=lambda a: (a.head != "exp", a.key),
+                    default=atoms[0],
+                )
+                if share := eliminate(task, known, atom):
+                    yield from _use(
+                        task, share, cost=0, aside=Move(step("table", name=name, at=at))
+                    )
 
 
 def _arguments(task: Task, atom: Atom) -> Iterator[Term]:

@@ -16,10 +16,11 @@ from lemmacheck.proofs_checks.provers.shapes import collect, complexity, part_wi
 from lemmacheck.proofs_checks.provers.solving import roots
 from lemmacheck.proofs_checks.provers.splitting import cases
 from lemmacheck.proofs_checks.replay.calculus import derivative, is_continuous
+from lemmacheck.proofs_checks.replay.reader import Goal
 from lemmacheck.proofs_checks.replay.terms import INFINITY, ONE, ZERO, Term, number, variable
 
 MAX_MONOMIALS = 300
-MAX_SCALES = 8
+MAX_SCALES = 10
 
 
 @dataclass
@@ -35,15 +36,15 @@ class Slope:
         return complexity(self.value.numerator, self.x) < max(complexity(term, self.x), 1)
 
 
-def _scales(term: Term, x: str) -> list[Term]:
-    found = [ONE]
+def _scales(goal: Goal, x: str) -> list[Term]:
+    term = goal.term
+    found = [part_with(term / (goal.original or term), x), ONE]
     hard = [atom for atom in term.atoms if x in atom.free and atom.head != "var"]
     for monomial, coefficient in collect(term, hard.__contains__).items():
         kept = collect(monomial, lambda atom: atom.head in ("exp", "root", "gamma"))
         found += [part_with(coefficient, x) * next(iter(kept)), part_with(coefficient, x)]
     for atom in term.atoms:
-        if atom in hard or x not in atom.free:
-            found += [part_with(part, x) for part in term.coefficients(atom).values()]
+        found += [part_with(part, x) for part in term.coefficients(atom).values()]
     useful = (
         s
         for s in found
@@ -55,10 +56,11 @@ def _scales(term: Term, x: str) -> list[Term]:
 def _all_slopes(task: Task) -> list[Slope]:
     term, found = task.goal.term, []
     for x in sorted(term.free) if len(term.num) <= MAX_MONOMIALS else ():
-        for scale in _scales(term, x) if is_continuous(term, x) else ():
+        for scale in _scales(task.goal, x) if is_continuous(term, x) else ():
             with candidate():
                 value = derivative(task.scratch(), term / scale, x)
                 effort = complexity(value.numerator) + len(value.num) + 2 * (scale != ONE)
+                effort += 15 * (not task.goal.context.shows(scale, "!="))
                 found.append(Slope(x, scale, value, effort))
     return sorted(found, key=lambda slope: slope.effort)
 
@@ -112,7 +114,7 @@ def guesses(task: Task, x: str) -> list[Term]:
 
 def _turns_at(task: Task, slope: Slope, anchor: Term) -> bool:
     """Whether the derivative seems to point away from the anchor everywhere."""
-    if anchor in (INFINITY, -INFINITY):
+    if anchor.infinite:
         return task.samples.allow(slope.value, "<=" if anchor == INFINITY else ">=")
     offset = variable(slope.x) - anchor
     for point in task.samples:
@@ -128,7 +130,7 @@ def from_anchor(task: Task) -> Iterator[Move]:
     goal = task.goal
     if goal.relation == "!=":
         return
-    algebraic = not transcendental(goal.term)
+    algebraic, later = not transcendental(goal.term), []
     for slope in slopes(task):
         if goal.relation == "==" and not task.samples.allow(slope.value, "=="):
             continue
@@ -138,8 +140,14 @@ def from_anchor(task: Task) -> Iterator[Move]:
         )
         cost = int(algebraic or not slope.simpler_than(goal.term))
         for anchor in dict.fromkeys(anchors):
-            if _turns_at(task, slope, anchor):
-                yield from _anchored(task, slope, anchor, cost)
+            if not _turns_at(task, slope, anchor):
+                continue
+            moves = _anchored(task, slope, anchor, cost)
+            if anchor not in lows + highs and transcendental(anchor):
+                later.append(moves)  # such an anchor tends to leave a harder goal than it found
+            else:
+                yield from moves
+    yield from itertools.chain(*later)
 
 
 def _anchored(task: Task, slope: Slope, anchor: Term, cost: int) -> Iterator[Move]:
@@ -148,7 +156,7 @@ def _anchored(task: Task, slope: Slope, anchor: Term, cost: int) -> Iterator[Mov
     side = 0 if at_end else task.samples.side(variable(slope.x) - anchor)
     low = anchor if anchor in lows or side > 0 else lows[0]
     high = anchor if anchor in highs or side < 0 else highs[0]
-    finite = anchor not in (INFINITY, -INFINITY)
+    finite = not anchor.infinite
     for near in (False, True) if finite and anchor in (low, high) else (False,):
         for strict in (False, True) if task.goal.relation == ">" else (False,):
             options = {name: True for name, on in (("limit", near), ("strict", strict)) if on}

@@ -19,10 +19,15 @@ def _is_stepping(task: Task) -> bool:
 
 def _recurs(term: Term, n: str) -> int | None:
     """What induction on n costs: nothing if the term has a part that is defined by recursion."""
-    heads = {atom.head for atom in term.inner_atoms if n in atom.free}
-    if any(atom.head == "sum" and n in atom.args[2].free for atom in term.inner_atoms):
-        return 0
-    return 0 if heads.intersection(RECURSIVE) else 1 if "exp" in heads else None
+    heads = [atom.head for atom in term.inner_atoms if n in atom.free]
+    moving = [atom.head for atom in term.atoms if n in atom.free]
+    if moving in (["sum"], ["prod"]) and not any(n in a.args[0].free for a in term.atoms if a.args):
+        return None  # a bound that does not move cannot carry an induction
+    if any(
+        atom.head == "sum" and n in atom.args[1].free - atom.args[2].free for atom in term.atoms
+    ):
+        return 1
+    return 0 if set(heads).intersection(RECURSIVE) else 1 if "exp" in heads else None
 
 
 def induct(task: Task) -> Iterator[Move]:
@@ -35,6 +40,15 @@ def induct(task: Task) -> Iterator[Move]:
             if goal.context.is_integer(low):
                 move = step("induction", variable=n, low=low, high=highs[0])
                 yield Move(move, (cost or 0) + 2 * _is_stepping(task))
+
+
+def rounding(task: Task) -> Iterator[Move]:
+    """An integer that is above -1 is at least 0."""
+    goal = task.goal
+    if goal.context.is_integer(goal.term) and any(a.head == "floor" for a in goal.term.atoms):
+        side = -1 if goal.context.shows(goal.term, ">=") else 1
+        if goal.relation in (">=", "=="):
+            yield Move(step("have", that=goal.term * side + 1, is_=">"))
 
 
 def first_value(task: Task) -> Iterator[Move]:

@@ -11,7 +11,7 @@ from lemmacheck.proofs_checks.provers.primitives import antiderivative
 from lemmacheck.proofs_checks.provers.solving import combination, roots
 from lemmacheck.proofs_checks.provers.splitting import kinks
 from lemmacheck.proofs_checks.provers.sums import Gathered, gathered
-from lemmacheck.proofs_checks.replay.binders import INFINITE, binders_in
+from lemmacheck.proofs_checks.replay.binders import binders_in
 from lemmacheck.proofs_checks.replay.calculus import derivative
 from lemmacheck.proofs_checks.replay.terms import INFINITY, ONE, ZERO, Term, variable
 
@@ -32,7 +32,7 @@ def _at_kinks(task: Task, whole: Gathered) -> Iterator[Move]:
             roots(whole.inner.context, atom.args[0], whole.name) if atom.head == "abs" else ()
         ):
             inside = [
-                end in INFINITE or task.samples.signs((point - end) * side) - {0} == {1}
+                end.infinite or task.samples.signs((point - end) * side) - {0} == {1}
                 for end, side in ((low, 1), (high, -1))
             ]
             if all(inside):
@@ -49,15 +49,15 @@ def _from_table(task: Task, whole: Gathered) -> Iterator[Move]:
     body = whole.inner.at(whole.atom.name, t, whole.atom.args[0])
     rate = derivative(whole.inner, body, name) / body * t
     if high == ONE and (found := combination(rate, [ONE, t / (t - 1)], name)):
-        yield Move(step("identity", name="beta", at=[found[0] + 1, found[1] + 1]))
+        yield Move(step("table", name="beta", at=[found[0] + 1, found[1] + 1]))
     if high != INFINITY:
         return
     if found := combination(rate, [ONE, -t / (t + 1)], name):
-        yield Move(step("identity", name="beta-prime", at=[found[0] + 1, found[1] - found[0] - 1]))
+        yield Move(step("table", name="beta-prime", at=[found[0] + 1, found[1] - found[0] - 1]))
     powers = rate.coefficients(t.atoms[0]).keys() - {Fraction(0)}
     for c in (ONE * fmpq(power.numerator, power.denominator) for power in powers):
         if found := combination(rate, [ONE, -whole.inner.apply("^", t, c) * c], name):
-            yield Move(step("identity", name="gamma", at=[found[0] + 1, found[1], c]))
+            yield Move(step("table", name="gamma", at=[found[0] + 1, found[1], c]))
 
 
 def _to_standard_range(whole: Gathered) -> Iterator[Move]:
@@ -86,7 +86,7 @@ def evaluate(task: Task) -> Iterator[Move]:
 def compare(task: Task) -> Iterator[Move]:
     """Bounds the integrand by 0, by its value at an end, or by a multiple with an antiderivative."""
     for whole in task.cached(gathered, "integral"):
-        t, ends = variable(whole.name), [end for end in whole.atom.args[1:] if end not in INFINITE]
+        t, ends = variable(whole.name), [end for end in whole.atom.args[1:] if not end.infinite]
         if task.goal.relation in (">", ">="):
             yield whole.termwise(ZERO)
             for end in ends if len(ends) == 2 else ():
@@ -123,7 +123,7 @@ def converge(task: Task) -> Iterator[Move]:
                 )
         with candidate():
             yield from _from_table(task, whole)
-        ends = [end for end in atom.args[1:] if end not in INFINITE]
+        ends = [end for end in atom.args[1:] if not end.infinite]
         for primitive in _with_a_factor_frozen(task, whole, ends):
             yield Move(step("dominated", **arguments, primitive=primitive))
         yield from kinks(task)

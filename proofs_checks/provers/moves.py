@@ -50,6 +50,7 @@ class Task:
     goal: Goal
     samples: Samples
     deadline: float
+    unmet: list[Goal] = field(default_factory=list)  # side conditions that stopped earlier moves
     _answers: dict[object, Any] = field(default_factory=dict)
 
     def cached(self, function: Callable[..., T], *args: Hashable) -> T:

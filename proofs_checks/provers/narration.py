@@ -19,7 +19,7 @@ MAX_LINES, MAX_WIDTH = 40, 160
 METHOD_NAMES = {
     "induction": "induction",
     "stirling": "Stirling's series",
-    "identity": "a standard integral or series",
+    "table": "a textbook formula",
     "termwise": "telescoping or an antiderivative",
     "monotone": "monotonicity",
     "concave": "concavity",
@@ -148,6 +148,8 @@ def _reason(node: Node) -> str:
             return f"take the cases {show(step['on'])} {step['is']} 0 and {NEGATION[step['is']]} 0"
         case "have":
             return f"first, {show(step['that'])} {step['is']} 0"
+        case "contradict":
+            return f"no point meets {_inequality(*node.goal.context.facts[step['fact']])}"
         case "rewrite":
             return f"put {show(step['as'])} for {show(step['atom'])}"
         case "define":
@@ -175,7 +177,7 @@ def _reason(node: Node) -> str:
             return f"by induction on {step['variable']} from {show(step['low'])}"
         case "boxes":
             return f"by ball arithmetic on {step['tree'].count('.')} boxes that cover the range"
-        case "identity" | "stirling":
+        case "table" | "stirling":
             return "by " + min(trusted({**step, "proofs": []}))
         case "angle-sum":
             return f"expand the sum of the angles {show(step['a'])} and {show(step['b'])}"

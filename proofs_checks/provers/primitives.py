@@ -29,6 +29,8 @@ def _total(coefficients: Sequence[Term], basis: Sequence[Term]) -> Term:
 
 def antiderivative(context: Context, body: Term, t: str) -> Term | None:
     """By undetermined coefficients on the functions that can occur (Risch and Norman)."""
+    if body == ZERO:
+        return ZERO
     basis = list(dict.fromkeys(itertools.islice(_ansatz(context, body, t), MAX_BASIS)))
     slopes = [derivative(Reader(context), term, t) for term in basis]
     found = combination(body, slopes, t)
@@ -47,7 +49,9 @@ def _ansatz(context: Context, body: Term, t: str) -> Iterator[Term]:
         for a in raised
         if a.head in ("sin", "cos")
     ]
-    degree = max(sum(m.num.degrees()) if m.gens else 0 for m in collect(body, raised.__contains__))
+    degree = max(
+        sum(m.num.degrees()) if m.gens else 0 for m in [ONE, *collect(body, raised.__contains__)]
+    )
     choices = [ONE, *map(of, dict.fromkeys(raised))]
     towers = dict.fromkeys(
         map(product, itertools.combinations_with_replacement(choices, int(degree) + 1))

@@ -69,6 +69,10 @@ class Samples:
             yield self._found[position]
             position += 1
 
+    @property
+    def empty(self) -> bool:
+        return next(iter(self), None) is None
+
     def allow(self, term: Term, relation: str) -> bool:
         return not any(point.violates(term, relation) for point in self)
 
@@ -139,9 +143,10 @@ class Samples:
         whole = x in self.context.integers
         spread = rng.choice([0.7, 0.7, 1.5, 4])
         distance = rng.choice([0, 0, 1, 2, 3, 5, 9, 30]) if whole else rng.lognormvariate(0, spread)
+        distance *= rng.random() > 0.06  # a closed end now and then
         if low is not None and high is not None and not (whole and high - low > 100):
             share = rng.choice([rng.random(), rng.random(), rng.choice(FRACTIONS)])
-            value = low + (high - low) * (rng.choice([share, share, 0, 1]) if whole else share)
+            value = low + (high - low) * (rng.choice([share] * (2 if whole else 12) + [0, 1]))
         elif low is not None or high is not None:
             value = low + distance if low is not None else high - distance
         else:

@@ -9,7 +9,7 @@ from __future__ import annotations
 import math
 import time
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from flint import ctx
 
@@ -31,8 +31,9 @@ from lemmacheck.proofs_checks.replay.certificate import apply
 from lemmacheck.proofs_checks.replay.reader import CONVERGES, Goal
 from lemmacheck.proofs_checks.replay.rules import Step
 
-MAX_DEPTH = 24
-ADD_FACTS = ("cases", "have", "define", "lemma", "identity", "stirling", "angle-sum")
+DEPTH = 7  # of a proof in the first round
+UNGUIDED = ("polynomial", "solver", "contradict", "rewrite")  # need no samples to steer them
+ADD_FACTS = ("cases", "have", "define", "lemma", "table", "stirling", "angle-sum")
 Method = Callable[[Task], Iterable[Move]]
 # Each method, with the first round in which it is asked.
 METHODS: list[tuple[Method, int]] = [
@@ -40,15 +41,18 @@ METHODS: list[tuple[Method, int]] = [
     (rewriting.by_equations, 0),
     (splitting.weak_factors, 0),
     (algebraic.with_care, 0),
+    (splitting.no_point, 0),
+    (integers.rounding, 0),
     (splitting.relations, 0),
     (splitting.kinks, 0),
     (algebraic.by_squares, 1),
     (algebraic.by_solver, 3),
+    (sums.closed_form, 0),
     (sums.recurrence, 0),
     (sums.align, 0),
     (bounds.by_facts, 0),
     (integrals.evaluate, 0),
-    (sums.closed_form, 0),
+    (sums.complete_series, 0),
     (rewriting.expand_angles, 0),
     (sides.take_logs, 0),
     (sides.exponentiate, 0),
@@ -58,9 +62,12 @@ METHODS: list[tuple[Method, int]] = [
     (bisection.evaluate, 0),
     (bisection.coarse, 0),
     (bisection.isolate, 0),
+    (splitting.closed_ends, 0),
     (bounds.by_stirling, 0),
     (sums.compare, 0),
+    (sums.first_terms, 0),
     (integrals.compare, 0),
+    (bounds.by_binomial_theorem, 1),
     (derivatives.by_concavity, 0),
     (rewriting.change_variable, 0),
     (bounds.by_lemmas, 0),
@@ -70,6 +77,7 @@ METHODS: list[tuple[Method, int]] = [
     (sides.in_facts, 1),
     (bisection.fine, 2),
     (splitting.halves, 0),
+    (splitting.missing_conditions, 1),
 ]
 CONVERGENCE_METHODS: list[tuple[Method, int]] = [(integrals.converge, 0), (sums.converge, 0)]
 
@@ -151,16 +159,17 @@ class Search:
             state is None
             or state.proof
             or state.tried >= (self.round, spare)
-            or len(self._path) > MAX_DEPTH
+            or len(self._path) > DEPTH + 3 * self.round
         ):
             return state and state.proof
         state.tried, state.task.deadline = (self.round, spare), self.deadline
         passed = 0
         for move in self._moves(state, hint):
-            cost = move.cost + min(passed, 1 + passed // 3)
+            blind = move.step["rule"] not in UNGUIDED and state.task.samples.empty
+            cost = move.cost + min(passed, 1 + passed // 3) + blind
             if time.monotonic() > self.deadline:
                 raise OutOfTime
-            if cost > spare or not self._viable(goal, move):
+            if cost > spare or not self._viable(state.task, move):
                 continue
             if move.step["rule"] not in ADD_FACTS and any(map(self._is_open, move.left or [])):
                 continue
@@ -183,13 +192,21 @@ class Search:
             for above in self._path
         )
 
-    def _viable(self, goal: Goal, move: Move) -> bool:
+    def _viable(self, task: Task, move: Move) -> bool:
         """Whether the checker takes the step, and no goal that it leaves fails at a sample."""
         if move.left is None and not move.dead:
             move.dead = True
             with candidate():
-                move.left = apply(goal, move.step)
-                move.dead = not all(map(self._state, reversed(move.left)))
+                move.left = apply(task.goal, move.step)
+                move.left = [_with_original(goal, task.goal) for goal in move.left]
+                false = next((goal for goal in reversed(move.left) if not self._state(goal)), None)
+                move.dead = false is not None
+                if (
+                    false
+                    and false.context.facts[: len(task.goal.context.facts)]
+                    == task.goal.context.facts
+                ):
+                    task.unmet.append(false)
         return not move.dead
 
     def _moves(self, state: _State, hint: Move | None) -> Iterator[Move]:
@@ -205,6 +222,10 @@ class Search:
                 for move in more:
                     seen.append(move)
                     yield move
+
+
+def _with_original(goal: Goal, parent: Goal) -> Goal:
+    return replace(goal, original=parent.original) if goal.term == parent.term else goal
 
 
 def _guarded(method: Method, task: Task) -> Iterator[Move]:

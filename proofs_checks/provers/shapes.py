@@ -17,7 +17,8 @@ def complexity(term: Term, x: str | None = None) -> int:
     """A rough measure that a useful step lowers."""
     hard = transcendental(term, x)
     powers = sum(int(term.num.degrees()[term.atoms.index(a)]) for a in hard if a in term.atoms)
-    return 20 * len(hard) + 2 * powers + (len(term.num) if hard else 0)
+    degree = max(term.coefficients(Atom("var", name=x)), default=0) if x else 0
+    return 20 * len(hard) + 2 * powers + len(term.num) + int(degree) if hard else 0
 
 
 def collect(term: Term, chosen: Callable[[Atom], bool]) -> dict[Term, Term]:

@@ -8,9 +8,9 @@ from flint import fmpq
 from lemmacheck.proofs_checks.provers.moves import Move, Task, candidate, step
 from lemmacheck.proofs_checks.provers.shapes import collect, transcendental
 from lemmacheck.proofs_checks.provers.splitting import cases
-from lemmacheck.proofs_checks.replay.terms import ONE, ZERO, Term, of
+from lemmacheck.proofs_checks.replay.terms import BINDERS, ONE, ZERO, Term, of
 
-MULTIPLICATIVE = ("exp", "gamma", "prod")
+MULTIPLICATIVE = ("exp", "gamma")
 
 
 def _two_products(task: Task, term: Term) -> tuple[Term, Term] | None:
@@ -32,7 +32,7 @@ def take_logs(task: Task) -> Iterator[Move]:
     goal = task.goal
     if not (sides := _two_products(task, goal.term)) or not transcendental(goal.term):
         return
-    if any(atom.head in ("sum", "integral") for atom in goal.term.inner_atoms):
+    if any(atom.head in BINDERS for atom in goal.term.atoms):
         return
     left, right = sides
     if task.samples.signs(left) <= {1} and task.samples.signs(right) <= {1}:
@@ -47,7 +47,7 @@ def take_logs(task: Task) -> Iterator[Move]:
         yield Move(move, cost=int(wait))
     elif goal.relation in (">", ">="):
         doubtful = right if task.samples.signs(left) <= {1} else left
-        yield cases(doubtful, ">", cost=int(len(goal.term.free) == 1))
+        yield cases(doubtful, ">", cost=int(not goal.context.shows(doubtful, ">=")))
 
 
 def _has_rate(term: Term) -> bool:
@@ -75,6 +75,8 @@ def exponentiate(task: Task) -> Iterator[Move]:
     goal = task.goal
     if found := _logs(task, goal.term):
         left, scale, rest = found
+        if goal.term.has_binder or any(atom.head == "gamma" for atom in goal.term.inner_atoms):
+            return
         reader = task.scratch()
         after = reader.apply("exp", goal.term / scale) - 1
         simpler = not rest.free or reader.context.shows(after, goal.relation)

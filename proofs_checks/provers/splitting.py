@@ -29,12 +29,43 @@ def relations(task: Task) -> Iterator[Move]:
             yield Move(step("have", that=factors[0][0], is_="!="))
 
 
+def no_point(task: Task) -> Iterator[Move]:
+    """Where no sample meets the facts, one of them may contradict the others."""
+    facts = task.goal.context.facts
+    if task.samples.empty:
+        for index in sorted(
+            range(len(facts)), key=lambda i: (not transcendental(facts[i].term), -i)
+        )[:3]:
+            yield Move(step("contradict", fact=index))
+
+
 def halves(task: Task) -> Iterator[Move]:
     """An equation is two inequalities."""
     goal = task.goal
     if goal.relation == "==":
         side = -1 if goal.context.shows(goal.term, ">=") else 1
         yield Move(step("have", that=goal.term * side, is_=">="), cost=int(side == 1))
+
+
+def _unmet(task: Task) -> Iterator[tuple[Term, str]]:
+    """The side conditions that hold on a part of the goal's domain."""
+    for term, relation in dict.fromkeys((goal.term, goal.relation) for goal in task.unmet):
+        if term.free and term.free <= set(task.samples.names) and relation != "==":
+            side = -1 if relation == "!=" and task.samples.side(term) < 0 else 1
+            if 1 in task.samples.signs(term * side) and not term.has_binder:
+                yield term * side, ">=" if relation == ">=" else ">"
+
+
+def closed_ends(task: Task) -> Iterator[Move]:
+    """Sets apart an edge of the domain, if only that edge stopped a move."""
+    for term, relation in _unmet(task):
+        if relation == ">" and not transcendental(term) and task.goal.context.shows(term, ">="):
+            yield cases(term, ">")
+
+
+def missing_conditions(task: Task) -> Iterator[Move]:
+    for term, relation in sorted(_unmet(task), key=lambda pair: len(pair[0].key))[:3]:
+        yield cases(term, relation)
 
 
 def weak_factors(task: Task) -> Iterator[Move]:
@@ -69,6 +100,8 @@ def kinks(task: Task) -> Iterator[Move]:
     for atom in dict.fromkeys(atom for term in terms for atom in _with_bodies(term)):
         for term, relation in _forms(atom, context):
             if term.free <= context.variables and _undecided(context, term, relation):
+                if atom.head == "abs" and (side := task.samples.side(term)):
+                    yield Move(step("have", that=term * side, is_=">="))
                 yield cases(term, relation, final=atom.head == "abs")
                 return
 
@@ -98,6 +131,5 @@ def _forms(atom: Atom, context: Context) -> Iterator[tuple[Term, str]]:
         case "log" | "root":
             factors = atom.args[0].factors()[1]
             yield from ((factor, ">") for factor, _ in factors if len(factors) > 1)
-        case "integral" if "oo" not in atom.args[1].key + atom.args[2].key:
-            if not context.ordered(*atom.args[1:]):
-                yield atom.args[2] - atom.args[1], ">"
+        case "integral" if not context.ordered(*atom.args[1:]):
+            yield atom.args[2] - atom.args[1], ">"

@@ -9,7 +9,9 @@ from flint import fmpq
 from lemmacheck.proofs_checks.provers.moves import Move, Task, candidate, step
 from lemmacheck.proofs_checks.provers.primitives import antiderivative, antidifference
 from lemmacheck.proofs_checks.provers.shapes import part_with
+from lemmacheck.proofs_checks.provers.splitting import kinks
 from lemmacheck.proofs_checks.replay.binders import binders_in, gather, opened
+from lemmacheck.proofs_checks.replay.calculus import derivative
 from lemmacheck.proofs_checks.replay.reader import Reader
 from lemmacheck.proofs_checks.replay.terms import INFINITY, ONE, ZERO, Atom, Term, variable
 
@@ -46,7 +48,7 @@ def _known_binders(task: Task) -> list[Atom]:
 
 
 def _offset(first: Term, second: Term) -> int | None:
-    gap = (first - second).value
+    gap = None if first.infinite or second.infinite else (first - second).value
     return int(gap) if gap is not None and abs(gap) <= MAX_OFFSET else None
 
 
@@ -65,6 +67,16 @@ def align(task: Task) -> Iterator[Move]:
             yield Move(step("cut", which=which, at=other.args[1] - 1))
         elif late is None and early == 0 and task.goal.context.ordered(other.args[2], atom.args[2]):
             yield Move(step("cut", which=which, at=other.args[2]))
+        elif other.args[0] == atom.args[0] and other.args[2] == INFINITY and other not in own:
+            yield from _against(task, atom, other)
+
+
+def _against(task: Task, part: Atom, series: Atom) -> Iterator[Move]:
+    """Brings a known series into the goal, beside a part of it."""
+    for known, relation in task.samples.facts:
+        line, own = known.linear_in(series), task.goal.term.linear_in(part)
+        if relation == "==" and line and own:
+            yield Move(step("summands", first=known * own[0] / line[0]))
 
 
 def recurrence(task: Task) -> Iterator[Move]:
@@ -90,26 +102,44 @@ def closed_form(task: Task) -> Iterator[Move]:
             yield whole.termwise(found[0])
 
 
-def _from_table(atom: Atom, task: Task) -> Iterator[Move]:
-    body, low, high = atom.args
-    if high != INFINITY or low.value is None or atom in _known_binders(task):
-        return
+def _series(atom: Atom, task: Task) -> Iterator[tuple[str, list[Term]]]:
+    """The table's series with this ratio of terms: each one's name and arguments."""
     inner, name = opened(task.scratch(), atom)
     k = variable(name)
-    here, after = (inner.at(atom.name, index, body) for index in (k, k + 1))
+    here, after = (inner.at(atom.name, index, atom.args[0]) for index in (k, k + 1))
     ratio = after / here
-    for title, start, at in (
-        ("exp-series", 0, [ratio * (k + 1)]),
-        ("log-series", 1, [ratio * (k + 1) / k]),
-        ("zeta-2", 1, [] if ratio == (k / (k + 1)) ** 2 else [k]),
-        ("zeta-4", 1, [] if ratio == (k / (k + 1)) ** 4 else [k]),
-    ):
-        if low.value == start and not any(name in value.free for value in at):
-            yield Move(step("identity", name=title, at=at))
+    for title, at in (("exp-series", ratio * (k + 1)), ("log-series", ratio * (k + 1) / k)):
+        if name not in at.free:
+            yield title, [at]
+    for power in (2, 4):
+        if ratio == (k / (k + 1)) ** power:
+            yield f"zeta-{power}", []
+
+
+def _from_table(atom: Atom, task: Task) -> Iterator[Move]:
+    if atom.args[2] != INFINITY or atom in _known_binders(task):
+        return
+    with candidate():
+        for title, at in _series(atom, task):
+            yield Move(step("table", name=title, at=at))
+    which = binders_in(task.goal.term).index(atom)
+    low = atom.args[1].value
+    if low is not None and 0 < low <= MAX_OFFSET and "gamma" in atom.key:
+        yield Move(step("reindex", which=which, scale=ONE, shift=ONE))
+
+
+def complete_series(task: Task) -> Iterator[Move]:
+    """Compares a partial sum with the whole series, if the table has that."""
+    for whole in task.cached(gathered, "sum") if task.goal.relation in (">", ">=") else ():
+        if whole.atom.args[2] != INFINITY and not any(
+            a.args[2] == INFINITY for a in _known_binders(task)
+        ):
+            for title, at in _series(whole.atom, task):
+                yield Move(step("table", name=title, at=at), cost=1)
 
 
 def _integral_tests(whole: Gathered) -> Iterator[Term]:
-    """The antiderivative, shifted for the midpoint rule and for a decreasing or increasing body."""
+    """The antiderivative, shifted for a convex or monotone body, or with Euler-Maclaurin's terms."""
     k = variable(whole.name)
     real = whole.inner.context.without(whole.name, False).between(
         whole.name, *whole.atom.args[1:], False
@@ -118,28 +148,48 @@ def _integral_tests(whole: Gathered) -> Iterator[Term]:
         for shift in (fmpq(1, 2), 0, 1):
             with candidate():
                 yield Reader(real).at(whole.name, k - shift, primitive)
+        slope = derivative(Reader(real), whole.body, whole.name)
+        yield primitive - whole.body / 2
+        yield primitive - whole.body / 2 + slope / 12
 
 
 def compare(task: Task) -> Iterator[Move]:
-    goal = task.goal
+    """Bounds each term by 0, by an integral, or by the first or the last term."""
+    goal, cost = task.goal, int(bool(_known_binders(task)))
     for which, atom in enumerate(binders_in(goal.term)):
         if atom.head == "prod":
-            yield Move(step("logs-of-product", which=which))
+            yield Move(step("logs-of-product", which=which), cost)
     for whole in task.cached(gathered, "sum") if goal.relation in (">", ">=") else ():
         _, low, high = whole.atom.args
-        k = variable(whole.name)
         yield whole.termwise(ZERO)
-        yield from map(whole.termwise, _integral_tests(whole))
+        yield from (whole.termwise(primitive, cost) for primitive in _integral_tests(whole))
         for end in (low, high) if high != INFINITY else ():
             with candidate():
-                yield whole.termwise(k * task.scratch().at(whole.name, end, whole.body))
-    for which, atom in enumerate(binders_in(goal.term)):
-        if atom.head == "sum":
-            _, low, high = atom.args
-            for first in (0, 3, 20):
-                yield Move(step("cut", which=which, at=low + first), cost=int(first > 0))
-            if high != INFINITY and part_with(atom.args[0], atom.name).free > {atom.name}:
-                yield Move(step("cut", which=which, at=high - 1), cost=1)
+                level = task.scratch().at(whole.name, end, whole.body)
+                yield whole.termwise(variable(whole.name) * level, cost)
+        yield from (whole.termwise(primitive, cost) for primitive in _geometric_tests(task, whole))
+
+
+def _geometric_tests(task: Task, whole: Gathered) -> Iterator[Term]:
+    """What telescopes to the series that goes on with the ratio of the first two terms."""
+    with candidate():
+        first, second = (
+            task.scratch().at(whole.name, whole.atom.args[1] + j, whole.body) for j in (0, 1)
+        )
+        yield whole.body * first / (second - first)
+
+
+def first_terms(task: Task) -> Iterator[Move]:
+    """A bound on the terms is often better, or only defined, after the first few."""
+    known = bool(_known_binders(task))
+    for which, atom in enumerate(binders_in(task.goal.term)):
+        if atom.head != "integral" and not atom.args[1].infinite:
+            body, low, high = atom.args
+            for count in (1, 4, 20):
+                cost = int(count > 1 or low.value not in (0, 1)) + known
+                yield Move(step("cut", which=which, at=low + count - 1), cost)
+            if high != INFINITY and part_with(body, atom.name).free > {atom.name}:
+                yield Move(step("cut", which=which, at=high - 1), 1 + known)
 
 
 def converge(task: Task) -> Iterator[Move]:
@@ -148,11 +198,12 @@ def converge(task: Task) -> Iterator[Move]:
         return
     if not atom.free:
         yield Move(step("enclosed"))
+    yield from kinks(task)
     for whole in gathered(task, "sum"):
         arguments = {"index": whole.name, "plus": ZERO}
         if found := antidifference(whole.inner.context, whole.body, whole.name):
             yield Move(step("dominated", **arguments, primitive=found[0], equal=True))
         yield from _from_table(atom, task)
-        for primitive in _integral_tests(whole):
+        for primitive in itertools.chain(_integral_tests(whole), _geometric_tests(task, whole)):
             yield Move(step("dominated", **arguments, primitive=primitive))
         yield Move(step("cut", which=0, at=atom.args[1]), cost=1)

@@ -53,7 +53,7 @@ def _slope(
 
 def _at_end(reader: Reader, function: Term, x: str, point: Term, side: int, op: str) -> list[Goal]:
     """The goals for the function's sign at a point, or in the limit from `side` if that is not 0."""
-    if side and point not in (INFINITY, -INFINITY):
+    if side and not point.infinite:
         reader.need((variable(x) - point) * side, ">")
     outer = Reader(reader.context.without(x, integer=False))
     value = limit(outer, function, x, point, side) if side else outer.at(x, point, function)
@@ -68,7 +68,7 @@ def monotone(goal: Goal, step: Step) -> list[Goal]:
     function, anchor = _function(reader, goal, step, x), reader.limit(step["anchor"])
     require(x not in anchor.free, "the anchor depends on the variable")
     side = 0
-    if step.get("limit") or anchor in (INFINITY, -INFINITY):
+    if step.get("limit") or anchor.infinite:
         require(anchor in (low, high), "a limit is taken at an end")
         side = 1 if anchor == low else -1
     value, slope = goal.relation, goal.relation

@@ -8,8 +8,6 @@ from lemmacheck.proofs_checks.replay.reader import Goal, Reader
 from lemmacheck.proofs_checks.replay.rules import Step, reread
 from lemmacheck.proofs_checks.replay.terms import BINDERS, INFINITY, ZERO, Atom, Term, of, variable
 
-INFINITE = (INFINITY, -INFINITY)
-
 
 def binders_in(term: Term) -> list[Atom]:
     return [atom for atom in term.inner_atoms if atom.head in BINDERS]
@@ -44,8 +42,8 @@ def reindex(goal: Goal, step: Step) -> list[Goal]:
     reader.need(scale * side, ">")
     if atom.head != "integral":
         require(scale.value == side and reader.context.is_integer(shift), "no such change of index")
-        require(side == 1 or not any(end in INFINITE for end in ends), "a series is not reversed")
-    low, high = [end * side if end in INFINITE else (end - shift) / scale for end in ends][::side]
+        require(side == 1 or not any(end.infinite for end in ends), "a series is not reversed")
+    low, high = [end * side if end.infinite else (end - shift) / scale for end in ends][::side]
     name = reader.context.fresh(atom.head != "integral")
     inner = Reader(reader.context.inside(atom.head, name, low, high))
     moved = inner.at(atom.name, scale * variable(name) + shift, body)
@@ -103,11 +101,11 @@ def _telescope(
             reader.need(high - low, ">" if any(step.get("limits", [])) else ">=")
     values = []
     for end, side, near in zip((low, high), (1, -1), step.get("limits", [0, 0]), strict=True):
-        if end in INFINITE or (near and like.head == "integral"):
-            values.append(limit(reader, here, name, end, side))
+        if end.infinite or (near and like.head == "integral"):
+            values.append(limit(reader, here, name, end, side, integer=like.head == "sum"))
         else:
             values.append(_value(reader, like, end, (index, primitive), (name, here)))
-    require(not any(value in INFINITE for value in values), "it diverges")
+    require(not any(value.infinite for value in values), "it diverges")
     return change, values[1] - values[0]
 
 

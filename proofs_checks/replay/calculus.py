@@ -93,14 +93,16 @@ def _at_limit(reader: Reader, integral: Atom, end: Term, x: str) -> Term:
     return reader.at(integral.name, end, integral.args[0]) * derivative(reader, end, x)
 
 
-def limit(reader: Reader, term: Term, x: str, point: Term, side: int) -> Term:
+def limit(
+    reader: Reader, term: Term, x: str, point: Term, side: int, integer: bool = False
+) -> Term:
     """The limit, perhaps infinite, as x nears a point from above (side 1) or below (side -1).
 
-    The term must be defined on that side of the point. Raises Rejected if no limit is seen.
+    An `integer` x tends to infinity through the integers. The term must be defined on that side of the point. Raises Rejected if no limit is seen.
     """
     name = reader.context.fresh(integer=False)
-    far = reader.context.declare(name, integer=False).assume(variable(name) - 10**9, ">")
-    u, infinite = variable(name), point in (INFINITY, -INFINITY)
+    far = reader.context.declare(name, integer).assume(variable(name) - 10**9, ">")
+    u, infinite = variable(name), point.infinite
     inner = Reader(far)
     moved = inner.at(x, u * -side if infinite else point + ONE / u * side, term)
     require(inner.exact, "the term changes its form near the limit")
@@ -204,16 +206,16 @@ class _Asymptotics:
             return _Size(of(atom), {})
         if atom.head == "var" or atom == self.log_u.atom:
             return _Size(ONE, {LOG if atom.head == "var" else LOG_LOG: ONE})
-        require(atom.head not in (*BINDERS, "floor", "parity", "pow", "psi"), "no limit is known")
+        require(atom.head not in (*BINDERS, "floor", "pow", "psi"), "no limit is known")
         if atom.head == "exp":
             return self.exponential(atom.args[0])
         if atom.head == "abs":
             size = self.size(atom.args[0])
             return _Size(self.reader.apply("abs", size.factor), size.growth)
         inner = self.limit(atom.args[0])
-        if inner not in (INFINITY, -INFINITY):
+        if not inner.infinite:
             return _Size(self.reader.apply(atom.head, inner), {})
-        if atom.head in ("sin", "cos"):
+        if atom.head in ("sin", "cos", "parity"):
             return _Size(ZERO, {LOG_LOG: ONE / 100})  # bounded, so o of anything that grows
         require(atom.head in ("erf", "atan"), "no limit is known")
         return _Size((ONE if atom.head == "erf" else PI / 2) * (1 if inner == INFINITY else -1), {})

@@ -8,7 +8,7 @@ from flint import fmpq
 from lemmacheck.proofs_checks.replay import analysis, binders, rules, table
 from lemmacheck.proofs_checks.replay.context import FALSE, Context
 from lemmacheck.proofs_checks.replay.errors import Rejected, require
-from lemmacheck.proofs_checks.replay.formulas import Formula, from_tree
+from lemmacheck.proofs_checks.replay.formulas import difference
 from lemmacheck.proofs_checks.replay.reader import CONVERGES, Goal, Reader
 from lemmacheck.proofs_checks.replay.rules import Step
 from lemmacheck.proofs_checks.replay.terms import variable
@@ -21,6 +21,7 @@ SIGN_RULES: dict[str, Rule] = {
     "solver": lambda goal, step: [],  # taken on z3's word, and named in `trusts`
     "cases": rules.cases,
     "have": rules.have,
+    "contradict": rules.contradict,
     "rewrite": rules.rewrite,
     "define": rules.define,
     "lemma": rules.lemma,
@@ -36,7 +37,7 @@ SIGN_RULES: dict[str, Rule] = {
     "reindex": binders.reindex,
     "logs-of-product": binders.logs_of_product,
     "termwise": binders.termwise,
-    "identity": table.identity,
+    "table": table.entry,
     "stirling": table.stirling,
     "angle-sum": table.angle_sum,
 }
@@ -44,14 +45,12 @@ CONVERGENCE_RULES: dict[str, Rule] = {
     "proper": binders.proper,
     "enclosed": binders.enclosed,
     "dominated": binders.dominated,
-    "identity": table.identity,
+    "table": table.entry,
     "cases": rules.cases,
+    "have": rules.have,
+    "reindex": binders.reindex,
     "cut": binders.cut,
 }
-
-
-def _difference(relation: Relation) -> Formula:
-    return ["-", from_tree(relation.left), from_tree(relation.right)]
 
 
 def hypotheses(claim: Claim) -> Context:
@@ -69,7 +68,7 @@ def hypotheses(claim: Claim) -> Context:
     for _ in range(2):  # a later assumption may be what defines an earlier one
         left_out = []
         for assumption in waiting:
-            stronger = rules.suppose(context, _difference(assumption), assumption.op)
+            stronger = rules.suppose(context, difference(assumption), assumption.op)
             context = stronger or context
             left_out += [] if stronger else [assumption]
         waiting = left_out
@@ -81,7 +80,7 @@ def claim_goals(claim: Claim) -> list[Goal]:
     context, goals = hypotheses(claim), []
     for link in claim.links:
         reader = Reader(context)
-        goals += reader.goal(reader.read(_difference(link)), link.op)
+        goals += reader.goal(reader.read(difference(link)), link.op)
         context = reader.context
     return _open(goals)
 
@@ -105,8 +104,8 @@ def _open(goals: list[Goal]) -> list[Goal]:
 def trusted(step: Step) -> set[str]:
     """What a tree of steps takes on trust."""
     own = {"solver": "z3", "stirling": table.STIRLING}.get(step["rule"])
-    if step["rule"] == "identity":
-        own = table.IDENTITIES[step["name"]].title
+    if step["rule"] == "table":
+        own = table.ENTRIES[step["name"]].title
     return set(filter(None, [own])).union(*map(trusted, step["proofs"]))
 
 

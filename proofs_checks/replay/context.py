@@ -116,7 +116,7 @@ class Context:
     def assume(self, term: Term, relation: str) -> Context:
         if self.shows(term, relation):
             return self
-        fact = self._tightened(self.simplify(term, relation))
+        fact = self.tightened(self.simplify(term, relation))
         twin = self._copy()
         twin._learn(fact)
         twin.facts += (fact,)
@@ -167,7 +167,9 @@ class Context:
         return self.absurd or self.sign(term) <= SIGNS[relation]
 
     def ordered(self, low: Term, high: Term) -> bool:
-        return low == -INFINITY or high == INFINITY or self.shows(high - low, ">=")
+        if low.infinite or high.infinite:
+            return low == -INFINITY or high == INFINITY
+        return self.shows(high - low, ">=")
 
     def is_integer(self, term: Term) -> bool:
         whole = term.den.is_one() and all(c.q == 1 for c in term.num.coeffs())
@@ -276,7 +278,7 @@ class Context:
                     known = Interval.with_signs(SIGNS[relation]) * self.range(number(multiple))
                     yield known + self.range(poly - term * multiple)
 
-    def _tightened(self, fact: Fact) -> Fact:
+    def tightened(self, fact: Fact) -> Fact:
         """Between integers, a > b means a >= b + 1."""
         if fact.relation not in (">", ">=") or not fact.term.gens:
             return fact

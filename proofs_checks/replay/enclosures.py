@@ -6,11 +6,12 @@ from functools import lru_cache
 from flint import arb, ctx
 
 from lemmacheck.numerics.balls.evaluate import enclose
-from lemmacheck.numerics.balls.values import NoValue
+from lemmacheck.numerics.balls.values import Budget, NoValue
 from lemmacheck.proofs_checks.replay.formulas import from_atom, to_tree
 from lemmacheck.proofs_checks.replay.intervals import Interval
 from lemmacheck.proofs_checks.replay.terms import BINDERS, Atom, Table, Term
 
+WORK = 5000  # operations for each bit of such an enclosure
 ROUGH = 40  # bits to which a sum or an integral is enclosed unless a step asks for more
 
 
@@ -57,7 +58,7 @@ class Balls:
 def closed_binder(atom: Atom, precision: int) -> arb:
     """A sum or an integral with no variable. A finite ball also shows that it is defined."""
     try:
-        return enclose(to_tree(from_atom(atom)), precision)
+        return enclose(to_tree(from_atom(atom)), precision, budget=Budget(WORK * precision))
     except NoValue:
         return arb.nan()
 

@@ -12,7 +12,15 @@ from flint import fmpq, fmpq_mpoly
 
 from lemmacheck.proofs_checks.replay.terms import BINDERS, INFINITY, Atom, Generator, Term
 from lemmacheck.theory.exact import rational, rational_text
-from lemmacheck.theory.language.tree import Apply, Binder, Constant, Expr, Number, Variable
+from lemmacheck.theory.language.tree import (
+    Apply,
+    Binder,
+    Constant,
+    Expr,
+    Number,
+    Relation,
+    Variable,
+)
 
 Formula = Any
 
@@ -32,6 +40,10 @@ def from_tree(node: Expr) -> Formula:
         case Apply():
             return [node.head, *map(from_tree, node.args)]
     return [node.head, from_tree(node.body), node.index, from_tree(node.low), from_tree(node.high)]
+
+
+def difference(relation: Relation) -> Formula:
+    return ["-", from_tree(relation.left), from_tree(relation.right)]
 
 
 def to_tree(formula: Formula) -> Expr:

@@ -115,6 +115,7 @@ def _inverse_gamma(reader: Reader, x: Term) -> Term:
     shift = next((k for k in range(start, max(start, 0) + 3) if context.shows(x + k, ">")), None)
     if shift is None:
         return of(Atom("rgamma", x))
+    shift += context.signed_range(x + shift).low.value == 0  # and away from the pole at 0
     half = (x + shift).value == fmpq(1, 2)
     base = of(PI.atoms[0], fmpq(1, 2)) if half else of(Atom("gamma", x + shift))
     above, below = (x + k for k in range(shift)), (x + k for k in range(shift, 0))

@@ -128,7 +128,7 @@ def power(reader: Reader, base: Term, exponent: Term) -> Term:
 def _symbolic_power(reader: Reader, base: Term, exponent: Term) -> Term:
     context = reader.context
     whole = context.is_integer(exponent)
-    if whole and context.shows(base, "<"):
+    if whole and context.shows(base, "<") and not context.shows(base, ">"):
         return parity(exponent) * _symbolic_power(reader, -base, exponent)
     if context.shows(base, ">") or not context.shows(exponent, ">="):
         reader.need(base, ">", exact=False)

@@ -109,5 +109,5 @@ def _binder(atom: Atom, context: Context) -> Interval:
     signs = context.inside(atom.head, atom.name, low, high).sign(body)
     if atom.head != "prod":
         return Interval.with_signs(signs | {0})
-    finite = not any(end.head == "oo" for end in low.atoms + high.atoms)
+    finite = not (low.infinite or high.infinite)
     return Interval() if -1 in signs else POSITIVE if finite and 0 not in signs else NOT_NEGATIVE

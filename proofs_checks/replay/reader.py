@@ -42,10 +42,11 @@ class Goal:
     context: Context
     term: Term
     relation: str
+    original: Term | None = None  # the term before factors of known sign were dropped
 
     @staticmethod
     def of(context: Context, term: Term, relation: str) -> Goal:
-        return Goal(context, *context.simplify(term, relation))
+        return Goal(context, *context.simplify(term, relation), term)
 
     @property
     def evident(self) -> bool:
@@ -183,7 +184,7 @@ class Reader:
 
     def binder(self, head: str, body: Formula | Term, index: str, low: Term, high: Term) -> Term:
         """Short sums are written out, and factors free of the index are moved outside."""
-        infinite = [end for end in (low, high) if INFINITY.atoms[0] in end.atoms]
+        infinite = [end for end in (low, high) if end.infinite]
         if head == "integral":
             require(low != high or not infinite, "an integral runs from oo to oo")
             backward = self.context.shows(low - high, ">=") if not infinite else False
@@ -214,11 +215,11 @@ class Reader:
         self.exact &= inner.exact
         outside = self._outside(body, name) if head != "prod" and body != ZERO else ONE
         body /= outside
-        finite = INFINITY.atoms[0] not in low.atoms + high.atoms
+        finite = not (low.infinite or high.infinite)
         if body == ZERO and head != "prod":
             return ZERO
-        if body == ONE and finite and head == "integral":
-            return outside * (high - low)
+        if finite and head == "integral" and (terms := _raised_powers(body, name)):
+            return outside * sum((c * (high**k - low**k) / k for k, c in terms.items()), ZERO)
         if body == ONE and finite and head == "sum" and self.context.shows(high - low + 1, ">="):
             return outside * (high - low + 1)
         atom = Atom(head, body, low, high, name=name)
@@ -240,3 +241,12 @@ class Reader:
                 except Rejected:
                     continue
         return outside
+
+
+def _raised_powers(body: Term, index: str) -> dict[int, Term] | None:
+    """A polynomial's coefficients, by one more than their power of the index."""
+    parts = body.coefficients(Atom("var", name=index))
+    plain = body.den.is_one() and all(atom.head == "var" for atom in body.atoms)
+    if not plain or any(order > 1 for _, order in body.gens):
+        return None
+    return {int(power) + 1: part for power, part in parts.items()}

@@ -68,7 +68,15 @@ def cases(goal: Goal, step: Step) -> list[Goal]:
 def have(goal: Goal, step: Step) -> list[Goal]:
     reader = Reader(goal.context)
     reader.need(reader.read(step["that"]), step["is"])
-    return reader.goal(goal.term, goal.relation)
+    return reader.goals + reread(goal, reader.context)
+
+
+def contradict(goal: Goal, step: Step) -> list[Goal]:
+    """The other facts imply that one fact is false, so no point is left."""
+    denied = goal.context.facts[step["fact"]]
+    others = (fact for fact in goal.context.facts if fact is not denied)
+    reader = Reader(goal.context.emptied().assume_all(others))
+    return reader.goal(reader.read(denied.term), NEGATION[denied.relation])
 
 
 def rewrite(goal: Goal, step: Step) -> list[Goal]:
@@ -159,7 +167,10 @@ def polynomial_problem(
                 terms.append(law[1])
             if atom not in seen and atom.head == "floor":
                 rest = atom.args[0] - of(atom)
-                facts += [context.simplify(rest, ">="), context.simplify(1 - rest, ">")]
+                facts += [
+                    context.simplify(rest, ">="),
+                    context.tightened(context.simplify(1 - rest, ">")),
+                ]
                 terms += [fact.term for fact in facts[-2:]]
             seen.add(atom)
     gens = common(terms)

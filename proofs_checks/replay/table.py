@@ -1,5 +1,6 @@
 """Textbook facts that the rules do not derive. A proof that uses one names it in `trusts`."""
 
+from functools import cache
 from typing import NamedTuple
 
 from flint import fmpq
@@ -7,85 +8,88 @@ from flint import fmpq
 from lemmacheck.proofs_checks.replay.calculus import derivative
 from lemmacheck.proofs_checks.replay.context import Context
 from lemmacheck.proofs_checks.replay.errors import require
-from lemmacheck.proofs_checks.replay.formulas import Formula, from_tree
+from lemmacheck.proofs_checks.replay.formulas import Formula, difference
 from lemmacheck.proofs_checks.replay.reader import CONVERGES, Goal, Reader
 from lemmacheck.proofs_checks.replay.rules import Step
 from lemmacheck.proofs_checks.replay.terms import PI, Atom, Term, variable
-from lemmacheck.theory.language.plain import parse_expression
+from lemmacheck.theory.language.claims import read_claim
 
 
-class Identity(NamedTuple):
-    """`left == right`, and left converges, wherever each expression in `positive` is > 0."""
+class Entry(NamedTuple):
+    """A relation that holds, with its sides defined, wherever the conditions do."""
 
     title: str
-    variables: str
-    positive: tuple[str, ...]
-    left: str
-    right: str
+    variables: str  # one letter each; n and k are integers
+    conditions: tuple[str, ...]
+    statement: str
 
 
-IDENTITIES = {
-    "gamma": Identity(
+_BETA, _BINOMIAL = "Euler's beta integral", "the binomial theorem"
+ENTRIES = {
+    "gamma": Entry(
         "Euler's gamma integral",
         "abc",
-        ("a", "b", "c"),
-        "integral(t^(a-1)*exp(-b*t^c), t, 0, oo)",
-        "gamma(a/c)/(c*b^(a/c))",
+        ("a > 0", "b > 0", "c > 0"),
+        "integral(t^(a-1)*exp(-b*t^c), t, 0, oo) == gamma(a/c)/(c*b^(a/c))",
     ),
-    "beta": Identity(
-        "Euler's beta integral",
-        "ab",
-        ("a", "b"),
-        "integral(t^(a-1)*(1-t)^(b-1), t, 0, 1)",
-        "beta(a, b)",
+    "beta": Entry(
+        _BETA, "ab", ("a > 0", "b > 0"), "integral(t^(a-1)*(1-t)^(b-1), t, 0, 1) == beta(a, b)"
     ),
-    "beta-prime": Identity(
-        "Euler's beta integral",
-        "ab",
-        ("a", "b"),
-        "integral(t^(a-1)/(1+t)^(a+b), t, 0, oo)",
-        "beta(a, b)",
+    "beta-prime": Entry(
+        _BETA, "ab", ("a > 0", "b > 0"), "integral(t^(a-1)/(1+t)^(a+b), t, 0, oo) == beta(a, b)"
     ),
-    "exp-series": Identity(
-        "the series of exp", "x", ("x",), "sum(x^k/factorial(k), k, 0, oo)", "exp(x)"
+    "exp-series": Entry(
+        "the series of exp", "x", ("x != 0",), "sum(x^j/factorial(j), j, 0, oo) == exp(x)"
     ),
-    "log-series": Identity(
-        "the series of log", "x", ("x", "1-x"), "sum(x^k/k, k, 1, oo)", "-log(1-x)"
+    "log-series": Entry(
+        "the series of log", "x", ("x != 0", "-1 <= x < 1"), "sum(x^j/j, j, 1, oo) == -log(1-x)"
     ),
-    "zeta-2": Identity("Euler's value of zeta(2)", "", (), "sum(1/k^2, k, 1, oo)", "pi^2/6"),
-    "zeta-4": Identity("Euler's value of zeta(4)", "", (), "sum(1/k^4, k, 1, oo)", "pi^4/90"),
-    "duplication": Identity(
+    "zeta-2": Entry("Euler's value of zeta(2)", "", (), "sum(1/j^2, j, 1, oo) == pi^2/6"),
+    "zeta-4": Entry("Euler's value of zeta(4)", "", (), "sum(1/j^4, j, 1, oo) == pi^4/90"),
+    "duplication": Entry(
         "Legendre's duplication formula",
         "x",
-        ("x",),
-        "gamma(2*x)",
-        "4^x*gamma(x)*gamma(x+1/2)/(2*sqrt(pi))",
+        ("x > 0",),
+        "gamma(2*x) == 4^x*gamma(x)*gamma(x+1/2)/(2*sqrt(pi))",
+    ),
+    "binomial-term": Entry(
+        _BINOMIAL, "nkx", ("0 <= k <= n", "x > 0"), "(1+x)^n >= binomial(n, k)*x^k"
+    ),
+    "binomial-tail": Entry(
+        _BINOMIAL,
+        "nkx",
+        ("0 <= k <= n", "0 < x <= 1"),
+        "(1+x)^n >= x^k*sum(binomial(n, j), j, 0, k)",
     ),
 }
 STIRLING = "Stirling's series, whose remainders alternate in sign"
 
 
-def formula(text: str, identity: Identity) -> Formula:
-    return from_tree(parse_expression(text, tuple(identity.variables)))
+@cache
+def _relations(text: str) -> list[tuple[Formula, str]]:
+    return [(difference(link), link.op) for link in read_claim(text).links]
 
 
-def identity(goal: Goal, step: Step) -> list[Goal]:
-    entry, outer = IDENTITIES[step["name"]], Reader(goal.context)
-    values = [outer.read(value) for value in step["at"]]
-    names = [Atom("var", name=name) for name in entry.variables]
-    reader = Reader(outer.context, dict(zip(names, values, strict=True)))
-    for text in entry.positive:
-        reader.need(reader.read(formula(text, entry)), ">")
-    left = reader.read(formula(entry.left, entry))
-    conditions = [
-        other
-        for other in reader.goals
-        if other.relation != CONVERGES or other.term.atom not in left.atoms
-    ]
-    reader.goals = []
-    difference = left - reader.read(formula(entry.right, entry))
-    rest = Goal(reader.context.assume(difference, "=="), goal.term, goal.relation)
-    return [*outer.goals, *conditions, *reader.goals, rest]
+def table_difference(reader: Reader, name: str, values: list[Term]) -> Term:
+    """An entry's left side less its right, at these values. Asks for the entry's conditions."""
+    entry = ENTRIES[name]
+    at = dict(zip(entry.variables, values, strict=True))
+    require(all(reader.context.is_integer(at[x]) for x in "nk" if x in at), "not an integer")
+    inner = Reader(reader.context, {Atom("var", name=x): value for x, value in at.items()})
+    for formula, op in (link for text in entry.conditions for link in _relations(text)):
+        inner.need(inner.read(formula), op)
+    term = inner.read(_relations(entry.statement)[0][0])
+    own = {atom for atom in term.atoms if not any(atom in value.inner_atoms for value in values)}
+    reader.goals += [g for g in inner.goals if g.relation != CONVERGES or g.term.atom not in own]
+    reader.context = inner.context
+    return term
+
+
+def entry(goal: Goal, step: Step) -> list[Goal]:
+    reader = Reader(goal.context)
+    term = table_difference(reader, step["name"], [reader.read(value) for value in step["at"]])
+    op = _relations(ENTRIES[step["name"]].statement)[0][1]
+    return [*reader.goals, Goal(reader.context.assume(term, op), goal.term, goal.relation)]
 
 
 def stirling_remainder(terms: int, order: int) -> Term:

@@ -64,6 +64,7 @@ class Term:
 
     def __init__(self, gens: tuple[Generator, ...], num: fmpq_mpoly, den: fmpq_mpoly) -> None:
         self.gens, self.num, self.den = gens, num, den
+        self.infinite = len(gens) == 1 and gens[0][0].head == "oo"
 
     @cached_property
     def key(self) -> str:
@@ -147,6 +148,8 @@ class Term:
         return make(gens, a + c, b) if b == d else make(gens, a * d + c * b, b * d)
 
     def __mul__(self, other: Term | fmpq | int) -> Term:
+        if isinstance(other, int) and abs(other) == 1:
+            return self if other == 1 else -self
         if self is ONE and isinstance(other, Term):
             return other
         gens, (a, b), (c, d) = _pair(self, other)
@@ -313,6 +316,7 @@ def _pair(
     other = second if isinstance(second, Term) else number(second)
     pairs = (len(first.num) + len(first.den)) * (len(other.num) + len(other.den))
     require(pairs <= MAX_PRODUCT, "too big")
+    require(not first.infinite and not other.infinite, "oo is not a number")
     gens = common((first, other)) if other.gens and other.gens != first.gens else first.gens
     return gens, lift(first, gens), lift(other, gens)
 
