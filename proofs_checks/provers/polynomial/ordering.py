@@ -50,7 +50,7 @@ def by_differences(search: Search, region: Region, goal: Condition) -> Node | No
 
         return compare if rivals else finish
 
-    with search.having(levels=[search.levels[0]._replace(samples=0)]):
+    with search.having(samples=0):
         return order(group, {}, MAX_ROUNDS)(search, region, goal)
 
 

@@ -81,15 +81,17 @@ _NUMERICAL = [
     (bernstein.subdivide, 0.1),
     (squares.sum_of_squares, 1),
 ]
+_UNROOTING = [(tangents.bound_roots, 0.7), (roots.raise_to_power, 0.7)]
 _LEVELS = [
-    Level(40, 7, _QUICK),
-    Level(250, 7, _SHALLOW, recursive=False),
-    Level(600, 14, _DEEP),
-    Level(3000, 28, _NUMERICAL, recursive=False),
-    Level(6000, 28, _DEEP),
-    Level(20_000, 56, _NUMERICAL, recursive=False),
-    Level(50_000, 56, _DEEP, stubborn=True),
+    Level(40, _QUICK),
+    Level(250, _SHALLOW, recursive=False),
+    Level(600, _DEEP),
+    Level(6000, _UNROOTING + _NUMERICAL),
+    Level(8000, _DEEP),
+    Level(20_000, _NUMERICAL, recursive=False),
+    Level(50_000, _DEEP, stubborn=True),
 ]
+_EFFORTS = [(1, 10), (3, 21), (7, 49)]  # how many levels, and how many sample points
 _recent: deque[Region] = deque(maxlen=32)  # the same facts come with many goals
 
 
@@ -101,8 +103,8 @@ def find(
     Effort 0 takes about a millisecond and effort 1 some tens of them. Effort 2 adds semidefinite
     programming, and may take until the deadline, a value of `time.monotonic()`.
     """
-    levels = _LEVELS[: (1, 3, 7)[effort]]
-    search = Search(_OPENINGS, levels, levels[-1].work, deadline)
+    count, samples = _EFFORTS[effort]
+    search = Search(_OPENINGS, _LEVELS[:count], samples, _LEVELS[count - 1].work, deadline)
     return steps.to_json(search.prove(_region(goal[0].context(), list(facts)), goal))
 
 

@@ -1,5 +1,7 @@
 """Proofs by contradiction: show that one fact fails where the others hold and the goal does not."""
 
+from collections.abc import Iterator
+
 from lemmacheck.proofs_checks.provers.polynomial import steps
 from lemmacheck.proofs_checks.provers.polynomial.region import Region
 from lemmacheck.proofs_checks.provers.polynomial.search import Search
@@ -34,14 +36,27 @@ def of_a_hypothesis(search: Search, region: Region, goal: Condition) -> Node | N
 def _deny_one(search: Search, region: Region, indices: list[int], denied: Condition) -> Node | None:
     if search.refuting:
         return None
-    for index in indices:
-        if not search.afford(3 + len(region.facts)):
-            break
-        others = Region(region.ring, [*region.omitting(index), denied])
-        with search.share(0.6), search.having(refuting=True, eliminated=frozenset()):
+    for index, others in _candidates(search, region, indices, denied):
+        with search.share(0.7), search.having(refuting=True, eliminated=frozenset()):
             if proof := search.prove(others, negation(region.facts[index])):
                 return _clash(region, index, proof)
     return None
+
+
+def _candidates(
+    search: Search, region: Region, indices: list[int], denied: Condition
+) -> Iterator[tuple[int, Region]]:
+    """Each fact with the region of the others. If that too looks empty, the fact can wait."""
+    waiting = []
+    for index in indices:
+        if not search.afford(2 + search.samples * len(region.others) / 8):
+            break
+        others = Region(region.ring, [*region.omitting(index), denied])
+        if any(search.points(others)):
+            yield index, others
+        else:
+            waiting.append((index, others))
+    yield from waiting
 
 
 def _clash(region: Region, index: int, proof: Node) -> Node:

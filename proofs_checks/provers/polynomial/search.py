@@ -27,7 +27,6 @@ class Level(NamedTuple):
     """Work is counted, in units of roughly 0.1 ms, so that a result does not depend on the load."""
 
     work: float
-    samples: int
     methods: Sequence[tuple[Method, float]]  # each with its share of the work that is left
     recursive: bool = True  # whether subgoals may come back to this level
     stubborn: bool = False  # whether to go on after a step that should have lost nothing
@@ -37,6 +36,7 @@ class Level(NamedTuple):
 class Search:
     openings: Sequence[tuple[Method, float]]  # direct proofs, and steps that lose nothing
     levels: Sequence[Level]  # each goal is tried at every level, the cheapest first
+    samples: int
     limit: float
     deadline: float
     spent: float = 0
@@ -68,7 +68,7 @@ class Search:
         return self.having(limit=self.spent + min(most, part * (self.limit - self.spent)))
 
     def points(self, region: Region) -> Iterator[Point]:
-        return region.points(self.levels[-1].samples)
+        return region.points(self.samples)
 
     def plausible(self, region: Region, goal: Condition) -> bool:
         return holds(*goal) or not any(point.violates(goal) for point in self.points(region))
@@ -85,7 +85,7 @@ class Search:
         key = (region, str(condition[0]), condition[1])
         if key not in self._children:
             kept = [point for point in self.points(region) if point.meets(condition)]
-            self.spent += 1 + len(kept) * len(region.facts) / 8
+            self.spent += 1 + self.samples * (1 + len(region.others)) / 8
             self._children[key] = region.extended(condition, kept)
         return self._children[key]
 
