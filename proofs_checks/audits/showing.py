@@ -8,6 +8,8 @@ from typing import Any
 
 from lemmacheck.theory.exact import rational_text
 
+MAX_LINES = 12
+
 
 def show(value: Any) -> str:
     """Any argument of a check, written out in full.
@@ -42,4 +44,9 @@ def show_point(case: Mapping[str, Any]) -> str:
 
 
 def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}" + "s" * (number != 1)
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def first_lines(lines: list[str]) -> list[str]:
+    more = len(lines) - MAX_LINES
+    return [*lines[:MAX_LINES], f"and {more:,} more"] if more > 0 else lines

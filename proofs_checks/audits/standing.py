@@ -22,8 +22,10 @@ class Standing:
         for id in graph.order:
             found = []
             for used in graph.uses[id]:
-                found += [used] * self._is(used, FALSE)
-                found += [] if self._is(used, ("proved",)) else self.faults[used]
+                if self._is(used, FALSE):
+                    found.append(used)
+                if not self._is(used, ("proved",)):
+                    found += self.faults[used]
             self.faults[id] = list(dict.fromkeys(found))
 
     def of(self, id: str) -> list[dict[str, Any]]:

@@ -105,7 +105,8 @@ class Tally:
             self.unmet[str(unmet)] += 1
             return True
         except Exception as error:
-            error.add_note(f"{CASE_NOTE}{show_point(case):.200}" * bool(case))
+            if case:
+                error.add_note(f"{CASE_NOTE}{show_point(case):.200}")
             raise
         self.met += 1
         if self.latest[-1].status in FAULTS:

@@ -38,7 +38,7 @@ def property_check(item: Item, context: Context) -> Result:
         given = item.settings["given"]
         cases = st.fixed_dictionaries(dict(given)) if isinstance(given, Mapping) else given
         _explore(tally, cases, item.settings["trials"], context.entropy)
-    known = f"{count(len(examples), 'known example')}, then " * bool(examples)
+    known = f"{count(len(examples), 'known example')}, then " if examples else ""
     return tally.conclusion(item, f"{known}drawn by Hypothesis")
 
 

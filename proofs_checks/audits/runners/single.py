@@ -2,12 +2,10 @@
 
 from lemmacheck.proofs_checks.audits.context import Context
 from lemmacheck.proofs_checks.audits.item import AUDIT_CODE, Item
-from lemmacheck.proofs_checks.audits.showing import show_point
+from lemmacheck.proofs_checks.audits.showing import first_lines, show_point
 from lemmacheck.proofs_checks.audits.sides import Outcome, Status
 from lemmacheck.proofs_checks.audits.tally import Tally
 from lemmacheck.proofs_checks.result import Result
-
-MAX_LINES = 8
 
 
 def measurement(item: Item, context: Context) -> Result:
@@ -47,14 +45,15 @@ def _lines(outcomes: list[Outcome]) -> list[str]:
     for outcome in outcomes:
         groups.setdefault(id(outcome.comparison), []).append(outcome)
     lines = [_line(max(group, key=Outcome.excess), len(group)) for group in groups.values()]
-    more = len(lines) - MAX_LINES
-    return lines[:MAX_LINES] + [f"and {more:,} more"] * (more > 0)
+    return first_lines(lines)
 
 
 def _line(outcome: Outcome, entries: int) -> str:
     comparison, values = outcome.comparison, outcome.values()
     name = " at ".join(filter(None, [comparison.label, show_point(comparison.at or {})]))
-    line = f"{name}: " * bool(name) + f"{values['left']} {comparison.op} {values['right']}"
+    line = f"{values['left']} {comparison.op} {values['right']}"
     if comparison.tolerance:
         line += f" to within {float(comparison.tolerance):g}"
-    return line + f" (the worst of {entries:,} entries)" * (entries > 1)
+    if entries > 1:
+        line += f" (the worst of {entries:,} entries)"
+    return f"{name}: {line}" if name else line

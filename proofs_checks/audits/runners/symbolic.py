@@ -17,7 +17,7 @@ from lemmacheck.proofs_checks.audits.comparisons import Comparison
 from lemmacheck.proofs_checks.audits.context import Context
 from lemmacheck.proofs_checks.audits.item import AUDIT_CODE, CLAIM_SECONDS, Item
 from lemmacheck.proofs_checks.audits.rational_form import doubtful_parts, same_function
-from lemmacheck.proofs_checks.audits.showing import show, show_case
+from lemmacheck.proofs_checks.audits.showing import first_lines, show, show_case
 from lemmacheck.proofs_checks.audits.sides import entries, scalar
 from lemmacheck.proofs_checks.audits.tally import comparisons_of, describe
 from lemmacheck.proofs_checks.engine import decide
@@ -36,7 +36,7 @@ from lemmacheck.theory.language.tree import (
 
 MAX_OPEN = 3  # after this many undecided parts, the engine gets only a moment for each
 MOMENT_SECONDS = 1.0
-MAX_PROOF_LINES = 12
+_ZERO = Number(Fraction(0))
 
 
 def symbolic(item: Item, context: Context) -> Result:
@@ -45,12 +45,14 @@ def symbolic(item: Item, context: Context) -> Result:
     if not parts:
         raise InputError("the check compared nothing")
     argument = _Argument(item, context, _domain(item, [s for part in parts for s in part[2:]]))
+    if emptiness := argument.emptiness():
+        return emptiness
     for comparison, at, left, right in parts:
-        fault = argument.settle(comparison.op, left, right)
-        if fault is not None:
-            fault.witness = {**show_case(at), **(fault.witness or {})}
-            fault.link = describe(comparison)
-            return fault
+        if ending := argument.settle(comparison.op, left, right):
+            if ending.verdict != "skipped":
+                ending.witness = {**show_case(at), **(ending.witness or {})}
+                ending.link = describe(comparison)
+            return ending
     return argument.conclusion(len(parts))
 
 
@@ -71,9 +73,7 @@ def _expression(side: Any) -> Any:
         raise InputError(
             f"a matrix symbol needs explicit entries; use .as_explicit(): {side!s:.60}"
         )
-    limitless = value.replace(
-        lambda part: isinstance(part, ExprWithLimits), lambda _: sympy.Dummy()
-    )
+    limitless = value.xreplace({part: sympy.Dummy() for part in value.atoms(ExprWithLimits)})
     if limitless.has(sympy.nan, sympy.zoo, sympy.oo, -sympy.oo):
         raise InputError(f"a side has no finite value: {side!s:.60}")
     return value
@@ -113,8 +113,13 @@ class _Argument:
         self.by_form = 0
         self.lines: list[str] = []
         self.trusts = [AUDIT_CODE, "SymPy"]
-        self.open: list[str] = []
-        self.untried = 0
+        self.open: list[str] = []  # what was not proved
+        self.untried: str | None = None  # an entry that could not even be tested
+
+    def emptiness(self) -> Result | None:
+        """The result if the domain has no point, since every identity would then hold."""
+        trivial = replace(self.domain, links=(Relation("==", _ZERO, _ZERO),))
+        return self._ending(decide(trivial, timeout=CLAIM_SECONDS, seed=self.seed))
 
     def settle(self, op: str, left: Any, right: Any) -> Result | None:
         """Take in one entry, and return the result that ends the check if there is one."""
@@ -124,9 +129,9 @@ class _Argument:
             self.by_form += 1
             faults = (self._define(kind, part, given) for kind, part in doubts if part not in given)
             return next(filter(None, faults), None)
-        self.untried += 1
         result = self._decide(op, left, right, given)
-        self.untried -= result is not None
+        if result is None:
+            self.untried = self.open[-1]
         return self._ending(result)
 
     def _define(self, kind: str, part: Any, given: list[Any]) -> Result | None:
@@ -147,8 +152,7 @@ class _Argument:
         words = f"{words or f'{left} {op} {right}':.200}"
         try:
             link = Relation(op, expression_from_sympy(left), expression_from_sympy(right))
-            zero = Number(Fraction(0))
-            given = [Relation("!=", expression_from_sympy(part), zero) for part in nonzero]
+            given = [Relation("!=", expression_from_sympy(part), _ZERO) for part in nonzero]
         except InputError as error:
             self.open.append(f"{words} ({error})")
             return None
@@ -173,28 +177,34 @@ class _Argument:
     def conclusion(self, total: int) -> Result:
         sizes = self.item.settings["sizes"]
         if self.untried:
-            return self.item.result("skipped", reason=f"it could not be decided: {self.open[0]}")
+            return self.item.result("skipped", reason=f"it could not be decided: {self.untried}")
         if self.open:
-            left = "; ".join(self.open[:MAX_OPEN])
-            shown = f"{self.by_form:,} of {total:,} entries have the same normal form; "
-            coverage = f"{sizes}: " * bool(sizes) + shown * bool(self.by_form)
-            return self.item.result("tested", coverage=f"{coverage}not proved: {left}")
+            shown = f"{self.by_form:,} of {total:,} entries have the same normal form"
+            parts = [
+                sizes,
+                self.by_form and shown,
+                f"not proved: {'; '.join(self.open[:MAX_OPEN])}",
+            ]
+            return self.item.result("tested", coverage="; ".join(filter(None, parts)))
         if sizes:
             return self.item.result("tested", coverage=f"{sizes}: proved there{self._where()}")
-        entries = (
-            "The two sides are" if total == 1 else f"In {self.by_form:,} entries the sides are"
-        )
-        form = [f"{entries} the same rational function{self._where()}."] * bool(self.by_form)
-        more = len(self.lines) - MAX_PROOF_LINES
-        proof = [*form, *self.lines[:MAX_PROOF_LINES], *[f"And {more:,} more."] * (more > 0)]
-        if not self.by_form and self._where():
-            proof.append(f"This holds{self._where()}.")
         method = "a rational normal form" if self.by_form else "the claim engine"
         trusts = list(dict.fromkeys(self.trusts))
-        return self.item.result("proved", method=method, proof=proof, trusts=trusts)
+        return self.item.result("proved", method=method, proof=self._proof(total), trusts=trusts)
+
+    def _proof(self, total: int) -> list[str]:
+        if not self.by_form:
+            opening = "Each comparison is proved as a claim"
+        elif total == 1:
+            opening = "The two sides are the same rational function"
+        else:
+            opening = (
+                f"In {self.by_form:,} of {total:,} entries the sides are the same rational function"
+            )
+        return [f"{opening}{self._where()}.", *first_lines(self.lines)]
 
     def _where(self) -> str:
         named = [f"{name} {domain_text(domain)}" for name, domain in self.domain.domains.items()]
         conditions = ", ".join([*named, *map(to_plain, self.domain.assumptions)])
-        defined = ", wherever no denominator vanishes" * self.where_defined
-        return f", for {conditions}" * bool(conditions) + defined
+        where = f", for {conditions}" if conditions else ""
+        return f"{where}, wherever no denominator vanishes" if self.where_defined else where

@@ -67,6 +67,13 @@ def test_a_side_that_is_nowhere_defined_is_not_proved():
     assert run(equal(sympy.zoo, sympy.zoo)).error
 
 
+@pytest.mark.parametrize("options", [{"assume": ["x > 1", "x < 0"]}, {"vars": {"x": "int (0, 1)"}}])
+def test_an_empty_domain_proves_nothing(options):
+    result = run(equal((x + 1) ** 2, x**2 + 2 * x + 1), **options)
+    assert result.verdict == "skipped"
+    assert result.vacuous or result.error
+
+
 def test_a_function_must_be_defined():
     comparison = equal(sympy.log(x) * (x + 1), x * sympy.log(x) + sympy.log(x))
     assert run(comparison).verdict == "undefined"
