@@ -56,13 +56,12 @@ def _quiet_dask() -> Iterator[None]:
         raise InputError(
             "--scheduler needs Dask: install lemmacheck with its `cluster` extra"
         ) from None
-    logger = logging.getLogger(distributed.__name__)
-    level = logger.level
-    logger.setLevel(logging.CRITICAL)
-    try:
+    loggers = [logging.getLogger(module.__name__) for module in (distributed, distributed.client)]
+    with contextlib.ExitStack() as restore:
+        for logger in loggers:
+            restore.callback(logger.setLevel, logger.level)
+            logger.setLevel(logging.CRITICAL)
         yield
-    finally:
-        logger.setLevel(level)
 
 
 def _connect(address: str) -> Any:

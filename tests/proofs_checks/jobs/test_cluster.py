@@ -1,9 +1,12 @@
 """Jobs on a real Dask cluster on the loopback interface."""
 
+import logging
 import math
 import os
 import socket
+import subprocess
 import sys
+import threading
 import time
 
 import psutil
@@ -84,6 +87,23 @@ def test_a_scheduler_that_goes_away_is_one_line():
         doomed.close()
         with pytest.raises(InputError, match="lost the Dask scheduler"):
             list(running)
+
+
+def test_a_scheduler_that_is_killed_logs_no_traceback(tmp_path, caplog, monkeypatch):
+    note = tmp_path / "scheduler.json"
+    options = ["--host", "127.0.0.1", "--port", "0", "--dashboard-address", "127.0.0.1:0"]
+    command = [sys.executable, "-m", "dask", "scheduler", "--no-dashboard", *options]
+    monkeypatch.setattr(logging.getLogger("distributed"), "propagate", True)
+    with subprocess.Popen([*command, "--scheduler-file", note]) as scheduler:
+        try:
+            with distributed.Client(scheduler_file=str(note), timeout=120) as client:
+                address = client.scheduler.address
+            threading.Timer(1, scheduler.kill).start()
+            with pytest.raises(InputError, match="Dask scheduler at"):
+                outcomes(address, Job(abs, (-1,)))
+        finally:
+            scheduler.kill()
+    assert [record.name for record in caplog.records if record.levelno >= logging.ERROR] == []
 
 
 def test_an_unreachable_scheduler_is_one_line(monkeypatch):
