@@ -23,8 +23,8 @@ MOST_ROWS = 60
 def escape(text: str) -> str:
     """Text that Markdown leaves alone, and that starts no link, tag or formula."""
     line = printable(text).strip()
-    line = re.sub(r"[\\`*_\[\]<>&~|$#@]|:(?=//)|(?<=www)\.", r"\\\g<0>", line)
-    return re.sub(r"^(\d*)([-+=.)])", r"\1\\\2", line)
+    line = re.sub(r"[\\`*_\[\]&~|$#@]|<(?![= ])|:(?=//)|(?<=www)\.", r"\\\g<0>", line)
+    return re.sub(r"^(\d*)([-+=.)>])", r"\1\\\2", line)
 
 
 def code(text: str) -> str:

@@ -9,7 +9,19 @@ from lemmacheck import Report, to_markdown
 from lemmacheck.proofs_checks.notebook import code, escape
 
 PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
-AWKWARD = ["a*b*c", "x_1 and y_1", "# no", "1. no", "- no", "<b>", "[a](b)", "`a` ``", "&lt;", "\\"]
+AWKWARD = [
+    "a*b*c",
+    "x_1 and y_1",
+    "# no",
+    "1. no",
+    "- no",
+    "> no",
+    "<b>",
+    "[a](b)",
+    "`a` ``",
+    "&lt;",
+    "\\",
+]
 
 
 def inline_kinds(text):

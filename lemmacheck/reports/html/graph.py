@@ -8,7 +8,7 @@ from lemmacheck.reports.html.layout import Edge, Layout, Place, lay_out
 from lemmacheck.reports.html.markup import SIGNS, Markup, anchor, join, tag
 from lemmacheck.reports.outline import Outline
 
-_WIDTH, _HEAD, _BETWEEN, _MARGIN = 148, 30, 52, 4
+_WIDTH, _HEAD, _BETWEEN, _MARGIN = 148, 30, 68, 4
 _SQUARE, _PITCH, _PER_ROW = 10, 13, 10
 _LONGEST_NAME = 17
 
@@ -33,15 +33,17 @@ def dependency_graph(outline: Outline, statements: list[Result]) -> Markup:
 
 
 def _edges(outline: Outline, statements: list[Result]) -> dict[Edge, bool]:
-    """Each use of one statement by another, through any part, and whether it uses a fault."""
+    """Each use of one statement by another, and whether that is its own proof using a fault."""
     here = {statement.id for statement in statements}
     edges: dict[Edge, bool] = {}
     for user in statements:
+        in_proof = {name for step in (user, *outline.steps(user)) for name in step.uses}
         names = [name for part in (user, *outline.parts(user)) for name in part.uses]
         for used in (outline.by_id[name] for name in names if name in outline.by_id):
             edge = (outline.statement(used).id, user.id)
             if edge[0] != user.id and edge[0] in here:
-                edges[edge] = edges.get(edge, False) or used.verdict in FAULTS
+                faulty = used.verdict in FAULTS and used.id in in_proof
+                edges[edge] = edges.get(edge, False) or faulty
     return edges
 
 
