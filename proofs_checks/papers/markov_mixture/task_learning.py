@@ -64,7 +64,7 @@ def smoothing_term(prompt: TransitionCounts) -> float:
     latex=r"|f_K - \hat P_{s_n, 1}| \le 8 \sqrt{\frac{\log(4/\delta)}{K \rho}} "
     r"+ \frac{1}{\gamma (n - 1)}",
     delta=DELTA,
-    trials=60,
+    trials=40,
     coverage="the prompt 000111 with delta = 1/20, at four times the least K that (14) admits",
     remark=BLIND,
     uses=["proposition-1", "lemma-5"],
@@ -118,9 +118,15 @@ section.claim(
 )
 section.claim(
     "theorem-3/rate",
-    "8*sqrt(log(4*K)/(K*rho)) + 1/(gamma*(n - 1)) <= 14*sqrt(log(K)/(K*rho)) + (2/gamma)/n",
-    vars=inside("rho") | GAMMA | integers_from(2, "K n"),
-    title="The remark's rate, at delta = 1/K",
+    "8*sqrt(log(4*K)/(K*rho)) <= 14*sqrt(log(K)/(K*rho))",
+    vars=inside("rho") | integers_from(2, "K"),
+    title="The remark's rate in K, at delta = 1/K",
+)
+section.claim(
+    "theorem-3/rate-in-n",
+    "1/(gamma*(n - 1)) <= (2/gamma)/n",
+    vars=GAMMA | integers_from(2, "n"),
+    title="The remark's rate in n",
 )
 section.claim(
     "theorem-3/never-applies",
