@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import accumulate
 from math import ceil, comb, floor
 
-BINOMIAL_CASES = {
+BINOMIAL_CASES: dict[str, list[int | Fraction]] = {
     "K": [1, 2, 3, 5, 10, 20, 50, 100, 200],
     "p": [Fraction(1, 2), Fraction(1, 4), Fraction(1, 10), Fraction(1, 100), Fraction(9, 10)],
 }

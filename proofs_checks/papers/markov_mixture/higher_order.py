@@ -42,7 +42,7 @@ section = Paper(NAME)
 LONGEST = {(3, 1): 4, (2, 2): 6, (3, 2): 4, (4, 1): 3}  # by (states, order)
 SHAPES = "(S, m) = (3, 1), (2, 2), (3, 2) and (4, 1), on all sequences to lengths 4, 6, 4 and 3"
 FAMILIES = {
-    "tasks": one_of(strategies.task_families(states=S, order=m, min_tasks=2) for S, m in LONGEST)
+    "tasks": one_of([strategies.task_families(states=S, order=m, min_tasks=2) for S, m in LONGEST])
 }
 
 

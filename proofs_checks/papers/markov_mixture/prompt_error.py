@@ -120,20 +120,15 @@ section.claim(
 )
 
 ALPHA, GAMMA = Fraction(1, 2), Fraction(49, 100)
-REPEATED_GRID = {
-    "cases": lambda: (
-        {"tasks": GRID, "K": K, "T": n + 1, "T0": n, "n": n, "alpha": ALPHA}
-        for n, K in [(3, 20_000), (3, 100_000), (5, 1_000_000)]
-    ),
-    "coverage": "four tasks repeated up to K, with f_K as the trained predictor, at n = 3 and 5",
-}
-ROOT = {
-    "expect": "refuted",
-    "origin": "transcription",
-    "note": "The four tasks are repeated up to K, which meets (71) and both events with "
-    "delta = 1/20. The trained predictor is f_K. The error is the one that a share of more than "
-    "alpha of the prompts reach.",
-}
+CASES = [
+    {"tasks": GRID, "K": K, "T": n + 1, "T0": n, "n": n, "alpha": ALPHA}
+    for n, K in [(3, 20_000), (3, 100_000), (5, 1_000_000)]
+]
+COVERAGE = "four tasks repeated up to K, with f_K as the trained predictor, at n = 3 and 5"
+WITNESS = (
+    "The four tasks are repeated up to K, which meets (71) and both events with delta = 1/20. The "
+    "trained predictor is f_K. A share of more than alpha of the prompts has at least this error."
+)
 
 
 def typical_error(
@@ -168,8 +163,11 @@ def smoothing(n: int) -> arb:
     r"\sqrt{\frac{(n + 1)^2 (T - \hat T)}{\alpha \mu_{\min}}}\; \Delta_K",
     printed="Delta_K stands outside the square root",
     correction="Delta_K belongs inside the root, and so does 1/K two displays later",
-    **REPEATED_GRID,
-    **ROOT,
+    cases=CASES,
+    coverage=COVERAGE,
+    expect="refuted",
+    origin="transcription",
+    note=WITNESS,
 )
 def _(tasks: MarkovTasks, K: int, T: int, T0: int, n: int, alpha: Fraction) -> Comparison:
     """With probability 1 - alpha over the prompt, the trained predictor is within
@@ -183,7 +181,8 @@ def _(tasks: MarkovTasks, K: int, T: int, T0: int, n: int, alpha: Fraction) -> C
     "eq-74/corrected",
     title="With Delta_K inside the root",
     uses=["theorem-4/step-markov", "theorem-4/step-74/corrected", "theorem-4/step-70/corrected"],
-    **REPEATED_GRID,
+    cases=CASES,
+    coverage=COVERAGE,
 )
 def _(tasks: MarkovTasks, K: int, T: int, T0: int, n: int, alpha: Fraction) -> Comparison:
     """For T0 <= n <= T - 1, with probability 1 - alpha over the prompt, the trained predictor is
@@ -245,8 +244,11 @@ section.claim(
     weight=1,
     printed="Delta_K stands outside the square root, as in (74)",
     correction="Delta_K belongs inside the root",
-    **REPEATED_GRID,
-    **ROOT,
+    cases=CASES,
+    coverage=COVERAGE,
+    expect="refuted",
+    origin="transcription",
+    note=WITNESS,
 )
 def _(tasks: MarkovTasks, K: int, T: int, T0: int, n: int, alpha: Fraction) -> Comparison:
     """With probability 1 - alpha over the prompt, the trained predictor is within
@@ -271,8 +273,11 @@ section.claim(
     weight=1,
     printed="1/K stands outside the square root",
     correction="1/K belongs inside the root; the rate in the next display is right",
-    **REPEATED_GRID,
-    **ROOT,
+    cases=CASES,
+    coverage=COVERAGE,
+    expect="refuted",
+    origin="transcription",
+    note=WITNESS,
 )
 def _(tasks: MarkovTasks, K: int, T: int, T0: int, n: int, alpha: Fraction) -> Comparison:
     """On both events, with probability 1 - alpha over the prompt, the trained predictor is within
