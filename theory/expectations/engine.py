@@ -20,6 +20,7 @@ from math import prod
 
 from flint import fmpq_mpoly
 
+from lemmacheck.theory.errors import InputError
 from lemmacheck.theory.expectations.laws import Law
 from lemmacheck.theory.expectations.products import expected_products
 from lemmacheck.theory.expectations.ratio import Ratio, lcm, ring_of
@@ -112,6 +113,9 @@ class Engine:
         if (name, degree) not in self._moment_tables:
             moments = [Ratio.of(self.ring, 1), *law.moments(degree)]
             common = reduce(lcm, (moment.bottom for moment in moments))
+            if not {*self.latent, *self.draw} <= set(common.unused_gens()):
+                family = type(law).__name__
+                raise InputError(f"a {family} law's moments are not polynomial in random variables")
             tops = [moment.top * (common / moment.bottom) for moment in moments]
             self._moment_tables[name, degree] = tops, common
         return self._moment_tables[name, degree]

@@ -48,8 +48,6 @@ class SampleModel:
         for place, (symbol, law) in enumerate(self._laws.items()):
             if sympy.Tuple(*law.parameters()).has(_MEAN, *list(self._laws)[place:]):
                 raise InputError(f"the law of {symbol} may depend only on the symbols before it")
-            if sympy.denom(sympy.together(law.moments(2)[1])).has(*self._laws):
-                raise InputError(f"the moments of {symbol} are not polynomial in earlier variables")
 
     def mean(self, function: Any) -> Any:
         """The average of a polynomial over the n draws. A matrix is averaged entry by entry."""

@@ -101,14 +101,14 @@ def read_prior(text: object) -> Law:
     )
     numbers = [value for value in (first, second) if isinstance(value, Fraction)]
     if family is Beta and any(value <= 0 for value in numbers):
-        raise InputError(f"the prior {text} needs positive parameters")
+        raise InputError(f"the prior {text!r:.60} needs positive parameters")
     if family is Uniform:
         low, high = (
             0 if isinstance(first, str) else first,
             1 if isinstance(second, str) else second,
         )
         if first == second or not 0 <= low < high <= 1:
-            raise InputError(f"the prior {text} needs 0 <= low < high <= 1")
+            raise InputError(f"the prior {text!r:.60} needs 0 <= low < high <= 1")
     return family(first, second)
 
 

@@ -10,7 +10,7 @@ import sympy
 from lemmacheck.proofs_checks import Paper, at_most, equal
 from lemmacheck.theory import Bernoulli, SampleModel
 
-from . import printed
+from . import printed, typeset
 from .convexity import each_feature
 from .notation import CHANCE, NAME, SIZES, chains, derived, n
 from .printed import kernel_mean
@@ -45,13 +45,16 @@ def at(matrix: Any, n: int, p: Fraction) -> Any:
     weight=3,
     printed="H holds the moments of G alone, and does not depend on the query's indices i and j",
     correction="multiply by the chance that x_i = x_j = 1, inside both expectations",
+    latex=typeset.LEMMA_4,
 )
 def _(d: int, n: int, p: Fraction) -> Any:
     """The matrix of the normal equations is the printed H, in powers of the kernel."""
     return equal(at(printed_H(d), n, p), derived(d, n, p).H, label="H")
 
 
-@section.symbolic("lemma-4/corrected", vars=SIZES, sizes="d = 1 to 3", cost=3)
+@section.symbolic(
+    "lemma-4/corrected", vars=SIZES, sizes="d = 1 to 3", cost=3, latex=typeset.LEMMA_4_CORRECTED
+)
 def _() -> Iterator[Any]:
     """Let M(S) be the chance, given the kernel, that a chain is 1 at the times S. At x_i G_st and
     x_j G_uv, H is E[M(ij) (M(stuv)/n + (n-1)/n M(st) M(uv))]; and b is E[M(j, d+1) M(st)]."""
@@ -90,6 +93,7 @@ def _() -> Any:
     weight=3,
     printed="E[x_i x_j G G] = E[x_i x_j] E[G G]",
     correction="they share the kernel, and are independent only given it",
+    latex=typeset.FACTORISED,
 )
 def _(d: int, n: int, p: Fraction) -> Any:
     """Each entry of H is the query's moment times the context's."""

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from lemmacheck import numerics
 from lemmacheck.proofs_checks import Paper, at_least, at_most, equal, less_than, strategies
 
-from . import printed
+from . import printed, typeset
 from .any_length import factorised_H, printed_H
 from .notation import BY_BLOCKS, NAME, SIMPLE_P, SIZES, blocks, chains, derived, n, p, same_blocks
 
@@ -43,6 +43,7 @@ def best(d: int, n: int, p: Fraction) -> Any:
     uses=["lemma-3"],
     remark="psi(X*) is the nearest point that a multistart search finds",
     cost=3,
+    latex=typeset.THEOREM_1,
 )
 def _(d: int, n: int, p: Fraction) -> Iterator[Any]:
     """The least loss f* of real parameters is at least the relaxed minimum, and at most the loss of

@@ -9,7 +9,7 @@ import sympy
 from lemmacheck.proofs_checks import Paper, equal
 from lemmacheck.theory import lsa_coefficients
 
-from . import printed
+from . import printed, typeset
 from .notation import BIT, CHANCE, NAME, derived
 
 section = Paper(NAME)
@@ -32,6 +32,7 @@ def each_feature(largest: int) -> Iterator[dict[str, int]]:
     expect="refuted",
     printed="r = (j-1) m + s (d+1) + t, which is 3, 4, 6 in a vector of length 3; and A's row is i",
     correction="r = (j-1) m + t + the sum of d - k over k = 0, ..., s - 2; and A's row is s",
+    latex=typeset.EQUATION_11,
 )
 def _(d: int, j: int, s: int, t: int, r: int) -> Any:
     """The coefficient of x_j G_st, the r-th feature, stands at (j-1) m + s (d+1) + t."""
@@ -48,6 +49,7 @@ def _(d: int, j: int, s: int, t: int, r: int) -> Any:
         "eq-11/corrected/step-pair",
     ],
     cites=["induction over the rows of G"],
+    latex=typeset.EQUATION_11_CORRECTED,
 )
 def _(d: int, j: int, s: int, t: int, r: int) -> Any:
     """The coefficient of x_j G_st is A_sj v_t + A_tj v_s, or A_sj v_s if s = t. It stands at
@@ -97,6 +99,7 @@ def _() -> Iterator[Any]:
     note="A sound proof: with positive probability the query is the j-th unit vector and every "
     "chain of the context is one chosen z. So if w . F = 0 always, the j-th block of w is a "
     "quadratic form that vanishes on the whole cube, and such a form is 0.",
+    latex=typeset.LEMMA_3,
 )
 def _(d: int, n: int, p: Fraction) -> Any:
     """For 0 < p < 1 the relaxed loss is strictly convex: the Gram matrix H has full rank."""

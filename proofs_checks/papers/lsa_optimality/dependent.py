@@ -9,7 +9,7 @@ import sympy
 from lemmacheck.proofs_checks import Paper, equal, less_than, undefined
 from lemmacheck.theory import Bernoulli, SampleModel, derive_lsa
 
-from . import printed
+from . import printed, typeset
 from .minimiser import SMALL, printed_minimiser
 from .notation import (
     BIT,
@@ -39,6 +39,7 @@ SUMS = {**SIZES, "c1": "real [0, oo)", "c2": "real [0, oo)"}
     vars=SUMS,
     title="The relaxed minimiser with dependent first states",
     uses=["lemma-1/step-gradient"],
+    latex=typeset.LEMMA_2,
 )
 def _() -> Iterator[Any]:
     """However the first states depend on each other, if they are independent of the kernel, then
@@ -141,6 +142,7 @@ def _() -> Iterator[Any]:
     printed="equation 10 is a global minimiser for every law of the first states",
     correction="add the hypotheses 0 < c1 < n p and X2^2 >= 4 X1 X3, and mend equation 10",
     note="The witness has independent first states: c1 = n p^2 and c2 = n(n-1) p^3.",
+    latex=typeset.REACHED,
 )
 def _(n: int, p: Fraction) -> Iterator[Any]:
     """For every law of the first states, equation 10 turns Lemma 2's X* into real parameters of
@@ -153,6 +155,7 @@ section.follows(
     "If X solves Lemma 2's H X = b and X2^2 >= 4 X1 X3, then the corrected equation 10 gives a "
     "global minimiser.",
     proved_by=["eq-9", "proposition-1/step-regroup", "lemma-2", "eq-10/corrected"],
+    latex=typeset.REACHED_CORRECTED,
 )
 
 # In Example 1 the context depends on the query, whose chain is therefore latent here.
@@ -171,6 +174,7 @@ EXAMPLE = SampleModel(
     expect="refuted",
     printed="an example of Lemma 2, whose first states are all Bernoulli(p)",
     correction="the context's are Bernoulli(p(1-p)); Lemma 2 needs only the query's to have mean p",
+    latex=typeset.EXAMPLE_1,
 )
 def _() -> Any:
     """If x_i given the query's x is Bernoulli((x - p)^2), then x_i is Bernoulli(p), as Lemma 2

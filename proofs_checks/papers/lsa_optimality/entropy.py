@@ -10,6 +10,7 @@ import sympy
 from lemmacheck.proofs_checks import Paper, at_most, equal
 from lemmacheck.theory import SampleModel, Uniform
 
+from . import typeset
 from .notation import CHANCE, NAME, E, mean, n, next_one, p, p01, p11, x, y
 
 section = Paper(NAME)
@@ -67,6 +68,7 @@ def bayes_cross_entropy() -> Any:
     expect="refuted",
     printed="the global minimum equals the expected entropy rate",
     correction="the entropy rate is only a lower bound, since n chains do not reveal the kernel",
+    latex=typeset.REMARK_1,
 )
 def _() -> Any:
     """Some predictor's expected cross-entropy is the expected entropy rate."""

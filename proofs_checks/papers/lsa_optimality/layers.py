@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 
 from lemmacheck.proofs_checks import Paper, equal, less_than, strategies
 
+from . import typeset
 from .notation import BIT, BY_BLOCKS, NAME, blocks, n, same_blocks
 
 section = Paper(NAME)
@@ -96,6 +97,7 @@ def smallest(x: int, y: int, query: int, v: tuple[int, int], Abar: int) -> list[
     printed="the output is <w, x>, and the last objective is (<w, x_i> - y_(n+1))^2",
     correction="the output is -<w, x>, and the last objective is (<w, x_i> - y_i)^2 / 2",
     note="Equation 12 gives the zero blocks of P and Q the wrong shapes; equation 9's are meant.",
+    latex=typeset.PROPOSITION_3,
 )
 def _(label: int, **case: Any) -> Any:
     """After l layers the output is <w_l, x>, where w_(l+1) = w_l - v_l' grad R(w_l) Abar_l and R
@@ -115,6 +117,7 @@ def _(label: int, **case: Any) -> Any:
         "proposition-3/step-sign/corrected",
     ],
     cites=INDUCTION,
+    latex=typeset.PROPOSITION_3_CORRECTED,
 )
 def _(**network: Any) -> Any:
     """After l layers the output is -<w_l, x>, where w_(l+1) = w_l - v_l' grad R(w_l) Abar_l and R
@@ -281,6 +284,7 @@ def _() -> Iterator[Any]:
     title="The corner's start is carried along",
     proved_by=["proposition-3/step-affine"],
     uses=["proposition-3/step-recursion"],
+    latex=typeset.CLAIM_1,
 )
 def _(network: dict[str, Any], corner: Fraction) -> Any:
     """Starting the bottom right entry at y adds y to the output: g(x, y, k) = g(x, 0, k) + y."""
@@ -295,6 +299,7 @@ def _(network: dict[str, Any], corner: Fraction) -> Any:
     title="The output is linear in the query",
     proved_by=["proposition-3/step-affine"],
     uses=["proposition-3/step-recursion"],
+    latex=typeset.CLAIM_2,
 )
 def _(query: Any, **network: Any) -> Any:
     """g(x, 0, k) is a linear function of the query's x."""

@@ -7,7 +7,7 @@ import sympy
 
 from lemmacheck.proofs_checks import Paper, equal, less_than
 
-from . import printed
+from . import printed, typeset
 from .notation import (
     BIT,
     FIRST,
@@ -43,7 +43,13 @@ def lines(*expressions: Any, value: Any) -> Iterator[Any]:
         yield equal(E(expression), value, at={"line": line})
 
 
-@section.symbolic("lemma-1", vars=SIZES, title="The relaxed minimiser for d = 1", uses=["lemma-3"])
+@section.symbolic(
+    "lemma-1",
+    vars=SIZES,
+    title="The relaxed minimiser for d = 1",
+    uses=["lemma-3"],
+    latex=typeset.LEMMA_1,
+)
 def _() -> Iterator[Any]:
     """For chains of two states, the relaxed loss is strictly convex, and its minimiser solves
     H X = b with the printed H and b."""

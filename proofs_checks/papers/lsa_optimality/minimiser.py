@@ -10,7 +10,7 @@ from lemmacheck import numerics
 from lemmacheck.proofs_checks import Paper, assume, at_least, at_most, equal, less_than
 from lemmacheck.theory import LsaDerivation, lsa_coefficients
 
-from . import printed
+from . import printed, typeset
 from .notation import BIT, BY_BLOCKS, NAME, SIMPLE_P, SIZES, blocks, derived, n, p, same_blocks
 
 section = Paper(NAME)
@@ -54,6 +54,7 @@ def _() -> Iterator[Any]:
     weight=3,
     printed="v = (1, (X2 +- r)/2) and A = (X1, X2 - X1 (X2 +- r)/2), where r^2 = X2^2 - 4 X1 X3",
     correction="v2 = (X2 +- r)/(2 X1): a division by X1 is missing from both v and A",
+    latex=typeset.EQUATION_10,
 )
 def _(n: int, p: Fraction) -> Iterator[Any]:
     """Where its square root is real, equation 10 gives parameters whose loss is the minimum."""
@@ -65,6 +66,7 @@ def _(n: int, p: Fraction) -> Iterator[Any]:
     "eq-10/corrected",
     vars={**REAL_X, "r": "real"},
     where_defined=True,
+    latex=typeset.EQUATION_10_CORRECTED,
 )
 def _() -> Iterator[Any]:
     """Let r be either root of r^2 = X2^2 - 4 X1 X3. If X1 != 0, then v = (1, (X2 + r)/(2 X1)) and
@@ -86,6 +88,7 @@ def _() -> Iterator[Any]:
     printed="equation 10 is a global minimiser for every n and p",
     correction="add the hypothesis X2^2 >= 4 X1 X3, which holds for n >= 13, and mend equation 10",
     note="Mending equation 10 is not enough: at this witness no real parameters reach X*.",
+    latex=typeset.REACHED,
 )
 def _(n: int, p: Fraction) -> Iterator[Any]:
     """For every n and p, equation 10 turns Lemma 1's X* into real parameters of least loss."""
@@ -96,6 +99,7 @@ section.follows(
     "proposition-1/corrected",
     "If X2^2 >= 4 X1 X3 at X*, then the corrected equation 10 gives a global minimiser.",
     proved_by=["eq-9", "proposition-1/step-regroup", "lemma-1", "eq-10/corrected"],
+    latex=typeset.REACHED_CORRECTED,
 )
 
 section.claim(

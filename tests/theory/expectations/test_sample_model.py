@@ -133,8 +133,8 @@ COIN = SampleModel(n, latent={t: Uniform()}, draw={x: Bernoulli(t)})
         (lambda: SampleModel(n, draw={x: Normal(0, -1)}), "variance >= 0"),
         (lambda: SampleModel(n, draw={x: Normal(y), y: Normal()}), "symbols before it"),
         (lambda: SampleModel(n, latent={x: Normal()}, draw={x: Normal()}), "both latent"),
-        (lambda: SampleModel(n, draw={t: Uniform(), x: Beta(t, 1)}), "not polynomial"),
-        (lambda: SampleModel(n, draw={t: Uniform(), x: Beta(t, t)}), "not polynomial"),
+        (lambda: SampleModel(n, draw={t: Uniform(), x: Beta(t, 1)}).expect(x), "not polynomial"),
+        (lambda: SampleModel(n, draw={t: Uniform(), x: Normal(1 / t)}).expect(x), "not polynomial"),
     ],
 )
 def test_bad_input_is_named(attempt, message):
