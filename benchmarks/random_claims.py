@@ -42,7 +42,7 @@ abs(x+y) <= abs(x) + abs(y) | x: real; y: real | | x = 1; y = 2
 max(x, y) <= x + y | x: real [0, oo); y: real [0, oo) | | x = 0; y = 1
 x*y <= x*log(x) - x + exp(y) | x: real (0, oo); y: real | | x = 1; y = 0
 log(exp(x)+exp(y)) <= max(x, y) + log(2) | x: real; y: real | | x = 1; y = 1
-x*log(x/y) + (1-x)*log((1-x)/(1-y)) >= 2*(x-y)^2 | x: real (0, 1); y: real (0, 1) | | x = 1/3; y = 1/3
+x*log(x/y)+(1-x)*log((1-x)/(1-y)) >= 2*(x-y)^2 | x: real (0, 1); y: real (0, 1) | | x = .3; y = .3
 (1+x)^y <= 1 + x*y | x: real [-1, oo); y: real [0, 1] | | x = -1; y = 1
 x^y <= 1 | x: real [0, 1]; y: real [0, oo) | | x = 0; y = 0
 x*y <= 1/4 | x: real; y: real | x + y == 1 | x = 1/2; y = 1/2
@@ -93,7 +93,8 @@ binomial(A, B) >= 0; binomial(A, B) == binomial(A, A-B); binomial(A, A) == 1; bi
 beta(A, 1) == 1/A; binomial(A, B) == factorial(A)/(factorial(B)*factorial(A-B))
 sum(A, k, 1, n) == n*A; prod(A, k, 1, n) == A^n; sum(k^2, k, 1, n) > 0; sum(1/k, k, n, 3) > 0
 sum(A*k, k, 1, n+1) == sum(A*k, k, 1, n) + A*(n+1); sum(1/(k-A)^2, k, 1, n) >= 0
-integral(t^2, t, A, B) >= 0; integral(1/t^2, t, A, B) == 1/A - 1/B; integral(abs(t), t, 0, A) == A^2/2
+integral(t^2, t, A, B) >= 0; integral(1/t^2, t, A, B) == 1/A - 1/B
+integral(abs(t), t, 0, A) == A^2/2
 """
 REALS = ["real", "real (0, oo)", "real [0, oo)", "real [0, 1]", "real (0, 1)", "real [-1, 1]"]
 REALS += ["real [1, oo)", "real (1, 2]", "real (-oo, 0]", "real (-2, -1/2)", "real [1/2, 3]"]

@@ -10,6 +10,7 @@ from flint import arb, ctx, fmpq
 
 from lemmacheck.numerics.balls.body import Body
 from lemmacheck.numerics.balls.pieces import FAR, FIRST_TAIL, Piece, Tail, add_up, enclose_block
+from lemmacheck.numerics.balls.polynomials import polynomial_integral
 from lemmacheck.numerics.balls.series import taylor
 from lemmacheck.numerics.balls.values import (
     ONE,
@@ -89,6 +90,9 @@ def integral(body: Body, low: Value | float, high: Value | float) -> Value:
         direction = known_sign(high - low)
     if direction <= 0:
         return -integral(body, high, low) if direction else ZERO
+    if isinstance(low, fmpq) and isinstance(high, fmpq):
+        with suppress(NoValue):  # Undefined too: it may come from an inner integral that is empty
+            return polynomial_integral(body, low, high)
     first, last = _inside(low, 1), _inside(high, -1)
     if first is not None and last is not None and first >= last:
         raise Undecided

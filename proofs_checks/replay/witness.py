@@ -107,19 +107,23 @@ def _holds(relation: Relation, point: ExactPoint) -> bool | None:
         return None
 
 
-def _is_inside(variable: Variable, domain: Domain, point: ExactPoint) -> bool:
+def bounds(x: Expr, domain: Domain) -> list[Relation]:
+    """That x lies between the finite ends of a domain."""
     ends = [(domain.low, ">", domain.low_open), (domain.high, "<", domain.high_open)]
-    bounds = [
-        Relation(op if is_open else op + "=", variable, Number(end))
+    return [
+        Relation(op if is_open else op + "=", x, Number(end))
         for end, op, is_open in ends
         if end is not None
     ]
+
+
+def _is_inside(variable: Variable, domain: Domain, point: ExactPoint) -> bool:
     try:
         value = point.value(variable)
     except NoValue:
         return False
     whole = not domain.integer or integer(value) is not None
-    return whole and all(_holds(bound, point) for bound in bounds)
+    return whole and all(_holds(bound, point) for bound in bounds(variable, domain))
 
 
 def read_witness(claim: Claim, witness: Mapping[str, str]) -> dict[str, Coordinate]:

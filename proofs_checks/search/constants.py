@@ -10,7 +10,8 @@ from flint import arb, ctx, fmpq, fmpq_poly, fmpz_mat
 from lemmacheck.numerics.balls.evaluate import compile_expression
 from lemmacheck.numerics.balls.points import Coordinate, number
 from lemmacheck.numerics.balls.roots import Root, real_roots
-from lemmacheck.numerics.balls.values import Budget, NoValue, exactly, simplest_between, to_fraction
+from lemmacheck.numerics.balls.values import Budget, NoValue, simplest_between, to_fraction
+from lemmacheck.proofs_checks.search.rationals import centre
 from lemmacheck.proofs_checks.search.solving import PI, TWO, apply, times
 from lemmacheck.theory.language.tree import Apply, Constant, Expr, Number, substitute
 
@@ -56,8 +57,9 @@ def guesses(value: fmpq, bits: int) -> Iterator[Coordinate]:
     """Constants that agree with a value to this many bits, and are too simple for chance."""
 
     def simple(ball: arb) -> fmpq | None:
-        middle = exactly(ball.mid()) if ball.is_finite() else None
-        if not isinstance(middle, fmpq):
+        try:
+            middle = centre(ball)
+        except NoValue:
             return None
         slack = max(abs(middle), fmpq(1)) / 2**bits
         guess = simplest_between(middle - slack, middle + slack)

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from flint import fmpq
 
 from lemmacheck.numerics.balls.values import to_fmpq
+from lemmacheck.proofs_checks.replay.witness import bounds
 from lemmacheck.proofs_checks.search.solving import ONE, ZERO, apply, difference, solve
 from lemmacheck.theory.language.tree import (
     Apply,
     Claim,
+    Constant,
     Domain,
     Expr,
     Number,
@@ -57,7 +59,7 @@ def _eliminate(old: Reduction) -> list[Reduction]:
 
 
 def _substituted(old: Reduction, equation: Relation, name: str, value: Expr) -> Reduction:
-    def put(relations: list[Relation] | tuple[Relation, ...]) -> tuple[Relation, ...]:
+    def put(relations: Iterable[Relation]) -> tuple[Relation, ...]:
         return tuple(Relation(r.op, inside(r.left), inside(r.right)) for r in relations)
 
     def inside(expr: Expr) -> Expr:
@@ -72,10 +74,7 @@ def _substituted(old: Reduction, equation: Relation, name: str, value: Expr) -> 
 
 def _membership(x: Expr, domain: Domain) -> Iterator[Relation]:
     yield Relation(">", apply("+", apply("abs", x), ONE), ZERO)  # holds wherever x has a value
-    if domain.low is not None:
-        yield Relation(">" if domain.low_open else ">=", x, Number(domain.low))
-    if domain.high is not None:
-        yield Relation("<" if domain.high_open else "<=", x, Number(domain.high))
+    yield from bounds(x, domain)
     if domain.integer:
         yield Relation(">=", apply("floor", x), x)
 
@@ -139,8 +138,6 @@ def _rough_range(node: Expr, domains: Mapping[str, Domain]) -> tuple[fmpq, fmpq]
                 return (a + c, b + d) if node.head == "+" else (a - d, b - c)
             if a >= 0 and c >= 0:
                 return fmpq(0) if a == 0 or c == 0 else _NEAR, _FAR
-        case Apply():
-            pass
-        case _ if not free_variables(node) and not list(walk(node))[1:]:
+        case Constant():
             return fmpq(2), fmpq(4)  # e or pi
     return -_FAR, _FAR

@@ -15,8 +15,9 @@ from flint import arb, arb_mat, ctx, fmpq
 from lemmacheck.numerics.balls.points import Coordinate
 from lemmacheck.numerics.balls.values import SIGNS, Value
 from lemmacheck.proofs_checks.search.constants import guesses
-from lemmacheck.proofs_checks.search.probe import Boundary, Probe, RationalPoint, Sample
+from lemmacheck.proofs_checks.search.probe import Probe, Sample
 from lemmacheck.proofs_checks.search.rationals import rounded
+from lemmacheck.proofs_checks.search.region import Boundary, RationalPoint
 
 MOST_VALLEYS, SECTIONS = 6, 160
 MOST_STEPS = 40

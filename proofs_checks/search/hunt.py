@@ -19,7 +19,7 @@ from lemmacheck.numerics.balls.roots import Root
 from lemmacheck.numerics.balls.values import Budget, to_fmpq
 from lemmacheck.proofs_checks.replay.errors import Rejected
 from lemmacheck.proofs_checks.replay.witness import Evidence, examine, is_admissible, read_witness
-from lemmacheck.proofs_checks.search import descent, libraries, sampling, solver
+from lemmacheck.proofs_checks.search import descent, libraries, sampling, solver, zeros
 from lemmacheck.proofs_checks.search.constants import closed
 from lemmacheck.proofs_checks.search.derived import definedness, reductions
 from lemmacheck.proofs_checks.search.probe import Found, Probe, Stop
@@ -40,14 +40,14 @@ class Stage(NamedTuple):
 QUICK = (
     Stage(sampling.first_look, 25_000, "corners"),
     Stage(sampling.exact_ties, 8_000, "equality points"),
-    Stage(sampling.equality_points, 8_000, "equality points"),
+    Stage(zeros.equality_points, 8_000, "equality points"),
 )
 THOROUGH = (
     Stage(sampling.scales, 400_000, "a search over scales"),
     Stage(sampling.near_ties, 80_000, "equality points"),
     Stage(sampling.small_points, 80_000, "small rationals"),
     Stage(sampling.random_points, 150_000, "random points"),
-    Stage(sampling.features, 80_000, "zeros of the parts"),
+    Stage(zeros.windows, 80_000, "zeros of the parts"),
     Stage(sampling.exact_ties, 100_000, "equality points"),
     Stage(descent.descend, 600_000, "Newton's method in high precision"),
     Stage(descent.valleys, 100_000, "golden sections"),
@@ -80,7 +80,7 @@ class Finding:
         return {**vars(self.evidence), "witness": self.witness, "worst": worst}
 
 
-@dataclass
+@dataclass(eq=False)
 class _Target:
     """A claim to search, and the variables of the original one that it lacks, as formulas."""
 
@@ -149,7 +149,9 @@ class Hunt:
             return "nothing: no point was found at which the claim applies and can be evaluated"
         if not self.claim.domains:
             return "it holds as far as its sides could be computed"
-        return f"{count:,} exact point{'s' * (count > 1)}, from " + ", ".join(self._tried)
+        text = f"{count:,} exact point{'s' * (count > 1)}, from " + ", ".join(self._tried)
+        unknown = sum(len(target.probe.unknown) for target in self._targets)
+        return text + f"; {unknown:,} more could not be evaluated" * bool(unknown)
 
     def _target(self, claim: Claim, solved: Mapping[str, Expr] | None = None) -> _Target:
         return _Target(Probe(claim, self._rng, self._budget), solved or {})
@@ -163,10 +165,11 @@ class Hunt:
     def _search(self, stages: Iterable[Stage], deadline: float) -> Finding | None:
         """A point where the claim is undefined is preferred to one where it is false."""
         for stage in () if self._is_empty else stages:
-            if finding := self._run(stage, self._guards + self._targets, deadline):
-                if finding.verdict == "refuted" and self._guards:
-                    poles = (self._run(other, self._guards, deadline) for other in QUICK)
-                    return next((f for f in poles if f and f.verdict == "undefined"), finding)
+            finding = self._run(stage, self._guards + self._targets, deadline)
+            if finding and finding.verdict == "refuted":
+                poles = (self._run(other, self._guards, deadline) for other in QUICK[1:])
+                return next((f for f in poles if f and f.verdict == "undefined"), finding)
+            if finding:
                 return finding
         return None
 
@@ -174,7 +177,7 @@ class Hunt:
         for target in targets:
             tried = target.probe.tried
             point = self._attempt(stage, target.probe, deadline)
-            if target.probe.tried > tried:
+            if target.probe.tried > tried and target in self._targets:
                 self._tried[stage.name] = None
             if point is not None and (finding := self._conclude(target, point, deadline)):
                 return finding

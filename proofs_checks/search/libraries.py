@@ -11,7 +11,8 @@ from flint import arb, fmpq
 
 from lemmacheck.numerics.balls.values import to_fmpq
 from lemmacheck.proofs_checks.search.descent import best_starts, polish, warped
-from lemmacheck.proofs_checks.search.probe import Found, Probe, RationalPoint, Sample, Stop
+from lemmacheck.proofs_checks.search.probe import Found, Probe, Sample, Stop
+from lemmacheck.proofs_checks.search.region import RationalPoint
 
 WORST_SCORE = 1e3
 EXAMPLES = 200

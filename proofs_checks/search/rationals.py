@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from flint import fmpq
 
-from lemmacheck.numerics.balls.values import to_fraction
+from lemmacheck.numerics.balls.values import Undecided, Value, exactly, finite, to_fraction
 from lemmacheck.theory.language.printing import decimal_parts
 
 TEN = fmpq(10)
@@ -49,6 +49,14 @@ def convergents(value: fmpq) -> Iterator[fmpq]:
             return
         p, q, previous_p, previous_q = whole * p + previous_p, whole * q + previous_q, p, q
         value = 1 / (value - whole)
+
+
+def centre(value: Value) -> fmpq:
+    """A rational itself, or the middle of a ball. Undecided if that is too long to write."""
+    middle = value if isinstance(value, fmpq) else exactly(finite(value).mid())
+    if not isinstance(middle, fmpq):
+        raise Undecided
+    return middle
 
 
 def midpoint(a: fmpq, b: fmpq, *, integer: bool = False) -> fmpq:

@@ -3,40 +3,32 @@
 from __future__ import annotations
 
 import itertools
+from collections import deque
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 
-from flint import ctx, fmpq
+from flint import fmpq
 
-from lemmacheck.numerics.balls.evaluate import compile_expression
-from lemmacheck.numerics.balls.points import Coordinate
-from lemmacheck.numerics.balls.roots import Root, rational_function, real_roots
-from lemmacheck.numerics.balls.values import SIGNS, NoValue, Value, exactly
+from lemmacheck.numerics.balls.values import SIGNS
 from lemmacheck.proofs_checks.search.axes import EXPONENTS
-from lemmacheck.proofs_checks.search.constants import closed, with_radicals
-from lemmacheck.proofs_checks.search.probe import Probe, RationalPoint, Sample
+from lemmacheck.proofs_checks.search.probe import Probe, Sample
 from lemmacheck.proofs_checks.search.rationals import TEN
-from lemmacheck.proofs_checks.search.solving import difference, solve
-from lemmacheck.theory.language.tree import Apply, Expr, free_variables, walk
+from lemmacheck.proofs_checks.search.region import RationalPoint
 
-MOST_FEATURES = 30
 CLOSED_PRECISIONS = (64, 192, 512, 2048, 8192)
+SIMPLE_BITS = 6
 _OFFSETS = (1, 2, 3, 4, 6, 9, 13, 18, 25, 40)
 
 
 def grid(probe: Probe) -> Iterator[RationalPoint]:
-    """All combinations of landmarks, the simplest first."""
+    """All combinations of landmarks, in order of the sum of their places in the lists."""
     landmarks = [axis.landmarks for axis in probe.axes.values()]
-    for rank in range(sum(len(values) - 1 for values in landmarks) + 1):
-        for values in _with_rank(landmarks, rank):
-            yield dict(zip(probe.axes, values, strict=True))
-
-
-def _with_rank(landmarks: Sequence[Sequence[fmpq]], rank: int) -> Iterator[list[fmpq]]:
-    """The choices, one from each list, whose places add up to the rank."""
-    for raised in itertools.combinations_with_replacement(range(len(landmarks)), rank):
-        with suppress(IndexError):
-            yield [values[raised.count(i)] for i, values in enumerate(landmarks)]
+    waiting = deque([([0] * len(landmarks), 0)])
+    while waiting:
+        places, first = waiting.popleft()
+        yield {name: landmarks[i][places[i]] for i, name in enumerate(probe.axes)}
+        for i in range(first, len(places)):
+            if places[i] + 1 < len(landmarks[i]):
+                waiting.append(([*places[:i], places[i] + 1, *places[i + 1 :]], i))
 
 
 def diagonal(probe: Probe, value: fmpq, base: RationalPoint) -> RationalPoint:
@@ -57,18 +49,18 @@ def draw(probe: Probe) -> RationalPoint:
     return point
 
 
-def ordinary(probe: Probe, turn: int = 0) -> RationalPoint:
-    """A simple point that avoids 0 and the corners, and another at each turn."""
-    point = {}
-    for place, (name, axis) in enumerate(probe.axes.items()):
+def bases(probe: Probe) -> list[RationalPoint]:
+    """Simple points that avoid 0 and the corners, from which to move one variable at a time."""
+    first, second = {}, {}
+    for place, (name, axis) in enumerate(probe.axes.items(), 1):
         inner = [v for v in axis.landmarks if v != 0 and not axis.is_corner(v)] or axis.landmarks
-        point[name] = inner[turn * (place + 1) % len(inner)]
-    return point
+        first[name], second[name] = inner[0], inner[place % len(inner)]
+    return [first, second] if len(first) > 1 else [first]
 
 
 def first_look(probe: Probe) -> None:
     """Small points, diagonals, corners and a few scales, at one precision."""
-    base, axes = ordinary(probe), probe.axes
+    base, axes = bases(probe)[0], probe.axes
     ends = [axis.corners or axis.at_scale(2)[:2] or axis.landmarks[:1] for axis in axes.values()]
     shared = [value for axis in list(axes.values())[:1] for value in axis.landmarks[:5]]
     scales = (
@@ -99,7 +91,7 @@ def only_point(probe: Probe) -> None:
 
 
 def small_points(probe: Probe) -> None:
-    for point in probe.known_points:
+    for point in probe.seeds:
         probe.visit(point)
         around(probe, point, list(probe.axes))
     for point in itertools.islice(grid(probe), 400):
@@ -108,20 +100,21 @@ def small_points(probe: Probe) -> None:
 
 def scales(probe: Probe) -> None:
     """Each variable in turn through its whole range of scales, and all of them together."""
-    bases = [ordinary(probe, turn) for turn in range(1 + (len(probe.axes) > 1))]
+    starts = bases(probe)
     for values in itertools.zip_longest(*(axis.sweep() for axis in probe.axes.values())):
         moved = {name: v for name, v in zip(probe.axes, values, strict=True) if v is not None}
-        for base, name in itertools.product(bases, moved):
+        for base, name in itertools.product(starts, moved):
             probe.visit(base | {name: moved[name]})
         if len(moved) > 1:
-            probe.visit(bases[0] | moved)
+            probe.visit(starts[0] | moved)
 
 
 def random_points(probe: Probe) -> None:
     """Half of them are put on the boundary of an assumption, where a bound is tightest."""
+    boundaries = probe.region.boundaries
     for _ in range(1000 if probe.axes else 0):
-        on_boundary = probe.boundaries and probe.rng.random() < 0.5
-        probe.visit(draw(probe), pins=[probe.rng.choice(probe.boundaries)] if on_boundary else [])
+        on_boundary = boundaries and probe.rng.random() < 0.5
+        probe.visit(draw(probe), pins=[probe.rng.choice(boundaries)] if on_boundary else [])
 
 
 def around(probe: Probe, point: RationalPoint, names: Sequence[str]) -> None:
@@ -149,9 +142,11 @@ def ties(probe: Probe, most: int) -> list[Sample]:
 
 def exact_ties(probe: Probe) -> None:
     """Points where balls stall: a strict link's sides may be equal, or a divisor exactly 0."""
-    for sample in ties(probe, 4) if probe.is_strict else []:
-        probe.visit_exactly(sample.point)
-    for point in probe.doubtful[:4]:
+    if any(0 not in SIGNS[link.op] for link in probe.claim.links):
+        for sample in ties(probe, 4):
+            probe.visit_exactly(sample.point)
+    simple = (p for p in probe.unknown if all(x.height_bits() <= SIMPLE_BITS for x in p.values()))
+    for point in itertools.islice(simple, 0 if probe.is_costly else 4):
         probe.visit_exactly(point)
 
 
@@ -159,75 +154,3 @@ def near_ties(probe: Probe) -> None:
     """A constant that is slightly too good fails first beside a point of equality."""
     for sample in ties(probe, 12):
         around(probe, sample.point, list(probe.axes))
-
-
-def equality_points(probe: Probe) -> None:
-    """Solve for the points at which the sides of a strict link are equal."""
-    strict = [link for link in probe.claim.links if 0 not in SIGNS[link.op]]
-    for turn, link in itertools.product(range(1 + (len(probe.axes) > 1)), strict):
-        base = ordinary(probe, turn)
-        for name, exact, value in _zeros(probe, difference(link), base):
-            if isinstance(exact, fmpq):
-                if probe.visit(base | {name: exact}).state == "tie":
-                    probe.visit_exactly(base | {name: exact})
-            elif value in probe.axes[name]:
-                probe.visit_exactly({**base, name: exact})
-
-
-def features(probe: Probe) -> None:
-    """Look at and around the zeros of the claim's inner sums, where its narrow windows are."""
-    relations = probe.claim.links + probe.claim.assumptions
-    sums = dict.fromkeys(
-        node
-        for relation in relations
-        for node in reversed(list(walk(relation)))
-        if isinstance(node, Apply) and node.head in "+-"
-    )
-    inner = [node for node in sums if free_variables(node) <= set(probe.axes)][:MOST_FEATURES]
-    for turn in range(1 + (len(probe.axes) > 1)):
-        base = together = ordinary(probe, turn)
-        found = [zero for node in inner for zero in _zeros(probe, node, base)]
-        found = list({(name, str(value)): (name, _, value) for name, _, value in found}.values())
-        for name, _, value in found:
-            if value in probe.axes[name]:
-                probe.visit(base | {name: value})
-        for _ in range(3 * len(found) * (len(probe.axes) > 1)):
-            name, _, value = probe.rng.choice(found)
-            if value in probe.axes[name]:
-                probe.visit(together := together | {name: value})
-        for name, _, value in found:
-            around(probe, base | {name: value}, [name]) if value in probe.axes[name] else None
-
-
-def _zeros(probe: Probe, expr: Expr, base: RationalPoint) -> list[tuple[str, Coordinate, fmpq]]:
-    """Values of one variable that make an expression vanish, each with a rational close to it."""
-    zeros = []
-    with ctx.workprec(256):
-        for name in (name for name in probe.axes if name in free_variables(expr)):
-            probe.budget.spent += 300
-            for zero in _solutions(probe, expr, name, base):
-                with suppress(NoValue):
-                    value = _value(probe, zero)
-                    near = value if isinstance(value, fmpq) else exactly(value.mid())
-                    exact = value if isinstance(value, fmpq) else zero
-                    if isinstance(near, fmpq) and (near in probe.axes[name] or exact is not near):
-                        near = fmpq(near.round()) if probe.axes[name].integer else near
-                        zeros.append((name, exact, near))
-    return zeros
-
-
-def _solutions(probe: Probe, expr: Expr, name: str, base: RationalPoint) -> list[Coordinate]:
-    try:
-        top, _ = rational_function(expr, {name}, base, probe.budget)
-    except NoValue:
-        return [closed(solution, base) for solution in solve(expr, name)]
-    roots = real_roots(top)[::-1] if top.degree() > 0 else []
-    return [with_radicals(root) if isinstance(root, Root) else root for root in roots]
-
-
-def _value(probe: Probe, coordinate: Coordinate) -> Value:
-    if isinstance(coordinate, Root):
-        return coordinate.ball()
-    if isinstance(coordinate, fmpq):
-        return coordinate
-    return compile_expression(coordinate, probe.budget)({})

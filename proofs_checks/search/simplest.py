@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator
 from flint import arb, ctx, fmpq
 
 from lemmacheck.proofs_checks.search.axes import Axis
-from lemmacheck.proofs_checks.search.probe import Probe, RationalPoint, Sample
+from lemmacheck.proofs_checks.search.probe import Probe, Sample
 from lemmacheck.proofs_checks.search.rationals import (
     MOST_DIGITS,
     TEN,
@@ -16,6 +16,7 @@ from lemmacheck.proofs_checks.search.rationals import (
     magnitude,
     rounded,
 )
+from lemmacheck.proofs_checks.search.region import RationalPoint
 
 WORST_REACH = 1000  # the worst violation is sought up to this many times the witness's size
 
@@ -52,7 +53,7 @@ def simplest(probe: Probe, point: RationalPoint) -> RationalPoint:
 
     def attempt(trial: RationalPoint, fixed: Collection[str]) -> RationalPoint | None:
         with ctx.workprec(probe.precisions[0]):
-            trial, _ = probe.repaired(trial, fixed=fixed)
+            trial, _ = probe.region.moved_in(trial, fixed=fixed)
         return trial if probe.sample(trial, precisions).state == state else None
 
     def first(trials: Iterator[RationalPoint], fixed: Collection[str]) -> RationalPoint | None:
@@ -88,12 +89,12 @@ def _roundings(probe: Probe, point: RationalPoint) -> Iterator[RationalPoint]:
 def _replacements(probe: Probe, point: RationalPoint, name: str) -> Iterator[RationalPoint]:
     """A simpler value for one variable: alone, or with later ones shifted or scaled along."""
     old = point[name]
-    later = list(point)[list(point).index(name) + 1 :]
+    later = [n for n in list(point)[list(point).index(name) + 1 :] if not probe.axes[n].integer]
     close = [other for other in later if abs(point[other] - old) <= abs(old) / 10]
     for place, value in enumerate(simpler(old, probe.axes[name])):
         yield point | {name: value}
         followers = [{other: point[other] + value - old for other in close}]
-        if place < 4 and old.height_bits() > 4:
+        if place < 4 and old.height_bits() > 2:
             followers.append({other: point[other] * value / old for other in later})
         for moved in followers:
             if moved and all(x in probe.axes[other] for other, x in moved.items()):

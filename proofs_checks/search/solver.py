@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import operator
 import time
+from collections.abc import Iterable
 from functools import reduce
 from typing import Any
 
@@ -12,7 +13,8 @@ from flint import fmpq, fmpq_poly
 from lemmacheck.numerics.balls.points import Coordinate
 from lemmacheck.numerics.balls.roots import Root, real_roots
 from lemmacheck.numerics.balls.values import to_fmpq
-from lemmacheck.proofs_checks.search.constants import with_radicals
+from lemmacheck.proofs_checks.replay.witness import bounds
+from lemmacheck.proofs_checks.search.constants import closed, with_radicals
 from lemmacheck.proofs_checks.search.probe import Probe
 from lemmacheck.theory.exact import rational, rational_text
 from lemmacheck.theory.language.tree import Apply, Claim, Expr, Number, Relation, Variable, walk
@@ -27,7 +29,7 @@ _ALGEBRAIC = {*_ARITHMETIC, "/", "sqrt", "abs", "min", "max", "floor", "ceil"}
 
 def models(probe: Probe) -> None:
     """Ask for a point at which a link fails. Links and assumptions beyond z3 are left out."""
-    links = [link for link in probe.claim.links if _is_algebraic(link)]
+    links = _algebraic(probe.claim.links)
     if not links or not probe.axes:
         return
     import z3
@@ -37,7 +39,7 @@ def models(probe: Probe) -> None:
     seconds = min(SOLVER_SECONDS, probe.budget.deadline - time.monotonic())
     solver.set(timeout=max(1, int(1000 * seconds)))
     solver.add(z3.Or([z3.Not(translation.relation(link)) for link in links]))
-    solver.add([translation.relation(a) for a in probe.claim.assumptions if _is_algebraic(a)])
+    solver.add([translation.relation(a) for a in _algebraic(probe.claim.assumptions)])
     solver.add(translation.conditions)
     if solver.check() != z3.sat:
         return
@@ -48,7 +50,9 @@ def models(probe: Probe) -> None:
     probe.visit_exactly({name: _exact(z3, values[name], near[name]) for name in values})
 
 
-def _is_algebraic(relation: Relation) -> bool:
+def _algebraic(relations: Iterable[Relation]) -> list[Relation]:
+    """Those that z3 can take, once their constant parts are worked out."""
+
     def is_supported(node: Expr) -> bool:
         match node:
             case Apply("^", (_, Number(n))):
@@ -57,7 +61,8 @@ def _is_algebraic(relation: Relation) -> bool:
                 return head in _ALGEBRAIC
         return isinstance(node, Number | Variable)
 
-    return all(map(is_supported, walk(relation)))
+    folded = (Relation(r.op, closed(r.left, {}), closed(r.right, {})) for r in relations)
+    return [relation for relation in folded if all(map(is_supported, walk(relation)))]
 
 
 class _Translation:
@@ -70,12 +75,7 @@ class _Translation:
         for place, (name, domain) in enumerate(claim.domains.items()):
             x = (z3.Int if domain.integer else z3.Real)(f"x{place}", self.context)
             self.variables[name] = z3.ToReal(x) if domain.integer else x
-            for end, op in [
-                (domain.low, ">" + "=" * (not domain.low_open)),
-                (domain.high, "<" + "=" * (not domain.high_open)),
-            ]:
-                if end is not None:
-                    self.conditions.append(self.relation(Relation(op, Variable(name), Number(end))))
+            self.conditions += map(self.relation, bounds(Variable(name), domain))
 
     def relation(self, relation: Relation) -> Any:
         return _RELATIONS[relation.op](self.term(relation.left), self.term(relation.right))

@@ -7,11 +7,9 @@ import pytest
 from flint import arb, ctx
 from mpmath import mp
 
-from lemmacheck.theory.language.tree import Apply, Constant, Number, Variable
+from lemmacheck.theory.language.tree import FUNCTIONS, Apply, Constant, Number, Variable
 
-UNARY = (
-    "neg exp log sqrt abs floor ceil erf sin cos tan atan sinh cosh tanh gamma factorial".split()
-)
+UNARY = ["neg", *(name for name, count in FUNCTIONS.items() if count == 1)]
 BINARY = ["+", "-", "*", "/"] * 4 + ["^", "^", "^", "min", "max", "beta", "binomial"]
 MPMATH = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv}
 MPMATH |= {"^": operator.pow, "neg": operator.neg, "abs": abs, "min": min, "max": max}

@@ -82,6 +82,10 @@ def test_a_wide_ball_answers_for_every_point_in_it(reference):
         "sum(1/k, k, 1, 4) + sum(1/0, k, 5, 4)": "25/12",
         "prod(k, k, 3, 5) * prod(log(0), k, 1, 0)": "60",
         "integral(1/0, t, 2, 2)": "0",
+        "integral(t^2/2 - 1, t, 3, 0)": "-3/2",
+        "integral(integral(s*t, s, 0, t), t, 0, 2)": "2",
+        "integral(integral((a + (b - a)/2)^2, a, 0, 1), b, 0, 1)": "7/24",
+        "integral(t*integral(t, t, 0, t), t, 0, 2)": "2",
     }.items(),
 )
 def test_exact_values(text, expected):
