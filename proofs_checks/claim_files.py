@@ -1,6 +1,7 @@
 """Claim files in TOML and JSON Lines. Every error in a file is reported at once."""
 
 import difflib
+import itertools
 import os
 import re
 from collections.abc import Callable, Iterable
@@ -26,6 +27,8 @@ MAX_CLAIMS = 100_000
 MAX_ERRORS_SHOWN = 100
 
 _VERDICTS = get_args(Verdict)
+_SYNONYMS = {"name": "id", "statement": "claim", "domain": "vars", "hypotheses": "assume"}
+_SYNONYMS |= {"remark": "note", "comment": "note", "verdict": "expect", "version": "format"}
 # What `\frac`, `\beta`, `\tau`, `\nu` or `\rho` becomes in a string that has escapes.
 _EATEN = re.compile(r"[\b\f\r][a-z]+|\t(au|heta|imes|frac|ext|anh?|ilde)|\n(u|eq?|ot)\b")
 
@@ -108,7 +111,7 @@ def _entries(name: str, records: list[Record], problems: list[Problem]) -> list[
 def _checked_fields(record: Record, keys: Iterable[str], problems: list[Problem]) -> dict[str, Any]:
     """A record's fields under lower-case keys. A value of the wrong kind is left as None."""
     fields: dict[str, Any] = {}
-    for written, value in record.fields.items():
+    for written, value in itertools.islice(record.fields.items(), MAX_ERRORS_SHOWN):
         key, cause = written.strip().lower(), None
         if key not in keys:
             cause = _explain_key(written, keys)
@@ -127,10 +130,9 @@ def _explain_key(written: str, keys: Iterable[str]) -> str:
     unknown = f'unknown key "{printable(written)}"'
     if "claim" not in keys:
         return f"{unknown} outside a claim; each claim starts with the line [[claim]]"
-    usual = {"name": "id", "statement": "claim", "domain": "vars", "hypotheses": "assume"}
-    nearest = difflib.get_close_matches(written.lower()[:40], [*keys, *usual], n=1, cutoff=0.45)
+    nearest = difflib.get_close_matches(written.lower()[:40], [*keys, *_SYNONYMS], n=1, cutoff=0.5)
     if nearest:
-        return f'{unknown}; did you mean "{usual.get(nearest[0], nearest[0])}"?'
+        return f'{unknown}; did you mean "{_SYNONYMS.get(nearest[0], nearest[0])}"?'
     return f"{unknown}; the keys are {', '.join(keys)}"
 
 

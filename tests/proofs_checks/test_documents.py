@@ -94,7 +94,8 @@ def test_annotations(read):
     first, unread, second, mistyped, passed_over, stray = read(
         "% lemmacheck var x, y: real (0, 1)\n%% lemmacheck: assume x \\le y\n"
         "% lemmacheck expect proved\n% lemmacheck found a slip here\n"
-        "\\begin{align} \\|x\\| &\\le x \\\\\n &\\le y \\label{a} \\\\\n &< 1 \\label{b} \\end{align}\n"
+        "\\begin{align} \\|x\\| &\\le x \\\\\n &\\le y \\label{a} \\\\\n"
+        " &< 1 \\label{b} \\end{align}\n"
         "% lemmacheck vars x: real\n\\[ x < 1 \\]\n"
         "% lemmacheck skip not ours\n\\[ x < 1 \\]\n% lemmacheck check\n"
     )

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from lemmacheck.theory.language.latex.hypotheses import Hypotheses
 
 MAX_VARIABLES = 1000
+MAX_ASSUMPTIONS = 1000
 
 Setting = tuple[dict[str, Domain], list[Relation]]
 
@@ -68,6 +69,8 @@ def _setting(
     *,
     latex: bool,
 ) -> Setting:
+    if len(assume) > MAX_ASSUMPTIONS:
+        raise LimitError(f"the claim has more assumptions than the limit of {MAX_ASSUMPTIONS:,}")
     domains: dict[str, Domain] = {}
     assumptions: list[Relation] = []
     for name, written in declared.items():

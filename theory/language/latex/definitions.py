@@ -72,5 +72,5 @@ def _meaning(definer: str, braces: Braces, at: int, known: dict[str, Macro]) -> 
     second, at = braces.argument_text(at)
     if definer == r"\DeclarePairedDelimiter":
         return Macro(rf"\left{first} #1 \right{second} ", 1, sized=True), at
-    regular = definer in _DOCUMENT_COMMAND and re.fullmatch(r"\s*(m\s*){0,9}", first)
+    regular = definer in _DOCUMENT_COMMAND and bool(re.fullmatch(r"\s*(m\s*){0,9}", first))
     return (Macro(second, first.count("m")) if regular else Macro(None)), at

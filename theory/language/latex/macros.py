@@ -12,7 +12,7 @@ from lemmacheck.theory.language.latex.vocabulary import TOKENS, UNEXPANDED
 
 MAX_MACRO_DEPTH = 50  # macros inside one another
 MAX_EXPANSION = 1_000_000  # characters that one use of a macro may produce on the way
-MAX_TOTAL_EXPANSION = 100_000_000  # and all uses together
+MAX_GROWTH = 10  # all uses together may produce ten times that plus ten times the document
 _LEAST_COST = 50  # what a step counts for, however little it produces
 
 _COMMAND = re.compile(r"\\(?:[A-Za-z]+|.)", re.DOTALL)
@@ -30,6 +30,7 @@ class Expansion:
         self._active: list[Macro] = []  # being expanded, the outermost first
         self._runaways: set[Macro] = set()  # these ran past a limit, and are not tried again
         self._spent = self._budget = 0
+        self._total_budget = MAX_GROWTH * (MAX_EXPANSION + len(source))
         self._starts: list[int] = []
         self._spans: list[tuple[int, int]] = []
         pieces, length = [], 0
@@ -91,7 +92,7 @@ class Expansion:
             macro = self._macros.get(macro.body or "", macro)  # an alias takes its arguments too
         arguments, position = _arguments(macro, braces, position)
         if not self._active:
-            self._budget = min(self._spent + MAX_EXPANSION, MAX_TOTAL_EXPANSION)
+            self._budget = min(self._spent + MAX_EXPANSION, self._total_budget)
         if len(self._active) >= MAX_MACRO_DEPTH:
             self._runaways.add(statistics.mode(self._active))
         parts = _substituted(macro.body or "", arguments)

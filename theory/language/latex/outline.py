@@ -10,12 +10,15 @@ _STATEMENT = re.compile(
     r"(lem|thm|theo|prop|cor|claim|fact|obs|remark|example|conj|restatable|defin|assum|condition).*",
     re.IGNORECASE,
 )
-INLINE = r"\$(?P<dollar>(?:[^$\\\n]|\\.|\n(?!\n)){1,1000})\$|\\\((?P<round>.{1,1000}?)\\\)"
+INLINE = (
+    r"\$(?P<dollar>(?:[^$\\\n]|\\.|\n(?!\n)){1,1000})\$"
+    r"|\\\((?P<round>(?:[^\\]|\\[^()]){1,1000})\\\)"
+)
 _EVENT = re.compile(
     rf"""(?P<display>\$\$|\\\[|\\begin\s*\{{(?P<name>({"|".join(DISPLAYS)})\*?)\}})
     |\\(?P<edge>begin|end)\s*\{{(?P<environment>[A-Za-z]+)\*?\}}(\s*\[(?P<title>[^\]]{{0,300}})\])?
     |\\newtheorem\*?\s*\{{(?P<theorem>[A-Za-z]+)\}}
-    |(?P<paragraph>\n[ \t]*\n)
+    |(?P<paragraph>\n[ \t]*\n\s*)
     |{INLINE}|\\.""",
     re.VERBOSE | re.DOTALL,
 )

@@ -81,7 +81,7 @@ class _Scanner:
 
     def scan(self, position: int, end: int) -> None:
         while found := _NEXT.match(self.text, position, end):
-            position = self.jumps.pop(position, None) or self._take(found)
+            position = self.jumps.pop(position, 0) or self._take(found)
 
     def _emit(self, kind: str, value: str, start: int) -> None:
         if len(self.tokens) >= MAX_TOKENS:
