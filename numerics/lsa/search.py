@@ -41,7 +41,8 @@ class Landscape:
         return cls(H, floats(quadratic.b)[places].reshape(shape))
 
     def best_a(self, v: Floats) -> Floats:
-        return np.linalg.lstsq(v @ np.tensordot(v, self.H, 1), v @ self.b, rcond=1e-15)[0]
+        normal = v @ np.tensordot(v, self.H, 1)
+        return np.linalg.lstsq(normal, v @ self.b, rcond=1e-15)[0].astype(np.float64)
 
     def value_and_slope(self, v: Floats) -> tuple[float, Floats]:
         """At the best a the slope in a vanishes, so only the slope in v counts."""

@@ -46,7 +46,7 @@ def closed_form(pairs: Sequence[Any], setting: Setting) -> ClosedForm:
     merged = _merge(*pairs[1:]) if len(pairs) == 3 else []
     named = {name: time for name, time in zip(_SORTED, merged, strict=False) if not time.is_Atom}
     short = [name if name in named else time for name, time in zip(_SORTED, merged, strict=False)]
-    formula = sum(
+    formula: Any = sum(
         weight * sympy.Add(*(c * p**a * _MIXED[r](k) for (a, r, k), c in terms.items()))
         for weight, terms in cases(pairs, short, n)
     )

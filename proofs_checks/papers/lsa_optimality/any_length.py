@@ -16,7 +16,7 @@ from .notation import CHANCE, NAME, SIZES, chains, derived, n
 from .printed import kernel_mean
 
 section = Paper(NAME)
-SMALL = {"d": [1, 2], "n": [1, 2], "p": [Fraction(1, 2)]}
+SMALL: dict[str, list[Any]] = {"d": [1, 2], "n": [1, 2], "p": [Fraction(1, 2)]}
 
 
 def printed_H(d: int) -> Any:

@@ -38,8 +38,8 @@ def descent_prediction(
     x: Any,
     y: Any,
     query: Any,
-    vs: Sequence[Any],
-    Abars: Sequence[Any],
+    vs: Any,
+    Abars: Any,
     *,
     repairs: Sequence[str] = REPAIRS,
     label: Any = None,
@@ -79,7 +79,13 @@ GENERIC = {
 }
 
 # One chain of context, one layer and d = 1, with every number 0 or 1.
-SMALLEST = {"x": [1, 0], "y": [1, 0], "query": [1, 0], "v": [(1, 0), (0, 1)], "Abar": [1]}
+SMALLEST: dict[str, list[Any]] = {
+    "x": [1, 0],
+    "y": [1, 0],
+    "query": [1, 0],
+    "v": [(1, 0), (0, 1)],
+    "Abar": [1],
+}
 
 
 def smallest(x: int, y: int, query: int, v: tuple[int, int], Abar: int) -> list[Any]:
@@ -319,8 +325,8 @@ def _(query: Any, **network: Any) -> Any:
 )
 def _(x: int, y: int, query: int, v: tuple[int, int], Abar: int) -> Any:
     """With no layer applied, the output is -v' G A x."""
-    prompt = smallest(x, y, query, v, Abar)[:3]
-    return equal(forward(*prompt, vs=[], Abars=[]), -printed_update(x, y, v, Abar) * query)
+    inputs, labels, last, *_ = smallest(x, y, query, v, Abar)
+    return equal(forward(inputs, labels, last, [], []), -printed_update(x, y, v, Abar) * query)
 
 
 section.follows(

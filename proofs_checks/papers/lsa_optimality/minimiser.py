@@ -14,8 +14,9 @@ from . import printed, typeset
 from .notation import BIT, BY_BLOCKS, NAME, SIMPLE_P, SIZES, blocks, derived, n, p, same_blocks
 
 section = Paper(NAME)
-SMALL = {"n": range(1, 14), "p": SIMPLE_P}
-REAL_X = dict.fromkeys(["X1", "X2", "X3"], "real")
+SMALL: dict[str, Any] = {"n": range(1, 14), "p": SIMPLE_P}
+# The discriminant at X* has the sign of this polynomial.
+DELTA = "((n - 1)^2*p*(1 - p) + (n - 1)*(4 - p))^2 - 6*(n - 1)*(14*p + 1) - 207"
 
 
 def loss(moments: LsaDerivation, v: Any, A: Any) -> Any:
@@ -64,7 +65,6 @@ def _(n: int, p: Fraction) -> Iterator[Any]:
 
 @section.symbolic(
     "eq-10/corrected",
-    vars={**REAL_X, "r": "real"},
     where_defined=True,
     latex=typeset.EQUATION_10_CORRECTED,
 )
@@ -148,9 +148,10 @@ section.claim(
 )
 section.claim(
     "proposition-1/step-real-root",
-    "X2^2 - 4*X1*X3 >= 0",
-    vars=REAL_X,
-    title="Every X comes from real parameters",
+    f"{DELTA} >= 0",
+    vars=SIZES,
+    title="The discriminant at X* is not negative",
+    uses=["proposition-1/discriminant"],
     expect="refuted",
     printed="the proof passes from X* to equation 21 with no argument",
     correction="real parameters give exactly the X with X2^2 >= 4 X1 X3",
@@ -180,8 +181,6 @@ def _(n: int, p: Fraction) -> Any:
     return less_than(0, abs(X[0]), label="|X1|")
 
 
-# The discriminant has the sign of this polynomial.
-DELTA = "((n - 1)^2*p*(1 - p) + (n - 1)*(4 - p))^2 - 6*(n - 1)*(14*p + 1) - 207"
 THRESHOLDS = dict(enumerate([29175, 64327, 78759, 86765, 91726, 95006, 97273, 98891], start=5))
 
 
