@@ -39,7 +39,7 @@ def evidence(report):
 
 def test_the_example_gives_the_same_results_on_any_number_of_workers():
     report = audit(EXAMPLE, jobs=2)
-    assert report.ok
+    assert report.ok, [result.reason for result in report]
     assert report["coins/lemma-1"].verdict == "proved"
     assert report["coins/lemma-2/step-peak"].witness == {"p": "1/2"}
     assert evidence(audit(EXAMPLE, jobs=1)) == evidence(report)
