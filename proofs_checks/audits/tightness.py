@@ -14,9 +14,10 @@ from flint import arb, ctx
 from lemmacheck.numerics.balls.values import Budget
 from lemmacheck.proofs_checks.audits.showing import show
 from lemmacheck.proofs_checks.audits.sides import ratio_of, scalar, show_side
-from lemmacheck.proofs_checks.search.probe import Probe, RationalPoint
+from lemmacheck.proofs_checks.search.probe import Probe
+from lemmacheck.proofs_checks.search.rationals import rounded
+from lemmacheck.proofs_checks.search.region import RationalPoint
 from lemmacheck.proofs_checks.search.sampling import draw, grid
-from lemmacheck.proofs_checks.search.simplest import rounded
 from lemmacheck.theory.language.printing import to_plain
 from lemmacheck.theory.language.tree import Claim
 
@@ -71,7 +72,7 @@ def highest(claim: Claim, seed: int) -> Peak | None:
 
 def _peaks(probe: Probe, point: RationalPoint) -> Iterator[Peak]:
     """Each inequality's ratio, at a short point nearby that meets the assumptions."""
-    point = dict(probe.repaired(point)[0])
+    point = dict(probe.region.moved_in(point)[0])
     for name, axis in probe.axes.items():
         if point[name].height_bits() > 20:
             choices = axis.members(rounded(point[name], DIGITS)) or [point[name]]

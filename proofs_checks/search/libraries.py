@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import math
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from flint import arb, fmpq
@@ -82,9 +83,26 @@ def generate(probe: Probe) -> None:
             if math.isfinite(score):
                 target(-score)
 
-    attempt()
+    with no_borrowed_constants():
+        attempt()
     if outcome:
         raise outcome[0]
+
+
+@contextmanager
+def no_borrowed_constants() -> Iterator[None]:
+    """Keep Hypothesis from drawing the literals of whichever modules happen to be loaded.
+
+    It has no setting for this, and a seed's witness would depend on the worker's earlier jobs.
+    """
+    from unittest import mock
+
+    from hypothesis.internal.conjecture.providers import HypothesisProvider
+
+    with mock.patch.object(
+        HypothesisProvider, "_maybe_draw_constant", lambda *args, **kwargs: None, create=True
+    ):
+        yield
 
 
 def _strategy(probe: Probe, name: str) -> Any:

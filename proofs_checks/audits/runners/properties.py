@@ -2,14 +2,12 @@
 
 import math
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
-from unittest import mock
+from contextlib import suppress
 
 import hypothesis
 from hypothesis import HealthCheck, Phase
 from hypothesis import strategies as st
 from hypothesis.errors import Flaky, Unsatisfiable, UnsatisfiedAssumption
-from hypothesis.internal.conjecture.providers import HypothesisProvider
 
 from lemmacheck.proofs_checks.audits.comparisons import Unmet
 from lemmacheck.proofs_checks.audits.context import Context
@@ -17,6 +15,7 @@ from lemmacheck.proofs_checks.audits.item import Case, Item
 from lemmacheck.proofs_checks.audits.showing import count
 from lemmacheck.proofs_checks.audits.tally import Tally, comparisons_of
 from lemmacheck.proofs_checks.result import Result
+from lemmacheck.proofs_checks.search.libraries import no_borrowed_constants
 from lemmacheck.theory.errors import InputError
 
 
@@ -73,15 +72,3 @@ def _explore(tally: Tally, cases: st.SearchStrategy[Case], trials: int, entropy:
             trial()
         except Flaky:
             raise InputError("the check gave two answers for one case") from None
-
-
-@contextmanager
-def no_borrowed_constants() -> Iterator[None]:
-    """Keep Hypothesis from drawing the literals of whichever modules happen to be loaded.
-
-    It has no setting for this, and a seed's witness would depend on the worker's earlier jobs.
-    """
-    with mock.patch.object(
-        HypothesisProvider, "_maybe_draw_constant", lambda *args, **kwargs: None, create=True
-    ):
-        yield
