@@ -145,7 +145,7 @@ def _is_list(value: object) -> bool:
 
 def _items(value: Any, what: str) -> list[Any]:
     if not _is_list(value):
-        raise InputError(f"{what} must be a list, not {value!r:.40}")
+        raise InputError(f"{what} must be a list, not {value!s:.40}")
     items = list(islice(value, MAX_ENTRIES + 1))
     check_entries(len(items))
     return items

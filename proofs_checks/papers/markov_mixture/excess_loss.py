@@ -59,7 +59,8 @@ section = Paper(NAME)
     "that spends all of the excess loss on one prompt",
     remark="no finite test can catch a wrong hidden constant, so the explicit displays are checked",
     uses=["proposition-1", "lemma-4/part-ii/corrected", "lemma-5", "lemma-6", "lemma-8"],
-    note="The theorem should ask for T0 <= n <= T - 1, the only lengths that the loss sees.",
+    note="The theorem should ask for T0 <= n <= T - 1, the only lengths that the loss sees. In "
+    "the steps T0 is the warm-up length, D is Delta_K, and rhoT is the floor under rho.",
 )
 def _(rng: Generator) -> Comparison:
     """Let a predictor minimise the loss over a class that holds the add-one rule, and let K be at

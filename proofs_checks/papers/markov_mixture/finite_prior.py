@@ -25,7 +25,6 @@ from .sampling import BLIND, finite_prior, sampling_error
 
 section = Paper(NAME)
 
-# u is log(4/delta), and b the deviation that Corollary 2 allows.
 SIZES = positive("u rho") | integers_from(1, "K")
 EQ_47 = "K >= 32*u/rho"
 B_K = "(sqrt(2*rho*u/K) + 2*u/(3*K))"
@@ -40,6 +39,8 @@ MEANS = positive("rho rhoK") | nonnegative("A AK")
     coverage="the prompt 0110 with delta = 1/20, at four times the least K that (47) admits",
     remark=BLIND,
     uses=["lemma-1", "lemma-2", "corollary-2"],
+    note="In the steps u is log(4/delta), the two predictors are AK/rhoK and A/rho, and b is the "
+    "deviation that Corollary 2 allows.",
 )
 def _(rng: Generator) -> Iterator[Comparison]:
     """If K >= 32 log(4/delta)/rho, where rho is the prompt's marginal likelihood, then with

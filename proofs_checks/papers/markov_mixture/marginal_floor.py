@@ -39,7 +39,7 @@ section = Paper(NAME)
 PRINTED_FLOOR = "4*mu/((n + 1)*2^(2*n - 1))"
 FLOOR = "4*mu/((n + 1)^2*2^(n - 1))"
 LENGTH = MU_MIN | integers_from(1, "n")
-MISPRINT = "(53) has (n + 1) 2^(2n - 1), which is too large by the factor 2^n/(n + 1)"
+MISPRINT = "(53) divides by (n + 1) 2^(2n - 1), which weakens it by the factor 2^n/(n + 1)"
 REPAIR = "(53) to (55) should have (n + 1)^2 2^(n - 1), as their proof derives"
 
 

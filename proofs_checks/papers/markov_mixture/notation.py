@@ -130,10 +130,3 @@ def ranked(tasks: MarkovTasks, prompt: TransitionCounts) -> list[int]:
     """The tasks from the least D to the greatest. By (35) exact likelihoods give that order."""
     likelihoods = tasks.likelihoods(prompt)
     return sorted(range(len(tasks)), key=likelihoods.__getitem__, reverse=True)
-
-
-def retrieval(tasks: MarkovTasks, prompt: TransitionCounts) -> tuple[int, Fraction]:
-    """k* of (10), and exp(-(n - 1) Delta), which is the runner-up's likelihood over the best."""
-    best, second = ranked(tasks, prompt)[:2]
-    likelihoods = tasks.likelihoods(prompt)
-    return best, likelihoods[second] / likelihoods[best]

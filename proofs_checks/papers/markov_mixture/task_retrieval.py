@@ -46,7 +46,6 @@ SCALED_D = (
     f"+ (N10 + N11)*{loss_text('N10/(N10 + N11)', 'q')})"
 )
 BOTH_STATES = ["N00 + N01 > 0", "N10 + N11 > 0"]
-# The best task has weight w and predicts P. The others have weight W, and V is their weighted sum.
 SPLIT = positive("w") | nonnegative("V W B") | unit("P")
 
 
@@ -72,6 +71,8 @@ def decay(tasks: MarkovTasks, prompt: TransitionCounts, best: int, rival: int) -
         *(f"theorem-1/step-{step}" for step in ["lower", "conclusion"]),
     ],
     cites=[INDUCTION_ON_TASKS],
+    note="In the steps the best task has weight w and predicts P. The others have total weight W, "
+    "V is the weighted sum of their predictions, and B is the bound.",
     cost=2,
 )
 def _(tasks: MarkovTasks) -> Iterator[Comparison]:
@@ -237,6 +238,7 @@ def best_tasks(tasks: MarkovTasks, prompt: TransitionCounts) -> list[int]:
         *(f"corollary-1/step-{step}" for step in ["difference", "bound"]),
     ],
     cites=[INDUCTION_ON_TASKS],
+    note="The steps use Theorem 1's names, with P the tied tasks' mean prediction.",
     cost=2,
 )
 def _(tasks: MarkovTasks) -> Iterator[Comparison]:
