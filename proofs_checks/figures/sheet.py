@@ -2,6 +2,7 @@
 
 import csv
 import io
+import math
 import string
 import textwrap
 from collections.abc import Mapping
@@ -86,22 +87,32 @@ class Sheet:
         style = self._style(label, theory) | style
         axes.plot(x, y, label=label, zorder=3 if theory else 2, **style)
         if band:
-            axes.fill_between(x, *band, color=style["color"], alpha=0.15, linewidth=0)
+            axes.fill_between(x, *band, color=style["color"], alpha=0.12, linewidth=0)
         for point in zip(x, y, *(band or ()), strict=True):  # type: ignore[call-overload]
             self._rows.append((axes.get_label(), label, *point))
 
-    def image(self, axes: Any, matrix: np.ndarray, *, numbers: bool = False, **style: Any) -> None:
-        """Draw a matrix with a colour bar, or with its entries written in."""
+    def image(
+        self,
+        axes: Any,
+        matrix: np.ndarray,
+        *,
+        numbers: bool = False,
+        bar: bool = True,
+        **style: Any,
+    ) -> None:
+        """Draw a matrix, with its entries written in if `numbers`, and a colour bar if `bar`."""
         shown = axes.imshow(matrix, **style)
         axes.grid(False)
         for (row, column), value in np.ndenumerate(matrix):
+            if np.isnan(value):
+                continue
             self._rows.append((axes.get_label(), f"row {row}", column, value))
             if numbers:
                 ink = "black" if np.mean(shown.to_rgba(value)[:3]) > 0.5 else "white"
                 axes.text(column, row, f"{value:.2f}", ha="center", va="center", color=ink)
         if numbers:
             axes.set(xticks=[], yticks=[], frame_on=False)
-        else:
+        if bar:
             self._canvas.colorbar(shown, ax=axes, shrink=0.8).outline.set_visible(False)
 
     def bootstrap(self, samples: ArrayLike) -> tuple[np.ndarray, tuple[np.ndarray, np.ndarray]]:
@@ -150,7 +161,7 @@ def as_png(sheet: Sheet) -> bytes:
     legend = {line.get_label(): line for axes in canvas.axes for line in axes.get_lines()}
     columns = _legend_columns(list(map(str, legend)), width)
     caption_inches = (len(caption) + 1) * _LINE_INCHES
-    below = caption_inches + (0.2 * -(-len(legend) // columns) + 0.1 if legend else 0)
+    below = caption_inches + (0.2 * math.ceil(len(legend) / columns) + 0.1 if legend else 0)
     total = _TITLE_INCHES + height + below
     canvas.set_size_inches(width, total)
     canvas.set_layout_engine("constrained", rect=(0, below / total, 1, height / total))
@@ -171,7 +182,8 @@ def as_png(sheet: Sheet) -> bytes:
 
 def _legend_columns(labels: list[str], inches: float) -> int:
     widest = max(map(len, labels), default=0)
-    return max(1, min(len(labels), int(inches / (0.55 + 0.065 * widest))))
+    rows = math.ceil(len(labels) / max(1, int(inches / (0.55 + 0.06 * widest))))
+    return math.ceil(len(labels) / rows) if labels else 1
 
 
 def _caption(sheet: Sheet, letters: int) -> list[tuple[str, str]]:

@@ -15,6 +15,7 @@ from . import (
     task_learning,
     task_retrieval,
     theorem_2,
+    theorem_2_steps,
     trained,
     trained_learning,
 )
@@ -25,6 +26,7 @@ paper.include(
     bayes.section,
     task_retrieval.section,
     theorem_2.section,
+    theorem_2_steps.section,
     finite_prior.section,
     marginal_floor.section,
     smoothing.section,

@@ -18,6 +18,7 @@ from lemmacheck.theory import MarkovTasks
 
 from .notation import PAIR, ball
 
+PRINTED, UNDER_24, REPAIRED = "equation-43", "equation-24", "repaired"
 START = "start"  # the token in front of every prompt
 Weights = dict[str, np.ndarray]
 
@@ -52,7 +53,7 @@ def embed(embedding: np.ndarray, tokens: Sequence[int | str]) -> np.ndarray:
 def attend(layer: Weights, x: np.ndarray, t: int, variant: str) -> np.ndarray:
     """Position t after the attention update: (43) for that variant, and (23) for the others."""
     p_K, p_V = layer["p_K"][t::-1], layer["p_V"][t::-1]
-    if variant != "equation-43":
+    if variant != PRINTED:
         p_K, p_V = p_K @ layer["W_K"].T, p_V @ layer["W_V"].T
     keys, values = x[: t + 1] @ layer["W_K"].T + p_K, x[: t + 1] @ layer["W_V"].T + p_V
     scores = keys @ (layer["W_Q"] @ x[t])
@@ -80,7 +81,7 @@ def limit_output(
 ) -> Fraction | arb:
     """The network's chance of a 1: a rational if the exponents are whole, and otherwise a ball."""
     units = last_hidden_units(prompt, variant)
-    exponents = units * (Fraction(2) / (1 - sum(units)) if variant == "repaired" else built_for + 1)
+    exponents = units * (Fraction(2) / (1 - sum(units)) if variant == REPAIRED else built_for + 1)
     number = Fraction if all(power.denominator == 1 for power in exponents) else ball
     weights = [
         math.prod(

@@ -16,6 +16,7 @@ PRINTED_ENTROPY = {"balanced": 0.49, "more 1s": 0.39, "fewer 1s": 0.39}
 ENTROPY_RATE = 0.5  # the binary entropy's mean over U(0, 1), in nats
 BAYES, BY_MSE = "Bayes predictor", "standard, squared loss"
 
+SMOOTHING = 9  # records of the training loss in a running mean
 PROMPTS = 1280
 PROMPTS_FOR_LEARNERS = {"quick": 200, "laptop": 640, "paper": PROMPTS}
 LENGTHS = {
@@ -39,8 +40,11 @@ def accuracies(sheet: Sheet, models: dict[str, Checkpoint], *, learners: bool) -
     return {name: np.where(guess > 0.5, chance, 1 - chance) for name, guess in predictions.items()}
 
 
-def _accuracy_panel(sheet: Sheet, title: str) -> Any:
-    return sheet.panel(title, xlabel="examples n", ylabel="accuracy")
+def _accuracy_panel(sheet: Sheet, title: str, ylabel: str = "accuracy") -> Any:
+    axes = sheet.panel(title, xlabel="examples n", ylabel=ylabel, xscale="log")
+    ticks = [n for n in (1, 2, 5, 10, 20, 40, 100) if n <= LENGTHS[sheet.preset][-1]]
+    axes.set_xticks(ticks, map(str, ticks))
+    return axes
 
 
 def _plot(sheet: Sheet, axes: Any, scores: Scores) -> None:
@@ -52,10 +56,16 @@ def _plot(sheet: Sheet, axes: Any, scores: Scores) -> None:
         sheet.curve(axes, name, LENGTHS[sheet.preset], mean, **style)
 
 
+def _plot_gaps(sheet: Sheet, title: str, scores: Scores) -> None:
+    """On the same prompts, most of the sampling error cancels from a difference."""
+    gaps = {name: values - scores[BAYES] for name, values in scores.items()}
+    _plot(sheet, _accuracy_panel(sheet, title, "accuracy less Bayes"), gaps)
+
+
 def _lead(sheet: Sheet, better: np.ndarray, worse: np.ndarray) -> tuple[float, str]:
     """The lower end of the interval for a lead in accuracy, over all lengths, and that in words."""
     mean, (low, high) = sheet.bootstrap((better - worse).mean(axis=1))
-    return float(low), f"a lead of {mean:.3f}, in {low:.3f} to {high:.3f}"
+    return float(low), f"a lead of {mean:.4f}, in {low:.4f} to {high:.4f}"
 
 
 def _finding_ahead(sheet: Sheet, text: str, better: np.ndarray, worse: np.ndarray) -> None:
@@ -83,20 +93,21 @@ def size_runs(preset: str) -> dict[tuple[str, str], Tables]:
 
 
 def draw_sizes(sheet: Sheet) -> None:
-    sheet.layout(1, 2, size=(4.2, 3.2))
+    sheet.layout(2, 2, size=(4.2, 2.8))
     for start in STARTS:
         models = {size: sheet.models[start, size] for size in SIZES}
         scores = accuracies(sheet, models, learners=True)
         _plot(sheet, _accuracy_panel(sheet, f"{start.capitalize()} initial states"), scores)
+        _plot_gaps(sheet, f"{start.capitalize()}, against the Bayes predictor", scores)
         larger = (scores["small"] + scores["standard"]) / 2
         low, measured = _lead(sheet, larger, _best(scores, ("SVM", "logistic regression")))
         sheet.finding(
-            f"{start}: the larger models match SVM and logistic regression",
+            f"with {start} states the larger models match SVM and logistic regression",
             held=low > -0.02,
             measured=f"{measured}; -0.02 is allowed",
         )
-        _finding_ahead(sheet, f"{start}: they beat 3-NN", larger, scores["3-NN"])
-        _finding_ahead(sheet, f"{start}: they beat the tiny model", larger, scores["tiny"])
+        _finding_ahead(sheet, "there they beat 3-NN", larger, scores["3-NN"])
+        _finding_ahead(sheet, "there they beat the tiny model", larger, scores["tiny"])
     describe_gpt(sheet, list(models.values()))
     describe_correlation(sheet)
     _describe_accuracy(sheet, scores)
@@ -125,7 +136,7 @@ def draw_biases(sheet: Sheet) -> None:
             _plot(sheet, axes, scores)
             ours[prior] = scores[prior]
         for prior in ("more 1s", "fewer 1s"):
-            text = f"{start}: chains with {prior} are easier than balanced ones"
+            text = f"with {start} states, {prior} are easier than balanced chains"
             _finding_ahead(sheet, text, ours[prior], ours["balanced"])
     rates = []
     for prior in PRIORS:
@@ -146,19 +157,25 @@ def entropy_runs(preset: str) -> dict[str, Tables]:
     return runs | {BY_MSE: gpt_run(preset, "standard")}
 
 
+def _running_mean(values: np.ndarray) -> np.ndarray:
+    window = min(SMOOTHING, len(values))
+    return np.convolve(values, np.full(window, 1 / window), mode="valid")
+
+
 def draw_entropy(sheet: Sheet) -> None:
-    sheet.layout(1, 2, size=(4.2, 3.2))
+    sheet.layout(1, 3, size=(3.3, 3.0))
     axes = sheet.panel("Training loss", xlabel="step", ylabel="cross-entropy (nats)")
     for size in SIZES:
         history = sheet.models[size].history
-        sheet.curve(axes, size, history["step"], history["loss"][:, 0], linewidth=0.9)
+        steps, losses = (_running_mean(history[name].ravel()) for name in ("step", "loss"))
+        sheet.curve(axes, size, steps, losses)
     standard, ends = sheet.models["standard"], history["step"][[0, -1]]
     prompts = draw_prompts(standard.config, PROMPTS, seed=sheet.rng)
     floor = _cross_entropy(prompts, bayes_predictions(standard.config, prompts)).mean()
     sheet.curve(axes, BAYES, ends, floor, theory=True)
     sheet.curve(axes, "entropy rate", ends, ENTROPY_RATE, theory=True)
-    losses = [_cross_entropy(prompts, guess) for guess in (standard.predict(prompts), prompts.mean)]
-    excess = (losses[0] - losses[1])[:, -1].mean()
+    entropy = _cross_entropy(prompts, prompts.mean)
+    excess = (_cross_entropy(prompts, standard.predict(prompts)) - entropy)[:, -1].mean()
     sheet.finding(
         "the loss comes down to the entropy rate",
         held=excess < 0.02,
@@ -167,11 +184,13 @@ def draw_entropy(sheet: Sheet) -> None:
     )
     scores = accuracies(sheet, dict(sheet.models), learners=True)
     _plot(sheet, _accuracy_panel(sheet, "Test accuracy"), scores)
+    _plot_gaps(sheet, "Against the Bayes predictor", scores)
     ours = scores["standard"]
     _finding_ahead(sheet, "accuracy rises with n", ours[:, -1:], ours[:, :1])
     _finding_ahead(sheet, "it beats every learner", ours, _best(scores, LEARNERS))
     _finding_ahead(sheet, "it beats training on the squared loss", ours, scores[BY_MSE])
     describe_gpt(sheet, [sheet.models[size] for size in SIZES])
+    sheet.note(f"The training loss is a running mean of {SMOOTHING} recorded batches.")
     _describe_accuracy(sheet, scores)
 
 

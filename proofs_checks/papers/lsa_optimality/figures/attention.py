@@ -20,7 +20,7 @@ def runs(preset: str) -> dict[tuple[str, str], Tables]:
 
 
 def relative_maps(sheet: Sheet, setup: tuple[str, str]) -> np.ndarray:
-    """Mean attention by layer, query and key, as a multiple of even attention; NaN in the future."""
+    """Mean attention by layer, query and key, over even attention's. The future is NaN."""
     model = sheet.models[setup]
     maps = model.attention(draw_prompts(model.config, PROMPTS[sheet.preset], seed=sheet.rng))
     t = np.arange(maps.shape[-1])
@@ -30,18 +30,18 @@ def relative_maps(sheet: Sheet, setup: tuple[str, str]) -> np.ndarray:
 def draw(sheet: Sheet) -> None:
     maps = {setup: relative_maps(sheet, setup) for setup in SETUPS}
     layers = len(maps[SETUPS[0]])
-    sheet.layout(layers + 1, len(SETUPS), size=(2.3, 1.9))
+    sheet.layout(layers + 1, len(SETUPS), size=(2.2, 2.0))
     for layer in range(layers):
         for task, loss in SETUPS:
-            axes = sheet.panel(f"{task}, {LOSSES[loss]}, layer {layer + 1}")
-            sheet.image(axes, maps[task, loss][layer], vmin=0, vmax=3)
+            axes = sheet.panel(f"{task}, {LOSSES[loss]}, L{layer + 1}")
+            sheet.image(axes, maps[task, loss][layer], vmin=0, vmax=2, bar=task == "regression")
     profiles = {}
     for (task, loss), by_layer in maps.items():
         by_offset = [by_layer.diagonal(-offset, 1, 2).mean(axis=1) for offset in OFFSETS]
         profiles[task, loss] = np.transpose(by_offset)
         axes = sheet.panel(f"{task}, {LOSSES[loss]}", xlabel="query - key")
         for layer, profile in enumerate(profiles[task, loss]):
-            sheet.curve(axes, f"layer {layer + 1}", OFFSETS, profile)
+            sheet.curve(axes, f"layer {layer + 1} (L{layer + 1})", OFFSETS, profile)
         sheet.curve(axes, "even attention, enough for counting", OFFSETS[[0, -1]], 1, theory=True)
     _findings(sheet, maps, profiles)
     describe_gpt(sheet, [sheet.models[SETUPS[0]]])

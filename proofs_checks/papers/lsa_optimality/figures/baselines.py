@@ -11,7 +11,7 @@ _NODES = 64
 
 
 def learner_predictions(prompts: Prompts, lengths: list[int]) -> dict[str, np.ndarray]:
-    """Each learner, fitted to a prompt's first n examples, on the next input: (prompts, lengths)."""
+    """Each learner's guess at the label after the first n examples: (prompts, lengths)."""
     from sklearn import config_context
 
     pairs = list(zip(prompts.x, prompts.y, strict=True))

@@ -45,6 +45,8 @@ def draw_convergence(sheet: Sheet) -> None:
         sheet.curve(axes, "mean of 50 restarts", epochs, mean, band=band)
         sheet.curve(axes, "exact optimum at n = 100", epochs[[0, -1]], exact_value, theory=True)
         sheet.curve(axes, "this sample's optimum", epochs[[0, -1]], sample_value, theory=True)
+        if values is not losses:
+            sheet.curve(axes, "limit of large n", epochs[[0, -1]], 0, theory=True)
     allowed = (
         3 * 0.5 / np.sqrt(model.config.training.examples)
     )  # squared errors lie about in [0, 1]
@@ -59,7 +61,7 @@ def draw_convergence(sheet: Sheet) -> None:
         measured=f"at {X[0, -1, 0]:.3f} and {X[0, -1, 2]:.3f}; exactly {xstar[0]:.3f} and "
         f"{xstar[2]:.3f} for infinitely many prompts",
     )
-    sheet.note(f"{FULL_SIZE} Both products tend to 0 with n. Bands are 90% bootstrap intervals.")
+    sheet.note(f"{FULL_SIZE} Bands are 90% bootstrap intervals.")
 
 
 CHANCES = (0.3, 0.5, 0.7)
@@ -104,7 +106,9 @@ def draw_lengths(sheet: Sheet) -> None:
         held=excess < NEAR,
         measured=f"the exact loss is at most {excess:.4f} above it; {NEAR} is allowed",
     )
-    sheet.note(f"{FULL_SIZE} Our choices: these values of p and n, and the best of 4 restarts.")
+    sheet.note(
+        f"{FULL_SIZE} Our choices: these values of p and n, and the best of 4 restarts. The dots share one seed, and so much of their sampling error."
+    )
 
 
 def bound_runs(preset: str) -> dict[int, Tables]:
@@ -121,8 +125,10 @@ def draw_bounds(sheet: Sheet) -> None:
         sheet.curve(axes, "training loss", epochs, mean, band=(mean - spread, mean + spread))
         sheet.curve(axes, "lower bound of Theorem 1", epochs[[0, -1]], lower, theory=True)
         sheet.curve(axes, "upper bound of Theorem 1", epochs[[0, -1]], upper, theory=True)
-        axes.set(xscale="log", yscale="log", ylim=(0.9 * lower, 1.2 * mean.max()))
-        axes.yaxis.set(major_formatter="{x:g}", minor_formatter="{x:g}")
+        ticks = np.geomspace(lower, (mean + spread).max(), 5).round(2)
+        axes.set(xscale="log", yscale="log")
+        axes.set_yticks(ticks, [f"{tick:.2f}" for tick in ticks])
+        axes.set_yticks([], minor=True)
         printed, excess = (0, 0.12)[d - 1], float(exact_loss(model)) - lower
         sheet.finding(
             f"for length {d + 1} the bounds differ by {printed}",

@@ -103,7 +103,9 @@ def draw_weights(sheet: Sheet) -> None:
     for variant, model in sheet.models.items():
         for name, matrix in model.weights.items():
             axes = sheet.panel(f"${name}$, {variant}")
-            sheet.image(axes, matrix[0], numbers=True, cmap="RdBu_r", vmin=-2.5, vmax=2.5)
+            sheet.image(
+                axes, matrix[0], numbers=True, bar=False, cmap="RdBu_r", vmin=-2.5, vmax=2.5
+            )
     sparse, dense = (sheet.models[variant] for variant in LINEAR)
     axes = sheet.panel("Products, sparse", xticks=[1, 2, 3], xlabel="coordinate of X")
     sheet.curve(axes, "trained", [1, 2, 3], coefficients(sparse), marker="o", linestyle="none")
@@ -115,7 +117,7 @@ def draw_weights(sheet: Sheet) -> None:
     sheet.finding(
         "no entry of the dense model is zero",
         held=smallest > 0.001,
-        measured=f"the least is {smallest:.3f}, though half of them have no gradient and never move",
+        measured=f"the least is {smallest:.3f}, though half have no gradient and never move",
     )
     A = abs(sparse.history["A"][-1, :, :, 0])
     dominant = int((A[:, 1] > A[:, 0]).sum())

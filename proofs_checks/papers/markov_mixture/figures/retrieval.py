@@ -50,7 +50,7 @@ def draw(sheet: Sheet) -> None:
         rates.append(-np.polyfit(lengths, np.log(typical[BAYES]), 1)[0])
         within = np.all(errors[BAYES] <= errors[BOUND] + 1e-12)
         sheet.finding(
-            f"for ({p}, {q}) the Bayes error stays under the bound and falls like exp(-{printed} n)",
+            f"for ({p}, {q}) the Bayes error keeps the bound and falls like exp(-{printed} n)",
             held=within and abs(rates[-1] - printed) < 0.03,
             measured=f"rate {rates[-1]:.3f}; {'no' if within else 'some'} prompt over the bound",
         )
