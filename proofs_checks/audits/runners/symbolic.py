@@ -179,13 +179,11 @@ class _Argument:
         if self.untried:
             return self.item.result("skipped", reason=f"it could not be decided: {self.untried}")
         if self.open:
-            shown = f"{self.by_form:,} of {total:,} entries have the same normal form"
-            parts = [
-                sizes,
-                self.by_form and shown,
-                f"not proved: {'; '.join(self.open[:MAX_OPEN])}",
-            ]
-            return self.item.result("tested", coverage="; ".join(filter(None, parts)))
+            parts = [sizes] if sizes else []
+            if self.by_form:
+                parts.append(f"{self.by_form:,} of {total:,} entries have the same normal form")
+            parts.append(f"not proved: {'; '.join(self.open[:MAX_OPEN])}")
+            return self.item.result("tested", coverage="; ".join(parts))
         if sizes:
             return self.item.result("tested", coverage=f"{sizes}: proved there{self._where()}")
         method = "a rational normal form" if self.by_form else "the claim engine"
