@@ -108,6 +108,7 @@ class _Bisection:
 
     def _narrow(self) -> None:
         """Simple rationals are tried by turns, for the answer is often one."""
+        assert self.bad is not None
         for turn in itertools.count():
             good, bad = self.survivors[-1], self.bad
             gap = self._tolerance(good)
@@ -129,9 +130,8 @@ class _Bisection:
 
     def _fails(self, value: fmpq, *, thorough: bool = False) -> bool:
         hunt = Hunt(with_constant(self.claim, self.name, str(value)), self.seed)
-        finding = hunt.near(list(self.failures.values())[-2:], self.deadline) or hunt.quick(
-            self.deadline
-        )
+        latest = list(self.failures.values())[-2:]
+        finding = hunt.near(latest, self.deadline) or hunt.quick(self.deadline)
         if thorough and not finding:
             finding = hunt.thorough(self.deadline)
         if finding:
@@ -147,11 +147,9 @@ class _Bisection:
         elif is_tight:
             forms = (form for form in guesses(good, 3 * DIGITS - 1) if not isinstance(form, Root))
             yield from ((coordinate_text(form), True) for form in itertools.islice(forms, 1))
-        for digits in (7, 4, 2) if bad is not None else ():
-            away = 1 if good > bad else -1
-            beyond = [
-                x
-                for x in rounded(good + away * self._tolerance(good), digits)
-                if (x - good) * away > 0
-            ]
-            yield from ((number_text(x), False) for x in self.axis.members(beyond)[:1] if x != good)
+        if bad is None:
+            return
+        room = self._tolerance(good) * (1 if good > bad else -1)
+        for digits in (7, 4, 2):
+            safer = (x for x in rounded(good + room, digits) if (x - good) * room > 0)
+            yield from ((number_text(x), False) for x in self.axis.members(safer)[:1])

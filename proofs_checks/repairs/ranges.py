@@ -62,10 +62,8 @@ class _Scan:
         for place, run in enumerate(runs):
             if len(runs) == 1 or not self._is_promising([state for _, state in run]):
                 continue
-            lows, highs = (
-                [End(self.axis.low, self.axis.low_open)],
-                [End(self.axis.high, self.axis.high_open)],
-            )
+            lows = [End(self.axis.low, self.axis.low_open)]
+            highs = [End(self.axis.high, self.axis.high_open)]
             if place > 0:
                 lows = self._ends(run[0][0], runs[place - 1][-1][0])
             if place + 1 < len(runs):

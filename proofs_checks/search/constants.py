@@ -13,20 +13,29 @@ from lemmacheck.numerics.balls.roots import Root, real_roots
 from lemmacheck.numerics.balls.values import Budget, NoValue, simplest_between, to_fraction
 from lemmacheck.proofs_checks.search.rationals import centre
 from lemmacheck.proofs_checks.search.solving import PI, TWO, apply, times
-from lemmacheck.theory.language.tree import Apply, Constant, Expr, Number, substitute
+from lemmacheck.theory.language.tree import (
+    Apply,
+    Constant,
+    Expr,
+    Number,
+    free_variables,
+    substitute,
+)
 
 HIGHEST_DEGREE = 6
 E = Constant("e")
-_UNITS = [PI, E, Apply("log", (TWO,)), Apply("sqrt", (PI,)), Apply("^", (PI, TWO))]
+_UNITS: list[Expr] = [PI, E, Apply("log", (TWO,)), Apply("sqrt", (PI,)), Apply("^", (PI, TWO))]
 _UNITS += [Apply("sqrt", (Apply("*", (TWO, PI)),)), Apply("sqrt", (E,))]
 
 
 def closed(expr: Expr, point: Mapping[str, Coordinate]) -> Expr:
-    """An expression at a point without Roots, with its rational parts worked out."""
+    """An expression with a point's values, Roots aside, and its rational parts worked out."""
 
     def fold(node: Expr) -> Expr:
         if isinstance(node, Apply):
             node = apply(node.head, *map(fold, node.args))
+        if free_variables(node):
+            return node
         with suppress(NoValue):
             value = compile_expression(node, Budget(10_000))({})
             if isinstance(value, fmpq):

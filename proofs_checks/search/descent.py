@@ -237,7 +237,8 @@ def valleys(probe: Probe) -> None:
     (name,) = probe.axes
     samples = sorted({str(s.point): s for s in probe.samples}.values(), key=lambda s: s.point[name])
     for link in (i for i, link in enumerate(probe.claim.links) if link.op != "=="):
-        margins = [(probe.margin(s, link), s.point[name]) for s in samples if s.state == "holds"]
+        holding = ((probe.margin(s, link), s.point[name]) for s in samples if s.state == "holds")
+        margins = [(margin, x) for margin, x in holding if margin is not None]
         triples = zip(margins, margins[1:], margins[2:], strict=False)
         dips = [(b[0], a[1], b[1], c[1]) for a, b, c in triples if a[0] > b[0] < c[0]]
         for dip in sorted(dips, key=lambda dip: dip[2].height_bits())[:MOST_VALLEYS]:

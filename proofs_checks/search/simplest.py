@@ -111,7 +111,9 @@ def worst(probe: Probe, point: RationalPoint) -> RationalPoint:
 
     def is_worse(sample: Sample) -> bool:
         new, old = probe.margin(sample, link), probe.margin(best, link)
-        return sample.state == "refuted" and None not in (new, old) and 1000 * new < 1001 * old
+        if sample.state != "refuted" or new is None or old is None:
+            return False
+        return bool(1000 * new < 1001 * old)
 
     for step in (0, 1, 0.5, 0.2, 0.05):
         for name, axis in probe.axes.items():

@@ -21,7 +21,12 @@ from lemmacheck.theory.language.tree import Apply, Claim, Expr, Number, Relation
 
 LARGEST_POWER = 12
 SOLVER_SECONDS = 0.5
-_ARITHMETIC = {"+": operator.add, "-": operator.sub, "*": operator.mul, "neg": operator.neg}
+_ARITHMETIC: dict[str, Any] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "neg": operator.neg,
+}
 _RELATIONS = {"<=": operator.le, "<": operator.lt, ">=": operator.ge, ">": operator.gt}
 _RELATIONS |= {"==": operator.eq, "!=": operator.ne}
 _ALGEBRAIC = {*_ARITHMETIC, "/", "sqrt", "abs", "min", "max", "floor", "ceil"}
