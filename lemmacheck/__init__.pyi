@@ -9,6 +9,7 @@ from .proofs_checks.model_checks.holding import check_model
 from .proofs_checks.report import Report
 from .proofs_checks.report_reader import read_report
 from .proofs_checks.result import Result
+from .proofs_checks.verifying import verify
 from .reports.html.page import to_html
 from .reports.markdown import to_markdown
 from .theory.errors import InputError
@@ -33,4 +34,5 @@ __all__ = [
     "to_html",
     "to_markdown",
     "train",
+    "verify",
 ]
