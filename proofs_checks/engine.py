@@ -3,14 +3,12 @@
 import time
 from typing import Any
 
-from lemmacheck.proofs_checks.provers.attempt import Attempt, Proof, prove
+from lemmacheck.proofs_checks.provers.attempt import Attempt, Proof
 from lemmacheck.proofs_checks.repairs.ranges import add_ranges
 from lemmacheck.proofs_checks.result import Result
 from lemmacheck.proofs_checks.search.hunt import Finding, Hunt
 from lemmacheck.theory.language.printing import claim_fields
 from lemmacheck.theory.language.tree import Claim
-
-__all__ = ["decide", "prove"]
 
 Fields = dict[str, Any]
 FIRST_TRY = 0.05  # the share of the time limit for a proof before the thorough search
@@ -30,30 +28,26 @@ def decide(claim: Claim, *, id: str = "claim", timeout: float = 10.0, seed: int 
 
 def _verdict(claim: Claim, start: float, timeout: float, seed: int) -> Fields:
     hunt, end = Hunt(claim, seed), start + timeout
-    outcome: Finding | Proof | None = hunt.quick(start + timeout / 2)
-    if outcome is None:
-        attempt = Attempt(claim)
-        outcome = (
-            attempt.round(0, time.monotonic() + FIRST_TRY * timeout)
-            or hunt.thorough(start + timeout / 2)
-            or attempt.rounds(0, start + PROVING * timeout)
-        )
-    if isinstance(outcome, Proof) and not hunt.admissible():
-        outcome = hunt.thorough(end) or outcome  # which looks for a point of the domain
-    if isinstance(outcome, Finding):
-        return outcome.fields()
+    if finding := hunt.quick(start + timeout / 2):
+        return finding.fields()
+    attempt = Attempt(claim)
+    proof = attempt.round(0, time.monotonic() + FIRST_TRY * timeout)
+    if not (proof and hunt.admissible()) and (finding := hunt.thorough(start + timeout / 2)):
+        return finding.fields()
     if not hunt.admissible():
-        if emptiness := Attempt(claim, vacuous=True).rounds(0, (time.monotonic() + end) / 2):
-            return {
-                **_proved(emptiness),
+        emptiness = Attempt(claim, vacuous=True).rounds((time.monotonic() + end) / 2)
+        if emptiness:
+            return _proved(emptiness) | {
                 "verdict": "skipped",
                 "reason": NO_SOLUTION,
                 "vacuous": True,
             }
-    if outcome is None and (finding := hunt.persist(end)):
+    proof = proof or attempt.rounds(start + PROVING * timeout)
+    if proof is None and (finding := hunt.persist(end)):
         return finding.fields()
-    if outcome and (hunt.admissible() or any(a.op == "==" for a in claim.assumptions)):
-        return _proved(outcome)  # an equation's solutions may have no closed form
+    # The solutions of an equation may have no closed form, so no exact point is asked for there.
+    if proof and (hunt.admissible() or any(a.op == "==" for a in claim.assumptions)):
+        return _proved(proof)
     if not hunt.admissible():
         return {"verdict": "skipped", "reason": "no point that meets the assumptions was found"}
     return {"verdict": "tested", "coverage": hunt.coverage()}

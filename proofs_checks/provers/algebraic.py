@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 from lemmacheck.proofs_checks.provers.moves import Move, Task, step
 from lemmacheck.proofs_checks.provers.polynomial import portfolio, solver
-from lemmacheck.proofs_checks.provers.shapes import transcendental
+from lemmacheck.proofs_checks.provers.shapes import HARD, complexity, transcendental
 from lemmacheck.proofs_checks.replay.rules import polynomial_problem
+from lemmacheck.proofs_checks.replay.terms import Term
 
 SECONDS_FOR_SQUARES = SECONDS_FOR_SOLVER = 2.0
 
@@ -19,7 +20,12 @@ def _using(task: Task) -> list[int]:
 def _promising(task: Task) -> bool:
     """Whether the facts say something of every atom of the goal that is not algebraic."""
     told = {atom for fact in task.samples.facts for atom in fact.term.inner_atoms}
-    return all(atom in told for atom in transcendental(task.goal.term))
+    term = task.goal.term
+    return _is_algebraic(term) or all(atom in told for atom in transcendental(term))
+
+
+def _is_algebraic(term: Term) -> bool:
+    return complexity(term) < HARD
 
 
 def _certify(task: Task, effort: int, deadline: float) -> Iterator[Move]:
@@ -40,7 +46,7 @@ def with_care(task: Task) -> Iterator[Move]:
 
 
 def by_squares(task: Task) -> Iterator[Move]:
-    if not transcendental(task.goal.term):
+    if _is_algebraic(task.goal.term) and not task.goal.term.has_binder:
         yield from _certify(task, 2, time.monotonic() + SECONDS_FOR_SQUARES)
 
 

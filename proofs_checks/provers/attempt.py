@@ -5,10 +5,10 @@ import time
 from dataclasses import dataclass
 from typing import Any
 
+from lemmacheck.proofs_checks.provers.moves import candidate
 from lemmacheck.proofs_checks.provers.narration import method_name, narrate
 from lemmacheck.proofs_checks.provers.search import Search
 from lemmacheck.proofs_checks.replay import certificate
-from lemmacheck.proofs_checks.replay.errors import Rejected
 from lemmacheck.proofs_checks.replay.reader import Goal
 from lemmacheck.theory.language.tree import Claim
 
@@ -29,12 +29,9 @@ class Attempt:
     def __init__(self, claim: Claim, *, vacuous: bool = False) -> None:
         self.claim, self.vacuous, self.search = claim, vacuous, Search()
         self.goals: list[Goal] | None = None
-        self.obstacle = ""
-        try:
+        with candidate():
             goals = certificate.contradiction_goals if vacuous else certificate.claim_goals
             self.goals = goals(claim)
-        except Rejected as error:
-            self.obstacle = str(error)
 
     @property
     def hopeless(self) -> bool:
@@ -46,13 +43,15 @@ class Attempt:
             return None
         found = {"format": certificate.VERSION, "proofs": [node.certificate() for node in nodes]}
         stored = json.loads(json.dumps(found))
-        trusts = certificate.replay(self.claim, stored, vacuous=self.vacuous)
-        known = set(certificate.hypotheses(self.claim).facts)
-        return Proof(method_name(nodes), narrate(nodes, known), trusts, stored)
+        with candidate():  # what the checker does not replay is no proof
+            trusts = certificate.replay(self.claim, stored, vacuous=self.vacuous)
+            known = set(certificate.hypotheses(self.claim).facts)
+            return Proof(method_name(nodes), narrate(nodes, known), trusts, stored)
+        return None
 
-    def rounds(self, first: int, deadline: float) -> Proof | None:
-        """The rounds from `first` on. Each leaves a share of the time for the next."""
-        for level in range(first, LAST_ROUND + 1):
+    def rounds(self, deadline: float) -> Proof | None:
+        """Every round in turn. Each leaves a share of the time for the next."""
+        for level in range(LAST_ROUND + 1):
             now = time.monotonic()
             if now >= deadline or self.hopeless:
                 break
@@ -64,4 +63,4 @@ class Attempt:
 
 def prove(claim: Claim, *, timeout: float) -> Proof | None:
     """A proof, if one is found in time. No counterexample is looked for."""
-    return Attempt(claim).rounds(0, time.monotonic() + timeout)
+    return Attempt(claim).rounds(time.monotonic() + timeout)

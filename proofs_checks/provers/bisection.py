@@ -18,7 +18,7 @@ from lemmacheck.proofs_checks.provers.solving import roots
 from lemmacheck.proofs_checks.provers.splitting import cases
 from lemmacheck.proofs_checks.replay.analysis import Box, Enclosure, halves
 from lemmacheck.proofs_checks.replay.intervals import Interval
-from lemmacheck.proofs_checks.replay.terms import BINDERS, INFINITY, Term, number, variable
+from lemmacheck.proofs_checks.replay.terms import BINDERS, Term, number, variable
 
 COARSE, FINE = 600, 30_000  # boxes
 MAX_VARIABLES = 4

@@ -158,7 +158,7 @@ def by_binomial_theorem(task: Task) -> Iterator[Move]:
                 )
                 if share := eliminate(task, known, atom):
                     yield from _use(
-                        task, share, cost=0, aside=Move(step("table", name=name, at=at))
+                        task, share, cost=1, aside=Move(step("table", name=name, at=at))
                     )
 
 

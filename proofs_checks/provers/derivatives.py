@@ -33,7 +33,7 @@ class Slope:
     effort: int
 
     def simpler_than(self, term: Term) -> bool:
-        return complexity(self.value.numerator, self.x) < max(complexity(term, self.x), 1)
+        return complexity(self.value, self.x) < max(complexity(term, self.x), 1)
 
 
 def _scales(goal: Goal, x: str) -> list[Term]:
@@ -59,7 +59,9 @@ def _all_slopes(task: Task) -> list[Slope]:
         for scale in _scales(task.goal, x) if is_continuous(term, x) else ():
             with candidate():
                 value = derivative(task.scratch(), term / scale, x)
-                effort = complexity(value.numerator) + len(value.num) + 2 * (scale != ONE)
+                effort = (
+                    complexity(value) + complexity(value, x) + len(value.num) + 2 * (scale != ONE)
+                )
                 effort += 15 * (not task.goal.context.shows(scale, "!="))
                 found.append(Slope(x, scale, value, effort))
     return sorted(found, key=lambda slope: slope.effort)

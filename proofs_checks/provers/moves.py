@@ -67,4 +67,4 @@ class Task:
 
 def candidate() -> AbstractContextManager[None, bool]:
     """Gives up one candidate, and not the whole method, if it has no normal form."""
-    return suppress(Rejected)
+    return suppress(Rejected, RecursionError)

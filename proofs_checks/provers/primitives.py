@@ -40,7 +40,8 @@ def antiderivative(context: Context, body: Term, t: str) -> Term | None:
 def _ansatz(context: Context, body: Term, t: str) -> Iterator[Term]:
     reader, x = Reader(context), variable(t)
     poles = [(f, -k) for f, k in body.factors()[1] if k < 0 and t in f.free]
-    for pole, _ in poles:
+    under_logs = [a.args[0] for a in body.atoms if a.head == "log" and t in a.free]
+    for pole in [*dict(poles), *under_logs]:
         with candidate():
             yield from _from_pole(reader, pole, t)
     raised = [atom for atom in body.atoms if atom.head in POLYNOMIAL_IN and t in atom.free]

@@ -103,7 +103,8 @@ class Samples:
     def _meets(self, point: Point) -> bool:
         for term, relation in self.facts:
             sign = point.sign(term)
-            unclear = sign is None and point.term(term).is_finite() and relation in (">=", "==")
+            tied = relation in (">=", "==") and point.term(term).is_finite()
+            unclear = sign is None and (tied or term.has_binder)
             if sign not in SIGNS[relation] and not unclear:
                 return False
         return True

@@ -28,10 +28,12 @@ from lemmacheck.proofs_checks.provers import (
 from lemmacheck.proofs_checks.provers.moves import Move, Task, candidate
 from lemmacheck.proofs_checks.provers.samples import PRECISION, Samples, connected
 from lemmacheck.proofs_checks.replay.certificate import apply
+from lemmacheck.proofs_checks.replay.errors import Rejected
 from lemmacheck.proofs_checks.replay.reader import CONVERGES, Goal
 from lemmacheck.proofs_checks.replay.rules import Step
 
 DEPTH = 7  # of a proof in the first round
+LARGE = 30  # monomials; a move that leaves a goal of this size, and much grown, is dearer
 UNGUIDED = ("polynomial", "solver", "contradict", "rewrite")  # need no samples to steer them
 ADD_FACTS = ("cases", "have", "define", "lemma", "table", "stirling", "angle-sum")
 Method = Callable[[Task], Iterable[Move]]
@@ -53,6 +55,7 @@ METHODS: list[tuple[Method, int]] = [
     (bounds.by_facts, 0),
     (integrals.evaluate, 0),
     (sums.complete_series, 0),
+    (bounds.by_binomial_theorem, 1),
     (rewriting.expand_angles, 0),
     (sides.take_logs, 0),
     (sides.exponentiate, 0),
@@ -67,7 +70,6 @@ METHODS: list[tuple[Method, int]] = [
     (sums.compare, 0),
     (sums.first_terms, 0),
     (integrals.compare, 0),
-    (bounds.by_binomial_theorem, 1),
     (derivatives.by_concavity, 0),
     (rewriting.change_variable, 0),
     (bounds.by_lemmas, 0),
@@ -123,13 +125,14 @@ class Search:
         try:
             with ctx.workprec(PRECISION):
                 return self._prove_all(goals, Move({}), level)
-        except OutOfTime:
+        except (OutOfTime, Rejected):
             return None
 
     def hopeless(self, goals: list[Goal]) -> bool:
         """Whether some goal fails at a sample point."""
-        with ctx.workprec(PRECISION):
+        with ctx.workprec(PRECISION), candidate():
             return not all(map(self._state, goals))
+        return True
 
     def _state(self, goal: Goal) -> _State | None:
         """None for a goal that fails at a sample point."""
@@ -163,26 +166,36 @@ class Search:
         ):
             return state and state.proof
         state.tried, state.task.deadline = (self.round, spare), self.deadline
-        passed = 0
+        for below in range(
+            spare + 1
+        ):  # a wrong turn is likeliest near the root, so look there first
+            for move in self._choices(state, hint, spare - below):
+                self._path.append(goal)
+                children = self._prove_all(move.left or [], move, below)
+                self._path.pop()
+                if children is not None:
+                    state.proof = Node(goal, move.step, children)
+                    return state.proof
+        return None
+
+    def _choices(self, state: _State, hint: Move | None, spare: int) -> Iterator[Move]:
+        """The viable moves that can be afforded."""
+        task, passed = state.task, 0
         for move in self._moves(state, hint):
-            blind = move.step["rule"] not in UNGUIDED and state.task.samples.empty
-            cost = move.cost + min(passed, 1 + passed // 3) + blind
             if time.monotonic() > self.deadline:
                 raise OutOfTime
-            if cost > spare or not self._viable(state.task, move):
+            blind = move.step["rule"] not in UNGUIDED and task.samples.empty
+            cost = move.cost + blind + min(passed, 1 + passed // 3)
+            if cost > spare or not self._viable(task, move):
                 continue
             if move.step["rule"] not in ADD_FACTS and any(map(self._is_open, move.left or [])):
                 continue
-            self._path.append(goal)
-            children = self._prove_all(move.left or [], move, spare - cost)
-            self._path.pop()
-            if children is not None:
-                state.proof = Node(goal, move.step, children)
-                return state.proof
-            passed += 1
-            if move.final or spare == 0:
-                break
-        return None
+            size = max((len(goal.term.num) for goal in move.left or []), default=0)
+            if cost + size // max(LARGE, 3 * len(task.goal.term.num)) <= spare:
+                yield move
+                passed += 1
+                if move.final or spare == 0:
+                    return
 
     def _is_open(self, goal: Goal) -> bool:
         """Whether a goal only restates one that it is meant to serve."""

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from lemmacheck.proofs_checks.replay.terms import ONE, ZERO, Atom, Term, make, product
 
+HARD = 20  # the complexity that each transcendental atom adds
 ALGEBRAIC = ("var", "root", "abs", "floor", "parity")
 
 
@@ -14,11 +15,16 @@ def transcendental(term: Term, x: str | None = None) -> list[Atom]:
 
 
 def complexity(term: Term, x: str | None = None) -> int:
-    """A rough measure that a useful step lowers."""
+    """A rough measure of how far a sign is from algebra, in x or in every variable."""
+    term = product(factor for factor, power in term.factors()[1] if power > 0 and power % 2)
     hard = transcendental(term, x)
+    varying = [atom for atom in term.atoms if (x in atom.free if x else atom.free)]
+    alone = all(a.free.isdisjoint(b.free) for a in hard for b in varying if a != b)
+    if not hard or (alone and len(hard) <= len(varying)):
+        return len(hard)  # each such atom can be taken as a variable
     powers = sum(int(term.num.degrees()[term.atoms.index(a)]) for a in hard if a in term.atoms)
     degree = max(term.coefficients(Atom("var", name=x)), default=0) if x else 0
-    return 20 * len(hard) + 2 * powers + len(term.num) + int(degree) if hard else 0
+    return HARD * len(hard) + 2 * powers + len(term.num) + int(degree)
 
 
 def collect(term: Term, chosen: Callable[[Atom], bool]) -> dict[Term, Term]:

@@ -35,25 +35,19 @@ def take_logs(task: Task) -> Iterator[Move]:
     if any(atom.head in BINDERS for atom in goal.term.atoms):
         return
     left, right = sides
-    if task.samples.signs(left) <= {1} and task.samples.signs(right) <= {1}:
-        move = step("both-sides", apply="log", left=left, over=ONE)
-        powers = any(transcendental(atom.args[0]) for atom in transcendental(goal.term))
-        simple = len(goal.term.free) == 1 and all(
-            atom.head == "exp" for atom in transcendental(goal.term)
-        )
-        wait = not (_is_plain(left) and _is_plain(right)) or (
-            simple and not powers and _has_rate(goal.term)
-        )
-        yield Move(move, cost=int(wait))
-    elif goal.relation in (">", ">="):
-        doubtful = right if task.samples.signs(left) <= {1} else left
-        yield cases(doubtful, ">", cost=int(not goal.context.shows(doubtful, ">=")))
+    doubtful = [side for side in sides if not task.samples.allow(side, ">=")]
+    if not doubtful:
+        plain = _is_plain(left) and _is_plain(right) and not _has_rate(goal.term)
+        yield Move(step("both-sides", apply="log", left=left, over=ONE), cost=int(not plain))
+    elif goal.relation in (">", ">=") and _is_plain(doubtful[0]):
+        yield cases(doubtful[0], ">", cost=1)
 
 
 def _has_rate(term: Term) -> bool:
-    """A single exp(c*x), against a polynomial, is met more simply by differentiating."""
+    """A single exp(c*x), against a polynomial in x, is met more simply by differentiating."""
     hard = transcendental(term)
-    return len(hard) == 1 and hard[0].args[0].atom is not None
+    rate = hard[0].args[0].atom if len(hard) == 1 and hard[0].head == "exp" else None
+    return rate is not None and rate.head == "var" and rate in term.atoms
 
 
 def _logs(task: Task, term: Term) -> tuple[Term, Term, Term] | None:

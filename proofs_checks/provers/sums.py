@@ -8,6 +8,7 @@ from flint import fmpq
 
 from lemmacheck.proofs_checks.provers.moves import Move, Task, candidate, step
 from lemmacheck.proofs_checks.provers.primitives import antiderivative, antidifference
+from lemmacheck.proofs_checks.provers.rewriting import by_equations
 from lemmacheck.proofs_checks.provers.shapes import part_with
 from lemmacheck.proofs_checks.provers.splitting import kinks
 from lemmacheck.proofs_checks.replay.binders import binders_in, gather, opened
@@ -65,7 +66,12 @@ def align(task: Task) -> Iterator[Move]:
             yield Move(step("cut", which=which, at=other.args[2]))
         elif early and early > 0:
             yield Move(step("cut", which=which, at=other.args[1] - 1))
-        elif late is None and early == 0 and task.goal.context.ordered(other.args[2], atom.args[2]):
+        elif (
+            late is None
+            and early == 0
+            and not other.args[2].infinite
+            and task.goal.context.ordered(other.args[2], atom.args[2])
+        ):
             yield Move(step("cut", which=which, at=other.args[2]))
         elif other.args[0] == atom.args[0] and other.args[2] == INFINITY and other not in own:
             yield from _against(task, atom, other)
@@ -145,7 +151,7 @@ def _integral_tests(whole: Gathered) -> Iterator[Term]:
         whole.name, *whole.atom.args[1:], False
     )
     if primitive := antiderivative(real, whole.body, whole.name):
-        for shift in (fmpq(1, 2), 0, 1):
+        for shift in (0, 1, fmpq(1, 2)):
             with candidate():
                 yield Reader(real).at(whole.name, k - shift, primitive)
         slope = derivative(Reader(real), whole.body, whole.name)
@@ -162,7 +168,8 @@ def compare(task: Task) -> Iterator[Move]:
     for whole in task.cached(gathered, "sum") if goal.relation in (">", ">=") else ():
         _, low, high = whole.atom.args
         yield whole.termwise(ZERO)
-        yield from (whole.termwise(primitive, cost) for primitive in _integral_tests(whole))
+        for number, primitive in enumerate(_integral_tests(whole)):
+            yield whole.termwise(primitive, cost + (number > 1))
         for end in (low, high) if high != INFINITY else ():
             with candidate():
                 level = task.scratch().at(whole.name, end, whole.body)
@@ -199,6 +206,7 @@ def converge(task: Task) -> Iterator[Move]:
     if not atom.free:
         yield Move(step("enclosed"))
     yield from kinks(task)
+    yield from by_equations(task)
     for whole in gathered(task, "sum"):
         arguments = {"index": whole.name, "plus": ZERO}
         if found := antidifference(whole.inner.context, whole.body, whole.name):

@@ -48,6 +48,7 @@ CONVERGENCE_RULES: dict[str, Rule] = {
     "table": table.entry,
     "cases": rules.cases,
     "have": rules.have,
+    "rewrite": rules.rewrite,
     "reindex": binders.reindex,
     "cut": binders.cut,
 }

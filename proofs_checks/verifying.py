@@ -1,0 +1,73 @@
+"""`verify`: replays a report's proofs and witnesses against the claims' own text, with no search."""
+
+import os
+from dataclasses import dataclass, field
+
+from lemmacheck.proofs_checks.repairs.recheck import check_repairs
+from lemmacheck.proofs_checks.replay.certificate import replay
+from lemmacheck.proofs_checks.replay.errors import Rejected, require
+from lemmacheck.proofs_checks.replay.witness import check_witness
+from lemmacheck.proofs_checks.report import Report
+from lemmacheck.proofs_checks.report_reader import read_report
+from lemmacheck.proofs_checks.result import Result, Verdict
+from lemmacheck.theory.errors import InputError
+from lemmacheck.theory.language.claims import read_claim
+from lemmacheck.theory.language.tree import Claim
+
+
+@dataclass(frozen=True, kw_only=True)
+class Replay:
+    """What became of one result. `replayed` is None where it holds nothing to replay."""
+
+    id: str
+    statement: str
+    verdict: Verdict
+    replayed: bool | None
+    trusts: list[str] = field(default_factory=list)
+    reason: str | None = None
+
+
+def verify(report: Report | Result | str | os.PathLike[str]) -> list[Replay]:
+    """Replay each result of a JSON report's file, of a `Report`, or a single `Result`."""
+    if isinstance(report, Result):
+        return [_replay(report)]
+    return list(map(_replay, report if isinstance(report, Report) else read_report(report)))
+
+
+def _replay(result: Result) -> Replay:
+    def outcome(replayed: bool | None, reason: str | None, trusts: list[str]) -> Replay:
+        names = {"id": result.id, "statement": result.statement}
+        return Replay(
+            **names, verdict=result.verdict, replayed=replayed, trusts=trusts, reason=reason
+        )
+
+    decided = result.verdict in ("proved", "refuted", "undefined") or result.vacuous
+    if result.vars is None and result.certificate is None and result.kind not in (None, "claim"):
+        return outcome(None, "not a typed claim; run the audit to repeat it", result.trusts or [])
+    if not (decided or result.best):
+        return outcome(None, "it has no proof and no witness", [])
+    try:
+        claim = read_claim(result.statement, result.vars, result.assume)
+        trusts = _evidence(claim, result) if decided else []
+        return outcome(True, None, sorted({*trusts, *check_repairs(claim, result)}))
+    except (Rejected, InputError) as error:
+        return outcome(False, str(error), [])
+
+
+def _evidence(claim: Claim, result: Result) -> list[str]:
+    """Checks what supports the verdict, and returns what that takes on trust."""
+    if result.verdict in ("refuted", "undefined"):
+        require(result.witness is not None, "there is no witness")
+        witness = result.witness or {}
+        require(all(isinstance(value, str) for value in witness.values()), "a witness is not text")
+        found = check_witness(claim, witness, result.verdict)
+        stated = (result.values, result.link, result.part)
+        require(
+            (found.values, found.link, found.part) == stated, "the witness's values are misstated"
+        )
+        return []
+    require(result.certificate, "there is no certificate")
+    require(result.vacuous == (result.verdict == "skipped"), "the verdict does not fit its proof")
+    trusts = replay(claim, result.certificate or {}, vacuous=result.vacuous)
+    require(result.trusts == trusts, "the result does not name exactly what its proof trusts")
+    return trusts
