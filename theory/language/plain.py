@@ -71,7 +71,7 @@ def parse_name(text: str) -> str:
 
 def is_reserved(name: str) -> bool:
     """Whether a name is a variable only once it is declared."""
-    return name in _CONSTANTS or (name in FUNCTIONS and name not in _OFTEN_VARIABLES)
+    return name in (*_CONSTANTS, "and") or (name in FUNCTIONS and name not in _OFTEN_VARIABLES)
 
 
 @functools.cache

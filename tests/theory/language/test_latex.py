@@ -86,6 +86,8 @@ def test_random_claims_are_read_back_as_printed(random_claim):
         (r"\text{ for integers $x \ge 2$}", {"x": "int [2, oo)"}, []),
         (r"\text{ for } x = 0, 1, \dots, y", {"x": "int [0, oo)", "y": "real"}, ["x <= y"]),
         (r"\text{ if } 0 < x, y < 1", dict.fromkeys("xy", "real (0, 1)"), []),
+        (r"\hspace{1cm} x > 0", {"x": "real (0, oo)"}, []),
+        (r"\ \ \ x > 0", {"x": "real (0, oo)"}, []),
         (r"\text{ if } x + y = 1", dict.fromkeys("xy", "real"), ["x + y == 1"]),
     ],
 )

@@ -6,6 +6,7 @@ from lemmacheck.theory.language.latex.choices import Choices, Unreadable
 from lemmacheck.theory.language.latex.tokens import ENDS_OPERAND, Token
 
 MAX_OPEN_PAIRINGS = 256  # ways to pair the bars so far that are followed at once
+_MOST_ODDITIES = 2
 _CANNOT_START = ("TIMES", "SLASH", "STAR", "UP", "DOWN", "BANG", "CLOSE", "RBRACE", "COMMA")
 
 Pairing = tuple[bool, ...]  # for each bar, whether it opens
@@ -49,18 +50,17 @@ def _pairings(tokens: list[Token], bars: list[int]) -> list[Pairing]:
             if following not in _CANNOT_START:
                 odd = after_operand and following == "SIGN"
                 successors.append(((*pairing, True), depth + 1, oddities + odd))
-        states = [state for state in successors if state[2] <= 2]
+        states = [state for state in successors if state[2] <= _MOST_ODDITIES]
         if len(states) > MAX_OPEN_PAIRINGS:
             states = sorted(states, key=lambda state: (state[2], state[1]))[:MAX_OPEN_PAIRINGS]
     complete = [(oddities, pairing) for pairing, depth, oddities in states if depth == 0]
-    return [pairing for oddities, pairing in sorted(complete) if oddities == min(complete)[0]]
+    complete.sort()
+    return [pairing for oddities, pairing in complete if oddities == complete[0][0]]
 
 
 def _after_operand(tokens: list[Token], position: int, pairing: Pairing) -> bool:
     before = [token.kind for token in tokens[max(0, position - 2) : position]]
     if before[-1:] == ["BAR"]:
         return not pairing[-1]
-    return before in (["UP", "STAR"], ["DOWN", "SIGN"]) or before[-1:] in _OPERAND_ENDS
-
-
-_OPERAND_ENDS = [[kind] for kind in ENDS_OPERAND]
+    ends_script = before in (["UP", "STAR"], ["DOWN", "SIGN"])
+    return ends_script or (bool(before) and before[-1] in ENDS_OPERAND)

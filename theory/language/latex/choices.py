@@ -46,7 +46,7 @@ def only_reading(
             return reading
         readings = (show(reading), show(read(Choices(True))))
     except Unreadable as error:
-        raise InputError(message(error.offset, str(error))) from None
+        raise InputError(message(error.offset, printable(str(error), 300))) from None
     offset, question = choices.first
     one, other = (printable(shown, _LONGEST_READING) for shown in readings)
     raise InputError(message(offset, f"ambiguous, since {question}; it is `{one}` or `{other}`"))

@@ -14,7 +14,6 @@ from lemmacheck.theory.language.tree import FUNCTIONS, Apply, Constant, Expr
 if TYPE_CHECKING:
     from lemmacheck.theory.language.latex.reader import Reader
 
-_BRACKETS = ("round", "square", "curly")
 _ALWAYS_BRACKETED = ("min", "max", "gamma", "beta", "abs", "floor", "ceil", "sqrt")
 _ENDS_ARGUMENT = (*OPERATORS, "FUNCTION", "BIG", "INTEGRAL", "COMMA")
 _RECIPROCALS = {"sec": "cos", "csc": "sin", "sech": "cosh", "coth": "tanh"}
@@ -29,19 +28,21 @@ def read_function(reader: Reader, name: Item, queue: deque[Item]) -> Expr:
         over_set = name.value in ("min", "max")
         cause = f"a {name.value} over a set" if over_set else f"this script on {name.value}"
         raise Unreadable(name.start, f"claims cannot hold {cause}")
-    if queue and (
-        queue[0].kind == "GROUP" or queue[0].kind == "FENCE" and queue[0].value in _BRACKETS
-    ):
+    if queue and (queue[0].kind == "GROUP" or _is_bracket(queue[0])):
         return _bracketed(reader, name, queue)
     if name.value in _ALWAYS_BRACKETED:
         raise Unreadable(name.start, f"{name.value} needs brackets around its arguments")
     return _apply(reader, name, [_bare_argument(reader, name, queue)])
 
 
+def _is_bracket(item: Item) -> bool:
+    return item.kind == "FENCE" and item.value in ("round", "square", "curly")
+
+
 def _bracketed(reader: Reader, name: Item, queue: deque[Item]) -> Expr:
     bracket = queue.popleft()
     inside = bracket.parts[0]
-    if len(inside) == 1 and inside[0].is_bare("FENCE") and inside[0].value in _BRACKETS:
+    if len(inside) == 1 and _is_bracket(inside[0]) and not inside[0].scripts:
         inside = inside[0].parts[0]
     cuts = [position for position, item in enumerate(inside) if item.kind == "COMMA"]
     rows = [inside[a + 1 : b] for a, b in zip([-1, *cuts], [*cuts, len(inside)], strict=True)]
@@ -50,9 +51,8 @@ def _bracketed(reader: Reader, name: Item, queue: deque[Item]) -> Expr:
         if bracket.scripts and reader.choices.ask(bracket.start, _inside(name, "the script")):
             scripted = reader.scripted(arguments[0], bracket.scripts, bracket.start)
             return _apply(reader, name, [scripted])
-        if _may_take_next(name, bracket, queue) and reader.choices.ask(
-            queue[0].start, _inside(name, "this bracket")
-        ):
+        question = _inside(name, "this bracket")
+        if _may_take_next(name, bracket, queue) and reader.choices.ask(queue[0].start, question):
             arguments = [Apply("*", (arguments[0], reader.factor(queue, name.start)))]
     return reader.scripted(_apply(reader, name, arguments), bracket.scripts, bracket.start)
 
@@ -65,7 +65,7 @@ def _may_take_next(name: Item, bracket: Item, queue: deque[Item]) -> bool:
 
 def _bare_argument(reader: Reader, name: Item, queue: deque[Item]) -> Expr:
     """A numeral and letters set close together, up to the next operator or function."""
-    taken = list(queue)[:1]
+    taken = [queue[0]] if queue else []
     run = [("*", reader.factor(queue, name.start, enclosed=True))]
     takes_all = False
     while queue and queue[0].kind not in _ENDS_ARGUMENT:
@@ -85,6 +85,8 @@ def _continues(taken: list[Item], item: Item) -> bool:
     """Whether a factor is plainly one more letter of an argument such as `2 pi x`."""
     last, letters = taken[-1], ("LETTER", "ACCENT")
     if last.kind not in ("NUMBER", *letters) or last.script("BANG") is not None:
+        return False
+    if "Gamma" in (last.value, item.value):
         return False
     repeated = any(item.is_bare(other.kind, other.value) for other in taken if not other.scripts)
     exponential = item.value == "e" and item.script("UP")

@@ -22,9 +22,8 @@ MAX_JOINTS = 500  # relations, rows, columns and punctuation marks in one displa
 _SPACING = ("ALIGN", "QUAD")
 _SEPARATORS = (*_SPACING, "COMMA", "STOP")
 _CONDITION = re.compile(r"[\s(,]*(for|if|when|whenever|where|with|provided)\b", re.IGNORECASE)
-_REMARK = re.compile(
-    r"[\s(\[,]*(by|since|because|using|from|as (desired|claimed|required))\b", re.I
-)
+_REMARK = re.compile(r"[\s(\[,]*(by|since|because|using|from|as (desired|claimed))\b", re.I)
+_RESTRICTS = re.compile(r"\b(even|odd|large|small|integers?|positive|negative|prime)\b")
 _AND = re.compile(r"[\s,]*and[\s,]*")
 
 
@@ -107,7 +106,7 @@ def _continues(chain: list[Token], row: list[Token]) -> bool:
         return True
     if first.kind not in OPERATORS:
         return False
-    if first.value != "-" or not _compares(row) or not _compares(chain):
+    if first.value != "-" or not compares(row) or not compares(chain):
         return True
     before_comparison = split(row, COMPARISONS)[0][0]
     if row[0].kind not in _SPACING and before_comparison[-1].kind == "ALIGN":
@@ -115,7 +114,7 @@ def _continues(chain: list[Token], row: list[Token]) -> bool:
     raise Unreadable(first.start, "this row may go on from the last, or start a new claim")
 
 
-def _compares(tokens: list[Token]) -> bool:
+def compares(tokens: list[Token]) -> bool:
     return any(token.kind in COMPARISONS for _, token in outermost(tokens))
 
 
@@ -123,43 +122,38 @@ def _split_row(row: list[Token]) -> tuple[list[list[Token]], list[Token]]:
     """The statements of a row, and its conditions. A remark is dropped."""
     if (opening := _stripped(row)) and _says(_CONDITION, opening):
         cuts = [i for i, token in outermost(opening) if token.kind in ("STOP", "QUAD", "COMMA")]
-        if cuts and _compares(rest := opening[cuts[-1] + 1 :]) and not is_bound(rest):
+        if cuts and compares(rest := opening[cuts[-1] + 1 :]) and not is_bound(rest):
             return [rest], _stripped(opening[: cuts[-1]])
     statements: list[list[Token]] = []
     while True:
         cut = _end_of_statement(row)
         head, rest = row[:cut], _unbracketed(_stripped(row[cut:]))
-        if _stripped(head):
-            statements.append(head)
+        statements += [head] if _stripped(head) else []
         if not rest or _is_remark(rest):
             return statements, []
         if _says(_CONDITION, rest):
             return statements, rest
-        if rest[0].kind == "TEXT" and _AND.fullmatch(rest[0].value):
-            rest = rest[1:]
-        elif (
-            statements and row[cut].kind != "ALIGN" and _is_unmarked_condition(statements[-1], rest)
-        ):
+        if rest[0].kind == "TEXT" and not _AND.fullmatch(rest[0].value):
+            raise Unreadable(rest[0].start, f'the words "{rest[0].value:.40}" are not understood')
+        unmarked = statements and rest[0].kind != "TEXT" and row[cut].kind != "ALIGN"
+        if unmarked and _is_condition(statements[-1], rest):
             return statements, rest
-        row = rest
+        row = rest[1:] if rest[0].kind == "TEXT" else rest
 
 
 def _end_of_statement(row: list[Token]) -> int:
+    """At punctuation, at a phrase, or at a space too wide to lie inside a product."""
     compared, last = False, None
-    tokens = list(outermost(row))
-    for number, (position, token) in enumerate(tokens):
+    for position, token in outermost(row):
         if token.kind in ("COMMA", "STOP") or (token.kind == "TEXT" and _is_phrase(token)):
             return position
-        if token.kind in _SPACING:
-            following = next(
-                (t for _, t in tokens[number : number + 20] if t.kind not in _SPACING), token
-            )
-            goes_on = following.kind in OPERATORS + COMPARISONS and following.value != "-"
-            goes_on = goes_on or (following.value == "-" and not _compares(row[position:]))
-            if compared and last in ENDS_OPERAND and not goes_on:
-                return position
-        else:
+        if token.kind not in _SPACING:
             compared, last = compared or token.kind in COMPARISONS, token.kind
+        elif last in ENDS_OPERAND and (compared or token.kind == "QUAD"):
+            rest = [later for later in row[position:] if later.kind not in _SPACING]
+            joined = bool(rest) and rest[0].kind in OPERATORS + COMPARISONS
+            if not joined or (rest[0].value == "-" and compared and compares(rest)):
+                return position
     return len(row)
 
 
@@ -174,7 +168,8 @@ def _says(pattern: re.Pattern[str], tokens: list[Token]) -> bool:
 
 def _is_remark(tokens: list[Token]) -> bool:
     only_words = len(tokens) == 1 and tokens[0].kind == "TEXT" and tokens[0].value[:1] == "("
-    return _says(_REMARK, tokens) or (only_words and not _says(_CONDITION, tokens))
+    restricts = _says(_CONDITION, tokens) or _RESTRICTS.search(tokens[0].value)
+    return _says(_REMARK, tokens) or (only_words and not restricts)
 
 
 def _stripped(tokens: list[Token]) -> list[Token]:
@@ -200,15 +195,15 @@ def is_bound(tokens: list[Token]) -> bool:
     unbarred = [[token for token in side if token.value != "abs"] for side in sides]
     numeric = [all(t.kind != "LETTER" or t.value == "pi" for t in side) for side in unbarred]
     letters = [is_letter(side) for side in unbarred]
-    return any(letters) and all(map(max, letters, numeric)) and _compares(tokens)
+    return any(letters) and all(map(max, letters, numeric)) and compares(tokens)
 
 
-def _is_unmarked_condition(statement: list[Token], rest: list[Token]) -> bool:
+def _is_condition(statement: list[Token], rest: list[Token]) -> bool:
     """After a comma, `x > 0` is a condition by custom, and `sin x <= x` is a second claim."""
     if is_bound(rest) and not is_bound(statement):
         return True
     plain = all(token.kind not in ("FUNCTION", "PAIR", "UP", "ROOT", "BIG") for token in rest)
-    if _compares(rest) and (plain or is_letter(split(rest, COMPARISONS)[0][0])):
+    if compares(rest) and (plain or is_letter(split(rest, COMPARISONS)[0][0])):
         cause = r"this may be a condition or a second claim; put \text{for} or \text{and} before it"
         raise Unreadable(rest[0].start, cause)
     return False

@@ -12,7 +12,7 @@ from lemmacheck.theory.language.latex import wording
 from lemmacheck.theory.language.latex.formulas import Formula
 from lemmacheck.theory.language.latex.hypotheses import Hypotheses
 from lemmacheck.theory.language.latex.knowledge import Knowledge
-from lemmacheck.theory.language.latex.layout import is_bound, is_letter
+from lemmacheck.theory.language.latex.layout import compares, is_bound, is_letter
 from lemmacheck.theory.language.latex.tokens import COMPARISONS, Token, split
 from lemmacheck.theory.language.latex.wording import CONCLUDING, CUES, SENTENCE_END
 
@@ -91,7 +91,7 @@ class _Run:
             self._assume(formula, self.adjectives, after)
         elif self.members and not earlier_sentences and self._goes_on(words, formula.tokens):
             own = words[words.index("and") + 1 :] if words else []
-            shared = [] if _compares(formula.tokens) else self.adjectives
+            shared = [] if compares(formula.tokens) else self.adjectives
             self._assume(formula, own or shared, after)
         else:
             self._pass_over(formula, words, after)
@@ -102,13 +102,13 @@ class _Run:
         if words:
             return "and" in words and not CONCLUDING & set(words)
         names_first = self.cue == "let" and is_letter(split(tokens, COMPARISONS)[0][0])
-        return names_first or not _compares(tokens) or is_bound(tokens)
+        return names_first or not compares(tokens) or is_bound(tokens)
 
     def _pass_over(self, formula: Formula, words: list[str], after: str) -> None:
         concluded = CONCLUDING & set(words[-4:]) or (self.members and after.startswith("."))
         vague = any(token.kind == "VAGUE" for token in formula.tokens)
         described = re.match(r"\s*(is|are|be)\b", after)
-        if vague or (not concluded if _compares(formula.tokens) else described):
+        if vague or (not concluded if compares(formula.tokens) else described):
             self._doubt(formula)
 
     def _doubt(self, formula: Formula) -> None:
@@ -136,7 +136,7 @@ class _Run:
         whole_line = not found.relations and (real or "real" in adjectives)
         if whole_line and self.cue == "for" and self.may_restate and not self.members:
             self.known.forget_bounds(found.names)
-        if self.cue in ("for", "given") or _compares(formula.tokens):
+        if self.cue in ("for", "given") or compares(formula.tokens):
             self.known.learn(found, said_real=real)
         self._describe(found, adjectives)
         described = wording.description(after)
@@ -153,10 +153,6 @@ class _Run:
         self.known.learn(said, said_real="real" in words)
         if odd := wording.not_understood(words):
             self.known.doubt_names(member.names, f'"{" ".join(odd):.60}" in the text was not read')
-
-
-def _compares(tokens: list[Token]) -> bool:
-    return any(token.kind in COMPARISONS for token in tokens)
 
 
 def _defines_function(tokens: list[Token]) -> bool:

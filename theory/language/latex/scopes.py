@@ -40,9 +40,8 @@ def _braces_matter(before: list[Item], group: Item, after: list[Item]) -> bool:
         return False
     is_term = all(item.value == "+" or item.kind == "COMMA" for item in before[-1:])
     is_term = is_term and all(item.kind in ("SIGN", "COMMA") for item in after)
-    signed = term_starts(inside) or (
-        inside[0].kind == "SIGN" and before and before[-1].ends_operand
-    )
+    after_operand = bool(before) and before[-1].ends_operand
+    signed = term_starts(inside) or (inside[0].kind == "SIGN" and after_operand)
     return bool(group.scripts or (signed and not is_term))
 
 
@@ -82,15 +81,12 @@ def _differential(row: list[Item]) -> int | None:
         if _is_d(d) and letter.kind in ("LETTER", "ACCENT") and not letter.script("UP")
     ]
     upright = [position for position in found if row[position].kind == "DIFFERENTIAL"]
-    last = [
-        position
-        for position in found
-        if all(
-            item.kind in OPERATORS or item.kind == "INTEGRAL" or _is_d(item)
-            for item in row[position + 2 : position + 3]
-        )
-    ]
+    last = [position for position in found if _ends_term(row[position + 2 : position + 3])]
     return next(iter(upright or last or found), None)
+
+
+def _ends_term(following: list[Item]) -> bool:
+    return all(item.kind in (*OPERATORS, "INTEGRAL") or _is_d(item) for item in following)
 
 
 def _is_d(item: Item) -> bool:

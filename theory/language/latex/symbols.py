@@ -52,20 +52,17 @@ class Symbols:
         name = self._usual_spelling(name)
         if item.kind == "WORD" and name == "e":
             return CONSTANT_BY_VALUE["e"] if self._is_variable("e") else Constant("e"), scripts
-        if not self._is_variable(name) and name in _NOTATIONS and _bracket_follows(queue):
-            raise Unreadable(item.start, f"claims cannot hold {_NOTATIONS[name]}")
         constant = name in CONSTANT_BY_VALUE and not self._is_variable(name)
-        if (
-            not constant
-            and not self._is_variable(name)
-            and (item.kind == "WORD" or is_reserved(name))
-        ):
+        known = constant or self._is_variable(name)
+        if not known and name in _NOTATIONS and _bracket_follows(queue):
+            raise Unreadable(item.start, f"claims cannot hold {_NOTATIONS[name]}")
+        if not known and (item.kind == "WORD" or is_reserved(name)):
             raise Unreadable(item.start, f"{name:.40} is not a known function or a declared name")
-        if _bracket_follows(queue) and not scripts and not queue[0].gap:
-            self._note_bracket(name, item.start, queue[0], known=constant)
-        elif not _bracket_follows(queue) or queue[0].gap:
+        if not _bracket_follows(queue) or queue[0].gap:
             self._elsewhere.add(name)
-        elif not constant and not self._is_variable(name):
+        elif not scripts and _holds_arguments(queue[0]):
+            raise Unreadable(item.start, _may_be_function(name))
+        elif not known:
             self._before_bracket.setdefault(name, item.start)
         return Constant(name) if constant else Variable(name), scripts
 
@@ -74,16 +71,6 @@ class Symbols:
         for name, start in self._before_bracket.items():
             if name not in self._elsewhere:
                 raise Unreadable(start, _may_be_function(name) + f", or declare {name}")
-
-    def _note_bracket(self, name: str, start: int, bracket: Item, known: bool) -> None:
-        inside = bracket.parts[0]
-        lone = len(inside) == 1 and all(script.kind == "DOWN" for script in inside[0].scripts)
-        lone_letter = lone and inside[0].kind in ("LETTER", "ACCENT")
-        lone_number = lone and inside[0].kind == "NUMBER" and not bracket.scripts
-        if lone_letter or lone_number or _has_comma(bracket):
-            raise Unreadable(start, _may_be_function(name))
-        if not known and not self._is_variable(name):
-            self._before_bracket.setdefault(name, start)
 
     def _is_variable(self, name: str) -> bool:
         return name in self._declared or name in self._bound
@@ -94,15 +81,23 @@ class Symbols:
         if name in self._declared or VARIANTS.get(base) in self._letters:
             return name
         base = VARIANTS.get(base, base)
-        others = [f"var{base}"] * (f"var{base}" not in self._letters) + ["eps"] * (
-            base == "epsilon"
-        )
-        spellings = [spelling + joint + rest for spelling in [base, *others]]
+        bases = [base] if f"var{base}" in self._letters else [base, f"var{base}"]
+        bases += ["eps"] if base == "epsilon" else []
+        spellings = [spelling + joint + rest for spelling in bases]
         return next((known for known in spellings if known in self._declared), spellings[0])
 
 
 def _bracket_follows(queue: deque[Item]) -> bool:
     return bool(queue) and queue[0].kind == "FENCE" and queue[0].value in ("round", "square")
+
+
+def _holds_arguments(bracket: Item) -> bool:
+    """Nobody brackets a list, a lone letter or a lone numeral in order to multiply by it."""
+    inside = bracket.parts[0]
+    if len(inside) != 1 or any(script.kind != "DOWN" for script in inside[0].scripts):
+        return _has_comma(bracket)
+    is_numeral = inside[0].kind == "NUMBER" and not bracket.scripts
+    return is_numeral or inside[0].kind in ("LETTER", "ACCENT")
 
 
 def _has_comma(bracket: Item) -> bool:

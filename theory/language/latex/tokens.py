@@ -23,6 +23,8 @@ ENDS_OPERAND = ("DIGIT", "LETTER", "WORD", "INFINITY", "CLOSE", "RBRACE", "BANG"
 _NEXT = re.compile(
     r"""(?P<nothing>\s+|%[^\n]*)
     |(?P<row_end>\\\\\*?(\[\s*-?[\d.]+\s*[a-z]{2}\s*\])?)
+    |(?P<wide>((\\[; ]|~|\\enspace)\s*){2,}|\\hspace\*?\{[^-{}][^{}]{0,40}\}|\\hfill\b)
+    |(?P<scientific>(?<!frac)(?<![\^_])[0-9][0-9.]{0,30}[eE][-+]?[0-9]+)
     |(?P<environment>\\(begin|end)\s*\{(?P<name>\w+)\*?\})
     |(?P<size>\\(left|right|mleft|mright|middle|[bB]igg?[lrm]?)(?![A-Za-z])(\s*\.)?)
     |(?P<old_font>\{\s*\\rm\s+(?P<word>[A-Za-z]+)\s*\})
@@ -97,6 +99,11 @@ class _Scanner:
         match found.lastgroup:
             case "row_end":
                 self._emit("ROW", "", start)
+            case "wide":
+                self._emit("QUAD", "", start)
+            case "scientific":
+                cause = rf"{text:.40} may have e in it, or a power of ten; write \cdot e or 10^{{}}"
+                self._emit("UNKNOWN", cause, start)
             case "environment":
                 return self._environment(found)
             case "size":
@@ -142,13 +149,13 @@ class _Scanner:
     def _letters(self, run: str, start: int) -> None:
         """A run of letters is a product, unless it is a declared name or lacks a backslash."""
         function = _BARE_FUNCTION.fullmatch(run)
-        if self._after("DOWN", "LBRACE"):
-            self._each_letter(run, start)
-        elif self._after("UP") or self._after("DOWN"):
+        if self._after("UP") or self._after("DOWN"):
             self._emit("LETTER", run[0], start)
             self._letters(run[1:], start + 1)
         elif run in self.variables:
             self._emit("LETTER", run, start)
+        elif self._after("DOWN", "LBRACE"):
+            self._each_letter(run, start)
         elif function or (run == "ln" and "l" not in self.variables):
             before, name = function.groups() if function else ("", run)
             self._each_letter(before, start)

@@ -96,7 +96,7 @@ GAPS = frozenset([r"\,", r"\:", r"\;", r"\>", "\\ ", "\\\n", "~", r"\thinspace",
 IGNORED = word_set(
     r"""$ \( \) \[ \] \! \/ \limits \nolimits \displaystyle \textstyle \scriptstyle \nonumber
     \notag \qedhere \mathstrut \strut \relax \allowbreak \displaybreak \xspace \protect \small
-    \hfill \mathopen \mathclose \mathord \mathbin \mathrel \mathop \MoveEqLeft"""
+    \mathopen \mathclose \mathord \mathbin \mathrel \mathop \MoveEqLeft"""
 )
 # These take one argument, which is no part of the mathematics.
 SKIPPED_WITH_ARGUMENT = word_set(
