@@ -81,9 +81,9 @@ _NUMERICAL = [
     (bernstein.subdivide, 0.1),
     (squares.sum_of_squares, 1),
 ]
-_UNROOTING = [(tangents.bound_roots, 0.7), (roots.raise_to_power, 0.7)]
+_UNROOTING = [(tangents.bound_roots, 0.7), (roots.raise_to_power, 0.8)]
 _LEVELS = [
-    Level(40, _QUICK),
+    Level(45, _QUICK),
     Level(250, _SHALLOW, recursive=False),
     Level(600, _DEEP),
     Level(6000, _UNROOTING + _NUMERICAL),

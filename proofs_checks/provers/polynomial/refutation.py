@@ -49,7 +49,7 @@ def _candidates(
     """Each fact with the region of the others. If that too looks empty, the fact can wait."""
     waiting = []
     for index in indices:
-        if not search.afford(2 + search.samples * len(region.others) / 8):
+        if not search.afford(2):
             break
         others = Region(region.ring, [*region.omitting(index), denied])
         if any(search.points(others)):

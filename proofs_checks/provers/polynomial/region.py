@@ -7,8 +7,8 @@ from typing import Any, NamedTuple, TypeVar
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
 from lemmacheck.proofs_checks.provers.polynomial.sampling import Point, draws
-from lemmacheck.proofs_checks.replay.algebra import SIGNS, Condition, sign, variables
-from lemmacheck.proofs_checks.replay.positivity import Box, as_bound
+from lemmacheck.proofs_checks.replay.algebra import SIGNS, Condition, sign, substituted, variables
+from lemmacheck.proofs_checks.replay.positivity import Box, as_bound, bernstein_holds
 
 T = TypeVar("T")
 
@@ -32,7 +32,7 @@ class Region:
         self.supports: list[frozenset[int]] = []  # the variables of each fact
         self.box: Box = {}  # the tightest constant bounds
         self.bound_facts: dict[tuple[int, int], int] = {}  # the fact that states each
-        self.others: list[int] = []  # the facts that are no constant bounds, nor constants
+        self._unbounding: list[int] = []  # the facts that are neither bounds nor constants
         for fact in facts:
             self._add(fact)
         self._inherited = list(inherited)
@@ -48,7 +48,7 @@ class Region:
             if not old or (key[1] * end.value, old.closed) > (key[1] * old.value, end.closed):
                 self.box[key], self.bound_facts[key] = end, index
         elif self.supports[index] and fact not in self.facts:
-            self.others.append(index)
+            self._unbounding.append(index)
         self.facts.append(fact)
 
     def extended(self, fact: Condition, inherited: Iterable[Point] | None = None) -> "Region":
@@ -56,11 +56,22 @@ class Region:
         other = Region(self.ring, (), self._inherited if inherited is None else inherited)
         other.facts += self.facts
         other.supports += self.supports
-        other.others += self.others
+        other._unbounding += self._unbounding
         other.box |= self.box
         other.bound_facts |= self.bound_facts
         other._add(fact)
         return other
+
+    @functools.cached_property
+    def others(self) -> list[int]:
+        """The facts that say more than the box does."""
+        return [index for index in self._unbounding if not self._box_implies(self.facts[index])]
+
+    def _box_implies(self, fact: Condition) -> bool:
+        p, relation = fact
+        if relation[0] != ">" or p.total_degree() > 4 or len(p) > 8:
+            return False
+        return bernstein_holds(fact, self.box, substituted)
 
     def remember(self, function: Callable[["Region"], T], value: T | None = None) -> T:
         """function(self), computed only once, or not at all if its value is given."""
@@ -71,15 +82,23 @@ class Region:
     def points(self, count: int) -> Iterator[Point]:
         """Up to `count` points of the region, always the same ones, drawn only when needed."""
         yield from self._inherited[:count]
-        missing = count - len(self._inherited)
+        missing = self._missing(count)
         for attempt in range(2 * count):
-            if missing <= 0:
+            if missing <= 0 or (attempt == 6 + count // 2 and not any(self._drawn[:attempt])):
                 return
             if attempt == len(self._drawn):
                 self._drawn.append(next(self._draws, None))
             if point := self._drawn[attempt]:
                 missing -= 1
                 yield point
+
+    def sampling_work(self, count: int) -> float:
+        missing = self._missing(count)
+        return missing and missing * (self.ring.nvars() + 2 * len(self.others)) / 12
+
+    def _missing(self, count: int) -> int:
+        """How many points to draw. Handed-down points cost nothing, so half as many will do."""
+        return max(0, count // 2 + 2 - len(self._inherited)) if self._inherited else count
 
     @functools.cached_property
     def _draws(self) -> Iterator[Point | None]:

@@ -43,6 +43,7 @@ class Search:
     depth: int = 0
     eliminated: frozenset[int] = frozenset()  # variables that must not come back into the goal
     refuting: bool = False  # whether a proof by contradiction is under way
+    _sampled: set[Region] = field(default_factory=set)
     _proofs: dict[tuple[Region, str, str], Node] = field(default_factory=dict)
     _failures: dict[tuple[Region, str, str, int], float] = field(default_factory=dict)
     _children: dict[tuple[Region, str, str], Region] = field(default_factory=dict)
@@ -68,6 +69,9 @@ class Search:
         return self.having(limit=self.spent + min(most, part * (self.limit - self.spent)))
 
     def points(self, region: Region) -> Iterator[Point]:
+        if region not in self._sampled:
+            self._sampled.add(region)
+            self.spent += region.sampling_work(self.samples) if self.depth else 0
         return region.points(self.samples)
 
     def plausible(self, region: Region, goal: Condition) -> bool:
@@ -85,7 +89,6 @@ class Search:
         key = (region, str(condition[0]), condition[1])
         if key not in self._children:
             kept = [point for point in self.points(region) if point.meets(condition)]
-            self.spent += 1 + self.samples * (1 + len(region.others)) / 8
             self._children[key] = region.extended(condition, kept)
         return self._children[key]
 
@@ -96,8 +99,9 @@ class Search:
         key, allowance = (region, str(p), relation), self.limit - self.spent
         if key in self._proofs:
             return self._proofs[key]
+        work = 1 + len(p) / 15 + self.samples / 30
         tried = self._failures.get((*key, len(self.levels)), 0)  # the work that was not enough
-        if allowance < 2 * tried or self.depth >= MAX_DEPTH or not self.afford(1 + len(p) / 15):
+        if allowance < 2 * tried or self.depth >= MAX_DEPTH or not self.afford(work):
             return None
         self._failures[*key, len(self.levels)] = allowance
         if not self.plausible(region, goal):

@@ -126,7 +126,7 @@ def _solve(
     bases = _pruned(target, weights, bases, free)
     entries = [len(basis) * (len(basis) + 1) // 2 for basis in bases]
     unknowns = sum(entries) + len(free)
-    work = 100 + 3 * unknowns + sum(count**3 for count in entries) / 50_000
+    work = 40 + unknowns + sum(count**3 for count in entries) / 50_000
     polynomials = [target, *(g.value for g in weights + free)]
     sizes = [max(map(abs, q.coeffs()), default=fmpq(1)) for q in polynomials]
     if not 0 < unknowns <= MAX_UNKNOWNS or not search.afford(work):
