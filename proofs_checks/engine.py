@@ -6,7 +6,7 @@ from typing import Any
 from lemmacheck.proofs_checks.provers.attempt import Attempt, Proof
 from lemmacheck.proofs_checks.repairs.ranges import add_ranges
 from lemmacheck.proofs_checks.result import Result
-from lemmacheck.proofs_checks.search.hunt import Finding, Hunt
+from lemmacheck.proofs_checks.search.hunt import Hunt
 from lemmacheck.theory.language.printing import claim_fields
 from lemmacheck.theory.language.tree import Claim
 

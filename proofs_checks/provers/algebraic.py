@@ -1,5 +1,6 @@
 """Goals that follow from the facts by algebra alone, with each atom as an unknown."""
 
+import math
 import time
 from collections.abc import Iterator
 
@@ -9,6 +10,7 @@ from lemmacheck.proofs_checks.provers.shapes import HARD, complexity, transcende
 from lemmacheck.proofs_checks.replay.rules import polynomial_problem
 from lemmacheck.proofs_checks.replay.terms import Term
 
+SECONDS_FOR_ATOMS = 0.1  # where other methods are likelier to help
 SECONDS_FOR_SQUARES = SECONDS_FOR_SOLVER = 2.0
 
 
@@ -42,7 +44,8 @@ def at_a_glance(task: Task) -> Iterator[Move]:
 
 def with_care(task: Task) -> Iterator[Move]:
     if _promising(task):
-        yield from _certify(task, 1, task.deadline)
+        seconds = math.inf if _is_algebraic(task.goal.term) else SECONDS_FOR_ATOMS
+        yield from _certify(task, 1, time.monotonic() + seconds)
 
 
 def by_squares(task: Task) -> Iterator[Move]:

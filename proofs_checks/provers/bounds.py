@@ -9,6 +9,7 @@ from functools import cache
 
 from flint import fmpq
 
+from lemmacheck.proofs_checks.provers.integers import is_stepping
 from lemmacheck.proofs_checks.provers.moves import Move, Task, candidate, step
 from lemmacheck.proofs_checks.provers.shapes import collect, transcendental
 from lemmacheck.proofs_checks.replay.formulas import Formula, from_tree
@@ -78,10 +79,16 @@ def eliminate(task: Task, known: Term, atom: Atom, relation: str = ">=") -> Term
     return share if fits and task.samples.allow(rest, wanted) else None
 
 
-def _use(task: Task, share: Term, cost: int, aside: Move | None = None) -> Iterator[Move]:
-    for strict in (False, True) if task.goal.relation == ">" else (False,):
+def _use(task: Task, share: Term, cost: int, source: Move | None = None) -> Iterator[Move]:
+    """Splits a share off the goal. `source` is the step that shows the share not to be negative."""
+    goal = task.goal
+    if source and share == goal.term:
+        yield Move(source.step, cost)
+        return
+    then = source if goal.context.shows(goal.term - share, ">=") else None
+    for strict in (False, True) if goal.relation == ">" else (False,):
         options = {"strict": True} if strict else {}
-        yield Move(step("summands", first=share, **options), cost, aside=aside)
+        yield Move(step("summands", first=share, **options), cost, then=then, aside=source)
 
 
 def _hard_atoms(term: Term) -> list[Atom]:
@@ -116,7 +123,15 @@ def by_stirling(task: Task) -> Iterator[Move]:
                 known = task.scratch().at("x", at + shift, stirling_remainder(terms, order))
                 if share := eliminate(task, known, atom):
                     fact = Move(step("stirling", at=at + shift, terms=terms, order=order))
-                    yield from _use(task, share, cost=0, aside=fact)
+                    yield from _use(
+                        task,
+                        share,
+                        cost=int(
+                            is_stepping(task)
+                            or not task.goal.term.free & task.goal.context.integers
+                        ),
+                        source=fact,
+                    )
         return
 
 
@@ -158,7 +173,7 @@ def by_binomial_theorem(task: Task) -> Iterator[Move]:
                 )
                 if share := eliminate(task, known, atom):
                     yield from _use(
-                        task, share, cost=1, aside=Move(step("table", name=name, at=at))
+                        task, share, cost=1, source=Move(step("table", name=name, at=at))
                     )
 
 
@@ -216,4 +231,4 @@ def by_lemmas(task: Task) -> Iterator[Move]:
             if share := eliminate(task, known, atom):
                 given = [[_formula(condition), op] for condition, op in conditions]
                 lemma = step("lemma", at=at, if_=given, that=_formula(text), is_=">=")
-                yield from _use(task, share, cost=0, aside=Move(lemma))
+                yield from _use(task, share, cost=0, source=Move(lemma))

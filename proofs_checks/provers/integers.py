@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from lemmacheck.proofs_checks.provers.derivatives import ends
 from lemmacheck.proofs_checks.provers.moves import Move, Task, step
 from lemmacheck.proofs_checks.provers.splitting import cases
-from lemmacheck.proofs_checks.replay.terms import INFINITY, Term, number, variable
+from lemmacheck.proofs_checks.replay.terms import INFINITY, PI, Term, number, variable
 
 RECURSIVE = ("sum", "prod", "gamma", "pow", "parity", "rgamma")
 FEW = 40  # values that are simply gone through
 
 
-def _is_stepping(task: Task) -> bool:
+def is_stepping(task: Task) -> bool:
     """Whether the facts already hold a hypothesis of induction, or something like one."""
     told = (atom for fact in task.samples.facts for atom in fact.term.inner_atoms)
     return any(atom.head in RECURSIVE and atom.free for atom in told)
@@ -27,6 +27,8 @@ def _recurs(term: Term, n: str) -> int | None:
         atom.head == "sum" and n in atom.args[1].free - atom.args[2].free for atom in term.atoms
     ):
         return 1
+    if "gamma" in heads and PI.atoms[0] in term.inner_atoms:
+        return 1  # pi beside a factorial comes from a limit, which no induction reaches
     return 0 if set(heads).intersection(RECURSIVE) else 1 if "exp" in heads else None
 
 
@@ -39,7 +41,7 @@ def induct(task: Task) -> Iterator[Move]:
         for low in lows if cost is not None and goal.relation != "!=" else ():
             if goal.context.is_integer(low):
                 move = step("induction", variable=n, low=low, high=highs[0])
-                yield Move(move, (cost or 0) + 2 * _is_stepping(task))
+                yield Move(move, (cost or 0) + 2 * is_stepping(task))
 
 
 def rounding(task: Task) -> Iterator[Move]:

@@ -84,7 +84,7 @@ def evaluate(task: Task) -> Iterator[Move]:
 
 
 def compare(task: Task) -> Iterator[Move]:
-    """Bounds the integrand by 0, by its value at an end, or by a multiple with an antiderivative."""
+    """Bounds the integrand by 0, by its value at an end, or by freezing one factor there."""
     for whole in task.cached(gathered, "integral"):
         t, ends = variable(whole.name), [end for end in whole.atom.args[1:] if not end.infinite]
         if task.goal.relation in (">", ">="):

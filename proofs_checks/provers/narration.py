@@ -4,22 +4,24 @@ from collections.abc import Iterator
 
 from flint import fmpq
 
+from lemmacheck.proofs_checks.provers.display import ATOM, PRODUCT, relation_text, show, term_text
 from lemmacheck.proofs_checks.provers.polynomial.portfolio import describe
 from lemmacheck.proofs_checks.provers.search import Node
 from lemmacheck.proofs_checks.replay.binders import binders_in
+from lemmacheck.proofs_checks.replay.calculus import derivative
 from lemmacheck.proofs_checks.replay.certificate import trusted
 from lemmacheck.proofs_checks.replay.context import NEGATION, Fact
-from lemmacheck.proofs_checks.replay.formulas import Formula, from_term, is_number
-from lemmacheck.proofs_checks.replay.reader import CONVERGES, Goal
+from lemmacheck.proofs_checks.replay.formulas import Formula, from_term
+from lemmacheck.proofs_checks.replay.reader import CONVERGES, Goal, Reader
 from lemmacheck.proofs_checks.replay.rules import polynomial_problem
-from lemmacheck.proofs_checks.replay.terms import BINDERS, ZERO, Term, of
+from lemmacheck.proofs_checks.replay.terms import Term, of
 
-MAX_LINES, MAX_WIDTH = 40, 160
+MAX_LINES = 40
 # The name of a proof's method is that of the first of these rules which it uses.
 METHOD_NAMES = {
-    "induction": "induction",
     "stirling": "Stirling's series",
     "table": "a textbook formula",
+    "induction": "induction",
     "termwise": "telescoping or an antiderivative",
     "monotone": "monotonicity",
     "concave": "concavity",
@@ -29,94 +31,56 @@ METHOD_NAMES = {
 }
 
 
-def show(formula: Formula, above: int = 0) -> str:
-    """A formula in the plain syntax, bracketed if it binds less tightly than `above`."""
-    if isinstance(formula, str):
-        loose = is_number(formula) and not formula.isdigit()
-        return f"({formula})" if loose and above > 2 else formula
-    head, *args = formula
-    if head in BINDERS:
-        return f"{head}({show(args[0])}, {args[1]}, {show(args[2])}, {show(args[3])})"
-    if head == "exp" and args == ["1"]:
-        return "e"
-    if head == "^" and args[1] == "1/2":
-        return f"sqrt({show(args[0])})"
-    if head == "^" and args[0][0] == "exp" and is_number(args[1]):
-        return show(["exp", args[1] if args[0][1] == "1" else ["*", args[1], args[0][1]]])
-    if head == "rgamma":
-        return show(["/", "1", ["gamma", *args]], above)
-    if head not in ("+", "-", "*", "/", "^", "neg"):
-        return f"{head}({', '.join(map(show, args))})" if args else head
-    level, text = _operation(head, args)
-    return f"({text})" if level < above else text
+def _read(node: Node, formula: Formula) -> Term:
+    return Reader(node.goal.context).read(formula)
 
 
-def _operation(head: str, args: list[Formula]) -> tuple[int, str]:
-    match head:
-        case "+":
-            parts = sorted((show(arg, 1) for arg in args), key=lambda part: part.startswith("-"))
-            return 1, " + ".join(parts).replace("+ -", "- ")
-        case "-":
-            return 1, f"{show(args[0], 1)} - {show(args[1], 2)}"
-        case "neg":
-            return 1, f"-{show(args[0], 2)}"
-        case "*":
-            text = "*".join(show(arg, 2) for arg in args)
-            return 2, "-" + text[3:] if text.startswith("-1*") else text
-        case "/":
-            return 2, f"{show(args[0], 2)}/{show(args[1], 3)}"
-    return 3, f"{show(args[0], 4)}^{show(args[1], 4)}"
+def _text(node: Node, name: str) -> str:
+    return term_text(_read(node, node.step[name]))
 
 
-def _term(term: Term) -> str:
-    text = show(from_term(term))
-    return text if len(text) <= MAX_WIDTH else text[: MAX_WIDTH - 3] + "..."
+def _function(node: Node) -> Term:
+    return node.goal.term / _read(node, node.step["over"])
 
 
-def _inequality(term: Term, relation: str) -> str:
-    """With the negative monomials on the right, or as a product if it has several factors."""
-    constant, factors = term.factors()
-    if len(factors) > 1 or any(power > 1 and len(f.num) > 1 for f, power in factors):
-        parts = [from_term(f) if k == 1 else ["^", from_term(f), str(k)] for f, k in factors]
-        text = show(["*", *["-1"] * (constant < 0), *parts])
-        if len(text) <= MAX_WIDTH:
-            return f"{text} {relation} 0"
-    right = sum((monomial * -c for c, monomial in term.monomials() if c < 0), ZERO)
-    return f"{_term(term + right)} {relation} {_term(right)}"
-
-
-def _statement(goal: Goal, known: set[Fact]) -> str:
+def _statement(node: Node, known: set[Fact]) -> str:
+    goal = node.goal
     if goal.relation == CONVERGES:
-        claim = f"{_term(goal.term)} converges"
+        claim = f"{term_text(goal.term)} converges"
     elif goal.term.value is not None:
-        claim = "this case cannot occur"
+        claim = "no point is left"
+    elif node.step["rule"] in ("monotone", "concave"):
+        claim = f"f = {term_text(_function(node))} {goal.relation} 0"
     else:
-        claim = _inequality(goal.term, goal.relation)
-    new = [_inequality(*fact) for fact in goal.context.facts if fact not in known]
-    return f"where {' and '.join(new[:3])}: {claim}" if new else claim
+        claim = _shorter_form(goal)
+    new = [relation_text(*fact) for fact in goal.context.facts if fact not in known]
+    return f"where {' and '.join(new[:3])}, {claim}" if new else claim
 
 
-def _divided(node: Node) -> str:
-    over = node.step["over"]
-    return "the difference" + ("" if over == "1" else f", divided by {show(over)},")
+def _shorter_form(goal: Goal) -> str:
+    forms = [goal.term]
+    if goal.original and goal.context.simplify(goal.original, goal.relation).term == goal.term:
+        forms.insert(0, goal.original)
+    return min((relation_text(term, goal.relation) for term in forms), key=len)
 
 
 def _monotone(node: Node) -> str:
     step = node.step
     x, anchor = step["variable"], show(step["anchor"])
-    if node.goal.relation == "==":
-        shape = f"is constant in {x}"
-    elif step["anchor"] in (step["low"], step["high"]):
-        shape = f"{'increases' if step['anchor'] == step['low'] else 'decreases'} in {x}"
-    else:
-        shape = f"decreases in {x} up to {anchor} and increases after it"
+    slope = derivative(Reader(node.goal.context), _function(node), x)
     place = f"as {x} -> {anchor}" if step.get("limit") or "oo" in anchor else f"at {x} = {anchor}"
-    return f"{_divided(node)} {shape}, and the relation holds {place}"
+    if node.goal.relation == "==":
+        return f"df/d{x} = 0, and f is 0 {place}"
+    if step["anchor"] in (step["low"], step["high"]):
+        sign = ">= 0" if step["anchor"] == step["low"] else "<= 0"
+    else:
+        sign = f"<= 0 for {x} < {anchor} and >= 0 beyond"
+    return f"df/d{x} = {term_text(slope)} is {sign}, so f is least {place}, where this holds"
 
 
 def _polynomial(node: Node) -> str:
     facts, goal, gens = polynomial_problem(node.goal, node.step["using"])
-    names = [show(from_term(of(atom, fmpq(1, order))), 4) for atom, order in gens]
+    names = [show(from_term(of(atom, fmpq(1, order))), ATOM) for atom, order in gens]
     return describe(node.step["certificate"], facts, goal, names)
 
 
@@ -128,13 +92,14 @@ def _binder_reason(node: Node) -> str:
         case "cut":
             return f"split the {kind} at {atom.name} = {show(step['at'])}"
         case "reindex":
-            return f"put ({show(step['scale'])})*{atom.name} + {show(step['shift'], 2)} for {atom.name}"
+            new = ["+", ["*", step["scale"], atom.name], step["shift"]]
+            return f"put {show(new)} for {atom.name}"
         case "logs-of-product":
             return "write the product as exp of a sum of logs"
     if step["primitive"] == "0":
-        return f"compare what is under the {kind} with 0"
+        return f"it holds under the {kind} sign"
     change = "differences" if atom.head == "sum" else "derivative"
-    return f"compare what is under the {kind} with the {change} of {show(step['primitive'])}"
+    return f"under the {kind} sign, compare with the {change} of {show(step['primitive'])}"
 
 
 def _reason(node: Node) -> str:
@@ -145,36 +110,35 @@ def _reason(node: Node) -> str:
         case "solver":
             return "by real algebra, on z3's word"
         case "cases":
-            return f"take the cases {show(step['on'])} {step['is']} 0 and {NEGATION[step['is']]} 0"
+            return f"take the cases {_text(node, 'on')} {step['is']} 0 and {NEGATION[step['is']]} 0"
         case "have":
-            return f"first, {show(step['that'])} {step['is']} 0"
+            return f"use {relation_text(_read(node, step['that']), step['is'])}"
         case "contradict":
-            return f"no point meets {_inequality(*node.goal.context.facts[step['fact']])}"
+            return f"no point meets {relation_text(*node.goal.context.facts[step['fact']])}"
         case "rewrite":
-            return f"put {show(step['as'])} for {show(step['atom'])}"
+            return f"put {_text(node, 'as')} for {show(step['atom'])}"
         case "define":
-            return f"let {step['name']} = {show(step['as'])}"
+            return f"let {step['name']} = {_text(node, 'as')}"
         case "lemma":
             at = ", ".join(f"{name} = {show(value)}" for name, value in step["at"].items())
             return f"use {show(step['that'])} {step['is']} 0 at {at}"
         case "summands":
-            return f"the difference is {show(step['first'])} plus a rest, and each is taken alone"
+            first = Goal.of(node.goal.context, _read(node, step["first"]), node.goal.relation)
+            weak = node.goal.relation.replace(">=", ">").replace(">", ">=")
+            return f"use {relation_text(first.term, weak)}, and show what is left"
         case "factors":
-            return f"{show(step['first'])} is a factor, and each factor is taken alone"
+            return f"take the factor {show(step['first'], PRODUCT)} apart from the rest"
+        case "both-sides" if isinstance(step["apply"], int):
+            return f"raise both sides to the power {step['apply']}"
         case "both-sides":
-            power = isinstance(step["apply"], int)
-            return (
-                f"raise both sides to the power {step['apply']}"
-                if power
-                else f"take {step['apply']} of both sides"
-            )
+            return f"take {step['apply']} of both sides"
         case "monotone":
             return _monotone(node)
         case "concave":
             ends = f"{show(step['low'])} and {show(step['high'])}"
-            return f"{_divided(node)} is concave in {step['variable']}, and the relation holds at {ends}"
+            return f"f is concave in {step['variable']}, and this holds at {ends}"
         case "induction":
-            return f"by induction on {step['variable']} from {show(step['low'])}"
+            return f"by induction on {step['variable']}, from {show(step['low'])}"
         case "boxes":
             return f"by ball arithmetic on {step['tree'].count('.')} boxes that cover the range"
         case "table" | "stirling":
@@ -188,20 +152,30 @@ def _reason(node: Node) -> str:
     return _binder_reason(node)
 
 
-def _lines(node: Node, known: set[Fact], depth: int) -> Iterator[str]:
-    yield f"{'  ' * depth}{_statement(node.goal, known)} -- {_reason(node)}"
+def _lines(node: Node, known: set[Fact], depth: int, said: set[object]) -> Iterator[str]:
+    """A side condition that algebra settles is stated once, however often it is needed."""
+    if node.step["rule"] == "polynomial":
+        if any(
+            node.goal.term * side in said
+            for side in ((1, -1) if node.goal.relation == "!=" else (1,))
+        ):
+            return
+        said.add(node.goal.term)
+    yield f"{'  ' * depth}{_statement(node, known)}: {_reason(node)}"
     for child in node.children:
-        yield from _lines(child, known.union(node.goal.context.facts), depth + 1)
+        yield from _lines(child, known.union(node.goal.context.facts), depth + 1, said)
 
 
 def narrate(nodes: list[Node], known: set[Fact]) -> list[str]:
     """One line for each goal, under the goal that it serves. What is evident has no line."""
-    lines = [line for node in nodes for line in _lines(node, known, 0)]
+    lines: list[str] = []
+    said: set[object] = set()
+    for node in nodes:
+        lines += _lines(node, known, 0, said)
+        known = known | {Fact(node.goal.term, node.goal.relation)}
     if len(lines) > MAX_LINES:
         return [*lines[: MAX_LINES - 1], f"... and {len(lines) - MAX_LINES + 1} more steps"]
-    return lines or [
-        "in normal form, the difference of the sides has the required sign at a glance"
-    ]
+    return lines or ["in normal form, the sign of the difference is that of its factors"]
 
 
 def _rules(nodes: list[Node]) -> set[str]:
@@ -210,6 +184,4 @@ def _rules(nodes: list[Node]) -> set[str]:
 
 def method_name(nodes: list[Node]) -> str:
     used = _rules(nodes)
-    return next(
-        (name for rule, name in METHOD_NAMES.items() if rule in used), "normal form and signs"
-    )
+    return next((name for rule, name in METHOD_NAMES.items() if rule in used), "normal form")

@@ -145,7 +145,7 @@ def complete_series(task: Task) -> Iterator[Move]:
 
 
 def _integral_tests(whole: Gathered) -> Iterator[Term]:
-    """The antiderivative, shifted for a convex or monotone body, or with Euler-Maclaurin's terms."""
+    """The antiderivative, shifted for a monotone or convex body, or as in Euler-Maclaurin."""
     k = variable(whole.name)
     real = whole.inner.context.without(whole.name, False).between(
         whole.name, *whole.atom.args[1:], False
