@@ -1,12 +1,12 @@
 """Reads a JSON report back, trusting nothing about the file."""
 
-import dataclasses
 import functools
 import json
 import math
 import os
 import types
 import typing
+from dataclasses import MISSING, fields
 from typing import Any, Literal
 
 from lemmacheck.proofs_checks.report import FORMAT, Report
@@ -14,9 +14,10 @@ from lemmacheck.proofs_checks.result import Result
 from lemmacheck.theory.errors import InputError
 from lemmacheck.theory.files import read_text
 
-MAX_REPORT_BYTES = 200_000_000
-MAX_REPORT_CONTAINERS = 8_000_000
-MAX_REPORT_VALUES = 16_000_000
+MAX_REPORT_BYTES = 125_000_000
+MAX_REPORT_CONTAINERS = 3_000_000
+MAX_REPORT_VALUES = 6_000_000
+MAX_REPORT_RESULTS = 200_000
 _KINDS = {str: "text", float: "a number", int: "a whole number", bool: "true or false"}
 
 
@@ -37,10 +38,11 @@ def parse_report(text: str, source: str = "the report") -> Report:
 
 
 def _parse_json(text: str) -> Any:
-    if not text.strip():
+    if not text or text.isspace():
         raise InputError("the file is empty")
     containers = text.count("[") + text.count("{")
-    if containers > MAX_REPORT_CONTAINERS or text.count(",") > MAX_REPORT_VALUES:
+    too_many = containers > MAX_REPORT_CONTAINERS or text.count(",") > MAX_REPORT_VALUES
+    if too_many or text.count('"verdict"') > MAX_REPORT_RESULTS:
         raise InputError("the report holds too many values; check the claims in several parts")
     try:
         return json.loads(
@@ -60,12 +62,12 @@ def _parse_json(text: str) -> Any:
 
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     """A repeated key could show a reader one claim and the checker another."""
-    fields: dict[str, Any] = {}
+    found: dict[str, Any] = {}
     for key, value in pairs:
-        if key in fields:
+        if key in found:
             raise InputError(f"the key {key!r:.40} is repeated")
-        fields[key] = value
-    return fields
+        found[key] = value
+    return found
 
 
 def _finite(text: str) -> float:
@@ -91,8 +93,8 @@ def _convert(value: Any, hint: Any, place: str) -> Any:
     origin, args = typing.get_origin(hint), typing.get_args(hint)
     if hint is Any:
         return value
-    if origin in (types.UnionType, typing.Union):
-        return _convert_union(value, args, place)
+    if origin in (types.UnionType, typing.Union):  # each is one type or None
+        return None if value is None else _convert(value, args[0], place)
     if origin is Literal:
         _require(value in args, place, "one of " + ", ".join(args))
         return value
@@ -109,29 +111,24 @@ def _convert(value: Any, hint: Any, place: str) -> Any:
     return value
 
 
-def _convert_union(value: Any, options: tuple[Any, ...], place: str) -> Any:
-    """Every union in a report is one type or None."""
-    return None if value is None else _convert(value, options[0], place)
-
-
 def _convert_record(value: Any, record: type, place: str) -> Any:
     _require(isinstance(value, dict), place, "an object")
-    fields = {}
+    given = {}
     for name, (hint, required) in _schema(record).items():
         if name in value:
-            fields[name] = _convert(value[name], hint, f"{place}.{name}".lstrip("."))
+            given[name] = _convert(value[name], hint, f"{place}.{name}".lstrip("."))
         elif required:
             raise InputError(f"{place} has no {name!r}")
-    return record(**fields)
+    return record(**given)
 
 
 @functools.cache
 def _schema(record: type) -> dict[str, tuple[Any, bool]]:
-    """Each field's annotation, and whether it must be present."""
+    """Each field's annotation, and whether it must be present for want of a default."""
     hints = typing.get_type_hints(record)
     return {
-        entry.name: (hints[entry.name], entry.default is entry.default_factory)
-        for entry in dataclasses.fields(record)
+        entry.name: (hints[entry.name], entry.default is entry.default_factory is MISSING)
+        for entry in fields(record)
     }
 
 

@@ -26,13 +26,15 @@ class Detail(NamedTuple):
     lines: tuple[str, ...]
 
 
-def printable(text: object) -> str:
+def printable(text: str) -> str:
     """Text on one line, with whatever could steer a terminal written as its escape.
 
     >>> print(printable("red\\x1b[31m\\n  alert"))
     red\\x1b[31m alert
     """
-    line = re.sub(r"[ \t]*\n\s*|\t", " ", str(text))
+    if text.isprintable():
+        return text
+    line = re.sub(r"\r?\n\s*|\t", " ", text)
     return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], line)
 
 
