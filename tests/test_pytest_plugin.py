@@ -96,6 +96,26 @@ def test_k_selects_from_a_file_of_any_name_that_is_asked_for(tmp_path):
     assert outcomes == {"square": "PASSED"}
 
 
+def test_files_are_recognised_however_they_were_saved(tmp_path):
+    line = '{"format": 1}\r\n\r\n{"ID": "line", "Claim": "2 \\u2265 1"}\r\n'
+    (tmp_path / "claims.jsonl").write_bytes(line.encode("utf-16"))
+    (tmp_path / "claims.toml").write_bytes(CLAIMS.replace("\n", "\r").encode("utf-8-sig"))
+    outcomes, _ = run_pytest(tmp_path, {}, "-k", "line or square")
+    assert outcomes == {"line": "PASSED", "square": "PASSED"}
+
+
+def test_a_documents_inferred_faults_never_fail(tmp_path):
+    document = r"""
+        % lemmacheck var x: real (0, 1)
+        \begin{equation}\label{stated} x \le x^2 \end{equation}
+        \begin{lemma} For $y > 0$,
+        \begin{equation}\label{guessed} y \le y^2. \end{equation}
+        \end{lemma}
+    """
+    outcomes, _ = run_pytest(tmp_path, {"paper.tex": document}, "paper.tex")
+    assert outcomes == {"stated": "FAILED", "guessed": "SKIPPED"}
+
+
 def test_an_audit_runs_each_check_once(tmp_path):
     outcomes, output = run_pytest(tmp_path, {"audit_toy.py": AUDIT}, "-m", "lemmacheck")
     assert outcomes == {
