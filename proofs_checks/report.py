@@ -90,7 +90,7 @@ class Interrupted(KeyboardInterrupt):
 
 def tally(results: list[Result]) -> str:
     """Such as `3 proved, 1 refuted`."""
-    verdicts = [result.verdict for result in results]
+    verdicts: list[str] = [result.verdict for result in results]
     counts = [(verdicts.count(verdict), verdict) for verdict in ("proved", *FAULTS, *UNDECIDED)]
     return ", ".join(f"{count} {verdict}" for count, verdict in counts if count) or "no results"
 

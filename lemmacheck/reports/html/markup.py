@@ -4,10 +4,11 @@ import html
 from collections.abc import Iterable
 from urllib.parse import quote
 
+from lemmacheck.proofs_checks.result import Verdict
 from lemmacheck.proofs_checks.wording import printable
 
 # A verdict has a sign as well as a colour, for readers who cannot tell the colours apart.
-SIGNS = {
+SIGNS: dict[Verdict, str] = {
     "proved": "\N{CHECK MARK}",
     "refuted": "\N{BALLOT X}",
     "undefined": "\N{EMPTY SET}",
@@ -51,6 +52,6 @@ def anchor(result_id: str) -> str:
     return "item-" + quote(result_id, errors="backslashreplace").replace("%", ":")
 
 
-def badge(verdict: str, text: str | None = None) -> Markup:
+def badge(verdict: Verdict, text: str | None = None) -> Markup:
     sign = tag("span", SIGNS[verdict], aria_hidden="true")
     return tag("span", sign, " ", text or verdict, class_=f"badge {verdict}")

@@ -6,7 +6,7 @@ from collections import Counter
 from importlib.resources import files
 
 from lemmacheck.proofs_checks.report import Report
-from lemmacheck.proofs_checks.result import Result
+from lemmacheck.proofs_checks.result import Result, Verdict
 from lemmacheck.reports.html.graph import dependency_graph
 from lemmacheck.reports.html.items import Items
 from lemmacheck.reports.html.markup import SIGNS, Content, Markup, anchor, badge, join, tag
@@ -14,7 +14,7 @@ from lemmacheck.reports.html.plots import plots_of
 from lemmacheck.reports.outline import Outline
 
 _MOST_OPENED = 12
-_MEANINGS = {
+_MEANINGS: dict[Verdict, str] = {
     "proved": "True on the whole domain.",
     "refuted": "False at an exact point of the domain, the witness.",
     "undefined": "A side has no real value at the witness.",
