@@ -67,6 +67,8 @@ def _whole_power(base: Value, exponent: int) -> Value:
             return base if exponent % 2 else base * base
         if fits(base.height_bits() * abs(exponent)):
             return base**exponent
+        if HALF < base < 2:  # rounding the base would lose what sets it apart from 1
+            return finite((exponent * log(base)).exp())
         base = arb(base)
     side = sign(base)
     if not side:

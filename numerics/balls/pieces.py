@@ -25,6 +25,8 @@ TAIL_BITS_PER_BIT = 8  # a tail starts below 2^(this * precision)
 
 
 class Piece(ABC):
+    body: Body
+
     @abstractmethod
     def enclose(self) -> tuple[arb, bool]:
         """The piece's share of the total, and whether splitting could tighten it."""
@@ -49,6 +51,8 @@ def add_up(pieces: list[Piece]) -> arb:
             try:
                 value, improvable = piece.enclose()
             except Undecided:
+                if piece.body.budget.exhausted:
+                    raise
                 piece.explain()
                 failed.append(piece)
                 continue

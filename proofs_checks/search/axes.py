@@ -70,9 +70,11 @@ class Axis:
 
     def sweep(self) -> Iterator[fmpq]:
         """The chief scales, an even grid, every scale up to 10^100, and then a finer grid."""
+        if self.integer:  # first, since a sum up to a large one may use up the budget
+            yield from self._even_grid(50)
         for exponent in EXPONENTS:
             yield from self.at_scale(exponent)
-        yield from self._even_grid(60)
+        yield from self._even_grid(120)
         for exponent in (k for k in range(1, 100) if k not in EXPONENTS):
             yield from self.at_scale(exponent)
         yield from self._even_grid(2000 if self.integer else 500)

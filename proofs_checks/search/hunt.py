@@ -99,9 +99,8 @@ class Hunt:
         self.claim = claim
         self._rng, self._budget = Random(seed), Budget()
         self._tried: dict[str, None] = {}
-        self._targets = [self._target(claim)]
+        self._targets = self._with_reductions(claim)
         self._is_empty = not all(axis.landmarks for axis in self._targets[0].probe.axes.values())
-        self._targets += [self._target(r.claim, r.solved) for r in reductions(claim)]
 
     def quick(self, deadline: float) -> Finding | None:
         """Some milliseconds of corners, small points and equality points."""
@@ -153,14 +152,18 @@ class Hunt:
         unknown = sum(len(target.probe.unknown) for target in self._targets)
         return text + f"; {unknown:,} more could not be evaluated" * bool(unknown)
 
-    def _target(self, claim: Claim, solved: Mapping[str, Expr] | None = None) -> _Target:
-        return _Target(Probe(claim, self._rng, self._budget), solved or {})
+    def _probe(self, claim: Claim) -> Probe:
+        return Probe(claim, self._rng, self._budget)
+
+    def _with_reductions(self, claim: Claim) -> list[_Target]:
+        reduced = [_Target(self._probe(r.claim), r.solved) for r in reductions(claim)]
+        return [_Target(self._probe(claim)), *reduced]
 
     @cached_property
     def _guards(self) -> list[_Target]:
-        """The claims that every part is defined. A search for their failure finds poles."""
-        claims = [(definedness(target.probe.claim), target.solved) for target in self._targets]
-        return [self._target(claim, solved) for claim, solved in claims if claim.links]
+        """The claim that every part is defined. A search for its failure finds poles."""
+        conditions = definedness(self.claim)
+        return self._with_reductions(conditions) if conditions.links else []
 
     def _search(self, stages: Iterable[Stage], deadline: float) -> Finding | None:
         """A point where the claim is undefined is preferred to one where it is false."""
@@ -234,7 +237,7 @@ class Hunt:
             for last in claim.assumptions[-3:]:
                 others = tuple(other for other in claim.assumptions if other is not last)
                 negation = Relation(_NEGATIONS[last.op], last.left, last.right)
-                probe = self._target(replace(claim, links=(negation,), assumptions=others)).probe
+                probe = self._probe(replace(claim, links=(negation,), assumptions=others))
                 for stage in QUICK + THOROUGH:
                     point = self._attempt(stage._replace(work=stage.work // 4), probe, deadline)
                     if point is not None and is_admissible(claim, point, Budget(CLIMBING_WORK)):

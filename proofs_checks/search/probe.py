@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import operator
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -62,6 +63,8 @@ class Probe:
         self.seeds: list[RationalPoint] = []  # inside the region, and found by another search
         self.has_inside = False  # some point has met the assumptions
         self.tried = self._deep_ties = 0
+        self._integers = [name for name, axis in self.axes.items() if axis.integer]
+        self._too_large: list[list[fmpq]] = []
         self._sides = [
             (compile_expression(link.left, budget), compile_expression(link.right, budget))
             for link in claim.links
@@ -119,10 +122,11 @@ class Probe:
 
     def sample(self, point: RationalPoint, precisions: Sequence[int] = ()) -> Sample:
         """Evaluate the claim, with more bits while a link is in doubt."""
-        limit = self.budget.limit
-        if self.axes:
-            self.budget.limit = min(limit, self.budget.spent + WORK_PER_POINT)
-        sample = Sample(point, "unknown")
+        sample, sizes = Sample(point, "unknown"), self._sizes(point)
+        if any(all(map(operator.ge, sizes, other)) for other in self._too_large):
+            return sample
+        limit, own_limit = self.budget.limit, self.budget.spent + WORK_PER_POINT
+        self.budget.limit = min(limit, own_limit) if self.axes else limit
         for precision in precisions or self.precisions:
             self.budget.spent += self._size * (1 + precision // 256)
             with ctx.workprec(precision), suppress(Undecided):
@@ -131,7 +135,13 @@ class Probe:
                 if is_final:
                     break
         self.budget.limit = limit
+        if sizes and sample.state == "unknown" and self.budget.spent > own_limit:
+            self._too_large.append(sizes)
         return sample
+
+    def _sizes(self, point: RationalPoint) -> list[fmpq]:
+        """Those of the integer coordinates. A sum that was too long is not tried at larger ones."""
+        return [abs(point[name]) for name in self._integers]
 
     def _evaluate(self, point: RationalPoint) -> tuple[Sample, bool]:
         """The outcome at the working precision, and whether more would add nothing."""

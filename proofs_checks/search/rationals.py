@@ -11,11 +11,16 @@ TEN = fmpq(10)
 MOST_DIGITS = 60
 
 
-def complexity(value: fmpq) -> tuple[int, int, int, bool]:
-    """Orders rationals by how long they are to write, then how round, then how small."""
+def complexity(value: fmpq) -> tuple[float, int, int, bool]:
+    """Orders rationals by how long they are to write, then how round, then how small.
+
+    In a long run of zeros, each counts as half a digit.
+    """
     top, _, bottom = str(abs(value)).partition("/")
     significant = (len(top.rstrip("0")) or 1) + len(bottom.rstrip("0"))
-    return len(top) + len(bottom), significant, int(abs(value.p) + value.q), bool(value < 0)
+    zeros = len(top) + len(bottom) - significant
+    length = significant + min(zeros, 3 + zeros / 2)
+    return length, significant, int(abs(value.p) + value.q), bool(value < 0)
 
 
 def distinct(values: Iterable[fmpq]) -> list[fmpq]:

@@ -128,6 +128,7 @@ def test_what_balls_cannot_tell_is_undecided(text):
     {
         "exp(-10^6)": lambda: mp.exp(-(10**6)),
         "(1 + 1/10^16)^(10^16)": lambda: (1 + mp.mpf(10) ** -16) ** 10**16,
+        "(1 + 1/10^3000)^(10^3000)": lambda: +mp.e,
         "factorial(10^16)": lambda: mp.factorial(10**16),
         "binomial(2*10^9, 10^9)": lambda: mp.binomial(2 * 10**9, 10**9),
         "1 - erf(10^6/sqrt(2))": lambda: mp.erfc(10**6 / mp.sqrt(2)),
