@@ -9,6 +9,7 @@ from __future__ import annotations
 import json
 import os
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -43,7 +44,7 @@ class Checkpoint:
     history: Arrays = field(repr=False)
     state: Arrays = field(repr=False, default_factory=dict)
 
-    @property
+    @cached_property
     def tasks(self) -> np.ndarray:
         """A transformer's training tasks: (K, contexts, states)."""
         rows = self.data["tasks"].astype(np.float64)

@@ -95,7 +95,7 @@ def read_config(source: str | os.PathLike[str] | Mapping[str, Any] | Config) -> 
         return source
     if isinstance(source, Mapping):
         return _from_tables(source)
-    text = read_text(source, MAX_CONFIG_BYTES)
+    text = read_text(source, MAX_CONFIG_BYTES).replace("\N{NO-BREAK SPACE}", " ")
     try:
         return _from_tables(tomllib.loads(text))
     except InputError as error:

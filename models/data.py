@@ -129,13 +129,14 @@ def _draw_sequences(
 ) -> tuple[np.ndarray, np.ndarray]:
     """The tasks take turns. There is a target for each prefix from length `first_target` on."""
     data, first = config.data, first_target(config)
-    chosen = tasks[(random.integers(len(tasks)) + np.arange(count)) % len(tasks)].astype(float)
+    turns = random.integers(len(tasks)) + np.arange(min(count, len(tasks)))
+    chosen = tasks[turns % len(tasks)].astype(float)
     chosen /= chosen.sum(axis=-1, keepdims=True)
     tokens = sample_sequences(chosen, count, data.length, balanced=True, seed=random)
     if not soft:
         return tokens[:, :-1], tokens[:, first:]
     contexts = block_numbers(tokens[:, first - data.order : -1], data.states, data.order)
-    return tokens[:, :-1], chosen[np.arange(count)[:, None], contexts]
+    return tokens[:, :-1], chosen[np.arange(count)[:, None] % len(chosen), contexts]
 
 
 def first_target(config: Config) -> int:

@@ -76,7 +76,7 @@ def _size_rules(config: Config) -> Rules:
     over = f"over {MAX_NUMBERS:,} numbers, the limit"
     if config.kind == "transformer":
         length, table = data.length, data.states ** (data.order + 1)
-        example = length * data.states + table
+        example = length * data.states
         yield data.tasks * table > MAX_NUMBERS, f"data.tasks, .states and .order give {over}"
     else:
         length = data.n + 1

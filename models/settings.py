@@ -3,7 +3,7 @@
 import dataclasses
 import difflib
 import numbers
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any, TypeVar
 
 from lemmacheck.theory.errors import InputError
@@ -48,11 +48,11 @@ def choice(default: str, *others: str) -> Any:
     )
 
 
-def read_word(value: object, key: str, words: Iterable[str]) -> str:
-    word = value.strip().lower() if isinstance(value, str) else None
+def read_word(value: object, key: str, words: Collection[str]) -> str:
+    word = value.strip().lower() if isinstance(value, str) else ""
     if word not in words:
         raise InputError(f"{key} must be one of {', '.join(words)}, not {value!r:.40}")
-    return str(word)
+    return word
 
 
 def switch(default: bool) -> Any:

@@ -28,6 +28,8 @@ if TYPE_CHECKING:
 UNFINISHED = "resume.safetensors"
 SAVE_SECONDS = 30.0
 
+Progress = Callable[[int, int, str], None]
+
 
 def train(
     config: str | os.PathLike[str] | Mapping[str, Any] | Config,
@@ -36,7 +38,7 @@ def train(
     seed: int | None = None,
     device: str | None = None,
     save_every: float = SAVE_SECONDS,
-    progress: Callable[[int, int, str], None] | None = None,
+    progress: Progress | None = None,
 ) -> Checkpoint:
     """Train a model, and write `model.safetensors` and `history.csv` into the folder `out`.
 
@@ -56,17 +58,9 @@ def train(
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise InputError(f"cannot make the folder {folder}: {error.strerror}") from None
-    with torch_threads(config.training.threads):
+    with torch_threads(config.training.threads), _memory_explained():
         run = _Run(config, make_learner(config, chosen, saved), saved)
-        due = time.monotonic() + save_every
-        while run.step < config.training.steps:
-            loss = run.advance()
-            if progress:
-                progress(run.step, config.training.steps, f"loss {loss:.4f}")
-            if time.monotonic() >= due:
-                run.checkpoint().save(folder / UNFINISHED)
-                due = time.monotonic() + save_every
-    result = dataclasses.replace(run.checkpoint(), state={})
+        result = run.finish(folder / UNFINISHED, save_every, progress)
     write_atomically(folder / "history.csv", _history_csv(result))
     result.save(folder / FINISHED)
     for leftover in (folder / UNFINISHED, *folder.glob(f".{UNFINISHED}.*.tmp")):
@@ -123,6 +117,17 @@ def torch_threads(count: int) -> Iterator[None]:
         torch.set_num_threads(before)
 
 
+@contextmanager
+def _memory_explained() -> Iterator[None]:
+    """Torch reports a failed allocation as a RuntimeError."""
+    try:
+        yield
+    except RuntimeError as error:
+        if "memory" not in str(error).lower():
+            raise
+        raise InputError("out of memory; lower training.micro_batch or the model's size") from None
+
+
 def make_learner(
     config: Config, device: torch.device, saved: Checkpoint | None = None
 ) -> Descent | StatisticsDescent:
@@ -153,7 +158,18 @@ class _Run:
         self.history = {name: list(rows) for name, rows in history.items()}
         self.recorded = recorded_steps(config.training)
 
-    def advance(self) -> float:
+    def finish(self, state_file: Path, save_every: float, progress: Progress | None) -> Checkpoint:
+        steps, due = self.config.training.steps, time.monotonic() + save_every
+        while self.step < steps:
+            loss = self._advance()
+            if progress:
+                progress(self.step, steps, f"loss {loss:.4f}")
+            if time.monotonic() >= due:
+                self._checkpoint().save(state_file)
+                due = time.monotonic() + save_every
+        return dataclasses.replace(self._checkpoint(), state={})
+
+    def _advance(self) -> float:
         """Take a step, and return the least loss among the restarts before it."""
         losses = self.learner.step(self.step)
         self.step += 1
@@ -165,7 +181,7 @@ class _Run:
                 self.history.setdefault(name, []).append(value)
         return float(losses.min())
 
-    def checkpoint(self) -> Checkpoint:
+    def _checkpoint(self) -> Checkpoint:
         weights = self.learner.weights()
         if not all(np.isfinite(array).all() for array in weights.values()):
             raise self._diverged()

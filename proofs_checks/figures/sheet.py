@@ -88,7 +88,7 @@ class Sheet:
         axes.plot(x, y, label=label, zorder=3 if theory else 2, **style)
         if band:
             axes.fill_between(x, *band, color=style["color"], alpha=0.12, linewidth=0)
-        for point in zip(x, y, *(band or ()), strict=True):  # type: ignore[call-overload]
+        for point in zip(x, y, *(band or ()), strict=True):
             self._rows.append((axes.get_label(), label, *point))
 
     def image(
@@ -158,8 +158,8 @@ def as_png(sheet: Sheet) -> bytes:
     canvas = sheet._canvas
     width, height = canvas.get_size_inches()
     caption = _caption(sheet, int(width * _LETTERS_PER_INCH))
-    legend = {line.get_label(): line for axes in canvas.axes for line in axes.get_lines()}
-    columns = _legend_columns(list(map(str, legend)), width)
+    legend = {str(line.get_label()): line for axes in canvas.axes for line in axes.get_lines()}
+    columns = _legend_columns(list(legend), width)
     caption_inches = (len(caption) + 1) * _LINE_INCHES
     below = caption_inches + (0.2 * math.ceil(len(legend) / columns) + 0.1 if legend else 0)
     total = _TITLE_INCHES + height + below
@@ -170,7 +170,7 @@ def as_png(sheet: Sheet) -> bytes:
     canvas.text(left, 1 - 0.1 / total, title, weight="bold", **plain)
     canvas.text(1 - left, 1 - 0.1 / total, f"preset: {sheet.preset}", ha="right", **plain)
     if legend:
-        place = {"loc": "upper center", "bbox_to_anchor": (0.5, below / total)}
+        place: dict[str, Any] = {"loc": "upper center", "bbox_to_anchor": (0.5, below / total)}
         canvas.legend(legend.values(), legend, ncols=columns, borderaxespad=0.2, **place)
     for row, (line, colour) in enumerate(caption):
         top = (caption_inches - (row + 0.5) * _LINE_INCHES) / total

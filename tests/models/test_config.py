@@ -19,6 +19,7 @@ CLEAN = '# Zwei Zustände\n[model]\nkind = "lsa"\n\n[data]\nn = 20\np = 0.25\n'
         CLEAN.encode("latin-1"),
         CLEAN.replace("\n", "\r\n").encode(),
         CLEAN.replace("\n", "\n\n").encode(),
+        CLEAN.replace(" ", "\N{NO-BREAK SPACE}").encode(),
         CLEAN.upper().encode(),
         CLEAN.replace("0.25", '"1/4"').replace("20", "2e1").encode(),
     ],

@@ -11,7 +11,7 @@ import torch
 
 from lemmacheck import InputError, train
 from lemmacheck.models import draw_prompts, extra, load_checkpoint, read_config
-from lemmacheck.models.descent import learning_rate, prompt_length
+from lemmacheck.models.descent import Descent, learning_rate, prompt_length
 
 
 def run(kind, model=(), data=(), **training):
@@ -153,3 +153,9 @@ def test_without_torch_the_hint_is_given(monkeypatch, tmp_path):
     monkeypatch.setattr(extra, "find_spec", lambda name: None)
     with pytest.raises(InputError, match=r"needs torch: pip install 'lemmacheck\[torch\]'"):
         train(SHORT_RUNS["fresh"], tmp_path)
+
+
+def test_a_failed_allocation_is_one_line(monkeypatch, tmp_path):
+    monkeypatch.setattr(Descent, "step", lambda *_: torch.empty(2**60, dtype=torch.uint8))
+    with pytest.raises(InputError, match="^out of memory; lower training.micro_batch"):
+        train(SHORT_RUNS["fresh"], tmp_path, device="cpu")

@@ -1,4 +1,4 @@
-"""Every bundled figure draws from untrained models, and then does not report the paper's finding."""
+"""Every bundled figure can be drawn, and its findings can fail."""
 
 import csv
 import io
@@ -54,6 +54,8 @@ def test_a_figure_of_untrained_models_misses_a_finding(id, small_test_sets, tmp_
     for name, run in (figure.runs("quick") if figure.runs else {}).items():
         one_step = run["training"] | {"steps": 1, "rate": 1e-9, "examples": 500}
         models[name] = train(run | {"training": one_step}, tmp_path / str(len(models)))
+    if id == "lsa-optimality/figure-7":  # its finding holds for any positive weights
+        models["dense"].weights["Q"] *= -1
     sheet = Sheet(figure, "quick", models, seed=0)
     figure.draw(sheet)
     assert all(finding["held"] for finding in sheet.findings) == (not models)

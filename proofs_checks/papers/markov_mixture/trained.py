@@ -24,6 +24,7 @@ section = Paper(NAME)
 FEW_TASKS, MANY_TASKS = 4, 256
 BUDGET = 0.03  # for the mean optimisation error; an untrained model's is about ten times this
 SEQUENCES = 500
+MAX_BAYES_TERMS = 200_000_000  # with very many tasks, fewer sequences are scored
 SEEDS = st.integers(0, 2**32)
 UNSEEN = f"each seed draws {SEQUENCES} unseen tasks, scored from position 50 of 128 on"
 
@@ -120,7 +121,9 @@ section.claim(
 @lru_cache(maxsize=1)
 def mean_optimisation_error(model: Checkpoint) -> float:
     """The mean distance from the Bayes predictor, on fresh sequences of the training tasks."""
-    prompts = sample_sequences(model.tasks, SEQUENCES, model.config.data.length - 1)
+    length = model.config.data.length - 1
+    count = min(SEQUENCES, max(20, MAX_BAYES_TERMS // (len(model.tasks) * length)))
+    prompts = sample_sequences(model.tasks, count, length)
     gaps = abs(model.predict(prompts) - bayes_prefixes(model.tasks, prompts))
     return float(gaps[:, first_scored(model) - 1 :].max(axis=-1).mean())
 
@@ -146,7 +149,7 @@ def retrieval_with_budget(model: Checkpoint, drawn: list[int]) -> Iterator[Compa
 PROMPTS = st.integers(1, 127).flatmap(
     lambda n: st.lists(st.integers(0, 255), min_size=n, max_size=n)
 )
-BUDGETED = f"the mean is over {SEQUENCES} sequences of the training tasks"
+BUDGETED = f"the mean is over up to {SEQUENCES} sequences of the training tasks"
 
 
 @section.property(

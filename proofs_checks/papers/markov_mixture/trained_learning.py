@@ -134,7 +134,9 @@ class Length:
 @lru_cache(maxsize=LONGEST)
 def at_length(model: Checkpoint, n: int) -> Length:
     prompts = binary_sequences(n)
-    joint, _ = finite_prior(model.tasks, list(map(transition_counts, binary_sequences(n + 1))))
+    extended = list(map(transition_counts, binary_sequences(n + 1)))
+    rho = {counts: finite_prior(model.tasks, [counts])[0] for counts in set(extended)}
+    joint = np.array([rho[counts] for counts in extended])
     bayes = bayes_prefixes(model.tasks, prompts)[:, -1]
     return Length(joint.reshape(-1, 2), bayes, model.predict(prompts)[:, -1])
 

@@ -107,7 +107,8 @@ def draw_lengths(sheet: Sheet) -> None:
         measured=f"the exact loss is at most {excess:.4f} above it; {NEAR} is allowed",
     )
     sheet.note(
-        f"{FULL_SIZE} Our choices: these values of p and n, and the best of 4 restarts. The dots share one seed, and so much of their sampling error."
+        f"{FULL_SIZE} Our choices: these values of p and n, and the best of 4 restarts. "
+        "The dots share one seed, and so much of their sampling error."
     )
 
 

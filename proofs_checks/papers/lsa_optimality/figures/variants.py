@@ -95,7 +95,10 @@ def draw_scores(sheet: Sheet) -> None:
             measured=f"{diagonal:.4f} there, and {others:.4f} elsewhere",
         )
     _describe_converged(sheet)
-    sheet.note("The query's own row and column are left out.")
+    sheet.note(
+        "The query's own row and column are left out. Any Q with a positive diagonal raises the "
+        "diagonal of the mean scores, so the untrained linear models show this too."
+    )
 
 
 def draw_weights(sheet: Sheet) -> None:

@@ -14,7 +14,7 @@ TEST_TASKS, TEST_SEQUENCES = 50, 20
 BAYES, ADD_ONE, MODEL = "K-task Bayes predictor", "add-one estimator", "trained transformer"
 
 _PAPER_MODEL = {"kind": "transformer", "positions": "keys-values"}
-_PAPER_TRAINING = {"batch": 512, "micro_batch": 32, "rate": 1e-3, "beta2": 0.999}
+_PAPER_TRAINING: dict[str, Any] = {"batch": 512, "micro_batch": 32, "rate": 1e-3, "beta2": 0.999}
 _PAPER_TRAINING |= {"targets": "sampled", "clip": 0, "decay": 0}
 _EPOCHS, _SEQUENCES_PER_TASK = 400, 200
 
