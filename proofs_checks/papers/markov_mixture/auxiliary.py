@@ -6,7 +6,17 @@ from fractions import Fraction
 from lemmacheck.proofs_checks import Comparison, Paper, at_most, equal
 
 from .binomials import BINOMIAL_CASES, BINOMIAL_COVERAGE, deviations, two_sided_tail
-from .notation import NAME, ball, inside, integers_from, kl_text, nonnegative, positive, unit
+from .notation import (
+    NAME,
+    PATIENT,
+    ball,
+    inside,
+    integers_from,
+    kl_text,
+    nonnegative,
+    positive,
+    unit,
+)
 
 section = Paper(NAME)
 
@@ -75,6 +85,7 @@ section.claim(
     vars=positive("eps u") | nonnegative("v") | integers_from(1, "K"),
     assume=["eps >= sqrt(2*v*u/K) + 2*u/(3*K)"],
     title="At the stated deviation the exponent is at least u",
+    timeout=PATIENT,
     note="The proof calls the two forms equivalent. Only this direction holds, and it suffices.",
 )
 

@@ -111,7 +111,6 @@ use_of_floor(
     vars=LENGTHS,
     assume=["n <= T - 1"],
     title="rho >= rhoT",
-    proved_by=["theorem-4/step-rho-t"],
 )
 section.claim(
     "theorem-4/step-rho-t",

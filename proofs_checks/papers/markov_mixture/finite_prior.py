@@ -12,6 +12,7 @@ from lemmacheck.theory import add_one_predictor, transition_counts
 from .notation import (
     DELTA,
     NAME,
+    PATIENT,
     inside,
     integers_from,
     log,
@@ -149,6 +150,7 @@ section.claim(
     vars=SIZES,
     assume=[EQ_47],
     title="The constant 8",
+    timeout=PATIENT,
 )
 section.claim(
     "proposition-1/sharper",

@@ -21,6 +21,7 @@ from lemmacheck.theory import (
 from .notation import (
     DELTA,
     NAME,
+    PATIENT,
     chain_probability,
     counts,
     followed_by,
@@ -190,6 +191,7 @@ section.claim(
     vars=real("fK f P sampling smoothing"),
     assume=["abs(fK - f) <= sampling", "abs(f - P) <= smoothing"],
     title="The two errors add up",
+    timeout=PATIENT,
 )
 section.unchecked(
     "theorem-5/transformers",

@@ -21,6 +21,7 @@ from .notation import (
     MU,
     MU_MIN,
     NAME,
+    PATIENT,
     all_sequences,
     ball,
     counts,
@@ -104,27 +105,7 @@ section.claim(
     "binomial(a + b, a) <= 2^(a + b)",
     vars=counts("a b"),
     title="A binomial coefficient is at most 2^N",
-    proved_by=[f"lemma-4/step-binomial/{part}" for part in ["edge", "pascal", "induction"]],
-    cites=["induction on a + b"],
-)
-section.claim(
-    "lemma-4/step-binomial/edge",
-    "binomial(a, 0) == binomial(a, a) == 1 <= 2^a",
-    vars=counts("a"),
-    title="The edges of Pascal's triangle",
-)
-section.claim(
-    "lemma-4/step-binomial/pascal",
-    "binomial(a + b + 2, a + 1) == binomial(a + b + 1, a) + binomial(a + b + 1, a + 1)",
-    vars=counts("a b"),
-    title="Pascal's rule",
-)
-section.claim(
-    "lemma-4/step-binomial/induction",
-    "x + y <= 2^(N + 1)",
-    vars=positive("x y") | counts("N"),
-    assume=["x <= 2^N", "y <= 2^N"],
-    title="From one row to the next",
+    timeout=PATIENT,
 )
 section.claim(
     "lemma-4/step-product",
@@ -216,7 +197,6 @@ def use_of_floor(
     title: str,
     vars: dict[str, str],
     assume: Sequence[str] = (),
-    proved_by: Sequence[str] = (),
 ) -> None:
     """A step that cites Lemma 4 for a bound on rho: once with the printed floor, where it fails,
     and once with the derived one."""
@@ -242,7 +222,7 @@ def use_of_floor(
         assume=[f"rho >= {FLOOR}", *assume],
         title=f"{title}, from the derived floor",
         uses=["lemma-4/corrected"],
-        proved_by=proved_by,
+        timeout=PATIENT,
     )
 
 

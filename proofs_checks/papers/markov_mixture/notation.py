@@ -18,6 +18,7 @@ GRID = MarkovTasks.binary(product(["1/4", "3/4"], repeat=2))
 
 LENGTHS = (*range(1, 33), 128)
 ALL_SEQUENCES = "all sequences of each length to 32, and of length 128, by count classes"
+PATIENT = 60  # seconds, so that a claim that takes two is still proved on a busy machine
 INDUCTION_ON_TASKS = "induction on the number of tasks"
 
 

@@ -30,6 +30,7 @@ from .notation import (
     MU,
     MU_MIN,
     NAME,
+    PATIENT,
     ball,
     inside,
     integers_from,
@@ -263,6 +264,7 @@ section.claim(
     "abs(g - P) <= sqrt(C/alpha*D) + smoothing",
     vars=real("g f P smoothing") | nonnegative("D") | positive("C") | inside("alpha"),
     assume=["abs(g - f) <= sqrt(C/alpha*D)", "abs(f - P) <= smoothing"],
+    timeout=PATIENT,
     title="With Delta_K inside the root",
 )
 

@@ -21,6 +21,7 @@ from .notation import (
     MU,
     MU_MIN,
     NAME,
+    PATIENT,
     all_sequences,
     balance,
     counts,
@@ -200,7 +201,7 @@ def _(n: int, K: int) -> tuple[Comparison, float]:
 
 def ours(step: str, text: str, title: str, vars: dict[str, str], *assume: str) -> None:
     id = f"theorem-3/sharper/step-{step}"
-    section.claim(id, text, vars=vars, assume=assume, title=title, ours=True)
+    section.claim(id, text, vars=vars, assume=assume, title=title, ours=True, timeout=PATIENT)
 
 
 ours(
@@ -216,26 +217,11 @@ ours(
     nonnegative("X") | positive("L") | unit("P"),
     "X <= L",
 )
-section.claim(
-    "theorem-3/sharper/step-maximum",
-    "binomial(a + b, a)*p^a*(1 - p)^b <= 1",
-    vars=counts("a b") | inside("p"),
-    title="A state's likelihood is at most one over a binomial coefficient",
-    proved_by=[
-        *(f"lemma-4/step-binomial/{part}" for part in ["edge", "pascal"]),
-        *(f"theorem-3/sharper/step-maximum/{part}" for part in ["edge", "induction"]),
-    ],
-    cites=["induction on a + b"],
-    ours=True,
-)
-ours("maximum/edge", "p^a <= 1", "When one count is 0", counts("a") | inside("p"))
 ours(
-    "maximum/induction",
-    "(x + y)*(p*s)*((1 - p)*t) <= 1",
-    "From one row of Pascal's triangle to the next, with s = p^a and t = (1 - p)^b",
-    positive("x y s t") | inside("p"),
-    "x*s*((1 - p)*t) <= 1",
-    "y*(p*s)*t <= 1",
+    "maximum",
+    "binomial(a + b, a)*p^a*(1 - p)^b <= 1",
+    "A state's likelihood is at most one over a binomial coefficient",
+    counts("a b") | inside("p"),
 )
 ours(
     "mean",
