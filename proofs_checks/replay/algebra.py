@@ -79,7 +79,7 @@ class Meter:
         self.left = MAX_WORK
 
     def pay(self, terms: int, bits: int = 0, degree: int = 0) -> None:
-        self.left -= terms * (4 + bits // 64) + 100
+        self.left -= terms * (16 + bits // 64) + 100
         require(degree <= MAX_DEGREE, f"a polynomial has a degree above {MAX_DEGREE}")
         require(bits <= MAX_BITS and self.left >= 0, "the certificate needs too much arithmetic")
 

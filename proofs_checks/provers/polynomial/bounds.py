@@ -14,7 +14,7 @@ from lemmacheck.proofs_checks.replay.algebra import Condition, sign
 from lemmacheck.proofs_checks.replay.positivity import univariate
 
 GRID = 2**80  # an irrational end of an interval is rounded outwards to a multiple of 1/GRID
-ROUNDS = 3
+ROUNDS = 3  # of passing bounds along the linear facts
 
 
 def tighten(search: Search, region: Region, goal: Condition) -> Node | None:
@@ -44,8 +44,9 @@ def _tightened(region: Region) -> tuple[Region, list[Node]]:
         for bound, proof in _propagated(region, index):
             region = region.extended(bound)
             proofs.append(proof)
+    none_left: list[Node] = []
     if proofs:
-        region.remember(_tightened, (region, []))
+        region.remember(_tightened, (region, none_left))
     return region, proofs
 
 

@@ -29,6 +29,7 @@ def restate(search: Search, region: Region, goal: Condition) -> Node | None:
 
 
 def factorise(search: Search, region: Region, goal: Condition) -> Node | None:
+    """Prove each factor's sign as the samples suggest it. Those that change sign stay together."""
     p, relation = goal
     if not search.afford(0.5 + len(p) / 20):
         return None

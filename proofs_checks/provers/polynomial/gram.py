@@ -178,8 +178,9 @@ def _faces(bases: list[list[fmpq_mpoly]], matrices: list) -> Iterator[list[list[
 
 def _span(vectors: np.ndarray, basis: list[fmpq_mpoly], tolerance: float) -> list[fmpq_mpoly]:
     """A rational basis near the span of the columns, from its echelon form."""
-    pivots = sorted(_independent(vectors.T))
-    echelon = np.linalg.solve(vectors.T[:, pivots], vectors.T) if pivots else []
+    if not vectors.size:
+        return []
+    echelon = np.linalg.solve(vectors.T[:, sorted(_independent(vectors.T))], vectors.T)
     return [
         sum(_simplest(value, tolerance) * b for value, b in zip(row, basis, strict=True))
         for row in echelon

@@ -30,6 +30,7 @@ from lemmacheck.proofs_checks.replay.algebra import Condition
 
 __all__ = ["describe", "find"]
 
+# Beside each method stands the share of the remaining work that it may use.
 _OPENINGS = [
     (factors.restate, 1),
     (refutation.of_the_facts, 0.6),
@@ -100,8 +101,8 @@ def find(
 ) -> Node | None:
     """A certificate for `replay.polynomial.check`, or None.
 
-    Effort 0 takes about a millisecond and effort 1 some tens of them. Effort 2 adds semidefinite
-    programming, and may take until the deadline, a value of `time.monotonic()`.
+    Effort 0 tries the cheap methods, and effort 1 all that need only flint. Effort 2 adds
+    semidefinite programming, and may take until the deadline, a value of `time.monotonic()`.
     """
     count, samples = _EFFORTS[effort]
     search = Search(_OPENINGS, _LEVELS[:count], samples, _LEVELS[count - 1].work, deadline)

@@ -24,6 +24,8 @@ class Slope(NamedTuple):
 
 
 class Region:
+    """Points that are `inherited` come from a larger region and are known to meet the facts."""
+
     def __init__(
         self, ring: fmpq_mpoly_ctx, facts: Sequence[Condition], inherited: Iterable[Point] = ()
     ) -> None:
@@ -32,7 +34,7 @@ class Region:
         self.supports: list[frozenset[int]] = []  # the variables of each fact
         self.box: Box = {}  # the tightest constant bounds
         self.bound_facts: dict[tuple[int, int], int] = {}  # the fact that states each
-        self._unbounding: list[int] = []  # the facts that are neither bounds nor constants
+        self._general: list[int] = []  # the facts that are neither bounds nor constants
         for fact in facts:
             self._add(fact)
         self._inherited = list(inherited)
@@ -48,7 +50,7 @@ class Region:
             if not old or (key[1] * end.value, old.closed) > (key[1] * old.value, end.closed):
                 self.box[key], self.bound_facts[key] = end, index
         elif self.supports[index] and fact not in self.facts:
-            self._unbounding.append(index)
+            self._general.append(index)
         self.facts.append(fact)
 
     def extended(self, fact: Condition, inherited: Iterable[Point] | None = None) -> "Region":
@@ -56,7 +58,7 @@ class Region:
         other = Region(self.ring, (), self._inherited if inherited is None else inherited)
         other.facts += self.facts
         other.supports += self.supports
-        other._unbounding += self._unbounding
+        other._general += self._general
         other.box |= self.box
         other.bound_facts |= self.bound_facts
         other._add(fact)
@@ -65,7 +67,7 @@ class Region:
     @functools.cached_property
     def others(self) -> list[int]:
         """The facts that say more than the box does."""
-        return [index for index in self._unbounding if not self._box_implies(self.facts[index])]
+        return [index for index in self._general if not self._box_implies(self.facts[index])]
 
     def _box_implies(self, fact: Condition) -> bool:
         p, relation = fact
@@ -93,6 +95,7 @@ class Region:
                 yield point
 
     def sampling_work(self, count: int) -> float:
+        """What `points` costs, whether or not they have been drawn before."""
         missing = self._missing(count)
         return missing and missing * (self.ring.nvars() + 2 * len(self.others)) / 12
 

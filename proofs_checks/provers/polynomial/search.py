@@ -24,7 +24,7 @@ class Hopeless(Exception):
 
 
 class Level(NamedTuple):
-    """Work is counted, in units of roughly 0.1 ms, so that a result does not depend on the load."""
+    """Work is counted, in units of roughly 0.2 ms, so that a result does not depend on the load."""
 
     work: float
     methods: Sequence[tuple[Method, float]]  # each with its share of the work that is left
@@ -57,6 +57,7 @@ class Search:
 
     @contextmanager
     def having(self, **settings: Any) -> Iterator[None]:
+        """Change some of the fields for the length of a `with` block."""
         before = {name: getattr(self, name) for name in settings}
         vars(self).update(settings)
         try:
@@ -93,6 +94,7 @@ class Search:
         return self._children[key]
 
     def prove(self, region: Region, goal: Condition) -> Node | None:
+        """A proof within the work allowed. A failed goal is tried again only with far more."""
         p, relation = goal
         if holds(p, relation):
             return steps.total(steps.term(p.leading_coefficient()))
@@ -112,6 +114,7 @@ class Search:
         return self._proofs.get(key)
 
     def _climb(self, region: Region, goal: Condition) -> Node | None:
+        """Try the methods of each level in turn."""
         *lower, level = self.levels
         if lower:
             with self.share(0.6, lower[-1].work), self.having(levels=lower):

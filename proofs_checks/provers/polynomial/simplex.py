@@ -20,8 +20,8 @@ def feasible(
     count = len(columns)
     table = fmpq_mat(rows, count + 1)
     table[0, 0] = 1  # the objective gets a column of its own, so that elimination keeps its row
-    for j, column in enumerate(columns, 1):
-        for i, value in column.items():
+    for j, entries in enumerate(columns, 1):
+        for i, value in entries.items():
             table[i, j] = value
     table, rank = table.rref()
     basis = [0]

@@ -27,21 +27,13 @@ def sum_of_squares(search: Search, region: Region, goal: Condition) -> Node | No
     indices = region.usable() if p.is_constant() else region.relevant(p)
     facts = [of_fact(region.facts, i) for i in indices if region.facts[i][1] != "!="]
     used = sorted(set(variables(p)).union(*(region.supports[i] for i in indices)))
-    if relation not in (">", ">=") or any(is_narrow(region.box, x) for x in used):
+    if relation not in (">", ">=") or not used or any(is_narrow(region.box, x) for x in used):
         return None
-    least = max([int(p.total_degree()), *(int(f.value.total_degree()) for f in facts), 2])
-    gens = [region.ring.gen(x) for x in used]
-    plans = [(p**0, least, 1), (p**0, least, 3), (p**0, least + 1, 2), (p**0, least + 2, 2)]
-    plans += [
-        (m, least + int(m.total_degree()), 2) for m in (sum(gens), 1 + sum(g**2 for g in gens))
-    ]
     tried = []
-    for multiplier, degree, length in plans if used else ():
+    for multiplier, degree, length in _plans(p, facts, used):
         weights = _weights(facts, p**0, degree, length)
-        bases = [
-            _basis(region, used, facts, (degree - int(g.value.total_degree())) // 2)
-            for g in weights
-        ]
+        rooms = [degree - int(g.value.total_degree()) for g in weights]
+        bases = [_basis(region, used, facts, room // 2) for room in rooms]
         if (multiplier, bases) in tried or len(bases[0]) > MAX_BASIS:
             continue
         tried.append((multiplier, bases))
@@ -52,6 +44,22 @@ def sum_of_squares(search: Search, region: Region, goal: Condition) -> Node | No
         if scale and terms and (relation == ">=" or _make_strict(search, region, terms)):
             return steps.total(*terms, multiplier=[] if multiplier.is_one() else [scale])
     return None
+
+
+def _plans(
+    p: fmpq_mpoly, facts: list[Product], used: list[int]
+) -> list[tuple[fmpq_mpoly, int, int]]:
+    """A multiplier, the degree of the identity and the most facts in a product; small ones first."""
+    least = max(2, *(int(q.total_degree()) for q in [p, *(f.value for f in facts)]))
+    one, gens = p**0, [p.context().gen(x) for x in used]
+    return [
+        (one, least, 1),
+        (one, least, 3),
+        (one, least + 1, 2),
+        (one, least + 2, 2),
+        (sum(gens), least + 1, 2),  # Polya's multiplier
+        (1 + sum(g**2 for g in gens), least + 2, 2),
+    ]
 
 
 def _weights(facts: list[Product], one: fmpq_mpoly, degree: int, length: int) -> list[Product]:

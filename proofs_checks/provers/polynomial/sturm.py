@@ -1,4 +1,4 @@
-"""One variable: Sturm's theorem decides the goal, and gives the bounds that curved facts hide."""
+"""One variable: Sturm's theorem decides the goal, once the roots have been set apart."""
 
 from flint import fmpq
 
@@ -12,7 +12,10 @@ from lemmacheck.proofs_checks.replay.positivity import Line
 
 def decide(search: Search, region: Region, goal: Condition) -> Node | None:
     p = goal[0]
-    if len(variables(p)) != 1 or not search.afford(1 + int(p.total_degree()) / 8):
+    if len(variables(p)) != 1:
+        return None
+    n, bits = int(p.total_degree()), max(c.height_bits() for c in p.coeffs())
+    if not search.afford(1 + n / 8 + n**2 * len(p) * bits / 10**6):
         return None
     proof = on_line(region, goal)
     if proof or not any(search.points(region)):

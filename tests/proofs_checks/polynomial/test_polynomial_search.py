@@ -5,7 +5,7 @@ import sys
 import time
 
 import pytest
-from flint import fmpq_mpoly_ctx
+from flint import fmpq, fmpq_mpoly_ctx
 
 from lemmacheck.proofs_checks.provers.polynomial.portfolio import describe, find
 from lemmacheck.proofs_checks.provers.polynomial.solver import ask
@@ -16,6 +16,14 @@ def test_true_goals_get_a_certificate_that_replays(implication):
     certificate = find(*implication, effort=2, deadline=math.inf)
     assert certificate
     check(*implication, json.loads(json.dumps(certificate)))
+
+
+def test_a_taylor_polynomial_of_high_degree():
+    (x,) = fmpq_mpoly_ctx.get(("x",), "lex").gens()
+    taylor = sum(x**k / math.factorial(k) for k in range(31))  # even order, so it has no real root
+    certificate = find([], (taylor, ">"), effort=0, deadline=math.inf)
+    check([], (taylor, ">"), certificate)
+    assert find([], (taylor - fmpq(1, 100), ">"), effort=1, deadline=math.inf) is None
 
 
 NEAR_MISSES = [

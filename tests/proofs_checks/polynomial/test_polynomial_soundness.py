@@ -4,10 +4,12 @@ import copy
 import math
 import os
 import random
+import time
 
 from flint import fmpq, fmpq_mpoly_ctx
 
 from lemmacheck.proofs_checks.provers.polynomial.portfolio import describe, find
+from lemmacheck.proofs_checks.provers.polynomial.solver import ask
 from lemmacheck.proofs_checks.replay.errors import Rejected
 from lemmacheck.proofs_checks.replay.polynomial import check
 
@@ -63,6 +65,16 @@ def test_random_goals_get_only_valid_certificates(is_false):
             assert describe(certificate, facts, goal, goal[0].context().names())
             found += 1
     assert found > 100 * SCALE
+
+
+def test_the_solver_agrees_with_a_second_translation(is_false):
+    rng = random.Random(3)
+    for _ in range(60 * SCALE):
+        facts, goal = random_implication(rng)
+        if is_false(facts, goal):
+            assert ask(facts, goal, time.monotonic() + 1) is not True, (facts, goal)
+        elif find(facts, goal, effort=0, deadline=math.inf):
+            assert ask(facts, goal, time.monotonic() + 1) is not False, (facts, goal)
 
 
 def test_leaf_rules_with_random_arguments(is_false):
