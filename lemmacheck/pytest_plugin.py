@@ -86,9 +86,8 @@ def _reads_like_ours(path: Path) -> bool:
             head = file.read(_HEAD_BYTES)
     except OSError:
         return False
-    text = head.decode("utf-16" if b"\0" in head[:4] else "utf-8-sig", "replace").replace(
-        "\r", "\n"
-    )
+    encoding = "utf-16" if b"\0" in head[:4] else "utf-8-sig"
+    text = head.decode(encoding, "replace").replace("\r", "\n")
     if path.suffix.lower() == ".jsonl":
         return any(map(_is_claim_record, re.split(r"\n\s*", text.strip())[:2]))
     return all(re.search(sign, text) for sign in _SIGNS[path.suffix.lower()])

@@ -9,6 +9,7 @@ from lemmacheck.proofs_checks.wording import (
     FORMULA_LABELS,
     Detail,
     details,
+    hypotheses,
     indentation,
     is_typed,
     point_text,
@@ -76,8 +77,8 @@ def report_markdown(report: Report) -> str:
     rows = report.results
     if len(rows) > MOST_ROWS:
         rows = sorted(rows, key=lambda r: (not is_wrong(r), r.verdict not in FAULTS))[:MOST_ROWS]
-    lines = ["| id | verdict | statement | witness |", "|:--|:--|:--|:--|", *map(_row, rows)]
-    left_out = f" The first {MOST_ROWS} are shown, faults first." if len(report) > MOST_ROWS else ""
+    lines = ["| id | verdict | statement | domain | witness |", "|:--" * 5 + "|", *map(_row, rows)]
+    left_out = f" Only {MOST_ROWS} are shown, faults first." if len(report) > MOST_ROWS else ""
     return "\n".join([*lines, "", f"{tally(report.results).capitalize()}.{left_out}"])
 
 
@@ -87,8 +88,9 @@ def _row(result: Result) -> str:
         statement = "${}$".format(latex.replace(r"\|", r"\Vert ").replace("|", r"\vert ").strip())
     else:
         statement = escape(result.statement)
-    witness = escape(point_text(result.witness or {}))
-    return f"| {escape(result.id)} | **{result.verdict}** | {statement} | {witness} |"
+    verdict = f"**{result.verdict}** {verdict_note(result)}".strip()
+    texts = [" ".join(hypotheses(result)), point_text(result.witness or {})]
+    return "| " + " | ".join([escape(result.id), verdict, statement, *map(escape, texts)]) + " |"
 
 
 def _safe_latex(result: Result) -> str | None:

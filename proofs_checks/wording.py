@@ -85,6 +85,11 @@ def details(result: Result, *, without: Container[str] = ()) -> list[Detail]:
     ]
 
 
+def hypotheses(result: Result) -> list[str]:
+    """The domain and the assumptions, for where a statement is quoted in brief."""
+    return [printable(f"{label} {text}") for label, text in _hypotheses(result) if text]
+
+
 def tightness_text(tightness: Mapping[str, Any]) -> str:
     where = f" at {point_text(tightness['at'])}" if tightness.get("at") else ""
     part = f"{tightness['label']}: " if tightness.get("label") else ""

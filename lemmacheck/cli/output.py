@@ -40,13 +40,13 @@ def run_and_report(args: argparse.Namespace, run: Callable[[Progress], Report]) 
     except Interrupted as interruption:
         _print(interruption.report, args)
         if args.html:
-            _write_page(interruption.report, args.html, plots=False)
+            _write_page(interruption.report, args, plots=False)
         raise
     try:
         _print(report, args)
     finally:  # a reader who leaves early, as `head` does, still gets the page
         if args.html:
-            _write_page(report, args.html, plots=True)
+            _write_page(report, args, plots=True)
     return report.exit_status(args.require_proof)
 
 
@@ -70,7 +70,7 @@ def _print(report: Report, args: argparse.Namespace) -> None:
     elif args.markdown:
         from lemmacheck.reports.markdown import to_markdown
 
-        print(encodable(to_markdown(report), sys.stdout), end="")
+        print(encodable(to_markdown(report, require_proof=args.require_proof), sys.stdout), end="")
     else:
         from lemmacheck.reports.terminal import terminal_lines
 
@@ -79,8 +79,8 @@ def _print(report: Report, args: argparse.Namespace) -> None:
     sys.stdout.flush()
 
 
-def _write_page(report: Report, path: str, *, plots: bool) -> None:
+def _write_page(report: Report, args: argparse.Namespace, *, plots: bool) -> None:
     from lemmacheck.reports.html.page import to_html
     from lemmacheck.theory.files import write_atomically
 
-    write_atomically(path, to_html(report, plots=plots))
+    write_atomically(args.html, to_html(report, require_proof=args.require_proof, plots=plots))

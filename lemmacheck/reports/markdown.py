@@ -3,14 +3,21 @@
 from lemmacheck.proofs_checks.notebook import bullets, code, escape
 from lemmacheck.proofs_checks.report import Report
 from lemmacheck.proofs_checks.result import Result
-from lemmacheck.proofs_checks.wording import Detail, details, is_typed, size_text, standings
+from lemmacheck.proofs_checks.wording import (
+    Detail,
+    details,
+    hypotheses,
+    is_typed,
+    size_text,
+    standings,
+)
 from lemmacheck.reports.outline import NOT_IN_A_FINDING, Outline, finding_asides
 
 
-def to_markdown(report: Report) -> str:
+def to_markdown(report: Report, *, require_proof: bool = False) -> str:
     """The findings of a report, the weightiest first, in a form to paste into a review."""
     outline = Outline(report)
-    lines = ["## Findings", "", " ".join(outline.summary()), ""]
+    lines = ["## Findings", "", " ".join(outline.summary(require_proof=require_proof)), ""]
     findings = outline.findings()
     for number, result in enumerate(findings, 1):
         lines += _finding(outline, number, result)
@@ -33,8 +40,7 @@ def _finding(outline: Outline, number: int, result: Result) -> list[str]:
     ]
     if corrected := outline.corrected(result):
         lines.append(f"- Corrected ({corrected.verdict}): {_statement(corrected)}")
-        hypotheses = [fact for fact in details(corrected) if fact.label in ("for", "assuming")]
-        lines += [f"  {line}" for line in bullets(hypotheses)]
+        lines += [f"  - {code(line)}" for line in hypotheses(corrected)]
     return [*lines, ""]
 
 

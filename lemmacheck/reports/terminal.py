@@ -7,6 +7,7 @@ from lemmacheck.proofs_checks.result import Result
 from lemmacheck.proofs_checks.wording import (
     Detail,
     details,
+    hypotheses,
     indentation,
     place_text,
     size_text,
@@ -97,7 +98,8 @@ def _findings(outline: Outline) -> Iterator[Line]:
     for result in outline.findings():
         facts = details(result, without=(*NOT_IN_A_FINDING, "worst"))
         if corrected := outline.corrected(result):
-            facts.append(Detail("corrected", (f"{corrected.verdict}: {corrected.statement}",)))
+            lines = (f"{corrected.verdict}: {corrected.statement}", *hypotheses(corrected))
+            facts.append(Detail("corrected", lines))
         if affected := outline.affected(result):
             facts.append(Detail("affects", (", ".join(map(outline.name, affected)),)))
         yield from _block(result, facts, finding_asides(result))

@@ -63,7 +63,7 @@ def audit():
             *(item(f"lemma-1/step-{i}", "proved") for i in range(12)),
             item("lemma-1/step-sign", "refuted", weight=1),
             item("lemma-2", "refuted", weight=3, printed="n + 1", correction="Write n + 2."),
-            item("lemma-2/corrected", "tested", coverage="n up to 40"),
+            item("lemma-2/corrected", "tested", coverage="n up to 40", assume=["n > 3"]),
             item(
                 "theorem-1",
                 "tested",

@@ -5,7 +5,7 @@ import dataclasses
 import pytest
 from markdown_it import MarkdownIt
 
-from lemmacheck import Report, to_markdown
+from lemmacheck import Report, to_html, to_markdown
 from lemmacheck.proofs_checks.notebook import code, escape
 
 PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
@@ -41,10 +41,17 @@ def test_findings_come_by_weight_with_what_a_referee_needs(audit):
         "Printed: n + 1",
         "Witness: <code>n = 3</code>",
         "Corrected (tested): What lemma-2/corrected says.",
+        "assuming n &gt; 3",
         "rests on lemma-2",
         "n = 128: K is too small",
     ]:
         assert part in page
+
+
+@pytest.mark.parametrize("write", [to_markdown, to_html])
+def test_the_summary_agrees_with_the_exit_status(audit, write):
+    assert "Nothing counts as wrong." in write(audit)
+    assert "3 count as wrong." in write(audit, require_proof=True)
 
 
 def test_a_clean_report_says_so(claims):
@@ -76,6 +83,7 @@ def test_a_report_is_a_table_of_mathematics_in_a_notebook(claims):
     bars = dataclasses.replace(claims["log"], statement="abs(x) < 1")
     page = PARSER.render(Report([*claims, bars])._repr_markdown_())
     assert page.count("<tr>") == 5
+    assert "assuming x &gt; -1" in page
     assert r"$\left\vert x\right\vert  \lt  1$</td>" in page
 
 

@@ -75,7 +75,7 @@ def test_an_audit_counts_its_steps_and_spells_out_its_faults(audit):
         "printed    n + 1",
         "witness    n = 3",
         "correction Write n + 2.",
-        "corrected  tested: What lemma-2/corrected says.",
+        "corrected  tested: What lemma-2/corrected says.\n             assuming n > 3",
         "affects    theorem-1",
         "rests on lemma-2",
         "reaches 0.997 at n = 9",

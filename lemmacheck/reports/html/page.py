@@ -24,14 +24,19 @@ _MEANINGS: dict[Verdict, str] = {
 }
 
 
-def to_html(report: Report, *, plots: bool = True) -> str:
+def to_html(report: Report, *, require_proof: bool = False, plots: bool = True) -> str:
     """A report as one self-contained page. Plots of typed claims take a moment to compute."""
     outline = Outline(report)
     items = Items(outline, plots_of(outline) if plots else {})
     sections = [_findings(outline, items)]
     sections += [_paper(outline, items, paper) for paper in outline.papers]
     style, script = (_asset(name) for name in ("page.css", "page.js"))
-    body = [_masthead(outline), tag("main", sections), _footer(), tag("script", script)]
+    body = [
+        _masthead(outline, require_proof),
+        tag("main", sections),
+        _footer(),
+        tag("script", script),
+    ]
     head = [_metadata(script), tag("title", _title(outline)), tag("style", style)]
     return f"<!doctype html>\n{tag('html', tag('head', head), tag('body', body), lang='en')}\n"
 
@@ -58,7 +63,7 @@ def _title(outline: Outline) -> str:
     return f"Claims of {source}" if source else "Checked claims"
 
 
-def _masthead(outline: Outline) -> Markup:
+def _masthead(outline: Outline, require_proof: bool) -> Markup:
     counts = Counter(result.verdict for result in outline.report)
     present = [(verdict, counts[verdict]) for verdict in SIGNS if counts[verdict]]
     bar = [tag("span", class_=verdict, style=f"flex:{n}") for verdict, n in present]
@@ -68,7 +73,7 @@ def _masthead(outline: Outline) -> Markup:
         "header",
         tag("p", "lemmacheck", class_="brand"),
         tag("h1", _title(outline)),
-        tag("p", " ".join(outline.summary())),
+        tag("p", " ".join(outline.summary(require_proof=require_proof))),
         tag("div", bar, class_="bar", aria_hidden="true"),
         tag("nav", links),
         class_="masthead",
