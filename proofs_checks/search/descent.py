@@ -7,19 +7,19 @@ from __future__ import annotations
 
 import itertools
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from flint import arb, arb_mat, ctx, fmpq
+from flint import arb, ctx, fmpq
 
 from lemmacheck.numerics.balls.points import Coordinate
 from lemmacheck.numerics.balls.values import SIGNS, Value
+from lemmacheck.proofs_checks.search import newton
 from lemmacheck.proofs_checks.search.constants import guesses
 from lemmacheck.proofs_checks.search.probe import Probe, Sample
 from lemmacheck.proofs_checks.search.rationals import rounded
 from lemmacheck.proofs_checks.search.region import Boundary, RationalPoint
 
-MOST_VALLEYS, SECTIONS = 6, 160
 MOST_STEPS = 40
 MOST_VARIABLES = 8  # that move in one step
 STARTS = 4  # for each link and each kind of margin
@@ -41,8 +41,7 @@ def resume(probe: Probe, points: Sequence[RationalPoint]) -> None:
     usable = [{name: point[name] for name in probe.axes} for point in points]
     starts = [probe.visit(point) for point in reversed(usable)]
     for link, relative in itertools.product(range(len(probe.claim.links)), (True, False)):
-        for start in starts[:1]:
-            polish(probe, start, link, relative)
+        polish(probe, starts[0], link, relative)
 
 
 def polish(probe: Probe, start: Sample, link: int, relative: bool) -> None:
@@ -133,18 +132,26 @@ class Descent:
     def _jump(self, point: RationalPoint, value: arb) -> tuple[RationalPoint, arb]:
         """Moves that derivatives do not see: onto or off a corner, and between integers."""
         for name in self._movable():
-            axis, x = self.probe.axes[name], point[name]
-            moves = list(axis.corners)
-            if axis.integer:
-                moves += [x + k for k in (1, -1)] + [x * k for k in (10, 2, fmpq(1, 2))]
-                moves += [x * (1 + side * fmpq(1, k)) for k in (5, 25, 125) for side in (1, -1)]
-            elif axis.is_corner(x):
-                moves += axis.at_scale(1) + axis.at_scale(4)
-            for move in axis.members(moves):
-                trial = self._margin(point | {name: move}) if move != x else None
-                if trial is not None and trial < value:
-                    point, value = point | {name: move}, trial
+            for trial in list(self._jumps(point, name)):
+                margin = self._margin(trial)
+                if margin is not None and margin < value:
+                    point, value = trial, margin
         return point, value
+
+    def _jumps(self, point: RationalPoint, name: str) -> Iterator[RationalPoint]:
+        axes, x = self.probe.axes, point[name]
+        moves = list(axes[name].corners)
+        if axes[name].integer:
+            moves += [x + 1, x - 1, x * 2, x / 2, x * 10]
+            moves += [x * (1 + side * fmpq(1, k)) for k in (5, 25, 125) for side in (1, -1)]
+        elif axes[name].is_corner(x):
+            moves += axes[name].at_scale(1) + axes[name].at_scale(4)
+        yield from (point | {name: move} for move in axes[name].members(moves) if move != x)
+        if axes[name].integer and 10 * x in axes[name]:
+            # A limit as n grows is often taken with another variable at c*n, c*sqrt(n) or c/n.
+            for other in (other for other in self._movable() if other != name):
+                scaled = axes[other].members(point[other] * k for k in (10, 3, fmpq(1, 10)))
+                yield from (point | {name: 10 * x, other: y} for y in scaled)
 
     def _newton_step(self, point: RationalPoint, value: arb) -> tuple[RationalPoint, arb]:
         axes = self.probe.axes
@@ -162,8 +169,8 @@ class Descent:
             trial = moved([(length * d).mid() for d in direction])
             return trial, self._margin(trial)
 
-        derivatives = _derivatives(lambda shift: self._margin(moved(shift)), value, len(names))
-        for direction in _directions(*derivatives) if names and derivatives else []:
+        slopes = newton.derivatives(lambda shift: self._margin(moved(shift)), value, len(names))
+        for direction in newton.directions(*slopes) if names and slopes else []:
             for length in (1.0, 0.25, 0.03):
                 trial, margin = along(direction, length)
                 if margin is not None and margin < value:
@@ -177,46 +184,6 @@ class Descent:
         return point, value
 
 
-def _derivatives(
-    function: Callable[[list[arb]], arb | None], value: arb, size: int
-) -> tuple[arb_mat, arb_mat] | None:
-    """The gradient and the Hessian at 0, by finite differences."""
-    h = arb(2) ** (-ctx.prec // 5)
-
-    def at(*places: int, side: int = 1) -> arb:
-        result = function([side * h * places.count(i) for i in range(size)])
-        return arb.nan() if result is None else result
-
-    up, down = [at(i) for i in range(size)], [at(i, side=-1) for i in range(size)]
-    gradient = arb_mat(size, 1, [(u - d) / (2 * h) for u, d in zip(up, down, strict=True)])
-    hessian = arb_mat(size, size)
-    for i in range(size):
-        hessian[i, i] = (up[i] + down[i] - 2 * value) / h**2
-        for j in range(i):
-            hessian[i, j] = hessian[j, i] = (at(i, j) - up[i] - up[j] + value) / h**2
-    return (
-        (gradient.mid(), hessian.mid()) if all(x.is_finite() for x in hessian.entries()) else None
-    )
-
-
-def _directions(gradient: arb_mat, hessian: arb_mat) -> Iterator[list[arb]]:
-    """Levenberg's steps: ever more damped, and so ever closer to the steepest way down."""
-    size = gradient.nrows()
-    slope = sum((abs(g) for g in gradient.entries()), arb(0))
-    curvature = sum((abs(x) for x in hessian.entries()), arb(0))
-    for damping in (slope / 64, slope, slope + curvature) if slope > 0 else ():
-        damped = arb_mat(hessian)
-        for i in range(size):
-            damped[i, i] += damping
-        try:
-            step = (-damped.mid().solve(gradient, algorithm="approx")).entries()
-        except ZeroDivisionError:
-            continue
-        if all(d.is_finite() for d in step):
-            downhill = sum(d * g for d, g in zip(step, gradient.entries(), strict=True)) < 0
-            yield step if downhill else [-d for d in step]
-
-
 def _all_but_equal(left: Value, right: Value) -> bool:
     return not arb(abs(left - right)) > (arb(abs(left)) + 1) * arb(2) ** -60
 
@@ -225,38 +192,3 @@ def _exact_options(value: fmpq) -> list[Coordinate]:
     if value.height_bits() <= 30:
         return [value]
     return next(filter(None, (list(guesses(value, bits)) for bits in (100, 50, 25))), [])
-
-
-def valleys(probe: Probe) -> None:
-    """In one real variable, close in on each local minimum of the samples by golden sections.
-
-    This needs no derivative, so it also finds a minimum at a kink.
-    """
-    if len(probe.axes) != 1 or any(axis.integer for axis in probe.axes.values()):
-        return
-    (name,) = probe.axes
-    samples = sorted({str(s.point): s for s in probe.samples}.values(), key=lambda s: s.point[name])
-    for link in (i for i, link in enumerate(probe.claim.links) if link.op != "=="):
-        holding = ((probe.margin(s, link), s.point[name]) for s in samples if s.state == "holds")
-        margins = [(margin, x) for margin, x in holding if margin is not None]
-        triples = zip(margins, margins[1:], margins[2:], strict=False)
-        dips = [(b[0], a[1], b[1], c[1]) for a, b, c in triples if a[0] > b[0] < c[0]]
-        for dip in sorted(dips, key=lambda dip: dip[2].height_bits())[:MOST_VALLEYS]:
-            _golden_sections(probe, link, *dip)
-
-
-def _golden_sections(probe: Probe, link: int, least: arb, low: fmpq, x: fmpq, high: fmpq) -> None:
-    (name,) = probe.axes
-    for _ in range(SECTIONS):
-        far = high if high - x > x - low else low
-        trial = x + rounded((far - x) * fmpq(382, 1000), 3)[0]
-        margin = probe.margin(probe.visit({name: trial}), link)
-        if margin is None:
-            return
-        if margin < least:
-            low, high = sorted([x, far])
-            least, x = margin, trial
-        elif trial > x:
-            high = trial
-        else:
-            low = trial

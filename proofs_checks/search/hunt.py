@@ -19,7 +19,7 @@ from lemmacheck.numerics.balls.roots import Root
 from lemmacheck.numerics.balls.values import Budget, to_fmpq
 from lemmacheck.proofs_checks.replay.errors import Rejected
 from lemmacheck.proofs_checks.replay.witness import Evidence, examine, is_admissible, read_witness
-from lemmacheck.proofs_checks.search import descent, libraries, sampling, solver, zeros
+from lemmacheck.proofs_checks.search import descent, libraries, sampling, solver, valleys, zeros
 from lemmacheck.proofs_checks.search.constants import closed
 from lemmacheck.proofs_checks.search.derived import definedness, reductions
 from lemmacheck.proofs_checks.search.probe import Found, Probe, Stop
@@ -46,11 +46,12 @@ THOROUGH = (
     Stage(sampling.scales, 400_000, "a search over scales"),
     Stage(sampling.near_ties, 80_000, "equality points"),
     Stage(sampling.small_points, 80_000, "small rationals"),
+    Stage(sampling.pairs_of_scales, 60_000, "a search over scales"),
     Stage(sampling.random_points, 150_000, "random points"),
     Stage(zeros.windows, 80_000, "zeros of the parts"),
     Stage(sampling.exact_ties, 100_000, "equality points"),
     Stage(descent.descend, 600_000, "Newton's method in high precision"),
-    Stage(descent.valleys, 100_000, "golden sections"),
+    Stage(valleys.close_in, 100_000, "golden sections"),
     Stage(solver.models, 50_000, "z3's models"),
 )
 CLOSED = (Stage(sampling.only_point, 1_000_000, "rising precision"),)
@@ -147,7 +148,8 @@ class Hunt:
         if not count:
             return "nothing: no point was found at which the claim applies and can be evaluated"
         if not self.claim.domains:
-            return "it holds as far as its sides could be computed"
+            holds = any(sample.state == "holds" for sample in self._targets[0].probe.samples)
+            return "it holds in ball arithmetic" if holds else "the sides could not be told apart"
         text = f"{count:,} exact point{'s' * (count > 1)}, from " + ", ".join(self._tried)
         unknown = sum(len(target.probe.unknown) for target in self._targets)
         return text + f"; {unknown:,} more could not be evaluated" * bool(unknown)

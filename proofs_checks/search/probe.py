@@ -26,6 +26,7 @@ PRECISIONS = (128, 512, 2048)
 COSTLY_PRECISIONS = (64, 128, 256)  # with sums or integrals
 DEEP_TIES = 2  # after so many, a costly identity is tried at the first precision only
 WORK_PER_POINT = 250_000  # operations; a point that needs more is passed over
+BRIEF_WORK = 8_000
 OVERHEAD = 30  # of one point, in operations
 EXACT_COST, EXACT_PRECISION = 3_000, 1024
 MOST_SAMPLES = 5_000
@@ -80,14 +81,19 @@ class Probe:
         *,
         pins: Sequence[Boundary] = (),
         precisions: Sequence[int] = (),
+        briefly: bool = False,
     ) -> Sample:
-        """Try a point, moved to meet the assumptions if need be. Raises Found or Stop."""
+        """Try a point, moved to meet the assumptions if need be. Raises Found or Stop.
+
+        With `briefly`, a sum that turns out to be long is soon given up.
+        """
         if self.budget.exhausted:
             raise Stop
         precisions = precisions or self.precisions
         with ctx.workprec(precisions[0]):
             point, pins = self.region.moved_in(point, pins)
-        sample = self.sample(point, precisions)
+        work = BRIEF_WORK if briefly and self._integers else WORK_PER_POINT
+        sample = self.sample(point, precisions, work)
         sample.pins = pins
         if sample.state in ("refuted", "undefined"):
             raise Found(point)
@@ -120,12 +126,14 @@ class Probe:
         if all(isinstance(value, fmpq) for value in point.values()):
             self.seeds.append(dict(point))
 
-    def sample(self, point: RationalPoint, precisions: Sequence[int] = ()) -> Sample:
+    def sample(
+        self, point: RationalPoint, precisions: Sequence[int] = (), work: int = WORK_PER_POINT
+    ) -> Sample:
         """Evaluate the claim, with more bits while a link is in doubt."""
         sample, sizes = Sample(point, "unknown"), self._sizes(point)
         if any(all(map(operator.ge, sizes, other)) for other in self._too_large):
             return sample
-        limit, own_limit = self.budget.limit, self.budget.spent + WORK_PER_POINT
+        limit, own_limit = self.budget.limit, self.budget.spent + work
         self.budget.limit = min(limit, own_limit) if self.axes else limit
         for precision in precisions or self.precisions:
             self.budget.spent += self._size * (1 + precision // 256)
@@ -135,7 +143,8 @@ class Probe:
                 if is_final:
                     break
         self.budget.limit = limit
-        if sizes and sample.state == "unknown" and self.budget.spent > own_limit:
+        gave_up = sample.state == "unknown" and self.budget.spent > own_limit
+        if gave_up and sizes and work == WORK_PER_POINT:
             self._too_large.append(sizes)
         return sample
 

@@ -109,12 +109,22 @@ def scales(probe: Probe) -> None:
             probe.visit(starts[0] | moved)
 
 
+def pairs_of_scales(probe: Probe) -> None:
+    """Two variables at once, each at its own scale, as in a regime with 1 << d << n."""
+    base = bases(probe)[0]
+    for i, j in ((2, 2), (1, 3), (2, 6), (1, 2), (3, 12), (6, 6)):
+        for (a, first), (b, second) in itertools.permutations(probe.axes.items(), 2):
+            for x, y in itertools.product(first.at_scale(i), second.at_scale(j)):
+                probe.visit(base | {a: x, b: y}, briefly=True)
+
+
 def random_points(probe: Probe) -> None:
     """Half of them are put on the boundary of an assumption, where a bound is tightest."""
     boundaries = probe.region.boundaries
     for _ in range(1000 if probe.axes else 0):
         on_boundary = boundaries and probe.rng.random() < 0.5
-        probe.visit(draw(probe), pins=[probe.rng.choice(boundaries)] if on_boundary else [])
+        pins = [probe.rng.choice(boundaries)] if on_boundary else []
+        probe.visit(draw(probe), pins=pins, briefly=probe.rng.random() < 0.9)
 
 
 def around(probe: Probe, point: RationalPoint, names: Sequence[str]) -> None:

@@ -38,7 +38,7 @@ def _round_numbers(value: fmpq) -> Iterator[fmpq]:
     if value == 0:
         return
     side, size = (1 if value > 0 else -1), magnitude(value)
-    yield from (side * TEN**k for k in range(min(size, 0), max(size, 0) + 2))
+    yield from (side * TEN**k for k in range(min(size, 0), max(size, 0) + 2, 1 + abs(size) // 400))
     for k in (size - 1, size, size + 1):
         yield from (side * m * TEN**k for m in (2, 5, fmpq(1, 3)))
     yield from (1 / near for digits in (1, 2) for near in rounded(1 / value, digits))
