@@ -20,8 +20,9 @@ def dependency_graph(outline: Outline, statements: list[Result]) -> Markup:
     alone = [_lone_node(outline, result) for result in statements if result.id not in linked]
     drawn = [result for result in statements if result.id in linked]
     caption = (
-        "An arrow runs from a statement to one that uses it, and is dashed where what is used is "
-        "false. Each small mark is a step or a correction, round if it is a fault. All are links."
+        "An arrow runs from a statement to one that uses it, and is dashed where a proof uses "
+        "something false. Each small mark is a step or another part, and is round if it is a "
+        "fault. Boxes and marks are links."
     )
     return tag(
         "figure",
