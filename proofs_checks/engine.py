@@ -12,6 +12,7 @@ from lemmacheck.theory.language.tree import Claim
 
 Fields = dict[str, Any]
 FIRST_TRY = 0.05  # the share of the time limit for a proof before the thorough search
+EMPTINESS = 0.15  # the share for showing that the assumptions have no solution
 PROVING = 0.8  # the share by which the last attempt at a proof ends
 NO_SOLUTION = "the assumptions have no solution in the domain, so the claim says nothing"
 
@@ -35,7 +36,7 @@ def _verdict(claim: Claim, start: float, timeout: float, seed: int) -> Fields:
     if not (proof and hunt.admissible()) and (finding := hunt.thorough(start + timeout / 2)):
         return finding.fields()
     if not hunt.admissible():
-        emptiness = Attempt(claim, vacuous=True).rounds((time.monotonic() + end) / 2)
+        emptiness = Attempt(claim, vacuous=True).rounds(time.monotonic() + EMPTINESS * timeout)
         if emptiness:
             return _proved(emptiness) | {
                 "verdict": "skipped",

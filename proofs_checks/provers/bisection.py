@@ -74,6 +74,8 @@ def isolate(task: Task) -> Iterator[Move]:
     goal, samples = task.goal, task.samples
     if len(samples.names) != 1 or not transcendental(goal.term) or goal.relation in ("==", "!="):
         return
+    if any(atom.head in BINDERS for atom in transcendental(goal.term)):
+        return
     (x,) = samples.names
     best = slopes(task)[:3]
     inner = task.cached(guesses, x) + [r for s in best for r in roots(goal.context, s.value, x)]

@@ -15,7 +15,7 @@ from lemmacheck.proofs_checks.provers.shapes import collect, transcendental
 from lemmacheck.proofs_checks.replay.formulas import Formula, from_tree
 from lemmacheck.proofs_checks.replay.reader import Reader
 from lemmacheck.proofs_checks.replay.table import stirling_remainder, table_difference
-from lemmacheck.proofs_checks.replay.terms import ONE, ZERO, Atom, Term, variable
+from lemmacheck.proofs_checks.replay.terms import BINDERS, ONE, ZERO, Atom, Term, variable
 from lemmacheck.theory.language.plain import parse_expression
 
 # For each function: expressions in u that are >= 0, each with those that must be > 0 or >= 0.
@@ -118,6 +118,8 @@ def by_stirling(task: Task) -> Iterator[Move]:
             at, order = inner.args[0], 0
         else:
             continue
+        whole = task.goal.term.free & task.goal.context.integers
+        cost = int(is_stepping(task) or not (order or whole))  # a proof without trust comes first
         for shift, terms in itertools.product((0, 1), range(5)):
             with candidate():
                 known = task.scratch().at("x", at + shift, stirling_remainder(terms, order))
@@ -218,7 +220,7 @@ def _instances(task: Task, atom: Atom) -> Iterator[tuple[Lemma, dict[str, Term]]
 
 def by_lemmas(task: Task) -> Iterator[Move]:
     goal = task.goal
-    if goal.relation not in (">", ">="):
+    if goal.relation not in (">", ">=") or any(atom.head in BINDERS for atom in goal.term.atoms):
         return
     instances = ((a, *found) for a in _hard_atoms(goal.term) for found in _instances(task, a))
     for atom, (text, conditions), at in itertools.islice(instances, MAX_INSTANCES):

@@ -4,10 +4,12 @@ from collections.abc import Iterator
 
 from lemmacheck.proofs_checks.provers.derivatives import ends
 from lemmacheck.proofs_checks.provers.moves import Move, Task, step
+from lemmacheck.proofs_checks.provers.samples import Point
 from lemmacheck.proofs_checks.provers.splitting import cases
 from lemmacheck.proofs_checks.replay.terms import INFINITY, PI, Term, number, variable
 
 RECURSIVE = ("sum", "prod", "gamma", "pow", "parity", "rgamma")
+LATEST_START = 9  # of an induction whose step fails at first
 FEW = 40  # values that are simply gone through
 
 
@@ -32,16 +34,37 @@ def _recurs(term: Term, n: str) -> int | None:
     return 0 if set(heads).intersection(RECURSIVE) else 1 if "exp" in heads else None
 
 
+def _setbacks(task: Task, n: str) -> list[int]:
+    """The sampled n from which the room in a bound on a sum shrinks, so that a plain step fails."""
+    term = task.goal.term
+    sums = [atom for atom in term.atoms if atom.head == "sum" and n in atom.free]
+    line = term.linear_in(sums[0]) if len(sums) == 1 else None
+    if not line or n in sums[0].args[0].free or task.goal.relation == "==":
+        return []
+    room, found = term / line[0] * task.samples.side(line[0]), []
+    for point in task.samples:
+        here = {name: point.values[name] for name in task.samples.names}
+        after = Point(here | {n: here[n] + 1})
+        if task.samples.meets(after) and after.term(room) < point.term(room):
+            found.append(int(here[n].unique_fmpz()))
+    return found
+
+
 def induct(task: Task) -> Iterator[Move]:
     goal = task.goal
     names = sorted(goal.term.free & goal.context.integers)
     for n in sorted(names, key=lambda n: task.cached(ends, n)[0][0].value is None):
         cost = _recurs(goal.term, n)
+        if cost is None or goal.relation == "!=":
+            continue
+        cost += 2 * is_stepping(task)
+        if setbacks := _setbacks(task, n):
+            if max(setbacks) < LATEST_START:
+                yield cases(variable(n) - max(setbacks), ">", cost)
+            cost += 2
         lows, highs = task.cached(ends, n)
-        for low in lows if cost is not None and goal.relation != "!=" else ():
-            if goal.context.is_integer(low):
-                move = step("induction", variable=n, low=low, high=highs[0])
-                yield Move(move, (cost or 0) + 2 * is_stepping(task))
+        for low in filter(goal.context.is_integer, lows):
+            yield Move(step("induction", variable=n, low=low, high=highs[0]), cost)
 
 
 def rounding(task: Task) -> Iterator[Move]:

@@ -100,7 +100,7 @@ class Samples:
             ends.append(max(finite, key=lambda value: (value * side).mid(), default=None))
         return ends
 
-    def _meets(self, point: Point) -> bool:
+    def meets(self, point: Point) -> bool:
         for term, relation in self.facts:
             sign = point.sign(term)
             tied = relation in (">=", "==") and point.term(term).is_finite()
@@ -124,7 +124,7 @@ class Samples:
             whole = {int(v.mid().floor().unique_fmpz() or 0) + k for v in values for k in (0, 1)}
             values = [arb(value) for value in whole if not 12 < abs(value) < 40 or value % 8 == 0]
         points = (Point({x: value}) for value in sorted(values, key=lambda value: value.mid()))
-        return filter(self._meets, points)
+        return filter(self.meets, points)
 
     def _scatter(self) -> Iterator[Point]:
         rng, found = random.Random(0), 0
@@ -132,9 +132,9 @@ class Samples:
             point = Point({})
             for x in rng.sample(self.names, len(self.names)):
                 point.values[x] = self._draw(x, point, rng)
-            if not self._meets(point) and attempt >= WANTED / 4:
+            if not self.meets(point) and attempt >= WANTED / 4:
                 point = self._to_boundary(point, rng)
-            if self._meets(point):
+            if self.meets(point):
                 yield point
                 if (found := found + 1) == WANTED:
                     return

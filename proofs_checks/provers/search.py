@@ -76,6 +76,7 @@ METHODS: list[tuple[Method, int]] = [
     (integers.first_value, 0),
     (splitting.factor_signs, 0),
     (derivatives.split_first, 1),
+    (splitting.contraposition, 1),
     (sides.in_facts, 1),
     (bisection.fine, 2),
     (splitting.halves, 0),

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from lemmacheck.proofs_checks.provers.moves import Move, Task, step
-from lemmacheck.proofs_checks.provers.shapes import transcendental
+from lemmacheck.proofs_checks.provers.shapes import complexity, transcendental
 from lemmacheck.proofs_checks.replay.context import Context
 from lemmacheck.proofs_checks.replay.terms import BINDERS, Atom, Term, of, product
 
@@ -37,6 +37,14 @@ def no_point(task: Task) -> Iterator[Move]:
             range(len(facts)), key=lambda i: (not transcendental(facts[i].term), -i)
         )[:3]:
             yield Move(step("contradict", fact=index))
+
+
+def contraposition(task: Task) -> Iterator[Move]:
+    """Where a hypothesis is harder than the goal, the goal's negation may refute it."""
+    goal = task.goal
+    hardest = max((complexity(fact.term) for fact in task.samples.facts), default=0)
+    if goal.term.gens and hardest > complexity(goal.term) and not goal.term.has_binder:
+        yield cases(goal.term, goal.relation)
 
 
 def halves(task: Task) -> Iterator[Move]:

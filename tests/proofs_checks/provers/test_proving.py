@@ -23,7 +23,7 @@ TEXTBOOK = (Path(__file__).parents[2] / "data" / "textbook.jsonl").read_text().s
 OPPOSITE = {"<=": ">", "<": ">=", ">=": "<", ">": "<=", "==": "!=", "!=": "=="}
 
 
-@pytest.mark.parametrize("case", map(json.loads, TEXTBOOK), ids=lambda case: case["id"])
+@pytest.mark.parametrize("case", [*map(json.loads, TEXTBOOK)], ids=lambda case: case["id"])
 def test_a_textbook_claim_is_proved_and_the_proof_does_not_prove_its_negation(case):
     claim = read_claim(case["claim"], case["vars"], case.get("assume", ()))
     proof = prove(claim, timeout=PATIENT)
