@@ -133,17 +133,15 @@ def retrieval_with_budget(model: Checkpoint, drawn: list[int]) -> Iterator[Compa
     data, tasks, mean_error = model.config.data, model.tasks, mean_optimisation_error(model)
     prompt = ([0] * (data.order - 1) + [token % data.states for token in drawn])[: data.length - 1]
     counts = transition_counts(prompt, states=data.states, order=data.order)
-    text = ("" if data.states <= 10 else ",").join(map(str, prompt))
-    measured = {"prompt": text, "mean optimisation error": f"{mean_error:.4f}"}
-    yield at_most(mean_error, BUDGET, tolerance=0, label="the mean optimisation error", at=measured)
+    at = {"prompt": ("" if data.states <= 10 else ",").join(map(str, prompt))}
+    yield at_most(mean_error, BUDGET, tolerance=0, label="the mean optimisation error", at=at)
     logs = (np.log(tasks) * np.array(counts.table)).sum(axis=(1, 2))
     bound = (len(tasks) - 1) * np.exp(np.sort(logs)[-2:][0] - logs.max())
     trained = model.predict(np.array([prompt]))[0, -1]
     error = abs(trained - bayes_prefixes(tasks, [prompt])[0, -1])
     retrieved = tasks[logs.argmax(), counts.last]
-    yield at_most(
-        abs(trained - retrieved), error + bound, tolerance=1e-12, label="(12)", at=measured
-    )
+    label = f"(12), with a mean optimisation error of {mean_error:.4f}"
+    yield at_most(abs(trained - retrieved), error + bound, tolerance=1e-12, label=label, at=at)
 
 
 PROMPTS = st.integers(1, 127).flatmap(
