@@ -83,16 +83,19 @@ _NUMERICAL = [
     (squares.sum_of_squares, 1),
 ]
 _UNROOTING = [(tangents.bound_roots, 0.7), (roots.raise_to_power, 0.8)]
-_LEVELS = [
-    Level(45, _QUICK),
-    Level(250, _SHALLOW, recursive=False),
-    Level(600, _DEEP),
-    Level(6000, _UNROOTING + _NUMERICAL),
-    Level(8000, _DEEP),
-    Level(20_000, _NUMERICAL, recursive=False),
-    Level(50_000, _DEEP, stubborn=True),
+_FLINT_ONLY = [Level(130, _QUICK), Level(330, _SHALLOW, recursive=False), Level(650, _DEEP)]
+_LEVELS = [  # for each effort
+    [Level(45, _QUICK)],
+    _FLINT_ONLY,
+    [
+        *_FLINT_ONLY,
+        Level(6000, _UNROOTING + _NUMERICAL),
+        Level(8000, _DEEP),
+        Level(20_000, _NUMERICAL, recursive=False),
+        Level(50_000, _DEEP, stubborn=True),
+    ],
 ]
-_EFFORTS = [(1, 10), (3, 21), (7, 49)]  # how many levels, and how many sample points
+_SAMPLES = [10, 21, 49]
 _recent: deque[Region] = deque(maxlen=32)  # the same facts come with many goals
 
 
@@ -104,8 +107,8 @@ def find(
     Effort 0 tries the cheap methods, and effort 1 all that need only flint. Effort 2 adds
     semidefinite programming, and may take until the deadline, a value of `time.monotonic()`.
     """
-    count, samples = _EFFORTS[effort]
-    search = Search(_OPENINGS, _LEVELS[:count], samples, _LEVELS[count - 1].work, deadline)
+    levels = _LEVELS[effort]
+    search = Search(_OPENINGS, levels, _SAMPLES[effort], levels[-1].work, deadline)
     return steps.to_json(search.prove(_region(goal[0].context(), list(facts)), goal))
 
 

@@ -49,7 +49,7 @@ def sum_of_squares(search: Search, region: Region, goal: Condition) -> Node | No
 def _plans(
     p: fmpq_mpoly, facts: list[Product], used: list[int]
 ) -> list[tuple[fmpq_mpoly, int, int]]:
-    """A multiplier, the degree of the identity and the most facts in a product; small ones first."""
+    """A multiplier, the degree of the identity and the most facts in a product, smallest first."""
     least = max(2, *(int(q.total_degree()) for q in [p, *(f.value for f in facts)]))
     one, gens = p**0, [p.context().gen(x) for x in used]
     return [
