@@ -1,7 +1,8 @@
-"""`verify`: replays a report's proofs and witnesses against the claims' own text, with no search."""
+"""`verify`: replays a report's proofs and witnesses against the claims' text, with no search."""
 
 import os
 from dataclasses import dataclass, field
+from functools import partial
 
 from lemmacheck.proofs_checks.repairs.recheck import check_repairs
 from lemmacheck.proofs_checks.replay.certificate import replay
@@ -35,39 +36,34 @@ def verify(report: Report | Result | str | os.PathLike[str]) -> list[Replay]:
 
 
 def _replay(result: Result) -> Replay:
-    def outcome(replayed: bool | None, reason: str | None, trusts: list[str]) -> Replay:
-        names = {"id": result.id, "statement": result.statement}
-        return Replay(
-            **names, verdict=result.verdict, replayed=replayed, trusts=trusts, reason=reason
-        )
-
+    outcome = partial(Replay, id=result.id, statement=result.statement, verdict=result.verdict)
     decided = result.verdict in ("proved", "refuted", "undefined") or result.vacuous
     if result.vars is None and result.certificate is None and result.kind not in (None, "claim"):
-        return outcome(None, "not a typed claim; run the audit to repeat it", result.trusts or [])
-    if not (decided or result.best):
-        return outcome(None, "it has no proof and no witness", [])
+        reason = "not a typed claim; run the audit to repeat it"
+        return outcome(replayed=None, reason=reason, trusts=result.trusts or [])
+    if not (decided or result.best or result.holds_on or result.worst):
+        return outcome(replayed=None, reason="it has no proof and no witness")
     try:
         claim = read_claim(result.statement, result.vars, result.assume)
         trusts = _evidence(claim, result) if decided else []
-        return outcome(True, None, sorted({*trusts, *check_repairs(claim, result)}))
+        return outcome(replayed=True, trusts=sorted({*trusts, *check_repairs(claim, result)}))
     except (Rejected, InputError) as error:
-        return outcome(False, str(error), [])
+        return outcome(replayed=False, reason=str(error))
 
 
 def _evidence(claim: Claim, result: Result) -> list[str]:
     """Checks what supports the verdict, and returns what that takes on trust."""
+    fitting = ("skipped",) if result.vacuous else ("proved", "refuted", "undefined")
+    require(result.verdict in fitting, "the verdict does not fit its evidence")
     if result.verdict in ("refuted", "undefined"):
-        require(result.witness is not None, "there is no witness")
-        witness = result.witness or {}
-        require(all(isinstance(value, str) for value in witness.values()), "a witness is not text")
-        found = check_witness(claim, witness, result.verdict)
+        if result.witness is None:
+            raise Rejected("there is no witness")
+        found = check_witness(claim, result.witness, result.verdict)
         stated = (result.values, result.link, result.part)
-        require(
-            (found.values, found.link, found.part) == stated, "the witness's values are misstated"
-        )
+        require((found.values, found.link, found.part) == stated, "the values are misstated")
         return []
-    require(result.certificate, "there is no certificate")
-    require(result.vacuous == (result.verdict == "skipped"), "the verdict does not fit its proof")
-    trusts = replay(claim, result.certificate or {}, vacuous=result.vacuous)
+    if result.certificate is None:
+        raise Rejected("there is no certificate")
+    trusts = replay(claim, result.certificate, vacuous=result.vacuous)
     require(result.trusts == trusts, "the result does not name exactly what its proof trusts")
     return trusts

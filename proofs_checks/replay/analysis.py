@@ -4,24 +4,27 @@ from collections.abc import Iterator
 
 from flint import arb, ctx, fmpq
 
+from lemmacheck.proofs_checks.replay.algebra import whole
 from lemmacheck.proofs_checks.replay.calculus import derivative, is_continuous, limit
 from lemmacheck.proofs_checks.replay.context import Context
 from lemmacheck.proofs_checks.replay.enclosures import Balls
 from lemmacheck.proofs_checks.replay.errors import Rejected, require
 from lemmacheck.proofs_checks.replay.reader import Goal, Reader
 from lemmacheck.proofs_checks.replay.rules import Step
-from lemmacheck.proofs_checks.replay.terms import INFINITY, Term, variable
+from lemmacheck.proofs_checks.replay.terms import INFINITY, Term, number, variable
 
-MAX_BOXES, MAX_BITS = 200_000, 100_000
+MAX_BOXES, MAX_DEPTH = 200_000, 1000
+MAX_BITS, MAX_BINDER_BITS = 100_000, 400
 Box = dict[str, tuple[fmpq, fmpq]]
 
 
 def _segment(reader: Reader, step: Step) -> tuple[str, Term, Term]:
     """The step's variable and two ends, which must not depend on it, and between which it lies."""
     x = step["variable"]
-    require(x in reader.context.variables, f"no variable {x}")
+    require(x in reader.context.variables, f"no variable {x!r:.40}")
     low, high = reader.limit(step["low"]), reader.limit(step["high"])
-    require(x not in low.free | high.free and low != INFINITY and high != -INFINITY, "bad ends")
+    require(x not in low.free | high.free, "an end depends on the variable")
+    require(low != INFINITY and high != -INFINITY, "the range is empty")
     if low != -INFINITY:
         reader.need(variable(x) - low, ">=")
     if high != INFINITY:
@@ -34,7 +37,8 @@ def _function(reader: Reader, goal: Goal, step: Step, x: str) -> Term:
     scale = reader.read(step["over"])
     reader.need(scale, "!=" if goal.relation == "==" else ">")
     function = goal.term / scale
-    require(is_continuous(function, x) and goal.relation != "!=", "the function may jump")
+    require(goal.relation != "!=", "this rule proves an inequality or an equation")
+    require(is_continuous(function, x), "the function may jump")
     return function
 
 
@@ -52,7 +56,7 @@ def _slope(
 
 
 def _at_end(reader: Reader, function: Term, x: str, point: Term, side: int, op: str) -> list[Goal]:
-    """The goals for the function's sign at a point, or in the limit from `side` if that is not 0."""
+    """The goals for the function's sign at a point, or in the limit from a `side` other than 0."""
     if side and not point.infinite:
         reader.need((variable(x) - point) * side, ">")
     outer = Reader(reader.context.without(x, integer=False))
@@ -88,7 +92,8 @@ def concave(goal: Goal, step: Step) -> list[Goal]:
     reader = Reader(goal.context)
     x, low, high = _segment(reader, step)
     function = _function(reader, goal, step, x)
-    require(goal.relation != "==" and low != -INFINITY and high != INFINITY, "bad ends")
+    require(goal.relation != "==", "this rule proves an inequality")
+    require(not (low.infinite or high.infinite), "an end is infinite")
     goals = []
     for end, side, near in zip((low, high), (1, -1), step["limits"], strict=True):
         goals += _at_end(reader, function, x, end, side * bool(near), goal.relation)
@@ -96,6 +101,7 @@ def concave(goal: Goal, step: Step) -> list[Goal]:
 
 
 def induction(goal: Goal, step: Step) -> list[Goal]:
+    """The goal at `low`, and from each n to n + 1. No other fact about n may be used for either."""
     reader = Reader(goal.context)
     n, low, high = _segment(reader, step)
     require(n in goal.context.integers and goal.context.is_integer(low), "no integer to start from")
@@ -109,13 +115,13 @@ def induction(goal: Goal, step: Step) -> list[Goal]:
 
 
 def evaluate(goal: Goal, step: Step) -> list[Goal]:
-    require(not goal.term.free and step["bits"] in range(2, MAX_BITS + 1), "not a constant")
-    with ctx.workprec(step["bits"]):
+    """A ball around a constant leaves out 0."""
+    require(not goal.term.free, "the term is not a constant")
+    require(goal.relation != "==", "a ball proves no equation")
+    bits = whole(step["bits"], 2, MAX_BINDER_BITS if goal.term.has_binder else MAX_BITS)
+    with ctx.workprec(bits):
         value = Balls({}).term(goal.term)
-        require(
-            goal.relation != "==" and (abs(value) if goal.relation == "!=" else value) > 0,
-            "its sign is not seen",
-        )
+        require((abs(value) if goal.relation == "!=" else value) > 0, "the sign is not seen")
     return []
 
 
@@ -151,9 +157,7 @@ class Enclosure:
         """Balls overshoot an end at which a root or a log stops; intervals do not."""
         context = self.goal.context
         for name, (low, high) in box.items():
-            context = context.assume(variable(name) - low, ">=").assume(
-                -variable(name) + high, ">="
-            )
+            context = context.between(name, number(low), number(high), strict=False)
         return context.shows(self.goal.term, self.goal.relation)
 
     def _enclose(self, term: Term, wide: Balls, centre: Balls, order: int) -> arb:
@@ -197,14 +201,17 @@ def halves(box: Box, name: str) -> Iterator[Box]:
 
 def boxes(goal: Goal, step: Step) -> list[Goal]:
     """`tree` lists boxes depth first: a digit halves along that variable, and `.` is a leaf."""
-    require(goal.relation != "==" and len(step["tree"]) <= MAX_BOXES, "boxes prove no equation")
+    require(goal.relation != "==", "boxes prove no equation")
+    require(len(step["tree"]) <= MAX_BOXES, "there are too many boxes")
     enclosure = Enclosure(goal)
-    pending = [enclosure.whole_box()]
+    pending = [(enclosure.whole_box(), 0)]
     for mark in step["tree"]:
-        box = pending.pop()
+        box, depth = pending.pop()
         if mark == ".":
             require(enclosure.settles(box), "a box is not settled")
         else:
-            pending += reversed(list(halves(box, enclosure.names[int(mark)])))
+            require(depth < MAX_DEPTH, "a box is halved too often")
+            first, second = halves(box, enclosure.names[int(mark)])
+            pending += [(second, depth + 1), (first, depth + 1)]
     require(not pending, "the boxes do not cover the domain")
     return []

@@ -3,9 +3,8 @@
 from lemmacheck.proofs_checks.replay.calculus import derivative, is_continuous, limit
 from lemmacheck.proofs_checks.replay.enclosures import ROUGH, closed_binder
 from lemmacheck.proofs_checks.replay.errors import require
-from lemmacheck.proofs_checks.replay.formulas import Formula
-from lemmacheck.proofs_checks.replay.reader import Goal, Reader
-from lemmacheck.proofs_checks.replay.rules import Step, reread
+from lemmacheck.proofs_checks.replay.reader import CONVERGES, Goal, Reader
+from lemmacheck.proofs_checks.replay.rules import Step, item, reread
 from lemmacheck.proofs_checks.replay.terms import BINDERS, INFINITY, ZERO, Atom, Term, of, variable
 
 
@@ -14,7 +13,24 @@ def binders_in(term: Term) -> list[Atom]:
 
 
 def _chosen(goal: Goal, step: Step) -> Atom:
-    return binders_in(goal.term)[step["which"]]
+    return item(binders_in(goal.term), step["which"])
+
+
+def _part(reader: Reader, goal: Goal, head: str, body: Term, index: str, *ends: Term) -> Term:
+    """A binder that is a part of one in the goal, or the same with another index.
+
+    In a goal about a sign the whole is defined. So a part of a series or an integral converges,
+    and so does what is left of it when a factor other than 0 is moved outside.
+    """
+    asked = len(reader.goals)
+    part = reader.binder(head, body, index, *ends)
+    if goal.relation != CONVERGES and head != "prod" and len(reader.goals) > asked:
+        last = reader.goals[-1]
+        if last.relation == CONVERGES and last.term.atom in part.atoms:
+            factor = part / last.term
+            if last.term.atom not in factor.inner_atoms and reader.context.shows(factor, "!="):
+                reader.goals.pop()
+    return part
 
 
 def cut(goal: Goal, step: Step) -> list[Goal]:
@@ -27,8 +43,8 @@ def cut(goal: Goal, step: Step) -> list[Goal]:
         reader.need(after - low, ">=")
     if high != INFINITY:
         reader.need(high - middle, ">=")
-    first = reader.binder(atom.head, body, atom.name, low, middle)
-    second = reader.binder(atom.head, body, atom.name, after, high)
+    first = _part(reader, goal, atom.head, body, atom.name, low, middle)
+    second = _part(reader, goal, atom.head, body, atom.name, after, high)
     whole = first * second if atom.head == "prod" else first + second
     return reader.goals + reread(goal, reader.context, {atom: whole})
 
@@ -47,7 +63,7 @@ def reindex(goal: Goal, step: Step) -> list[Goal]:
     name = reader.context.fresh(atom.head != "integral")
     inner = Reader(reader.context.inside(atom.head, name, low, high))
     moved = inner.at(atom.name, scale * variable(name) + shift, body)
-    whole = reader.binder(atom.head, moved, name, low, high) * (scale * side)
+    whole = _part(reader, goal, atom.head, moved, name, low, high) * (scale * side)
     return inner.goals + reader.goals + reread(goal, reader.context, {atom: whole})
 
 
@@ -63,6 +79,7 @@ def logs_of_product(goal: Goal, step: Step) -> list[Goal]:
 
 
 def opened(reader: Reader, atom: Atom) -> tuple[Reader, str]:
+    """A reader for the points of a binder's range, and the fresh name of the index there."""
     name = reader.context.fresh(atom.head != "integral")
     return Reader(reader.context.inside(atom.head, name, *atom.args[1:])), name
 
@@ -72,11 +89,8 @@ def gather(inner: Reader, name: str, like: Atom, term: Term) -> tuple[Term, Term
     require(like.head != "prod" and term.den.is_one(), "these cannot be gathered")
     body, rest = ZERO, term
     for atom in term.atoms:
-        if (
-            atom.head == like.head
-            and atom.args[1:] == like.args[1:]
-            and (line := rest.linear_in(atom))
-        ):
+        alike = atom.head == like.head and atom.args[1:] == like.args[1:]
+        if alike and (line := rest.linear_in(atom)):
             body += line[0] * inner.at(atom.name, variable(name), atom.args[0])
             rest = line[1]
     return body, rest
@@ -86,35 +100,52 @@ def _telescope(
     reader: Reader, inner: Reader, name: str, like: Atom, step: Step
 ) -> tuple[Term, Term]:
     """The differences or the derivative of `primitive`, and what they add up to over the range."""
+    require(step["index"] == name, f"the primitive must be written in the index {name}")
+    telescope = _differences if like.head == "sum" else _derivative
+    change, first, last = telescope(reader, inner, name, like, step)
+    require(not (first.infinite or last.infinite), "it diverges")
+    return change, last - first
+
+
+def _differences(
+    reader: Reader, inner: Reader, k: str, like: Atom, step: Step
+) -> tuple[Term, Term, Term]:
+    """F(k + 1) - F(k), F(low) and F(high + 1).
+
+    The normal form of F holds only on the range, so each finite end is read from the formula.
+    """
     low, high = like.args[1:]
-    k, index, primitive = variable(name), step["index"], step["primitive"]
-    here = inner.at(index, k, primitive)
-    if like.head == "sum":
-        change = inner.at(index, k + 1, primitive) - here
-        if low != -INFINITY and high != INFINITY:
-            reader.need(high - low + 1, ">=")
-        high = high if high == INFINITY else high + 1
-    else:
-        require(is_continuous(here, name), "the antiderivative may jump")
-        change = derivative(inner, here, name)
-        if low != -INFINITY and high != INFINITY:
-            reader.need(high - low, ">" if any(step.get("limits", [])) else ">=")
-    values = []
-    for end, side, near in zip((low, high), (1, -1), step.get("limits", [0, 0]), strict=True):
-        if end.infinite or (near and like.head == "integral"):
-            values.append(limit(reader, here, name, end, side, integer=like.head == "sum"))
-        else:
-            values.append(_value(reader, like, end, (index, primitive), (name, here)))
-    require(not any(value.infinite for value in values), "it diverges")
-    return change, values[1] - values[0]
+    here = inner.read(step["primitive"])
+    change = inner.at(k, variable(k) + 1, step["primitive"]) - here
+    if not (low.infinite or high.infinite):
+        reader.need(high - low + 1, ">=")
+    first, last = (
+        limit(reader, here, k, end, side, integer=True)
+        if end.infinite
+        else reader.at(k, end + past, step["primitive"])
+        for end, side, past in ((low, 1, 0), (high, -1, 1))
+    )
+    return change, first, last
 
 
-def _value(
-    reader: Reader, like: Atom, end: Term, typed: tuple[str, Formula], read: tuple[str, Term]
-) -> Term:
-    """An integral's end needs the continuous normal form; a sum's end lies outside its range."""
-    index, source = read if like.head == "integral" else typed
-    return reader.at(index, end, source)
+def _derivative(
+    reader: Reader, inner: Reader, t: str, like: Atom, step: Step
+) -> tuple[Term, Term, Term]:
+    """F'(t), and F or its limit at each end.
+
+    It is the normal form of F that is shown to be continuous, so the ends are read from that.
+    """
+    low, high = like.args[1:]
+    here, limits = inner.read(step["primitive"]), step.get("limits", [False, False])
+    require(is_continuous(here, t), "the antiderivative may jump")
+    change = derivative(inner, here, t)
+    if not (low.infinite or high.infinite):
+        reader.need(high - low, ">" if any(limits) else ">=")
+    first, last = (
+        limit(reader, here, t, end, side) if near or end.infinite else reader.at(t, end, here)
+        for end, side, near in zip((low, high), (1, -1), limits, strict=True)
+    )
+    return change, first, last
 
 
 def termwise(goal: Goal, step: Step) -> list[Goal]:
@@ -132,9 +163,8 @@ def proper(goal: Goal, step: Step) -> list[Goal]:
     """An integral converges if its integrand is continuous on the closed, finite range."""
     atom = goal.term.atoms[0]
     body, low, high = atom.args
-    require(
-        atom.head == "integral" and low != -INFINITY and high != INFINITY, "not a finite integral"
-    )
+    require(atom.head == "integral", "not an integral")
+    require(not (low.infinite or high.infinite), "the range is infinite")
     require(is_continuous(body, atom.name), "the integrand may jump")
     name = goal.context.fresh(integer=False)
     inner = Reader(goal.context.inside("integral", name, low, high, strict=False))
@@ -159,6 +189,5 @@ def dominated(goal: Goal, step: Step) -> list[Goal]:
     major += _telescope(reader, inner, name, like, step)[0]
     if step.get("equal"):
         return reader.goals + inner.goal(major - body, "==")
-    return (
-        reader.goals + inner.goal(major - body, ">=") + [Goal.of(inner.context, major + body, ">=")]
-    )
+    below = Goal.of(inner.context, major + body, ">=")
+    return [*reader.goals, *inner.goal(major - body, ">="), below]

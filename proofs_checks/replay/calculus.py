@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from fractions import Fraction
 from typing import NamedTuple
 
 from flint import fmpq
 
+from lemmacheck.proofs_checks.replay.context import Context
 from lemmacheck.proofs_checks.replay.errors import Rejected, require
 from lemmacheck.proofs_checks.replay.reader import Reader
 from lemmacheck.proofs_checks.replay.terms import (
@@ -22,16 +24,33 @@ from lemmacheck.proofs_checks.replay.terms import (
     variable,
 )
 
+FAR = 10**9  # a limit depends only on what happens beyond this
+
 
 def is_continuous(term: Term, x: str) -> bool:
     """Whether a term is continuous in x on the set where it is defined."""
-    for atom in term.inner_atoms:
-        jumps = atom.head in ("floor", "parity", "sum", "prod")
-        if x in atom.free and (jumps or (atom.head == "pow" and x in atom.args[1].free)):
-            return False
-        if atom.head == "integral" and x != atom.name and x in atom.args[0].free:
-            return False
-    return True
+    return not any(_may_jump(atom, x) for atom in term.inner_atoms if x in atom.free)
+
+
+def _may_jump(atom: Atom, x: str) -> bool:
+    if atom.head == "pow":
+        return x in atom.args[1].free  # as 0^x does at 0
+    if atom.head != "integral":
+        return atom.head in ("floor", "parity", "sum", "prod")
+    body, low, high = atom.args
+    if x != atom.name and x in body.free:
+        return True
+    # Two limits can close in on a pole: the integral of 1/t from x to 2x is log 2, but 0 at 0.
+    return x in low.free & high.free and not _is_regular(body, atom.name)
+
+
+def _is_regular(term: Term, x: str) -> bool:
+    """Whether a term is defined, and continuous in x, at all real values of its variables."""
+    reader = Reader(Context(term.free))
+    with suppress(Rejected):
+        reader.read(term)
+        return not reader.goals and is_continuous(term, x)
+    return False
 
 
 def derivative(reader: Reader, term: Term, x: str) -> Term:
@@ -98,13 +117,14 @@ def limit(
 ) -> Term:
     """The limit, perhaps infinite, as x nears a point from above (side 1) or below (side -1).
 
-    An `integer` x tends to infinity through the integers. The term must be defined on that side of the point. Raises Rejected if no limit is seen.
+    An `integer` x tends to infinity through the integers. The caller shows that the term is
+    defined on that side of the point, so the conditions that are exactly that may be assumed.
+    Raises Rejected if no limit is seen.
     """
     name = reader.context.fresh(integer=False)
-    far = reader.context.declare(name, integer).assume(variable(name) - 10**9, ">")
-    u, infinite = variable(name), point.infinite
-    inner = Reader(far)
-    moved = inner.at(x, u * -side if infinite else point + ONE / u * side, term)
+    u = variable(name)
+    inner = Reader(reader.context.declare(name, integer).assume(u - FAR, ">"))
+    moved = inner.at(x, u * -side if point.infinite else point + ONE / u * side, term)
     require(inner.exact, "the term changes its form near the limit")
     return _Asymptotics(reader, name).limit(moved)
 
@@ -126,6 +146,15 @@ def _combine(
 ) -> dict[Scale, Term]:
     sums = {s: first.get(s, ZERO) + second.get(s, ZERO) * k for s in first.keys() | second.keys()}
     return {scale: multiple for scale, multiple in sums.items() if multiple != ZERO}
+
+
+def _as_scale(growth: dict[Scale, Term]) -> Scale:
+    """The scale that has this growth: log u is exp(log log u), and u^k is exp(k log u)."""
+    if growth == {LOG_LOG: ONE}:
+        return LOG
+    if set(growth) != {LOG} or (power := growth[LOG].value) is None:
+        raise Rejected("an exponent is not a sum of powers and a log")
+    return 2, Fraction(int(power.p), int(power.q))
 
 
 class _Asymptotics:
@@ -161,12 +190,8 @@ class _Asymptotics:
     def without_logs(self, term: Term) -> Term:
         """Writes each log as its unbounded part plus a stand-in, so that those parts can cancel."""
         for atom, order in term.gens:
-            if (
-                atom.head == "log"
-                and order == 1
-                and self.name in atom.free
-                and atom != self.log_u.atom
-            ):
+            moves = self.name in atom.free and atom != self.log_u.atom
+            if atom.head == "log" and order == 1 and moves:
                 size = self.size(atom.args[0])
                 rest = Atom("var", name=f"{self.name} {atom.key}")
                 self.remainders[rest] = self.reader.apply("log", size.factor)
@@ -221,17 +246,13 @@ class _Asymptotics:
         return _Size((ONE if atom.head == "erf" else PI / 2) * (1 if inner == INFINITY else -1), {})
 
     def exponential(self, exponent: Term) -> _Size:
+        """Takes the growing parts off the exponent, largest first, until it has a finite limit."""
         growth: dict[Scale, Term] = {}
         for _ in range(6):
             size = self.size(exponent)
             if self.trend(size.growth) <= 0:
                 return _Size(self.reader.apply("exp", self.limit(exponent)), growth)
-            power = size.growth.get(LOG, ZERO).value
-            if size.growth == {LOG_LOG: ONE}:
-                scale = LOG
-            else:
-                require(set(size.growth) == {LOG} and power is not None, "an exponent grows oddly")
-                scale = (2, Fraction(int(power.p), int(power.q)))
+            scale = _as_scale(size.growth)
             growth = _combine(growth, {scale: size.factor}, 1)
             exponent -= self.scale(scale) * size.factor
         raise Rejected("an exponent has too many growing parts")

@@ -15,10 +15,11 @@ from lemmacheck.proofs_checks.replay.terms import variable
 from lemmacheck.theory.language.tree import Claim, Relation
 
 VERSION = 1
+MALFORMED = "the certificate is malformed"
 Rule = Callable[[Goal, Step], list[Goal]]
 SIGN_RULES: dict[str, Rule] = {
     "polynomial": rules.polynomial_leaf,
-    "solver": lambda goal, step: [],  # taken on z3's word, and named in `trusts`
+    "solver": rules.solver,
     "cases": rules.cases,
     "have": rules.have,
     "contradict": rules.contradict,
@@ -69,16 +70,30 @@ def hypotheses(claim: Claim) -> Context:
     for _ in range(2):  # a later assumption may be what defines an earlier one
         left_out = []
         for assumption in waiting:
-            stronger = rules.suppose(context, difference(assumption), assumption.op)
+            stronger = _suppose(context, assumption)
             context = stronger or context
             left_out += [] if stronger else [assumption]
         waiting = left_out
     return context
 
 
+def _suppose(context: Context, assumption: Relation) -> Context | None:
+    """An assumption that holds is defined, so it brings the conditions for that along.
+
+    None if its normal form needs more than those, or if it has none.
+    """
+    reader = Reader(context)
+    try:
+        term = reader.read(difference(assumption))
+        return reader.context.assume(term, assumption.op) if reader.exact else None
+    except Rejected:
+        return None
+
+
 def claim_goals(claim: Claim) -> list[Goal]:
     """What proves a claim: for each link, that its sides are defined, and then the link."""
     context, goals = hypotheses(claim), []
+    require(not context.absurd, "the assumptions have no solution, so the claim says nothing")
     for link in claim.links:
         reader = Reader(context)
         goals += reader.goal(reader.read(difference(link)), link.op)
@@ -111,7 +126,8 @@ def trusted(step: Step) -> set[str]:
 
 
 def _replay(goals: list[Goal], proofs: list[Step]) -> None:
-    require(len(goals) == len(proofs), f"{len(goals)} goals are left, with {len(proofs)} proofs")
+    require(isinstance(proofs, list), MALFORMED)
+    require(len(goals) == len(proofs), f"{len(proofs)} proofs are given for {len(goals)} goals")
     for goal, step in zip(goals, proofs, strict=True):
         _replay(apply(goal, step), step["proofs"])
 
@@ -122,8 +138,12 @@ def replay(claim: Claim, certificate: dict[str, Any], *, vacuous: bool = False) 
     With `vacuous` it must prove instead that the claim's assumptions have no solution.
     """
     try:
-        require(certificate["format"] == VERSION, "the certificate has another format")
+        version = certificate["format"]
+        require(type(version) is int and version > 0, MALFORMED)
+        require(version <= VERSION, "the certificate has a newer format; upgrade lemmacheck")
         _replay((contradiction_goals if vacuous else claim_goals)(claim), certificate["proofs"])
         return sorted(set().union(*map(trusted, certificate["proofs"])))
-    except (AttributeError, LookupError, TypeError, ValueError, RecursionError) as error:
-        raise Rejected("the certificate is malformed") from error
+    except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
+        raise Rejected(MALFORMED) from error
+    except RecursionError:
+        raise Rejected("the certificate is nested too deeply") from None

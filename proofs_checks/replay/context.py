@@ -101,7 +101,7 @@ class Context:
         return next(name for name in names if name not in self.variables)
 
     def declare(self, name: str, integer: bool) -> Context:
-        require(name.isidentifier() and name not in self.variables, f"{name} is not a fresh name")
+        require(name.isidentifier() and name not in self.variables, "a name is not fresh")
         twin = self._copy()
         twin.variables |= {name}
         twin.integers |= {name} if integer else set()
@@ -143,9 +143,8 @@ class Context:
         inner = self.declare(name, integer=binder != "integral")
         if binder != "integral" or self.ordered(low, high):
             return inner.between(name, low, high, strict and binder == "integral")
-        return inner.assume(
-            (variable(name) - low) * (high - variable(name)), ">" if strict else ">="
-        )
+        gaps = (variable(name) - low) * (high - variable(name))
+        return inner.assume(gaps, ">" if strict else ">=")
 
     def without(self, name: str, integer: bool) -> Context:
         """Frees a variable to take any value. What its bounds said of the others is kept."""
@@ -157,6 +156,7 @@ class Context:
         return rest.assume_all(facts)
 
     def emptied(self) -> Context:
+        """The same variables and convergent binders, with no facts."""
         rest = Context(self.variables, self.integers)
         rest.convergent = self.convergent
         return rest
@@ -176,9 +176,9 @@ class Context:
         return whole and all(q == 1 and self.is_integer_atom(atom) for atom, q in term.gens)
 
     def is_integer_atom(self, atom: Atom) -> bool:
-        return atom.head in ("floor", "parity") or (
-            atom.head == "var" and atom.name in self.integers
-        )
+        if atom.head == "var":
+            return atom.name in self.integers
+        return atom.head in ("floor", "parity")
 
     def bounds(self, name: str) -> tuple[list[Bound], list[Bound]]:
         """The lower and the upper bounds on a variable, from the facts that are linear in it."""
@@ -272,9 +272,7 @@ class Context:
         for term, relation in self.facts:
             if len(term.gens) > 1 and set(term.gens) <= set(poly.gens) and poly.den.is_one():
                 multiples = [poly.num[powers] / c for powers, c in lift(term, poly.gens)[0].terms()]
-                for multiple in (
-                    m for k, m in enumerate(multiples[:3]) if m not in [0, *multiples[:k]]
-                ):
+                for multiple in dict.fromkeys(m for m in multiples[:3] if m != 0):
                     known = Interval.with_signs(SIGNS[relation]) * self.range(number(multiple))
                     yield known + self.range(poly - term * multiple)
 
@@ -282,14 +280,13 @@ class Context:
         """Between integers, a > b means a >= b + 1."""
         if fact.relation not in (">", ">=") or not fact.term.gens:
             return fact
-        constant = fact.term.num[(0,) * len(fact.term.gens)]
+        constant = fact.term.offset
         scale = abs((fact.term - constant).factors()[0])
         moving, least = (fact.term - constant) / scale, -constant / scale
         if not self.is_integer(moving):
             return fact
-        return Fact(
-            moving - fmpq(least.floor() + 1 if fact.relation == ">" else least.ceil()), ">="
-        )
+        whole = least.floor() + 1 if fact.relation == ">" else least.ceil()
+        return Fact(moving - fmpq(whole), ">=")
 
     def _learn(self, fact: Fact) -> None:
         """Notes the signs that a fact gives its factors, and the bounds that it gives its atoms."""
@@ -311,6 +308,7 @@ class Context:
                     self._narrow(atom, *line, allowed & self._known.get(poly, ANY))
 
     def _narrow(self, atom: Atom, slope: Term, rest: Term, signs: Signs) -> None:
+        """Bounds an atom, given the signs of slope * atom + rest."""
         if 0 in self.range(slope).signs or not signs:
             return
         found = (Interval.with_signs(signs) + -self.range(rest)) * self.range(slope).inverse()

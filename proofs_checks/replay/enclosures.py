@@ -11,8 +11,8 @@ from lemmacheck.proofs_checks.replay.formulas import from_atom, to_tree
 from lemmacheck.proofs_checks.replay.intervals import Interval
 from lemmacheck.proofs_checks.replay.terms import BINDERS, Atom, Table, Term
 
-WORK = 5000  # operations for each bit of such an enclosure
 ROUGH = 40  # bits to which a sum or an integral is enclosed unless a step asks for more
+WORK = 5000  # operations for each bit of such an enclosure
 
 
 def polygamma(order: arb, x: arb) -> arb:
@@ -59,7 +59,7 @@ def closed_binder(atom: Atom, precision: int) -> arb:
     """A sum or an integral with no variable. A finite ball also shows that it is defined."""
     try:
         return enclose(to_tree(from_atom(atom)), precision, budget=Budget(WORK * precision))
-    except NoValue:
+    except (NoValue, KeyError):  # psi is no function of the language, so it has no enclosure there
         return arb.nan()
 
 

@@ -65,11 +65,8 @@ def _odd(head: str, x: Term) -> Term:
     return -of(Atom(head, -x)) if _negative(x) else of(Atom(head, x))
 
 
-def _constant(x: Term) -> fmpq:
-    return x.num[(0,) * len(x.gens)] if x.den.is_one() else fmpq(0)
-
-
 def _sine(reader: Reader, x: Term) -> Term:
+    """Whole quarter turns are taken out of the angle, and the simplest values are known."""
     turns = next((c for c, m in x.monomials() if m == PI and x.den.is_one()), fmpq(0))
     rest = x - PI * turns
     if _negative(rest):
@@ -85,7 +82,7 @@ def _sine(reader: Reader, x: Term) -> Term:
 
 
 def _floor(reader: Reader, x: Term) -> Term:
-    whole = number(_constant(x).floor())
+    whole = number(x.offset.floor())
     if x.den.is_one():
         parts = (monomial * c for c, monomial in x.monomials() if monomial != ONE)
         whole += sum(filter(reader.context.is_integer, parts), ZERO)
@@ -110,7 +107,7 @@ def _inverse_gamma(reader: Reader, x: Term) -> Term:
         return ZERO
     if x.value is not None and x.value.q == 1 and x.value <= MAX_FACTORIAL:
         return ONE / fmpz.fac_ui(int(x.value) - 1)
-    lowest = -int(_constant(x).floor())
+    lowest = -int(x.offset.floor())
     start = lowest if abs(lowest) <= MAX_SHIFT else 0
     shift = next((k for k in range(start, max(start, 0) + 3) if context.shows(x + k, ">")), None)
     if shift is None:

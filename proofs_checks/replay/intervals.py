@@ -8,7 +8,8 @@ from typing import NamedTuple
 from flint import arb, ctx, fmpq
 
 PRECISION = 72
-HUGE = fmpq(2) ** 2000  # an end beyond this, or nearer to 0 than its inverse, is rounded outward
+MAX_EXPONENT = 2000
+HUGE = fmpq(2) ** MAX_EXPONENT  # an end beyond this, or nearer 0 than its inverse, is rounded
 Signs = frozenset[int]
 
 
@@ -64,7 +65,7 @@ class Interval:
 
     @staticmethod
     def around(ball: arb) -> Interval:
-        """An interval that contains a ball. A ball with a radius is widened, so its ends are open."""
+        """An interval around a ball. A ball with a radius is widened, so its ends are open."""
         if not ball.is_finite():
             return Interval()
         return Interval(_below(ball), _below(ball.neg(exact=True)).flip())
@@ -127,9 +128,8 @@ class Interval:
                 if not end.infinite:
                     value = Interval.around(function(arb(end.value)))
                     found = (value.low, value.high)[side]
-                    ends[side] = found._replace(
-                        nudge=found.nudge or end.nudge * (not found.infinite)
-                    )
+                    exact = not (found.infinite or found.nudge)
+                    ends[side] = found._replace(nudge=end.nudge) if exact else found
         return Interval(*ends) & image
 
     def ball(self) -> arb:
@@ -149,10 +149,11 @@ def _round_up(end: End) -> End:
 
 
 def _below(ball: arb) -> End:
+    """A lower end for a finite ball, of moderate length."""
     with ctx.workprec(PRECISION):
         low = (ball if ball.is_exact() else ball + arb(0, ball.rad())).lower()
     mantissa, exponent = low.man_exp()
-    if abs(exponent) < 2000:
+    if abs(exponent) < MAX_EXPONENT:
         return End(0, mantissa * fmpq(2) ** int(exponent), int(not ball.is_exact()))
     if mantissa > 0:
         return End(0, HUGE if exponent > 0 else fmpq(0), 0 if exponent > 0 else 1)

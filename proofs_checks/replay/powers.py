@@ -103,8 +103,10 @@ def rational_power(reader: Reader, x: Term, exponent: fmpq) -> Term:
     if exponent.q == 1:
         return x ** int(exponent.p)
     parts, rest = _positive_part(reader, x)
-    _, factors = rest.factors()
-    if all(k % 2 == 0 or _signed(reader, factor, ">=") for factor, k in factors):
+    constant, factors = rest.factors()
+    if abs(constant) == 1 and all(
+        k % 2 == 0 or _signed(reader, factor, ">=") for factor, k in factors
+    ):
         parts += [(absolute(reader, factor), k) for factor, k in factors]  # as rest = |rest|
     else:
         parts.append((rest, 1))
@@ -126,6 +128,7 @@ def power(reader: Reader, base: Term, exponent: Term) -> Term:
 
 
 def _symbolic_power(reader: Reader, base: Term, exponent: Term) -> Term:
+    """exp(exponent * log(base)), unless the exponent is >= 0 and the base is not seen to be > 0."""
     context = reader.context
     whole = context.is_integer(exponent)
     if whole and context.shows(base, "<") and not context.shows(base, ">"):
@@ -137,11 +140,8 @@ def _symbolic_power(reader: Reader, base: Term, exponent: Term) -> Term:
         reader.need(base, ">=", exact=False)
     if base == ZERO and context.shows(exponent, ">"):
         return ZERO
-    constant = exponent.num[(0,) * len(exponent.gens)] if exponent.den.is_one() else fmpq(0)
-    spare = int(constant.floor()) + 1 if exponent.gens and abs(constant) < 20 else 0
-    while spare > 0 and not context.shows(exponent - spare, ">="):
-        spare -= 1
-    spare = max(spare, 0)
+    most = int(exponent.offset.floor()) + 1 if exponent.gens and abs(exponent.offset) < 20 else 0
+    spare = next((k for k in range(most, 0, -1) if context.shows(exponent - k, ">=")), 0)
     return base**spare * of(Atom("pow", base, exponent - spare))
 
 

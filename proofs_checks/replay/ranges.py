@@ -60,13 +60,14 @@ def atom_range(atom: Atom, context: Context) -> Interval:
         case "gamma":
             return _gamma(x)
         case "psi":
-            return _polygamma(int(atom.args[0].value), x)
+            return _polygamma(int(atom.args[0].offset), x)
         case "pow":
             return _power(atom.args[0], context)
     return NOT_NEGATIVE if context.is_integer(arg) else Interval()  # rgamma
 
 
 def _sine(angle: Term, context: Context) -> Interval:
+    """From a ball, and from the sign that sin keeps between two multiples of pi."""
     span = context.signed_range(angle)
     if not span.bounded:
         return UNIT
@@ -102,9 +103,8 @@ def _power(base: Term, context: Context) -> Interval:
 
 def _binder(atom: Atom, context: Context) -> Interval:
     body, low, high = atom.args
-    if atom.name in context.variables or (
-        atom.head == "integral" and not context.ordered(low, high)
-    ):
+    unordered = atom.head == "integral" and not context.ordered(low, high)
+    if unordered or atom.name in context.variables:
         return Interval()
     signs = context.inside(atom.head, atom.name, low, high).sign(body)
     if atom.head != "prod":

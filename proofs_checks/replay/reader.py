@@ -32,7 +32,8 @@ from lemmacheck.proofs_checks.replay.terms import (
 from lemmacheck.theory.exact import rational
 
 CONVERGES = "converges"
-MAX_UNROLLED = 32
+MAX_UNROLLED = 32  # terms of a sum or a product that is written out
+MAX_COPIES = 2000  # of one body, when such sums are nested
 
 
 @dataclass(frozen=True)
@@ -56,13 +57,18 @@ class Goal:
 
 
 class Reader:
-    """Reads formulas, or terms anew, in a context. `values` replaces variables or other atoms."""
+    """Reads formulas, or terms anew, in a context. `values` replaces variables or other atoms.
+
+    What is read may name only the variables that the context had at the start. So it can never
+    reach the fresh name that an index is given on the way.
+    """
 
     def __init__(self, context: Context, values: Mapping[Atom, Term] | None = None) -> None:
         self.context = context
         self.values = dict(values or {})
         self.goals: list[Goal] = []
         self.exact = True  # every condition was needed for being defined, not merely enough
+        self._scope, self._copies = context.variables, 1
         self._atoms: dict[Atom, Term] = {}
 
     def need(self, term: Term, relation: str, *, exact: bool = True) -> None:
@@ -75,15 +81,16 @@ class Reader:
         """The conditions so far, and then this goal."""
         return [*self.goals, Goal.of(self.context, term, relation)]
 
-    def at(self, name: str, value: Term, source: Formula | Term) -> Term:
+    def at(self, name: str, value: Term, source: Formula | Term, copies: int = 1) -> Term:
         """A formula or a term, with a value in place of a variable."""
-        inner = self._inner(self.context, name, value)
+        inner = self._inner(self.context, name, value, copies)
         result = inner.read(source)
         self.context, self.exact = inner.context, self.exact and inner.exact
         self.goals += inner.goals
         return result
 
     def read(self, source: Formula | Term) -> Term:
+        """The normal form. Where no point is left, any term will do."""
         try:
             return self._term(source) if isinstance(source, Term) else self._formula(source)
         except Rejected:
@@ -107,9 +114,7 @@ class Reader:
             return number(fmpq(value.numerator, value.denominator))
         if isinstance(formula, str):
             atom = Atom("var", name=formula)
-            require(
-                atom in self.values or formula in self.context.variables, f"no variable {formula}"
-            )
+            require(atom in self.values or formula in self._scope, f"no variable {formula!r:.40}")
             return self.values.get(atom, of(atom))
         head, *args = formula
         if head in BINDERS:
@@ -198,16 +203,21 @@ class Reader:
         if not infinite and self.context.shows(low - high, ">"):
             length = fmpq(0)
         if length is not None and length <= MAX_UNROLLED:
-            parts = [self.at(index, low + step, body) for step in range(int(length))]
+            count = int(length)
+            parts = [self.at(index, low + step, body, count) for step in range(count)]
             return sum(parts, ZERO) if head == "sum" else product(parts)
         return self._binder(head, body, index, low, high)
 
-    def _inner(self, context: Context, index: str, value: Term) -> Reader:
+    def _inner(self, context: Context, index: str, value: Term, copies: int = 1) -> Reader:
         require(index.isidentifier(), "an index is not a name")
+        require(self._copies * copies <= MAX_COPIES, "nested sums have too many terms")
         kept = {atom: term for atom, term in self.values.items() if index not in atom.free}
-        return Reader(context, {**kept, Atom("var", name=index): value})
+        inner = Reader(context, {**kept, Atom("var", name=index): value})
+        inner._scope, inner._copies = self._scope, self._copies * copies
+        return inner
 
     def _binder(self, head: str, source: Formula | Term, index: str, low: Term, high: Term) -> Term:
+        """The body is put in normal form on the range alone, which may be empty at some points."""
         name = self.context.fresh(integer=head != "integral")
         inner = self._inner(self.context.inside(head, name, low, high), index, variable(name))
         body = inner.read(source)

@@ -71,7 +71,10 @@ def _relations(text: str) -> list[tuple[Formula, str]]:
 
 
 def table_difference(reader: Reader, name: str, values: list[Term]) -> Term:
-    """An entry's left side less its right, at these values. Asks for the entry's conditions."""
+    """An entry's left side less its right, at these values.
+
+    Asks for the entry's conditions. That its own series or integral converges is part of the entry.
+    """
     entry = ENTRIES[name]
     at = dict(zip(entry.variables, values, strict=True))
     require(all(reader.context.is_integer(at[x]) for x in "nk" if x in at), "not an integer")
@@ -86,6 +89,7 @@ def table_difference(reader: Reader, name: str, values: list[Term]) -> Term:
 
 
 def entry(goal: Goal, step: Step) -> list[Goal]:
+    """Adds an entry of the table as one more fact."""
     reader = Reader(goal.context)
     term = table_difference(reader, step["name"], [reader.read(value) for value in step["at"]])
     op = _relations(ENTRIES[step["name"]].statement)[0][1]
@@ -110,6 +114,7 @@ def stirling_remainder(terms: int, order: int) -> Term:
 
 
 def stirling(goal: Goal, step: Step) -> list[Goal]:
+    """Adds that one such remainder is positive at a point."""
     reader = Reader(goal.context)
     x = reader.read(step["at"])
     reader.need(x, ">")

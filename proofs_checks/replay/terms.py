@@ -18,9 +18,13 @@ from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 from lemmacheck.proofs_checks.replay.errors import require
 
 MAX_DEGREE = 1000
+MAX_BITS = 1_000_000  # in one coefficient
 MAX_PRODUCT = 2_000_000  # pairs of monomials in one multiplication
-MAX_BITS = 1_000_000
+MAX_WORK = 2_000_000_000  # those pairs, times the bits of their coefficients
+MAX_FACTORED = 5000  # monomials
+MAX_KEY = 200_000  # characters in the text of one atom
 BINDERS = ("sum", "prod", "integral")
+TOO_BIG = "a term is too large"
 
 
 class Atom:
@@ -34,6 +38,7 @@ class Atom:
     def __init__(self, head: str, *args: Term, name: str = "") -> None:
         self.head, self.args, self.name = head, args, name
         self.key = name if head == "var" else f"~{head} {name}({','.join(a.key for a in args)})"
+        require(len(self.key) <= MAX_KEY, TOO_BIG)
         self.has_binder: bool = head in BINDERS or any(arg.has_binder for arg in args)
         self.free: frozenset[str] = frozenset([name] if head == "var" else [])
         for position, arg in enumerate(args):
@@ -108,6 +113,16 @@ class Term:
         return fmpq(0) if self.num.is_zero() else self.num.leading_coefficient()
 
     @property
+    def offset(self) -> fmpq:
+        """The constant term of a polynomial, and 0 for any other quotient."""
+        return self.num[(0,) * len(self.gens)] if self.den.is_one() else fmpq(0)
+
+    @cached_property
+    def bits(self) -> int:
+        """The length of the longest coefficient."""
+        return int(max(c.height_bits() for c in self.num.coeffs() + self.den.coeffs()))
+
+    @property
     def atom(self) -> Atom | None:
         """The atom that this is, if it is one."""
         return self.atoms[0] if len(self.gens) == 1 and self == of(self.atoms[0]) else None
@@ -163,9 +178,8 @@ class Term:
         if exponent == 1:
             return self
         size = abs(exponent)
-        for part in (self.num, self.den):
-            bits = max((c.height_bits() for c in part.coeffs()), default=0)
-            require(bits * size <= MAX_BITS and part.total_degree() * size <= MAX_DEGREE, "too big")
+        degree = max(self.num.total_degree(), self.den.total_degree())
+        require(self.bits * size <= MAX_BITS and degree * size <= MAX_DEGREE, TOO_BIG)
         result, base = ONE, self if exponent >= 0 else ONE / self
         while size:
             result = result * base if size % 2 else result
@@ -205,7 +219,7 @@ def of(atom: Atom, exponent: fmpq | int = 1) -> Term:
 
 @lru_cache(maxsize=20_000)
 def _power(atom: Atom, top: int, bottom: int) -> Term:
-    require(abs(top) <= MAX_DEGREE and bottom <= MAX_DEGREE, "too big")
+    require(abs(top) <= MAX_DEGREE and bottom <= MAX_DEGREE, TOO_BIG)
     x = ring(1).gen(0)
     return make(((atom, bottom),), x ** max(top, 0), x ** max(-top, 0))
 
@@ -270,7 +284,7 @@ def make(gens: tuple[Generator, ...], num: fmpq_mpoly, den: fmpq_mpoly | None = 
         num, den = num / lead, den / lead
     degrees = [int(max(pair)) for pair in zip(num.degrees(), den.degrees(), strict=True)]
     for place, gen in enumerate(gens):
-        require(degrees[place] <= MAX_DEGREE, "too big")
+        require(degrees[place] <= MAX_DEGREE, TOO_BIG)
         law = relation(gen) if degrees[place] > (gen[0].head != "root") else None
         if law and degrees[place] >= law[0]:
             return _reduce(gens, num, place, *law) / _reduce(gens, den, place, *law)
@@ -315,7 +329,8 @@ def _pair(
 ) -> tuple[tuple[Generator, ...], tuple[fmpq_mpoly, fmpq_mpoly], tuple[fmpq_mpoly, fmpq_mpoly]]:
     other = second if isinstance(second, Term) else number(second)
     pairs = (len(first.num) + len(first.den)) * (len(other.num) + len(other.den))
-    require(pairs <= MAX_PRODUCT, "too big")
+    require(pairs <= MAX_PRODUCT, TOO_BIG)
+    require(first.bits + other.bits <= min(MAX_BITS, MAX_WORK // pairs), TOO_BIG)
     require(not first.infinite and not other.infinite, "oo is not a number")
     gens = common((first, other)) if other.gens and other.gens != first.gens else first.gens
     return gens, lift(first, gens), lift(other, gens)
@@ -334,6 +349,7 @@ def _linear(term: Term, atom: Atom) -> tuple[Term, Term] | None:
 def _factors(term: Term) -> tuple[fmpq, tuple[tuple[Term, int], ...]]:
     if term.value is not None:
         return term.value, ()
+    require(len(term.num) + len(term.den) <= MAX_FACTORED, TOO_BIG)
     (top, above), (bottom, below) = term.num.factor(), term.den.factor()
     found = [(make(term.gens, factor), int(power)) for factor, power in above]
     found += [(make(term.gens, factor), -int(power)) for factor, power in below]
