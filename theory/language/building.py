@@ -102,8 +102,8 @@ def check_size(nodes: Iterable[Expr | Relation], max_nodes: float = MAX_NODES) -
 
 
 def has_stray_infinity(node: Expr | Relation) -> bool:
-    """Whether `oo` stands anywhere but as the limit of a sum, product or integral."""
+    """Whether `oo` stands anywhere but as one limit of a binder, or with opposite signs as both."""
     inside = children(node)
-    if isinstance(node, Binder):
+    if isinstance(node, Binder) and infinity_sign(node.low) * infinity_sign(node.high) <= 0:
         inside = (node.body, *(end for end in inside[1:] if not infinity_sign(end)))
     return node == INFINITY or any(map(has_stray_infinity, inside))

@@ -179,5 +179,5 @@ def _checked(relations: list[Relation]) -> list[Relation]:
     """The same relations, if they are within the size limits and have `oo` only where it may be."""
     check_size(relations)
     if any(map(has_stray_infinity, relations)):
-        raise InputError("oo stands only in a domain, or as a limit of sum, prod or integral")
+        raise InputError("oo stands only in a domain, or at one end of a sum, prod or integral")
     return relations

@@ -23,7 +23,6 @@ from lemmacheck.theory.language.tree import (
     Expr,
     Relation,
     Variable,
-    infinity_sign,
 )
 from lemmacheck.theory.language.unicode import ascii_name, tidy
 
@@ -180,8 +179,6 @@ class _Reader:
         low, high = self.expression(arguments[2]), self.expression(arguments[3])
         if _CONSTANTS.get(index) == "oo":
             raise self._error(token, f"{index} cannot be the variable of {head}")
-        if infinity_sign(low) and infinity_sign(low) == infinity_sign(high):
-            raise self._error(token, f"both limits of {head} are the same infinity")
         outer = self.variables
         self.variables = outer | {index}
         body = self.expression(arguments[0])

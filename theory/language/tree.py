@@ -26,7 +26,9 @@ OPERATORS = {"+": 2, "-": 2, "*": 2, "/": 2, "^": 2, "neg": 1}
 FUNCTIONS: dict[str, int | None] = {
     **dict.fromkeys(["exp", "log", "sqrt", "abs", "floor", "ceil", "erf"], 1),
     **dict.fromkeys(["sin", "cos", "tan", "atan", "sinh", "cosh", "tanh"], 1),
-    **{"gamma": 1, "factorial": 1, "beta": 2, "binomial": 2, "min": None, "max": None},
+    **dict.fromkeys(["gamma", "factorial"], 1),
+    **dict.fromkeys(["beta", "binomial"], 2),
+    **dict.fromkeys(["min", "max"]),
 }
 BINDERS = ("sum", "prod", "integral")
 RELATIONS = ("<=", "<", ">=", ">", "==", "!=")

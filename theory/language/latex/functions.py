@@ -75,7 +75,8 @@ def _bare_argument(reader: Reader, name: Item, queue: deque[Item]) -> Expr:
                 return fold(run)
         taken.append(queue[0])
         run.append(("*", reader.factor(queue, name.start)))
-    divided = len(queue) > 1 and queue[0].kind == "SLASH" and queue[1].kind != "FUNCTION"
+    by_function = len(queue) > 1 and queue[1].kind == "FUNCTION" and run != [("*", ONE)]
+    divided = bool(queue) and queue[0].kind == "SLASH" and not by_function
     if divided and reader.choices.ask(queue[0].start, _inside(name, "the denominator")):
         run.append(("/", reader.factor(queue, queue.popleft().start)))
     return fold(run)
