@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from lemmacheck.proofs_checks.provers.moves import Move, Task, step
 from lemmacheck.proofs_checks.provers.polynomial import portfolio, solver
 from lemmacheck.proofs_checks.provers.shapes import HARD, complexity, transcendental
-from lemmacheck.proofs_checks.replay.rules import polynomial_problem
+from lemmacheck.proofs_checks.replay.rules import fingerprint, polynomial_problem
 from lemmacheck.proofs_checks.replay.terms import Term
 
 SECONDS_FOR_ATOMS = 0.1  # where other methods are likelier to help
-SECONDS_FOR_SQUARES = SECONDS_FOR_SOLVER = 2.0
+SHARE = 0.8  # of what is left of the round, for a search that may take any time
 
 
 def _using(task: Task) -> list[int]:
@@ -38,6 +38,11 @@ def _certify(task: Task, effort: int, deadline: float) -> Iterator[Move]:
         yield Move({**step("polynomial", using=using), "certificate": found})
 
 
+def _share_of_time(task: Task) -> float:
+    now = time.monotonic()
+    return now + SHARE * (task.deadline - now)
+
+
 def at_a_glance(task: Task) -> Iterator[Move]:
     yield from _certify(task, 0, task.deadline)
 
@@ -49,12 +54,13 @@ def with_care(task: Task) -> Iterator[Move]:
 
 
 def by_squares(task: Task) -> Iterator[Move]:
-    if _is_algebraic(task.goal.term) and not task.goal.term.has_binder:
-        yield from _certify(task, 2, time.monotonic() + SECONDS_FOR_SQUARES)
+    terms = [task.goal.term, *(fact.term for fact in task.samples.facts)]
+    if all(_is_algebraic(term) and not term.has_binder for term in terms):
+        yield from _certify(task, 2, _share_of_time(task))
 
 
 def by_solver(task: Task) -> Iterator[Move]:
     if _promising(task):
         facts, goal, _ = polynomial_problem(task.goal, _using(task))
-        if solver.ask(facts, goal, min(task.deadline, time.monotonic() + SECONDS_FOR_SOLVER)):
-            yield Move(step("solver"))
+        if solver.ask(facts, goal, _share_of_time(task)):
+            yield Move(step("solver", goal=fingerprint(task.goal)))

@@ -85,7 +85,7 @@ def _use(task: Task, share: Term, cost: int, source: Move | None = None) -> Iter
     if source and share == goal.term:
         yield Move(source.step, cost)
         return
-    then = source if goal.context.shows(goal.term - share, ">=") else None
+    then = source if source and goal.context.shows(goal.term - share, ">=") else None
     for strict in (False, True) if goal.relation == ">" else (False,):
         options = {"strict": True} if strict else {}
         yield Move(step("summands", first=share, **options), cost, then=then, aside=source)
@@ -128,11 +128,8 @@ def by_stirling(task: Task) -> Iterator[Move]:
                     yield from _use(
                         task,
                         share,
-                        cost=int(
-                            is_stepping(task)
-                            or not task.goal.term.free & task.goal.context.integers
-                        ),
-                        source=fact,
+                        cost,
+                        fact,
                     )
         return
 

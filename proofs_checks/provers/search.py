@@ -47,7 +47,7 @@ METHODS: list[tuple[Method, int]] = [
     (integers.rounding, 0),
     (splitting.relations, 0),
     (splitting.kinks, 0),
-    (algebraic.by_squares, 1),
+    (algebraic.by_squares, 0),
     (algebraic.by_solver, 3),
     (sums.closed_form, 0),
     (sums.recurrence, 0),
