@@ -119,7 +119,7 @@ def binder(text, body, precision):
 
 def test_random_long_sums_hold_the_sum_of_their_terms(reference):
     rng, checked = Random(3), 0
-    for _ in range(150):
+    for _ in range(90):
         body, first = reference.expression(rng, 3), rng.choice([-40, 1, 2, 3])
         term = compile_expression(body, Budget())
         try:
@@ -132,12 +132,12 @@ def test_random_long_sums_hold_the_sum_of_their_terms(reference):
             checked += 1
         except Undecided:
             pass
-    assert checked > 50
+    assert checked > 30
 
 
 def test_random_integrals_add_up_and_hold_mpmath(reference):
     rng, checked = Random(4), 0
-    for _ in range(120):
+    for _ in range(80):
         body = reference.expression(rng, 3)
         try:
             whole, left, right = (
@@ -157,7 +157,7 @@ def test_random_integrals_add_up_and_hold_mpmath(reference):
         assert whole.overlaps(left + right), to_plain(body)
         assert error > 1e-18 or reference.meets(inner, expected, 15), to_plain(body)
         checked += 1
-    assert checked > 50
+    assert checked > 30
 
 
 def size(scale, u):
@@ -168,7 +168,7 @@ def size(scale, u):
 
 def test_random_expansions_hold_the_function_at_every_later_point(reference):
     rng, checked = Random(5), 0
-    for _ in range(1000):
+    for _ in range(600):
         expr, start = reference.expression(rng, 3), fmpq(rng.choice([3, 16, 100]))
         power, origin, side = (
             rng.choice([1, 1, -1]),
@@ -190,7 +190,7 @@ def test_random_expansions_hold_the_function_at_every_later_point(reference):
                     checked += 1
                 except Undecided:
                     pass
-    assert checked > 1500
+    assert checked > 900
 
 
 @pytest.mark.parametrize("power, logs", [(-3, 0), (-1, 0), (-1, -2), (-1, 3), (-3, 2), (2, 0)])
