@@ -42,8 +42,8 @@ def windows(probe: Probe) -> None:
     """Look at and around the zeros of the links and their inner sums, where narrow windows are."""
     nodes = [node for part in probe.claim.links + probe.claim.assumptions for node in walk(part)]
     sums = dict.fromkeys(n for n in reversed(nodes) if isinstance(n, Apply) and n.head in "+-")
-    parts = [node for node in sums if free_variables(node) <= set(probe.axes)][:MOST_PARTS]
-    parts += map(difference, probe.claim.links)
+    inner = [node for node in sums if free_variables(node) <= set(probe.axes)][:MOST_PARTS]
+    parts: list[Expr] = [*inner, *map(difference, probe.claim.links)]
     for base in bases(probe):
         found = (zero for part in parts for zero in _zeros(probe, part, base))
         zeros = list(dict.fromkeys((zero.name, zero.near) for zero in found))
