@@ -15,5 +15,5 @@ def model_under_audit(path: Path | None, reference: str, kind: str) -> models.Ch
     except InputError as error:
         raise InputError(f"{path or reference}: {error}") from None
     found = model.config.kind
-    assume(found == kind, f'the model is of the kind "{kind}", and this one is "{found}"')
+    assume(found == kind, f'it needs model.kind = "{kind}", and this model is "{found}"')
     return model

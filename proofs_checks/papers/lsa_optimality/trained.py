@@ -29,18 +29,18 @@ def lsa(path: Path | None, reference: str, d: int, variants: tuple[str, ...]) ->
     model = model_under_audit(path, reference, "lsa")
     variant, found = model.config.model.variant, model.config.data.d
     assume(
-        variant in variants, f"the variant is {' or '.join(variants)}, and this one is {variant}"
+        variant in variants, f"it needs a {' or '.join(variants)} model, and this one is {variant}"
     )
-    assume(found == d, f"d = {d}, and this model has d = {found}")
+    assume(found == d, f"it needs d = {d}, and this model has d = {found}")
     return model
 
 
 def one_layer(d: int, path: Path | None) -> models.Checkpoint:
     model = lsa(path, f"lsa-d{d}", d, ("sparse", "dense"))
     layers, data = model.config.model.layers, model.config.data
-    assume(layers == 1, f"there is one layer, and this model has {layers}")
+    assume(layers == 1, f"it needs one layer, and this model has {layers}")
     independent = data.task == "chains" and not data.correlation and 0 < data.p < 1
-    assume(independent, "the prompts are Markov chains with independent, random initial states")
+    assume(independent, "it needs Markov chains with independent, random initial states")
     return model
 
 
@@ -109,9 +109,9 @@ for d in (1, 2, 3):
 
 def with_training_set(path: Path | None) -> models.Checkpoint:
     model = one_layer(1, path)
-    assume(model.config.has_statistics, "the model was trained on a fixed set of prompts")
+    assume(model.config.has_statistics, "it needs a model trained on a fixed set of prompts")
     X1, X2, X3 = sample_optimum(model)[0]
-    assume(X2**2 >= 4 * X1 * X3, "real weights can reach the sample's optimum")
+    assume(X2**2 >= 4 * X1 * X3, "it needs a sample whose optimum real weights can reach")
     return model
 
 

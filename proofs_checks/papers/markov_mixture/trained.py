@@ -36,7 +36,7 @@ def transformer(path: Path | None, reference: str, *, binary: bool | None = True
     wanted = "two states and order 1" if binary else "more than two states, or a higher order"
     assume(
         binary in (None, (states, order) == (2, 1)),
-        f"the chains have {wanted}, and these have {states} states and order {order}",
+        f"it needs {wanted}, and this model has {states} states and order {order}",
     )
     return model
 
@@ -44,14 +44,14 @@ def transformer(path: Path | None, reference: str, *, binary: bool | None = True
 def with_few_tasks(path: Path | None) -> Checkpoint:
     model = transformer(path, "markov-2", binary=None)
     K = len(model.tasks)
-    assume(K <= FEW_TASKS, f"K is at most {FEW_TASKS}, and this model has K = {K}")
+    assume(K <= FEW_TASKS, f"it needs K <= {FEW_TASKS}, and this model has K = {K}")
     return model
 
 
 def with_many_tasks(path: Path | None) -> Checkpoint:
     model = transformer(path, "markov-1024")
     K, T = len(model.tasks), model.config.data.length
-    wanted = f"K is at least {MANY_TASKS} and T at least 128"
+    wanted = f"it needs K >= {MANY_TASKS} and T >= 128"
     assume(K >= MANY_TASKS and T >= 128, f"{wanted}, and this model has K = {K} and T = {T}")
     return model
 

@@ -52,7 +52,7 @@ def with_enough_tasks(model: Checkpoint, least: int, source: str) -> Checkpoint:
     data = model.config.data
     wanted = f"{source} asks for K >= {Decimal(least):.4g}"
     assume(data.tasks >= least, f"{wanted}, and this model has K = {data.tasks}")
-    assume(not data.margin and not data.chains, "the tasks are drawn from all of (0, 1)^2")
+    assume(not data.margin and not data.chains, "it needs random tasks with data.margin = 0")
     return model
 
 
