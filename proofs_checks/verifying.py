@@ -15,6 +15,9 @@ from lemmacheck.theory.errors import InputError
 from lemmacheck.theory.language.claims import read_claim
 from lemmacheck.theory.language.tree import Claim
 
+DECIDED = ("proved", "refuted", "undefined")
+ONLY_BEST = "only the best constant has evidence"
+
 
 @dataclass(frozen=True, kw_only=True)
 class Replay:
@@ -37,23 +40,24 @@ def verify(report: Report | Result | str | os.PathLike[str]) -> list[Replay]:
 
 def _replay(result: Result) -> Replay:
     outcome = partial(Replay, id=result.id, statement=result.statement, verdict=result.verdict)
-    decided = result.verdict in ("proved", "refuted", "undefined") or result.vacuous
+    decided = result.verdict in DECIDED or result.vacuous or result.holds_on or result.worst
     if result.vars is None and result.certificate is None and result.kind not in (None, "claim"):
         reason = "not a typed claim; run the audit to repeat it"
         return outcome(replayed=None, reason=reason, trusts=result.trusts or [])
-    if not (decided or result.best or result.holds_on or result.worst):
+    if not (decided or result.best):
         return outcome(replayed=None, reason="it has no proof and no witness")
     try:
         claim = read_claim(result.statement, result.vars, result.assume)
         trusts = _evidence(claim, result) if decided else []
-        return outcome(replayed=True, trusts=sorted({*trusts, *check_repairs(claim, result)}))
+        trusts = sorted({*trusts, *check_repairs(claim, result)})
+        return outcome(replayed=True, trusts=trusts, reason=None if decided else ONLY_BEST)
     except (Rejected, InputError) as error:
         return outcome(replayed=False, reason=str(error))
 
 
 def _evidence(claim: Claim, result: Result) -> list[str]:
     """Checks what supports the verdict, and returns what that takes on trust."""
-    fitting = ("skipped",) if result.vacuous else ("proved", "refuted", "undefined")
+    fitting = ("skipped",) if result.vacuous else DECIDED
     require(result.verdict in fitting, "the verdict does not fit its evidence")
     if result.verdict in ("refuted", "undefined"):
         if result.witness is None:

@@ -4,14 +4,16 @@ A string is a rational or a variable. A list is a head and its arguments: `["+",
 `["pi"]`, `["sum", body, "k", low, high]`. `+` and `*` take any number of arguments.
 """
 
+import re
 from fractions import Fraction
 from functools import lru_cache, reduce
 from typing import Any
 
-from flint import fmpq, fmpq_mpoly
+from flint import fmpq, fmpq_mpoly, fmpz
 
+from lemmacheck.proofs_checks.replay.errors import require
 from lemmacheck.proofs_checks.replay.terms import BINDERS, INFINITY, Atom, Generator, Term
-from lemmacheck.theory.exact import rational, rational_text
+from lemmacheck.theory.exact import rational_text
 from lemmacheck.theory.language.tree import (
     Apply,
     Binder,
@@ -23,10 +25,17 @@ from lemmacheck.theory.language.tree import (
 )
 
 Formula = Any
+_NUMBER = re.compile(r"-?[0-9]+(/[1-9][0-9]*)?")
 
 
 def is_number(formula: Formula) -> bool:
     return isinstance(formula, str) and formula.lstrip("-")[:1].isdigit()
+
+
+def read_number(text: str) -> fmpq:
+    """Digits only, so that a short text is never a long number."""
+    require(_NUMBER.fullmatch(text), "a number is malformed")
+    return fmpq(*map(fmpz, text.split("/")))
 
 
 def from_tree(node: Expr) -> Formula:
@@ -48,10 +57,10 @@ def difference(relation: Relation) -> Formula:
 
 def to_tree(formula: Formula) -> Expr:
     if is_number(formula):
-        value = rational(formula)
-        size: Expr = Number(Fraction(abs(value.numerator)))
-        if value.denominator > 1:
-            size = Apply("/", (size, Number(Fraction(value.denominator))))
+        value = read_number(formula)
+        size: Expr = Number(Fraction(abs(int(value.p))))
+        if value.q > 1:
+            size = Apply("/", (size, Number(Fraction(int(value.q)))))
         return Apply("neg", (size,)) if value < 0 else size
     if isinstance(formula, str):
         return Variable(formula)

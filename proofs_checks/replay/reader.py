@@ -15,7 +15,7 @@ from flint import fmpq
 from lemmacheck.proofs_checks.replay import functions, powers
 from lemmacheck.proofs_checks.replay.context import Context
 from lemmacheck.proofs_checks.replay.errors import Rejected, require
-from lemmacheck.proofs_checks.replay.formulas import Formula, is_number
+from lemmacheck.proofs_checks.replay.formulas import Formula, is_number, read_number
 from lemmacheck.proofs_checks.replay.terms import (
     BINDERS,
     INFINITY,
@@ -29,7 +29,6 @@ from lemmacheck.proofs_checks.replay.terms import (
     product,
     variable,
 )
-from lemmacheck.theory.exact import rational
 
 CONVERGES = "converges"
 MAX_UNROLLED = 32  # terms of a sum or a product that is written out
@@ -110,8 +109,7 @@ class Reader:
 
     def _formula(self, formula: Formula) -> Term:
         if is_number(formula):
-            value = rational(formula)
-            return number(fmpq(value.numerator, value.denominator))
+            return number(read_number(formula))
         if isinstance(formula, str):
             atom = Atom("var", name=formula)
             require(atom in self.values or formula in self._scope, f"no variable {formula!r:.40}")

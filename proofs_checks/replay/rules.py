@@ -190,7 +190,7 @@ def fingerprint(goal: Goal) -> str:
 def solver(goal: Goal, step: Step) -> list[Goal]:
     """Takes z3's word, but only for the very goal that it was asked."""
     require(
-        step.get("goal", fingerprint(goal)) == fingerprint(goal),
+        step["goal"] == fingerprint(goal),
         "the solver was asked about another goal",
     )
     return []
