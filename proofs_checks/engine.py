@@ -51,6 +51,8 @@ def _verdict(claim: Claim, start: float, timeout: float, seed: int) -> Fields:
         return _proved(proof)
     if not hunt.admissible():
         return {"verdict": "skipped", "reason": "no point that meets the assumptions was found"}
+    if not hunt.tried:
+        return {"verdict": "skipped", "reason": "it could not be evaluated at any point"}
     return {"verdict": "tested", "coverage": hunt.coverage()}
 
 

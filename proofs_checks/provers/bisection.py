@@ -10,8 +10,9 @@ from collections.abc import Iterator
 
 from flint import arb, fmpq
 
+from lemmacheck.numerics.balls.values import to_fmpq, to_fraction
 from lemmacheck.proofs_checks.provers.derivatives import ends, guesses, slopes
-from lemmacheck.proofs_checks.provers.moves import Move, Task, candidate, step
+from lemmacheck.proofs_checks.provers.moves import Move, Task, step
 from lemmacheck.proofs_checks.provers.samples import Point
 from lemmacheck.proofs_checks.provers.shapes import transcendental
 from lemmacheck.proofs_checks.provers.solving import roots
@@ -22,6 +23,7 @@ from lemmacheck.proofs_checks.replay.terms import BINDERS, Term, number, variabl
 
 COARSE, FINE = 600, 30_000  # boxes
 MAX_VARIABLES = 4
+NARROWINGS, MAX_DENOMINATOR = 30, 100
 
 
 def _cover(task: Task, most: int, depth: int) -> Iterator[Move]:
@@ -104,15 +106,21 @@ def _calm(run: list[Point], slope: Term, x: str) -> fmpq | None:
 
 
 def _near_minima(task: Task, x: str) -> list[Term]:
-    """Simple rationals beside the grid's local minima."""
-    points = list(task.samples)
-    values = [point.term(task.goal.term) for point in points]
-    found = []
-    for k in range(1, len(points) - 1):
-        if values[k] < values[k - 1] and values[k] < values[k + 1]:
-            with candidate():
-                cut = simplest_between(points[k - 1].values[x], points[k + 1].values[x])
-                found.append(number(cut))
+    """The simple rationals on which a ternary search from the grid's local minima closes in."""
+
+    def height(at: arb) -> arb:
+        return Point({x: at}).term(task.goal.term)
+
+    grid, found = [point.values[x] for point in task.samples], []
+    for low, middle, high in zip(grid, grid[1:], grid[2:], strict=False):
+        if height(middle) < height(low) and height(middle) < height(high):
+            for _ in range(NARROWINGS):
+                left, right = (2 * low + high) / 3, (low + 2 * high) / 3
+                low, high = (low, right) if height(left) < height(right) else (left, high)
+            guess = to_fraction(Interval.around(low.mid()).low.value).limit_denominator(
+                MAX_DENOMINATOR
+            )
+            found.append(number(to_fmpq(guess)))
     return found
 
 

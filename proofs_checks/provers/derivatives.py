@@ -140,7 +140,8 @@ def from_anchor(task: Task) -> Iterator[Move]:
         anchors = (
             lows + highs + roots(goal.context, slope.value, slope.x) + task.cached(guesses, slope.x)
         )
-        cost = int(algebraic or not slope.simpler_than(goal.term))
+        doubtful = transcendental(slope.scale) and not goal.context.shows(slope.scale, "!=")
+        cost = int(algebraic or bool(doubtful) or not slope.simpler_than(goal.term))
         for anchor in dict.fromkeys(anchors):
             if not _turns_at(task, slope, anchor):
                 continue

@@ -50,6 +50,8 @@ def _from_table(task: Task, whole: Gathered) -> Iterator[Move]:
     rate = derivative(whole.inner, body, name) / body * t
     if high == ONE and (found := combination(rate, [ONE, t / (t - 1)], name)):
         yield Move(step("table", name="beta", at=[found[0] + 1, found[1] + 1]))
+    if high == ONE and (found := combination(rate, [ONE, ONE / whole.inner.apply("log", t)], name)):
+        yield Move(step("table", name="log-gamma", at=[found[1] + 1, found[0] + 1]))
     if high != INFINITY:
         return
     if found := combination(rate, [ONE, -t / (t + 1)], name):

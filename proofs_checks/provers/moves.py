@@ -35,6 +35,11 @@ def step(rule: str, **arguments: Any) -> Step:
     return {"rule": rule} | {name.rstrip("_"): _data(value) for name, value in arguments.items()}
 
 
+def in_turn(steps: list[Step], cost: int = 0) -> Move:
+    """Several steps, each on the last goal that the one before it leaves."""
+    return Move(steps[0], cost, then=in_turn(steps[1:]) if steps[1:] else None)
+
+
 def _data(value: Any) -> Any:
     if isinstance(value, dict):
         return {name: _data(item) for name, item in value.items()}

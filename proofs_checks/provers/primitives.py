@@ -119,6 +119,8 @@ def antidifference(
             if None in parts
             else (sum((part[0] for part in parts if part), ZERO), [ZERO] * len(others))
         )
+    if not others and (primitive := _log_gamma(context, body, k)):
+        return primitive, []
     kernel = next(iter(groups), ONE) / part_with(body.denominator, k)
     for other in others:
         kernel /= part_with((other / kernel).denominator, k)
@@ -137,6 +139,22 @@ def antidifference(
         return None
     primitive = before * _total(found[: len(powers)], powers) * kernel / c
     return _widened(primitive, k), found[len(powers) :]
+
+
+def _log_gamma(context: Context, body: Term, k: str) -> Term | None:
+    """The antidifference of c*log(a*k + b)."""
+    log = part_with(body, k).atom
+    line = log.args[0].linear_in(Atom("var", name=k)) if log and log.head == "log" else None
+    if not log or not line or k in line[0].free | line[1].free:
+        return None
+    reader, (a, b) = Reader(context), line
+    side = -1 if context.shows(a, "<") else 1
+    gamma = reader.apply("gamma", (variable(k) + b / a) * side + int(side < 0))
+    return (
+        (reader.apply("log", gamma) * side + variable(k) * reader.apply("log", a * side))
+        * body
+        / of(log)
+    )
 
 
 def _shifted(poly: Term, k: str, by: int) -> Term:

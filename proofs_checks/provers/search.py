@@ -58,6 +58,7 @@ METHODS: list[tuple[Method, int]] = [
     (bounds.by_binomial_theorem, 1),
     (rewriting.expand_angles, 0),
     (sides.take_logs, 0),
+    (sides.share_out, 0),
     (sides.exponentiate, 0),
     (sides.clear_root, 0),
     (integers.induct, 0),

@@ -50,6 +50,16 @@ def _has_rate(term: Term) -> bool:
     return rate is not None and rate.head == "var" and rate in term.atoms
 
 
+def share_out(task: Task) -> Iterator[Move]:
+    """Bounds each of several exponentials by an equal share, as a union bound does."""
+    goal = task.goal
+    groups = collect(goal.term, lambda atom: atom.head in MULTIPLICATIVE and bool(atom.free))
+    parts = sorted((m * c for m, c in groups.items()), key=task.samples.side)
+    if len(parts) > 2 and goal.relation in (">", ">=") and task.samples.side(parts[-2]) < 0:
+        for part in parts[:-1]:
+            yield Move(step("summands", first=parts[-1] / (len(parts) - 1) + part))
+
+
 def _logs(task: Task, term: Term) -> tuple[Term, Term, Term] | None:
     """(left, scale, rest) with term/scale = left - right + rest, both sides logs of products."""
     groups = collect(term, lambda atom: atom.head == "log")

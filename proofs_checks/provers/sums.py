@@ -6,15 +6,17 @@ from dataclasses import dataclass
 
 from flint import fmpq
 
-from lemmacheck.proofs_checks.provers.moves import Move, Task, candidate, step
+from lemmacheck.proofs_checks.provers.moves import Move, Task, candidate, in_turn, step
 from lemmacheck.proofs_checks.provers.primitives import antiderivative, antidifference
 from lemmacheck.proofs_checks.provers.rewriting import by_equations
-from lemmacheck.proofs_checks.provers.shapes import part_with
+from lemmacheck.proofs_checks.provers.shapes import part_with, transcendental
+from lemmacheck.proofs_checks.provers.solving import combination
 from lemmacheck.proofs_checks.provers.splitting import kinks
 from lemmacheck.proofs_checks.replay.binders import binders_in, gather, opened
 from lemmacheck.proofs_checks.replay.calculus import derivative
 from lemmacheck.proofs_checks.replay.reader import Reader
-from lemmacheck.proofs_checks.replay.terms import INFINITY, ONE, ZERO, Atom, Term, variable
+from lemmacheck.proofs_checks.replay.rules import Step
+from lemmacheck.proofs_checks.replay.terms import INFINITY, ONE, ZERO, Atom, Term, product, variable
 
 MAX_OFFSET = 4
 
@@ -85,63 +87,80 @@ def _against(task: Task, part: Atom, series: Atom) -> Iterator[Move]:
             yield Move(step("summands", first=known * own[0] / line[0]))
 
 
+def _known_sums(task: Task, whole: Gathered) -> list[tuple[Term, Term]]:
+    """Each fact about another sum over the same range, with what it has under the sum."""
+    found = []
+    for known, _ in task.samples.facts:
+        alike = (a for a in known.atoms if a.head == "sum" and a.args[1:] == whole.atom.args[1:])
+        if (other := next(alike, None)) and other not in task.goal.term.atoms:
+            found.append((known, gather(whole.inner, whole.name, other, known)[0]))
+    return found
+
+
+def _by_known_sums(task: Task, whole: Gathered) -> tuple[Term, Term] | None:
+    """A combination of known facts, and the antidifference of what it leaves of the body."""
+    if not (known := _known_sums(task, whole)):
+        return None
+    facts, bodies = zip(*known, strict=True)
+    primitive, multiples = ZERO, combination(whole.body, bodies, whole.name)
+    if multiples is None:
+        found = antidifference(whole.inner.context, whole.body, whole.name, bodies)
+        primitive, multiples = found or (ZERO, [ZERO] * len(facts))
+    total = sum((fact * multiple for fact, multiple in zip(facts, multiples, strict=True)), ZERO)
+    return (total, primitive) if total != ZERO else None
+
+
 def recurrence(task: Task) -> Iterator[Move]:
-    """Subtracts the multiple of a known sum with which the goal's sum telescopes."""
-    goal = task.goal
-    for whole in task.cached(gathered, "sum") if goal.relation != "!=" else ():
-        for known, _ in task.samples.facts:
-            other = next(
-                (a for a in known.atoms if a.head == "sum" and a.args[1:] == whole.atom.args[1:]),
-                None,
-            )
-            if other and other not in goal.term.atoms:
-                body = gather(whole.inner, whole.name, other, known)[0]
-                found = antidifference(whole.inner.context, whole.body, whole.name, [body])
-                if found and found[1][0] != ZERO:
-                    yield Move(step("summands", first=known * found[1][0]))
+    """Subtracts the multiples of known sums with which the goal's sum telescopes."""
+    for whole in task.cached(gathered, "sum") if task.goal.relation != "!=" else ():
+        if found := _by_known_sums(task, whole):
+            yield Move(step("summands", first=found[0]))
 
 
 def closed_form(task: Task) -> Iterator[Move]:
     for whole in task.cached(gathered, "sum") if task.goal.relation != "!=" else ():
-        yield from _from_table(whole.atom, task)
+        if whole.atom.args[2] == INFINITY:
+            yield from _from_table(task, whole.atom)
+            if whole.atom.args[1] == ONE and "gamma" in whole.atom.key:  # the table starts at 0
+                yield Move(step("reindex", which=whole.which, scale=ONE, shift=ONE))
         if found := antidifference(whole.inner.context, whole.body, whole.name):
             yield whole.termwise(found[0])
 
 
-def _series(atom: Atom, task: Task) -> Iterator[tuple[str, list[Term]]]:
-    """The table's series with this ratio of terms: each one's name and arguments."""
+def _series(task: Task, atom: Atom) -> Iterator[list[Step]]:
+    """Entries of the table that together give a series with this ratio of terms."""
     inner, name = opened(task.scratch(), atom)
     k = variable(name)
     here, after = (inner.at(atom.name, index, atom.args[0]) for index in (k, k + 1))
     ratio = after / here
-    for title, at in (("exp-series", ratio * (k + 1)), ("log-series", ratio * (k + 1) / k)):
-        if name not in at.free:
-            yield title, [at]
+    weight = product(
+        f**power for f, power in here.factors()[1] if power > 0 and not transcendental(f, name)
+    )
+    x = ratio * (k + 1) * weight / inner.at(name, k + 1, weight)
+    if name not in x.free:
+        degree = int(max(weight.coefficients(k.atoms[0])))
+        yield [step("table", name="exp-series", at=[x, ONE * n]) for n in range(degree + 1)]
+    if (line := combination(ratio * (k + 1), [k, ONE], name)) and line[0] != ZERO:
+        yield [step("table", name="binomial-series", at=[line[0], line[1] / line[0]])]
+    if name not in (x := ratio * (k + 1) / k).free:
+        yield [step("table", name="log-series", at=[x])]
     for power in (2, 4):
         if ratio == (k / (k + 1)) ** power:
-            yield f"zeta-{power}", []
+            yield [step("table", name=f"zeta-{power}", at=[])]
 
 
-def _from_table(atom: Atom, task: Task) -> Iterator[Move]:
-    if atom.args[2] != INFINITY or atom in _known_binders(task):
-        return
-    with candidate():
-        for title, at in _series(atom, task):
-            yield Move(step("table", name=title, at=at))
-    which = binders_in(task.goal.term).index(atom)
-    low = atom.args[1].value
-    if low is not None and 0 < low <= MAX_OFFSET and "gamma" in atom.key:
-        yield Move(step("reindex", which=which, scale=ONE, shift=ONE))
+def _from_table(task: Task, atom: Atom, cost: int = 0) -> Iterator[Move]:
+    if not any(known.args[2] == INFINITY for known in _known_binders(task)):
+        with candidate():
+            for steps in _series(task, atom):
+                yield in_turn(steps, cost)
 
 
 def complete_series(task: Task) -> Iterator[Move]:
     """Compares a partial sum with the whole series, if the table has that."""
     for whole in task.cached(gathered, "sum") if task.goal.relation in (">", ">=") else ():
-        if whole.atom.args[2] != INFINITY and not any(
-            a.args[2] == INFINITY for a in _known_binders(task)
-        ):
-            for title, at in _series(whole.atom, task):
-                yield Move(step("table", name=title, at=at), cost=1)
+        if whole.atom.args[2] != INFINITY:
+            yield from _from_table(task, whole.atom, cost=1)
 
 
 def _integral_tests(whole: Gathered) -> Iterator[Term]:
@@ -211,7 +230,13 @@ def converge(task: Task) -> Iterator[Move]:
         arguments = {"index": whole.name, "plus": ZERO}
         if found := antidifference(whole.inner.context, whole.body, whole.name):
             yield Move(step("dominated", **arguments, primitive=found[0], equal=True))
-        yield from _from_table(atom, task)
+        if known := _by_known_sums(task, whole):
+            yield Move(
+                step("dominated", index=whole.name, plus=known[0], primitive=known[1], equal=True)
+            )
+        yield from _from_table(task, atom)
+        if atom.args[1] == ONE and "gamma" in atom.key:
+            yield Move(step("reindex", which=0, scale=ONE, shift=ONE))
         for primitive in itertools.chain(_integral_tests(whole), _geometric_tests(task, whole)):
             yield Move(step("dominated", **arguments, primitive=primitive))
         yield Move(step("cut", which=0, at=atom.args[1]), cost=1)

@@ -142,11 +142,14 @@ class Hunt:
         )
         return any(is_admissible(self.claim, point, Budget(CLIMBING_WORK)) for point in points)
 
+    @property
+    def tried(self) -> int:
+        """At how many points of its domain the claim has been evaluated."""
+        return sum(target.probe.tried for target in self._targets)
+
     def coverage(self) -> str:
         """What was tried."""
-        count = sum(target.probe.tried for target in self._targets)
-        if not count:
-            return "nothing: no point was found at which the claim applies and can be evaluated"
+        count = self.tried
         if not self.claim.domains:
             holds = any(sample.state == "holds" for sample in self._targets[0].probe.samples)
             return "it holds in ball arithmetic" if holds else "the sides could not be told apart"
