@@ -25,6 +25,8 @@ class Replay:
 
     id: str
     statement: str
+    vars: dict[str, str] | None
+    assume: list[str]
     verdict: Verdict
     replayed: bool | None
     trusts: list[str] = field(default_factory=list)
@@ -39,7 +41,14 @@ def verify(report: Report | Result | str | os.PathLike[str]) -> list[Replay]:
 
 
 def _replay(result: Result) -> Replay:
-    outcome = partial(Replay, id=result.id, statement=result.statement, verdict=result.verdict)
+    outcome = partial(
+        Replay,
+        id=result.id,
+        statement=result.statement,
+        vars=result.vars,
+        assume=result.assume,
+        verdict=result.verdict,
+    )
     decided = result.verdict in DECIDED or result.vacuous or result.holds_on or result.worst
     if result.vars is None and result.certificate is None and result.kind not in (None, "claim"):
         reason = "not a typed claim; run the audit to repeat it"

@@ -81,7 +81,8 @@ def logs_of_product(goal: Goal, step: Step) -> list[Goal]:
 def opened(reader: Reader, atom: Atom) -> tuple[Reader, str]:
     """A reader for the points of a binder's range, and the fresh name of the index there."""
     name = reader.context.fresh(atom.head != "integral")
-    return Reader(reader.context.inside(atom.head, name, *atom.args[1:])), name
+    _, low, high = atom.args
+    return Reader(reader.context.inside(atom.head, name, low, high)), name
 
 
 def gather(inner: Reader, name: str, like: Atom, term: Term) -> tuple[Term, Term]:

@@ -58,6 +58,23 @@ def _times(first: Signs, second: Signs) -> Signs:
     return frozenset(a * b for a in first for b in second)
 
 
+def _slopes(fact: Fact) -> dict[Generator, fmpq]:
+    """The coefficients of an inequality that is linear in two or more generators, or nothing."""
+    term = fact.term
+    if fact.relation not in (">", ">=") or len(term.gens) < 2 or term.num.total_degree() > 1:
+        return {}
+    return {term.gens[powers[0][0]]: c for c, powers in term.tables[0] if powers}
+
+
+def _chain(first: Fact, second: Fact) -> Iterator[Fact]:
+    """Transitivity: the positive combinations of two linear inequalities that lose a generator."""
+    ours, theirs = _slopes(first), _slopes(second)
+    for gen, slope in ours.items():
+        if slope * theirs.get(gen, 0) < 0:
+            term = first.term * abs(theirs[gen]) + second.term * abs(slope)
+            yield Fact(term, ">" if ">" in (first.relation, second.relation) else ">=")
+
+
 class Context:
     """Immutable once made. `variables` only ever grows, so a fresh name is never an old one."""
 
@@ -68,6 +85,7 @@ class Context:
         self.absurd = False  # the facts were seen to contradict one another
         self._box: dict[Atom, Interval] = {}
         self._known: dict[Term, Signs] = {}
+        self._chained: tuple[Fact, ...] = ()  # each follows from two linear facts
         # Answers already worked out. They never depend on the order of the questions.
         self._ranges: dict[Generator, Interval] = {}
         self._signs: dict[Term, Signs] = {}
@@ -86,7 +104,7 @@ class Context:
     def _copy(self) -> Context:
         twin = Context(self.variables, self.integers)
         twin.facts, twin.convergent, twin.absurd = self.facts, self.convergent, self.absurd
-        twin._box, twin._known = dict(self._box), dict(self._known)
+        twin._box, twin._known, twin._chained = dict(self._box), dict(self._known), self._chained
         twin._ranges, twin._factor_signs = dict(self._ranges), dict(self._factor_signs)
         return twin
 
@@ -120,7 +138,10 @@ class Context:
         twin = self._copy()
         twin._learn(fact)
         twin.facts += (fact,)
-        twin._forget(fact.term.free)
+        chained = [link for older in self.facts for link in _chain(older, fact)]
+        twin._chained += tuple(chained)
+        for term, _ in (fact, *chained):
+            twin._forget(term.free)
         for older in self.facts:
             if len(older.term.gens) > 1 and older.term.free & fact.term.free and not twin.absurd:
                 twin._learn(older)
@@ -269,7 +290,7 @@ class Context:
 
     def _estimates(self, poly: Term) -> Iterator[Interval]:
         """Ranges of a polynomial, each written as a multiple of one fact plus a remainder."""
-        for term, relation in self.facts:
+        for term, relation in self.facts + self._chained:
             if len(term.gens) > 1 and set(term.gens) <= set(poly.gens) and poly.den.is_one():
                 multiples = [poly.num[powers] / c for powers, c in lift(term, poly.gens)[0].terms()]
                 for multiple in dict.fromkeys(m for m in multiples[:3] if m != 0):

@@ -101,7 +101,7 @@ def from_atom(atom: Atom) -> Formula:
 def _polynomial(gens: tuple[Generator, ...], poly: fmpq_mpoly) -> Formula:
     summands = []
     for powers, coefficient in poly.terms():
-        factors = [] if coefficient == 1 else [str(coefficient)]
+        factors: list[Formula] = [] if coefficient == 1 else [str(coefficient)]
         for (atom, order), power in zip(gens, powers, strict=True):
             if power:
                 base = from_atom(atom)

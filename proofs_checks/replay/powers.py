@@ -18,10 +18,19 @@ MAX_EXPANDED = 200  # a larger power of a positive term is written with exp and 
 
 
 def exp(reader: Reader, x: Term) -> Term:
-    if len(x.den) > 1:
-        constant, _ = x.factors()
-        return _exp_piece(reader, constant, x / constant)
-    return product(_exp_piece(reader, c, monomial / x.denominator) for c, monomial in x.monomials())
+    """A product, with a factor for each part of the exponent."""
+    below = x.denominator
+    if len(x.den) == 1:
+        return product(_exp_piece(reader, c, monomial / below) for c, monomial in x.monomials())
+    groups: dict[object, Term] = {}  # by the powers of the atoms that are not in the denominator
+    for c, monomial in x.monomials():
+        powers = zip(monomial.gens, monomial.num.degrees(), strict=True)
+        key = tuple((gen, int(power)) for gen, power in powers if gen[0] not in below.atoms)
+        groups[key] = groups.get(key, ZERO) + monomial * c
+    if len(groups) > 1:
+        return product(exp(reader, group / below) for group in groups.values())
+    constant, _ = x.factors()
+    return _exp_piece(reader, constant, x / constant)
 
 
 def _exp_piece(reader: Reader, multiple: fmpq, piece: Term) -> Term:

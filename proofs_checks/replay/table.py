@@ -16,7 +16,10 @@ from lemmacheck.theory.language.claims import read_claim
 
 
 class Entry(NamedTuple):
-    """A relation that holds, with its sides defined, wherever the conditions do."""
+    """A relation that holds, with its sides defined, wherever the conditions do.
+
+    Its series or integral is never 0, so it still converges when a factor is moved outside.
+    """
 
     title: str
     variables: str  # one letter each; n and k are integers
@@ -24,10 +27,11 @@ class Entry(NamedTuple):
     statement: str
 
 
-_BETA, _BINOMIAL = "Euler's beta integral", "the binomial theorem"
+_GAMMA, _BETA = "Euler's gamma integral", "Euler's beta integral"
+_BINOMIAL = "the binomial theorem"
 ENTRIES = {
     "gamma": Entry(
-        "Euler's gamma integral",
+        _GAMMA,
         "abc",
         ("a > 0", "b > 0", "c > 0"),
         "integral(t^(a-1)*exp(-b*t^c), t, 0, oo) == gamma(a/c)/(c*b^(a/c))",
@@ -38,20 +42,29 @@ ENTRIES = {
     "beta-prime": Entry(
         _BETA, "ab", ("a > 0", "b > 0"), "integral(t^(a-1)/(1+t)^(a+b), t, 0, oo) == beta(a, b)"
     ),
+    "log-gamma": Entry(
+        _GAMMA,
+        "ab",
+        ("a > 0", "b > 0"),
+        "integral(t^(b-1)*(-log(t))^(a-1), t, 0, 1) == gamma(a)/b^a",
+    ),
     "exp-series": Entry(
-        "the series of exp", "x", ("x != 0",), "sum(x^j/factorial(j), j, 0, oo) == exp(x)"
+        "the series of exp",
+        "xn",
+        ("x != 0", "n >= 0"),
+        "sum(binomial(j, n)*x^j/factorial(j), j, 0, oo) == x^n*exp(x)/factorial(n)",
+    ),
+    "binomial-series": Entry(
+        "the binomial series",
+        "xa",
+        ("0 < x < 1", "a > 0"),
+        "sum(gamma(j+a)/(gamma(a)*factorial(j))*x^j, j, 0, oo) == (1-x)^(-a)",
     ),
     "log-series": Entry(
         "the series of log", "x", ("x != 0", "-1 <= x < 1"), "sum(x^j/j, j, 1, oo) == -log(1-x)"
     ),
     "zeta-2": Entry("Euler's value of zeta(2)", "", (), "sum(1/j^2, j, 1, oo) == pi^2/6"),
     "zeta-4": Entry("Euler's value of zeta(4)", "", (), "sum(1/j^4, j, 1, oo) == pi^4/90"),
-    "duplication": Entry(
-        "Legendre's duplication formula",
-        "x",
-        ("x > 0",),
-        "gamma(2*x) == 4^x*gamma(x)*gamma(x+1/2)/(2*sqrt(pi))",
-    ),
     "binomial-term": Entry(
         _BINOMIAL, "nkx", ("0 <= k <= n", "x > 0"), "(1+x)^n >= binomial(n, k)*x^k"
     ),

@@ -89,7 +89,7 @@ NUMBERS = ["0", "1", "1", "2", "2", "3", "-1", "-2", "1/2", "-1/2", "1/3", "3/2"
 
 
 class Oracle:
-    """`value` raises ZeroDivisionError where a formula is undefined, and OverflowError if unsure."""
+    """`value` raises ZeroDivisionError for what is undefined, and OverflowError if unsure."""
 
     mp = mp
 

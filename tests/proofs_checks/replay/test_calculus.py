@@ -141,7 +141,7 @@ def numerically(node, point):
     for binder in (part for part in walk(node) if isinstance(part, Binder)):
         whole = to_sympy(binder)
         index, *limits = whole.limits[0]
-        body = sympy.lambdify(index, at(whole.function, point), "mpmath")
+        body = sympy.lambdify(index, sympy.expand_func(at(whole.function, point)), "mpmath")
         low, high = (mpmath.mpf(float(at(end, point))) for end in limits)
         if binder.head == "sum":
             values[whole] = sympy.Float(mpmath.nsum(body, [low, high]))

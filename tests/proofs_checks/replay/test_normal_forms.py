@@ -22,8 +22,9 @@ def situation(oracle, random):
     point = {name: oracle.number(value) for name, value in values.items()}
     context = Context("xyn", "n")
     candidates = [["-", random.choice("xyn"), random.choice(REALS)] for _ in range(4)]
+    candidates += [["-", *random.sample("xyn", 2)] for _ in range(2)]
     candidates += [oracle.formula(random, 2) for _ in range(2)]
-    for formula in random.sample(candidates, random.randint(0, 6)):
+    for formula in random.sample(candidates, random.randint(0, 8)):
         with suppress(ZeroDivisionError, OverflowError, Rejected):
             oracle.value(formula, point)
             relation = random.choice([op for op in SIGNS if oracle.holds(formula, op, point)])

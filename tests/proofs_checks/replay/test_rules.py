@@ -109,7 +109,7 @@ ATTEMPTS = {
     "cases: on a term that is undefined": (
         step("cases", on="log(x)", is_=">"), "x^2 + 1 > x; x > 0", "x^2 > x/2; x > -1"),
     "have: is proved before it is used": (
-        step("have", that="x - y", is_=">"), "exp(x) > exp(y); x > y + 1", "exp(x) > exp(y)"),
+        step("have", that="x - y", is_=">"), "exp(x) > exp(y); x > y + 1", "x > y"),
     "contradict: may not use the fact that it denies": (
         step("contradict", fact=0), "y > 0; exp(x) < 1 + x", "y > 0; exp(x) <= 1 + x"),
     "rewrite: needs the equation": (
@@ -179,6 +179,9 @@ ATTEMPTS = {
     "monotone: a limit is not the value at a closed end": (
         monotone("0", "oo", "0", limit=True), "x - log(x+1) >= 0; x > 0",
         "x - 2*log(x+1) >= 0; x > 0"),
+    "monotone: a limit says nothing of the end itself": (
+        monotone("0", "oo", "0", limit=True, strict=True), "x > atan(x); x > 0",
+        "x > atan(x); x >= 0"),
     "monotone: a limit of 0 is not positive": (
         monotone("0", "oo", "oo", "x", strict=True), "1/x > log(1 + 1/x); x > 0",
         "y/x > log(1 + y/x); x > 0; y >= 0"),
@@ -228,7 +231,7 @@ ATTEMPTS = {
         f"sum(1/k, k, 1, n) >= 1; {N0}"),
     "cut: before its start": (
         step("cut", which=0, at="1"), f"sum(1/(k+1), k, 1, n) >= 1/2; {N1}",
-        f"sum(1/(k+1), k, 3, n) >= 1/4; {N1}", step("cut", which=0, at="3")),
+        f"sum(1/(k+1), k, 3, n) >= 1/3; n: int [2, oo)", step("cut", which=0, at="1")),
     "cut: a part of a divergent integral": (
         step("cut", which=0, at="1"), "0*integral(exp(-x*t), t, 0, oo) == 0; x > 0",
         "0*integral(exp(-x*t), t, 0, oo) == 0; x >= 0"),
@@ -314,6 +317,66 @@ def test_a_rule_takes_the_true_claim_and_not_its_false_twin(name):
     assert not any(gets_through(false, each) for each in either_way(other[0] if other else first))
 
 
+SUM, SERIES = f"sum(1/k, k, 1, n) >= x; {N1}", "sum(x^k, k, 1, oo) >= y; x: real (0, 1)"
+PRODUCT = "prod(1 + x^k, k, 1, oo) >= y; x: real (0, 1)"
+
+
+@pytest.mark.parametrize(
+    ("text", "first", "reason"),
+    [
+        ("x > y", step("rewrite", atom="2*x", as_="y"), "only an atom"),
+        ("x > y", step("contradict", fact=-1), "not there"),
+        ("x > y", step("polynomial", using=[0]), "not there"),
+        ("x*y == 0", step("factors", first="x", second="y"), "an inequality"),
+        ("x != y", monotone("0", "1", "0"), "an inequality or an equation"),
+        ("x > y", monotone("x - 1", "oo", "0"), "an end depends"),
+        ("x > y", monotone("0", "oo", "x"), "anchor depends"),
+        ("x > y", monotone("oo", "oo", "0"), "empty"),
+        ("x > y", monotone("0", "2", "1", limit=True), "at an end"),
+        ("x > y", monotone("0", "2", "oo"), "at an end"),
+        ("x == y", concave("0", "1"), "an inequality"),
+        ("x > y", concave("0", "oo"), "infinite"),
+        ("x > y", step("evaluate", bits=50), "not a constant"),
+        ("x^2 + 1 == y; x: real [0, 1]; y: real [0, 2]", step("boxes", tree="."), "no equation"),
+        ("x^2 > 0; x: real [0, 1]", step("boxes", tree="0" * 5000), "halved too often"),
+        ("x^2 > 0; x: real [0, 1]", step("boxes", tree="." * 300_000), "too many boxes"),
+        ("x > y", step("stirling", at="x", terms=10**6, order=0), "too many"),
+        ("x > y", step("table", name="binomial-term", at=["x", "1", "y"]), "not an integer"),
+        ("x > y", step("proper"), "no rule"),
+        (SUM, step("reindex", which=0, scale="2", shift="0"), "no such change"),
+        (SUM, step("reindex", which=0, scale="1", shift="1/2"), "no such change"),
+        (SUM, step("logs-of-product", which=0), "not a finite product"),
+        (SUM, termwise("j", "j*k"), "written in the index k"),
+        (SUM.replace(">=", "!="), termwise("k", "0"), "an inequality or an equation"),
+        (SERIES, step("reindex", which=0, scale="-1", shift="0"), "not reversed"),
+        (SERIES, termwise("k", "k"), "diverges"),
+        (PRODUCT, step("logs-of-product", which=0), "not a finite product"),
+        (PRODUCT, termwise("k", "0"), "cannot be gathered"),
+        ("0*sum(x^k, k, 1, oo) == 0", step("proper"), "not an integral"),
+        ("0*integral(floor(1/t), t, 0, 2) == 0", step("proper"), "may jump"),
+    ],
+)
+def test_a_step_that_does_not_fit_its_goal_is_refused(text, first, reason):
+    with pytest.raises(Rejected, match=reason):
+        certificate.apply(certificate.claim_goals(claim(text))[-1], first)
+
+
+@pytest.mark.parametrize(
+    ("first", "owed"),
+    [
+        (step("table", name="log-gamma", at=["x", "y"]), "x > 0"),
+        (step("table", name="log-series", at=["x"]), "x < 1"),
+        (step("stirling", at="x", terms=0, order=1), "x > 0"),
+        (step("reindex", which=0, scale="x", shift="0"), "x < 0"),
+    ],
+)
+def test_a_step_leaves_its_condition_as_a_goal(first, owed):
+    goal = certificate.claim_goals(claim("integral(exp(t^2), t, 0, y) > x; y > 0"))[-1]
+    (condition,) = certificate.claim_goals(claim(owed))
+    left = [(each.term, each.relation) for each in certificate.apply(goal, first)]
+    assert (condition.term, condition.relation) in left
+
+
 def test_every_rule_is_attempted():
     rules = {*certificate.SIGN_RULES, *certificate.CONVERGENCE_RULES}
     assert rules - {row[0]["rule"] for row in ATTEMPTS.values()} == {"polynomial", "solver"}
@@ -346,6 +409,13 @@ TWINS = [
     ("x > 0; gamma(x) > 0; x >= 1", "x > 0; gamma(x) > 0"),
     ("x >= 0; sqrt(x) >= y", "x >= 0; x^y >= 0; y >= 0"),
     (f"x > 0; log(x) + sum(log(x), k, 1, n) > 0; {N0}", f"x > 0; sum(log(x), k, 1, n) >= 0; {N0}"),
+    ("0*sqrt(x) == 0; x >= 0", "0*sqrt(x) == 0"),
+    ("0*x^(-1/2) == 0; x > 0", "0*x^(-1/2) == 0; x >= 0"),
+    ("0*x^y == 0; x >= 0; y >= 0", "0*x^y == 0; y >= 0"),
+    (f"binomial(n, n+1) == 0; {N0}", "binomial(n, -n) == 0; n: int (-oo, -1]"),
+    ("m + 1 > k; r >= k; m >= r", "m > k; r >= k; m >= r"),
+    ("m > k; r > k; 2*m >= 2*r", "m >= k; r >= k; m <= r"),
+    ("exp((x*v + x + y)/(v+1)) == exp(x)*exp(y/(v+1)); v > 0", "exp((x+y)/(v+1)) >= exp(x); v > 0"),
     ("x < x + 1 < x + 2", "x < x + 2 < x + 1"),
     ("x > 0; x > 1; x < 2", "x > 0; x > 2; x < 1"),
 ]
