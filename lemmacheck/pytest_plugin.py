@@ -24,7 +24,10 @@ _SIGNS = {
         r"(?im)^[ \t]*\[\[ *claim *\]\]",
         rf"(?im)^[ \t]*(claim|latex) *= *(\"\"\"\s+|'''\s+)?.*({_RELATION})",
     ],
-    ".py": [r"(?m)^(from|import) lemmacheck\b", r"(?m)\bPaper\(|^from .* import .*\bpaper\b"],
+    ".py": [
+        r"(?m)^(from|import) lemmacheck\b",
+        r"(?m)^\w[\w, :]*=.*\bPaper\(|^paper\b.*=|^from .* import .*\bpaper\b",
+    ],
     ".tex": [r"% *lemmacheck"],
 }
 

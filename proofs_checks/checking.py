@@ -10,7 +10,7 @@ from typing import Any
 
 from lemmacheck.proofs_checks.entries import Entry
 from lemmacheck.proofs_checks.jobs import Job, JobFailure, run_jobs
-from lemmacheck.proofs_checks.report import Interrupted, Progress, Report
+from lemmacheck.proofs_checks.report import Progress, Report, keeping_results
 from lemmacheck.proofs_checks.result import Result
 from lemmacheck.theory.errors import InputError
 from lemmacheck.theory.language.claims import read_claim, variable_name
@@ -52,7 +52,7 @@ def check(
     """Prove or refute one claim, given as plain text, as LaTeX or as a SymPy relation.
 
     `vars` gives domains such as `"real (0, 1)"`, and `assume` lists hypotheses. `best` names a
-    constant whose sharpest value is wanted. Bad input raises `InputError`.
+    constant to set to its sharpest value. Bad input raises `InputError`.
     """
     assumptions = list(assume) if isinstance(assume, list | tuple) else [assume]
     if not all(isinstance(part, str) for part in [claim, *assumptions]):
@@ -113,16 +113,12 @@ def check_entries(
 def _gather(
     report: Report, entries: Sequence[Entry], arriving: _Results, progress: Progress | None
 ) -> Report:
-    """Fill a report. Ctrl-C raises `Interrupted`, which holds the results so far."""
     results: dict[int, Result] = {}
-    try:
-        with closing(arriving):
-            for index, result in arriving:
-                results[index] = result
-                if progress:
-                    progress(len(results), len(entries), result.id)
-    except KeyboardInterrupt:
-        raise Interrupted(_filled(report, entries, results)) from None
+    with keeping_results(lambda: _filled(report, entries, results)), closing(arriving):
+        for index, result in arriving:
+            results[index] = result
+            if progress:
+                progress(len(results), len(entries), result.id)
     return _filled(report, entries, results)
 
 
@@ -188,10 +184,13 @@ def _decide(claim: Claim, options: Options) -> Result:
 
 
 def _decide_with_best(claim: Claim, options: Options) -> Result:
+    """The verdict on the claim at its sharpest constant, or as typed where it has none."""
     from lemmacheck.proofs_checks.repairs.best import best_constant
+    from lemmacheck.proofs_checks.repairs.recheck import at_best
 
-    start, result = time.monotonic(), _decide(claim, options)
+    start = time.monotonic()
     best = best_constant(claim, str(options.best), timeout=options.timeout, seed=options.seed)
+    result = _decide(at_best(claim, best), options)
     return replace(result, best=best, seconds=round(time.monotonic() - start, 3))
 
 

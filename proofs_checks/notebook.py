@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from typing import Any
 
 from lemmacheck.proofs_checks.report import FAULTS, Report, is_wrong, tally
 from lemmacheck.proofs_checks.result import Result
@@ -58,6 +59,20 @@ def statement_latex(result: Result) -> str | None:
         return to_latex(read_claim(result.statement, result.vars))
     except InputError:
         return None
+
+
+def statement_sympy(result: Result) -> Any:
+    if not is_typed(result):
+        raise InputError(f"{result.id} is not a typed claim, so it has no SymPy form")
+    import sympy
+
+    from lemmacheck.theory.language.claims import read_claim
+    from lemmacheck.theory.language.symbolic import to_sympy
+
+    claim = read_claim(result.statement, result.vars)
+    symbols = {name: sympy.Symbol(name) for name in claim.domains}
+    links = [to_sympy(link, symbols) for link in claim.links]
+    return sympy.And(*links) if len(links) > 1 else links[0]
 
 
 def result_markdown(result: Result) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import dataclasses
 import json
 from collections.abc import Callable, Iterator
@@ -9,6 +10,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from lemmacheck.proofs_checks.result import Result
+from lemmacheck.theory.errors import InputError
 
 FORMAT = 1
 FAULTS = ("refuted", "undefined", "failed")
@@ -86,6 +88,24 @@ class Interrupted(KeyboardInterrupt):
     def __init__(self, report: Report) -> None:
         super().__init__()
         self.report = dataclasses.replace(report, interrupted=True)
+
+
+class ClusterLost(InputError):
+    """The cluster went away during a run. `report` holds the results so far."""
+
+    report = Report([], interrupted=True)
+
+
+@contextlib.contextmanager
+def keeping_results(so_far: Callable[[], Report]) -> Iterator[None]:
+    """Let what cuts a run short carry the report of the results so far."""
+    try:
+        yield
+    except KeyboardInterrupt:
+        raise Interrupted(so_far()) from None
+    except ClusterLost as loss:
+        loss.report = dataclasses.replace(so_far(), interrupted=True)
+        raise
 
 
 def tally(results: list[Result]) -> str:

@@ -68,6 +68,12 @@ class Result:
     findings: list[dict[str, Any]] = field(default_factory=list)  # "text", "held", "measured"
     files: list[str] = field(default_factory=list)
 
+    def to_sympy(self) -> Any:
+        """A typed claim's statement as a SymPy relation, or the `And` of a chain's links."""
+        from lemmacheck.proofs_checks.notebook import statement_sympy
+
+        return statement_sympy(self)
+
     def __str__(self) -> str:
         from lemmacheck.proofs_checks.wording import result_text
 

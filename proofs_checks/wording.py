@@ -173,6 +173,7 @@ def _coverage(result: Result) -> _Pairs:
 def _context(result: Result) -> _Pairs:
     yield "standing", [standing["text"] for standing in standings(result)]
     yield "note", result.note
+    yield "files", result.files
     yield "annotate", (result.annotation or "").splitlines()
 
 

@@ -151,3 +151,10 @@ def test_another_projects_files_are_left_alone_and_nothing_is_imported(tmp_path,
     )
     outcomes, output = run_pytest(tmp_path, {**UNRELATED, "test_audit.py": test}, *arguments)
     assert outcomes == {"test_light": "PASSED"}, output
+
+
+def test_a_named_module_that_only_speaks_of_papers_is_no_audit(tmp_path):
+    module = '''"""Use it so:\n\n>>> paper = Paper("toy")\n"""\nimport lemmacheck\n'''
+    module += "def make(name):\n    return lemmacheck.Paper(name)\ndef test_it(): assert make\n"
+    outcomes, output = run_pytest(tmp_path, {"helper.py": module}, "helper.py")
+    assert outcomes == {"test_it": "PASSED"}, output

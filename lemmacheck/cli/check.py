@@ -18,8 +18,6 @@ _FILE_NAME = re.compile(r"[^<>=≤≥≠]*\.[A-Za-z]+|.*\.(toml|jsonl|tex)", re.
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.epilog, parser.formatter_class = _EXAMPLES, argparse.RawDescriptionHelpFormatter
-    # A claim such as -x<=1 is no option. argparse has no public way to say so.
-    parser._negative_number_matcher = re.compile(r"-\d+$|-[^-].*[<>=≤≥≠\\]")
     parser.add_argument("claim", metavar="CLAIM", help="a formula, or a .toml, .jsonl or .tex file")
     parser.add_argument(
         "--var",

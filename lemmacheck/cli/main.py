@@ -1,11 +1,11 @@
 """The entry point: picks the command, and turns expected faults into one line."""
 
-import argparse
 import importlib
 import os
 import sys
 from collections.abc import Sequence
 
+from lemmacheck.cli.parser import Parser
 from lemmacheck.theory.errors import InputError
 
 # Each name is a module here with `configure(parser)` and `run(args) -> int`.
@@ -23,8 +23,8 @@ COMMANDS = {
 BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
 
 
-def _parser(chosen: str | None) -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
+def _parser(chosen: str | None) -> Parser:
+    parser = Parser(
         prog="lemmacheck",
         description="Machine-check the mathematics of machine-learning theory papers.",
     )
@@ -41,6 +41,8 @@ def _parser(chosen: str | None) -> argparse.ArgumentParser:
 
 def _dispatch(argv: Sequence[str]) -> int:
     parser = _parser(argv[0] if argv else None)
+    if argv and argv[0] not in COMMANDS and COMMANDS.keys() & set(argv) and "-h" not in argv[0]:
+        parser.error(f"the command comes first, before {argv[0]!r:.60}")
     args = parser.parse_args(argv)
     if args.version:
         from importlib.metadata import version

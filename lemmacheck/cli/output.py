@@ -30,14 +30,14 @@ def add_report_options(parser: argparse.ArgumentParser) -> None:
 
 def run_and_report(args: argparse.Namespace, run: Callable[[Progress], Report]) -> int:
     """Call `run(progress)`, write its report as the options ask, and return the exit status."""
-    from lemmacheck.proofs_checks.report import Interrupted
+    from lemmacheck.proofs_checks.report import ClusterLost, Interrupted
     from lemmacheck.reports.progress import progress_display
 
     _check_options(args)
     try:
         with progress_display() as progress:
             report = run(progress)
-    except Interrupted as interruption:
+    except (Interrupted, ClusterLost) as interruption:
         _print(interruption.report, args)
         if args.html:
             _write_page(interruption.report, args, plots=False)

@@ -16,7 +16,7 @@ from lemmacheck.proofs_checks.audits.runners.typed import read
 from lemmacheck.proofs_checks.audits.standing import Standing
 from lemmacheck.proofs_checks.jobs import Job, JobFailure, run_jobs
 from lemmacheck.proofs_checks.papers import BUNDLED
-from lemmacheck.proofs_checks.report import Interrupted, Progress, Report
+from lemmacheck.proofs_checks.report import Progress, Report, keeping_results
 from lemmacheck.proofs_checks.result import Result
 from lemmacheck.theory.errors import InputError
 
@@ -60,15 +60,17 @@ def audit(
         raise InputError(f"{model}: none of the chosen checks takes a model")
     source = None if paper is None or isinstance(paper, Paper) else os.fspath(paper)
     own: dict[str, Result] = {}
-    try:
-        with closing(run_entries(entries, seed, model, jobs, scheduler)) as results:
-            for result in results:
-                own[result.id] = result
-                if progress is not None:
-                    progress(len(own), len(entries), result.id)
-    except KeyboardInterrupt:
-        raise Interrupted(Report(_reported(graphs, chosen, own), source=source)) from None
-    return Report(_reported(graphs, chosen, own), source=source)
+
+    def report() -> Report:
+        return Report(_reported(graphs, chosen, own), source=source)
+
+    results = run_entries(entries, seed, model, jobs, scheduler)
+    with keeping_results(report), closing(results):
+        for result in results:
+            own[result.id] = result
+            if progress is not None:
+                progress(len(own), len(entries), result.id)
+    return report()
 
 
 def run_one(

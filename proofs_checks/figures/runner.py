@@ -19,7 +19,7 @@ from lemmacheck.proofs_checks.figures.figure import PRESETS, Figure
 from lemmacheck.proofs_checks.figures.sheet import STYLE, Sheet, as_csv, as_png, finding_text
 from lemmacheck.proofs_checks.figures.sweep import run_folder, sweep, unfinished
 from lemmacheck.proofs_checks.jobs import Job, JobFailure, run_jobs
-from lemmacheck.proofs_checks.report import Interrupted, Progress, Report
+from lemmacheck.proofs_checks.report import Progress, Report, keeping_results
 from lemmacheck.proofs_checks.result import Result
 from lemmacheck.theory.errors import InputError
 from lemmacheck.theory.files import write_atomically
@@ -67,7 +67,7 @@ def reproduce(
     def report() -> Report:
         return Report([results[plan.figure.id] for plan in plans if plan.figure.id in results])
 
-    try:
+    with keeping_results(report):
         trained = sweep(pending, runs, workers=jobs, scheduler=scheduler, device=device)
         with closing(trained):
             for config, failure in trained:
@@ -78,8 +78,6 @@ def reproduce(
             for result in drawn:
                 results[result.id] = result
                 advance(result.id)
-    except KeyboardInterrupt:
-        raise Interrupted(report()) from None
     return report()
 
 

@@ -1,5 +1,6 @@
 """Jobs on a Dask cluster. Each Dask task hands its job to a worker process that it can kill."""
 
+import concurrent.futures
 import contextlib
 import logging
 import pickle
@@ -11,6 +12,7 @@ from typing import Any
 
 from lemmacheck.proofs_checks.jobs.job import Job, JobFailure, pack
 from lemmacheck.proofs_checks.jobs.worker import WORKERS
+from lemmacheck.proofs_checks.report import ClusterLost
 from lemmacheck.theory.errors import InputError
 
 CONNECT_SECONDS = 10.0
@@ -85,7 +87,7 @@ def _next(finished: queue.SimpleQueue[Any], client: Any, address: str) -> Any:
             raise _lost(address)
         if time.monotonic() - since > NO_WORKERS_SECONDS:
             if not client.nthreads():
-                raise InputError(f"the Dask scheduler at {address} has no workers")
+                raise ClusterLost(f"the Dask scheduler at {address} has no workers")
             since = time.monotonic()
 
 
@@ -98,11 +100,13 @@ def _outcome(future: Any, address: str) -> bytes:
         outcome: bytes = future.result()
     except KilledWorker:
         return pickle.dumps(JobFailure("died", "every Dask worker that took it died"))
+    except (OSError, concurrent.futures.CancelledError):  # it went while the value was fetched
+        raise _lost(address) from None
     except Exception as error:
         cause = str(error).partition("\n")[0]
         raise InputError(f"the Dask cluster at {address} cannot run lemmacheck: {cause}") from None
     return outcome
 
 
-def _lost(address: str) -> InputError:
-    return InputError(f"lost the Dask scheduler at {address}")
+def _lost(address: str) -> ClusterLost:
+    return ClusterLost(f"lost the Dask scheduler at {address}")

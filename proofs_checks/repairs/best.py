@@ -13,7 +13,7 @@ from lemmacheck.numerics.balls.display import coordinate_text
 from lemmacheck.numerics.balls.roots import Root
 from lemmacheck.numerics.balls.values import simplest_between
 from lemmacheck.proofs_checks.repairs.proving import proof_fields
-from lemmacheck.proofs_checks.repairs.recheck import best_text, with_constant
+from lemmacheck.proofs_checks.repairs.recheck import best_text, with_constant, written
 from lemmacheck.proofs_checks.search.axes import Axis
 from lemmacheck.proofs_checks.search.constants import guesses
 from lemmacheck.proofs_checks.search.hunt import Finding, Hunt
@@ -50,7 +50,8 @@ def best_constant(
         best |= _first_proof(search, start + timeout)
     if search.good is not None and search.bad is not None:
         best["direction"] = "largest" if search.good < search.bad else "smallest"
-    return {"name": name, "text": best_text({"name": name, **best}), **best}
+    text = best_text({"name": name, **best})
+    return {"name": name, "text": text, "claim": written(claim), **best}
 
 
 def _first_proof(search: _Bisection, deadline: float) -> dict[str, Any]:

@@ -9,8 +9,10 @@ from lemmacheck.proofs_checks.replay.errors import Rejected, require
 from lemmacheck.proofs_checks.replay.witness import check_witness
 from lemmacheck.proofs_checks.result import Result
 from lemmacheck.theory.errors import InputError
+from lemmacheck.theory.language.claims import read_claim
 from lemmacheck.theory.language.domains import read_domain
 from lemmacheck.theory.language.plain import parse_expression
+from lemmacheck.theory.language.printing import claim_fields
 from lemmacheck.theory.language.tree import Claim, Relation, free_variables, substitute
 
 
@@ -37,6 +39,19 @@ def with_constant(claim: Claim, name: str, value: str) -> Claim:
         tuple(map(put, claim.assumptions)),
         tuple(other for other in claim.undeclared if other != name),
     )
+
+
+def at_best(claim: Claim, best: Mapping[str, Any]) -> Claim:
+    """The claim with its constant at the sharpest value found, or as it is if there is none."""
+    if best["direction"] is None:
+        return claim
+    return with_constant(claim, best["name"], best["holds_at"] or best["unrefuted_at"])
+
+
+def written(claim: Claim) -> dict[str, Any]:
+    """A claim's statement, domains and assumptions, as a report keeps them."""
+    fields = claim_fields(claim)
+    return {key: fields[key] for key in ("statement", "vars", "assume")}
 
 
 def range_text(claim: Claim, stretch: Mapping[str, Any]) -> str:
@@ -90,9 +105,11 @@ def _replay(claim: Claim, proved: Mapping[str, Any]) -> list[str]:
     return trusts
 
 
-def _check_best(claim: Claim, best: Mapping[str, Any]) -> list[str]:
-    name = best["name"]
+def _check_best(decided: Claim, best: Mapping[str, Any]) -> list[str]:
+    name, typed = best["name"], best["claim"]
+    claim = read_claim(typed["statement"], typed["vars"], typed["assume"])
     require(name in claim.domains, "the best constant is not in the claim")
+    require(written(at_best(claim, best)) == written(decided), "the constant is another claim's")
     require(best["text"] == best_text(best), "the best constant is misstated")
     require(
         best["closed_form"] in (None, best["holds_at"]), "the closed form is not the one proved"

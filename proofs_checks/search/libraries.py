@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import warnings
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from typing import Any
 
 from flint import arb, fmpq
@@ -17,6 +17,7 @@ from lemmacheck.proofs_checks.search.region import RationalPoint
 
 WORST_SCORE = 1e3
 EXAMPLES = 200
+_DRAW_CONSTANT = "hypothesis.internal.conjecture.providers.HypothesisProvider._maybe_draw_constant"
 
 
 def optimise(probe: Probe) -> None:
@@ -94,14 +95,13 @@ def no_borrowed_constants() -> Iterator[None]:
     """Keep Hypothesis from drawing the literals of whichever modules happen to be loaded.
 
     It has no setting for this, and a seed's witness would depend on the worker's earlier jobs.
+    The method is private, so a release that lacks it is left as it is.
     """
     from unittest import mock
 
-    from hypothesis.internal.conjecture.providers import HypothesisProvider
-
-    with mock.patch.object(
-        HypothesisProvider, "_maybe_draw_constant", lambda *args, **kwargs: None, create=True
-    ):
+    with ExitStack() as patches:
+        with suppress(ImportError, AttributeError):
+            patches.enter_context(mock.patch(_DRAW_CONSTANT, lambda *args, **kwargs: None))
         yield
 
 

@@ -2,12 +2,13 @@ import json
 import subprocess
 import sys
 import time
+from dataclasses import replace
 from fractions import Fraction
 
 import pytest
 import sympy
 
-from lemmacheck import InputError, check, check_file
+from lemmacheck import InputError, check, check_file, verify
 from lemmacheck.proofs_checks import cache, checking
 from lemmacheck.proofs_checks.jobs import Job
 from lemmacheck.proofs_checks.report import Interrupted
@@ -45,9 +46,28 @@ def test_text_latex_and_sympy_give_the_same_result():
         assert (result.verdict, result.witness) == ("refuted", {"n": "3"})
 
 
-def test_the_best_constant():
+def test_the_verdict_is_that_of_the_claim_at_its_best_constant():
     result = check("x*(1 - x) <= C", best="C", timeout=PATIENT)
+    assert (result.verdict, result.statement) == ("proved", "x*(1 - x) <= 1/4")
     assert Fraction(result.best["holds_at"]) == Fraction(1, 4)
+    assert verify(result)[0].replayed
+    other = check("x^2 >= 0", timeout=PATIENT)
+    assert verify(replace(other, best=result.best))[0].replayed is False
+
+
+def test_a_claim_that_no_constant_saves_is_refuted():
+    result = check("x <= C", best="C", timeout=PATIENT)
+    assert (result.verdict, result.statement) == ("refuted", "x <= C")
+    assert verify(result)[0].replayed
+
+
+def test_a_result_gives_its_statement_to_sympy():
+    x = sympy.Symbol("x")
+    result = check("0 <= x^2 < x", timeout=PATIENT)
+    assert result.to_sympy().subs(x, sympy.Rational(1, 2)) == sympy.true
+    assert result.to_sympy().subs(result.witness) == sympy.false
+    with pytest.raises(InputError, match="not a typed claim"):
+        Result(id="lemma", statement="It holds.", verdict="tested").to_sympy()
 
 
 @pytest.mark.parametrize(

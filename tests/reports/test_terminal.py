@@ -131,3 +131,8 @@ def test_progress_shows_only_on_a_terminal(monkeypatch, stream, visible):
         progress(3, 7, "[/lemma]\x07")
     text = sys.stderr.getvalue()
     assert ("3/7" in text, "[/lemma]\\x07" in text, bool(text)) == (visible,) * 3
+
+
+def test_a_printed_figure_names_its_files():
+    figure = Result(id="figure-1", statement="A figure", verdict="tested", files=["a.png", "a.csv"])
+    assert str(figure).split()[-3:] == ["files", "a.png", "a.csv"]

@@ -1,5 +1,7 @@
 """Jobs on a real Dask cluster on the loopback interface."""
 
+import contextlib
+import json
 import logging
 import math
 import os
@@ -13,7 +15,10 @@ import psutil
 import pytest
 
 from lemmacheck import InputError
+from lemmacheck.cli.main import main
+from lemmacheck.proofs_checks import checking
 from lemmacheck.proofs_checks.jobs import Job, cluster, run_jobs
+from lemmacheck.reports import progress
 from lemmacheck.theory.exact import rational
 
 distributed = pytest.importorskip("distributed")
@@ -124,3 +129,19 @@ def test_a_missing_extra_is_one_line(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     with pytest.raises(InputError, match="needs Dask.*cluster"):
         outcomes("unused", Job(abs, (-1,)))
+
+
+def test_losing_the_scheduler_keeps_the_results_so_far(tmp_path, monkeypatch, capsys):
+    claims = tmp_path / "claims.jsonl"
+    claims.write_text('{"claim": "1 < 2"}\n{"claim": "2 < 3"}')
+    jobs = iter([checking._job, lambda *_: Job(time.sleep, (600,))])
+    monkeypatch.setattr(checking, "_job", lambda *args: next(jobs)(*args))
+    with distributed.LocalCluster(n_workers=1, threads_per_worker=2, **LOOPBACK) as doomed:
+        closing = contextlib.nullcontext(lambda *_: doomed.close())
+        monkeypatch.setattr(progress, "progress_display", lambda: closing)
+        status = main(["check", str(claims), "--json", "--scheduler", doomed.scheduler_address])
+    output = capsys.readouterr()
+    report = json.loads(output.out)
+    assert (status, report["interrupted"]) == (2, True)
+    assert [result["verdict"] for result in report["results"]] == ["proved"]
+    assert "lost the Dask scheduler" in output.err

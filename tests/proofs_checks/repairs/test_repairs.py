@@ -8,7 +8,7 @@ import pytest
 
 from lemmacheck.proofs_checks.repairs.best import best_constant
 from lemmacheck.proofs_checks.repairs.ranges import add_ranges
-from lemmacheck.proofs_checks.repairs.recheck import best_text, check_repairs, range_text
+from lemmacheck.proofs_checks.repairs.recheck import at_best, best_text, check_repairs, range_text
 from lemmacheck.proofs_checks.replay.errors import Rejected
 from lemmacheck.proofs_checks.result import Result
 from lemmacheck.proofs_checks.search.hunt import Hunt
@@ -29,7 +29,7 @@ def with_ranges(text, domains=None, assume=()):
 def with_best(text, domains=None, assume=()):
     claim = read_claim(text, domains, assume)
     best = json.loads(json.dumps(best_constant(claim, "C", timeout=SECONDS)))
-    return claim, Result(id="", statement=text, verdict="refuted", best=best)
+    return at_best(claim, best), Result(id="", statement=text, verdict="proved", best=best)
 
 
 @pytest.mark.parametrize(
