@@ -141,10 +141,15 @@ def numerically(node, point):
     for binder in (part for part in walk(node) if isinstance(part, Binder)):
         whole = to_sympy(binder)
         index, *limits = whole.limits[0]
-        body = sympy.lambdify(index, sympy.expand_func(at(whole.function, point)), "mpmath")
+        term = at(whole.function, point).replace(
+            lambda x: x.func == sympy.binomial, sympy.expand_func
+        )
+        body = sympy.lambdify(index, term, "mpmath")
         low, high = (mpmath.mpf(float(at(end, point))) for end in limits)
         if binder.head == "sum":
-            values[whole] = sympy.Float(mpmath.nsum(body, [low, high]))
+            start = low + 5 if mpmath.isinf(high) else low  # nsum stops early at leading zeros
+            head = mpmath.fsum(map(body, mpmath.arange(low, start)))
+            values[whole] = sympy.Float(head + mpmath.nsum(body, [start, high]))
         else:
             values[whole] = sympy.Float(mpmath.quad(body, [low, 0.5, high]))
     return float(at(to_sympy(node).xreplace(values), point))

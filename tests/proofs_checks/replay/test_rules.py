@@ -5,6 +5,7 @@ is replayed. So a false claim gets through if the rule leaves out a side conditi
 """
 
 import math
+from pathlib import Path
 
 import pytest
 
@@ -14,6 +15,7 @@ from lemmacheck.proofs_checks.replay import certificate
 from lemmacheck.proofs_checks.replay.errors import Rejected
 from lemmacheck.proofs_checks.replay.formulas import from_tree
 from lemmacheck.proofs_checks.replay.rules import fingerprint
+from lemmacheck.proofs_checks.replay.table import ENTRIES
 from lemmacheck.theory.language.claims import read_claim
 from lemmacheck.theory.language.plain import parse_expression
 
@@ -231,7 +233,7 @@ ATTEMPTS = {
         f"sum(1/k, k, 1, n) >= 1; {N0}"),
     "cut: before its start": (
         step("cut", which=0, at="1"), f"sum(1/(k+1), k, 1, n) >= 1/2; {N1}",
-        f"sum(1/(k+1), k, 3, n) >= 1/3; n: int [2, oo)", step("cut", which=0, at="1")),
+        "sum(1/(k+1), k, 3, n) >= 1/3; n: int [2, oo)", step("cut", which=0, at="1")),
     "cut: a part of a divergent integral": (
         step("cut", which=0, at="1"), "0*integral(exp(-x*t), t, 0, oo) == 0; x > 0",
         "0*integral(exp(-x*t), t, 0, oo) == 0; x >= 0"),
@@ -481,3 +483,10 @@ def test_a_step_that_is_too_large_is_refused(bomb):
     proof = {"rule": "have", "that": bomb, "is": ">", "proofs": []}
     with pytest.raises(Rejected, match="too large|too many|too deeply|malformed"):
         certificate.replay(claim("x > y"), {"format": 1, "proofs": [proof]})
+
+
+def test_the_manual_has_a_line_for_each_rule_and_each_entry_of_the_table():
+    page = (Path(__file__).parents[3] / "docs" / "certificates.md").read_text()
+    lines = [f"| `{rule}` |" for rule in {*certificate.SIGN_RULES, *certificate.CONVERGENCE_RULES}]
+    lines += [f"| `{name}` | `{entry.statement}` |" for name, entry in ENTRIES.items()]
+    assert [line for line in lines if line not in page] == []
