@@ -15,6 +15,9 @@ def replay_lines(replays: list[Replay]) -> Iterator[Line]:
         yield Line(
             label.ljust(_WIDTH), f"{replay.id} ({replay.verdict}): {replay.statement}", style
         )
+        domains = [f"{name}: {domain}" for name, domain in (replay.vars or {}).items()]
+        if domains or replay.assume:
+            yield Line(" " * _WIDTH, f"for {'; '.join(domains + replay.assume)}")
         if replay.reason:
             yield Line(" " * _WIDTH, replay.reason)
         if replay.trusts:

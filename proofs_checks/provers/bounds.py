@@ -113,7 +113,7 @@ def by_stirling(task: Task) -> Iterator[Move]:
     for atom in _hard_atoms(task.goal.term) if task.goal.relation in (">", ">=") else ():
         inner = atom.args[0].atom
         if atom.head == "psi":
-            at, order = atom.args[1], int(atom.args[0].value) + 1
+            at, order = atom.args[1], int(atom.args[0].value or 0) + 1
         elif atom.head == "log" and inner and inner.head == "gamma":
             at, order = inner.args[0], 0
         else:

@@ -29,6 +29,8 @@ def _recurs(term: Term, n: str) -> int | None:
         atom.head == "sum" and n in atom.args[1].free - atom.args[2].free for atom in term.atoms
     ):
         return 1
+    if "integral" in heads:
+        return None
     if "gamma" in heads and PI.atoms[0] in term.inner_atoms:
         return 1  # pi beside a factorial comes from a limit, which no induction reaches
     return 0 if set(heads).intersection(RECURSIVE) else 1 if "exp" in heads else None

@@ -2,15 +2,13 @@
 
 import itertools
 from collections.abc import Iterator
-from fractions import Fraction
 
-from flint import fmpq
-
+from lemmacheck.numerics.balls.values import to_fmpq
+from lemmacheck.proofs_checks.provers.gathering import Gathered, gathered
 from lemmacheck.proofs_checks.provers.moves import Move, Task, candidate, step
 from lemmacheck.proofs_checks.provers.primitives import antiderivative
 from lemmacheck.proofs_checks.provers.solving import combination, roots
 from lemmacheck.proofs_checks.provers.splitting import kinks
-from lemmacheck.proofs_checks.provers.sums import Gathered, gathered
 from lemmacheck.proofs_checks.replay.binders import binders_in
 from lemmacheck.proofs_checks.replay.calculus import derivative
 from lemmacheck.proofs_checks.replay.terms import INFINITY, ONE, ZERO, Term, variable
@@ -26,16 +24,13 @@ def _primitive(task: Task, position: int) -> Term | None:
 
 
 def _at_kinks(task: Task, whole: Gathered) -> Iterator[Move]:
-    _, low, high = whole.atom.args
+    def inside(point: Term) -> bool:
+        ends = zip(whole.atom.args[1:], (1, -1), strict=True)
+        return all(end.infinite or task.samples.side(point - end) == side for end, side in ends)
+
     for atom in whole.body.inner_atoms:
-        for point in (
-            roots(whole.inner.context, atom.args[0], whole.name) if atom.head == "abs" else ()
-        ):
-            inside = [
-                end.infinite or task.samples.signs((point - end) * side) - {0} == {1}
-                for end, side in ((low, 1), (high, -1))
-            ]
-            if all(inside):
+        if atom.head in ("abs", "pow"):
+            for point in filter(inside, roots(whole.inner.context, atom.args[0], whole.name)):
                 yield Move(step("cut", which=whole.which, at=point), final=True)
 
 
@@ -54,12 +49,18 @@ def _from_table(task: Task, whole: Gathered) -> Iterator[Move]:
         yield Move(step("table", name="log-gamma", at=[found[1] + 1, found[0] + 1]))
     if high != INFINITY:
         return
-    if found := combination(rate, [ONE, -t / (t + 1)], name):
-        yield Move(step("table", name="beta-prime", at=[found[0] + 1, found[1] - found[0] - 1]))
-    powers = rate.coefficients(t.atoms[0]).keys() - {Fraction(0)}
-    for c in (ONE * fmpq(power.numerator, power.denominator) for power in powers):
-        if found := combination(rate, [ONE, -whole.inner.apply("^", t, c) * c], name):
-            yield Move(step("table", name="gamma", at=[found[0] + 1, found[1], c]))
+    degrees = {
+        power
+        for part in (rate.numerator, rate.denominator)
+        for power in part.coefficients(t.atoms[0])
+    }
+    for c in (to_fmpq(power * side) for power in sorted(degrees - {0}) for side in (1, -1)):
+        power = whole.inner.apply("^", t, ONE * c)
+        if found := combination(rate, [ONE, -power * c], name):
+            yield Move(step("table", name="gamma", at=[found[0] + 1, found[1], ONE * c]))
+        elif c > 0 and (found := combination(rate, [ONE, -power * c / (power + 1)], name)):
+            a = (found[0] + 1) / c
+            yield Move(step("table", name="beta-prime", at=[a, found[1] - a, ONE * c]))
 
 
 def _to_standard_range(whole: Gathered) -> Iterator[Move]:

@@ -115,9 +115,10 @@ class Samples:
         if low is not None and high is not None:
             values = [low, *(low + (high - low) * share for share in FRACTIONS), high]
             values += [low + d for d in DISTANCES if d * 23 < high - low]
-        elif low is not None or high is not None:
-            start, side = (low, 1) if low is not None else (high, -1)
-            values = [start + side * distance for distance in [0, *DISTANCES]]
+        elif low is not None:
+            values = [low + distance for distance in [0, *DISTANCES]]
+        elif high is not None:
+            values = [high - distance for distance in [0, *DISTANCES]]
         else:
             values = [arb(side * distance) for distance in [0, *DISTANCES] for side in (1, -1)]
         if x in self.context.integers:
@@ -148,8 +149,10 @@ class Samples:
         if low is not None and high is not None and not (whole and high - low > 100):
             share = rng.choice([rng.random(), rng.random(), rng.choice(FRACTIONS)])
             value = low + (high - low) * (rng.choice([share] * (2 if whole else 12) + [0, 1]))
-        elif low is not None or high is not None:
-            value = low + distance if low is not None else high - distance
+        elif low is not None:
+            value = low + distance
+        elif high is not None:
+            value = high - distance
         else:
             value = arb(distance * rng.choice([1, -1]))
         return (value + fmpq(1, 2)).mid().floor() if whole else value

@@ -17,10 +17,12 @@ from lemmacheck.proofs_checks.provers import (
     algebraic,
     bisection,
     bounds,
+    comparison,
     derivatives,
     integers,
     integrals,
     rewriting,
+    series,
     sides,
     splitting,
     sums,
@@ -50,11 +52,13 @@ METHODS: list[tuple[Method, int]] = [
     (algebraic.by_squares, 0),
     (algebraic.by_solver, 3),
     (sums.closed_form, 0),
+    (series.from_table, 0),
     (sums.recurrence, 0),
     (sums.align, 0),
+    (series.against_known, 0),
     (bounds.by_facts, 0),
     (integrals.evaluate, 0),
-    (sums.complete_series, 0),
+    (series.complete_series, 0),
     (bounds.by_binomial_theorem, 1),
     (rewriting.expand_angles, 0),
     (sides.take_logs, 0),
@@ -68,8 +72,8 @@ METHODS: list[tuple[Method, int]] = [
     (bisection.coarse, 0),
     (bisection.isolate, 0),
     (splitting.closed_ends, 0),
-    (sums.compare, 0),
-    (sums.first_terms, 0),
+    (comparison.compare, 0),
+    (comparison.first_terms, 0),
     (integrals.compare, 0),
     (derivatives.by_concavity, 0),
     (rewriting.change_variable, 0),
@@ -83,7 +87,7 @@ METHODS: list[tuple[Method, int]] = [
     (splitting.halves, 0),
     (splitting.missing_conditions, 1),
 ]
-CONVERGENCE_METHODS: list[tuple[Method, int]] = [(integrals.converge, 0), (sums.converge, 0)]
+CONVERGENCE_METHODS: list[tuple[Method, int]] = [(integrals.converge, 0), (series.converge, 0)]
 
 
 @dataclass
@@ -160,17 +164,13 @@ class Search:
 
     def _prove(self, goal: Goal, hint: Move | None, spare: int) -> Node | None:
         state = self._state(goal)
-        if (
-            state is None
-            or state.proof
-            or state.tried >= (self.round, spare)
-            or len(self._path) > DEPTH + 3 * self.round
-        ):
-            return state and state.proof
+        if state is None or state.proof:
+            return state.proof if state else None
+        if state.tried >= (self.round, spare) or len(self._path) > DEPTH + 3 * self.round:
+            return None
         state.tried, state.task.deadline = (self.round, spare), self.deadline
-        for below in range(
-            spare + 1
-        ):  # a wrong turn is likeliest near the root, so look there first
+        # A wrong turn is likeliest near the root, so little is left for below at first.
+        for below in range(spare + 1):
             for move in self._choices(state, hint, spare - below):
                 self._path.append(goal)
                 children = self._prove_all(move.left or [], move, below)
@@ -184,8 +184,7 @@ class Search:
         """The viable moves that can be afforded."""
         task, passed = state.task, 0
         for move in self._moves(state, hint):
-            if time.monotonic() > self.deadline:
-                raise OutOfTime
+            self._check_time()
             blind = move.step["rule"] not in UNGUIDED and task.samples.empty
             cost = move.cost + blind + min(passed, 1 + passed // 3)
             if cost > spare or not self._viable(task, move):
@@ -216,11 +215,7 @@ class Search:
                 move.left = [_with_original(goal, task.goal) for goal in move.left]
                 false = next((goal for goal in reversed(move.left) if not self._state(goal)), None)
                 move.dead = false is not None
-                if (
-                    false
-                    and false.context.facts[: len(task.goal.context.facts)]
-                    == task.goal.context.facts
-                ):
+                if false and _is_side_condition(false, task.goal):
                     task.unmet.append(false)
         return not move.dead
 
@@ -229,14 +224,25 @@ class Search:
             yield Move(hint.step, then=hint.then, aside=hint.aside)
         converges = state.task.goal.relation == CONVERGES
         for method, first_round in CONVERGENCE_METHODS if converges else METHODS:
-            if time.monotonic() > self.deadline:
-                raise OutOfTime
+            start = self._check_time()
             if first_round <= self.round:
                 seen, more = state.moves.setdefault(method, ([], _guarded(method, state.task)))
                 yield from list(seen)
                 for move in more:
                     seen.append(move)
                     yield move
+                if not seen and time.monotonic() > (start + self.deadline) / 2:
+                    state.moves.pop(method)  # it may have stopped for lack of time; ask again later
+
+    def _check_time(self) -> float:
+        if (now := time.monotonic()) > self.deadline:
+            raise OutOfTime
+        return now
+
+
+def _is_side_condition(goal: Goal, parent: Goal) -> bool:
+    facts = parent.context.facts
+    return goal.context.facts[: len(facts)] == facts
 
 
 def _with_original(goal: Goal, parent: Goal) -> Goal:

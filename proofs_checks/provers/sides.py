@@ -68,9 +68,12 @@ def _logs(task: Task, term: Term) -> tuple[Term, Term, Term] | None:
         return None
     scale = next(coefficient for monomial, coefficient in groups.items() if monomial.free)
     scale *= task.samples.side(scale)
-    if scale == ZERO or any((c / scale).value is None for m, c in groups.items() if m.free):
+    if scale == ZERO:
         return None
-    scale /= math.lcm(*(int((c / scale).value.q) for m, c in groups.items() if m.free))
+    multiples = [(c / scale).value for m, c in groups.items() if m.free]
+    if None in multiples:
+        return None
+    scale /= math.lcm(*(int(multiple.q) for multiple in multiples if multiple))
     left = sum((m * c / scale for m, c in groups.items() if task.samples.side(c) > 0), ZERO)
     return left, scale, rest / scale
 
@@ -108,7 +111,7 @@ def clear_root(task: Task) -> Iterator[Move]:
 def in_facts(task: Task) -> Iterator[Move]:
     """States a hypothesis about exponentials in logs, or one about logs in exponentials."""
     for term, relation in task.samples.facts:
-        if relation == "!=" or not transcendental(term):
+        if relation == "!=" or term.has_binder or not transcendental(term):
             continue
         with candidate():
             reader = task.scratch()

@@ -65,10 +65,14 @@ def _unmet(task: Task) -> Iterator[tuple[Term, str]]:
 
 
 def closed_ends(task: Task) -> Iterator[Move]:
-    """Sets apart an edge of the domain, if only that edge stopped a move."""
+    """Sets apart an edge of the domain, or one value of a variable, if only that stopped a move."""
     for term, relation in _unmet(task):
         if relation == ">" and not transcendental(term) and task.goal.context.shows(term, ">="):
             yield cases(term, ">")
+    for goal in task.unmet:
+        lone = len(goal.term.gens) == 1 and goal.term.free <= task.goal.term.free
+        if goal.relation == "!=" and lone and not transcendental(goal.term):
+            yield cases(goal.term, "!=")
 
 
 def missing_conditions(task: Task) -> Iterator[Move]:
