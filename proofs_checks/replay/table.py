@@ -33,14 +33,17 @@ ENTRIES = {
     "gamma": Entry(
         _GAMMA,
         "abc",
-        ("a > 0", "b > 0", "c > 0"),
-        "integral(t^(a-1)*exp(-b*t^c), t, 0, oo) == gamma(a/c)/(c*b^(a/c))",
+        ("b > 0", "a*c > 0"),
+        "integral(t^(a-1)*exp(-b*t^c), t, 0, oo) == gamma(a/c)/(abs(c)*b^(a/c))",
     ),
     "beta": Entry(
         _BETA, "ab", ("a > 0", "b > 0"), "integral(t^(a-1)*(1-t)^(b-1), t, 0, 1) == beta(a, b)"
     ),
     "beta-prime": Entry(
-        _BETA, "ab", ("a > 0", "b > 0"), "integral(t^(a-1)/(1+t)^(a+b), t, 0, oo) == beta(a, b)"
+        _BETA,
+        "abc",
+        ("a > 0", "b > 0", "c > 0"),
+        "integral(t^(a*c-1)/(1+t^c)^(a+b), t, 0, oo) == beta(a, b)/c",
     ),
     "log-gamma": Entry(
         _GAMMA,
@@ -88,7 +91,9 @@ def table_difference(reader: Reader, name: str, values: list[Term]) -> Term:
 
     Asks for the entry's conditions. That its own series or integral converges is part of the entry.
     """
+    require(name in ENTRIES, "the table has no such entry")
     entry = ENTRIES[name]
+    require(len(values) == len(entry.variables), "an entry takes one value for each variable")
     at = dict(zip(entry.variables, values, strict=True))
     require(all(reader.context.is_integer(at[x]) for x in "nk" if x in at), "not an integer")
     inner = Reader(reader.context, {Atom("var", name=x): value for x, value in at.items()})
