@@ -55,6 +55,7 @@ def test_the_page_lists_every_undecided_step_and_they_are_few():
         ("lemma-1/solution", "12 - k", "13 - k"),
         ("lemma-1/limit", "p / 3", "p / 4"),
         ("lemma-1/decreasing", ".diff(p))", ".diff(p) + (1 - p) / 5)"),
+        ("lemma-1/step-yy-yy-value", "p01, 0, 1)", "p01, 0, 2)"),
         ("eq-9", "* A * query", "* Q_last * query"),
         ("eq-10/corrected", "(X2 + r) / (2 * X1)", "(X2 + r) / 2"),
         ("proposition-1/step-regroup", "a2*v1)", "a2*v2)"),

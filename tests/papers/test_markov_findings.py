@@ -67,5 +67,4 @@ def test_the_page_lists_every_statement_and_known_fault():
 
 def test_every_new_step_of_the_sharper_theorem_is_proved():
     steps = [id for id in paper.ids if re.search(r"theorem-3/sharper/step-[^/]+$", id)]
-    steps.remove("markov-mixture/theorem-3/sharper/step-maximum")  # step-ratio is proved by it
     assert {(run(id).verdict, run(id).ours) for id in steps} == {("proved", True)}

@@ -24,7 +24,24 @@ EXACT = [
         " * excess(tasks, f_unif, T0, T)).sqrt()",
         ").sqrt() * excess(tasks, f_unif, T0, T)",
     ),
-    ("eq-19", "T*(", "("),
+    ("eq-19", " + eps.sqrt()", ""),
+    ("eq-19/step-same-argument/corrected", " + sqrt(eps)", ""),
+    ("eq-19/no-constant", "L > c^2", "L > c"),
+    ("theorem-4/trivial", "T*(", "("),
+    ("theorem-4/conditioning", "Fraction(1, 3)", "Fraction(1, 4)"),
+    ("eq-30/extent", "47", "48"),
+    ("theorem-1/experiment-gaps", '"0.45"', '"0.46"'),
+    ("theorem-1/experiment-tasks", "PAIR", "GRID"),
+    ("corollary-1/sharper", "B/m", "B/(m + 1)"),
+    ("lemma-4/slack", "102", "101"),
+    ("lemma-4/step-53", "2*n - 1", "n - 1"),
+    ("lemma-6/step-count", "n - 2)", "n - 1)"),
+    ("proposition-1/sharper", "6.13", "6.12"),
+    ("proposition-1/vacuous-at-threshold", "64", "65"),
+    ("theorem-3/never-applies", "1419", "1420"),
+    ("theorem-3/rate", "14*", "13*"),
+    ("theorem-3/rate-in-n", "2/gamma", "1/gamma"),
+    ("theorem-5/step-bound", "W <= B*w", "W <= 2*B*w"),
     ("theorem-5", "(K - 1) *", "(K - 2) *"),
     ("lemma-7", "2 * ball", "ball"),
     ("corollary-2", "ball(-u)", "ball(-2 * u)"),
@@ -60,7 +77,8 @@ SAMPLED = [
 @pytest.mark.parametrize(("id", "old", "new"), EXACT, ids=[row[0] for row in EXACT])
 def test_an_exact_check_refutes_the_fault(id, old, new):
     result = paper.run(id, plant=(old, new))
-    assert result.verdict == "refuted" and result.witness
+    assert result.verdict == "refuted"
+    assert result.witness or paper[id].kind == "certificate"  # which has no variables
 
 
 @pytest.mark.parametrize(("id", "old", "new"), SAMPLED, ids=[row[0] for row in SAMPLED])
@@ -68,3 +86,8 @@ def test_sampling_catches_a_wrong_formula_and_owns_up_to_missing_a_constant(id, 
     result = paper.run(id, plant=(old, new))
     assert result.verdict == "failed"
     assert "catch a wrong" in paper[id].options["remark"]
+
+
+def test_the_plateau_is_missed_when_the_tasks_are_many():
+    result = paper.run("theorem-3/plateau", plant=("sample_tasks(128,", "sample_tasks(4096,"))
+    assert result.verdict == "failed"

@@ -53,7 +53,12 @@ def _(d: int, n: int, p: Fraction) -> Any:
 
 
 @section.symbolic(
-    "lemma-4/corrected", vars=SIZES, sizes="d = 1 to 3", cost=3, latex=typeset.LEMMA_4_CORRECTED
+    "lemma-4/corrected",
+    vars=SIZES,
+    sizes="d = 1 to 3",
+    title="With the query's factor inside the expectation",
+    cost=3,
+    latex=typeset.LEMMA_4_CORRECTED,
 )
 def _() -> Iterator[Any]:
     """Let M(S) be the chance, given the kernel, that a chain is 1 at the times S. At x_i G_st and

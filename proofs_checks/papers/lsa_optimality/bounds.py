@@ -129,16 +129,16 @@ def _(d: int, n: int, p: Fraction) -> Iterator[Any]:
         yield at_most(abs(bound * 10**9 - MINIMA[d, n, p]), HALF)
 
 
-@section.certificate(
+@section.measurement(
     "theorem-1/upper-is-loose",
-    method="the exact loss of the nearest point that a multistart search finds",
+    coverage="the exact loss of psi(X*) as a multistart search finds it; no certificate says that "
+    "this point is the nearest",
     ours=True,
     title="The upper bound can say nothing",
     cost=1,
 )
 def _() -> Any:
-    """At d = 3, n = 100 and p = 3/10, the parameters found nearest to X* do worse than always
-    predicting 0."""
+    """At d = 3, n = 100 and p = 3/10, the parameters psi(X*) do worse than always predicting 0."""
     return less_than(derived(3, 100, PAPERS_P).label_mean, best(3, 100, PAPERS_P).projected)
 
 
@@ -173,13 +173,16 @@ def matches_example(form: str, n: int, p: Fraction) -> Any:
     printed="X* = (-0.15, 0.39, 0.15, 0.12, 2.40, -0.09, 0.07, -0.19, -0.07, -0.06, -1.20, 0.04)",
     correction="see the values at n = 100 and p = 3/10, the setting of the paper's experiments",
     note="The example names neither n nor p.",
+    latex=typeset.EXAMPLE_2,
 )
 def _(n: int, p: Fraction) -> Any:
     """For some n and p, the relaxed minimiser for d = 2 is the printed vector, to two places."""
     return matches_example("true", n, p)
 
 
-@section.certificate("example-2/corrected", method="an exact solve")
+@section.certificate(
+    "example-2/corrected", method="an exact solve", title="At n = 100 and p = 3/10"
+)
 def _() -> Any:
     """At n = 100 and p = 3/10, X* is (0.018, -0.485, 0.883, 0.934, -1.104, 0.097, 0.043, 1.824,
     -0.124, -0.297, 0.349, 0.436), to three places."""
@@ -255,6 +258,7 @@ section.unchecked(
     "appendix-b",
     coverage="p = 3/10, as in section 3.3; the appendix names no p, and p = 1/2 gives 0.143",
     title="The gap between the bounds",
+    latex=typeset.APPENDIX_B,
 )
 def _() -> Any:
     """For d = 2 and n = 100 the two bounds of Theorem 1 differ by about 0.12."""
@@ -294,4 +298,5 @@ section.follows(
         "proposition-1/discriminant",
         "proposition-1/discriminant/long",
     ],
+    title="For n >= 13",
 )

@@ -49,6 +49,7 @@ def _(d: int, j: int, s: int, t: int, r: int) -> Any:
         "eq-11/corrected/step-pair",
     ],
     cites=["induction over the rows of G"],
+    title="With the right position",
     latex=typeset.EQUATION_11_CORRECTED,
 )
 def _(d: int, j: int, s: int, t: int, r: int) -> Any:

@@ -20,12 +20,11 @@ from .notation import (
     c1,
     c2,
     g,
+    labels,
     n,
     next_one,
-    one_label,
     p,
     p11,
-    two_labels,
     x,
     y,
 )
@@ -52,17 +51,17 @@ def _() -> Iterator[Any]:
 
 # One summand of each display, given the first states: q of the query, u and w of two other chains.
 for _name, _title, _summand, _value in [
-    ("b1", "E[x y Gxx]", f"q*u^2*{one_label('q')}", "q*u/2"),
-    ("b2", "E[x y Gxy]", f"q*u*{two_labels('q', 'u')}", "q*u/3"),
-    ("b3", "E[x y Gyy]", f"q*{two_labels('q', 'u')}", "q/4 + q*u/12"),
-    ("one-chain-xy", "E[x^2 Gxy^2], on one chain", f"q^2*u^2*{one_label('u')}", "q*u/2"),
-    ("one-chain-yy", "E[x^2 Gyy^2], on one chain", f"q^2*{one_label('u')}", "q/2"),
+    ("b1", "E[x y Gxx]", f"q*u^2*{labels('q')}", "q*u/2"),
+    ("b2", "E[x y Gxy]", f"q*u*{labels('q', 'u')}", "q*u/3"),
+    ("b3", "E[x y Gyy]", f"q*{labels('q', 'u')}", "q/4 + q*u/12"),
+    ("one-chain-xy", "E[x^2 Gxy^2], on one chain", f"q^2*u^2*{labels('u')}", "q*u/2"),
+    ("one-chain-yy", "E[x^2 Gyy^2], on one chain", f"q^2*{labels('u')}", "q/2"),
     ("xx-xx", "E[x^2 Gxx^2]", "q^2*u^2*w^2", "q*u*w"),
-    ("xx-xy", "E[x^2 Gxx Gxy]", f"q^2*u^2*w*{one_label('w')}", "q*u*w/2"),
-    ("xx-yy", "E[x^2 Gxx Gyy]", f"q^2*u^2*{one_label('w')}", "q*u/2"),
-    ("xy-xy", "E[x^2 Gxy^2]", f"q^2*u*w*{two_labels('u', 'w')}", "q*u*w/3"),
-    ("xy-yy", "E[x^2 Gxy Gyy]", f"q^2*u*{two_labels('u', 'w')}", "q*u/4 + q*u*w/12"),
-    ("yy-yy", "E[x^2 Gyy^2]", f"q^2*{two_labels('u', 'w')}", "q/3 - q*u/12 - q*w/12 + q*u*w/6"),
+    ("xx-xy", "E[x^2 Gxx Gxy]", f"q^2*u^2*w*{labels('w')}", "q*u*w/2"),
+    ("xx-yy", "E[x^2 Gxx Gyy]", f"q^2*u^2*{labels('w')}", "q*u/2"),
+    ("xy-xy", "E[x^2 Gxy^2]", f"q^2*u*w*{labels('u', 'w')}", "q*u*w/3"),
+    ("xy-yy", "E[x^2 Gxy Gyy]", f"q^2*u*{labels('u', 'w')}", "q*u/4 + q*u*w/12"),
+    ("yy-yy", "E[x^2 Gyy^2]", f"q^2*{labels('u', 'w')}", "q/3 - q*u/12 - q*w/12 + q*u*w/6"),
 ]:
     section.claim(
         f"lemma-2/step-{_name}",
@@ -108,6 +107,7 @@ def _(n: int, p: Fraction) -> Any:
 @section.symbolic(
     "lemma-2/inverse/corrected",
     vars={**SIZES, "m": CHANCE, "s": "real [0, oo)"},
+    title="When 0 < c1 < n p",
 )
 def _() -> Any:
     """H is invertible when 0 < c1 < n p. Given that the query starts at 1, the share of the context
@@ -155,6 +155,8 @@ section.follows(
     "If X solves Lemma 2's H X = b and X2^2 >= 4 X1 X3, then the corrected equation 10 gives a "
     "global minimiser.",
     proved_by=["eq-9", "proposition-1/step-regroup", "lemma-2", "eq-10/corrected"],
+    cites=["a mean of squares of affine functions is convex"],
+    title="Where the discriminant is not negative",
     latex=typeset.REACHED_CORRECTED,
 )
 
@@ -182,7 +184,12 @@ def _() -> Any:
     return equal(EXAMPLE.expect(EXAMPLE.mean(x)), p, label="the chance that x_i is 1")
 
 
-@section.symbolic("example-1/corrected", vars=SIZES)
+@section.symbolic(
+    "example-1/corrected",
+    vars=SIZES,
+    title="With the context's true law",
+    latex=typeset.EXAMPLE_1_CORRECTED,
+)
 def _() -> Iterator[Any]:
     """Here x_i is Bernoulli(p(1-p)), c1 = n p (1-p)^2 and c2 = n(n-1) p (1-p)^4. Lemma 2's H and b
     hold all the same."""

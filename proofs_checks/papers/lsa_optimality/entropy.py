@@ -66,7 +66,7 @@ def bayes_cross_entropy() -> Any:
     method="the Bayes predictor of every prompt, at d = n = 1 and p = 1/2",
     title="The minimum of the cross-entropy",
     expect="refuted",
-    printed="the global minimum equals the expected entropy rate",
+    printed="the cross-entropy can be brought down to the entropy rate, on average",
     correction="the entropy rate is only a lower bound, since n chains do not reveal the kernel",
     latex=typeset.REMARK_1,
 )
@@ -77,7 +77,9 @@ def _() -> Any:
     return at_most(bayes_cross_entropy(), rate, label="the best predictor's loss", at=setting)
 
 
-section.claim("remark-1/corrected", f"{CROSS_ENTROPY} >= {ENTROPY}", vars=CHANCES)
+section.claim(
+    "remark-1/corrected", f"{CROSS_ENTROPY} >= {ENTROPY}", vars=CHANCES, title="As a lower bound"
+)
 section.claim(
     "remark-1/step-split",
     f"{CROSS_ENTROPY} == {DIVERGENCE} + ({ENTROPY})",
@@ -101,10 +103,11 @@ def rates(time: int) -> list[Any]:
 @section.exhaustive(
     "entropy-rates",
     cases={"time": [2, 3, 4]},
-    complete=True,
     coverage="each transition of a chain of four states, since the paper does not say which",
     title="The rates of section 4",
-    note="The paper's are sample values. With 1280 prompts, 0.015 is about three standard errors.",
+    latex=typeset.ENTROPY_RATES,
+    note="The paper's are sample values, so they can only be found consistent. The allowance is "
+    "ours: with 1280 prompts, 0.015 is about three standard errors.",
 )
 def _(time: int) -> Iterator[Any]:
     """Under the priors U(0, 1), U(0.7, 1) and U(0, 0.3), the expected entropy rates are within

@@ -117,7 +117,9 @@ def _(label: int, **case: Any) -> Any:
     given=networks(),
     examples=[GENERIC],
     trials=30,
+    title="With the sign, the half and the labels mended",
     proved_by=[
+        "proposition-3/step-inputs",
         "proposition-3/step-recursion/corrected",
         "proposition-3/step-jacobian/corrected",
         "proposition-3/step-sign/corrected",
@@ -179,6 +181,7 @@ def printed_update(x: int, y: int, v: tuple[int, int], Abar: int) -> int:
     weight=1,
     printed="y - v' G A x, although A = (-Abar; 0) already holds the minus sign",
     correction="y + v' G A x; the step that drops the last row of A loses a sign too, and mends it",
+    note="Equation 34 also subtracts a row from theta, which was declared a column.",
 )
 def _(x: int, y: int, query: int, v: tuple[int, int], Abar: int) -> Any:
     """A layer subtracts v' G A x from each label, and so v' G A from theta."""
@@ -197,7 +200,7 @@ def _() -> Iterator[Any]:
 section.follows(
     "proposition-3/step-affine",
     "After k layers the corner is y + theta_k . x, and the i-th label is y_i + theta_k . x_i.",
-    proved_by=["proposition-3/step-recursion/corrected"],
+    proved_by=["proposition-3/step-inputs", "proposition-3/step-recursion/corrected"],
     cites=INDUCTION,
     title="Equation 33",
 )
@@ -247,11 +250,12 @@ INNER = w * xk + others
     expect="refuted",
     printed="grad R(theta) = Gbar",
     correction="grad R(-theta) = -Gbar, for the corrected R",
-    note="The scan has lost the proof's definition of R, so the statement's is used.",
+    note="The scan has lost the proof's own R. The statement's is used at w = -theta, the kindest "
+    "reading: its first d rows then agree, and only the last does not.",
 )
 def _() -> Any:
-    """The Jacobian of R at theta is Gbar."""
-    R = sympy.Matrix([-xj * INNER, (INNER - label) ** 2])
+    """As a function of theta = -w, the statement's R has the Jacobian Gbar."""
+    R = sympy.Matrix([xj * INNER, (-INNER - label) ** 2])
     return equal(R.diff(w), sympy.Matrix([xj * xk, (yi + INNER) * xk]))
 
 

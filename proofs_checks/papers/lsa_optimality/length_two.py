@@ -21,14 +21,13 @@ from .notation import (
     derived,
     distinct,
     g,
+    labels,
     mean,
     n,
     next_one,
-    one_label,
     p,
     p01,
     p11,
-    two_labels,
     x,
     y,
 )
@@ -146,12 +145,12 @@ for _name, _left, _right in [
     ("xy-xy", f"{FIRST}*p/n + (n - 1)/n*{SECOND}*p^2", "p/(2*n) + (n - 1)*p^2/(3*n)"),
     (
         "xy-yy",
-        f"{FIRST}*p/n + (n - 1)/n*p*{two_labels('1', 'p')}",
+        f"{FIRST}*p/n + (n - 1)/n*p*{labels('1', 'p')}",
         "p/(2*n) + (n - 1)/n*(p/4 + p^2/12)",
     ),
     (
         "yy-yy",
-        f"{one_label('p')}/n + (n - 1)/n*{two_labels('p', 'p')}",
+        f"{labels('p')}/n + (n - 1)/n*{labels('p', 'p')}",
         "1/(2*n) + (n - 1)/n*(1/3 - p/6 + p^2/6)",
     ),
 ]:
@@ -209,6 +208,7 @@ def _() -> Any:
     weight=1,
     printed="y_i is the probability of a 1 after the current state",
     correction="the context's labels are sampled states; only the query's may be a probability",
+    note="The printed formula is in the query's state, so y_i may be a slip for the query's label.",
 )
 def _() -> Any:
     """H is the printed matrix when each label is replaced by its probability."""
@@ -216,7 +216,7 @@ def _() -> Any:
     return equal(E(x**2 * soft * soft.T), printed.lemma_1()[0])
 
 
-@section.symbolic("lemma-1/labels/corrected", vars=SIZES)
+@section.symbolic("lemma-1/labels/corrected", vars=SIZES, title="For the query's label alone")
 def _() -> Any:
     """Replacing the query's label alone by its probability leaves b, and so X*, unchanged."""
     return equal(E(x * next_one(x) * g), printed.lemma_1()[1])

@@ -34,9 +34,11 @@ def printed_minimiser(moments: LsaDerivation) -> Iterator[Any]:
         yield equal(reached, moments.optimal_relaxed_loss, label="the loss", at={"sign": sign})
 
 
-@section.certificate("eq-9", title="The parameters that matter", **BY_BLOCKS)
+@section.certificate(
+    "eq-9", title="The parameters that matter", latex=typeset.EQUATION_9, **BY_BLOCKS
+)
 def _() -> Iterator[Any]:
-    """One layer predicts v' G A x, where v is the last row of P and A the first d columns of Q."""
+    """One layer predicts v' G A x, where v is P's bottom row and A is Q less its last column."""
     context, context_t, query, query_t, P_top, v, A, Q_last = blocks("C C' x q' R v' A a")
     rows = sympy.Matrix([P_top, v])
     attention = sympy.Matrix([[context, query]]) * sympy.diag(1, 0)
@@ -66,6 +68,7 @@ def _(n: int, p: Fraction) -> Iterator[Any]:
 @section.symbolic(
     "eq-10/corrected",
     where_defined=True,
+    title="With the division by X1",
     latex=typeset.EQUATION_10_CORRECTED,
 )
 def _() -> Iterator[Any]:
@@ -99,6 +102,7 @@ section.follows(
     "proposition-1/corrected",
     "If X2^2 >= 4 X1 X3 at X*, then the corrected equation 10 gives a global minimiser.",
     proved_by=["eq-9", "proposition-1/step-regroup", "lemma-1", "eq-10/corrected"],
+    title="Where the discriminant is not negative",
     latex=typeset.REACHED_CORRECTED,
 )
 

@@ -50,19 +50,14 @@ def derived(d: int, n: int | None = None, p: Fraction | None = None) -> LsaDeriv
     return derive_lsa(d, n=n, p=p)
 
 
-# In the claim language: the first two moments of p01 and of p11, which are independent.
+# In the claim language: the first two moments of p01, and of p11.
 FIRST, SECOND = "integral(t, t, 0, 1)", "integral(t^2, t, 0, 1)"
 
 
-def one_label(u: str) -> str:
-    """The mean over the kernel of (1 - u) p01 + u p11, the chance of a 1 after u."""
-    return f"((1 - {u})*{FIRST} + {u}*{FIRST})"
-
-
-def two_labels(u: str, w: str) -> str:
-    """The mean over the kernel of the product of two such chances."""
-    same_row, other_row = f"(1 - {u})*(1 - {w}) + {u}*{w}", f"{u}*(1 - {w}) + {w}*(1 - {u})"
-    return f"(({same_row})*{SECOND} + ({other_row})*{FIRST}^2)"
+def labels(*states: str) -> str:
+    """The mean over the kernel of the chance that each of these states is followed by a 1."""
+    product = "*".join(f"(p01 + (p11 - p01)*{state})" for state in states)
+    return f"integral(integral({product}, p01, 0, 1), p11, 0, 1)"
 
 
 def blocks(names: str) -> Any:

@@ -94,6 +94,7 @@ section.claim(
     f"{kl_text('x', 'y')} >= 2*(x - y)^2",
     vars=inside("x y"),
     title="Pinsker's inequality",
+    latex=r"x \log\frac{x}{y} + (1 - x) \log\frac{1 - x}{1 - y} \ge 2 (x - y)^2",
     proved_by=[f"lemma-8/step-{step}" for step in ["derivative", "factor", "sign", "zero"]],
     cites=["the mean value theorem"],
 )

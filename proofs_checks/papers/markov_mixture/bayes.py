@@ -32,6 +32,8 @@ from .notation import (
 section = Paper(NAME)
 FAMILIES = {"tasks": strategies.task_families()}
 SHORT = range(1, 7)
+EQ_30 = r"\frac{N_{10} + 1}{N_{10} + N_{11} + 2} \quad (s_n = 1)"
+ADD_ONE = r"f_{\mathrm{unif}}(s_{1:n}) = \frac{N_{s_n 1} + 1}{N_{s_n 0} + N_{s_n 1} + 2}"
 
 
 def mixture_probability(tasks: MarkovTasks, tokens: tuple[int, ...]) -> Fraction:
@@ -57,7 +59,13 @@ def chance_of_one(tasks: MarkovTasks, prompt: TransitionCounts) -> Fraction:
         *(f"lemma-2/step-{step}" for step in ["expected-loss", "minimum"]),
         *(f"lemma-1/step-{step}" for step in ["prior", "mean"]),
     ],
-    cites=["Bayes' rule", "the law of total probability", INDUCTION_ON_TASKS],
+    cites=[
+        "Bayes' rule",
+        "the law of total probability",
+        "the Markov property",
+        "a weighted sum over prompts is least when each term is",
+        INDUCTION_ON_TASKS,
+    ],
 )
 def _(tasks: MarkovTasks) -> Iterator[Comparison]:
     """Under K equally likely tasks, the best prediction is the mean of the tasks' own predictions,
@@ -86,6 +94,7 @@ section.claim(
 @section.property(
     "remark-1",
     title="The likelihood in the counts, (33)",
+    latex=r"P(s_{1:n}) = \mu_{s_1} (1 - p)^{N_{00}} p^{N_{01}} q^{N_{10}} (1 - q)^{N_{11}}",
     given=FAMILIES | {"tokens": strategies.prompts(max_length=40)},
     proved_by=["remark-1/step-append", "remark-1/step-33"],
     cites=["induction on the length"],
@@ -199,6 +208,7 @@ def uniform_prediction(prompt: TransitionCounts) -> Fraction:
 @section.exhaustive(
     "lemma-3",
     title="The Bayes predictor of the uniform prior",
+    latex=rf"\mathbb{{E}}[1 - q \mid s_{{1:n}}] = {EQ_30}",
     cases=all_sequences,
     coverage=ALL_SEQUENCES,
     uses=["lemma-2", "eq-30"],
@@ -214,9 +224,10 @@ def _(sequence: TransitionCounts) -> Comparison:
 @section.symbolic(
     "lemma-3/corrected",
     title="The add-one rule",
-    latex=r"f_{\mathrm{unif}}(s_{1:n}) = \frac{N_{s_n 1} + 1}{N_{s_n 0} + N_{s_n 1} + 2}",
+    latex=ADD_ONE,
     vars=COUNTS,
-    uses=["lemma-2"],
+    uses=["lemma-2", "remark-1"],
+    cites=["a conditional probability is a ratio of marginal likelihoods"],
 )
 def _() -> Iterator[Comparison]:
     """Under the uniform prior the chance of a 1 is (N01 + 1)/(N00 + N01 + 2) after a 0, and
@@ -255,7 +266,7 @@ section.claim(
 @section.exhaustive(
     "eq-30",
     title="The add-one rule as printed",
-    latex=r"f_{\mathrm{unif}}(s_{1:n}) = \frac{N_{10} + 1}{N_{10} + N_{11} + 2} \quad (s_n = 1)",
+    latex=rf"f_{{\mathrm{{unif}}}}(s_{{1:n}}) = {EQ_30}",
     cases=all_sequences,
     coverage=ALL_SEQUENCES,
     expect="refuted",
@@ -272,6 +283,7 @@ def _(sequence: TransitionCounts) -> Comparison:
 @section.exhaustive(
     "eq-30/corrected",
     title="With N11 + 1 in the numerator",
+    latex=ADD_ONE,
     cases=all_sequences,
     coverage=ALL_SEQUENCES,
     proved_by=["lemma-3/corrected"],

@@ -205,6 +205,8 @@ section.claim(
     given={"tasks": strategies.task_families()},
     trials=20,
     remark="lengths to 8",
+    proved_by=["theorem-4/step-split"],
+    cites=["induction on the length", "linearity of expectation"],
 )
 def _(tasks: MarkovTasks) -> Iterator[Comparison]:
     """The probabilities rho_K of all sequences of one length sum to 1."""
@@ -214,6 +216,12 @@ def _(tasks: MarkovTasks) -> Iterator[Comparison]:
         )
 
 
+section.claim(
+    "theorem-4/step-split",
+    "x*((1 - s)*(1 - p) + s*q) + x*((1 - s)*p + s*(1 - q)) == x",
+    vars=unit("x") | inside("p q") | {"s": "int [0, 1]"},
+    title="A prompt that ends in s shares its probability x between its two continuations",
+)
 section.claim(
     "theorem-4/step-average",
     "total + rho*x <= (mass + rho)*c",

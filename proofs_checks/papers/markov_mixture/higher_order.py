@@ -58,7 +58,7 @@ def short_prompts(states: int, order: int) -> list[TransitionCounts]:
     latex=r"|f_{K,j}(s_{1:n}) - P^{(k^*)}_{u_n, j}| \le (K - 1)\, e^{-(n - m)\Delta}",
     given=FAMILIES,
     trials=40,
-    remark=f"{SHAPES}; part (ii) is checked beneath",
+    remark=f"{SHAPES}; part (i) is proved beneath, and part (ii) is sampled",
     uses=["lemma-1"],
     cost=2,
 )
@@ -73,12 +73,34 @@ def _(tasks: MarkovTasks) -> Iterator[Comparison]:
         yield at_most(error, (K - 1) * decay(tasks, prompt, best, rival), at={"sequence": prompt})
 
 
+section.follows(
+    "theorem-5/part-i",
+    "Part (i) holds for every S, m, n and K >= 2, when all transition probabilities are positive.",
+    title="Retrieval, for all sizes",
+    proved_by=[
+        *(f"theorem-5/step-{step}" for step in ["counts", "exponential", "weights", "gap"]),
+        "lemma-1/step-prior",
+        "theorem-1/step-sums",
+        "theorem-5/step-bound",
+    ],
+    cites=["Bayes' rule", "the law of total probability", "induction over the cells and the tasks"],
+)
+section.claim(
+    "theorem-5/step-append",
+    "(others*P^N)*P == others*P^(N + 1)",
+    vars=unit("others") | {"P": "real (0, 1]"} | counts("N"),
+    title="One more transition raises the count of one cell",
+)
+
+
 @section.property(
     "theorem-5/step-counts",
     title="The likelihood in the counts",
     given=FAMILIES,
     trials=20,
     remark=SHAPES,
+    proved_by=["theorem-5/step-append"],
+    cites=["induction on the length"],
 )
 def _(tasks: MarkovTasks) -> Iterator[Comparison]:
     """The product over a sequence's transitions is the product over the table's cells, each raised
@@ -127,6 +149,8 @@ section.claim(
 @section.probability(
     "theorem-5/part-ii",
     title="Task learning for S states and order m",
+    latex=r"|f_{K,j} - \hat P_{u_n, j}| \le 8 \sqrt{\frac{\log(2(S + 1)/\delta)}{K \rho}} "
+    r"+ \frac{S - 1}{\gamma (n - m) + S}",
     delta=DELTA,
     trials=60,
     coverage="the prompts 000 on three states and 0000 at order 2, with delta = 1/20 and 16 times "

@@ -11,7 +11,7 @@ from fractions import Fraction
 from numpy.random import Generator
 
 from lemmacheck.numerics import sample_tasks
-from lemmacheck.proofs_checks import Comparison, Paper, at_least, at_most, equal
+from lemmacheck.proofs_checks import Comparison, Paper, at_least, at_most
 from lemmacheck.theory import TransitionCounts
 
 from .binomials import BINOMIAL_CASES, BINOMIAL_COVERAGE, cumulative
@@ -50,7 +50,7 @@ REPAIR = "(53) to (55) should have (n + 1)^2 2^(n - 1), as their proof derives"
     latex=r"\rho_{\mathrm{unif}}(s_{1:n}) \ge \frac{4 \mu_{\min}}{(n + 1)\, 2^{2n - 1}}",
     cases=all_sequences,
     coverage=ALL_SEQUENCES,
-    remark="part (ii) is checked beneath",
+    remark="part (i) is proved beneath, and part (ii) is sampled",
     origin="transcription",
     printed=MISPRINT,
     correction=REPAIR,
@@ -74,6 +74,7 @@ def _(sequence: TransitionCounts) -> Comparison:
         *(f"lemma-4/step-{step}" for step in ["beta", "factorials", "binomial", "product"]),
         *(f"lemma-4/step-{step}" for step in ["am-gm", "combine"]),
     ],
+    cites=["the mean of a product of independent factors is the product of their means"],
     cost=2,
 )
 def _(sequence: TransitionCounts) -> Comparison:
@@ -82,18 +83,18 @@ def _(sequence: TransitionCounts) -> Comparison:
     return at_least(rho_unif(sequence), 4 * MU / ((n + 1) ** 2 * 2 ** (n - 1)))
 
 
-@section.symbolic("lemma-4/step-beta", vars=counts("N00 N01 N10 N11"), title="(51), integrated")
-def _() -> Comparison:
-    """Each state's integral of t^a (1 - t)^b over (0, 1) is a! b!/(a + b + 1)!."""
-    import sympy
-
-    from lemmacheck.theory import derive_marginal
-
-    marginal, factorial = derive_marginal(), sympy.factorial
-    integrals = (factorial(a) * factorial(b) / factorial(a + b + 1) for a, b in marginal.counts)
-    return equal(sympy.gammasimp(marginal.likelihood_given_first / sympy.Mul(*integrals)), 1)
-
-
+section.follows(
+    "lemma-4/part-i",
+    "The floor (53) holds as printed, for every length and every sequence.",
+    title="The printed floor, for all sizes",
+    proved_by=["lemma-4/corrected", "lemma-4/step-53"],
+)
+section.claim(
+    "lemma-4/step-beta",
+    "integral(t^a*(1 - t)^b, t, 0, 1) == factorial(a)*factorial(b)/factorial(a + b + 1)",
+    vars=counts("a b"),
+    title="Each integral of (51)",
+)
 section.claim(
     "lemma-4/step-factorials",
     "factorial(a)*factorial(b)/factorial(a + b + 1) == 1/((a + b + 1)*binomial(a + b, a))",
@@ -139,8 +140,8 @@ section.claim(
     "lemma-4/slack", title="The two floors at n = 128", method="exact arithmetic", ours=True
 )
 def _() -> Iterator[Comparison]:
-    """At n = 128 the least marginal likelihood is under 102 times the derived floor, and over
-    10^38 times the printed one."""
+    """At n = 128 and mu = 1/2 the least marginal likelihood is under 102 times the derived floor,
+    and over 10^38 times the printed one."""
     n = 128
     least = min(map(rho_unif, prompts([n])))
     yield at_most(least, 102 * 4 * MU / ((n + 1) ** 2 * 2 ** (n - 1)), label="derived")
@@ -158,6 +159,7 @@ AT_LENGTH_4 = "all sequences of length 4, with delta = 1/20 and the least K admi
 @section.probability(
     "lemma-4/part-ii",
     title="The same for a finite family",
+    latex=r"\rho_K(s_{1:n}) \ge \frac{2 \mu_{\min}}{(n + 1)\, 2^{2n - 1}}",
     delta=DELTA,
     trials=100,
     coverage=AT_LENGTH_4,
@@ -175,6 +177,7 @@ def _(rng: Generator) -> Comparison:
 @section.probability(
     "lemma-4/part-ii/corrected",
     title="With the proof's constant",
+    latex=r"\rho_K(s_{1:n}) \ge \frac{2 \mu_{\min}}{(n + 1)^2\, 2^{n - 1}}",
     delta=DELTA,
     coverage=AT_LENGTH_4,
     remark=BLIND,

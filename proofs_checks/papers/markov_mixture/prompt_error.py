@@ -87,11 +87,14 @@ def floor_holds(tasks: MarkovTasks, n: int) -> bool:
     examples=[{"tasks": GRID}],
     trials=30,
     remark="T0 = n = 3 and T = 4",
-    uses=["theorem-4/step-70/corrected", "theorem-4/step-72", "lemma-6"],
+    proved_by=[
+        *(f"theorem-4/step-{step}" for step in ["70/corrected", "restrict", "72"]),
+        "lemma-6",
+    ],
 )
 def _(tasks: MarkovTasks) -> Comparison:
-    """For T0 <= n <= T - 1, on the event of Lemma 4(ii), the mean over non-degenerate prompts of
-    (f_unif - f_K)^2 is at most (n + 1)^2 (T - T0) Delta_K/(4 mu)."""
+    """For n >= 3 and T0 <= n <= T - 1, on the event of the corrected Lemma 4(ii), the mean over
+    non-degenerate prompts of (f_unif - f_K)^2 is at most (n + 1)^2 (T - T0) Delta_K/(4 mu)."""
     T0, n, T = 3, 3, 4
     assume(floor_holds(tasks, n), "the event of Lemma 4(ii)")
     squares = [error**2 for error, _ in errors(n, f_unif, f_finite(tasks))]
@@ -181,6 +184,8 @@ def _(tasks: MarkovTasks, K: int, T: int, T0: int, n: int, alpha: Fraction) -> C
 @section.exhaustive(
     "eq-74/corrected",
     title="With Delta_K inside the root",
+    latex=r"|f_{\theta^*} - f_{\mathrm{unif}}| \le "
+    r"\sqrt{\frac{(n + 1)^2 (T - \hat T)\, \Delta_K}{\alpha \mu_{\min}}}",
     uses=["theorem-4/step-markov", "theorem-4/step-74/corrected", "theorem-4/step-70/corrected"],
     cases=CASES,
     coverage=COVERAGE,

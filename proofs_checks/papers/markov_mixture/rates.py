@@ -8,22 +8,26 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from lemmacheck.numerics import count_classes
-from lemmacheck.proofs_checks import Comparison, Paper, assume, at_least, at_most, equal, less_than
-from lemmacheck.theory import TransitionCounts
+from lemmacheck.proofs_checks import Comparison, Paper, assume, at_most, equal, less_than
+from lemmacheck.theory import MarkovTasks, TransitionCounts
 
-from .losses import RHO_T, contrary_at, explicit_bound, f_unif
+from .losses import RHO_T, contrary_at, excess, explicit_bound, f_unif
 from .notation import (
     ALL_SEQUENCES,
+    GRID,
     MU_MIN,
     NAME,
+    PAIR,
     all_sequences,
     balance,
+    ball,
     inside,
     integers_from,
     non_degenerate,
     nonnegative,
     positive,
     prompts,
+    rho_finite,
     unit,
 )
 from .prompt_error import errors
@@ -83,20 +87,6 @@ def _(T: int, T0: int, n: int, K: int) -> Iterator[Comparison]:
 
 
 @section.exhaustive(
-    "theorem-4/gap-length-two",
-    title="No prompt to draw at n = 2",
-    cases={"n": range(2, 9)},
-    coverage="n from 2 to 8",
-    expect="refuted",
-    weight=1,
-    correction="ask for n >= 3, as Lemma 6 does; the setup of Theorem 3 admits n = 2",
-)
-def _(n: int) -> Comparison:
-    """For n >= 2, at least 2^(n - 1) prompts are non-degenerate, as the step to (72) needs."""
-    return at_least(sum(size for s, size in count_classes(n) if non_degenerate(s)), 2 ** (n - 1))
-
-
-@section.exhaustive(
     "theorem-4/gap-class",
     title="The empirical predictor is not in the class",
     cases=all_sequences,
@@ -104,7 +94,8 @@ def _(n: int) -> Comparison:
     expect="refuted",
     weight=1,
     correction="drop it from the class: the proof needs only the add-one rule there",
-    note="It is also undefined on prompts that never leave their last state.",
+    note="Appendix A does allow the outputs 0 and 1, but the empirical predictor is also undefined "
+    "on prompts that never leave their last state.",
 )
 def _(sequence: TransitionCounts) -> Iterator[Comparison]:
     """The empirical predictor takes its values in (0, 1), as the transformers of Section 2 do."""
@@ -113,22 +104,18 @@ def _(sequence: TransitionCounts) -> Iterator[Comparison]:
     yield less_than(frequency_of_one(sequence), 1)
 
 
-@section.exhaustive(
-    "theorem-4/gap-conditioning",
-    title="The drawn prompt need not meet the hypothesis on gamma",
-    cases={"n": range(3, 9), "gamma": [Fraction(1, 4), Fraction(1, 3)]},
-    coverage="n from 3 to 8, with gamma = 1/4 and 1/3",
-    expect="refuted",
-    weight=1,
-    correction="divide the failure probability alpha by the share of prompts that meet it, or take "
-    "gamma = 1/(T + 1), which all of them meet",
-    note="Markov's inequality is applied to a uniform prompt, and the theorem then supposes more "
-    "of that prompt. For a fixed T the hidden constant absorbs the difference.",
+@section.certificate(
+    "theorem-4/conditioning",
+    title="Many prompts miss the hypothesis on gamma",
+    method="counting",
+    note="Markov's inequality is applied to a uniform prompt. If the theorem's probability is "
+    "meant given that hypothesis, alpha must be divided by the share of prompts that meet it.",
+    ours=True,
 )
-def _(n: int, gamma: Fraction) -> Comparison:
-    """Supposing that c_0 lies in [gamma, 1 - gamma] leaves the prompt uniform on the 2^n - 4
-    non-degenerate ones."""
-    return equal(sum(size for s, size in count_classes(n) if balance(s) >= gamma), 2**n - 4)
+def _() -> Comparison:
+    """At n = 5 and gamma = 1/3, only 12 of the 28 non-degenerate prompts meet the hypothesis."""
+    shares = [balance(s) for s, size in count_classes(5) if non_degenerate(s) for _ in range(size)]
+    return equal([sum(share >= Fraction(1, 3) for share in shares), len(shares)], [12, 28])
 
 
 section.claim(
@@ -141,27 +128,45 @@ section.claim(
     ours=True,
 )
 
-section.claim(
+
+@section.exhaustive(
     "eq-19",
-    "abs(g - P) <= T*(log(K)/sqrt(K) + 1/n + sqrt(eps))",
-    vars=unit("g P") | integers_from(1, "K n T") | nonnegative("eps"),
-    assume=["n <= T"],
     title="A predictor within eps of the least loss",
     latex=r"|f_{\hat\theta} - \hat P_{s_n, 1}| \lesssim \frac{\log K}{\sqrt K} + \frac{1}{n} "
     r"+ \sqrt{\varepsilon}",
-    note="As in (18), T serves as the hidden constant for any predictor g. The steps ask whether "
-    "the argument gives the term in eps.",
+    cases={"tasks": [GRID, PAIR], "n": [3, 4, 5], "guess": [Fraction(1, 10), Fraction(9, 10)]},
+    coverage="the explicit bound that one term of (70) gives, for two families and constant "
+    "predictors, with T0 = n = T - 1 up to 5",
+    remark="no finite test can catch a wrong hidden constant",
+    uses=["theorem-4/step-70/corrected", "lemma-5"],
+    note="Like (18), it needs T0 <= n <= T - 1, and then holds for every predictor once the hidden "
+    "constant is T. The steps ask whether the argument gives the term in eps.",
 )
+def _(tasks: MarkovTasks, n: int, guess: Fraction) -> Iterator[Comparison]:
+    """If a predictor's loss is within eps of the least in its class, then the bound of Theorem 4
+    holds for it with a constant times sqrt(eps) added."""
+    Delta_K = excess(tasks, f_unif, n, n + 1)
+    eps = excess(tasks, lambda _: guess, n, n + 1) - Delta_K  # the class holds the add-one rule
+    assume(eps > 0, "the predictor does worse than the add-one rule")
+    for prompt in filter(non_degenerate, prompts([n])):
+        sampling = (2 * Delta_K.sqrt() + eps.sqrt()) / ball(2 * rho_finite(tasks, prompt)).sqrt()
+        bound = sampling + ball(1 / (balance(prompt) * (n - 1) + 2))
+        yield at_most(abs(guess - frequency_of_one(prompt)), bound, at={"sequence": prompt})
+
+
 section.claim(
     "eq-19/step-same-argument",
-    "sqrt(eps/alpha) <= c*sqrt(eps)",
-    vars=positive("eps") | inside("alpha") | {"c": "real [1, oo)"},
+    "sqrt(eps/alpha) <= 1000*sqrt(eps)",
+    vars=positive("eps") | inside("alpha"),
     title="Markov's inequality leaves a constant times sqrt(eps)",
+    uses=["eq-19/no-constant"],
     expect="refuted",
     weight=1,
     printed="the same argument adds a term of order sqrt(eps)",
     correction="with alpha = 1/log K it adds sqrt(eps log K); keep one term of (70) instead, "
     "which costs a factor 2^(n/2) and holds on every prompt",
+    note="A witness can beat only one constant, here 1000. That every other is beaten too is "
+    "proved in eq-19/no-constant.",
 )
 section.claim(
     "eq-19/step-same-argument/corrected",

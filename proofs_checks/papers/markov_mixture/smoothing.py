@@ -12,6 +12,7 @@ from .notation import (
     ALL_SEQUENCES,
     LENGTHS,
     NAME,
+    PATIENT,
     all_sequences,
     balance,
     counts,
@@ -40,7 +41,11 @@ def frequency_of_one(prompt: TransitionCounts) -> Fraction:
     cases=all_sequences,
     coverage=f"{ALL_SEQUENCES}, each with its largest c",
     uses=["lemma-3/corrected"],
-    proved_by=["lemma-3/corrected", "lemma-5/step-difference", "lemma-5/step-bound"],
+    proved_by=[
+        "lemma-2/step-minimum",
+        "lemma-3/corrected",
+        *(f"lemma-5/step-{step}" for step in ["difference", "bound"]),
+    ],
     cost=2,
 )
 def _(sequence: TransitionCounts) -> Comparison:
@@ -109,6 +114,8 @@ def _(sequence: TransitionCounts) -> Comparison:
     latex=r"|\mathcal{S}_n| = 2^n - 4 \ge 2^{n - 1}",
     cases={"n": LENGTHS[2:]},
     coverage="all sequences of each length from 3 to 32, and of length 128, with the least T",
+    proved_by=[f"lemma-6/step-{step}" for step in ["count", "60", "61"]],
+    cites=["binomial(m, k) words of m tokens have k zeros"],
 )
 def _(n: int) -> Iterator[Comparison]:
     """For 3 <= n <= T - 1, there are 2^n - 4 >= 2^(n - 1) prompts that leave both states, and each
@@ -134,6 +141,13 @@ def _(n: int) -> Iterator[Comparison]:
     yield equal({str(prompt) for prompt in classes if not non_degenerate(prompt)} == constant, True)
 
 
+section.claim(
+    "lemma-6/step-count",
+    "2*sum(binomial(n - 1, N0), N0, 1, n - 2) == 2^n - 4",
+    vars=integers_from(3, "n"),
+    title="The count, by the number N0 of zeros before the last token",
+    timeout=PATIENT,
+)
 section.claim(
     "lemma-6/step-60",
     "2^n - 4 >= 2^(n - 1)",

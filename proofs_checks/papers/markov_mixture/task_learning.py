@@ -116,6 +116,7 @@ section.claim(
     vars=real("fK f P sampling smoothing"),
     assume=["abs(fK - f) <= sampling", "abs(f - P) <= smoothing"],
     title="(57) and (58) add up",
+    timeout=PATIENT,
 )
 section.claim(
     "theorem-3/rate",
@@ -143,8 +144,8 @@ section.claim(
     "theorem-3/plateau",
     title="At a fixed K the error stops falling",
     coverage="8 families of 128 tasks, 400 prompts from unseen chains",
-    note="The text calls log(n)/n the predicted rate of Figure 3. The theorems give 1/n, plus a "
-    "term that does not fall with n.",
+    note="Figure 3 is drawn against log(n)/n, which no theorem of the paper has. They have 1/n, "
+    "and a term that does not fall with n.",
     ours=True,
 )
 def _(rng: Generator) -> Comparison:
@@ -238,6 +239,7 @@ ours(
     cases=all_sequences,
     coverage=ALL_SEQUENCES,
     proved_by=[
+        "remark-1",
         *(f"lemma-4/step-{step}" for step in ["beta", "factorials"]),
         *(f"theorem-3/sharper/step-{step}" for step in ["maximum", "mean"]),
     ],

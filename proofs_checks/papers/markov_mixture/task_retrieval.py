@@ -183,13 +183,16 @@ section.claim(
     assume=["abs(V - W*P) <= R*W", "W <= B*w"],
     title="A bound that is never vacuous",
     ours=True,
-    note="B is the bound of (11), and R the range of the tasks' predictions. "
+    note="B is the bound of (11), and no two tasks' predictions differ by more than R. "
     "For two tasks this is an equality.",
 )
 
 
 @section.certificate(
-    "theorem-1/experiment-gaps", title="The gaps quoted for Figure 2", method="ball arithmetic"
+    "theorem-1/experiment-gaps",
+    title="The gaps quoted for Figure 2",
+    method="ball arithmetic",
+    cites=["the ergodic theorem"],
 )
 def _() -> Iterator[Comparison]:
     """For the experiments' two tasks, Delta tends to within 0.01 of 0.45 on long prompts from the

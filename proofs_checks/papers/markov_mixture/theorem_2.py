@@ -20,6 +20,7 @@ from .notation import NAME
 
 section = Paper(NAME)
 
+LIMIT = r"\lim_{\beta \to \infty} f_\theta(s_{1:n}) = f_K(s_{1:n})"
 ROUNDING = 1e-12
 IN_FLOAT64 = (
     "float64 with beta = 60: every sequence up to length 10 for K = 1, 2 and 5, and samples of "
@@ -42,9 +43,10 @@ def long_samples(K: int, rng: Generator) -> tuple[np.ndarray, np.ndarray]:
 @section.measurement(
     "theorem-2",
     title="A transformer computes the Bayes predictor",
+    latex=LIMIT,
     coverage=f"the printed weights with (43), one length at a time, in {IN_FLOAT64}",
-    note="The proof adds a start token that the architecture lacks. Its readout already holds all "
-    "K tasks, so the theorem is no evidence that the width must grow with K.",
+    note="The proof adds a start token that the architecture lacks. The readout is free to store "
+    "every task and could form the logits itself, so a width of 13 would do as well.",
     uses=["lemma-1", "remark-1"],
     needs="torch",
     cost=3,
@@ -64,6 +66,7 @@ def _(rng: Generator) -> Iterator[Comparison]:
 @section.measurement(
     "theorem-2/corrected",
     title="One network for every length, within appendix A",
+    latex=LIMIT + r" \quad \text{for every } n",
     coverage=f"the repaired weights at every position, in {IN_FLOAT64}",
     uses=["theorem-2/step-43/corrected", "lemma-1", "remark-1"],
     needs="torch",
@@ -99,6 +102,7 @@ def _(rng: Generator) -> Comparison:
 @section.measurement(
     "remark-2",
     title="The error against the attention scale",
+    latex=r"|f_\theta(s_{1:n}) - f_K(s_{1:n})| \le 8 L\, n (n + 1)\, e^{-\beta}",
     coverage="the printed weights with (43), in float64, on 50 sequences of length 128 with K = 32",
     note="The bound is ours, with L the largest |log P|. The copy is off by at most n exp(-beta), "
     "so each count by 2 (n + 1) times that, and each logit by 4 L times that again.",

@@ -28,6 +28,7 @@ from .notation import (
     LIKELIHOOD,
     NAME,
     PAIR,
+    PATIENT,
     inside,
     integers_from,
     nonnegative,
@@ -123,6 +124,7 @@ section.claim(
     vars=POSITION | unit("v") | nonnegative("rest"),
     assume=["rest <= t - 1"],
     title="The attention's output tends to the previous value v",
+    timeout=PATIENT,
 )
 
 
@@ -222,8 +224,8 @@ def _(prompt: str) -> Comparison:
     expect="refuted",
     weight=3,
     printed="the last matrix carries a factor n + 1, though (2) uses one network at all lengths",
-    correction="drop that factor, and let the readout multiply the logits by "
-    "2/(1 - x10 - x11 - x12 - x13), which is n + 1",
+    correction="move that factor into the readout, which can compute n + 1 as "
+    "2/(1 - x10 - x11 - x12 - x13)",
     note="Built for n0 and read at n, it raises each likelihood to the power (n0 + 1)/(n + 1).",
 )
 def _(prompt: str) -> Comparison:

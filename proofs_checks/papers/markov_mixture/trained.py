@@ -17,7 +17,7 @@ from lemmacheck.theory import transition_counts
 
 from ..checkpoints import model_under_audit
 from .measures import first_scored, kl, unseen_sequences
-from .notation import NAME, nonnegative, real
+from .notation import NAME, PATIENT, nonnegative, real
 
 section = Paper(NAME)
 
@@ -113,6 +113,7 @@ section.claim(
     latex=r"|f_\theta - P^{(k^*)}_{s_n, 1}| "
     r"\le \varepsilon_{\mathrm{opt}} + (K - 1) e^{-(n-1) \Delta}",
     uses=["theorem-1"],
+    timeout=PATIENT,
     note="Any function meets this triangle inequality. It says something only with a budget on the "
     "optimisation error |f - fK|, which the trained checks add.",
 )

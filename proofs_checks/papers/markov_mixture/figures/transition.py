@@ -70,12 +70,17 @@ def _panel(sheet: Sheet, title: str, **settings: Any) -> Any:
 
 
 def _findings(sheet: Sheet, states: str, values: dict[str, np.ndarray]) -> None:
-    to_add_one = values[TO_ADD_ONE].mean(axis=0)
+    to_bayes, to_add_one = (values[name].mean(axis=0) for name in (TO_BAYES, TO_ADD_ONE))
     near, far = (abs((values[MODEL] - values[name])[:, 0].mean()) for name in (BAYES, ADD_ONE))
     sheet.finding(
         f"with {states} and K = 2 its loss follows Bayes",
         held=3 * near <= far,
         measured=f"{near:.2g} from it, and {far:.2g} from add-one; threefold is asked",
+    )
+    sheet.finding(
+        f"with {states} and K = 2 its predictions follow Bayes",
+        held=3 * to_bayes[0] <= to_add_one[0],
+        measured=f"in KL, {to_add_one[0] / to_bayes[0]:.2f} times nearer than add-one; 3 is asked",
     )
     sheet.finding(
         f"with {states} it nears add-one as K grows",
