@@ -22,6 +22,7 @@ MAX_BITS = 1_000_000  # in one coefficient
 MAX_PRODUCT = 2_000_000  # pairs of monomials in one multiplication
 MAX_WORK = 2_000_000_000  # those pairs, times the bits of their coefficients
 MAX_FACTORED = 5000  # monomials
+MAX_FACTOR_WORK = 50_000_000  # those times the degree squared, with several generators
 MAX_KEY = 200_000  # characters in the text of one atom
 BINDERS = ("sum", "prod", "integral")
 TOO_BIG = "a term is too large"
@@ -117,6 +118,10 @@ class Term:
         """The constant term of a polynomial, and 0 for any other quotient."""
         return self.num[(0,) * len(self.gens)] if self.den.is_one() else fmpq(0)
 
+    @property
+    def degree(self) -> int:
+        return int(max(self.num.total_degree(), self.den.total_degree()))
+
     @cached_property
     def bits(self) -> int:
         """The length of the longest coefficient."""
@@ -178,8 +183,7 @@ class Term:
         if exponent == 1:
             return self
         size = abs(exponent)
-        degree = max(self.num.total_degree(), self.den.total_degree())
-        require(self.bits * size <= MAX_BITS and degree * size <= MAX_DEGREE, TOO_BIG)
+        require(self.bits * size <= MAX_BITS and self.degree * size <= MAX_DEGREE, TOO_BIG)
         result, base = ONE, self if exponent >= 0 else ONE / self
         while size:
             result = result * base if size % 2 else result
@@ -349,7 +353,9 @@ def _linear(term: Term, atom: Atom) -> tuple[Term, Term] | None:
 def _factors(term: Term) -> tuple[fmpq, tuple[tuple[Term, int], ...]]:
     if term.value is not None:
         return term.value, ()
-    require(len(term.num) + len(term.den) <= MAX_FACTORED, TOO_BIG)
+    size = len(term.num) + len(term.den)
+    work = size * term.degree**2 if len(term.gens) > 1 else 0
+    require(size <= MAX_FACTORED and work <= MAX_FACTOR_WORK, TOO_BIG)
     (top, above), (bottom, below) = term.num.factor(), term.den.factor()
     found = [(make(term.gens, factor), int(power)) for factor, power in above]
     found += [(make(term.gens, factor), -int(power)) for factor, power in below]

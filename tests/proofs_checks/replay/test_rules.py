@@ -475,9 +475,20 @@ def nested(depth, wrap, core="x"):
         nested(5000, lambda inner: ["neg", inner]),
         ["^", ["+", "x", "y", ["pi"], ["e"], "9" * 999], "200"],
         ["*", *[["^", "999999999", "9999"]] * 1000],
+        formula("(x + y)^200*(x + 2*y)^200 + 1"),
         "1e999999999",
     ],
-    ids=["sums", "maxima", "tower", "squares", "depth", "expansion", "product", "literal"],
+    ids=[
+        "sums",
+        "maxima",
+        "tower",
+        "squares",
+        "depth",
+        "expansion",
+        "product",
+        "factors",
+        "literal",
+    ],
 )
 def test_a_step_that_is_too_large_is_refused(bomb):
     proof = {"rule": "have", "that": bomb, "is": ">", "proofs": []}
