@@ -53,6 +53,7 @@ LEMMAS: dict[str, list[Lemma]] = {
     "atan": [("u - atan(u)", _FROM_0), ("atan(u) - u/(1 + u^2)", _FROM_0)],
     "erf": [("erf(u) - 1 + exp(-u^2)", _FROM_0), ("2*u/sqrt(pi) - erf(u)", _FROM_0)],
 }
+NO_LEMMAS = (*BINDERS, "gamma")  # while one of these is left, bounding the rest gains nothing
 INCREASING = ("exp", "log", "erf", "atan")
 TANGENT_SCALES = (fmpq(1), fmpq(2), fmpq(1, 2), fmpq(4), fmpq(1, 4))
 MAX_INSTANCES = 120
@@ -172,7 +173,7 @@ def by_binomial_theorem(task: Task) -> Iterator[Move]:
                 )
                 if share := eliminate(task, known, atom):
                     yield from _use(
-                        task, share, cost=1, source=Move(step("table", name=name, at=at))
+                        task, share, cost=0, source=Move(step("table", name=name, at=at))
                     )
 
 
@@ -217,7 +218,7 @@ def _instances(task: Task, atom: Atom) -> Iterator[tuple[Lemma, dict[str, Term]]
 
 def by_lemmas(task: Task) -> Iterator[Move]:
     goal = task.goal
-    if goal.relation not in (">", ">=") or any(atom.head in BINDERS for atom in goal.term.atoms):
+    if goal.relation not in (">", ">=") or any(a.head in NO_LEMMAS for a in goal.term.atoms):
         return
     instances = ((a, *found) for a in _hard_atoms(goal.term) for found in _instances(task, a))
     for atom, (text, conditions), at in itertools.islice(instances, MAX_INSTANCES):
