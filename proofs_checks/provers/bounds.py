@@ -149,32 +149,24 @@ def _binomial_shapes(task: Task) -> Iterator[tuple[str, Term, Term]]:
 
 
 def by_binomial_theorem(task: Task) -> Iterator[Move]:
+    """Bounds a binomial, or a sum of them, by (1 + x)^n / x^k at a few natural x."""
     goal = task.goal
-    if goal.relation not in (">", ">=") or not (atoms := _hard_atoms(goal.term)):
+    if goal.relation not in (">", ">=") or is_stepping(task):
         return
     reals = [variable(name) for name in sorted(goal.term.free - goal.context.integers)]
+    odds = [ONE, *(ratio for p in reals for ratio in (p / (1 - p), (1 - p) / p))]
     for name, n, k in _binomial_shapes(task):
-        odds = [
-            (ONE, ONE),
-            *((p, 1 - p) for p in reals),
-            *((1 - p, p) for p in reals),
-            (k, n),
-            (k, n - k),
-        ]
-        for top, bottom in odds:
+        for x in odds + [k / bottom for bottom in (n, n - k) if bottom != ZERO]:
             with candidate():
-                at = [n, k, top / bottom]
-                known = table_difference(task.scratch(), name, at)
-                known = known.numerator * task.samples.side(known.denominator)
-                atom = max(
-                    set(atoms) & set(known.atoms),
-                    key=lambda a: (a.head != "exp", a.key),
-                    default=atoms[0],
-                )
-                if share := eliminate(task, known, atom):
-                    yield from _use(
-                        task, share, cost=0, source=Move(step("table", name=name, at=at))
-                    )
+                yield from _by_entry(task, name, [n, k, x])
+
+
+def _by_entry(task: Task, name: str, at: list[Term]) -> Iterator[Move]:
+    known = table_difference(task.scratch(), name, at)
+    known = known.numerator * task.samples.side(known.denominator)
+    shared = [a for a in _hard_atoms(task.goal.term) if a in known.atoms and a.head != "exp"]
+    if shared and (share := eliminate(task, known, shared[0])):
+        yield from _use(task, share, cost=0, source=Move(step("table", name=name, at=at)))
 
 
 def _arguments(task: Task, atom: Atom) -> Iterator[Term]:

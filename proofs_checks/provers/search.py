@@ -39,7 +39,7 @@ LARGE = 30  # monomials; a move that leaves a goal of this size, and much grown,
 UNGUIDED = ("polynomial", "solver", "contradict", "rewrite")  # need no samples to steer them
 ADD_FACTS = ("cases", "have", "define", "lemma", "table", "stirling", "angle-sum")
 Method = Callable[[Task], Iterable[Move]]
-# Each method, with the first round in which it is asked.
+# Each method, with how much a branch must have left to spend before the method is asked.
 METHODS: list[tuple[Method, int]] = [
     (algebraic.at_a_glance, 0),
     (rewriting.by_equations, 0),
@@ -50,7 +50,7 @@ METHODS: list[tuple[Method, int]] = [
     (splitting.relations, 0),
     (splitting.kinks, 0),
     (algebraic.by_squares, 0),
-    (algebraic.by_solver, 3),
+    (algebraic.by_solver, 0),
     (sums.closed_form, 0),
     (series.from_table, 0),
     (sums.recurrence, 0),
@@ -59,13 +59,13 @@ METHODS: list[tuple[Method, int]] = [
     (bounds.by_facts, 0),
     (integrals.evaluate, 0),
     (series.complete_series, 0),
+    (bounds.by_binomial_theorem, 1),
     (rewriting.expand_angles, 0),
     (sides.take_logs, 0),
     (sides.share_out, 0),
     (sides.exponentiate, 0),
     (sides.clear_root, 0),
     (integers.induct, 0),
-    (bounds.by_binomial_theorem, 1),
     (bounds.by_stirling, 0),
     (derivatives.from_anchor, 0),
     (bisection.evaluate, 0),
@@ -83,10 +83,11 @@ METHODS: list[tuple[Method, int]] = [
     (derivatives.split_first, 1),
     (splitting.contraposition, 1),
     (sides.in_facts, 1),
-    (bisection.fine, 2),
+    (bisection.fine, 0),
     (splitting.halves, 0),
     (splitting.missing_conditions, 1),
 ]
+FIRST_ROUND: dict[Method, int] = {bisection.fine: 2, algebraic.by_solver: 3}  # at any depth
 CONVERGENCE_METHODS: list[tuple[Method, int]] = [(integrals.converge, 0), (series.converge, 0)]
 
 
@@ -183,7 +184,7 @@ class Search:
     def _choices(self, state: _State, hint: Move | None, spare: int) -> Iterator[Move]:
         """The viable moves that can be afforded."""
         task, passed = state.task, 0
-        for move in self._moves(state, hint):
+        for move in self._moves(state, hint, spare):
             self._check_time()
             blind = move.step["rule"] not in UNGUIDED and task.samples.empty
             cost = move.cost + blind + min(passed, 1 + passed // 3)
@@ -219,13 +220,13 @@ class Search:
                     task.unmet.append(false)
         return not move.dead
 
-    def _moves(self, state: _State, hint: Move | None) -> Iterator[Move]:
+    def _moves(self, state: _State, hint: Move | None, spare: int) -> Iterator[Move]:
         if hint:
             yield Move(hint.step, then=hint.then, aside=hint.aside)
         converges = state.task.goal.relation == CONVERGES
-        for method, first_round in CONVERGENCE_METHODS if converges else METHODS:
+        for method, price in CONVERGENCE_METHODS if converges else METHODS:
             start = self._check_time()
-            if first_round <= self.round:
+            if price <= spare and FIRST_ROUND.get(method, 0) <= self.round:
                 seen, more = state.moves.setdefault(method, ([], _guarded(method, state.task)))
                 yield from list(seen)
                 for move in more:

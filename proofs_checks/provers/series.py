@@ -68,7 +68,7 @@ def from_table(task: Task) -> Iterator[Move]:
     for whole in task.cached(gathered, "sum"):
         if whole.atom.args[2] == INFINITY and not known_binders(task):
             yield from _to_factorial(whole)
-            yield from _from_table(task, whole.atom)
+            yield from _from_table(task, whole.atom, cost=int(task.goal.relation != "=="))
 
 
 def complete_series(task: Task) -> Iterator[Move]:
