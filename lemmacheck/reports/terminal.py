@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
-from lemmacheck.proofs_checks.report import Report, tally
+from lemmacheck.proofs_checks.report import FAULTS, UNDECIDED, Report, tally
 from lemmacheck.proofs_checks.result import Result
 from lemmacheck.proofs_checks.wording import (
     Detail,
@@ -73,6 +73,7 @@ def _referee_summary(outline: Outline) -> Iterator[Line]:
     bounds = [result for result in outline.report if not outline.parent(result) or result.sizes]
     yield from _section("Tightness", _remarks(bounds, _tightness))
     yield from _section("Not checked", _remarks(outline.report, _skipped))
+    yield from _section("In short", _in_short(outline))
     yield Line(text="--verbose shows every step with its proof; so does the --html page.")
 
 
@@ -92,6 +93,21 @@ def _table(outline: Outline, statements: list[Result]) -> Iterator[Line]:
         about = " ".join(filter(None, [result.title, "(ours)" if result.ours else None, counted]))
         row = _verdict_line(result, f"{name:<{width}}  {about}".rstrip(), "  ")
         yield row._replace(hang=width + 2)
+
+
+def _in_short(outline: Outline) -> Iterator[Line]:
+    """Each paper's statements by verdict. It comes last, so that it stays on the screen."""
+    for paper, statements in outline.papers.items():
+        yield Line("  ", paper, text_style="bold")
+        for verdict in (*FAULTS, "proved", *UNDECIDED):
+            if group := [result for result in statements if result.verdict == verdict]:
+                yield _verdict_line(group[0], ", ".join(map(outline.name, group)), "    ")
+        if flawed := [outline.name(result) for result in statements if _flawed_proof(result)]:
+            yield Line("    ", f"not refuted, but with a fault in the proof: {', '.join(flawed)}")
+
+
+def _flawed_proof(result: Result) -> bool:
+    return any(standing["kind"] == "holds-despite-proof" for standing in result.standing)
 
 
 def _findings(outline: Outline) -> Iterator[Line]:

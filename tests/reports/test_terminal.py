@@ -86,6 +86,13 @@ def test_an_audit_counts_its_steps_and_spells_out_its_faults(audit):
         assert line in text
 
 
+def test_an_audit_ends_with_its_statements_by_verdict(audit):
+    audit["toy/lemma-1"].standing = [{"kind": "holds-despite-proof", "ids": [], "text": ""}]
+    ending = shown(audit).partition("In short\n\n")[2]
+    assert ending.startswith("  toy\n    refuted   lemma-2\n    failed    example-1\n")
+    assert "with a fault in the proof: lemma-1\n" in ending
+
+
 def test_verbose_shows_every_step(audit):
     assert "What lemma-1/step-7 says." in shown(audit, verbose=True)
 
