@@ -9,6 +9,8 @@ from typing import Any, get_args
 
 from lemmacheck.proofs_checks.claim_records import (
     BACKSLASH_ADVICE,
+    JSONL_START,
+    TOML_START,
     Problem,
     Record,
     jsonl_records,
@@ -17,7 +19,7 @@ from lemmacheck.proofs_checks.claim_records import (
 from lemmacheck.proofs_checks.entries import Entry
 from lemmacheck.proofs_checks.result import Verdict
 from lemmacheck.theory.errors import InputError
-from lemmacheck.theory.files import read_text
+from lemmacheck.theory.files import occurs_over, read_text
 from lemmacheck.theory.language.claims import ClaimError, read_claim
 from lemmacheck.theory.language.errors import LimitError, printable
 
@@ -59,15 +61,19 @@ _KEYS: dict[str, tuple[Callable[[Any], bool], str]] = {
 def read_claim_file(path: str | os.PathLike[str]) -> list[Entry]:
     """The claims of a `.toml` or `.jsonl` file. One past a size limit is an entry with a reason."""
     name, text = os.fspath(path), read_text(path, MAX_FILE_BYTES)
+    is_toml = name.lower().endswith(".toml")
+    too_many = InputError(f"{name}: the file has more claims than the limit of {MAX_CLAIMS:,}")
+    if occurs_over(MAX_CLAIMS, TOML_START if is_toml else JSONL_START, text):
+        raise too_many
     problems: list[Problem] = []
-    if name.lower().endswith(".toml"):
+    if is_toml:
         outside, records = toml_records(text, problems)
         _refuse_newer(name, outside)
         _checked_fields(outside, ["format"], problems)
     else:
         records = jsonl_records(text, problems)
-    if len(records) > MAX_CLAIMS:
-        raise InputError(f"{name}: the file has more claims than the limit of {MAX_CLAIMS:,}")
+    if len(records) > MAX_CLAIMS:  # TOML can also list them inline
+        raise too_many
     for record in records:
         _refuse_newer(name, record)
     entries = _entries(name, [r for r in records if list(r.fields) != ["format"]], problems)

@@ -8,7 +8,8 @@ from typing import Any
 
 Problem = tuple[int, str]  # a line, and what is wrong there
 
-_HEADER = re.compile(r"""^[ \t]*\[\[[ \t]*["']?claim["']?[ \t]*\]\]""", re.I | re.M)
+TOML_START = re.compile(r"""^[ \t]*\[\[[ \t]*["']?claim["']?[ \t]*\]\]""", re.I | re.M)
+JSONL_START = re.compile(r"^[ \t]*[^\s#/]", re.M)
 _TOML_PLACE = re.compile(r"(.*) \(at (?:line (\d+), column (\d+)|end of document)\)", re.S)
 BACKSLASH_ADVICE = "double each backslash, or in TOML put LaTeX in 'single quotes'"
 
@@ -29,7 +30,7 @@ class Record:
 
 def toml_records(text: str, problems: list[Problem]) -> tuple[Record, list[Record]]:
     """The keys outside every claim, and the claims. Syntax errors are added to `problems`."""
-    starts = [0, *(header.start() for header in _HEADER.finditer(text))]
+    starts = [0, *(header.start() for header in TOML_START.finditer(text))]
     blocks, line = [], 1
     for start, end in zip(starts, [*starts[1:], len(text)], strict=True):
         blocks.append((line, text[start:end]))

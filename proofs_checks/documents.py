@@ -23,8 +23,6 @@ from lemmacheck.theory.language.latex.source import KEYWORDS
 from lemmacheck.theory.language.printing import claim_fields
 from lemmacheck.theory.language.tree import Claim, Relation, Variable, free_variables
 
-MAX_DISPLAYS = 100_000
-
 _WRAPPING = re.compile(r"^\\begin\{[^{}]*\}|\\label\{[^{}]*\}")
 _Reading = tuple[Link, Relation | str]  # a link, and what it says or why it is not checked
 _Settle = Callable[[list[Relation]], dict[str, Any]]  # from links to the fields of their entry
@@ -34,8 +32,6 @@ def read_document(path: str) -> list[Entry]:
     """An entry for each label of each display, and one more for each link that is not read."""
     document, entries = Document(path), []
     for number, display in enumerate(document.displays()):
-        if number == MAX_DISPLAYS:
-            raise InputError(f"{path}: there are more displays than the limit of {number:,}")
         try:
             found = list(_display_entries(display, document))
         except InputError as error:

@@ -1,7 +1,9 @@
 """Reading text as people save it, and writing files whole or not at all."""
 
 import codecs
+import itertools
 import os
+import re
 import secrets
 from pathlib import Path
 
@@ -53,6 +55,11 @@ def _decode(data: bytes) -> str | None:
         except UnicodeDecodeError:
             continue
     return None
+
+
+def occurs_over(limit: int, pattern: re.Pattern[str], text: str, start: int = 0) -> bool:
+    """Whether there are more matches than `limit`: a refusal that need not parse the text."""
+    return any(itertools.islice(pattern.finditer(text, start), limit, None))
 
 
 def write_atomically(path: str | os.PathLike[str], content: str | bytes) -> None:

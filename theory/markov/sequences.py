@@ -77,18 +77,20 @@ def _parse(text: str, states: int) -> Tokens:
     if text[:1] + text[-1:] in ("[]", "()"):
         text = text[1:-1].strip()
     digits = _unwrapped(text) if states <= 10 else text
-    if _SEPARATOR.search(digits):
-        return _separated(text, states)
+    run = digits.encode("ascii", "replace")
+    if not run.isdigit():  # many times quicker than the searches below
+        if _SEPARATOR.search(digits):
+            return _separated(text, states)
+        if stray := re.search(r"[^0-9]", digits):
+            raise _unknown_state(repr(stray[0]), stray.start(), states)
     if states > 10 and re.fullmatch(r"[1-9]\d{1,8}", digits, re.ASCII) and int(digits) < states:
         raise InputError(f"{digits} may be one state or several; end each state with a comma")
-    if stray := re.search(r"[^0-9]", digits):
-        raise _unknown_state(repr(stray[0]), stray.start(), states)
-    return np.frombuffer(digits.encode(), np.uint8) - np.uint8(ord("0"))
+    return np.frombuffer(run, np.uint8) - np.uint8(ord("0"))
 
 
 def _unwrapped(text: str) -> str:
     """One run of digits that an editor wrapped at a fixed width, joined again."""
-    if not re.match(rf"\d{{{_LEAST_WRAP},}}[ \t]*\n", text):
+    if "\n" not in text or not re.match(rf"\d{{{_LEAST_WRAP},}}+[ \t]*\n", text):
         return text
     *full, last = [line.strip() for line in text.split("\n") if line.strip()]
     regular = len(set(map(len, full))) == 1 and len(last) <= len(full[0])

@@ -14,7 +14,7 @@ from typing import Any
 
 from lemmacheck.theory.errors import InputError
 from lemmacheck.theory.exact import rational
-from lemmacheck.theory.files import read_text
+from lemmacheck.theory.files import occurs_over, read_text
 from lemmacheck.theory.markov.tasks import MAX_ENTRIES, MarkovTasks, check_entries, probability
 
 FORMAT = 1
@@ -24,6 +24,7 @@ _COLUMNS = ("p", "q", "prior")
 _LABELS = ("", "task", "name", "id", "k", "index", "label")
 _TITLE_LINES = 50
 _NUMBER = re.compile(r"[.,]?\d[\d.,/eE+ %-]*")
+_ROW = re.compile(r"^[^#\n\d]*\d", re.MULTILINE)
 
 _Rows = Iterator[tuple[int, list[str]]]
 
@@ -89,7 +90,10 @@ def _check_name(name: str, known: Sequence[str], kind: str) -> None:
 
 
 def _from_csv(text: str) -> MarkovTasks:
-    header, rows = _table(text)
+    header, above, rows = _table(text)
+    start = sum(len(line) + 1 for line in text.split("\n", above)[:above])
+    if occurs_over(MAX_ENTRIES // 4, _ROW, text, start):
+        check_entries(MAX_ENTRIES + 1)
     filled = (row for row in rows if any(row[1]) and not re.match(r"#( |$)", row[1][0]))
     table = list(islice(filled, MAX_ENTRIES // 4 + 1))
     check_entries(4 * len(table))
@@ -104,15 +108,15 @@ def _from_csv(text: str) -> MarkovTasks:
     return MarkovTasks.binary(pairs, prior=prior if "prior" in header else None)
 
 
-def _table(text: str) -> tuple[list[str], _Rows]:
-    """The header, and the rows under it. The delimiter is the one that shows columns p and q."""
+def _table(text: str) -> tuple[list[str], int, _Rows]:
+    """The header, its line, and the rows under it. The delimiter is what shows columns p and q."""
     for delimiter in ",;\t| ":
         rows = _rows(text, delimiter)
-        for _, cells in islice(rows, _TITLE_LINES):
+        for line, cells in islice(rows, _TITLE_LINES):
             header = [cell.lstrip("# ").lower() for cell in cells]
             if {"p", "q"} <= set(header):
                 _check_header(header)
-                return header, rows
+                return header, line, rows
     raise InputError("expected JSON, or a CSV whose header names the columns p and q")
 
 

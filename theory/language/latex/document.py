@@ -1,14 +1,18 @@
 """The displays of a document, each with its annotations or the prose that leads up to it."""
 
+import itertools
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from lemmacheck.theory.errors import InputError
 from lemmacheck.theory.language.latex.macros import Expansion
 from lemmacheck.theory.language.latex.outline import INLINE, Part, outline
 from lemmacheck.theory.language.latex.prose import Scope
 from lemmacheck.theory.language.latex.source import MARK, Annotation, Source
 from lemmacheck.theory.language.latex.wording import SENTENCE_END, Sentence
+
+MAX_DISPLAYS = 100_000
 
 _LABEL = re.compile(r"\\label\s*\{([^{}]*)\}")
 _REFERENCE = re.compile(r"ref\*?\s*\{([^{}]*)\}")
@@ -39,7 +43,9 @@ class Document:
 
     def __init__(self, path: str) -> None:
         self.source = Source(path)
+        _refuse_too_many(path, self.source.text)
         self._expansion = Expansion(self.source.text)
+        _refuse_too_many(path, self._expansion.text)  # macros can make more
         self.unused: list[Annotation] = []  # those that no display has followed yet
         self._scopes = [Scope()]
         self._environments = [""]
@@ -92,6 +98,12 @@ class Document:
             label = named[1] if named else part.text if re.search(r"\d", part.text) else ""
             self._scopes.append(self._statements.get(label, Scope()).inner())
             self._environments.append("proof")
+
+
+def _refuse_too_many(path: str, text: str) -> None:
+    displays = (part for part in outline(text) if part.kind in ("display", "unclosed"))
+    if any(itertools.islice(displays, MAX_DISPLAYS, None)):
+        raise InputError(f"{path}: there are more displays than the limit of {MAX_DISPLAYS:,}")
 
 
 def _end_of_sentence(text: str) -> int:
