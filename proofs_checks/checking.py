@@ -61,7 +61,7 @@ def check(
         latex = latex and isinstance(claim, str)
         (claim, *assumptions), vars = as_text([claim, *assumptions], vars or {})
     entry = Entry(id="claim", claim=read_claim(claim, vars, assumptions, latex=latex))
-    options = Options(timeout=timeout, seed=seed, best=best and variable_name(best))
+    options = Options(timeout=timeout, seed=seed, best=_constant(best))
     return check_entries([entry], options, scheduler=scheduler).results[0]
 
 
@@ -77,11 +77,15 @@ def check_file(
     progress: Progress | None = None,
 ) -> Report:
     """Check every claim of a `.toml` or `.jsonl` file, or every display of a `.tex` document."""
-    options = Options(timeout=timeout, seed=seed, best=best and variable_name(best))
+    options = Options(timeout=timeout, seed=seed, best=_constant(best))
     entries = read_entries(path)
     report = Report([], source=os.fspath(path))
     results = _results(entries, options, jobs=jobs, scheduler=scheduler, cache=cache)
     return _gather(report, entries, results, progress)
+
+
+def _constant(name: str | None) -> str | None:
+    return None if name is None else variable_name(str(name))
 
 
 def read_entries(path: str | os.PathLike[str]) -> list[Entry]:

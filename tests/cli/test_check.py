@@ -56,3 +56,10 @@ def test_bad_input_is_one_line_and_exits_with_2(run, arguments, message):
     status, error = run(*arguments)
     assert (status, error.count("\n")) == (2, 1)
     assert message in error
+
+
+@pytest.mark.parametrize("name", ["empty.tex", "empty.toml", "empty.jsonl"])
+def test_an_empty_file_does_not_pass(run, tmp_path, name):
+    (tmp_path / name).write_text("\n")
+    status, error = run(str(tmp_path / name))
+    assert (status, error.count("\n")) == (2, 1)

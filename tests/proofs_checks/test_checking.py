@@ -71,7 +71,16 @@ def test_a_result_gives_its_statement_to_sympy():
 
 
 @pytest.mark.parametrize(
-    "options", [{"timeout": 0}, {"timeout": "1"}, {"seed": 0.5}, {"best": "C"}, {"vars": ["x"]}]
+    "options",
+    [
+        {"timeout": 0},
+        {"timeout": "1"},
+        {"seed": 0.5},
+        {"best": "C"},
+        {"best": ""},
+        {"best": 1},
+        {"vars": ["x"]},
+    ],
 )
 def test_bad_options(options):
     with pytest.raises(InputError):

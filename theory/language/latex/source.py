@@ -70,6 +70,8 @@ class Source:
 
     def _add_file(self, path: str, parents: tuple[str, ...]) -> None:
         text = read_text(path, MAX_DOCUMENT_BYTES)
+        if not parents and not text.strip():
+            raise InputError(f"{path}: the file is empty")
         self._read += len(text)
         parents = (*parents, os.path.realpath(path))
         position, line = 0, 1
