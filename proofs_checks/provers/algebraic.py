@@ -11,7 +11,6 @@ from lemmacheck.proofs_checks.replay.rules import fingerprint, polynomial_proble
 from lemmacheck.proofs_checks.replay.terms import Term
 
 SECONDS_FOR_ATOMS = 0.1  # where other methods are likelier to help
-SHARE = 0.8  # of what is left of the round, for a search that may take any time
 
 
 def _using(task: Task) -> list[int]:
@@ -38,11 +37,6 @@ def _certify(task: Task, effort: int, deadline: float) -> Iterator[Move]:
         yield Move({**step("polynomial", using=using), "certificate": found})
 
 
-def _share_of_time(task: Task) -> float:
-    now = time.monotonic()
-    return now + SHARE * (task.deadline - now)
-
-
 def at_a_glance(task: Task) -> Iterator[Move]:
     yield from _certify(task, 0, task.deadline)
 
@@ -54,13 +48,13 @@ def with_care(task: Task) -> Iterator[Move]:
 
 
 def by_squares(task: Task) -> Iterator[Move]:
-    terms = [task.goal.term, *(fact.term for fact in task.samples.facts)]
-    if all(_is_algebraic(term) and not term.has_binder for term in terms):
-        yield from _certify(task, 2, _share_of_time(task))
+    facts_are_plain = all(_is_algebraic(fact.term) for fact in task.samples.facts)
+    if facts_are_plain and not transcendental(task.goal.term) and not task.goal.term.has_binder:
+        yield from _certify(task, 2, task.deadline)
 
 
 def by_solver(task: Task) -> Iterator[Move]:
     if _promising(task):
         facts, goal, _ = polynomial_problem(task.goal, _using(task))
-        if solver.ask(facts, goal, _share_of_time(task)):
+        if solver.ask(facts, goal, task.deadline):
             yield Move(step("solver", goal=fingerprint(task.goal)))

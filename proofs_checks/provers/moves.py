@@ -54,7 +54,7 @@ class Task:
 
     goal: Goal
     samples: Samples
-    deadline: float
+    deadline: float  # for the method that is being asked
     unmet: list[Goal] = field(default_factory=list)  # side conditions that stopped earlier moves
     _answers: dict[object, Any] = field(default_factory=dict)
 

@@ -35,6 +35,7 @@ from lemmacheck.proofs_checks.replay.reader import CONVERGES, Goal
 from lemmacheck.proofs_checks.replay.rules import Step
 
 DEPTH = 7  # of a proof in the first round
+ROOT_SHARE, SUBGOAL_SHARE = 0.85, 0.4  # of what is left of a round, for any one method
 LARGE = 30  # monomials; a move that leaves a goal of this size, and much grown, is dearer
 UNGUIDED = ("polynomial", "solver", "contradict", "rewrite")  # need no samples to steer them
 ADD_FACTS = ("cases", "have", "define", "lemma", "table", "stirling", "angle-sum")
@@ -49,8 +50,8 @@ METHODS: list[tuple[Method, int]] = [
     (integers.rounding, 0),
     (splitting.relations, 0),
     (splitting.kinks, 0),
-    (algebraic.by_squares, 0),
     (algebraic.by_solver, 0),
+    (algebraic.by_squares, 0),
     (sums.closed_form, 0),
     (series.from_table, 0),
     (sums.recurrence, 0),
@@ -87,7 +88,7 @@ METHODS: list[tuple[Method, int]] = [
     (splitting.halves, 0),
     (splitting.missing_conditions, 1),
 ]
-FIRST_ROUND: dict[Method, int] = {bisection.fine: 2, algebraic.by_solver: 3}  # at any depth
+FIRST_ROUND: dict[Method, int] = {bisection.fine: 2, algebraic.by_solver: 2}  # at any depth
 CONVERGENCE_METHODS: list[tuple[Method, int]] = [(integrals.converge, 0), (series.converge, 0)]
 
 
@@ -169,7 +170,7 @@ class Search:
             return state.proof if state else None
         if state.tried >= (self.round, spare) or len(self._path) > DEPTH + 3 * self.round:
             return None
-        state.tried, state.task.deadline = (self.round, spare), self.deadline
+        state.tried = (self.round, spare)
         # A wrong turn is likeliest near the root, so little is left for below at first.
         for below in range(spare + 1):
             for move in self._choices(state, hint, spare - below):
@@ -226,14 +227,16 @@ class Search:
         converges = state.task.goal.relation == CONVERGES
         for method, price in CONVERGENCE_METHODS if converges else METHODS:
             start = self._check_time()
+            share = SUBGOAL_SHARE if self._path else ROOT_SHARE
+            state.task.deadline = start + share * (self.deadline - start)
             if price <= spare and FIRST_ROUND.get(method, 0) <= self.round:
                 seen, more = state.moves.setdefault(method, ([], _guarded(method, state.task)))
                 yield from list(seen)
                 for move in more:
                     seen.append(move)
                     yield move
-                if not seen and time.monotonic() > (start + self.deadline) / 2:
-                    state.moves.pop(method)  # it may have stopped for lack of time; ask again later
+                if not seen and time.monotonic() > state.task.deadline:
+                    state.moves.pop(method)  # it stopped for lack of time; ask again later
 
     def _check_time(self) -> float:
         if (now := time.monotonic()) > self.deadline:

@@ -11,6 +11,7 @@ import sympy
 from lemmacheck.proofs_checks.provers.attempt import prove
 from lemmacheck.proofs_checks.provers.bounds import LEMMAS
 from lemmacheck.proofs_checks.provers.display import relation_text, term_text
+from lemmacheck.proofs_checks.provers.polynomial import portfolio
 from lemmacheck.proofs_checks.replay.certificate import hypotheses, replay
 from lemmacheck.proofs_checks.replay.errors import Rejected
 from lemmacheck.proofs_checks.replay.formulas import difference
@@ -95,3 +96,10 @@ def test_what_a_proof_prints_has_the_value_of_the_term(seed):
     expected = pytest.approx(value(f"{text} >= 0"))
     for shown in (f"{term_text(term)} >= 0", relation_text(term, ">=")):
         assert "..." in shown or value(shown) == expected
+
+
+def test_the_solver_steps_in_where_no_certificate_is_found(monkeypatch):
+    monkeypatch.setattr(portfolio, "find", lambda *args, **options: None)
+    claim = read_claim("a^2 + b^2 + c^2 >= a*b + b*c + c*a")
+    proof = prove(claim, timeout=PATIENT)
+    assert proof.trusts == replay(claim, proof.certificate) == ["z3"]
