@@ -100,6 +100,6 @@ def test_what_a_proof_prints_has_the_value_of_the_term(seed):
 
 def test_the_solver_steps_in_where_no_certificate_is_found(monkeypatch):
     monkeypatch.setattr(portfolio, "find", lambda *args, **options: None)
-    claim = read_claim("a^2 + b^2 + c^2 >= a*b + b*c + c*a")
+    claim = read_claim("x^3*y + x*y^3 <= 1/2", assume=["x^2 + x*y + y^2 <= 1/2"])
     proof = prove(claim, timeout=PATIENT)
     assert proof.trusts == replay(claim, proof.certificate) == ["z3"]
