@@ -19,7 +19,7 @@ lint: $(READY) view
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	cd $(VIEW) && $(BIN)/mypy --config-file ../../pyproject.toml -p lemmacheck
-	cd $(VIEW) && $(BIN)/lint-imports --config ../../pyproject.toml
+	cd $(VIEW) && $(BIN)/lint-imports ../../pyproject.toml
 
 # mypy and import-linter do not follow the package-dir mapping, so they get a tree of links.
 view:
@@ -29,6 +29,7 @@ view:
 		$(abspath theory numerics models proofs_checks) $(VIEW)/lemmacheck/
 
 bench: $(READY)
+	$(BIN)/pip install --quiet --constraint constraints.txt cvc5
 	$(BIN)/python benchmarks/run.py
 
 install: $(READY)

@@ -6,6 +6,9 @@ import tomllib
 from dataclasses import dataclass
 from typing import Any
 
+from lemmacheck.theory.errors import InputError
+from lemmacheck.theory.files import unique_keys
+
 Problem = tuple[int, str]  # a line, and what is wrong there
 
 TOML_START = re.compile(r"""^[ \t]*\[\[[ \t]*["']?claim["']?[ \t]*\]\]""", re.I | re.M)
@@ -81,27 +84,18 @@ def jsonl_records(text: str, problems: list[Problem]) -> list[Record]:
         except json.JSONDecodeError as error:
             cause = f"not valid JSON at column {error.colno}: {error.msg}{_advice(source)}"
             problems.append((line, cause))
+        except InputError as error:
+            problems.append((line, str(error)))
         except (ValueError, RecursionError):
             problems.append((line, "not valid JSON: a value is too long, or nested too deeply"))
-        except TypeError as error:
-            problems.append((line, str(error)))
     return records
 
 
 def _load_object(source: str) -> dict[str, Any]:
-    value = json.loads(source, object_pairs_hook=_without_repeats)
+    value = json.loads(source, object_pairs_hook=unique_keys)
     if not isinstance(value, dict):
-        raise TypeError('each line must be an object, such as {"id": "a", "claim": "x^2 >= 0"}')
+        raise InputError('each line must be an object, such as {"id": "a", "claim": "x^2 >= 0"}')
     return value
-
-
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    fields = {}
-    for key, value in pairs:
-        if key in fields:
-            raise TypeError(f"the key {key!r:.40} stands twice")
-        fields[key] = value
-    return fields
 
 
 def _advice(row: str) -> str:

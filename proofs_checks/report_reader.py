@@ -12,7 +12,7 @@ from typing import Any, Literal
 from lemmacheck.proofs_checks.report import FORMAT, Report
 from lemmacheck.proofs_checks.result import Result
 from lemmacheck.theory.errors import InputError
-from lemmacheck.theory.files import read_text
+from lemmacheck.theory.files import read_text, unique_keys
 
 MAX_REPORT_BYTES = 125_000_000
 MAX_REPORT_CONTAINERS = 3_000_000
@@ -46,7 +46,7 @@ def _parse_json(text: str) -> Any:
         raise InputError("the report holds too many values; check the claims in several parts")
     try:
         return json.loads(
-            text, object_pairs_hook=_object, parse_float=_finite, parse_constant=_finite
+            text, object_pairs_hook=unique_keys, parse_float=_finite, parse_constant=_finite
         )
     except json.JSONDecodeError as error:
         ended = error.pos >= len(text.rstrip()) or error.msg.startswith("Unterminated")
@@ -58,16 +58,6 @@ def _parse_json(text: str) -> Any:
         raise
     except ValueError:
         raise InputError("a JSON number is too long") from None
-
-
-def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    """A repeated key could show a reader one claim and the checker another."""
-    found: dict[str, Any] = {}
-    for key, value in pairs:
-        if key in found:
-            raise InputError(f"the key {key!r:.40} is repeated")
-        found[key] = value
-    return found
 
 
 def _finite(text: str) -> float:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from lemmacheck.proofs_checks.replay.terms import ONE, ZERO, Atom, Term, make, product
+from lemmacheck.proofs_checks.replay.terms import Atom, Term, make, product
 
 HARD = 20  # the complexity that each transcendental atom adds
 ALGEBRAIC = ("var", "root", "abs", "floor", "parity")
@@ -42,7 +42,3 @@ def collect(term: Term, chosen: Callable[[Atom], bool]) -> dict[Term, Term]:
 def part_with(term: Term, x: str) -> Term:
     """The product of the factors that depend on x."""
     return product(factor**power for factor, power in term.factors()[1] if x in factor.free)
-
-
-def constant_term(term: Term) -> Term:
-    return collect(term, lambda atom: True).get(ONE, ZERO) / term.denominator

@@ -97,7 +97,7 @@ def test_all_errors_come_at_once_with_their_lines(read):
     ("name", "content", "message"),
     [
         ("a.jsonl", '\n{"claim": "x<1"}\n{"claim": "x<1",}', "a.jsonl:3: not valid JSON"),
-        ("a.jsonl", '{"claim": "x<1", "claim": "x<2"}', "stands twice"),
+        ("a.jsonl", '{"claim": "x<1", "claim": "x<2"}', "appears twice"),
         ("a.jsonl", '{"claim": "x<1", "latex": "x<1"}', "exactly one"),
         ("a.jsonl", '{"claim": 3}', "claim must be a formula"),
         ("a.jsonl", '{"claim": "x<1", "vars": ["x"]}', "vars must be a table"),

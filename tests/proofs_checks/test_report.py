@@ -96,7 +96,7 @@ def with_result(**fields):
         ('{"format": 2, "claims": []}', "has format 2, .* upgrade"),
         ('{"format": 1, "results": {}}', "results must be a list"),
         ('{"format": 1, "results": [{"id": "a"}]}', r"results\[0\] has no 'statement'"),
-        ('{"format": 1, "format": 1, "results": []}', "'format' is repeated"),
+        ('{"format": 1, "format": 1, "results": []}', "'format' appears twice"),
         (with_result(verdict="true"), r"results\[0\].verdict must be one of proved, refuted"),
         (with_result(vars={"x": 1}), r"results\[0\].vars\['x'\] must be text"),
         (with_result(assume="x > 0"), "assume must be a list"),

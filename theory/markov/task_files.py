@@ -6,7 +6,7 @@ import io
 import json
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal, InvalidOperation
 from fractions import Fraction
 from itertools import islice
@@ -14,7 +14,7 @@ from typing import Any
 
 from lemmacheck.theory.errors import InputError
 from lemmacheck.theory.exact import rational
-from lemmacheck.theory.files import occurs_over, read_text
+from lemmacheck.theory.files import occurs_over, read_text, unique_keys
 from lemmacheck.theory.markov.tasks import MAX_ENTRIES, MarkovTasks, check_entries, probability
 
 FORMAT = 1
@@ -60,7 +60,9 @@ def _json(text: str) -> Any:
     """JSON whose numbers keep every digit that was written."""
     check_entries(max(text.count(","), text.count("[")) * 3 // 4)  # a prior may add a quarter
     try:
-        return json.loads(text, parse_float=Decimal, parse_int=Decimal, object_pairs_hook=_unique)
+        return json.loads(
+            text, parse_float=Decimal, parse_int=Decimal, object_pairs_hook=unique_keys
+        )
     except json.JSONDecodeError as error:
         hint = (
             '; put a fraction in quotes, as "1/3"' if re.match(r"/ ?\d", text[error.pos :]) else ""
@@ -70,15 +72,6 @@ def _json(text: str) -> Any:
         raise InputError("the JSON is nested too deeply") from None
     except InvalidOperation:
         raise InputError("a number's exponent is too large") from None
-
-
-def _unique(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
-    fields: dict[str, Any] = {}
-    for key, value in pairs:
-        if key in fields:
-            raise InputError(f"the key {key!r:.40} appears twice")
-        fields[key] = value
-    return fields
 
 
 def _check_name(name: str, known: Sequence[str], kind: str) -> None:
