@@ -5,6 +5,7 @@ import itertools
 import os
 import re
 import secrets
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -85,7 +86,7 @@ def write_atomically(path: str | os.PathLike[str], content: str | bytes) -> None
         raise InputError(f"cannot write {path}: {error.strerror}") from None
 
 
-def unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def unique_keys(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
     """A JSON object, refused if it repeats a key: a reader might see one value and we the other."""
     fields: dict[str, Any] = {}
     for key, value in pairs:

@@ -66,7 +66,7 @@ class Chains:
 
     def __init__(self, length: int, setting: Setting) -> None:
         states = [f"_z{time}" for time in range(1, length + 1)]  # no user's name starts with _
-        self._ring = ring = ring_of([*setting.symbols, "_p01", "_p11", *states])
+        ring = ring_of([*setting.symbols, "_p01", "_p11", *states])
         p01, p11 = Ratio.of(ring, "_p01"), Ratio.of(ring, "_p11")
         self._z = [Ratio.of(ring, name) for name in states]
         chances = [Ratio.of(ring, setting.p), *(p01 + (p11 - p01) * z for z in self._z[:-1])]

@@ -45,7 +45,7 @@ def tasks_from_data(data: Any) -> MarkovTasks:
     """Tasks from what a JSON task file holds, or from the list of matrices alone."""
     if not isinstance(data, Mapping):
         return MarkovTasks(data)
-    fields = _unique((str(key).strip().lower(), value) for key, value in data.items())
+    fields = unique_keys((str(key).strip().lower(), value) for key, value in data.items())
     version = fields.get("format", FORMAT)
     if str(version) != str(FORMAT):
         raise InputError(f"this is task format {version!s:.20}; this version reads format {FORMAT}")
