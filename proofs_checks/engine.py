@@ -11,8 +11,8 @@ from lemmacheck.theory.language.printing import claim_fields
 from lemmacheck.theory.language.tree import Claim
 
 Fields = dict[str, Any]
-FIRST_TRY = 0.05  # the share of the time limit for a proof before the thorough search
-EMPTINESS = 0.15  # the share for showing that the assumptions have no solution
+FIRST_TRY = 0.4  # seconds for a proof before the thorough search
+EMPTINESS = 0.15  # the share of the time limit for showing that the assumptions have no solution
 PROVING = 0.8  # the share by which the last attempt at a proof ends
 NO_SOLUTION = "the assumptions have no solution in the domain, so the claim says nothing"
 
@@ -32,7 +32,7 @@ def _verdict(claim: Claim, start: float, timeout: float, seed: int) -> Fields:
     if finding := hunt.quick(start + timeout / 2):
         return finding.fields()
     attempt = Attempt(claim)
-    proof = attempt.round(0, time.monotonic() + FIRST_TRY * timeout)
+    proof = attempt.round(0, time.monotonic() + min(FIRST_TRY, timeout / 10))
     if not (proof and hunt.admissible()) and (finding := hunt.thorough(start + timeout / 2)):
         return finding.fields()
     if not hunt.admissible():

@@ -10,7 +10,8 @@ for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
 
 
 @pytest.fixture(autouse=True, scope="session")
-def _private_cache(tmp_path_factory):
+def _private_environment(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("LEMMACHECK_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
+        patch.delenv("PYTEST_ADDOPTS", raising=False)  # some tests run pytest themselves
         yield

@@ -87,7 +87,7 @@ def test_nothing_is_found_against_a_true_claim(text, domains, assume):
 def test_assumptions_without_a_solution_admit_no_point():
     hunt = Hunt(read_claim("x < x", assume=["x^2 < 0"]))
     assert hunt.quick(math.inf) is hunt.thorough(math.inf) is None
-    assert not hunt.admissible() and hunt.coverage().startswith("nothing")
+    assert not hunt.admissible() and hunt.tried == 0
 
 
 def test_a_deadline_that_has_passed_stops_every_stage():
