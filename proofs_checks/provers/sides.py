@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from flint import fmpq
 
+from lemmacheck.numerics.balls.values import to_fmpq
 from lemmacheck.proofs_checks.provers.moves import Move, Task, candidate, step
 from lemmacheck.proofs_checks.provers.shapes import collect, transcendental
 from lemmacheck.proofs_checks.provers.splitting import cases
@@ -24,7 +25,7 @@ def _two_products(task: Task, term: Term) -> tuple[Term, Term] | None:
 
 
 def _is_plain(term: Term) -> bool:
-    """Whether taking its log would make a log of a log, or of a sum with one."""
+    """Whether it is built of exp and gamma alone, so that its log is no harder."""
     return all(atom.head in MULTIPLICATIVE for atom in transcendental(term) if atom in term.atoms)
 
 
@@ -99,7 +100,7 @@ def clear_root(task: Task) -> Iterator[Move]:
         if order == 1 or atom.head == "exp" or not atom.free or len(parts) != 2:
             continue
         power = max(parts)
-        own = parts[power] * of(atom, fmpq(power.numerator, power.denominator))
+        own = parts[power] * of(atom, to_fmpq(power))
         left = own if task.samples.side(own) > 0 else goal.term - own
         if task.samples.allow(left, ">=") and (
             transcendental(goal.term) or len(goal.term.gens) > 2

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from lemmacheck.proofs_checks.provers.moves import Move, Task, step
 from lemmacheck.proofs_checks.provers.shapes import complexity, transcendental
-from lemmacheck.proofs_checks.replay.context import Context
+from lemmacheck.proofs_checks.replay.context import NEGATION, Context
 from lemmacheck.proofs_checks.replay.terms import BINDERS, Atom, Term, of, product
 
 MAX_FLOOR_CASES = 12
@@ -15,8 +15,7 @@ def cases(term: Term, relation: str, cost: int = 0, final: bool = False) -> Move
 
 
 def _undecided(context: Context, term: Term, relation: str) -> bool:
-    negation = {">": "<=", ">=": "<"}[relation]
-    return not context.shows(term, relation) and not context.shows(term, negation)
+    return not context.shows(term, relation) and not context.shows(term, NEGATION[relation])
 
 
 def relations(task: Task) -> Iterator[Move]:

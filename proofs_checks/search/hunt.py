@@ -17,6 +17,7 @@ from lemmacheck.numerics.balls.evaluate import MAX_OPERATIONS
 from lemmacheck.numerics.balls.points import Coordinate
 from lemmacheck.numerics.balls.roots import Root
 from lemmacheck.numerics.balls.values import Budget, to_fmpq
+from lemmacheck.proofs_checks.replay.context import NEGATION
 from lemmacheck.proofs_checks.replay.errors import Rejected
 from lemmacheck.proofs_checks.replay.witness import Evidence, examine, is_admissible, read_witness
 from lemmacheck.proofs_checks.search import descent, libraries, sampling, solver, valleys, zeros
@@ -28,7 +29,6 @@ from lemmacheck.theory.language.tree import Claim, Expr, Number, Relation
 
 SIMPLIFYING_WORK, CLIMBING_WORK = 300_000, 15_000
 GRACE = 1.0  # seconds past the deadline for simplifying and checking a point that was found
-_NEGATIONS = {"<=": ">", "<": ">=", ">=": "<", ">": "<=", "==": "!=", "!=": "=="}
 
 
 class Stage(NamedTuple):
@@ -241,7 +241,7 @@ class Hunt:
             claim = target.probe.claim
             for last in claim.assumptions[-3:]:
                 others = tuple(other for other in claim.assumptions if other is not last)
-                negation = Relation(_NEGATIONS[last.op], last.left, last.right)
+                negation = Relation(NEGATION[last.op], last.left, last.right)
                 probe = self._probe(replace(claim, links=(negation,), assumptions=others))
                 for stage in QUICK + THOROUGH:
                     point = self._attempt(stage._replace(work=stage.work // 4), probe, deadline)
