@@ -16,10 +16,10 @@ from random import Random
 from random_claims import random_case
 
 from lemmacheck.numerics.balls.values import Budget
+from lemmacheck.proofs_checks.counterexamples.hunt import Hunt
+from lemmacheck.proofs_checks.kernel.errors import Rejected
+from lemmacheck.proofs_checks.kernel.witness import examine, read_witness
 from lemmacheck.proofs_checks.provers.attempt import prove
-from lemmacheck.proofs_checks.replay.errors import Rejected
-from lemmacheck.proofs_checks.replay.witness import examine, read_witness
-from lemmacheck.proofs_checks.search.hunt import Hunt
 from lemmacheck.theory.language.claims import read_claim
 
 SECONDS_TO_PROVE = 0.08

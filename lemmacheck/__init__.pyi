@@ -3,13 +3,13 @@ from .numerics.lsa.minimum import optimum
 from .numerics.markov.posteriors import posterior
 from .proofs_checks.audits.paper import Paper
 from .proofs_checks.audits.running import audit
-from .proofs_checks.checking import check, check_file
+from .proofs_checks.deciding.checking import check, check_file
+from .proofs_checks.deciding.verifying import verify
 from .proofs_checks.figures.runner import reproduce
 from .proofs_checks.model_checks.holding import check_model
-from .proofs_checks.report import Report
-from .proofs_checks.report_reader import read_report
-from .proofs_checks.result import Result
-from .proofs_checks.verifying import verify
+from .proofs_checks.results.report import Report
+from .proofs_checks.results.report_reader import read_report
+from .proofs_checks.results.result import Result
 from .reports.html.page import to_html
 from .reports.markdown import to_markdown
 from .theory.errors import InputError

@@ -7,9 +7,9 @@ from typing import Any
 
 import pytest
 
-from lemmacheck.proofs_checks.report import FAULTS, is_wrong
-from lemmacheck.proofs_checks.result import Result
-from lemmacheck.proofs_checks.wording import point_text, printable
+from lemmacheck.proofs_checks.results.report import FAULTS, is_wrong
+from lemmacheck.proofs_checks.results.result import Result
+from lemmacheck.proofs_checks.results.wording import point_text, printable
 from lemmacheck.theory.errors import InputError
 
 _Check = tuple[str, str | None, Callable[[], Result]]  # an id, its `file:line`, and how to run it
@@ -64,8 +64,8 @@ class _CheckFile(pytest.File):
 
 class ClaimFile(_CheckFile):
     def checks(self) -> Iterator[_Check]:
-        from lemmacheck.proofs_checks.checking import Options, check_entries, read_entries
-        from lemmacheck.proofs_checks.entries import Entry
+        from lemmacheck.proofs_checks.deciding.checking import Options, check_entries, read_entries
+        from lemmacheck.proofs_checks.inputs.entries import Entry
 
         option = self.config.getoption
         options = Options(timeout=option("lemmacheck_timeout"), seed=option("lemmacheck_seed"))

@@ -1,13 +1,13 @@
 from . import strategies
 from .audits.comparisons import Comparison, assume, at_least, at_most, equal, less_than, undefined
 from .audits.paper import Paper
-from .checking import check, check_file
+from .deciding.checking import check, check_file
 from .figures.figure import Figure
 from .figures.runner import estimate_cost
 from .figures.sheet import Sheet
 from .model_checks.holding import check_model
-from .report import Report
-from .result import Result
+from .results.report import Report
+from .results.result import Result
 
 __all__ = [
     "Comparison",

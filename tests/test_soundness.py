@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from lemmacheck.proofs_checks.search.hunt import Hunt
+from lemmacheck.proofs_checks.counterexamples.hunt import Hunt
 from lemmacheck.theory.language.claims import read_claim
 
 

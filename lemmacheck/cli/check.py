@@ -45,8 +45,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from lemmacheck.proofs_checks.checking import check, check_file
-    from lemmacheck.proofs_checks.report import Report
+    from lemmacheck.proofs_checks.deciding.checking import check, check_file
+    from lemmacheck.proofs_checks.results.report import Report
     from lemmacheck.theory.language.claims import read_declarations
 
     shared = {name: getattr(args, name) for name in ("timeout", "seed", "best", "scheduler")}

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from lemmacheck.theory.errors import InputError
 
 if TYPE_CHECKING:
-    from lemmacheck.proofs_checks.report import Progress, Report
+    from lemmacheck.proofs_checks.results.report import Progress, Report
 
 
 def add_report_options(parser: argparse.ArgumentParser) -> None:
@@ -30,7 +30,7 @@ def add_report_options(parser: argparse.ArgumentParser) -> None:
 
 def run_and_report(args: argparse.Namespace, run: Callable[[Progress], Report]) -> int:
     """Call `run(progress)`, write its report as the options ask, and return the exit status."""
-    from lemmacheck.proofs_checks.report import ClusterLost, Interrupted
+    from lemmacheck.proofs_checks.results.report import ClusterLost, Interrupted
     from lemmacheck.reports.progress import progress_display
 
     _check_options(args)

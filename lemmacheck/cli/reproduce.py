@@ -12,7 +12,7 @@ from lemmacheck.cli.train import add_device
 from lemmacheck.proofs_checks.figures.figure import PRESETS
 
 if TYPE_CHECKING:
-    from lemmacheck.proofs_checks.report import Report
+    from lemmacheck.proofs_checks.results.report import Report
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -41,7 +41,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from lemmacheck.proofs_checks.figures.runner import estimate_cost, reproduce
-    from lemmacheck.proofs_checks.report import Interrupted
+    from lemmacheck.proofs_checks.results.report import Interrupted
     from lemmacheck.reports.progress import progress_display
 
     options = {"out": args.out, "preset": args.preset, "seed": args.seed, "device": args.device}

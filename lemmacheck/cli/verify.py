@@ -13,7 +13,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from lemmacheck.proofs_checks.verifying import verify
+    from lemmacheck.proofs_checks.deciding.verifying import verify
     from lemmacheck.reports.replays import replay_lines
     from lemmacheck.reports.screen import show
 

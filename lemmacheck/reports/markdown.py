@@ -1,9 +1,9 @@
 """The findings as Markdown, to paste into a review."""
 
-from lemmacheck.proofs_checks.notebook import bullets, code, escape
-from lemmacheck.proofs_checks.report import Report
-from lemmacheck.proofs_checks.result import Result
-from lemmacheck.proofs_checks.wording import (
+from lemmacheck.proofs_checks.results.notebook import bullets, code, escape
+from lemmacheck.proofs_checks.results.report import Report
+from lemmacheck.proofs_checks.results.result import Result
+from lemmacheck.proofs_checks.results.wording import (
     Detail,
     details,
     hypotheses,

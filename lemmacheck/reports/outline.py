@@ -2,9 +2,9 @@
 
 from collections import defaultdict
 
-from lemmacheck.proofs_checks.report import FAULTS, Report, is_wrong, tally
-from lemmacheck.proofs_checks.result import Result
-from lemmacheck.proofs_checks.wording import place_text, verdict_note
+from lemmacheck.proofs_checks.results.report import FAULTS, Report, is_wrong, tally
+from lemmacheck.proofs_checks.results.result import Result
+from lemmacheck.proofs_checks.results.wording import place_text, verdict_note
 
 # What a list of findings leaves out, since the full entry or another section has it.
 NOT_IN_A_FINDING = ("tightness", "standing")

@@ -4,8 +4,8 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from lemmacheck.proofs_checks.report import Progress
-from lemmacheck.proofs_checks.wording import printable
+from lemmacheck.proofs_checks.results.report import Progress
+from lemmacheck.proofs_checks.results.wording import printable
 from lemmacheck.reports.screen import encodable
 
 

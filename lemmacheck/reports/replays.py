@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from lemmacheck.proofs_checks.verifying import Replay
+from lemmacheck.proofs_checks.deciding.verifying import Replay
 from lemmacheck.reports.screen import BLANK, Line
 
 _LABELS = {True: ("replayed", "green"), False: ("REJECTED", "bold red"), None: ("nothing", "dim")}

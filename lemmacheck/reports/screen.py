@@ -4,7 +4,7 @@ import textwrap
 from collections.abc import Iterable
 from typing import NamedTuple, TextIO
 
-from lemmacheck.proofs_checks.wording import printable
+from lemmacheck.proofs_checks.results.wording import printable
 
 _NARROWEST_TEXT = 16
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
-from lemmacheck.proofs_checks.report import FAULTS, UNDECIDED, Report, tally
-from lemmacheck.proofs_checks.result import Result
-from lemmacheck.proofs_checks.wording import (
+from lemmacheck.proofs_checks.results.report import FAULTS, UNDECIDED, Report, tally
+from lemmacheck.proofs_checks.results.result import Result
+from lemmacheck.proofs_checks.results.wording import (
     Detail,
     details,
     hypotheses,

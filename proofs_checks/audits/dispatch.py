@@ -13,7 +13,7 @@ from lemmacheck.proofs_checks.audits.faults import describe_error
 from lemmacheck.proofs_checks.audits.item import NORMAL_WEIGHT, Item
 from lemmacheck.proofs_checks.audits.loading import load_papers
 from lemmacheck.proofs_checks.audits.paper import Paper
-from lemmacheck.proofs_checks.result import Result
+from lemmacheck.proofs_checks.results.result import Result
 from lemmacheck.theory.errors import InputError
 
 # Each kind's runner, imported on first use: a paper of typed claims never loads Hypothesis.

@@ -7,7 +7,7 @@ from typing import Any
 
 from lemmacheck.proofs_checks.audits.item import suggestion
 from lemmacheck.proofs_checks.audits.paper import Paper
-from lemmacheck.proofs_checks.result import Result
+from lemmacheck.proofs_checks.results.result import Result
 from lemmacheck.theory.errors import InputError
 
 # In `trusts` of a statement that is proved through its steps.

@@ -7,7 +7,7 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, Literal, TypedDict, get_args
 
-from lemmacheck.proofs_checks.result import Result, Verdict
+from lemmacheck.proofs_checks.results.result import Result, Verdict
 from lemmacheck.theory.errors import InputError
 
 Case = Mapping[str, Any]

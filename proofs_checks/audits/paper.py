@@ -18,7 +18,7 @@ from lemmacheck.proofs_checks.audits.item import (
     suggestion,
     validate,
 )
-from lemmacheck.proofs_checks.result import Result
+from lemmacheck.proofs_checks.results.result import Result
 from lemmacheck.theory.errors import InputError
 from lemmacheck.theory.exact import rational
 

@@ -16,8 +16,8 @@ from lemmacheck.proofs_checks.audits.runners.typed import read
 from lemmacheck.proofs_checks.audits.standing import Standing
 from lemmacheck.proofs_checks.jobs import Job, JobFailure, run_jobs
 from lemmacheck.proofs_checks.papers import BUNDLED
-from lemmacheck.proofs_checks.report import Progress, Report, keeping_results
-from lemmacheck.proofs_checks.result import Result
+from lemmacheck.proofs_checks.results.report import Progress, Report, keeping_results
+from lemmacheck.proofs_checks.results.result import Result
 from lemmacheck.theory.errors import InputError
 
 AnyPath = str | os.PathLike[str]

@@ -13,7 +13,7 @@ from lemmacheck.proofs_checks.audits.runners.typed import read
 from lemmacheck.proofs_checks.audits.showing import show_case, show_point
 from lemmacheck.proofs_checks.audits.sides import FAULTS, Outcome, Status, judge, show_side, to_ball
 from lemmacheck.proofs_checks.audits.tally import PRECISIONS, comparisons_of
-from lemmacheck.proofs_checks.engine import decide
+from lemmacheck.proofs_checks.deciding.engine import decide
 from lemmacheck.theory.errors import InputError
 from lemmacheck.theory.exact import rational, rational_text
 from lemmacheck.theory.language.plain import parse_expression

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from lemmacheck.proofs_checks.audits.graph import Graph, short
-from lemmacheck.proofs_checks.result import Result
+from lemmacheck.proofs_checks.results.result import Result
 
 FALSE = ("refuted", "undefined")
 HOLDS = ("proved", "tested")

@@ -13,7 +13,7 @@ from lemmacheck.proofs_checks.audits.faults import CASE_NOTE
 from lemmacheck.proofs_checks.audits.item import Case, Check, Item
 from lemmacheck.proofs_checks.audits.showing import count, show, show_case, show_point
 from lemmacheck.proofs_checks.audits.sides import FAULTS, Outcome, Status, judge, to_ball
-from lemmacheck.proofs_checks.result import Result
+from lemmacheck.proofs_checks.results.result import Result
 from lemmacheck.theory.errors import InputError
 
 PRECISIONS = (128, 1024)  # bits; a case whose balls overlap is run again at the next

@@ -14,10 +14,10 @@ from flint import arb, ctx
 from lemmacheck.numerics.balls.values import Budget
 from lemmacheck.proofs_checks.audits.showing import show
 from lemmacheck.proofs_checks.audits.sides import ratio_of, scalar, show_side
-from lemmacheck.proofs_checks.search.probe import Probe
-from lemmacheck.proofs_checks.search.rationals import rounded
-from lemmacheck.proofs_checks.search.region import RationalPoint
-from lemmacheck.proofs_checks.search.sampling import draw, grid
+from lemmacheck.proofs_checks.counterexamples.probe import Probe
+from lemmacheck.proofs_checks.counterexamples.rationals import rounded
+from lemmacheck.proofs_checks.counterexamples.region import RationalPoint
+from lemmacheck.proofs_checks.counterexamples.sampling import draw, grid
 from lemmacheck.theory.language.printing import to_plain
 from lemmacheck.theory.language.tree import Claim
 

@@ -19,8 +19,8 @@ from lemmacheck.proofs_checks.figures.figure import PRESETS, Figure
 from lemmacheck.proofs_checks.figures.sheet import STYLE, Sheet, as_csv, as_png, finding_text
 from lemmacheck.proofs_checks.figures.sweep import run_folder, sweep, unfinished
 from lemmacheck.proofs_checks.jobs import Job, JobFailure, run_jobs
-from lemmacheck.proofs_checks.report import Progress, Report, keeping_results
-from lemmacheck.proofs_checks.result import Result
+from lemmacheck.proofs_checks.results.report import Progress, Report, keeping_results
+from lemmacheck.proofs_checks.results.result import Result
 from lemmacheck.theory.errors import InputError
 from lemmacheck.theory.files import write_atomically
 

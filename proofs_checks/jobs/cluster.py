@@ -12,7 +12,7 @@ from typing import Any
 
 from lemmacheck.proofs_checks.jobs.job import Job, JobFailure, pack
 from lemmacheck.proofs_checks.jobs.worker import WORKERS
-from lemmacheck.proofs_checks.report import ClusterLost
+from lemmacheck.proofs_checks.results.report import ClusterLost
 from lemmacheck.theory.errors import InputError
 
 CONNECT_SECONDS = 10.0

@@ -14,7 +14,7 @@ from lemmacheck.proofs_checks.model_checks import prompts
 from lemmacheck.proofs_checks.model_checks.calling import prediction, predictor
 from lemmacheck.proofs_checks.model_checks.memory import Memory
 from lemmacheck.proofs_checks.model_checks.references import REFERENCES, Reference, Tokens
-from lemmacheck.proofs_checks.result import Result
+from lemmacheck.proofs_checks.results.result import Result
 from lemmacheck.theory.errors import InputError
 from lemmacheck.theory.exact import rational
 

@@ -6,7 +6,7 @@ import json
 import os
 from typing import Any
 
-from lemmacheck.proofs_checks.cache import cache_folder
+from lemmacheck.proofs_checks.deciding.cache import cache_folder
 from lemmacheck.proofs_checks.model_checks.references import Reference, Tokens
 from lemmacheck.theory.errors import InputError
 from lemmacheck.theory.files import write_atomically

@@ -5,11 +5,11 @@ import time
 from dataclasses import dataclass
 from typing import Any
 
+from lemmacheck.proofs_checks.kernel import certificate
+from lemmacheck.proofs_checks.kernel.normal_forms.normaliser import Goal
 from lemmacheck.proofs_checks.provers.moves import candidate
-from lemmacheck.proofs_checks.provers.narration import method_name, narrate
-from lemmacheck.proofs_checks.provers.search import Search
-from lemmacheck.proofs_checks.replay import certificate
-from lemmacheck.proofs_checks.replay.reader import Goal
+from lemmacheck.proofs_checks.provers.narration.proofs import method_name, narrate
+from lemmacheck.proofs_checks.provers.portfolio import Search
 from lemmacheck.theory.language.tree import Claim
 
 LAST_ROUND = 8

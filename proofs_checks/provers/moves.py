@@ -7,12 +7,12 @@ from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
+from lemmacheck.proofs_checks.kernel.errors import Rejected
+from lemmacheck.proofs_checks.kernel.normal_forms.normaliser import Goal, Normaliser
+from lemmacheck.proofs_checks.kernel.rules.logic import Step
+from lemmacheck.proofs_checks.kernel.terms.formulas import from_term
+from lemmacheck.proofs_checks.kernel.terms.quotients import Term
 from lemmacheck.proofs_checks.provers.samples import Samples
-from lemmacheck.proofs_checks.replay.errors import Rejected
-from lemmacheck.proofs_checks.replay.formulas import from_term
-from lemmacheck.proofs_checks.replay.reader import Goal, Reader
-from lemmacheck.proofs_checks.replay.rules import Step
-from lemmacheck.proofs_checks.replay.terms import Term
 
 T = TypeVar("T")
 
@@ -65,9 +65,9 @@ class Task:
         answer: T = self._answers[function, args]
         return answer
 
-    def scratch(self) -> Reader:
-        """A reader for working out candidates. The checker asks for their side conditions later."""
-        return Reader(self.goal.context)
+    def scratch(self) -> Normaliser:
+        """A normaliser for working out candidates. Their side conditions are asked for later."""
+        return Normaliser(self.goal.context)
 
 
 def candidate() -> AbstractContextManager[None, bool]:

@@ -8,10 +8,10 @@ from functools import cached_property
 
 from flint import arb, fmpq
 
+from lemmacheck.proofs_checks.kernel.signs.context import SIGNS, Context
+from lemmacheck.proofs_checks.kernel.terms.enclosures import ROUGH, Balls, closed_binder
+from lemmacheck.proofs_checks.kernel.terms.quotients import Atom, Term
 from lemmacheck.proofs_checks.provers.solving import roots
-from lemmacheck.proofs_checks.replay.context import SIGNS, Context
-from lemmacheck.proofs_checks.replay.enclosures import ROUGH, Balls, closed_binder
-from lemmacheck.proofs_checks.replay.terms import Atom, Term
 
 PRECISION = 192
 WANTED, TRIES, LONGEST_SUM = 30, 180, 40

@@ -5,11 +5,11 @@ from contextlib import suppress
 
 from flint import fmpq
 
-from lemmacheck.proofs_checks.provers.shapes import collect
-from lemmacheck.proofs_checks.replay.context import Context
-from lemmacheck.proofs_checks.replay.errors import Rejected
-from lemmacheck.proofs_checks.replay.reader import Reader
-from lemmacheck.proofs_checks.replay.terms import ONE, PI, ZERO, Atom, Term, of
+from lemmacheck.proofs_checks.kernel.errors import Rejected
+from lemmacheck.proofs_checks.kernel.normal_forms.normaliser import Normaliser
+from lemmacheck.proofs_checks.kernel.signs.context import Context
+from lemmacheck.proofs_checks.kernel.terms.quotients import ONE, PI, ZERO, Atom, Term, of
+from lemmacheck.proofs_checks.provers.methods.shapes import collect
 
 
 def roots(context: Context, term: Term, x: str, depth: int = 4) -> list[Term]:
@@ -44,9 +44,9 @@ def _factor_roots(context: Context, poly: Term, x: str, depth: int) -> Iterator[
 
 
 def _apply(context: Context, head: str, *args: Term) -> Term:
-    reader = Reader(context)
-    value = reader.apply(head, *args)
-    if reader.context.absurd:
+    normaliser = Normaliser(context)
+    value = normaliser.apply(head, *args)
+    if normaliser.context.absurd:
         raise Rejected("no real value")
     return value
 

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from lemmacheck import InputError
 from lemmacheck.proofs_checks import strategies
-from lemmacheck.proofs_checks.search.libraries import no_borrowed_constants
+from lemmacheck.proofs_checks.counterexamples.libraries import no_borrowed_constants
 
 quick = settings(max_examples=30, derandomize=True, database=None, deadline=None)
 

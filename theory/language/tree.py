@@ -13,13 +13,17 @@ What the nodes mean, for every evaluator and prover:
 - An integral is improper: its integrand is defined on the open interval, and it converges at both
   ends. Swapping its limits changes its sign.
 - A point at which an assumption is undefined does not meet that assumption.
+
+A `Claim` is about scalars alone. A `Statement` may also have the heads of SORTED and EVENTS,
+`Over`, `Forall`, `Predicate` and the relation `<~`.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from typing import Any, overload
 
 OPERATORS = {"+": 2, "-": 2, "*": 2, "/": 2, "^": 2, "neg": 1}
 # Each function's number of arguments; None is two or more.
@@ -32,6 +36,35 @@ FUNCTIONS: dict[str, int | None] = {
 }
 BINDERS = ("sum", "prod", "integral")
 RELATIONS = ("<=", "<", ">=", ">", "==", "!=")
+# The heads beyond scalars, each with its arguments. A function or a sequence is a `Variable`.
+SORTED = {
+    "index": "a, t: the entry a[t] of a sequence, or the coordinate of a vector",
+    "call": "f, x, ...: the value of a function or of a map",
+    "grad": "f, x",
+    "dot": "x, y",
+    "outer": "x, y",
+    "norm": "x; or x, p where p is the Number 1, the Constant oo or a term whose sort is Norm",
+    "dual": "N: the dual of a norm",
+    "eye": "d; with no argument, in the unnamed dimension",
+    **dict.fromkeys(["transpose", "trace", "det", "inv", "frobenius"], "A"),
+    **dict.fromkeys(["lambda_min", "lambda_max"], "A"),
+    "E": "X, then the terms that it is conditional on",
+    "Var": "X, then the terms that it is conditional on",
+    "P": "an event, then the terms that it is conditional on",
+    "indicator": "an event",
+    "slice": "Y, low, high: the entries Y[low..high], after a bar or in `independent`",
+    "..": "low, high: the integers between, as the range of an `Over` or a `Forall`",
+    "O": "g: only as the last term of a link's right side",
+}
+# An event is an `Apply`: a relation of two scalars, `in` of a term and a set, or two joined.
+EVENTS = (*RELATIONS, "in", "and", "or")
+OVERS = ("sum", "prod", "integral", "mean", "sup", "inf", "max", "min")
+PREDICATES = {
+    "independent": "terms and slices, which are mutually independent",
+    "known": "X, then the terms and slices of which it is a function: known(X | Y, Z)",
+    "in": "x, S: x is in the set S",
+    "finite_means": "no arguments: every random term has a finite mean, as on a finite space",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,7 +105,22 @@ class Binder:
     high: Expr
 
 
-Expr = Number | Variable | Constant | Apply | Binder
+@dataclass(frozen=True, slots=True)
+class Over:
+    """One of OVERS, written `sup(body, x in S)`. `index` is bound in the body alone.
+
+    The range of a `mean` is a law. Any other is a set, or `low..high` for the last four; a sum or
+    a product over `low..high` is a `Binder`. Each sup, inf, max and min that is written is assumed
+    finite, so its range is not empty.
+    """
+
+    head: str
+    body: Expr
+    index: str
+    range: Expr
+
+
+Expr = Number | Variable | Constant | Apply | Binder | Over
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,6 +128,26 @@ class Relation:
     op: str
     left: Expr
     right: Expr
+
+
+@dataclass(frozen=True, slots=True)
+class Forall:
+    """The body holds for each index in `low..high`, or in a set, or almost all under a law."""
+
+    index: str
+    range: Expr
+    body: Assumption
+
+
+@dataclass(frozen=True, slots=True)
+class Predicate:
+    """One of PREDICATES, with its arguments."""
+
+    head: str
+    args: tuple[Expr, ...]
+
+
+Assumption = Relation | Forall | Predicate
 
 
 @dataclass(frozen=True, slots=True)
@@ -114,54 +182,77 @@ class Claim:
     undeclared: tuple[str, ...] = ()
 
 
-def children(node: Expr | Relation) -> tuple[Expr, ...]:
+def children(node: Expr | Assumption) -> tuple[Any, ...]:
+    """The parts of a node. Where it binds an index, the body comes first."""
     match node:
-        case Apply():
+        case Apply() | Predicate():
             return node.args
         case Binder():
             return (node.body, node.low, node.high)
+        case Over() | Forall():
+            return (node.body, node.range)
         case Relation():
             return (node.left, node.right)
     return ()
 
 
-def walk(node: Expr | Relation) -> Iterator[Expr]:
+def with_children(node: Any, parts: Sequence[Any]) -> Any:
+    """The same kind of node with other parts, in the order of `children`."""
+    match node:
+        case Apply() | Predicate():
+            return type(node)(node.head, tuple(parts))
+        case Binder():
+            return Binder(node.head, parts[0], node.index, parts[1], parts[2])
+        case Over():
+            return Over(node.head, parts[0], node.index, parts[1])
+        case Forall():
+            return Forall(node.index, parts[1], parts[0])
+        case Relation():
+            return Relation(node.op, *parts)
+    return node
+
+
+def walk(node: Expr | Assumption) -> Iterator[Expr]:
     """Every expression inside a node, parents first."""
-    stack = list(reversed(children(node))) if isinstance(node, Relation) else [node]
+    stack = [node]
     while stack:
         top = stack.pop()
-        yield top
+        if not isinstance(top, Relation | Forall | Predicate):
+            yield top
         stack.extend(reversed(children(top)))
 
 
-def free_variables(node: Expr | Relation) -> set[str]:
+def free_variables(node: Expr | Assumption) -> set[str]:
     match node:
         case Variable():
             return {node.name}
-        case Binder():
-            limits = free_variables(node.low) | free_variables(node.high)
-            return limits | (free_variables(node.body) - {node.index})
+        case Binder() | Over() | Forall():
+            body, *limits = map(free_variables, children(node))
+            return (body - {node.index}).union(*limits)
     return set().union(*map(free_variables, children(node)))
 
 
-def substitute(node: Expr, values: Mapping[str, Expr]) -> Expr:
+@overload
+def substitute(node: Expr, values: Mapping[str, Expr]) -> Expr: ...
+@overload
+def substitute(node: Relation, values: Mapping[str, Expr]) -> Relation: ...
+@overload
+def substitute(node: Assumption, values: Mapping[str, Expr]) -> Assumption: ...
+def substitute(node: Any, values: Mapping[str, Expr]) -> Any:
     """Replace free variables, renaming an index that would capture one of the replacements."""
-    match node:
-        case Variable():
-            return values.get(node.name, node)
-        case Apply():
-            return Apply(node.head, tuple(substitute(arg, values) for arg in node.args))
-        case Binder():
-            inside = free_variables(node.body) - {node.index}
-            inner = {name: value for name, value in values.items() if name in inside}
-            taken = inside.union(*map(free_variables, inner.values()))
-            index = node.index
-            while index in taken:
-                index += "_"
-            body = substitute(node.body, {**inner, node.index: Variable(index)})
-            low, high = substitute(node.low, values), substitute(node.high, values)
-            return Binder(node.head, body, index, low, high)
-    return node
+    if isinstance(node, Variable):
+        return values.get(node.name, node)
+    if not isinstance(node, Binder | Over | Forall):
+        return with_children(node, [substitute(part, values) for part in children(node)])
+    inside = free_variables(node.body) - {node.index}
+    inner = {name: value for name, value in values.items() if name in inside}
+    taken = inside.union(*map(free_variables, inner.values()))
+    index = node.index
+    while index in taken:
+        index += "_"
+    body = substitute(node.body, {**inner, node.index: Variable(index)})
+    limits = [substitute(limit, values) for limit in children(node)[1:]]
+    return with_children(replace(node, index=index), [body, *limits])
 
 
 def infinity_sign(node: Expr) -> int:

@@ -2,8 +2,8 @@
 
 from itertools import pairwise
 
-from lemmacheck.proofs_checks.report import FAULTS
-from lemmacheck.proofs_checks.result import Result
+from lemmacheck.proofs_checks.results.report import FAULTS
+from lemmacheck.proofs_checks.results.result import Result
 from lemmacheck.reports.html.layout import Edge, Layout, Place, lay_out
 from lemmacheck.reports.html.markup import SIGNS, Markup, anchor, join, tag
 from lemmacheck.reports.outline import Outline

@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping
 
-from lemmacheck.proofs_checks.notebook import statement_latex
-from lemmacheck.proofs_checks.report import FAULTS, tally
-from lemmacheck.proofs_checks.result import Result
-from lemmacheck.proofs_checks.wording import (
+from lemmacheck.proofs_checks.results.notebook import statement_latex
+from lemmacheck.proofs_checks.results.report import FAULTS, tally
+from lemmacheck.proofs_checks.results.result import Result
+from lemmacheck.proofs_checks.results.wording import (
     FORMULA_LABELS,
     Detail,
     details,

@@ -4,8 +4,8 @@ import html
 from collections.abc import Iterable
 from urllib.parse import quote
 
-from lemmacheck.proofs_checks.result import Verdict
-from lemmacheck.proofs_checks.wording import printable
+from lemmacheck.proofs_checks.results.result import Verdict
+from lemmacheck.proofs_checks.results.wording import printable
 
 # A verdict has a sign as well as a colour, for readers who cannot tell the colours apart.
 SIGNS: dict[Verdict, str] = {

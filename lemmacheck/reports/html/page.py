@@ -5,8 +5,8 @@ import hashlib
 from collections import Counter
 from importlib.resources import files
 
-from lemmacheck.proofs_checks.report import Report
-from lemmacheck.proofs_checks.result import Result, Verdict
+from lemmacheck.proofs_checks.results.report import Report
+from lemmacheck.proofs_checks.results.result import Result, Verdict
 from lemmacheck.reports.html.graph import dependency_graph
 from lemmacheck.reports.html.items import Items
 from lemmacheck.reports.html.markup import SIGNS, Content, Markup, anchor, badge, join, tag

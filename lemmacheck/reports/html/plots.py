@@ -4,9 +4,9 @@ from dataclasses import replace
 from itertools import groupby
 
 from lemmacheck.proofs_checks.jobs import Job, run_jobs
-from lemmacheck.proofs_checks.report import FAULTS
-from lemmacheck.proofs_checks.result import Result
-from lemmacheck.proofs_checks.wording import is_typed, point_text
+from lemmacheck.proofs_checks.results.report import FAULTS
+from lemmacheck.proofs_checks.results.result import Result
+from lemmacheck.proofs_checks.results.wording import is_typed, point_text
 from lemmacheck.reports.html import chart
 from lemmacheck.reports.html.chart import BOTTOM, LEFT, RIGHT, TOP, Point, Scale
 from lemmacheck.reports.html.markup import Content, Markup, tag

@@ -8,7 +8,7 @@ from lemmacheck.proofs_checks.audits.item import AUDIT_CODE, Case, Item
 from lemmacheck.proofs_checks.audits.showing import count, show_point
 from lemmacheck.proofs_checks.audits.sides import FAULTS, Status, judge
 from lemmacheck.proofs_checks.audits.tally import Seen, Tally, comparisons_of
-from lemmacheck.proofs_checks.result import Result
+from lemmacheck.proofs_checks.results.result import Result
 from lemmacheck.theory.errors import InputError
 
 

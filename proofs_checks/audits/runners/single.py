@@ -5,7 +5,7 @@ from lemmacheck.proofs_checks.audits.item import AUDIT_CODE, Item
 from lemmacheck.proofs_checks.audits.showing import first_lines, show_point
 from lemmacheck.proofs_checks.audits.sides import Outcome, Status
 from lemmacheck.proofs_checks.audits.tally import Tally
-from lemmacheck.proofs_checks.result import Result
+from lemmacheck.proofs_checks.results.result import Result
 
 
 def measurement(item: Item, context: Context) -> Result:

@@ -20,8 +20,8 @@ from lemmacheck.proofs_checks.audits.rational_form import doubtful_parts, same_f
 from lemmacheck.proofs_checks.audits.showing import first_lines, show, show_case
 from lemmacheck.proofs_checks.audits.sides import entries, scalar
 from lemmacheck.proofs_checks.audits.tally import comparisons_of, describe
-from lemmacheck.proofs_checks.engine import decide
-from lemmacheck.proofs_checks.result import Result
+from lemmacheck.proofs_checks.deciding.engine import decide
+from lemmacheck.proofs_checks.results.result import Result
 from lemmacheck.theory.errors import InputError
 from lemmacheck.theory.language.claims import read_claim
 from lemmacheck.theory.language.printing import domain_text, to_plain

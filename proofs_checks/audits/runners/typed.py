@@ -2,7 +2,7 @@
 
 from lemmacheck.proofs_checks.audits.context import Context
 from lemmacheck.proofs_checks.audits.item import Item
-from lemmacheck.proofs_checks.result import Result
+from lemmacheck.proofs_checks.results.result import Result
 from lemmacheck.theory.language.claims import read_claim
 from lemmacheck.theory.language.tree import Claim
 
@@ -13,7 +13,7 @@ def read(item: Item) -> Claim:
 
 def claim(item: Item, context: Context) -> Result:
     from lemmacheck.proofs_checks.audits.tightness import tightness
-    from lemmacheck.proofs_checks.engine import decide
+    from lemmacheck.proofs_checks.deciding.engine import decide
 
     tree = read(item)
     result = decide(tree, id=item.id, timeout=item.timeout, seed=context.seed)

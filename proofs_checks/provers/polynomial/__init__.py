@@ -1,1 +1,1 @@
-"""The search for polynomial certificates. Nothing here is trusted: replay/polynomial.py decides."""
+"""The search for polynomial certificates. Nothing here is trusted: the kernel decides."""

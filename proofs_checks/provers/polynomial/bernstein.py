@@ -5,13 +5,18 @@ import math
 
 from flint import fmpq
 
+from lemmacheck.proofs_checks.kernel.polynomials.arithmetic import (
+    Condition,
+    coefficients,
+    substituted,
+    variables,
+)
+from lemmacheck.proofs_checks.kernel.polynomials.positivity import Box, End, bernstein_holds
 from lemmacheck.proofs_checks.provers.polynomial import steps
 from lemmacheck.proofs_checks.provers.polynomial.region import Region, Slope
 from lemmacheck.proofs_checks.provers.polynomial.sampling import is_narrow
 from lemmacheck.proofs_checks.provers.polynomial.search import Search
 from lemmacheck.proofs_checks.provers.polynomial.steps import Node
-from lemmacheck.proofs_checks.replay.algebra import Condition, coefficients, substituted, variables
-from lemmacheck.proofs_checks.replay.positivity import Box, End, bernstein_holds
 
 MAX_SPLITS = 12  # for each variable, on the way to one piece
 

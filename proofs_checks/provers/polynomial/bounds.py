@@ -4,14 +4,14 @@ from collections.abc import Iterator
 
 from flint import fmpq
 
+from lemmacheck.proofs_checks.kernel.polynomials.arithmetic import Condition, sign
+from lemmacheck.proofs_checks.kernel.polynomials.positivity import univariate
 from lemmacheck.proofs_checks.provers.polynomial import steps
 from lemmacheck.proofs_checks.provers.polynomial.region import Region
 from lemmacheck.proofs_checks.provers.polynomial.sampling import Point, is_narrow, real_roots
 from lemmacheck.proofs_checks.provers.polynomial.search import Search
 from lemmacheck.proofs_checks.provers.polynomial.steps import Node
 from lemmacheck.proofs_checks.provers.polynomial.sturm import on_line
-from lemmacheck.proofs_checks.replay.algebra import Condition, sign
-from lemmacheck.proofs_checks.replay.positivity import univariate
 
 GRID = 2**80  # an irrational end of an interval is rounded outwards to a multiple of 1/GRID
 ROUNDS = 3  # of passing bounds along the linear facts

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 from flint import fmpq, fmpq_mpoly
 
+from lemmacheck.proofs_checks.kernel.polynomials.arithmetic import SIGNS, Condition, sign
 from lemmacheck.proofs_checks.provers.polynomial import steps
 from lemmacheck.proofs_checks.provers.polynomial.region import Region
 from lemmacheck.proofs_checks.provers.polynomial.search import Search
 from lemmacheck.proofs_checks.provers.polynomial.steps import Node
-from lemmacheck.proofs_checks.replay.algebra import SIGNS, Condition, sign
 
 
 def restate(search: Search, region: Region, goal: Condition) -> Node | None:

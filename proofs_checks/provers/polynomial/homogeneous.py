@@ -2,11 +2,11 @@
 
 from flint import fmpq_mpoly
 
+from lemmacheck.proofs_checks.kernel.polynomials.arithmetic import Condition, variables
 from lemmacheck.proofs_checks.provers.polynomial import steps
 from lemmacheck.proofs_checks.provers.polynomial.region import Region
 from lemmacheck.proofs_checks.provers.polynomial.search import Search
 from lemmacheck.proofs_checks.provers.polynomial.steps import Node
-from lemmacheck.proofs_checks.replay.algebra import Condition, variables
 
 
 def homogenise(search: Search, region: Region, goal: Condition) -> Node | None:

@@ -6,6 +6,7 @@ negative coefficient in the differences. If it has, the differences are ordered 
 
 import itertools
 
+from lemmacheck.proofs_checks.kernel.polynomials.arithmetic import Condition, negation, variables
 from lemmacheck.proofs_checks.provers.polynomial import steps
 from lemmacheck.proofs_checks.provers.polynomial.bernstein import on_box
 from lemmacheck.proofs_checks.provers.polynomial.region import Region
@@ -13,7 +14,6 @@ from lemmacheck.proofs_checks.provers.polynomial.sampling import is_narrow
 from lemmacheck.proofs_checks.provers.polynomial.search import Method, Search
 from lemmacheck.proofs_checks.provers.polynomial.steps import Node
 from lemmacheck.proofs_checks.provers.polynomial.substitution import substitute
-from lemmacheck.proofs_checks.replay.algebra import Condition, negation, variables
 
 MAX_ROUNDS = 3
 Heaps = dict[int, tuple[int, ...]]  # for each variable, the differences measured from it

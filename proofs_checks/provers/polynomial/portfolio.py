@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from flint import fmpq_mpoly_ctx
 
+from lemmacheck.proofs_checks.kernel.polynomials.arithmetic import Condition
 from lemmacheck.proofs_checks.provers.polynomial import (
     bernstein,
     bounds,
@@ -26,7 +27,6 @@ from lemmacheck.proofs_checks.provers.polynomial.region import Region
 from lemmacheck.proofs_checks.provers.polynomial.search import Level, Search
 from lemmacheck.proofs_checks.provers.polynomial.steps import Node
 from lemmacheck.proofs_checks.provers.polynomial.wording import describe
-from lemmacheck.proofs_checks.replay.algebra import Condition
 
 __all__ = ["describe", "find"]
 
@@ -102,7 +102,7 @@ _recent: deque[Region] = deque(maxlen=32)  # the same facts come with many goals
 def find(
     facts: Sequence[Condition], goal: Condition, *, effort: int, deadline: float
 ) -> Node | None:
-    """A certificate for `replay.polynomial.check`, or None.
+    """A certificate for the kernel's `polynomial` rule, or None.
 
     Effort 0 tries the cheap methods, and effort 1 all that need only flint. Effort 2 adds
     semidefinite programming, and may take until the deadline, a value of `time.monotonic()`.

@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from flint import fmpq, fmpq_mpoly
 
+from lemmacheck.proofs_checks.kernel.polynomials.arithmetic import Condition, negation, variables
 from lemmacheck.proofs_checks.provers.polynomial import steps
 from lemmacheck.proofs_checks.provers.polynomial.region import Region
 from lemmacheck.proofs_checks.provers.polynomial.search import Search
 from lemmacheck.proofs_checks.provers.polynomial.simplex import feasible
 from lemmacheck.proofs_checks.provers.polynomial.steps import Node
-from lemmacheck.proofs_checks.replay.algebra import Condition, negation, variables
 
 MAX_PRODUCTS = 3000
 

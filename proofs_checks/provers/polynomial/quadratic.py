@@ -1,10 +1,15 @@
 """A goal a*x^2 + b*x + c: complete the square, or look at the discriminant."""
 
+from lemmacheck.proofs_checks.kernel.polynomials.arithmetic import (
+    Condition,
+    coefficients,
+    sign,
+    substituted,
+)
 from lemmacheck.proofs_checks.provers.polynomial import steps
 from lemmacheck.proofs_checks.provers.polynomial.region import Region
 from lemmacheck.proofs_checks.provers.polynomial.search import Search
 from lemmacheck.proofs_checks.provers.polynomial.steps import Node
-from lemmacheck.proofs_checks.replay.algebra import Condition, coefficients, sign, substituted
 
 
 def complete_square(search: Search, region: Region, goal: Condition) -> Node | None:

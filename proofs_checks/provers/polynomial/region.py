@@ -6,9 +6,15 @@ from typing import Any, NamedTuple, TypeVar
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
+from lemmacheck.proofs_checks.kernel.polynomials.arithmetic import (
+    SIGNS,
+    Condition,
+    sign,
+    substituted,
+    variables,
+)
+from lemmacheck.proofs_checks.kernel.polynomials.positivity import Box, as_bound, bernstein_holds
 from lemmacheck.proofs_checks.provers.polynomial.sampling import Point, draws
-from lemmacheck.proofs_checks.replay.algebra import SIGNS, Condition, sign, substituted, variables
-from lemmacheck.proofs_checks.replay.positivity import Box, as_bound, bernstein_holds
 
 T = TypeVar("T")
 

@@ -4,12 +4,16 @@ from collections.abc import Iterator
 
 from flint import fmpq_mpoly
 
+from lemmacheck.proofs_checks.kernel.polynomials.arithmetic import (
+    Condition,
+    coefficients,
+    variables,
+)
 from lemmacheck.proofs_checks.provers.polynomial import steps
 from lemmacheck.proofs_checks.provers.polynomial.region import Region
 from lemmacheck.proofs_checks.provers.polynomial.search import Search
 from lemmacheck.proofs_checks.provers.polynomial.steps import Node
 from lemmacheck.proofs_checks.provers.polynomial.substitution import solve
-from lemmacheck.proofs_checks.replay.algebra import Condition, coefficients, variables
 
 
 def raise_to_power(search: Search, region: Region, goal: Condition) -> Node | None:

@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 
 from flint import fmpq_mpoly
 
+from lemmacheck.proofs_checks.kernel.polynomials.arithmetic import Condition, negation, sign
 from lemmacheck.proofs_checks.provers.polynomial import steps
 from lemmacheck.proofs_checks.provers.polynomial.region import Region, holds
 from lemmacheck.proofs_checks.provers.polynomial.sampling import Point
 from lemmacheck.proofs_checks.provers.polynomial.steps import Node
-from lemmacheck.proofs_checks.replay.algebra import Condition, negation, sign
 
 MAX_DEPTH = 40
 Method = Callable[["Search", Region, Condition], Node | None]

@@ -4,8 +4,8 @@ import time
 from collections.abc import Sequence
 from typing import Any
 
+from lemmacheck.proofs_checks.kernel.polynomials.arithmetic import Condition, negation
 from lemmacheck.proofs_checks.provers.polynomial.region import Region
-from lemmacheck.proofs_checks.replay.algebra import Condition, negation
 
 MAX_DEGREE = 200  # z3 ignores its time limit on far higher powers
 

@@ -4,6 +4,7 @@ import itertools
 
 from flint import fmpq, fmpq_mpoly
 
+from lemmacheck.proofs_checks.kernel.polynomials.arithmetic import Condition, sign, variables
 from lemmacheck.proofs_checks.provers.polynomial import steps
 from lemmacheck.proofs_checks.provers.polynomial.products import (
     Product,
@@ -16,7 +17,6 @@ from lemmacheck.proofs_checks.provers.polynomial.region import Region
 from lemmacheck.proofs_checks.provers.polynomial.sampling import is_narrow
 from lemmacheck.proofs_checks.provers.polynomial.search import Search
 from lemmacheck.proofs_checks.provers.polynomial.steps import Node
-from lemmacheck.proofs_checks.replay.algebra import Condition, sign, variables
 
 MAX_BASIS = 150  # monomials in one square, before the useless ones are dropped
 MAX_UNKNOWNS = 2500

@@ -2,12 +2,12 @@
 
 from flint import fmpq
 
+from lemmacheck.proofs_checks.kernel.polynomials.arithmetic import Condition, negation, variables
+from lemmacheck.proofs_checks.kernel.polynomials.positivity import Line
 from lemmacheck.proofs_checks.provers.polynomial.region import Region
 from lemmacheck.proofs_checks.provers.polynomial.sampling import real_roots
 from lemmacheck.proofs_checks.provers.polynomial.search import Hopeless, Search
 from lemmacheck.proofs_checks.provers.polynomial.steps import Node
-from lemmacheck.proofs_checks.replay.algebra import Condition, negation, variables
-from lemmacheck.proofs_checks.replay.positivity import Line
 
 
 def decide(search: Search, region: Region, goal: Condition) -> Node | None:

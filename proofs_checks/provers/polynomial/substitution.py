@@ -2,10 +2,14 @@
 
 from collections.abc import Sequence
 
+from lemmacheck.proofs_checks.kernel.polynomials.arithmetic import (
+    Condition,
+    coefficients,
+    substituted,
+)
 from lemmacheck.proofs_checks.provers.polynomial.region import Region
 from lemmacheck.proofs_checks.provers.polynomial.search import Method, Search
 from lemmacheck.proofs_checks.provers.polynomial.steps import Node
-from lemmacheck.proofs_checks.replay.algebra import Condition, coefficients, substituted
 
 
 def substitute(

@@ -6,13 +6,13 @@ gives s >= 2*t*g/(g + t^2). This reaches sums of three or more roots, which squa
 
 from flint import fmpq, fmpq_mpoly
 
+from lemmacheck.proofs_checks.kernel.polynomials.arithmetic import Condition, coefficients
+from lemmacheck.proofs_checks.kernel.polynomials.positivity import univariate
 from lemmacheck.proofs_checks.provers.polynomial import steps
 from lemmacheck.proofs_checks.provers.polynomial.region import Region
 from lemmacheck.proofs_checks.provers.polynomial.sampling import real_roots
 from lemmacheck.proofs_checks.provers.polynomial.search import Search
 from lemmacheck.proofs_checks.provers.polynomial.steps import Node
-from lemmacheck.proofs_checks.replay.algebra import Condition, coefficients
-from lemmacheck.proofs_checks.replay.positivity import univariate
 
 
 def bound_roots(search: Search, region: Region, goal: Condition) -> Node | None:

@@ -5,8 +5,8 @@ from typing import Any
 
 from flint import fmpq, fmpq_mpoly
 
+from lemmacheck.proofs_checks.kernel.polynomials.arithmetic import Condition, Meter, read_rational
 from lemmacheck.proofs_checks.provers.polynomial.steps import Node
-from lemmacheck.proofs_checks.replay.algebra import Condition, Meter, read_rational
 
 MAX_LENGTH = 160  # a longer identity is summarised
 _PHRASES = {

@@ -10,8 +10,8 @@ import pytest
 from lemmacheck import audit
 from lemmacheck.cli.main import main
 from lemmacheck.proofs_checks.audits import running
-from lemmacheck.proofs_checks.report import Interrupted
-from lemmacheck.proofs_checks.report_reader import parse_report
+from lemmacheck.proofs_checks.results.report import Interrupted
+from lemmacheck.proofs_checks.results.report_reader import parse_report
 
 EXAMPLE = Path(__file__).parents[3] / "examples" / "my_audit.py"
 HEAD = "from lemmacheck.proofs_checks import *\npaper = Paper('p')\n"

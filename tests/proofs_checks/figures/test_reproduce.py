@@ -17,7 +17,7 @@ from lemmacheck.models import read_config
 from lemmacheck.proofs_checks import Figure, Sheet, estimate_cost
 from lemmacheck.proofs_checks.figures import runner
 from lemmacheck.proofs_checks.figures.sweep import run_folder, sweep, unfinished
-from lemmacheck.proofs_checks.report import Report
+from lemmacheck.proofs_checks.results.report import Report
 
 OWN_FIGURE = """
 def draw(sheet):

@@ -16,7 +16,7 @@ import pytest
 
 from lemmacheck import InputError
 from lemmacheck.cli.main import main
-from lemmacheck.proofs_checks import checking
+from lemmacheck.proofs_checks.deciding import checking
 from lemmacheck.proofs_checks.jobs import Job, cluster, run_jobs
 from lemmacheck.reports import progress
 from lemmacheck.theory.exact import rational

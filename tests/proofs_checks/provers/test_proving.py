@@ -8,14 +8,14 @@ from pathlib import Path
 import pytest
 import sympy
 
+from lemmacheck.proofs_checks.kernel.certificate import hypotheses, replay
+from lemmacheck.proofs_checks.kernel.errors import Rejected
+from lemmacheck.proofs_checks.kernel.normal_forms.normaliser import Normaliser
+from lemmacheck.proofs_checks.kernel.terms.formulas import difference
 from lemmacheck.proofs_checks.provers.attempt import prove
-from lemmacheck.proofs_checks.provers.bounds import LEMMAS
-from lemmacheck.proofs_checks.provers.display import relation_text, term_text
+from lemmacheck.proofs_checks.provers.methods.bounds import LEMMAS
+from lemmacheck.proofs_checks.provers.narration.terms import relation_text, term_text
 from lemmacheck.proofs_checks.provers.polynomial import portfolio
-from lemmacheck.proofs_checks.replay.certificate import hypotheses, replay
-from lemmacheck.proofs_checks.replay.errors import Rejected
-from lemmacheck.proofs_checks.replay.formulas import difference
-from lemmacheck.proofs_checks.replay.reader import Reader
 from lemmacheck.theory.language.claims import read_claim
 from lemmacheck.theory.language.symbolic import to_sympy
 
@@ -85,7 +85,7 @@ def test_what_a_proof_prints_has_the_value_of_the_term(seed):
     text = _random_expression(random.Random(seed), 2)
     domains = {"x": "real (0, oo)", "y": "real (0, oo)"}
     claim = read_claim(f"{text} >= 0", domains)
-    term = Reader(hypotheses(claim)).read(difference(claim.links[0]))
+    term = Normaliser(hypotheses(claim)).read(difference(claim.links[0]))
 
     def value(relation):
         link = read_claim(relation, domains).links[0]

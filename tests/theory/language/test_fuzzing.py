@@ -6,7 +6,7 @@ import random
 import re
 from pathlib import Path
 
-from lemmacheck.proofs_checks.checking import read_entries
+from lemmacheck.proofs_checks.deciding.checking import read_entries
 from lemmacheck.theory import InputError
 from lemmacheck.theory.language.claims import read_claim
 from lemmacheck.theory.language.latex import vocabulary

@@ -1,0 +1,1 @@
+"""From a statement to its verdict, and from a report back to its evidence."""

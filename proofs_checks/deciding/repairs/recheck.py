@@ -1,0 +1,121 @@
+"""What a repair asserts, and its replay from a report, with no search."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from lemmacheck.proofs_checks.kernel.certificate import replay
+from lemmacheck.proofs_checks.kernel.errors import Rejected, require
+from lemmacheck.proofs_checks.kernel.witness import check_witness
+from lemmacheck.proofs_checks.results.result import Result
+from lemmacheck.theory.errors import InputError
+from lemmacheck.theory.language.claims import read_claim
+from lemmacheck.theory.language.domains import read_domain
+from lemmacheck.theory.language.plain import parse_expression
+from lemmacheck.theory.language.printing import claim_fields
+from lemmacheck.theory.language.tree import Claim, Relation, free_variables, substitute
+
+
+def restricted(claim: Claim, name: str, domain: str) -> Claim:
+    """The claim with another domain for one variable."""
+    narrower, ends = read_domain(name, domain, claim.domains)
+    return replace(
+        claim, domains={**claim.domains, name: narrower}, assumptions=(*claim.assumptions, *ends)
+    )
+
+
+def with_constant(claim: Claim, name: str, value: str) -> Claim:
+    """The claim with a value in place of one variable."""
+    constant = parse_expression(value)
+    require(not free_variables(constant), f"{value} is not a constant")
+
+    def put(relation: Relation) -> Relation:
+        sides = (substitute(side, {name: constant}) for side in (relation.left, relation.right))
+        return Relation(relation.op, *sides)
+
+    return Claim(
+        tuple(map(put, claim.links)),
+        {other: domain for other, domain in claim.domains.items() if other != name},
+        tuple(map(put, claim.assumptions)),
+        tuple(other for other in claim.undeclared if other != name),
+    )
+
+
+def at_best(claim: Claim, best: Mapping[str, Any]) -> Claim:
+    """The claim with its constant at the sharpest value found, or as it is if there is none."""
+    if best["direction"] is None:
+        return claim
+    return with_constant(claim, best["name"], best["holds_at"] or best["unrefuted_at"])
+
+
+def written(claim: Claim) -> dict[str, Any]:
+    """A claim's statement, domains and assumptions, as a report keeps them."""
+    fields = claim_fields(claim)
+    return {key: fields[key] for key in ("statement", "vars", "assume")}
+
+
+def range_text(claim: Claim, stretch: Mapping[str, Any]) -> str:
+    kind, _, interval = stretch["domain"].partition(" ")
+    text = f"{'integer ' * (kind == 'int')}{stretch['variable']} in {interval}"
+    return text + ", under the assumptions" * bool(claim.assumptions) + _trusting(stretch)
+
+
+def best_text(best: Mapping[str, Any]) -> str:
+    name, parts = best["name"], []
+    if best["holds_at"] is not None:
+        parts.append(f"proved at {name} = {best['holds_at']}{_trusting(best)}")
+    elif best["unrefuted_at"] is not None:
+        parts.append(f"tested but not proved at {name} = {best['unrefuted_at']}")
+    if best["fails_at"] is not None:
+        where = ", ".join(f"{variable} = {value}" for variable, value in best["witness"].items())
+        fault = "false" if best["fault"] == "refuted" else "undefined"
+        parts.append(f"{fault} at {name} = {best['fails_at']}" + f" ({where})" * bool(where))
+    if best["direction"] is None:
+        return "; ".join([f"no sharpest value of {name} was found", *parts])
+    return f"{best['direction']} {name}: " + "; ".join(parts)
+
+
+def _trusting(proved: Mapping[str, Any]) -> str:
+    return f" (trusting {', '.join(proved['trusts'])})" if proved["trusts"] else ""
+
+
+def check_repairs(claim: Claim, result: Result) -> list[str]:
+    """Replay a result's `holds_on`, `best` and `worst`, and return what they take on trust.
+
+    Raises Rejected if any of them does not follow.
+    """
+    trusts = []
+    try:
+        for stretch in result.holds_on:
+            trusts += _replay(restricted(claim, stretch["variable"], stretch["domain"]), stretch)
+            require(stretch["text"] == range_text(claim, stretch), "a range is misstated")
+        if result.best is not None:
+            trusts += _check_best(claim, result.best)
+        if result.worst is not None:
+            values = check_witness(claim, result.worst["witness"], "refuted").values
+            require(values == result.worst["values"], "the worst violation is misstated")
+    except (AttributeError, InputError, LookupError, TypeError) as error:
+        raise Rejected("a repair is malformed") from error
+    return sorted(set(trusts))
+
+
+def _replay(claim: Claim, proved: Mapping[str, Any]) -> list[str]:
+    trusts = replay(claim, proved["certificate"])
+    require(trusts == sorted(proved["trusts"]), "a repair does not name what it trusts")
+    return trusts
+
+
+def _check_best(decided: Claim, best: Mapping[str, Any]) -> list[str]:
+    name, typed = best["name"], best["claim"]
+    claim = read_claim(typed["statement"], typed["vars"], typed["assume"])
+    require(name in claim.domains, "the best constant is not in the claim")
+    require(written(at_best(claim, best)) == written(decided), "the constant is another claim's")
+    require(best["text"] == best_text(best), "the best constant is misstated")
+    require(
+        best["closed_form"] in (None, best["holds_at"]), "the closed form is not the one proved"
+    )
+    if best["fails_at"] is not None:
+        check_witness(with_constant(claim, name, best["fails_at"]), best["witness"], best["fault"])
+    if best["holds_at"] is None:
+        return []
+    return _replay(with_constant(claim, name, best["holds_at"]), best)

@@ -1,0 +1,1 @@
+"""Certificates that polynomial facts imply a polynomial goal."""

@@ -1,0 +1,1 @@
+"""Facts, and the signs and ranges that are evident from them."""

@@ -1,0 +1,1 @@
+"""Terms, their JSON form and their values in ball arithmetic."""

@@ -1,0 +1,60 @@
+"""Goals that follow from the facts by algebra alone, with each atom as an unknown."""
+
+import math
+import time
+from collections.abc import Iterator
+
+from lemmacheck.proofs_checks.kernel.rules.logic import fingerprint, polynomial_problem
+from lemmacheck.proofs_checks.kernel.terms.quotients import Term
+from lemmacheck.proofs_checks.provers.methods.shapes import HARD, complexity, transcendental
+from lemmacheck.proofs_checks.provers.moves import Move, Task, step
+from lemmacheck.proofs_checks.provers.polynomial import portfolio, solver
+
+SECONDS_FOR_ATOMS = 0.1  # where other methods are likelier to help
+
+
+def _using(task: Task) -> list[int]:
+    names, facts = set(task.samples.names), task.goal.context.facts
+    return [index for index, fact in enumerate(facts) if fact.term.free <= names]
+
+
+def _promising(task: Task) -> bool:
+    """Whether the facts say something of every atom of the goal that is not algebraic."""
+    told = {atom for fact in task.samples.facts for atom in fact.term.inner_atoms}
+    term = task.goal.term
+    return _is_algebraic(term) or all(atom in told for atom in transcendental(term))
+
+
+def _is_algebraic(term: Term) -> bool:
+    return complexity(term) < HARD
+
+
+def _certify(task: Task, effort: int, deadline: float) -> Iterator[Move]:
+    using = _using(task)
+    facts, goal, _ = polynomial_problem(task.goal, using)
+    found = portfolio.find(facts, goal, effort=effort, deadline=min(deadline, task.deadline))
+    if found is not None:
+        yield Move({**step("polynomial", using=using), "certificate": found})
+
+
+def at_a_glance(task: Task) -> Iterator[Move]:
+    yield from _certify(task, 0, task.deadline)
+
+
+def with_care(task: Task) -> Iterator[Move]:
+    if _promising(task):
+        seconds = math.inf if _is_algebraic(task.goal.term) else SECONDS_FOR_ATOMS
+        yield from _certify(task, 1, time.monotonic() + seconds)
+
+
+def by_squares(task: Task) -> Iterator[Move]:
+    facts_are_plain = all(_is_algebraic(fact.term) for fact in task.samples.facts)
+    if facts_are_plain and not transcendental(task.goal.term) and not task.goal.term.has_binder:
+        yield from _certify(task, 2, task.deadline)
+
+
+def by_solver(task: Task) -> Iterator[Move]:
+    if _promising(task):
+        facts, goal, _ = polynomial_problem(task.goal, _using(task))
+        if solver.ask(facts, goal, task.deadline):
+            yield Move(step("solver", goal=fingerprint(task.goal)))

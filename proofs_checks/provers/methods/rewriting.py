@@ -1,0 +1,101 @@
+"""Putting equals for equals: equations among the facts, changes of variable, sums of angles."""
+
+import itertools
+from collections.abc import Iterator
+
+from flint import fmpq
+
+from lemmacheck.proofs_checks.kernel.normal_forms.normaliser import Normaliser
+from lemmacheck.proofs_checks.kernel.signs.context import Context
+from lemmacheck.proofs_checks.kernel.terms.quotients import Atom, Term, number, of, variable
+from lemmacheck.proofs_checks.provers.methods.shapes import transcendental
+from lemmacheck.proofs_checks.provers.moves import Move, Task, candidate, step
+from lemmacheck.proofs_checks.provers.solving import roots
+
+
+def _equations(task: Task) -> Iterator[Term]:
+    context = task.goal.context
+    for term, relation in task.samples.facts:
+        if relation == "==" or (relation == ">=" and context.shows(term, "==")):
+            yield term
+    for x in sorted(task.goal.term.free):
+        span = context.range(variable(x))
+        if span.low == span.high:
+            yield variable(x) - number(span.low.value)
+
+
+def _is_sibling(atom: Atom, other: Atom) -> bool:
+    """Two sums over one range are better compared term by term."""
+    return atom != other and atom.head == other.head == "sum" and atom.args[1:] == other.args[1:]
+
+
+def by_equations(task: Task) -> Iterator[Move]:
+    """Solves an equation for its most complicated atom, and removes that atom from the goal."""
+    goal = task.goal
+    for equation in _equations(task):
+        atoms = sorted(equation.atoms, key=lambda atom: -len(atom.key))
+        for atom in atoms if atoms[0].head == "var" else atoms[:1]:
+            if any(_is_sibling(atom, other) for other in goal.term.atoms):
+                break
+            line = equation.linear_in(atom)
+            used = (
+                atom.name in goal.term.free if atom.head == "var" else atom in goal.term.inner_atoms
+            )
+            if used and line and 0 not in task.samples.signs(line[0]):
+                yield Move(step("rewrite", atom=of(atom), as_=-line[1] / line[0]))
+                break
+        else:
+            for x in sorted(equation.free & goal.term.free):
+                for root in roots(goal.context, equation, x):
+                    if goal.context.is_integer(root) or x not in goal.context.integers:
+                        yield Move(step("rewrite", atom=variable(x), as_=root))
+
+
+def change_variable(task: Task) -> Iterator[Move]:
+    """Names a ratio, a difference or an argument, if the goal then has fewer variables."""
+    goal = task.goal
+    real = sorted(goal.term.free - goal.context.integers)
+    if len(goal.term.free) < 2 or not transcendental(goal.term):
+        return
+    pairs = list(itertools.combinations(map(variable, real), 2))
+    values = [atom.args[0] for atom in transcendental(goal.term) if len(atom.args[0].free) > 1]
+    values += [a / b for a, b in pairs] + [a - b for a, b in pairs] + [a * b for a, b in pairs]
+    name = goal.context.fresh(integer=False)
+    for value in dict.fromkeys(values):
+        if not value.free <= goal.context.variables:
+            continue
+        context = goal.context.declare(name, False).assume(variable(name) - value, "==")
+        for x in (x for x in real if x in value.free):
+            for root in roots(context, value - variable(name), x)[:1]:
+                with candidate():
+                    if len(_after(context, goal.term, x, root, goal.relation).free) < len(
+                        goal.term.free
+                    ):
+                        rewrite = Move(step("rewrite", atom=variable(x), as_=root))
+                        yield Move(step("define", name=name, as_=value), then=rewrite)
+                        return
+
+
+def _after(context: Context, term: Term, x: str, value: Term, relation: str) -> Term:
+    normaliser = Normaliser(context, {Atom("var", name=x): value})
+    changed = normaliser.read(term)
+    return normaliser.context.simplify(changed, relation).term
+
+
+def expand_angles(task: Task) -> Iterator[Move]:
+    """Writes the sine and cosine of a sum, or of a multiple, by those of the parts."""
+    goal = task.goal
+    angles = list(
+        dict.fromkeys(a.args[0] for a in goal.term.inner_atoms if a.head in ("sin", "cos"))
+    )
+    for angle in sorted(angles, key=lambda angle: -len(angle.key)) if len(angles) > 1 else ():
+        ratios = [(angle / other).value for other in angles if other != angle]
+        if len(angle.num) > 1 and not any(ratios):
+            coefficient, monomial = next(angle.monomials())
+            part = monomial * coefficient / angle.denominator
+        elif multiples := [ratio for ratio in ratios if ratio and 1 < ratio <= 8 and ratio.q <= 4]:
+            part = angle * fmpq(1, multiples[0].p)
+        else:
+            continue
+        yield Move(step("angle-sum", a=part, b=angle - part), cost=int(goal.relation != "=="))
+        return

@@ -1,0 +1,1 @@
+"""Proofs and terms, worded for a reader."""

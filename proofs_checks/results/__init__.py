@@ -1,0 +1,1 @@
+"""Results and reports: their fields, their reader and their wording."""
