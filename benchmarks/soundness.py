@@ -17,8 +17,7 @@ from random_claims import random_case
 
 from lemmacheck.numerics.balls.values import Budget
 from lemmacheck.proofs_checks.counterexamples.hunt import Hunt
-from lemmacheck.proofs_checks.kernel.errors import Rejected
-from lemmacheck.proofs_checks.kernel.witness import examine, read_witness
+from lemmacheck.proofs_checks.kernel import Rejected, examine, read_witness
 from lemmacheck.proofs_checks.provers.attempt import prove
 from lemmacheck.theory.language.claims import read_claim
 

@@ -9,7 +9,7 @@ from flint import fmpq
 
 from lemmacheck.numerics.balls.values import to_fmpq
 from lemmacheck.proofs_checks.counterexamples.solving import ONE, ZERO, apply, difference, solve
-from lemmacheck.proofs_checks.kernel.witness import bounds
+from lemmacheck.proofs_checks.kernel import bounds
 from lemmacheck.theory.language.tree import (
     Apply,
     Claim,

@@ -29,9 +29,14 @@ from lemmacheck.proofs_checks.counterexamples.constants import closed
 from lemmacheck.proofs_checks.counterexamples.derived import definedness, reductions
 from lemmacheck.proofs_checks.counterexamples.probe import Found, Probe, Stop
 from lemmacheck.proofs_checks.counterexamples.simplest import simplest, worst
-from lemmacheck.proofs_checks.kernel.errors import Rejected
-from lemmacheck.proofs_checks.kernel.signs.context import NEGATION
-from lemmacheck.proofs_checks.kernel.witness import Evidence, examine, is_admissible, read_witness
+from lemmacheck.proofs_checks.kernel import (
+    NEGATION,
+    Evidence,
+    Rejected,
+    examine,
+    is_admissible,
+    read_witness,
+)
 from lemmacheck.theory.language.tree import Claim, Expr, Number, Relation
 
 SIMPLIFYING_WORK, CLIMBING_WORK = 300_000, 15_000

@@ -16,8 +16,7 @@ from lemmacheck.numerics.balls.evaluate import compile_expression
 from lemmacheck.numerics.balls.points import Coordinate
 from lemmacheck.numerics.balls.values import Budget, Undecided, Undefined, Value, holds, sign
 from lemmacheck.proofs_checks.counterexamples.region import Boundary, RationalPoint, Region
-from lemmacheck.proofs_checks.kernel.errors import Rejected
-from lemmacheck.proofs_checks.kernel.witness import examine
+from lemmacheck.proofs_checks.kernel import Rejected, examine
 from lemmacheck.theory.language.tree import Binder, Claim, walk
 
 State: TypeAlias = Literal["outside", "unknown", "holds", "tie", "refuted", "undefined"]

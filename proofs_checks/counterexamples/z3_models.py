@@ -15,7 +15,7 @@ from lemmacheck.numerics.balls.roots import Root, real_roots
 from lemmacheck.numerics.balls.values import to_fmpq
 from lemmacheck.proofs_checks.counterexamples.constants import closed, with_radicals
 from lemmacheck.proofs_checks.counterexamples.probe import Probe
-from lemmacheck.proofs_checks.kernel.witness import bounds
+from lemmacheck.proofs_checks.kernel import bounds
 from lemmacheck.theory.exact import rational, rational_text
 from lemmacheck.theory.language.tree import Apply, Claim, Expr, Number, Relation, Variable, walk
 

@@ -5,9 +5,7 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from lemmacheck.proofs_checks.deciding.repairs.recheck import check_repairs
-from lemmacheck.proofs_checks.kernel.certificate import replay
-from lemmacheck.proofs_checks.kernel.errors import Rejected, require
-from lemmacheck.proofs_checks.kernel.witness import check_witness
+from lemmacheck.proofs_checks.kernel import Rejected, check_witness, replay, require
 from lemmacheck.proofs_checks.results.report import Report
 from lemmacheck.proofs_checks.results.report_reader import read_report
 from lemmacheck.proofs_checks.results.result import Result, Verdict

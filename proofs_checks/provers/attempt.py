@@ -5,8 +5,14 @@ import time
 from dataclasses import dataclass
 from typing import Any
 
-from lemmacheck.proofs_checks.kernel import certificate
-from lemmacheck.proofs_checks.kernel.normal_forms.normaliser import Goal
+from lemmacheck.proofs_checks.kernel import (
+    VERSION,
+    Goal,
+    claim_goals,
+    contradiction_goals,
+    hypotheses,
+    replay,
+)
 from lemmacheck.proofs_checks.provers.moves import candidate
 from lemmacheck.proofs_checks.provers.narration.proofs import method_name, narrate
 from lemmacheck.proofs_checks.provers.portfolio import Search
@@ -30,7 +36,7 @@ class Attempt:
         self.claim, self.vacuous, self.search = claim, vacuous, Search()
         self.goals: list[Goal] | None = None
         with candidate():
-            goals = certificate.contradiction_goals if vacuous else certificate.claim_goals
+            goals = contradiction_goals if vacuous else claim_goals
             self.goals = goals(claim)
 
     @property
@@ -41,11 +47,11 @@ class Attempt:
         nodes = None if self.goals is None else self.search.run(self.goals, level, deadline)
         if nodes is None:
             return None
-        found = {"format": certificate.VERSION, "proofs": [node.certificate() for node in nodes]}
+        found = {"format": VERSION, "proofs": [node.certificate() for node in nodes]}
         stored = json.loads(json.dumps(found))
         with candidate():  # what the checker does not replay is no proof
-            trusts = certificate.replay(self.claim, stored, vacuous=self.vacuous)
-            known = set(certificate.hypotheses(self.claim).facts)
+            trusts = replay(self.claim, stored, vacuous=self.vacuous)
+            known = set(hypotheses(self.claim).facts)
             return Proof(method_name(nodes), narrate(nodes, known), trusts, stored)
         return None
 

@@ -7,11 +7,7 @@ from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-from lemmacheck.proofs_checks.kernel.errors import Rejected
-from lemmacheck.proofs_checks.kernel.normal_forms.normaliser import Goal, Normaliser
-from lemmacheck.proofs_checks.kernel.rules.logic import Step
-from lemmacheck.proofs_checks.kernel.terms.formulas import from_term
-from lemmacheck.proofs_checks.kernel.terms.quotients import Term
+from lemmacheck.proofs_checks.kernel import Goal, Normaliser, Rejected, Step, Term, from_term
 from lemmacheck.proofs_checks.provers.samples import Samples
 
 T = TypeVar("T")

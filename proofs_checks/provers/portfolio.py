@@ -13,10 +13,7 @@ from dataclasses import dataclass, field, replace
 
 from flint import ctx
 
-from lemmacheck.proofs_checks.kernel.certificate import apply
-from lemmacheck.proofs_checks.kernel.errors import Rejected
-from lemmacheck.proofs_checks.kernel.normal_forms.normaliser import CONVERGES, Goal
-from lemmacheck.proofs_checks.kernel.rules.logic import Step
+from lemmacheck.proofs_checks.kernel import CONVERGES, Goal, Rejected, Step, apply
 from lemmacheck.proofs_checks.provers.methods import (
     algebraic,
     bisection,

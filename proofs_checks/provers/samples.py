@@ -8,9 +8,7 @@ from functools import cached_property
 
 from flint import arb, fmpq
 
-from lemmacheck.proofs_checks.kernel.signs.context import SIGNS, Context
-from lemmacheck.proofs_checks.kernel.terms.enclosures import ROUGH, Balls, closed_binder
-from lemmacheck.proofs_checks.kernel.terms.quotients import Atom, Term
+from lemmacheck.proofs_checks.kernel import ROUGH, SIGNS, Atom, Balls, Context, Term, closed_binder
 from lemmacheck.proofs_checks.provers.solving import roots
 
 PRECISION = 192

@@ -5,10 +5,17 @@ from contextlib import suppress
 
 from flint import fmpq
 
-from lemmacheck.proofs_checks.kernel.errors import Rejected
-from lemmacheck.proofs_checks.kernel.normal_forms.normaliser import Normaliser
-from lemmacheck.proofs_checks.kernel.signs.context import Context
-from lemmacheck.proofs_checks.kernel.terms.quotients import ONE, PI, ZERO, Atom, Term, of
+from lemmacheck.proofs_checks.kernel import (
+    ONE,
+    PI,
+    ZERO,
+    Atom,
+    Context,
+    Normaliser,
+    Rejected,
+    Term,
+    of,
+)
 from lemmacheck.proofs_checks.provers.methods.shapes import collect
 
 

@@ -14,8 +14,7 @@ from lemmacheck.numerics.balls.evaluate import at_rising_precision, compile_expr
 from lemmacheck.numerics.balls.points import Coordinate
 from lemmacheck.numerics.balls.roots import Root
 from lemmacheck.numerics.balls.values import Budget, NoValue, Undecided, Value, holds, to_fmpq
-from lemmacheck.proofs_checks.kernel.errors import Rejected
-from lemmacheck.proofs_checks.kernel.witness import read_witness
+from lemmacheck.proofs_checks.kernel import Rejected, read_witness
 from lemmacheck.proofs_checks.results.result import Result
 from lemmacheck.reports.html.chart import LARGEST
 from lemmacheck.theory.errors import InputError

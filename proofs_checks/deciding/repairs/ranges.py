@@ -21,7 +21,7 @@ from lemmacheck.proofs_checks.counterexamples.rationals import (
 )
 from lemmacheck.proofs_checks.deciding.repairs.proving import proof_fields
 from lemmacheck.proofs_checks.deciding.repairs.recheck import range_text, restricted
-from lemmacheck.proofs_checks.kernel.witness import read_witness
+from lemmacheck.proofs_checks.kernel import read_witness
 from lemmacheck.proofs_checks.results.result import Result
 from lemmacheck.theory.language.tree import Claim
 

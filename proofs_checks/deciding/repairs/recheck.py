@@ -4,9 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from lemmacheck.proofs_checks.kernel.certificate import replay
-from lemmacheck.proofs_checks.kernel.errors import Rejected, require
-from lemmacheck.proofs_checks.kernel.witness import check_witness
+from lemmacheck.proofs_checks.kernel import Rejected, check_witness, replay, require
 from lemmacheck.proofs_checks.results.result import Result
 from lemmacheck.theory.errors import InputError
 from lemmacheck.theory.language.claims import read_claim

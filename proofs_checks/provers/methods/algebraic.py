@@ -4,8 +4,7 @@ import math
 import time
 from collections.abc import Iterator
 
-from lemmacheck.proofs_checks.kernel.rules.logic import fingerprint, polynomial_problem
-from lemmacheck.proofs_checks.kernel.terms.quotients import Term
+from lemmacheck.proofs_checks.kernel import Term, fingerprint, polynomial_problem
 from lemmacheck.proofs_checks.provers.methods.shapes import HARD, complexity, transcendental
 from lemmacheck.proofs_checks.provers.moves import Move, Task, step
 from lemmacheck.proofs_checks.provers.polynomial import portfolio, solver

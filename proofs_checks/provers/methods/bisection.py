@@ -11,9 +11,16 @@ from collections.abc import Iterator
 from flint import arb, fmpq
 
 from lemmacheck.numerics.balls.values import to_fmpq, to_fraction
-from lemmacheck.proofs_checks.kernel.rules.analysis import Box, Enclosure, halves
-from lemmacheck.proofs_checks.kernel.signs.intervals import Interval
-from lemmacheck.proofs_checks.kernel.terms.quotients import BINDERS, Term, number, variable
+from lemmacheck.proofs_checks.kernel import (
+    BINDERS,
+    Box,
+    Enclosure,
+    Interval,
+    Term,
+    halves,
+    number,
+    variable,
+)
 from lemmacheck.proofs_checks.provers.methods.derivatives import ends, guesses, slopes
 from lemmacheck.proofs_checks.provers.methods.shapes import transcendental
 from lemmacheck.proofs_checks.provers.methods.splitting import cases

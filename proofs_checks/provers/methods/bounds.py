@@ -9,10 +9,19 @@ from functools import cache
 
 from flint import fmpq
 
-from lemmacheck.proofs_checks.kernel.normal_forms.normaliser import Normaliser
-from lemmacheck.proofs_checks.kernel.rules.table import stirling_remainder, table_difference
-from lemmacheck.proofs_checks.kernel.terms.formulas import Formula, from_tree
-from lemmacheck.proofs_checks.kernel.terms.quotients import BINDERS, ONE, ZERO, Atom, Term, variable
+from lemmacheck.proofs_checks.kernel import (
+    BINDERS,
+    ONE,
+    ZERO,
+    Atom,
+    Formula,
+    Normaliser,
+    Term,
+    from_tree,
+    stirling_remainder,
+    table_difference,
+    variable,
+)
 from lemmacheck.proofs_checks.provers.methods.integers import is_stepping
 from lemmacheck.proofs_checks.provers.methods.shapes import collect, transcendental
 from lemmacheck.proofs_checks.provers.moves import Move, Task, candidate, step

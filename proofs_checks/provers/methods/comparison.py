@@ -4,10 +4,15 @@ from collections.abc import Iterator
 
 from flint import fmpq
 
-from lemmacheck.proofs_checks.kernel.normal_forms.calculus import derivative
-from lemmacheck.proofs_checks.kernel.normal_forms.normaliser import Normaliser
-from lemmacheck.proofs_checks.kernel.rules.binders import binders_in
-from lemmacheck.proofs_checks.kernel.terms.quotients import INFINITY, ZERO, Term, variable
+from lemmacheck.proofs_checks.kernel import (
+    INFINITY,
+    ZERO,
+    Normaliser,
+    Term,
+    binders_in,
+    derivative,
+    variable,
+)
 from lemmacheck.proofs_checks.provers.methods.gathering import Gathered, gathered, known_binders
 from lemmacheck.proofs_checks.provers.methods.primitives import antiderivative
 from lemmacheck.proofs_checks.provers.methods.shapes import part_with

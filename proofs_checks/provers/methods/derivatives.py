@@ -11,13 +11,14 @@ from dataclasses import dataclass
 
 from flint import fmpq
 
-from lemmacheck.proofs_checks.kernel.normal_forms.calculus import derivative, is_continuous
-from lemmacheck.proofs_checks.kernel.normal_forms.normaliser import Goal
-from lemmacheck.proofs_checks.kernel.terms.quotients import (
+from lemmacheck.proofs_checks.kernel import (
     INFINITY,
     ONE,
     ZERO,
+    Goal,
     Term,
+    derivative,
+    is_continuous,
     number,
     variable,
 )

@@ -2,9 +2,7 @@
 
 from dataclasses import dataclass
 
-from lemmacheck.proofs_checks.kernel.normal_forms.normaliser import Normaliser
-from lemmacheck.proofs_checks.kernel.rules.binders import binders_in, gather, opened
-from lemmacheck.proofs_checks.kernel.terms.quotients import Atom, Term
+from lemmacheck.proofs_checks.kernel import Atom, Normaliser, Term, binders_in, gather, opened
 from lemmacheck.proofs_checks.provers.moves import Move, Task, step
 
 

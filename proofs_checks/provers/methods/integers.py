@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from lemmacheck.proofs_checks.kernel.terms.quotients import INFINITY, PI, Term, number, variable
+from lemmacheck.proofs_checks.kernel import INFINITY, PI, Term, number, variable
 from lemmacheck.proofs_checks.provers.methods.derivatives import ends
 from lemmacheck.proofs_checks.provers.methods.splitting import cases
 from lemmacheck.proofs_checks.provers.moves import Move, Task, step

@@ -4,9 +4,15 @@ import itertools
 from collections.abc import Iterator
 
 from lemmacheck.numerics.balls.values import to_fmpq
-from lemmacheck.proofs_checks.kernel.normal_forms.calculus import derivative
-from lemmacheck.proofs_checks.kernel.rules.binders import binders_in
-from lemmacheck.proofs_checks.kernel.terms.quotients import INFINITY, ONE, ZERO, Term, variable
+from lemmacheck.proofs_checks.kernel import (
+    INFINITY,
+    ONE,
+    ZERO,
+    Term,
+    binders_in,
+    derivative,
+    variable,
+)
 from lemmacheck.proofs_checks.provers.methods.gathering import Gathered, gathered
 from lemmacheck.proofs_checks.provers.methods.primitives import antiderivative
 from lemmacheck.proofs_checks.provers.methods.splitting import kinks

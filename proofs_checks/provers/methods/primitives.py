@@ -6,14 +6,14 @@ from fractions import Fraction
 
 from flint import fmpq
 
-from lemmacheck.proofs_checks.kernel.normal_forms.calculus import derivative
-from lemmacheck.proofs_checks.kernel.normal_forms.normaliser import Normaliser
-from lemmacheck.proofs_checks.kernel.signs.context import Context
-from lemmacheck.proofs_checks.kernel.terms.quotients import (
+from lemmacheck.proofs_checks.kernel import (
     ONE,
     ZERO,
     Atom,
+    Context,
+    Normaliser,
     Term,
+    derivative,
     of,
     product,
     variable,

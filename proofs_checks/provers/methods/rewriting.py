@@ -5,9 +5,7 @@ from collections.abc import Iterator
 
 from flint import fmpq
 
-from lemmacheck.proofs_checks.kernel.normal_forms.normaliser import Normaliser
-from lemmacheck.proofs_checks.kernel.signs.context import Context
-from lemmacheck.proofs_checks.kernel.terms.quotients import Atom, Term, number, of, variable
+from lemmacheck.proofs_checks.kernel import Atom, Context, Normaliser, Term, number, of, variable
 from lemmacheck.proofs_checks.provers.methods.shapes import transcendental
 from lemmacheck.proofs_checks.provers.moves import Move, Task, candidate, step
 from lemmacheck.proofs_checks.provers.solving import roots

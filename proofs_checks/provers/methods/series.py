@@ -3,15 +3,16 @@
 import itertools
 from collections.abc import Iterator
 
-from lemmacheck.proofs_checks.kernel.rules.binders import gather, opened
-from lemmacheck.proofs_checks.kernel.rules.logic import Step
-from lemmacheck.proofs_checks.kernel.terms.quotients import (
+from lemmacheck.proofs_checks.kernel import (
     INFINITY,
     ONE,
     ZERO,
     Atom,
+    Step,
     Term,
+    gather,
     of,
+    opened,
     product,
     variable,
 )

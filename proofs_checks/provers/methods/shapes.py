@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from lemmacheck.proofs_checks.kernel.terms.quotients import Atom, Term, make, product
+from lemmacheck.proofs_checks.kernel import Atom, Term, make, product
 
 HARD = 20  # the complexity that each transcendental atom adds
 ALGEBRAIC = ("var", "root", "abs", "floor", "parity")

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from flint import fmpq
 
 from lemmacheck.numerics.balls.values import to_fmpq
-from lemmacheck.proofs_checks.kernel.terms.quotients import BINDERS, ONE, ZERO, Term, of
+from lemmacheck.proofs_checks.kernel import BINDERS, ONE, ZERO, Term, of
 from lemmacheck.proofs_checks.provers.methods.shapes import collect, transcendental
 from lemmacheck.proofs_checks.provers.methods.splitting import cases
 from lemmacheck.proofs_checks.provers.moves import Move, Task, candidate, step

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 
-from lemmacheck.proofs_checks.kernel.signs.context import NEGATION, Context
-from lemmacheck.proofs_checks.kernel.terms.quotients import BINDERS, Atom, Term, of, product
+from lemmacheck.proofs_checks.kernel import BINDERS, NEGATION, Atom, Context, Term, of, product
 from lemmacheck.proofs_checks.provers.methods.shapes import complexity, transcendental
 from lemmacheck.proofs_checks.provers.moves import Move, Task, step
 

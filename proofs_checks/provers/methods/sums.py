@@ -3,8 +3,7 @@
 import itertools
 from collections.abc import Iterator
 
-from lemmacheck.proofs_checks.kernel.rules.binders import binders_in, gather
-from lemmacheck.proofs_checks.kernel.terms.quotients import ONE, ZERO, Atom, Term
+from lemmacheck.proofs_checks.kernel import ONE, ZERO, Atom, Term, binders_in, gather
 from lemmacheck.proofs_checks.provers.methods.gathering import Gathered, gathered, known_binders
 from lemmacheck.proofs_checks.provers.methods.primitives import antidifference
 from lemmacheck.proofs_checks.provers.moves import Move, Task, step

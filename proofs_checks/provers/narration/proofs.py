@@ -4,14 +4,21 @@ from collections.abc import Iterator
 
 from flint import fmpq
 
-from lemmacheck.proofs_checks.kernel.certificate import trusted
-from lemmacheck.proofs_checks.kernel.normal_forms.calculus import derivative
-from lemmacheck.proofs_checks.kernel.normal_forms.normaliser import CONVERGES, Goal, Normaliser
-from lemmacheck.proofs_checks.kernel.rules.binders import binders_in
-from lemmacheck.proofs_checks.kernel.rules.logic import polynomial_problem
-from lemmacheck.proofs_checks.kernel.signs.context import NEGATION, Fact
-from lemmacheck.proofs_checks.kernel.terms.formulas import Formula, from_term
-from lemmacheck.proofs_checks.kernel.terms.quotients import Term, of
+from lemmacheck.proofs_checks.kernel import (
+    CONVERGES,
+    NEGATION,
+    Fact,
+    Formula,
+    Goal,
+    Normaliser,
+    Term,
+    binders_in,
+    derivative,
+    from_term,
+    of,
+    polynomial_problem,
+    trusted,
+)
 from lemmacheck.proofs_checks.provers.narration.terms import (
     ATOM,
     PRODUCT,

@@ -1,7 +1,6 @@
 """Terms and formulas as a person would write them."""
 
-from lemmacheck.proofs_checks.kernel.terms.formulas import Formula, from_term, is_number
-from lemmacheck.proofs_checks.kernel.terms.quotients import BINDERS, ZERO, Term
+from lemmacheck.proofs_checks.kernel import BINDERS, ZERO, Formula, Term, from_term, is_number
 from lemmacheck.proofs_checks.provers.methods.shapes import collect, transcendental
 
 MAX_WIDTH = 160

@@ -5,13 +5,15 @@ import math
 
 from flint import fmpq
 
-from lemmacheck.proofs_checks.kernel.polynomials.arithmetic import (
+from lemmacheck.proofs_checks.kernel import (
+    Box,
     Condition,
+    End,
+    bernstein_holds,
     coefficients,
     substituted,
     variables,
 )
-from lemmacheck.proofs_checks.kernel.polynomials.positivity import Box, End, bernstein_holds
 from lemmacheck.proofs_checks.provers.polynomial import steps
 from lemmacheck.proofs_checks.provers.polynomial.region import Region, Slope
 from lemmacheck.proofs_checks.provers.polynomial.sampling import is_narrow

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 from flint import fmpq
 
-from lemmacheck.proofs_checks.kernel.polynomials.arithmetic import Condition, sign
-from lemmacheck.proofs_checks.kernel.polynomials.positivity import univariate
+from lemmacheck.proofs_checks.kernel import Condition, sign, univariate
 from lemmacheck.proofs_checks.provers.polynomial import steps
 from lemmacheck.proofs_checks.provers.polynomial.region import Region
 from lemmacheck.proofs_checks.provers.polynomial.sampling import Point, is_narrow, real_roots

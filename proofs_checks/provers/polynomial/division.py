@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from flint import fmpq_mpoly
 
-from lemmacheck.proofs_checks.kernel.polynomials.arithmetic import Condition, variables
+from lemmacheck.proofs_checks.kernel import Condition, variables
 from lemmacheck.proofs_checks.provers.polynomial import steps
 from lemmacheck.proofs_checks.provers.polynomial.region import Region
 from lemmacheck.proofs_checks.provers.polynomial.sampling import is_narrow

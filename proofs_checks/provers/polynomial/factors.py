@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from flint import fmpq, fmpq_mpoly
 
-from lemmacheck.proofs_checks.kernel.polynomials.arithmetic import SIGNS, Condition, sign
+from lemmacheck.proofs_checks.kernel import SIGNS, Condition, sign
 from lemmacheck.proofs_checks.provers.polynomial import steps
 from lemmacheck.proofs_checks.provers.polynomial.region import Region
 from lemmacheck.proofs_checks.provers.polynomial.search import Search

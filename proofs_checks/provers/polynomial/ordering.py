@@ -6,7 +6,7 @@ negative coefficient in the differences. If it has, the differences are ordered 
 
 import itertools
 
-from lemmacheck.proofs_checks.kernel.polynomials.arithmetic import Condition, negation, variables
+from lemmacheck.proofs_checks.kernel import Condition, negation, variables
 from lemmacheck.proofs_checks.provers.polynomial import steps
 from lemmacheck.proofs_checks.provers.polynomial.bernstein import on_box
 from lemmacheck.proofs_checks.provers.polynomial.region import Region

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from flint import fmpq_mpoly_ctx
 
-from lemmacheck.proofs_checks.kernel.polynomials.arithmetic import Condition
+from lemmacheck.proofs_checks.kernel import Condition
 from lemmacheck.proofs_checks.provers.polynomial import (
     bernstein,
     bounds,

@@ -1,6 +1,6 @@
 """A goal a*x^2 + b*x + c: complete the square, or look at the discriminant."""
 
-from lemmacheck.proofs_checks.kernel.polynomials.arithmetic import (
+from lemmacheck.proofs_checks.kernel import (
     Condition,
     coefficients,
     sign,

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from lemmacheck.proofs_checks.kernel.polynomials.arithmetic import Condition, negation
+from lemmacheck.proofs_checks.kernel import Condition, negation
 from lemmacheck.proofs_checks.provers.polynomial import steps
 from lemmacheck.proofs_checks.provers.polynomial.region import Region
 from lemmacheck.proofs_checks.provers.polynomial.search import Search

@@ -6,14 +6,16 @@ from typing import Any, NamedTuple, TypeVar
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
-from lemmacheck.proofs_checks.kernel.polynomials.arithmetic import (
+from lemmacheck.proofs_checks.kernel import (
     SIGNS,
+    Box,
     Condition,
+    as_bound,
+    bernstein_holds,
     sign,
     substituted,
     variables,
 )
-from lemmacheck.proofs_checks.kernel.polynomials.positivity import Box, as_bound, bernstein_holds
 from lemmacheck.proofs_checks.provers.polynomial.sampling import Point, draws
 
 T = TypeVar("T")

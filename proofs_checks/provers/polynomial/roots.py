@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from flint import fmpq_mpoly
 
-from lemmacheck.proofs_checks.kernel.polynomials.arithmetic import (
+from lemmacheck.proofs_checks.kernel import (
     Condition,
     coefficients,
     variables,

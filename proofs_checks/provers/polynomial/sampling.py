@@ -7,13 +7,14 @@ from typing import NamedTuple
 
 from flint import ctx, fmpq, fmpq_mpoly, fmpq_poly
 
-from lemmacheck.proofs_checks.kernel.polynomials.arithmetic import (
+from lemmacheck.proofs_checks.kernel import (
     SIGNS,
+    Box,
     Condition,
+    End,
     coefficients,
     sign,
 )
-from lemmacheck.proofs_checks.kernel.polynomials.positivity import Box, End
 
 ROOT_BITS = 160  # an irrational root is rounded to this many binary places
 NOISE = fmpq(1, 2**100)  # smaller values count as 0 at a point with a rounded root

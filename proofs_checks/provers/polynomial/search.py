@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from flint import fmpq_mpoly
 
-from lemmacheck.proofs_checks.kernel.polynomials.arithmetic import Condition, negation, sign
+from lemmacheck.proofs_checks.kernel import Condition, negation, sign
 from lemmacheck.proofs_checks.provers.polynomial import steps
 from lemmacheck.proofs_checks.provers.polynomial.region import Region, holds
 from lemmacheck.proofs_checks.provers.polynomial.sampling import Point

@@ -4,7 +4,7 @@ import time
 from collections.abc import Sequence
 from typing import Any
 
-from lemmacheck.proofs_checks.kernel.polynomials.arithmetic import Condition, negation
+from lemmacheck.proofs_checks.kernel import Condition, negation
 from lemmacheck.proofs_checks.provers.polynomial.region import Region
 
 MAX_DEGREE = 200  # z3 ignores its time limit on far higher powers

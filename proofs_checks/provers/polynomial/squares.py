@@ -4,7 +4,7 @@ import itertools
 
 from flint import fmpq, fmpq_mpoly
 
-from lemmacheck.proofs_checks.kernel.polynomials.arithmetic import Condition, sign, variables
+from lemmacheck.proofs_checks.kernel import Condition, sign, variables
 from lemmacheck.proofs_checks.provers.polynomial import steps
 from lemmacheck.proofs_checks.provers.polynomial.products import (
     Product,

@@ -5,7 +5,7 @@ from typing import Any
 
 from flint import fmpq, fmpq_mpoly
 
-from lemmacheck.proofs_checks.kernel.polynomials.arithmetic import Condition
+from lemmacheck.proofs_checks.kernel import Condition
 
 Node = dict[str, Any]
 

@@ -2,8 +2,7 @@
 
 from flint import fmpq
 
-from lemmacheck.proofs_checks.kernel.polynomials.arithmetic import Condition, negation, variables
-from lemmacheck.proofs_checks.kernel.polynomials.positivity import Line
+from lemmacheck.proofs_checks.kernel import Condition, Line, negation, variables
 from lemmacheck.proofs_checks.provers.polynomial.region import Region
 from lemmacheck.proofs_checks.provers.polynomial.sampling import real_roots
 from lemmacheck.proofs_checks.provers.polynomial.search import Hopeless, Search

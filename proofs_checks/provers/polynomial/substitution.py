@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from lemmacheck.proofs_checks.kernel.polynomials.arithmetic import (
+from lemmacheck.proofs_checks.kernel import (
     Condition,
     coefficients,
     substituted,

@@ -6,8 +6,7 @@ gives s >= 2*t*g/(g + t^2). This reaches sums of three or more roots, which squa
 
 from flint import fmpq, fmpq_mpoly
 
-from lemmacheck.proofs_checks.kernel.polynomials.arithmetic import Condition, coefficients
-from lemmacheck.proofs_checks.kernel.polynomials.positivity import univariate
+from lemmacheck.proofs_checks.kernel import Condition, coefficients, univariate
 from lemmacheck.proofs_checks.provers.polynomial import steps
 from lemmacheck.proofs_checks.provers.polynomial.region import Region
 from lemmacheck.proofs_checks.provers.polynomial.sampling import real_roots

@@ -5,7 +5,7 @@ from typing import Any
 
 from flint import fmpq, fmpq_mpoly
 
-from lemmacheck.proofs_checks.kernel.polynomials.arithmetic import Condition, Meter, read_rational
+from lemmacheck.proofs_checks.kernel import Condition, Meter, read_rational
 from lemmacheck.proofs_checks.provers.polynomial.steps import Node
 
 MAX_LENGTH = 160  # a longer identity is summarised
