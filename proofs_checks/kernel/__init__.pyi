@@ -21,8 +21,8 @@ from .polynomials.arithmetic import read_rational as read_rational
 from .polynomials.arithmetic import sign as sign
 from .polynomials.arithmetic import substituted as substituted
 from .polynomials.arithmetic import variables as variables
-from .polynomials.positivity import Box as Box
 from .polynomials.positivity import End as End
+from .polynomials.positivity import Ends as Ends
 from .polynomials.positivity import Line as Line
 from .polynomials.positivity import as_bound as as_bound
 from .polynomials.positivity import bernstein_holds as bernstein_holds

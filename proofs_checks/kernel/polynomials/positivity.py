@@ -15,7 +15,7 @@ class End(NamedTuple):
     closed: bool
 
 
-Box = dict[tuple[int, int], End]  # by (variable, side): side 1 is the lower end, -1 the upper
+Ends = dict[tuple[int, int], End]  # by (variable, side): side 1 is the lower end, -1 the upper
 Substitute = Callable[[fmpq_mpoly, int, fmpq_mpoly, fmpq_mpoly], fmpq_mpoly]
 
 
@@ -28,7 +28,7 @@ def as_bound(fact: Condition) -> tuple[tuple[int, int], End] | None:
     return (used[0], sign(slope)), End(-sum(offset, fmpq()) / slope, relation == ">=")
 
 
-def bernstein_holds(goal: Condition, box: Box, substitute: Substitute) -> bool:
+def bernstein_holds(goal: Condition, box: Ends, substitute: Substitute) -> bool:
     """Whether the signs of the Bernstein coefficients show the goal on the whole box.
 
     With x = (a + b*t)/(1 + t), the coefficient of t^k is that of (x - a)^k (b - x)^(n - k), up

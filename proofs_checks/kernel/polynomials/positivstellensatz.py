@@ -22,7 +22,7 @@ from lemmacheck.proofs_checks.kernel.polynomials.arithmetic import (
     whole,
 )
 from lemmacheck.proofs_checks.kernel.polynomials.positivity import (
-    Box,
+    Ends,
     Line,
     as_bound,
     bernstein_holds,
@@ -135,7 +135,7 @@ def _substitute(meter: Meter, facts: Facts, goal: Condition, node: Node) -> None
 
 def _bernstein(meter: Meter, facts: Facts, goal: Condition, node: Node) -> None:
     """The goal's Bernstein coefficients, on the box that some facts give, have its sign."""
-    box: Box = {}
+    box: Ends = {}
     for index in node["bounds"]:
         bound = as_bound(_fact(facts, index))
         if bound is None:

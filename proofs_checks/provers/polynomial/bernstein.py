@@ -6,9 +6,9 @@ import math
 from flint import fmpq
 
 from lemmacheck.proofs_checks.kernel import (
-    Box,
     Condition,
     End,
+    Ends,
     bernstein_holds,
     coefficients,
     substituted,
@@ -28,7 +28,7 @@ def on_box(search: Search, region: Region, goal: Condition) -> Node | None:
 
 
 def _leaf(
-    search: Search, box: Box, facts: dict[tuple[int, int], int], goal: Condition
+    search: Search, box: Ends, facts: dict[tuple[int, int], int], goal: Condition
 ) -> Node | None:
     p, relation = goal
     degrees = {x: int(n) for x, n in enumerate(p.degrees()) if n > 0}
@@ -47,7 +47,7 @@ def subdivide(search: Search, region: Region, goal: Condition) -> Node | None:
     p, relation = goal
     turns = [x for x in variables(p) if not is_narrow(region.box, x)]
 
-    def cover(box: Box, facts: dict[tuple[int, int], int], depth: int) -> Node | None:
+    def cover(box: Ends, facts: dict[tuple[int, int], int], depth: int) -> Node | None:
         if proof := _leaf(search, box, facts, goal):
             return proof
         centre = [_centre(box, x) for x in range(region.ring.nvars())]
@@ -64,7 +64,7 @@ def subdivide(search: Search, region: Region, goal: Condition) -> Node | None:
     return cover(region.box, region.bound_facts, 0) if relation in (">", ">=") else None
 
 
-def _centre(box: Box, x: int) -> fmpq:
+def _centre(box: Ends, x: int) -> fmpq:
     low, high = box.get((x, 1)), box.get((x, -1))
     if low and high:
         return (low.value + high.value) / 2

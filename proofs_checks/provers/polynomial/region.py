@@ -8,8 +8,8 @@ from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
 from lemmacheck.proofs_checks.kernel import (
     SIGNS,
-    Box,
     Condition,
+    Ends,
     as_bound,
     bernstein_holds,
     sign,
@@ -40,7 +40,7 @@ class Region:
         self.ring = ring
         self.facts: list[Condition] = []
         self.supports: list[frozenset[int]] = []  # the variables of each fact
-        self.box: Box = {}  # the tightest constant bounds
+        self.box: Ends = {}  # the tightest constant bounds
         self.bound_facts: dict[tuple[int, int], int] = {}  # the fact that states each
         self._general: list[int] = []  # the facts that are neither bounds nor constants
         for fact in facts:

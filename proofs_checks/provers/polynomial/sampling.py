@@ -9,9 +9,9 @@ from flint import ctx, fmpq, fmpq_mpoly, fmpq_poly
 
 from lemmacheck.proofs_checks.kernel import (
     SIGNS,
-    Box,
     Condition,
     End,
+    Ends,
     coefficients,
     sign,
 )
@@ -50,12 +50,12 @@ class _Stage(NamedTuple):
     facts: list[tuple[list[fmpq_mpoly], str]]
 
 
-def is_narrow(box: Box, x: int) -> bool:
+def is_narrow(box: Ends, x: int) -> bool:
     low, high = box.get((x, 1)), box.get((x, -1))
     return bool(low and high and high.value - low.value < NARROW * abs(high.value))
 
 
-def draws(facts: Sequence[Condition], box: Box, count: int) -> Iterator[Point | None]:
+def draws(facts: Sequence[Condition], box: Ends, count: int) -> Iterator[Point | None]:
     """Endless attempts at a point of the box that meets the facts. They favour the boundary."""
     rng = random.Random(0)
     plans = [_plan(facts, box, count, None)]
@@ -70,7 +70,7 @@ def draws(facts: Sequence[Condition], box: Box, count: int) -> Iterator[Point | 
 
 
 def _plan(
-    facts: Sequence[Condition], box: Box, count: int, rng: random.Random | None
+    facts: Sequence[Condition], box: Ends, count: int, rng: random.Random | None
 ) -> list[_Stage]:
     """An order in which to choose the variables. Those easiest to solve for come last."""
     pending = [
