@@ -1,10 +1,11 @@
 """Reading text as people save it, and writing files whole or not at all."""
 
-import codecs
 import itertools
+import math
 import os
 import re
 import secrets
+import shutil
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -12,17 +13,13 @@ from typing import Any
 from lemmacheck.theory.errors import InputError
 
 MAX_BYTES = 200_000_000
-_MARKS = [
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-]
+# In the order of preference. The library's own ranking is made for prose, and takes a short file
+# of mathematical signs in UTF-8 for a code page.
+_ENCODINGS = ["utf_8", "cp1252", "latin_1", "utf_16", "utf_32", "utf_16_le", "utf_16_be"]
 
 
 def read_text(path: str | os.PathLike[str], max_bytes: int = MAX_BYTES) -> str:
-    """A file's text with `\\n` line ends, from UTF-8, UTF-16, UTF-32 or a Western code page."""
+    """A file's text, as `decode_text` gives it."""
     try:
         with open(path, "rb") as file:
             too_big = os.fstat(file.fileno()).st_size > max_bytes
@@ -35,28 +32,20 @@ def read_text(path: str | os.PathLike[str], max_bytes: int = MAX_BYTES) -> str:
         raise InputError(f"{path}: {error.strerror}") from None
     if too_big:
         raise InputError(f"{path}: the file is over the limit of {max_bytes:,} bytes")
-    text = _decode(b"".join(chunks))
-    if text is None or "\0" in text:
-        raise InputError(f"{path}: this is not a text file; save it as UTF-8")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return decode_text(b"".join(chunks), path)
 
 
-def _decode(data: bytes) -> str | None:
-    encodings = [name for mark, name in _MARKS if data.startswith(mark)][:1]
-    if not encodings:
-        head = data[:400]
-        if head[1::2].count(0) > len(head) / 4:
-            encodings = ["utf-16-le"]
-        elif head[::2].count(0) > len(head) / 4:
-            encodings = ["utf-16-be"]
-        else:
-            encodings = ["utf-8", "cp1252", "latin-1"]
-    for encoding in encodings:
-        try:
-            return data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-    return None
+def decode_text(data: bytes, name: str | os.PathLike[str]) -> str:
+    """Text with `\\n` line ends, from UTF-8, UTF-16, UTF-32 or a Western code page."""
+    from charset_normalizer import from_bytes
+
+    readings = from_bytes(
+        data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
+    )
+    for reading in sorted(readings, key=lambda found: min(_ENCODINGS.index(found.encoding), 3)):
+        if "\0" not in (text := str(reading)):
+            return text.replace("\r\n", "\n").replace("\r", "\n")
+    raise InputError(f"{name}: this is not a text file; save it as UTF-8")
 
 
 def occurs_over(limit: int, pattern: re.Pattern[str], text: str, start: int = 0) -> bool:
@@ -65,17 +54,22 @@ def occurs_over(limit: int, pattern: re.Pattern[str], text: str, start: int = 0)
 
 
 def write_atomically(path: str | os.PathLike[str], content: str | bytes) -> None:
-    """Replace a file in one step, so that a kill or a full disk never leaves half of it."""
-    target = Path(path)
+    """Replace a file in one step, so that a kill or a full disk never leaves half of it.
+
+    A link stays a link, to the new content, and the file keeps its permissions.
+    """
     data = content.encode("utf-8", "replace") if isinstance(content, str) else content
-    draft = target.parent / f".{target.name}.{secrets.token_hex(4)}.tmp"
     try:
-        if target.exists() and not target.is_file():  # a pipe or a device is written in place
-            target.write_bytes(data)
+        if os.path.exists(path) and not os.path.isfile(path):  # a pipe or a device: in place
+            Path(path).write_bytes(data)
             return
+        target = Path(os.path.realpath(path))
+        draft = target.parent / f".{target.name}.{secrets.token_hex(4)}.tmp"
         target.parent.mkdir(parents=True, exist_ok=True)
         try:
             with open(draft, "wb") as file:
+                if target.exists():
+                    shutil.copymode(target, draft)
                 file.write(data)
                 file.flush()
                 os.fsync(file.fileno())
