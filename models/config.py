@@ -4,8 +4,6 @@ import dataclasses
 import hashlib
 import json
 import os
-import re
-import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -19,19 +17,14 @@ from lemmacheck.models.sections import (
     Training,
     TransformerShape,
 )
-from lemmacheck.models.settings import read_keys, read_section, read_word
 from lemmacheck.theory.errors import InputError
 from lemmacheck.theory.exact import rational
 from lemmacheck.theory.files import read_text
+from lemmacheck.theory.record_syntax import load_toml
+from lemmacheck.theory.records import check_format, read_keys, read_record, read_word
 
 FORMAT = 1
 MAX_CONFIG_BYTES = 1_000_000
-
-_REMEDIES = [
-    (r"^[^=\[]*$", "a title needs a # in front, and a setting reads key = value"),
-    (r"=\s*[-+]?[\d.]+[, ]\d", "write numbers with a decimal point and no commas or spaces"),
-    (r"=\s*([^\W\d]|[\d.]+/|[\u2018\u201c])", 'words and fractions go in quotes: "lsa", "3/10"'),
-]
 
 SHAPES: dict[str, Any] = {shape.kind: shape for shape in (TransformerShape, LSAShape, GPTShape)}
 _TABLES = {"model": SHAPES.values(), "data": (MixtureData, PromptData), "training": (Training,)}
@@ -95,41 +88,25 @@ def read_config(source: str | os.PathLike[str] | Mapping[str, Any] | Config) -> 
         return source
     if isinstance(source, Mapping):
         return _from_tables(source)
-    text = read_text(source, MAX_CONFIG_BYTES).replace("\N{NO-BREAK SPACE}", " ")
+    text = read_text(source, MAX_CONFIG_BYTES)
     try:
-        return _from_tables(tomllib.loads(text))
+        return _from_tables(load_toml(text))
     except InputError as error:
         raise InputError(f"{source}: {error}") from None
-    except (ValueError, RecursionError) as error:
-        raise InputError(
-            f"{source}: this is not valid TOML: {_syntax_fault(text, error)}"
-        ) from None
-
-
-def _syntax_fault(text: str, error: Exception) -> str:
-    """The parser's message, with the line that it names and the likeliest remedy."""
-    place = re.search(r"at line (\d+)", str(error))
-    if not place:
-        return f"{error!s:.100}"
-    line = text.split("\n")[int(place[1]) - 1].strip()
-    remedy = next((f"; {text}" for pattern, text in _REMEDIES if re.search(pattern, line)), "")
-    return f"{error!s:.100}, in {line!r:.60}{remedy}"
 
 
 def _from_tables(tables: Mapping[str, Any]) -> Config:
-    version = next((value for key, value in tables.items() if str(key).lower() == "format"), FORMAT)
-    if rational(version, "format") != FORMAT:
-        raise InputError(f"format is {version!r:.20}, but this lemmacheck reads format {FORMAT}")
-    top = read_keys(tables, "", ["format", "seed", *_TABLES], _HOMES)
+    check_format(tables, FORMAT)
+    top = read_keys(tables, ["format", "seed", *_TABLES], "", _HOMES)
     seed = rational(top.get("seed", 0), "seed")
     if seed.denominator != 1 or not 0 <= seed < 2**63:
         raise InputError("seed must be a whole number from 0 to 2^63 - 1")
     model = _read_model(top.get("model", {}))
     data_table = MixtureData if model.kind == "transformer" else PromptData
-    data = read_keys(top.get("data", {}), "data", _keys("data"), _HOMES)
+    data = read_keys(top.get("data", {}), _keys("data"), "data", _HOMES)
     config = Config(
         model=model,
-        data=read_section(data_table, data, "data"),
+        data=read_record(data_table, data, "data"),
         training=_read_training(top.get("training", {}), model.kind),
         seed=int(seed),
     )
@@ -142,16 +119,16 @@ def _keys(table: str) -> list[str]:
 
 
 def _read_model(table: object) -> Any:
-    entries = read_keys(table, "model", _keys("model"), _HOMES)
+    entries = read_keys(table, _keys("model"), "model", _HOMES)
     if "kind" not in entries:
         raise InputError(f"model.kind is missing; it is one of {', '.join(SHAPES)}")
     kind = read_word(entries.pop("kind"), "model.kind", SHAPES)
-    return read_section(SHAPES[kind], entries, "model")
+    return read_record(SHAPES[kind], entries, "model")
 
 
 def _read_training(table: object, kind: str) -> Training:
-    entries = _TRAINING_DEFAULTS[kind] | read_keys(table, "training", _keys("training"), _HOMES)
-    training = read_section(Training, entries, "training")
+    entries = _TRAINING_DEFAULTS[kind] | read_keys(table, _keys("training"), "training", _HOMES)
+    training = read_record(Training, entries, "training")
     if kind == "lsa" and "batch" not in entries:  # the whole training set at each step
         return dataclasses.replace(training, batch=training.examples or _FRESH_LSA_BATCH)
     return training

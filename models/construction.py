@@ -14,9 +14,9 @@ import numpy as np
 
 from lemmacheck.models.extra import require_torch
 from lemmacheck.models.sections import TransformerShape
-from lemmacheck.models.settings import read_word
 from lemmacheck.numerics.markov.arrays import TasksLike, float_tasks, token_batch
 from lemmacheck.theory.errors import InputError
+from lemmacheck.theory.records import read_word
 
 if TYPE_CHECKING:
     from lemmacheck.models.transformer import Transformer

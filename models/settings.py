@@ -1,15 +1,13 @@
 """Typed settings: a dataclass field states its range once, and bad values name their key."""
 
 import dataclasses
-import difflib
 import numbers
-from collections.abc import Collection, Iterable, Mapping
-from typing import Any, TypeVar
+from collections.abc import Iterable, Mapping
+from typing import Any
 
 from lemmacheck.theory.errors import InputError
 from lemmacheck.theory.exact import rational
-
-Section = TypeVar("Section")
+from lemmacheck.theory.records import read_word
 
 
 def whole(default: int, low: int, high: int) -> Any:
@@ -48,13 +46,6 @@ def choice(default: str, *others: str) -> Any:
     )
 
 
-def read_word(value: object, key: str, words: Collection[str]) -> str:
-    word = value.strip().lower() if isinstance(value, str) else ""
-    if word not in words:
-        raise InputError(f"{key} must be one of {', '.join(words)}, not {value!r:.40}")
-    return word
-
-
 def switch(default: bool) -> Any:
     """A field for true or false."""
 
@@ -70,38 +61,3 @@ def read_list(value: object, key: str, example: str) -> list[Any]:
     if isinstance(value, str | Mapping | numbers.Number) or not isinstance(value, Iterable):
         raise InputError(f"{key} must be a list such as {example}, not {value!r:.40}")
     return list(value)
-
-
-def read_keys(
-    table: object, name: str, known: Iterable[str], homes: Mapping[str, str] | None = None
-) -> dict[str, Any]:
-    """A table's entries under their standard spelling. An unknown key is told the table that
-    `homes` gives it, or else the nearest known key."""
-    if not isinstance(table, Mapping):
-        raise InputError(f"{name or 'the config'} must be a table of keys, not {table!r:.40}")
-    known, entries = list(known), {}
-    for written, value in table.items():
-        key = str(written).strip().lower().replace("-", "_")
-        place = f"{name}.{written}" if name else str(written)
-        if key in entries:
-            raise InputError(f"{place} is given twice")
-        if key not in known:
-            if homes and key in homes:
-                raise InputError(f"the key {place!r:.60} belongs under [{homes[key]}]")
-            near = difflib.get_close_matches(key, known, 1)
-            hint = f"did you mean {near[0]}?" if near else f"the keys are {', '.join(known)}"
-            raise InputError(f"unknown key {place!r:.60}; {hint}")
-        entries[key] = value
-    return entries
-
-
-def read_section(section: type[Section], table: object, name: str) -> Section:
-    """Build a dataclass of the fields above from a table, checking every entry."""
-    fields = {field.name: field for field in dataclasses.fields(section)}  # type: ignore[arg-type]
-    entries = read_keys(table, name, fields)
-    return section(
-        **{
-            key: fields[key].metadata["read"](value, f"{name}.{key}")
-            for key, value in entries.items()
-        }
-    )

@@ -6,9 +6,7 @@ import os
 import re
 import secrets
 import shutil
-from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
 
 from lemmacheck.theory.errors import InputError
 
@@ -78,13 +76,3 @@ def write_atomically(path: str | os.PathLike[str], content: str | bytes) -> None
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror}") from None
-
-
-def unique_keys(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
-    """A JSON object, refused if it repeats a key: a reader might see one value and we the other."""
-    fields: dict[str, Any] = {}
-    for key, value in pairs:
-        if key in fields:
-            raise InputError(f"the key {key!r:.40} appears twice")
-        fields[key] = value
-    return fields

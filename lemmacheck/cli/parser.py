@@ -5,6 +5,7 @@ import re
 from typing import Any, NoReturn
 
 from lemmacheck.theory.errors import InputError
+from lemmacheck.theory.spelling import suggestion
 
 _OPTION = re.compile(r"-h|--[A-Za-z][\w-]*(=.*)?", re.DOTALL)
 
@@ -29,8 +30,6 @@ class Parser(argparse.ArgumentParser):
     def _unexpected(self, word: str) -> str:
         if not _OPTION.fullmatch(word):
             return f"unexpected argument {word!r:.60}; put a value that has spaces in quotes"
-        import difflib
-
         name = word.partition("=")[0][:60]
-        nearest = difflib.get_close_matches(name, re.findall(r"--[\w-]+", self.format_usage()), n=1)
-        return f"unknown option {name}" + (f"; did you mean {nearest[0]}?" if nearest else "")
+        options = re.findall(r"--[\w-]+", self.format_usage())
+        return f"unknown option {name}{suggestion(name, options)}"

@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from lemmacheck.proofs_checks.audits.item import suggestion
 from lemmacheck.proofs_checks.audits.paper import Paper
 from lemmacheck.proofs_checks.results.result import Result
 from lemmacheck.theory.errors import InputError
+from lemmacheck.theory.spelling import suggestion
 
 # In `trusts` of a statement that is proved through its steps.
 COVERING = "the audit's word that the steps cover the argument"

@@ -3,12 +3,12 @@
 import inspect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, Literal, TypedDict, get_args
 
 from lemmacheck.proofs_checks.results.result import Result, Verdict
 from lemmacheck.theory.errors import InputError
+from lemmacheck.theory.spelling import suggestion
 
 Case = Mapping[str, Any]
 Check = Callable[..., Any]
@@ -102,9 +102,3 @@ def validate(options: Options) -> None:
         value = given.get(name, 1)
         if not isinstance(value, int | float) or not 0 < value < float("inf"):
             raise InputError(f"{name} must be a positive number of seconds, not {value!r:.60}")
-
-
-def suggestion(word: str, known: Sequence[str]) -> str:
-    """The end of an error message, naming the nearest known word if one is near."""
-    nearest = get_close_matches(word, known, n=1)
-    return f"; did you mean {nearest[0]!r}?" if nearest else ""

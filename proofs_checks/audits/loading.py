@@ -10,11 +10,11 @@ from pathlib import Path
 from types import ModuleType
 
 from lemmacheck.proofs_checks.audits.faults import describe_error
-from lemmacheck.proofs_checks.audits.item import suggestion
 from lemmacheck.proofs_checks.audits.paper import Paper
 from lemmacheck.proofs_checks.papers import BUNDLED
 from lemmacheck.theory.errors import InputError
 from lemmacheck.theory.files import read_text
+from lemmacheck.theory.spelling import suggestion
 
 MAX_AUDIT_BYTES = 10_000_000
 

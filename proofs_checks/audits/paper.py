@@ -15,12 +15,12 @@ from lemmacheck.proofs_checks.audits.item import (
     Item,
     Options,
     Sizes,
-    suggestion,
     validate,
 )
 from lemmacheck.proofs_checks.results.result import Result
 from lemmacheck.theory.errors import InputError
 from lemmacheck.theory.exact import rational
+from lemmacheck.theory.spelling import suggestion
 
 F = TypeVar("F", bound=Check)
 # A function that gives the cases, the cases themselves, or each argument's values for a product.

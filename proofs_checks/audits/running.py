@@ -8,7 +8,7 @@ from pathlib import Path
 
 from lemmacheck.proofs_checks.audits.dispatch import labelled, run_by_name, run_item
 from lemmacheck.proofs_checks.audits.graph import Graph, short
-from lemmacheck.proofs_checks.audits.item import Item, suggestion
+from lemmacheck.proofs_checks.audits.item import Item
 from lemmacheck.proofs_checks.audits.loading import load_papers
 from lemmacheck.proofs_checks.audits.paper import Paper
 from lemmacheck.proofs_checks.audits.planting import planted
@@ -19,6 +19,7 @@ from lemmacheck.proofs_checks.papers import BUNDLED
 from lemmacheck.proofs_checks.results.report import Progress, Report, keeping_results
 from lemmacheck.proofs_checks.results.result import Result
 from lemmacheck.theory.errors import InputError
+from lemmacheck.theory.spelling import suggestion
 
 AnyPath = str | os.PathLike[str]
 Entry = tuple[Paper, Item]

@@ -11,7 +11,6 @@ from typing import Any
 from lemmacheck.models.checkpoint import load_checkpoint
 from lemmacheck.models.config import Config, read_config
 from lemmacheck.models.extra import require_torch
-from lemmacheck.models.settings import read_word
 from lemmacheck.models.training import choose_device
 from lemmacheck.proofs_checks.figures.catalogue import bundled_figures
 from lemmacheck.proofs_checks.figures.cost import training_seconds
@@ -23,6 +22,7 @@ from lemmacheck.proofs_checks.results.report import Progress, Report, keeping_re
 from lemmacheck.proofs_checks.results.result import Result
 from lemmacheck.theory.errors import InputError
 from lemmacheck.theory.files import write_atomically
+from lemmacheck.theory.records import read_word
 
 Figures = str | Figure | Sequence[Figure] | None
 

@@ -1,20 +1,16 @@
 """TOML and JSON Lines cut into records, one for each claim, that remember their lines."""
 
-import json
 import re
-import tomllib
 from dataclasses import dataclass
 from typing import Any
 
 from lemmacheck.theory.errors import InputError
-from lemmacheck.theory.files import unique_keys
+from lemmacheck.theory.record_syntax import SyntaxFault, load_json, load_toml
 
 Problem = tuple[int, str]  # a line, and what is wrong there
 
 TOML_START = re.compile(r"""^[ \t]*\[\[[ \t]*["']?claim["']?[ \t]*\]\]""", re.I | re.M)
 JSONL_START = re.compile(r"^[ \t]*[^\s#/]", re.M)
-_TOML_PLACE = re.compile(r"(.*) \(at (?:line (\d+), column (\d+)|end of document)\)", re.S)
-BACKSLASH_ADVICE = "double each backslash, or in TOML put LaTeX in 'single quotes'"
 
 
 @dataclass(frozen=True)
@@ -56,17 +52,10 @@ def toml_records(text: str, problems: list[Problem]) -> tuple[Record, list[Recor
 
 def _load_toml(source: str, line: int, problems: list[Problem]) -> dict[str, Any]:
     try:
-        return tomllib.loads(source)
-    except (ValueError, RecursionError) as error:
-        found = _TOML_PLACE.fullmatch(str(error))
-    if not found:
-        problems.append((line, "not valid TOML: a value is too long, or nested too deeply"))
+        return load_toml(source)
+    except SyntaxFault as fault:
+        problems.append((line + fault.line - 1, fault.cause))
         return {}
-    rows = source.rstrip("\n").split("\n")
-    row = min(int(found[2] or len(rows)), len(rows)) - 1
-    column = f" at column {found[3]}" if found[3] else ""
-    problems.append((line + row, f"not valid TOML{column}: {found[1]}{_advice(rows[row])}"))
-    return {}
 
 
 def jsonl_records(text: str, problems: list[Problem]) -> list[Record]:
@@ -81,28 +70,15 @@ def jsonl_records(text: str, problems: list[Problem]) -> list[Record]:
             continue
         try:
             records.append(Record(_load_object(source), line, source))
-        except json.JSONDecodeError as error:
-            cause = f"not valid JSON at column {error.colno}: {error.msg}{_advice(source)}"
-            problems.append((line, cause))
+        except SyntaxFault as fault:
+            problems.append((line, fault.cause))
         except InputError as error:
             problems.append((line, str(error)))
-        except (ValueError, RecursionError):
-            problems.append((line, "not valid JSON: a value is too long, or nested too deeply"))
     return records
 
 
 def _load_object(source: str) -> dict[str, Any]:
-    value = json.loads(source, object_pairs_hook=unique_keys)
+    value = load_json(source)
     if not isinstance(value, dict):
         raise InputError('each line must be an object, such as {"id": "a", "claim": "x^2 >= 0"}')
     return value
-
-
-def _advice(row: str) -> str:
-    if re.search("[“”‘’]", row):
-        return "; use straight quotes"
-    if re.search(r'"[^"]*(?<!\\)\\[A-Za-z,;!{]', row):
-        return f"; {BACKSLASH_ADVICE}"
-    if not re.search(r"[=:\[{]", row):
-        return "; start a title or a comment with #"
-    return ""

@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 
-from lemmacheck.proofs_checks.audits.item import suggestion
 from lemmacheck.proofs_checks.audits.showing import count, show
 from lemmacheck.proofs_checks.model_checks import prompts
 from lemmacheck.proofs_checks.model_checks.calling import prediction, predictor
@@ -17,6 +16,7 @@ from lemmacheck.proofs_checks.model_checks.references import REFERENCES, Referen
 from lemmacheck.proofs_checks.results.result import Result
 from lemmacheck.theory.errors import InputError
 from lemmacheck.theory.exact import rational
+from lemmacheck.theory.spelling import suggestion
 
 MAX_LENGTH = 100_000
 MAX_TRIALS = 1_000_000

@@ -35,12 +35,12 @@ def test_every_way_of_saving_gives_the_same_config(saved, tmp_path):
     ("text", "message"),
     [
         ("", "model.kind is missing"),
-        (CLEAN.replace("0.25", "0,25"), r"line 7.*'p = 0,25'.*decimal point"),
-        ("My run\n" + CLEAN, r"line 1.*'My run'.*#"),
+        (CLEAN.replace("0.25", "0,25"), r"line 7.*decimal point"),
+        ("My run\n" + CLEAN, r"line 1.*title.*#"),
         (CLEAN.replace('"lsa"', "lsa"), r"line 3.*in quotes"),
         (CLEAN.replace("0.25", '"0,25"'), "data.p must be a number"),
-        (CLEAN + "N = 3\n", "data.N is given twice"),
-        ("format = 2\nlater = true\n" + CLEAN, "format is 2.*reads format 1"),
+        (CLEAN + "N = 3\n", "'data.N' appears twice"),
+        ("format = 2\nlater = true\n" + CLEAN, "format 2 is newer.*reads format 1"),
         ("steps = 5\n" + CLEAN, r"'steps'.*under \[training\]"),
         (CLEAN + "rate = 5\n", r"'data.rate'.*under \[training\]"),
         ("a = " + "[" * 5000, "not valid TOML"),
@@ -56,7 +56,7 @@ def test_a_broken_file_is_named_with_the_cause(text, message, tmp_path):
 @pytest.mark.parametrize(
     ("kind", "table", "entries", "message"),
     [
-        ("transformer", "model", {"widht": 8}, "'model.widht'; did you mean width"),
+        ("transformer", "model", {"widht": 8}, "'model.widht'; did you mean 'width'"),
         ("transformer", "model", {"variant": "dense"}, "unknown key 'model.variant'"),
         ("transformer", "model", {"heads": 3}, "model.width must be a multiple of model.heads"),
         ("transformer", "model", {"layers": 1.5}, "model.layers must be a whole number"),

@@ -1,25 +1,26 @@
 """Task files: JSON for any chain, or a CSV of two-state tasks."""
 
 import csv
-import difflib
 import io
-import json
 import os
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from decimal import Decimal, InvalidOperation
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from decimal import Decimal
 from fractions import Fraction
 from itertools import islice
 from typing import Any
 
 from lemmacheck.theory.errors import InputError
 from lemmacheck.theory.exact import rational
-from lemmacheck.theory.files import occurs_over, read_text, unique_keys
+from lemmacheck.theory.files import occurs_over, read_text
 from lemmacheck.theory.markov.tasks import MAX_ENTRIES, MarkovTasks, check_entries, probability
+from lemmacheck.theory.record_syntax import load_json
+from lemmacheck.theory.records import check_format, read_record
+from lemmacheck.theory.spelling import suggestion
 
 FORMAT = 1
 MAX_TASK_BYTES = 50_000_000
-_KEYS = ("tasks", "initial", "prior", "format", "name", "note")
 _COLUMNS = ("p", "q", "prior")
 _LABELS = ("", "task", "name", "id", "k", "index", "label")
 _TITLE_LINES = 50
@@ -27,6 +28,18 @@ _NUMBER = re.compile(r"[.,]?\d[\d.,/eE+ %-]*")
 _ROW = re.compile(r"^[^#\n\d]*\d", re.MULTILINE)
 
 _Rows = Iterator[tuple[int, list[str]]]
+
+
+@dataclass(frozen=True)
+class _TaskKeys:
+    """What a JSON task file may say. `MarkovTasks` checks the numbers."""
+
+    tasks: Any
+    initial: Any = None
+    prior: Any = None
+    format: Any = FORMAT
+    name: Any = None
+    note: Any = None
 
 
 def read_tasks(path: str | os.PathLike[str]) -> MarkovTasks:
@@ -45,41 +58,15 @@ def tasks_from_data(data: Any) -> MarkovTasks:
     """Tasks from what a JSON task file holds, or from the list of matrices alone."""
     if not isinstance(data, Mapping):
         return MarkovTasks(data)
-    fields = unique_keys((str(key).strip().lower(), value) for key, value in data.items())
-    version = fields.get("format", FORMAT)
-    if str(version) != str(FORMAT):
-        raise InputError(f"this is task format {version!s:.20}; this version reads format {FORMAT}")
-    for key in fields:
-        _check_name(key, _KEYS, "key")
-    if "tasks" not in fields:
-        raise InputError('the key "tasks" is missing')
-    return MarkovTasks(fields["tasks"], initial=fields.get("initial"), prior=fields.get("prior"))
+    check_format(data, FORMAT)
+    given = read_record(_TaskKeys, data)
+    return MarkovTasks(given.tasks, initial=given.initial, prior=given.prior)
 
 
 def _json(text: str) -> Any:
     """JSON whose numbers keep every digit that was written."""
     check_entries(max(text.count(","), text.count("[")) * 3 // 4)  # a prior may add a quarter
-    try:
-        return json.loads(
-            text, parse_float=Decimal, parse_int=Decimal, object_pairs_hook=unique_keys
-        )
-    except json.JSONDecodeError as error:
-        hint = (
-            '; put a fraction in quotes, as "1/3"' if re.match(r"/ ?\d", text[error.pos :]) else ""
-        )
-        raise InputError(f"line {error.lineno}: not valid JSON ({error.msg}){hint}") from None
-    except RecursionError:
-        raise InputError("the JSON is nested too deeply") from None
-    except InvalidOperation:
-        raise InputError("a number's exponent is too large") from None
-
-
-def _check_name(name: str, known: Sequence[str], kind: str) -> None:
-    """An unknown name is refused: ignoring a misspelt `prior` would change the answer."""
-    if name not in known:
-        close = difflib.get_close_matches(name[:40], known, n=1)
-        hint = f"did you mean {close[0]!r}?" if close else f"use {', '.join(known[:3])}"
-        raise InputError(f"unknown {kind} {name!r:.40}; {hint}")
+    return load_json(text, parse_float=Decimal, parse_int=Decimal)
 
 
 def _from_csv(text: str) -> MarkovTasks:
@@ -136,8 +123,10 @@ def _values(header: list[str], cells: list[str]) -> dict[str, Fraction]:
         )
     row = dict(zip(header, cells, strict=False))
     for name, cell in row.items():
-        if _NUMBER.fullmatch(cell):  # a column of text is a label, whatever its name
-            _check_name(name, _COLUMNS + _LABELS, "column")
+        # A column of text is a label, whatever its name. One of numbers may be a misspelt prior.
+        if _NUMBER.fullmatch(cell) and name not in _COLUMNS + _LABELS:
+            advice = suggestion(name, _COLUMNS) or f"; the columns are {', '.join(_COLUMNS)}"
+            raise InputError(f"unknown column {name!r:.40}{advice}")
     return {name: _cell(row.get(name, ""), name) for name in _COLUMNS if name in header}
 
 

@@ -78,7 +78,7 @@ def test_all_errors_come_at_once_with_their_lines(read):
     expected = [
         (3, "column 2"),
         (4, "not a domain"),
-        (5, 'did you mean "assume"'),
+        (5, "did you mean 'assume'"),
         (6, "exactly one of"),
         (7, "already used on line 2"),
         (8, "one of proved"),

@@ -92,7 +92,7 @@ def test_a_tensor_is_the_matrix_of_its_contexts():
         (json.dumps({"tasks": [COIN], "intial": [1, 0]}), "did you mean 'initial'"),
         (json.dumps({"tasks": [COIN], "format": 2}), "reads format 1"),
         ('{"tasks": [], "Tasks": []}', "appears twice"),
-        ("{}", '"tasks" is missing'),
+        ("{}", "'tasks' is missing"),
         ("[" * 100_000, "nested too deeply"),
     ],
     ids=lambda value: value[:30],
