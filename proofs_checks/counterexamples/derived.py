@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from itertools import permutations
 
 from flint import fmpq
 
 from lemmacheck.numerics.balls.values import to_fmpq
-from lemmacheck.proofs_checks.counterexamples.solving import ONE, ZERO, apply, difference, solve
+from lemmacheck.proofs_checks.algebra.equations import solutions
+from lemmacheck.proofs_checks.counterexamples.expressions import ONE, ZERO, apply, difference
 from lemmacheck.proofs_checks.kernel import bounds
 from lemmacheck.theory.language.tree import (
     Apply,
@@ -47,10 +49,15 @@ def reductions(claim: Claim) -> list[Reduction]:
 
 
 def _eliminate(old: Reduction) -> list[Reduction]:
+    """A variable that an equation defines is the first choice."""
     domains = old.claim.domains
-    for equation in old.claim.assumptions:
-        names = [name for name in reversed(list(domains)) if equation.op == "=="]
-        ways = [(name, solve(difference(equation), name)) for name in names]
+    for equation in (a for a in old.claim.assumptions if a.op == "=="):
+        for side, value in permutations((equation.left, equation.right)):
+            match side:
+                case Variable(name) if not (domains[name].integer or name in free_variables(value)):
+                    return [_substituted(old, equation, name, value)]
+        names = [name for name in reversed(list(domains)) if name in free_variables(equation)]
+        ways = [(name, solutions(difference(equation), name, domains)) for name in names]
         ways = [(name, values) for name, values in ways if values]
         if ways:
             name, values = min(ways, key=lambda way: (domains[way[0]].integer, len(way[1])))

@@ -15,7 +15,7 @@ from flint import arb, ctx, fmpq
 from lemmacheck.numerics.balls.points import Coordinate
 from lemmacheck.numerics.balls.values import SIGNS, Value
 from lemmacheck.proofs_checks.counterexamples import newton
-from lemmacheck.proofs_checks.counterexamples.constants import guesses
+from lemmacheck.proofs_checks.counterexamples.closed_forms import guesses
 from lemmacheck.proofs_checks.counterexamples.probe import Probe, Sample
 from lemmacheck.proofs_checks.counterexamples.rationals import rounded
 from lemmacheck.proofs_checks.counterexamples.region import Boundary, RationalPoint

@@ -25,7 +25,7 @@ from lemmacheck.proofs_checks.counterexamples import (
     z3_models,
     zeros,
 )
-from lemmacheck.proofs_checks.counterexamples.constants import closed
+from lemmacheck.proofs_checks.counterexamples.closed_forms import closed
 from lemmacheck.proofs_checks.counterexamples.derived import definedness, reductions
 from lemmacheck.proofs_checks.counterexamples.probe import Found, Probe, Stop
 from lemmacheck.proofs_checks.counterexamples.simplest import simplest, worst

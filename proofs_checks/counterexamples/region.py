@@ -22,9 +22,10 @@ from lemmacheck.numerics.balls.values import (
     finite,
     holds,
 )
+from lemmacheck.proofs_checks.algebra.equations import solutions
 from lemmacheck.proofs_checks.counterexamples.axes import Axis
+from lemmacheck.proofs_checks.counterexamples.expressions import difference
 from lemmacheck.proofs_checks.counterexamples.rationals import centre
-from lemmacheck.proofs_checks.counterexamples.solving import difference, solve
 from lemmacheck.theory.language.tree import Apply, Binder, Claim, free_variables, walk
 
 RationalPoint: TypeAlias = dict[str, fmpq]
@@ -44,6 +45,7 @@ class Boundary:
 class Region:
     def __init__(self, claim: Claim, rng: Random, budget: Budget) -> None:
         self.assumptions, self.rng, self.budget = claim.assumptions, rng, budget
+        self._domains = claim.domains
         self.axes = {name: Axis(domain) for name, domain in claim.domains.items()}
         gaps = (Apply("-", (a.left, a.right)) for a in claim.assumptions)
         self._gaps = [compile_expression(gap, budget) for gap in gaps]
@@ -67,7 +69,8 @@ class Region:
         found = []
         for number, assumption in enumerate(self.assumptions):
             names = [name for name in self.axes if name in free_variables(assumption)]
-            solved = [(name, x) for name in names for x in solve(difference(assumption), name)]
+            gap = difference(assumption)
+            solved = [(name, x) for name in names for x in solutions(gap, name, self._domains)]
             found += [Boundary(number, n, compile_expression(x, self.budget)) for n, x in solved]
             is_costly = any(isinstance(node, Binder) for node in walk(assumption))
             if not (solved or is_costly or assumption.op == "=="):

@@ -13,7 +13,7 @@ from flint import fmpq, fmpq_poly
 from lemmacheck.numerics.balls.points import Coordinate
 from lemmacheck.numerics.balls.roots import Root, real_roots
 from lemmacheck.numerics.balls.values import to_fmpq
-from lemmacheck.proofs_checks.counterexamples.constants import closed, with_radicals
+from lemmacheck.proofs_checks.counterexamples.closed_forms import closed, with_radicals
 from lemmacheck.proofs_checks.counterexamples.probe import Probe
 from lemmacheck.proofs_checks.kernel import bounds
 from lemmacheck.theory.exact import rational, rational_text

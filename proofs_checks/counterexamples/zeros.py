@@ -10,12 +10,13 @@ from lemmacheck.numerics.balls.evaluate import compile_expression
 from lemmacheck.numerics.balls.points import Coordinate
 from lemmacheck.numerics.balls.roots import Root, rational_function, real_roots
 from lemmacheck.numerics.balls.values import SIGNS, NoValue, Value
-from lemmacheck.proofs_checks.counterexamples.constants import closed, with_radicals
+from lemmacheck.proofs_checks.algebra.equations import solutions
+from lemmacheck.proofs_checks.counterexamples.closed_forms import closed, with_radicals
+from lemmacheck.proofs_checks.counterexamples.expressions import difference
 from lemmacheck.proofs_checks.counterexamples.probe import Probe
 from lemmacheck.proofs_checks.counterexamples.rationals import centre
 from lemmacheck.proofs_checks.counterexamples.region import RationalPoint
 from lemmacheck.proofs_checks.counterexamples.sampling import around, bases
-from lemmacheck.proofs_checks.counterexamples.solving import difference, solve
 from lemmacheck.theory.language.tree import Apply, Expr, free_variables, walk
 
 MOST_PARTS = 30
@@ -63,7 +64,7 @@ def _zeros(probe: Probe, expr: Expr, base: RationalPoint) -> list[Zero]:
     with ctx.workprec(PRECISION):
         for name in (name for name in probe.axes if name in used and not probe.budget.exhausted):
             probe.budget.spent += SOLVING_COST
-            for solution in _solutions(probe, expr, name, base):
+            for solution in _exact_zeros(probe, expr, name, base):
                 with suppress(NoValue):
                     value = _value(probe, solution)
                     exact = value if isinstance(value, fmpq) else solution
@@ -73,11 +74,11 @@ def _zeros(probe: Probe, expr: Expr, base: RationalPoint) -> list[Zero]:
     return zeros
 
 
-def _solutions(probe: Probe, expr: Expr, name: str, base: RationalPoint) -> list[Coordinate]:
+def _exact_zeros(probe: Probe, expr: Expr, name: str, base: RationalPoint) -> list[Coordinate]:
     try:
         top, _ = rational_function(expr, {name}, base, probe.budget)
     except NoValue:
-        return [closed(solution, base) for solution in solve(expr, name)]
+        return [closed(solution, base) for solution in solutions(expr, name, probe.claim.domains)]
     roots = real_roots(top)[::-1] if top.degree() > 0 else []
     return [with_radicals(root) if isinstance(root, Root) else root for root in roots]
 

@@ -50,6 +50,7 @@ from .terms.formulas import Formula as Formula
 from .terms.formulas import from_term as from_term
 from .terms.formulas import from_tree as from_tree
 from .terms.formulas import is_number as is_number
+from .terms.formulas import to_tree as to_tree
 from .terms.quotients import BINDERS as BINDERS
 from .terms.quotients import INFINITY as INFINITY
 from .terms.quotients import ONE as ONE

@@ -1,1 +1,1 @@
-"""Proof search, one method a file. Nothing here is trusted: the checker replays what it finds."""
+"""The search for proofs. Nothing here is trusted: the checker replays what it finds."""

@@ -15,7 +15,7 @@ from lemmacheck.proofs_checks.kernel import (
 )
 from lemmacheck.proofs_checks.provers.moves import candidate
 from lemmacheck.proofs_checks.provers.narration.proofs import method_name, narrate
-from lemmacheck.proofs_checks.provers.portfolio import Search
+from lemmacheck.proofs_checks.provers.portfolio import Portfolio
 from lemmacheck.theory.language.tree import Claim
 
 LAST_ROUND = 8
@@ -33,7 +33,7 @@ class Attempt:
     """With `vacuous`, what is sought is a proof that the claim's assumptions have no solution."""
 
     def __init__(self, claim: Claim, *, vacuous: bool = False) -> None:
-        self.claim, self.vacuous, self.search = claim, vacuous, Search()
+        self.claim, self.vacuous, self.portfolio = claim, vacuous, Portfolio()
         self.goals: list[Goal] | None = None
         with candidate():
             goals = contradiction_goals if vacuous else claim_goals
@@ -41,10 +41,10 @@ class Attempt:
 
     @property
     def hopeless(self) -> bool:
-        return self.goals is None or self.search.hopeless(self.goals)
+        return self.goals is None or self.portfolio.hopeless(self.goals)
 
     def round(self, level: int, deadline: float) -> Proof | None:
-        nodes = None if self.goals is None else self.search.run(self.goals, level, deadline)
+        nodes = None if self.goals is None else self.portfolio.run(self.goals, level, deadline)
         if nodes is None:
             return None
         found = {"format": VERSION, "proofs": [node.certificate() for node in nodes]}

@@ -15,7 +15,7 @@ T = TypeVar("T")
 
 @dataclass
 class Move:
-    """A step to try. Dearer ones wait for a later round; after a `final` one no other is tried."""
+    """A step to try. Costly ones wait for a later round; after a `final` one no other is tried."""
 
     step: Step
     cost: int = 0

@@ -1,7 +1,7 @@
 """The search for a proof: every goal goes back to the same methods, the cheap ones first.
 
 It is a limited-discrepancy search. Round r may spend r along each branch of the proof: on moves
-that are marked as dear, and on passing over a move that looked right.
+that are marked as costly, and on passing over a move that looked right.
 """
 
 from __future__ import annotations
@@ -17,6 +17,7 @@ from lemmacheck.proofs_checks.kernel import CONVERGES, Goal, Rejected, Step, app
 from lemmacheck.proofs_checks.provers.methods import (
     algebraic,
     bisection,
+    both_sides,
     bounds,
     comparison,
     derivatives,
@@ -24,7 +25,6 @@ from lemmacheck.proofs_checks.provers.methods import (
     integrals,
     rewriting,
     series,
-    sides,
     splitting,
     sums,
 )
@@ -33,16 +33,16 @@ from lemmacheck.proofs_checks.provers.samples import PRECISION, Samples, connect
 
 DEPTH = 7  # of a proof in the first round
 ROOT_SHARE, SUBGOAL_SHARE = 0.85, 0.4  # of what is left of a round, for any one method
-LARGE = 30  # monomials; a move that leaves a goal of this size, and much grown, is dearer
+LARGE = 30  # monomials; a move that leaves a goal of this size, and much grown, costs more
 UNGUIDED = ("polynomial", "solver", "contradict", "rewrite")  # need no samples to steer them
 ADD_FACTS = ("cases", "have", "define", "lemma", "table", "stirling", "angle-sum")
 Method = Callable[[Task], Iterable[Move]]
 # Each method, with how much a branch must have left to spend before the method is asked.
 METHODS: list[tuple[Method, int]] = [
-    (algebraic.at_a_glance, 0),
+    (algebraic.by_cheap_certificate, 0),
     (rewriting.by_equations, 0),
     (splitting.weak_factors, 0),
-    (algebraic.with_care, 0),
+    (algebraic.by_certificate, 0),
     (splitting.no_point, 0),
     (integers.rounding, 0),
     (splitting.relations, 0),
@@ -59,10 +59,10 @@ METHODS: list[tuple[Method, int]] = [
     (series.complete_series, 0),
     (bounds.by_binomial_theorem, 1),
     (rewriting.expand_angles, 0),
-    (sides.take_logs, 0),
-    (sides.share_out, 0),
-    (sides.exponentiate, 0),
-    (sides.clear_root, 0),
+    (both_sides.take_logs, 0),
+    (both_sides.share_out, 0),
+    (both_sides.exponentiate, 0),
+    (both_sides.clear_root, 0),
     (integers.induct, 0),
     (bounds.by_stirling, 0),
     (derivatives.from_anchor, 0),
@@ -80,7 +80,7 @@ METHODS: list[tuple[Method, int]] = [
     (splitting.factor_signs, 0),
     (derivatives.split_first, 1),
     (splitting.contraposition, 1),
-    (sides.in_facts, 1),
+    (both_sides.in_facts, 1),
     (bisection.fine, 0),
     (splitting.halves, 0),
     (splitting.missing_conditions, 1),
@@ -115,7 +115,7 @@ class OutOfTime(Exception):
     pass
 
 
-class Search:
+class Portfolio:
     def __init__(self) -> None:
         self.round, self.deadline = 0, math.inf
         self._states: dict[object, _State | None] = {}
@@ -184,8 +184,8 @@ class Search:
         task, passed = state.task, 0
         for move in self._moves(state, hint, spare):
             self._check_time()
-            blind = move.step["rule"] not in UNGUIDED and task.samples.empty
-            cost = move.cost + blind + min(passed, 1 + passed // 3)
+            unguided = move.step["rule"] not in UNGUIDED and task.samples.empty
+            cost = move.cost + unguided + min(passed, 1 + passed // 3)
             if cost > spare or not self._viable(task, move):
                 continue
             if move.step["rule"] not in ADD_FACTS and any(map(self._is_open, move.left or [])):

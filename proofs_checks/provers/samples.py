@@ -8,8 +8,8 @@ from functools import cached_property
 
 from flint import arb, fmpq
 
+from lemmacheck.proofs_checks.algebra.equations import roots
 from lemmacheck.proofs_checks.kernel import ROUGH, SIGNS, Atom, Balls, Context, Term, closed_binder
-from lemmacheck.proofs_checks.provers.solving import roots
 
 PRECISION = 192
 WANTED, TRIES, LONGEST_SUM = 30, 180, 40

@@ -13,7 +13,7 @@ from lemmacheck.numerics.balls.display import coordinate_text
 from lemmacheck.numerics.balls.roots import Root
 from lemmacheck.numerics.balls.values import simplest_between
 from lemmacheck.proofs_checks.counterexamples.axes import Axis
-from lemmacheck.proofs_checks.counterexamples.constants import guesses
+from lemmacheck.proofs_checks.counterexamples.closed_forms import guesses
 from lemmacheck.proofs_checks.counterexamples.hunt import Finding, Hunt
 from lemmacheck.proofs_checks.counterexamples.rationals import (
     TEN,

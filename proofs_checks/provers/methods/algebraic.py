@@ -4,10 +4,10 @@ import math
 import time
 from collections.abc import Iterator
 
+from lemmacheck.proofs_checks.algebra.shapes import HARD, complexity, transcendental
 from lemmacheck.proofs_checks.kernel import Term, fingerprint, polynomial_problem
-from lemmacheck.proofs_checks.provers.methods.shapes import HARD, complexity, transcendental
 from lemmacheck.proofs_checks.provers.moves import Move, Task, step
-from lemmacheck.proofs_checks.provers.polynomial import portfolio, solver
+from lemmacheck.proofs_checks.provers.polynomial import levels, solver
 
 SECONDS_FOR_ATOMS = 0.1  # where other methods are likelier to help
 
@@ -31,16 +31,16 @@ def _is_algebraic(term: Term) -> bool:
 def _certify(task: Task, effort: int, deadline: float) -> Iterator[Move]:
     using = _using(task)
     facts, goal, _ = polynomial_problem(task.goal, using)
-    found = portfolio.find(facts, goal, effort=effort, deadline=min(deadline, task.deadline))
+    found = levels.find(facts, goal, effort=effort, deadline=min(deadline, task.deadline))
     if found is not None:
         yield Move({**step("polynomial", using=using), "certificate": found})
 
 
-def at_a_glance(task: Task) -> Iterator[Move]:
+def by_cheap_certificate(task: Task) -> Iterator[Move]:
     yield from _certify(task, 0, task.deadline)
 
 
-def with_care(task: Task) -> Iterator[Move]:
+def by_certificate(task: Task) -> Iterator[Move]:
     if _promising(task):
         seconds = math.inf if _is_algebraic(task.goal.term) else SECONDS_FOR_ATOMS
         yield from _certify(task, 1, time.monotonic() + seconds)

@@ -11,6 +11,8 @@ from collections.abc import Iterator
 from flint import arb, fmpq
 
 from lemmacheck.numerics.balls.values import to_fmpq, to_fraction
+from lemmacheck.proofs_checks.algebra.equations import roots
+from lemmacheck.proofs_checks.algebra.shapes import transcendental
 from lemmacheck.proofs_checks.kernel import (
     BINDERS,
     Box,
@@ -22,11 +24,9 @@ from lemmacheck.proofs_checks.kernel import (
     variable,
 )
 from lemmacheck.proofs_checks.provers.methods.derivatives import ends, guesses, slopes
-from lemmacheck.proofs_checks.provers.methods.shapes import transcendental
 from lemmacheck.proofs_checks.provers.methods.splitting import cases
 from lemmacheck.proofs_checks.provers.moves import Move, Task, step
 from lemmacheck.proofs_checks.provers.samples import Point
-from lemmacheck.proofs_checks.provers.solving import roots
 
 COARSE, FINE = 600, 30_000  # boxes
 MAX_VARIABLES = 4

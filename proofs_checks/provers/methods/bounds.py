@@ -9,6 +9,7 @@ from functools import cache
 
 from flint import fmpq
 
+from lemmacheck.proofs_checks.algebra.shapes import collect, transcendental
 from lemmacheck.proofs_checks.kernel import (
     BINDERS,
     ONE,
@@ -23,7 +24,6 @@ from lemmacheck.proofs_checks.kernel import (
     variable,
 )
 from lemmacheck.proofs_checks.provers.methods.integers import is_stepping
-from lemmacheck.proofs_checks.provers.methods.shapes import collect, transcendental
 from lemmacheck.proofs_checks.provers.moves import Move, Task, candidate, step
 from lemmacheck.theory.language.plain import parse_expression
 

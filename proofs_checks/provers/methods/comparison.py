@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from flint import fmpq
 
+from lemmacheck.proofs_checks.algebra.shapes import part_with
 from lemmacheck.proofs_checks.kernel import (
     INFINITY,
     ZERO,
@@ -15,7 +16,6 @@ from lemmacheck.proofs_checks.kernel import (
 )
 from lemmacheck.proofs_checks.provers.methods.gathering import Gathered, gathered, known_binders
 from lemmacheck.proofs_checks.provers.methods.primitives import antiderivative
-from lemmacheck.proofs_checks.provers.methods.shapes import part_with
 from lemmacheck.proofs_checks.provers.moves import Move, Task, candidate, step
 
 

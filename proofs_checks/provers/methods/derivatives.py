@@ -11,6 +11,13 @@ from dataclasses import dataclass
 
 from flint import fmpq
 
+from lemmacheck.proofs_checks.algebra.equations import roots
+from lemmacheck.proofs_checks.algebra.shapes import (
+    collect,
+    complexity,
+    part_with,
+    transcendental,
+)
 from lemmacheck.proofs_checks.kernel import (
     INFINITY,
     ONE,
@@ -22,15 +29,8 @@ from lemmacheck.proofs_checks.kernel import (
     number,
     variable,
 )
-from lemmacheck.proofs_checks.provers.methods.shapes import (
-    collect,
-    complexity,
-    part_with,
-    transcendental,
-)
 from lemmacheck.proofs_checks.provers.methods.splitting import cases
 from lemmacheck.proofs_checks.provers.moves import Move, Task, candidate, step
-from lemmacheck.proofs_checks.provers.solving import roots
 
 MAX_MONOMIALS = 300
 MAX_SCALES = 10

@@ -4,6 +4,8 @@ import itertools
 from collections.abc import Iterator
 
 from lemmacheck.numerics.balls.values import to_fmpq
+from lemmacheck.proofs_checks.algebra.equations import roots
+from lemmacheck.proofs_checks.algebra.linear import combination
 from lemmacheck.proofs_checks.kernel import (
     INFINITY,
     ONE,
@@ -17,7 +19,6 @@ from lemmacheck.proofs_checks.provers.methods.gathering import Gathered, gathere
 from lemmacheck.proofs_checks.provers.methods.primitives import antiderivative
 from lemmacheck.proofs_checks.provers.methods.splitting import kinks
 from lemmacheck.proofs_checks.provers.moves import Move, Task, candidate, step
-from lemmacheck.proofs_checks.provers.solving import combination, roots
 
 _LIMITS = list(itertools.product((False, True), repeat=2))
 

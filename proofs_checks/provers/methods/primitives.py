@@ -6,6 +6,8 @@ from fractions import Fraction
 
 from flint import fmpq
 
+from lemmacheck.proofs_checks.algebra.linear import combination
+from lemmacheck.proofs_checks.algebra.shapes import collect, part_with
 from lemmacheck.proofs_checks.kernel import (
     ONE,
     ZERO,
@@ -18,9 +20,7 @@ from lemmacheck.proofs_checks.kernel import (
     product,
     variable,
 )
-from lemmacheck.proofs_checks.provers.methods.shapes import collect, part_with
 from lemmacheck.proofs_checks.provers.moves import candidate
-from lemmacheck.proofs_checks.provers.solving import combination
 
 MAX_BASIS = 120
 MAX_SHIFT = 6

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from flint import fmpq
 
+from lemmacheck.proofs_checks.algebra.equations import roots
+from lemmacheck.proofs_checks.algebra.shapes import transcendental
 from lemmacheck.proofs_checks.kernel import Atom, Context, Normaliser, Term, number, of, variable
-from lemmacheck.proofs_checks.provers.methods.shapes import transcendental
 from lemmacheck.proofs_checks.provers.moves import Move, Task, candidate, step
-from lemmacheck.proofs_checks.provers.solving import roots
 
 
 def _equations(task: Task) -> Iterator[Term]:

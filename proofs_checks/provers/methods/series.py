@@ -3,6 +3,8 @@
 import itertools
 from collections.abc import Iterator
 
+from lemmacheck.proofs_checks.algebra.linear import combination
+from lemmacheck.proofs_checks.algebra.shapes import transcendental
 from lemmacheck.proofs_checks.kernel import (
     INFINITY,
     ONE,
@@ -20,11 +22,9 @@ from lemmacheck.proofs_checks.provers.methods.comparison import geometric_tests,
 from lemmacheck.proofs_checks.provers.methods.gathering import Gathered, gathered, known_binders
 from lemmacheck.proofs_checks.provers.methods.primitives import antidifference
 from lemmacheck.proofs_checks.provers.methods.rewriting import by_equations
-from lemmacheck.proofs_checks.provers.methods.shapes import transcendental
 from lemmacheck.proofs_checks.provers.methods.splitting import kinks
 from lemmacheck.proofs_checks.provers.methods.sums import by_known_sums
 from lemmacheck.proofs_checks.provers.moves import Move, Task, candidate, in_turn, step
-from lemmacheck.proofs_checks.provers.solving import combination
 
 
 def _series(task: Task, atom: Atom) -> Iterator[list[Step]]:

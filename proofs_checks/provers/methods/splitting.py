@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from lemmacheck.proofs_checks.algebra.shapes import complexity, transcendental
 from lemmacheck.proofs_checks.kernel import BINDERS, NEGATION, Atom, Context, Term, of, product
-from lemmacheck.proofs_checks.provers.methods.shapes import complexity, transcendental
 from lemmacheck.proofs_checks.provers.moves import Move, Task, step
 
 MAX_FLOOR_CASES = 12

@@ -3,11 +3,11 @@
 import itertools
 from collections.abc import Iterator
 
+from lemmacheck.proofs_checks.algebra.linear import combination
 from lemmacheck.proofs_checks.kernel import ONE, ZERO, Atom, Term, binders_in, gather
 from lemmacheck.proofs_checks.provers.methods.gathering import Gathered, gathered, known_binders
 from lemmacheck.proofs_checks.provers.methods.primitives import antidifference
 from lemmacheck.proofs_checks.provers.moves import Move, Task, step
-from lemmacheck.proofs_checks.provers.solving import combination
 
 MAX_OFFSET = 4
 

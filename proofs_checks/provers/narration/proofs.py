@@ -19,6 +19,7 @@ from lemmacheck.proofs_checks.kernel import (
     polynomial_problem,
     trusted,
 )
+from lemmacheck.proofs_checks.provers.narration.certificates import describe
 from lemmacheck.proofs_checks.provers.narration.terms import (
     ATOM,
     PRODUCT,
@@ -26,7 +27,6 @@ from lemmacheck.proofs_checks.provers.narration.terms import (
     show,
     term_text,
 )
-from lemmacheck.proofs_checks.provers.polynomial.portfolio import describe
 from lemmacheck.proofs_checks.provers.portfolio import Node
 
 MAX_LINES = 40

@@ -1,7 +1,7 @@
 """Terms and formulas as a person would write them."""
 
+from lemmacheck.proofs_checks.algebra.shapes import collect, transcendental
 from lemmacheck.proofs_checks.kernel import BINDERS, ZERO, Formula, Term, from_term, is_number
-from lemmacheck.proofs_checks.provers.methods.shapes import collect, transcendental
 
 MAX_WIDTH = 160
 SUM, PRODUCT, POWER, ATOM = range(1, 5)  # how tightly each binds

@@ -15,43 +15,43 @@ from lemmacheck.proofs_checks.kernel import (
     variables,
 )
 from lemmacheck.proofs_checks.provers.polynomial import steps
+from lemmacheck.proofs_checks.provers.polynomial.prover import Prover
 from lemmacheck.proofs_checks.provers.polynomial.region import Region, Slope
 from lemmacheck.proofs_checks.provers.polynomial.sampling import is_narrow
-from lemmacheck.proofs_checks.provers.polynomial.search import Search
 from lemmacheck.proofs_checks.provers.polynomial.steps import Node
 
 MAX_SPLITS = 12  # for each variable, on the way to one piece
 
 
-def on_box(search: Search, region: Region, goal: Condition) -> Node | None:
-    return _leaf(search, region.box, region.bound_facts, goal)
+def on_box(prover: Prover, region: Region, goal: Condition) -> Node | None:
+    return _leaf(prover, region.box, region.bound_facts, goal)
 
 
 def _leaf(
-    search: Search, box: Ends, facts: dict[tuple[int, int], int], goal: Condition
+    prover: Prover, box: Ends, facts: dict[tuple[int, int], int], goal: Condition
 ) -> Node | None:
     p, relation = goal
     degrees = {x: int(n) for x, n in enumerate(p.degrees()) if n > 0}
     ends = [key for key in box if key[0] in degrees]
     moved = [degrees[x] + 1 for x in {x for x, side in ends if side < 0 or box[x, side].value}]
     size = min(math.prod(n + 1 for n in degrees.values()), len(p) * math.prod(moved))
-    if relation not in (">", ">=") or not search.afford(sum(moved) * (0.1 + size / 2000)):
+    if relation not in (">", ">=") or not prover.afford(sum(moved) * (0.1 + size / 2000)):
         return None
     if not bernstein_holds(goal, box, substituted):
         return None
     return {"rule": "bernstein", "bounds": sorted(facts[key] for key in ends)}
 
 
-def subdivide(search: Search, region: Region, goal: Condition) -> Node | None:
+def subdivide(prover: Prover, region: Region, goal: Condition) -> Node | None:
     """Halve the box in each variable in turn, until the coefficients have the right sign."""
     p, relation = goal
     turns = [x for x in variables(p) if not is_narrow(region.box, x)]
 
     def cover(box: Ends, facts: dict[tuple[int, int], int], depth: int) -> Node | None:
-        if proof := _leaf(search, box, facts, goal):
+        if proof := _leaf(prover, box, facts, goal):
             return proof
         centre = [_centre(box, x) for x in range(region.ring.nvars())]
-        if depth >= MAX_SPLITS * len(turns) or not search.afford(1) or p(*centre) < 0:
+        if depth >= MAX_SPLITS * len(turns) or not prover.afford(1) or p(*centre) < 0:
             return None
         x, index, halves = turns[depth % len(turns)], len(region.facts) + depth, []
         for side in (1, -1):
@@ -74,7 +74,7 @@ def _centre(box: Ends, x: int) -> fmpq:
     return fmpq()
 
 
-def between_facts(search: Search, region: Region, goal: Condition) -> Node | None:
+def between_facts(prover: Prover, region: Region, goal: Condition) -> Node | None:
     """Expand in one variable x, between two facts L = x - a >= 0 and H = b - x >= 0.
 
     (b - a)^n p is the sum of the c[k] L^k H^(n - k), with c[k] free of x. The ends a and b may
@@ -86,18 +86,18 @@ def between_facts(search: Search, region: Region, goal: Condition) -> Node | Non
         return None
     for x in sorted(used, key=lambda x: (not is_narrow(region.box, x), degrees[x], -x)):
         ends = [
-            end for end in region.slopes(x) if not region.supports[end.fact] & search.eliminated
+            end for end in region.slopes(x) if not region.supports[end.fact] & prover.eliminated
         ]
         for low, high in itertools.product(ends, ends):
-            if low.slope > 0 > high.slope and search.afford(0.5 + int(degrees[x]) / 4):
-                with search.share(0.7), search.having(eliminated=search.eliminated | {x}):
-                    if proof := _expand(search, region, goal, x, low, high):
+            if low.slope > 0 > high.slope and prover.afford(0.5 + int(degrees[x]) / 4):
+                with prover.share(0.7), prover.having(eliminated=prover.eliminated | {x}):
+                    if proof := _expand(prover, region, goal, x, low, high):
                         return proof
     return None
 
 
 def _expand(
-    search: Search, region: Region, goal: Condition, x: int, low: Slope, high: Slope
+    prover: Prover, region: Region, goal: Condition, x: int, low: Slope, high: Slope
 ) -> Node | None:
     (p, relation), t, n = goal, region.ring.gen(x), int(goal[0].degrees()[x])
     above, below = _distance(region, low), _distance(region, high)
@@ -106,7 +106,7 @@ def _expand(
     parts += [0 * p] * (n + 1 - len(parts))
     strict = {n} if above["relation"] == ">" else {0} if below["relation"] == ">" else {0, n}
     wanted = [(c, relation if k in strict else ">=") for k, c in enumerate(parts)]
-    if not (factors := search.factors(region, [(b - a, ">"), *wanted])):
+    if not (factors := prover.factors(region, [(b - a, ">"), *wanted])):
         return None
     if relation == ">=" or len(strict) == 1:
         return _expansion(above, below, *factors)

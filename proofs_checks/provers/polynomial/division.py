@@ -11,9 +11,9 @@ from flint import fmpq_mpoly
 
 from lemmacheck.proofs_checks.kernel import Condition, variables
 from lemmacheck.proofs_checks.provers.polynomial import steps
+from lemmacheck.proofs_checks.provers.polynomial.prover import Prover
 from lemmacheck.proofs_checks.provers.polynomial.region import Region
 from lemmacheck.proofs_checks.provers.polynomial.sampling import is_narrow
-from lemmacheck.proofs_checks.provers.polynomial.search import Search
 from lemmacheck.proofs_checks.provers.polynomial.steps import Node
 
 
@@ -42,74 +42,74 @@ def _divide(region: Region, p: fmpq_mpoly, index: int, x: int) -> Division:
     return Division(index, x, multiplier, quotient, p)
 
 
-def by_equations(search: Search, region: Region, goal: Condition) -> Node | None:
+def by_equations(prover: Prover, region: Region, goal: Condition) -> Node | None:
     """Lower the powers of a root or an absolute value by its definition, which loses nothing."""
     degrees = goal[0].degrees()
     for s, index in region.roots.items():
         if degrees[s] >= region.facts[index][0].degrees()[s]:
-            return search.commit(
-                _conclude(search, region, goal, _divide(region, goal[0], index, s))
+            return prover.commit(
+                _conclude(prover, region, goal, _divide(region, goal[0], index, s))
             )
     return None
 
 
-def by_facts(search: Search, region: Region, goal: Condition) -> Node | None:
-    for division in _divisions(search, region, goal):
-        with search.share(0.7):
-            if proof := _conclude(search, region, goal, division):
+def by_facts(prover: Prover, region: Region, goal: Condition) -> Node | None:
+    for division in _divisions(prover, region, goal):
+        with prover.share(0.7):
+            if proof := _conclude(prover, region, goal, division):
                 return proof
     return None
 
 
-def by_slope(search: Search, region: Region, goal: Condition) -> Node | None:
+def by_slope(prover: Prover, region: Region, goal: Condition) -> Node | None:
     """A goal linear in x is least at one end or the other, as the sign of its slope decides."""
     p, degrees = goal[0], goal[0].degrees()
     for x in reversed(variables(p)):
-        if degrees[x] == 1 and not search.side(region, slope := p.derivative(x)):
-            with search.share(0.7):
-                return search.by_cases(region, goal, (slope, ">="))
+        if degrees[x] == 1 and not prover.side(region, slope := p.derivative(x)):
+            with prover.share(0.7):
+                return prover.by_cases(region, goal, (slope, ">="))
     return None
 
 
-def _divisions(search: Search, region: Region, goal: Condition) -> Iterator[Division]:
+def _divisions(prover: Prover, region: Region, goal: Condition) -> Iterator[Division]:
     """The divisions worth trying: first those that bring in no variable, and take one out."""
     p, relation = goal
     degrees, used, ranked = p.degrees(), set(variables(p)), []
     for index in region.usable():
         (f, known), support = region.facts[index], region.supports[index]
-        if (support - used) & search.eliminated or index in region.roots.values():
+        if (support - used) & prover.eliminated or index in region.roots.values():
             continue
         if known != "==" and (known == "!=" or relation in ("==", "!=")):
             continue
         own = f.degrees()
         for x in support & used:
-            if own[x] <= degrees[x] and x not in search.eliminated:
+            if own[x] <= degrees[x] and x not in prover.eliminated:
                 rank = is_narrow(region.box, x), len(support - used), degrees[x] - own[x]
                 ranked.append((rank, own[x], -len(support), -x, index))
     for *_, x, index in sorted(ranked):
-        if not search.afford(0.4 + len(p) * int(degrees[-x]) / 200):
+        if not prover.afford(0.4 + len(p) * int(degrees[-x]) / 200):
             return
         yield _divide(region, p, index, -x)
 
 
-def _conclude(search: Search, region: Region, goal: Condition, division: Division) -> Node | None:
+def _conclude(prover: Prover, region: Region, goal: Condition, division: Division) -> Node | None:
     index, x, multiplier, quotient, remainder = division
-    if not (side := search.side(region, multiplier)):
+    if not (side := prover.side(region, multiplier)):
         return None
     quotient, remainder = side * quotient, side * remainder
     relation, known = goal[1], region.facts[index][1]
     plans = [(">=", relation), *[(">", ">=")] * (relation == known == ">")]
     for of_quotient, of_remainder in plans:
         wanted = [(side * multiplier, ">"), (remainder, of_remainder), (quotient, of_quotient)]
-        if not all(search.plausible(region, c) for c in wanted[: 2 if known == "==" else 3]):
+        if not all(prover.plausible(region, c) for c in wanted[: 2 if known == "==" else 3]):
             continue
         gone = {x} if region.facts[index][0].degrees()[x] == 1 else set()
-        with search.having(eliminated=search.eliminated | gone):
-            scale = search.factor(region, wanted[0])
-            rest = scale and search.factor(region, wanted[1])
+        with prover.having(eliminated=prover.eliminated | gone):
+            scale = prover.factor(region, wanted[0])
+            rest = scale and prover.factor(region, wanted[1])
         if not scale or not rest:
             continue
-        times = steps.unsigned(quotient) if known == "==" else search.factor(region, wanted[2])
+        times = steps.unsigned(quotient) if known == "==" else prover.factor(region, wanted[2])
         if times:
             terms = steps.term(1, times, steps.fact(index)), steps.term(1, rest)
             return steps.total(*terms, multiplier=[] if wanted[0][0].is_one() else [scale])

@@ -4,12 +4,12 @@ from flint import fmpq_mpoly
 
 from lemmacheck.proofs_checks.kernel import Condition, variables
 from lemmacheck.proofs_checks.provers.polynomial import steps
+from lemmacheck.proofs_checks.provers.polynomial.prover import Prover
 from lemmacheck.proofs_checks.provers.polynomial.region import Region
-from lemmacheck.proofs_checks.provers.polynomial.search import Search
 from lemmacheck.proofs_checks.provers.polynomial.steps import Node
 
 
-def homogenise(search: Search, region: Region, goal: Condition) -> Node | None:
+def homogenise(prover: Prover, region: Region, goal: Condition) -> Node | None:
     """With a fact h - 1 REL 0 and h homogeneous, multiply the lower terms by powers of h."""
     p, relation = goal
     if relation not in (">", ">=") or len(parts := _by_degree(p)) < 2:
@@ -25,15 +25,15 @@ def homogenise(search: Search, region: Region, goal: Condition) -> Node | None:
         ):
             continue
         h, step = 1 - f / own[0], max(own)
-        if any((max(parts) - degree) % step for degree in parts) or not search.afford(2):
+        if any((max(parts) - degree) % step for degree in parts) or not prover.afford(2):
             continue
         whole = sum(part * h ** ((max(parts) - degree) // step) for degree, part in parts.items())
         quotient = (p - whole) / f
         times = (
-            steps.unsigned(quotient) if known == "==" else search.factor(region, (quotient, ">="))
+            steps.unsigned(quotient) if known == "==" else prover.factor(region, (quotient, ">="))
         )
         cone = Region(region.ring, region.omitting(index))
-        if times and (rest := search.factor(cone, (whole, relation))):
+        if times and (rest := prover.factor(cone, (whole, relation))):
             return steps.total(steps.term(1, times, steps.fact(index)), steps.term(1, rest))
     return None
 

@@ -9,8 +9,8 @@ from flint import fmpq, fmpq_mpoly
 
 from lemmacheck.proofs_checks.kernel import Condition, negation, variables
 from lemmacheck.proofs_checks.provers.polynomial import steps
+from lemmacheck.proofs_checks.provers.polynomial.prover import Prover
 from lemmacheck.proofs_checks.provers.polynomial.region import Region
-from lemmacheck.proofs_checks.provers.polynomial.search import Search
 from lemmacheck.proofs_checks.provers.polynomial.simplex import feasible
 from lemmacheck.proofs_checks.provers.polynomial.steps import Node
 
@@ -23,7 +23,7 @@ class Product(NamedTuple):
     relation: str
 
 
-def combine(search: Search, region: Region, goal: Condition) -> Node | None:
+def combine(prover: Prover, region: Region, goal: Condition) -> Node | None:
     p, relation = goal
     if relation not in (">", ">="):
         return None
@@ -35,13 +35,13 @@ def combine(search: Search, region: Region, goal: Condition) -> Node | None:
     squares = [] if degree == 1 else _squares(region, used)
     plans = [(1, degree), (2, degree), (degree + 1, degree + 1)] if degree > 1 else [(1, 1), (2, 2)]
     for length, most in plans:
-        products = _products(search, basic + squares, length, most)
+        products = _products(prover, basic + squares, length, most)
         if products is None:
             return None
         minus = Product(-(p**0), (steps.unsigned(-(p**0)),), "==")
         zeros = multiples(region, basic, used, most)
         products += zeros + [times(minus, zero) for zero in zeros]
-        if terms := _solve(search, [Product(p**0, (), ">"), *products]):
+        if terms := _solve(prover, [Product(p**0, (), ">"), *products]):
             return _conclusion(terms, len(region.facts))
     return None
 
@@ -60,7 +60,7 @@ def _squares(region: Region, used: list[int]) -> list[Product]:
     return [Product(base**2, (steps.unsigned(base, 2),), ">=") for base in bases]
 
 
-def _products(search: Search, basic: list[Product], length: int, most: int) -> list[Product] | None:
+def _products(prover: Prover, basic: list[Product], length: int, most: int) -> list[Product] | None:
     """All products of up to `length` inequalities with a degree of at most `most`."""
     basic = [b for b in basic if b.relation != "=="]
     degrees = [max(1, int(b.value.total_degree())) for b in basic]
@@ -73,7 +73,7 @@ def _products(search: Search, basic: list[Product], length: int, most: int) -> l
             for j in range(max(i, 1), len(basic))
             if degree + degrees[j] <= most
         ]
-        if len(found) + len(wanted) > MAX_PRODUCTS or not search.afford(len(wanted) / 10):
+        if len(found) + len(wanted) > MAX_PRODUCTS or not prover.afford(len(wanted) / 10):
             return None
         layer = [(times(a, basic[j]), j, degree) for a, j, degree in wanted]
         found += [product for product, *_ in layer]
@@ -102,9 +102,9 @@ def multiples(region: Region, facts: list[Product], used: list[int], most: int) 
     ]
 
 
-def _solve(search: Search, products: list[Product]) -> list[tuple[fmpq, Product]] | None:
+def _solve(prover: Prover, products: list[Product]) -> list[tuple[fmpq, Product]] | None:
     """Weights that make the products add up to 0, with some weight on a strict one."""
-    if not search.afford(sum(len(product.value) for product in products) / 25):
+    if not prover.afford(sum(len(product.value) for product in products) / 25):
         return None
     columns = _cancellable({j: dict(q.value.terms()) for j, q in enumerate(products)})
     rows = {m: i for i, m in enumerate(dict.fromkeys(itertools.chain(*columns.values())), 1)}
@@ -113,9 +113,9 @@ def _solve(search: Search, products: list[Product]) -> list[tuple[fmpq, Product]
         for j, column in columns.items()
     ]
     size = len(rows) * len(matrix)
-    if not matrix or not search.afford(size / 300):
+    if not matrix or not prover.afford(size / 300):
         return None
-    weights = feasible(matrix, len(rows) + 1, lambda: search.afford(0.5 + size / 800))
+    weights = feasible(matrix, len(rows) + 1, lambda: prover.afford(0.5 + size / 800))
     kept = list(columns)
     return [(w, products[kept[j]]) for j, w in weights.items()] if weights else None
 

@@ -10,31 +10,31 @@ from lemmacheck.proofs_checks.kernel import (
     variables,
 )
 from lemmacheck.proofs_checks.provers.polynomial import steps
+from lemmacheck.proofs_checks.provers.polynomial.prover import Prover
 from lemmacheck.proofs_checks.provers.polynomial.region import Region
-from lemmacheck.proofs_checks.provers.polynomial.search import Search
 from lemmacheck.proofs_checks.provers.polynomial.steps import Node
 from lemmacheck.proofs_checks.provers.polynomial.substitution import solve
 
 
-def raise_to_power(search: Search, region: Region, goal: Condition) -> Node | None:
+def raise_to_power(prover: Prover, region: Region, goal: Condition) -> Node | None:
     """Write the goal as a >= b, where a^n - b^n has fewer roots in it."""
     if goal[1] not in (">", ">=") or not region.roots:
         return None
-    partitions = list(_partitions(search, region, goal[0]))
+    partitions = list(_partitions(prover, region, goal[0]))
     for part, n in partitions:
-        if search.afford(len(goal[0]) ** min(n, 3) / 200):
-            with search.share(0.8):
-                if proof := _compare(search, region, goal, part, n):
+        if prover.afford(len(goal[0]) ** min(n, 3) / 200):
+            with prover.share(0.8):
+                if proof := _compare(prover, region, goal, part, n):
                     return proof
     sides = [q for part, n in partitions if n % 2 == 0 for q in (goal[0] - part, part)]
-    factors = [f for q in sides if not search.side(region, q) for f, _ in q.factor()[1]]
-    if mixed := [f for f in factors if not search.side(region, f)]:
+    factors = [f for q in sides if not prover.side(region, q) for f, _ in q.factor()[1]]
+    if mixed := [f for f in factors if not prover.side(region, f)]:
         plainest = min(mixed, key=lambda f: len(region.roots.keys() & variables(f)))
-        return search.by_cases(region, goal, (plainest, ">="))
+        return prover.by_cases(region, goal, (plainest, ">="))
     return None
 
 
-def _partitions(search: Search, region: Region, p: fmpq_mpoly) -> Iterator[tuple[fmpq_mpoly, int]]:
+def _partitions(prover: Prover, region: Region, p: fmpq_mpoly) -> Iterator[tuple[fmpq_mpoly, int]]:
     """Terms to put on one side, and the power to raise them to."""
     degrees = p.degrees()
     orders = {s: int(region.facts[i][0].degrees()[s]) for s, i in region.roots.items()}
@@ -44,7 +44,7 @@ def _partitions(search: Search, region: Region, p: fmpq_mpoly) -> Iterator[tuple
         t = region.ring.gen(s)
         groups = [c * t**k for q in groups for k, c in enumerate(coefficients(q, s)) if len(c)]
     if set(orders.values()) == {2} and len(orders) > 1 and len(groups) in (3, 4):
-        sides = [search.side(region, group) for group in groups]
+        sides = [prover.side(region, group) for group in groups]
         if 0 not in sides and 2 in (sides.count(1), sides.count(-1)):
             yield sum(q for q, side in zip(groups, sides, strict=True) if side > 0), 2
     for s, n in orders.items():
@@ -54,23 +54,23 @@ def _partitions(search: Search, region: Region, p: fmpq_mpoly) -> Iterator[tuple
 
 
 def _compare(
-    search: Search, region: Region, goal: Condition, part: fmpq_mpoly, n: int
+    prover: Prover, region: Region, goal: Condition, part: fmpq_mpoly, n: int
 ) -> Node | None:
     p, relation = goal
     if n % 2:
-        proof = search.prove(region, (part**n + (p - part) ** n, relation))
+        proof = prover.prove(region, (part**n + (p - part) ** n, relation))
         return proof and {"rule": "power", "power": n, "larger": part, "proof": proof}
     for larger in (part, p - part):
         raised = larger**n - (larger - p) ** n, relation
-        if search.plausible(region, (larger, ">=")) and search.plausible(region, raised):
-            positive = search.prove(region, (larger, ">="))
-            if positive and (proof := search.prove(region, raised)):
+        if prover.plausible(region, (larger, ">=")) and prover.plausible(region, raised):
+            positive = prover.prove(region, (larger, ">="))
+            if positive and (proof := prover.prove(region, raised)):
                 node = {"rule": "power", "power": n, "larger": larger}
                 return node | {"sign": positive, "proof": proof}
     return None
 
 
-def split_equation(search: Search, region: Region, goal: Condition) -> Node | None:
+def split_equation(prover: Prover, region: Region, goal: Condition) -> Node | None:
     """If f*g == 0, as in (s - x)*(s + x) == 0, then f == 0 or g == 0."""
     used, case = set(variables(goal[0])), len(region.facts)
     for index in reversed(region.others):
@@ -81,16 +81,16 @@ def split_equation(search: Search, region: Region, goal: Condition) -> Node | No
             {s for s, i in region.roots.items() if i == index} or region.supports[index]
         ):
             continue
-        factors = p.factor()[1] if search.afford(0.5) else []
+        factors = p.factor()[1] if prover.afford(0.5) else []
         if len(factors) < 2:
             continue
         f = factors[0][0]
         g, proofs = p / f, []
         for added in ([(f, "==")], [(f, "!="), (g, "==")]):
             facts = [*region.omitting(index), *added]
-            points = [point for point in search.points(region) if all(map(point.meets, added))]
+            points = [point for point in prover.points(region) if all(map(point.meets, added))]
             if not (
-                proof := solve(search, Region(region.ring, facts, points), goal, len(facts) - 1)
+                proof := solve(prover, Region(region.ring, facts, points), goal, len(facts) - 1)
             ):
                 return None
             proofs.append(proof)

@@ -13,16 +13,16 @@ from lemmacheck.proofs_checks.provers.polynomial.products import (
     of_fact,
     times,
 )
+from lemmacheck.proofs_checks.provers.polynomial.prover import Prover
 from lemmacheck.proofs_checks.provers.polynomial.region import Region
 from lemmacheck.proofs_checks.provers.polynomial.sampling import is_narrow
-from lemmacheck.proofs_checks.provers.polynomial.search import Search
 from lemmacheck.proofs_checks.provers.polynomial.steps import Node
 
 MAX_BASIS = 150  # monomials in one square, before the useless ones are dropped
 MAX_UNKNOWNS = 2500
 
 
-def sum_of_squares(search: Search, region: Region, goal: Condition) -> Node | None:
+def sum_of_squares(prover: Prover, region: Region, goal: Condition) -> Node | None:
     p, relation = goal
     indices = region.usable() if p.is_constant() else region.relevant(p)
     facts = [of_fact(region.facts, i) for i in indices if region.facts[i][1] != "!="]
@@ -37,11 +37,11 @@ def sum_of_squares(search: Search, region: Region, goal: Condition) -> Node | No
         if (multiplier, bases) in tried or len(bases[0]) > MAX_BASIS:
             continue
         tried.append((multiplier, bases))
-        with search.having(levels=search.levels[:1]):
-            scale = search.factor(region, (multiplier, ">"))
+        with prover.having(levels=prover.levels[:1]):
+            scale = prover.factor(region, (multiplier, ">"))
         free = multiples(region, facts, used, degree)
-        terms = _solve(search, multiplier * p, weights, bases, free) if scale else None
-        if scale and terms and (relation == ">=" or _make_strict(search, region, terms)):
+        terms = _solve(prover, multiplier * p, weights, bases, free) if scale else None
+        if scale and terms and (relation == ">=" or _make_strict(prover, region, terms)):
             return steps.total(*terms, multiplier=[] if multiplier.is_one() else [scale])
     return None
 
@@ -123,13 +123,13 @@ def _pruned(
 
 
 def _solve(
-    search: Search,
+    prover: Prover,
     target: fmpq_mpoly,
     weights: list[Product],
     bases: list[list[fmpq_mpoly]],
     free: list[Product],
 ) -> list[Node] | None:
-    if not search.afford(sum(len(basis) ** 2 for basis in bases) / 50):
+    if not prover.afford(sum(len(basis) ** 2 for basis in bases) / 50):
         return None
     bases = _pruned(target, weights, bases, free)
     entries = [len(basis) * (len(basis) + 1) // 2 for basis in bases]
@@ -137,13 +137,13 @@ def _solve(
     work = 40 + unknowns + sum(count**3 for count in entries) / 50_000
     polynomials = [target, *(g.value for g in weights + free)]
     sizes = [max(map(abs, q.coeffs()), default=fmpq(1)) for q in polynomials]
-    if not 0 < unknowns <= MAX_UNKNOWNS or not search.afford(work):
+    if not 0 < unknowns <= MAX_UNKNOWNS or not prover.afford(work):
         return None
     from lemmacheck.proofs_checks.provers.polynomial.gram import Program, decompose
 
     target, *scaled = [q / size for q, size in zip(polynomials, sizes, strict=True)]
     program = Program(target, scaled[: len(weights)], bases, scaled[len(weights) :])
-    if not (found := decompose(program, search.deadline)):
+    if not (found := decompose(program, prover.deadline)):
         return None
     blocks, amounts = found
     units = [sizes[0] / size for size in sizes[1:]]
@@ -158,7 +158,7 @@ def _solve(
     ]
 
 
-def _make_strict(search: Search, region: Region, terms: list[Node]) -> bool:
+def _make_strict(prover: Prover, region: Region, terms: list[Node]) -> bool:
     """Show that one of the terms is positive, and put the proof in it."""
     strict = [
         t
@@ -169,8 +169,8 @@ def _make_strict(search: Search, region: Region, terms: list[Node]) -> bool:
         return True
     for term in sorted(strict, key=lambda term: len(term["factors"][-1]["polynomial"])):
         square = term["factors"][-1]
-        with search.share(0.3), search.having(levels=search.levels[:1]):
-            if factor := search.factor(region, (square["polynomial"], "!="), 2):
+        with prover.share(0.3), prover.having(levels=prover.levels[:1]):
+            if factor := prover.factor(region, (square["polynomial"], "!="), 2):
                 term["factors"][-1] = factor
                 return True
     return False

@@ -3,21 +3,21 @@
 from flint import fmpq
 
 from lemmacheck.proofs_checks.kernel import Condition, Line, negation, variables
+from lemmacheck.proofs_checks.provers.polynomial.prover import Hopeless, Prover
 from lemmacheck.proofs_checks.provers.polynomial.region import Region
 from lemmacheck.proofs_checks.provers.polynomial.sampling import real_roots
-from lemmacheck.proofs_checks.provers.polynomial.search import Hopeless, Search
 from lemmacheck.proofs_checks.provers.polynomial.steps import Node
 
 
-def decide(search: Search, region: Region, goal: Condition) -> Node | None:
+def decide(prover: Prover, region: Region, goal: Condition) -> Node | None:
     p = goal[0]
     if len(variables(p)) != 1:
         return None
     n, bits = int(p.total_degree()), max(c.height_bits() for c in p.coeffs())
-    if not search.afford(1 + n / 8 + n**2 * len(p) * bits / 10**6):
+    if not prover.afford(1 + n / 8 + n**2 * len(p) * bits / 10**6):
         return None
     proof = on_line(region, goal)
-    if proof or not any(search.points(region)):
+    if proof or not any(prover.points(region)):
         return proof
     if all(len(region.supports[i]) == 1 for i in region.relevant(p)):
         raise Hopeless

@@ -8,13 +8,13 @@ from flint import fmpq, fmpq_mpoly
 
 from lemmacheck.proofs_checks.kernel import Condition, coefficients, univariate
 from lemmacheck.proofs_checks.provers.polynomial import steps
+from lemmacheck.proofs_checks.provers.polynomial.prover import Prover
 from lemmacheck.proofs_checks.provers.polynomial.region import Region
 from lemmacheck.proofs_checks.provers.polynomial.sampling import real_roots
-from lemmacheck.proofs_checks.provers.polynomial.search import Search
 from lemmacheck.proofs_checks.provers.polynomial.steps import Node
 
 
-def bound_roots(search: Search, region: Region, goal: Condition) -> Node | None:
+def bound_roots(prover: Prover, region: Region, goal: Condition) -> Node | None:
     p, relation = goal
     radicands = {s: g for s in region.roots if (g := _radicand(region, s)) is not None}
     roots = [s for s, g in radicands.items() if p.degrees()[s] == 1 and not g.is_constant()]
@@ -22,8 +22,8 @@ def bound_roots(search: Search, region: Region, goal: Condition) -> Node | None:
         return None
     for level in _diagonal_points(region):
         touches = [_touch(region, radicands, s, level) for s in roots]
-        with search.share(0.8):
-            if proof := _replace(search, region, goal, list(zip(roots, touches, strict=True))):
+        with prover.share(0.8):
+            if proof := _replace(prover, region, goal, list(zip(roots, touches, strict=True))):
                 return proof
     return None
 
@@ -55,7 +55,7 @@ def _touch(region: Region, radicands: dict[int, fmpq_mpoly], s: int, level: fmpq
 
 
 def _replace(
-    search: Search, region: Region, goal: Condition, touches: list[tuple[int, fmpq_mpoly]]
+    prover: Prover, region: Region, goal: Condition, touches: list[tuple[int, fmpq_mpoly]]
 ) -> Node | None:
     """Bound the first root from the side that its coefficient calls for, and then the rest.
 
@@ -63,11 +63,11 @@ def _replace(
     definition of s and `rest` free of s.
     """
     if not touches:
-        return search.prove(region, goal)
+        return prover.prove(region, goal)
     (s, t), (p, relation) = touches[0], goal
     root, index, slope = region.ring.gen(s), region.roots[s], p.derivative(s)
     f = region.facts[index][0]
-    lead, side = coefficients(f, s)[-1], search.side(region, slope)
+    lead, side = coefficients(f, s)[-1], prover.side(region, slope)
     scale, outside, cofactor, kept = root**2 - f / lead + t**2, p**0, -1 / lead, p**0
     if side > 0:
         times, outside, cofactor = slope, root, (2 * t - root) / lead
@@ -76,10 +76,10 @@ def _replace(
     else:  # p is linear in s, so it is enough that it holds at s = 0 and at the tangent
         times, kept = p - slope * root, root
     rest = (scale * p - times * (outside * (root - t) ** 2 + cofactor * f)) / kept
-    if not search.afford(2 + len(rest) / 20) or not search.plausible(region, (rest, relation)):
+    if not prover.afford(2 + len(rest) / 20) or not prover.plausible(region, (rest, relation)):
         return None
-    signs = search.factors(region, [(scale, ">"), (times * outside, ">="), (kept, relation)])
-    if not signs or not (proof := _replace(search, region, (rest, relation), touches[1:])):
+    signs = prover.factors(region, [(scale, ">"), (times * outside, ">="), (kept, relation)])
+    if not signs or not (proof := _replace(prover, region, (rest, relation), touches[1:])):
         return None
     return steps.total(
         steps.term(1, signs[1], steps.unsigned(root - t, 2)),

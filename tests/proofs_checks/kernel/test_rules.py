@@ -15,7 +15,7 @@ from lemmacheck.proofs_checks.kernel.rules.logic import fingerprint
 from lemmacheck.proofs_checks.kernel.rules.table import ENTRIES
 from lemmacheck.proofs_checks.kernel.terms.formulas import from_tree
 from lemmacheck.proofs_checks.provers.attempt import Attempt
-from lemmacheck.proofs_checks.provers.portfolio import Search
+from lemmacheck.proofs_checks.provers.portfolio import Portfolio
 from lemmacheck.theory.language.claims import read_claim
 from lemmacheck.theory.language.plain import parse_expression
 
@@ -48,7 +48,7 @@ def step(rule, **arguments):
 
 
 def searched(goals):
-    search = Search()
+    search = Portfolio()
     for level in range(ROUNDS):
         if (nodes := search.run(goals, level, math.inf)) is not None:
             return [node.certificate() for node in nodes]

@@ -15,7 +15,7 @@ from lemmacheck.proofs_checks.kernel.terms.formulas import difference
 from lemmacheck.proofs_checks.provers.attempt import prove
 from lemmacheck.proofs_checks.provers.methods.bounds import LEMMAS
 from lemmacheck.proofs_checks.provers.narration.terms import relation_text, term_text
-from lemmacheck.proofs_checks.provers.polynomial import portfolio
+from lemmacheck.proofs_checks.provers.polynomial import levels
 from lemmacheck.theory.language.claims import read_claim
 from lemmacheck.theory.language.symbolic import to_sympy
 
@@ -99,7 +99,7 @@ def test_what_a_proof_prints_has_the_value_of_the_term(seed):
 
 
 def test_the_solver_steps_in_where_no_certificate_is_found(monkeypatch):
-    monkeypatch.setattr(portfolio, "find", lambda *args, **options: None)
+    monkeypatch.setattr(levels, "find", lambda *args, **options: None)
     claim = read_claim("x^3*y + x*y^3 <= 1/2", assume=["x^2 + x*y + y^2 <= 1/2"])
     proof = prove(claim, timeout=PATIENT)
     assert proof.trusts == replay(claim, proof.certificate) == ["z3"]

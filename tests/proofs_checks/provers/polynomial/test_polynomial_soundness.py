@@ -10,7 +10,8 @@ from flint import fmpq, fmpq_mpoly_ctx
 
 from lemmacheck.proofs_checks.kernel.errors import Rejected
 from lemmacheck.proofs_checks.kernel.polynomials.positivstellensatz import check
-from lemmacheck.proofs_checks.provers.polynomial.portfolio import describe, find
+from lemmacheck.proofs_checks.provers.narration.certificates import describe
+from lemmacheck.proofs_checks.provers.polynomial.levels import find
 from lemmacheck.proofs_checks.provers.polynomial.solver import ask
 
 SCALE = int(os.environ.get("LEMMACHECK_FUZZ_SCALE", "1"))

@@ -11,11 +11,10 @@ from lemmacheck.numerics.balls.evaluate import compile_expression
 from lemmacheck.numerics.balls.points import Coordinate, number
 from lemmacheck.numerics.balls.roots import Root, real_roots
 from lemmacheck.numerics.balls.values import Budget, NoValue, simplest_between, to_fraction
+from lemmacheck.proofs_checks.counterexamples.expressions import PI, TWO, E, apply, times
 from lemmacheck.proofs_checks.counterexamples.rationals import centre
-from lemmacheck.proofs_checks.counterexamples.solving import PI, TWO, apply, times
 from lemmacheck.theory.language.tree import (
     Apply,
-    Constant,
     Expr,
     Number,
     free_variables,
@@ -23,7 +22,6 @@ from lemmacheck.theory.language.tree import (
 )
 
 HIGHEST_DEGREE = 6
-E = Constant("e")
 _UNITS: list[Expr] = [PI, E, Apply("log", (TWO,)), Apply("sqrt", (PI,)), Apply("^", (PI, TWO))]
 _UNITS += [Apply("sqrt", (Apply("*", (TWO, PI)),)), Apply("sqrt", (E,))]
 
@@ -94,7 +92,7 @@ def _exponentials_and_logarithms(x: arb, simple: Callable[[arb], fmpq | None]) -
     for n, side in itertools.product((0, 1, -1, -2, 2), "+-"):
         rest = x - n if side == "+" else n - x
         if q := simple(rest.log()):
-            yield apply(side, Number(Fraction(n)), E if q == 1 else apply("exp", number(q)))
+            yield apply(side, Number(Fraction(n)), apply("exp", number(q)))
         if (q := simple(rest.exp())) and q > 1:
             yield apply(side, Number(Fraction(n)), apply("log", number(q)))
 

@@ -6,9 +6,9 @@ from flint import fmpq
 
 from lemmacheck.proofs_checks.kernel import Condition, sign, univariate
 from lemmacheck.proofs_checks.provers.polynomial import steps
+from lemmacheck.proofs_checks.provers.polynomial.prover import Prover
 from lemmacheck.proofs_checks.provers.polynomial.region import Region
 from lemmacheck.proofs_checks.provers.polynomial.sampling import Point, is_narrow, real_roots
-from lemmacheck.proofs_checks.provers.polynomial.search import Search
 from lemmacheck.proofs_checks.provers.polynomial.steps import Node
 from lemmacheck.proofs_checks.provers.polynomial.sturm import on_line
 
@@ -16,12 +16,12 @@ GRID = 2**80  # an irrational end of an interval is rounded outwards to a multip
 ROUNDS = 3  # of passing bounds along the linear facts
 
 
-def tighten(search: Search, region: Region, goal: Condition) -> Node | None:
+def tighten(prover: Prover, region: Region, goal: Condition) -> Node | None:
     """From s >= 0 and 0 < s^2 <= 1 take 0 < s <= 1, and from y > x > 0 take y > 0."""
     tight, proofs = region.remember(_tightened)
     if not proofs:
         return None
-    then = search.commit(search.prove(tight, goal))
+    then = prover.commit(prover.prove(tight, goal))
     for index, proof in reversed(list(enumerate(proofs, len(region.facts)))):
         if then and steps.mentions(then, index):
             then = steps.lemma(tight.facts[index], proof, then)

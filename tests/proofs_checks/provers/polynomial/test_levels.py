@@ -8,7 +8,8 @@ import pytest
 from flint import fmpq, fmpq_mpoly_ctx
 
 from lemmacheck.proofs_checks.kernel.polynomials.positivstellensatz import check
-from lemmacheck.proofs_checks.provers.polynomial.portfolio import describe, find
+from lemmacheck.proofs_checks.provers.narration.certificates import describe
+from lemmacheck.proofs_checks.provers.polynomial.levels import find
 from lemmacheck.proofs_checks.provers.polynomial.solver import ask
 
 
@@ -90,10 +91,10 @@ def test_descriptions(read, text, line):
 def test_low_effort_loads_no_solver():
     script = """
 import math, sys, flint
-from lemmacheck.proofs_checks.provers.polynomial import portfolio, solver
+from lemmacheck.proofs_checks.provers.polynomial import levels, solver
 a, b, c = flint.fmpq_mpoly_ctx.get(("x", 3), "lex").gens()
 vasc = (a*a + b*b + c*c)**2 - 3*(a**3*b + b**3*c + c**3*a), ">="
-portfolio.find([], vasc, effort=1, deadline=math.inf)
+levels.find([], vasc, effort=1, deadline=math.inf)
 print(sorted({"numpy", "scipy", "clarabel", "z3", "sympy"} & set(sys.modules)))
 """
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)

@@ -1,4 +1,4 @@
-"""The state of one search: its methods, what it has tried, and the work it may still do."""
+"""The state of one search for a certificate: its methods, its attempts and the work left."""
 
 import math
 import time
@@ -16,7 +16,7 @@ from lemmacheck.proofs_checks.provers.polynomial.sampling import Point
 from lemmacheck.proofs_checks.provers.polynomial.steps import Node
 
 MAX_DEPTH = 40
-Method = Callable[["Search", Region, Condition], Node | None]
+Method = Callable[["Prover", Region, Condition], Node | None]
 
 
 class Hopeless(Exception):
@@ -29,11 +29,11 @@ class Level(NamedTuple):
     work: float
     methods: Sequence[tuple[Method, float]]  # each with its share of the work that is left
     recursive: bool = True  # whether subgoals may come back to this level
-    stubborn: bool = False  # whether to go on after a step that should have lost nothing
+    exhaustive: bool = False  # whether to go on after a step that should have lost nothing
 
 
 @dataclass
-class Search:
+class Prover:
     openings: Sequence[tuple[Method, float]]  # direct proofs, and steps that lose nothing
     levels: Sequence[Level]  # each goal is tried at every level, the cheapest first
     samples: int
@@ -139,7 +139,7 @@ class Search:
 
     def commit(self, proof: Node | None) -> Node | None:
         """The outcome of a step that lost nothing. Only the top level tries on after it fails."""
-        if proof is None and not self.levels[-1].stubborn:
+        if proof is None and not self.levels[-1].exhaustive:
             raise Hopeless
         return proof
 

@@ -8,14 +8,14 @@ from flint import fmpq_mpoly_ctx
 from lemmacheck.proofs_checks.kernel import Condition
 from lemmacheck.proofs_checks.provers.polynomial import (
     bernstein,
-    bounds,
+    contradiction,
     division,
     factors,
     homogeneous,
+    implied_bounds,
     ordering,
     products,
     quadratic,
-    refutation,
     roots,
     squares,
     steps,
@@ -23,19 +23,16 @@ from lemmacheck.proofs_checks.provers.polynomial import (
     substitution,
     tangents,
 )
+from lemmacheck.proofs_checks.provers.polynomial.prover import Level, Prover
 from lemmacheck.proofs_checks.provers.polynomial.region import Region
-from lemmacheck.proofs_checks.provers.polynomial.search import Level, Search
 from lemmacheck.proofs_checks.provers.polynomial.steps import Node
-from lemmacheck.proofs_checks.provers.polynomial.wording import describe
-
-__all__ = ["describe", "find"]
 
 # Beside each method stands the share of the remaining work that it may use.
 _OPENINGS = [
     (factors.restate, 1),
-    (refutation.of_the_facts, 0.6),
+    (contradiction.of_the_facts, 0.6),
     (division.by_equations, 0.95),
-    (bounds.tighten, 0.95),
+    (implied_bounds.tighten, 0.95),
     (factors.factorise, 0.95),
     (bernstein.on_box, 0.7),
     (sturm.decide, 1),
@@ -55,7 +52,7 @@ _SHALLOW = [
     (division.by_facts, 0.4),
     (quadratic.complete_square, 0.3),
     (bernstein.between_facts, 0.4),
-    (refutation.of_a_hypothesis, 0.5),
+    (contradiction.of_a_hypothesis, 0.5),
     (ordering.by_differences, 0.6),
     (products.combine, 0.6),
     (bernstein.subdivide, 1),
@@ -68,7 +65,7 @@ _DEEP = [
     (substitution.solve_simple, 0.6),
     (substitution.solve_any, 0.5),
     (substitution.to_slack, 0.4),
-    (refutation.of_a_hypothesis, 0.4),
+    (contradiction.of_a_hypothesis, 0.4),
     (ordering.by_comparison, 0.5),
     (quadratic.locate_vertex, 0.4),
     (division.by_slope, 0.4),
@@ -92,7 +89,7 @@ _LEVELS = [  # for each effort
         Level(6000, _UNROOTING + _NUMERICAL),
         Level(8000, _DEEP),
         Level(20_000, _NUMERICAL, recursive=False),
-        Level(50_000, _DEEP, stubborn=True),
+        Level(50_000, _DEEP, exhaustive=True),
     ],
 ]
 _SAMPLES = [10, 21, 49]
@@ -108,8 +105,8 @@ def find(
     semidefinite programming, and may take until the deadline, a value of `time.monotonic()`.
     """
     levels = _LEVELS[effort]
-    search = Search(_OPENINGS, levels, _SAMPLES[effort], levels[-1].work, deadline)
-    return steps.to_json(search.prove(_region(goal[0].context(), list(facts)), goal))
+    prover = Prover(_OPENINGS, levels, _SAMPLES[effort], levels[-1].work, deadline)
+    return steps.to_json(prover.prove(_region(goal[0].context(), list(facts)), goal))
 
 
 def _region(ring: fmpq_mpoly_ctx, facts: list[Condition]) -> Region:

@@ -1,10 +1,11 @@
 """Candidate solutions of equations between terms. Some may be spurious, and some missing."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 
 from flint import fmpq
 
+from lemmacheck.proofs_checks.algebra.shapes import collect
 from lemmacheck.proofs_checks.kernel import (
     ONE,
     PI,
@@ -14,9 +15,22 @@ from lemmacheck.proofs_checks.kernel import (
     Normaliser,
     Rejected,
     Term,
+    from_term,
+    from_tree,
     of,
+    to_tree,
 )
-from lemmacheck.proofs_checks.provers.methods.shapes import collect
+from lemmacheck.theory.language.tree import Domain, Expr
+
+
+def solutions(expr: Expr, x: str, domains: Mapping[str, Domain]) -> list[Expr]:
+    """The same as `roots`, for an expression as it was written."""
+    integers = (name for name, domain in domains.items() if domain.integer)
+    normaliser = Normaliser(Context(domains, integers))
+    with suppress(Rejected, RecursionError):
+        term = normaliser.read(from_tree(expr))
+        return [to_tree(from_term(root)) for root in roots(normaliser.context, term, x)]
+    return []
 
 
 def roots(context: Context, term: Term, x: str, depth: int = 4) -> list[Term]:
@@ -36,6 +50,11 @@ def _factor_roots(context: Context, poly: Term, x: str, depth: int) -> Iterator[
             with suppress(Rejected):
                 yield from _invert(context, varying[0], value, x, depth)
         return
+    for atom in varying:
+        if atom.head == "abs" and (line := poly.linear_in(atom)):
+            for side in (1, -1):
+                yield from roots(context, line[0] * atom.args[0] * side + line[1], x, depth)
+            return
     groups = collect(poly, lambda atom: x in atom.free)
     if all(
         monomial == ONE or (monomial.atom and monomial.atom.head == "log") for monomial in groups
@@ -44,7 +63,15 @@ def _factor_roots(context: Context, poly: Term, x: str, depth: int) -> Iterator[
         yield from roots(context, _apply(context, "exp", poly / scale) - 1, x, depth)
     elif len(groups) == 2:
         first, second = (monomial * coefficient for monomial, coefficient in groups.items())
-        if any(atom.head == "exp" for atom in varying):
+        if (
+            {atom.head for atom in varying} == {"sin", "cos"}
+            and (slope := (first / second * _apply(context, "tan", varying[0].args[0])))
+            and x not in slope.free
+        ):
+            angle = _apply(context, "atan", -slope)
+            for turns in (0, 1, -1):
+                yield from roots(context, varying[0].args[0] - angle - PI * turns, x, depth)
+        elif any(atom.head == "exp" for atom in varying):
             yield from roots(context, _apply(context, "log", -first / second), x, depth)
         else:
             yield from roots(context, first * first - second * second, x, depth)
@@ -84,42 +111,18 @@ def _invert(context: Context, atom: Atom, value: Term, x: str, depth: int) -> It
     match atom.head:
         case "exp" | "log":
             targets = [_apply(context, "log" if atom.head == "exp" else "exp", value)]
-        case "root" | "abs":
-            targets = [value] if atom.head == "root" else [value, -value]
-        case "erf" | "atan" if value == ZERO:
+        case "root" | "floor":
+            targets = [value]
+        case "abs":
+            targets = [value, -value]
+        case "pow" if x not in atom.args[1].free:
+            targets = [ZERO if value == ZERO else _apply(context, "^", value, ONE / atom.args[1])]
+        case "atan":
+            targets = [_apply(context, "tan", value)]
+        case "erf" if value == ZERO:
             targets = [ZERO]
         case "sin" | "cos":
             angles = (PI * fmpq(k, 12) for k in range(-12, 25) if k % 2 == 0 or k % 3 == 0)
             targets = [angle for angle in angles if _apply(context, atom.head, angle) == value]
     for target in targets:
         yield from roots(context, atom.args[0] - target, x, depth)
-
-
-def combination(target: Term, basis: Sequence[Term], x: str) -> list[Term] | None:
-    """Coefficients free of x with which the basis adds up to the target, by Gauss's method."""
-    scale = ONE
-    for term in (target, *basis):
-        scale *= (term * scale).denominator
-    columns = [collect(term * scale, lambda atom: x in atom.free) for term in (*basis, target)]
-    monomials = dict.fromkeys(monomial for column in columns for monomial in column)
-    rows = [
-        {j: c[monomial] for j, c in enumerate(columns) if monomial in c} for monomial in monomials
-    ]
-    pivots: dict[int, dict[int, Term]] = {}
-    for row in sorted(rows, key=len):
-        while row and (lead := min(row)) in pivots:
-            row = _subtract(row, pivots[lead], row[lead])
-        if row and lead == len(basis):
-            return None
-        if row:
-            pivots[lead] = {j: entry / row[lead] for j, entry in row.items()}
-    solution = [ZERO] * len(basis)
-    for lead in sorted(pivots, reverse=True):
-        known = (entry * solution[j] for j, entry in pivots[lead].items() if lead < j < len(basis))
-        solution[lead] = pivots[lead].get(len(basis), ZERO) - sum(known, ZERO)
-    return solution
-
-
-def _subtract(row: dict[int, Term], pivot: dict[int, Term], times: Term) -> dict[int, Term]:
-    changed = row | {j: row.get(j, ZERO) - entry * times for j, entry in pivot.items()}
-    return {j: entry for j, entry in changed.items() if entry != ZERO}

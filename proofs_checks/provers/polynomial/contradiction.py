@@ -4,14 +4,14 @@ from collections.abc import Iterator
 
 from lemmacheck.proofs_checks.kernel import Condition, negation
 from lemmacheck.proofs_checks.provers.polynomial import steps
+from lemmacheck.proofs_checks.provers.polynomial.prover import Prover
 from lemmacheck.proofs_checks.provers.polynomial.region import Region
-from lemmacheck.proofs_checks.provers.polynomial.search import Search
 from lemmacheck.proofs_checks.provers.polynomial.steps import Node
 
 
-def of_the_facts(search: Search, region: Region, goal: Condition) -> Node | None:
+def of_the_facts(prover: Prover, region: Region, goal: Condition) -> Node | None:
     """Where no point was found, the facts alone may be contradictory."""
-    if any(search.points(region)):
+    if any(prover.points(region)):
         return None
     if (index := region.false_fact()) is not None:
         opposite = negation(region.facts[index])[0].leading_coefficient()
@@ -24,35 +24,35 @@ def of_the_facts(search: Search, region: Region, goal: Condition) -> Node | None
             if low.value > high.value or not (low.closed and high.closed):
                 return steps.contradiction(*terms, steps.term(low.value - high.value))
     trivial = region.ring.constant(1), ">"
-    return _deny_one(search, region, sorted(region.usable(), reverse=True), trivial)
+    return _deny_one(prover, region, sorted(region.usable(), reverse=True), trivial)
 
 
-def of_a_hypothesis(search: Search, region: Region, goal: Condition) -> Node | None:
+def of_a_hypothesis(prover: Prover, region: Region, goal: Condition) -> Node | None:
     """Swap the goal with a hypothesis, as in x^2 <= a^2 + b*x implies x <= a + b."""
     relevant = set(region.relevant(goal[0])) & set(region.hypotheses)
-    return _deny_one(search, region, sorted(relevant, reverse=True), negation(goal))
+    return _deny_one(prover, region, sorted(relevant, reverse=True), negation(goal))
 
 
-def _deny_one(search: Search, region: Region, indices: list[int], denied: Condition) -> Node | None:
-    if search.refuting:
+def _deny_one(prover: Prover, region: Region, indices: list[int], denied: Condition) -> Node | None:
+    if prover.refuting:
         return None
-    for index, others in _candidates(search, region, indices, denied):
-        with search.share(0.7), search.having(refuting=True, eliminated=frozenset()):
-            if proof := search.prove(others, negation(region.facts[index])):
+    for index, others in _candidates(prover, region, indices, denied):
+        with prover.share(0.7), prover.having(refuting=True, eliminated=frozenset()):
+            if proof := prover.prove(others, negation(region.facts[index])):
                 return _clash(region, index, proof)
     return None
 
 
 def _candidates(
-    search: Search, region: Region, indices: list[int], denied: Condition
+    prover: Prover, region: Region, indices: list[int], denied: Condition
 ) -> Iterator[tuple[int, Region]]:
     """Each fact with the region of the others. If that too looks empty, the fact can wait."""
     waiting = []
     for index in indices:
-        if not search.afford(2):
+        if not prover.afford(2):
             break
         others = Region(region.ring, [*region.omitting(index), denied])
-        if any(search.points(others)):
+        if any(prover.points(others)):
             yield index, others
         else:
             waiting.append((index, others))

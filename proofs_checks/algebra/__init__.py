@@ -1,0 +1,1 @@
+"""Untrusted algebra on terms, which the provers and the search for counterexamples share."""
