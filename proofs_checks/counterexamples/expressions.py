@@ -33,13 +33,11 @@ def apply(head: str, *args: Expr) -> Expr:
             return times(1 / b, x)
         case ("*", (Number(0), _)) | ("*", (_, Number(0))):
             return ZERO
-        case "*", (Apply("/", (Number(a), Number(b))), x) if b:
-            return times(a / b, x)
-        case "*", (Apply("neg", (size,)), x):
-            return apply("neg", apply("*", size, x))
+        case "*", (Number(a), x) if a.denominator > 1:
+            return times(a, x)
         case "exp", (Number(1),):
             return E
-        case "^", (x, Apply("/", (Number(1), Number(2)))):
+        case "^", (x, Number(b)) if 2 * b == 1:
             return Apply("sqrt", (x,))
     return Apply(head, args)
 
