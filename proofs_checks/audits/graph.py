@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from lemmacheck.proofs_checks.audits.paper import Paper
+from lemmacheck.proofs_checks.kernel import proved_by_parts
 from lemmacheck.proofs_checks.results.result import Result
 from lemmacheck.theory.errors import InputError
 from lemmacheck.theory.spelling import suggestion
@@ -80,7 +81,7 @@ class Graph:
                 results[id] = replace(own[id], uses=self.uses[id])
                 if steps and all(steps):
                     cites = self.paper[id].options.get("cites", ())
-                    _prove_by(results[id], list(filter(None, steps)), cites)
+                    results[id] = _by_steps(results[id], list(filter(None, steps)), cites)
         return results
 
 
@@ -98,20 +99,19 @@ def _closure(ids: Iterable[str], neighbours: Callable[[str], Iterable[str]]) -> 
     return found
 
 
-def _prove_by(result: Result, steps: list[Result], cites: Iterable[str]) -> None:
+def _by_steps(result: Result, steps: list[Result], cites: Iterable[str]) -> Result:
     """Proved steps never outweigh what the item's own check found, or its failure to run."""
     if result.verdict not in ("tested", "skipped") or result.error or result.vacuous:
-        return
+        return result
     missing = [step for step in steps if step.verdict != "proved"]
     if not missing:
-        trusted = [tool for step in steps for tool in step.trusts or ()]
-        result.verdict, result.method, result.reason = "proved", "its steps", None
-        result.proof = [f"{short(step.id)}: {step.title or step.statement}" for step in steps]
-        result.trusts = list(dict.fromkeys([COVERING, *cites, *trusted]))
-    elif result.kind == "follows":
-        why = ", ".join(f"{short(step.id)} is {step.verdict}" for step in missing)
-        if all(step.verdict == "tested" for step in missing):
-            result.verdict, result.reason = "tested", None
-            result.coverage = f"through the steps of its argument, of which {why} and not proved"
-        else:
-            result.reason = f"it has no check of its own, and {why}"
+        lines = [f"{short(step.id)}: {step.title or step.statement}" for step in steps]
+        whole = proved_by_parts(steps, method="its steps", steps=lines, trusts=[COVERING, *cites])
+        return replace(result, **whole, reason=None)
+    if result.kind != "follows":
+        return result
+    why = ", ".join(f"{short(step.id)} is {step.verdict}" for step in missing)
+    if all(step.verdict == "tested" for step in missing):
+        coverage = f"through the steps of its argument, of which {why} and not proved"
+        return replace(result, verdict="tested", reason=None, coverage=coverage)
+    return replace(result, reason=f"it has no check of its own, and {why}")

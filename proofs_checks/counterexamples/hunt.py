@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -39,7 +39,7 @@ from lemmacheck.proofs_checks.kernel import (
 )
 from lemmacheck.theory.language.tree import Claim, Expr, Number, Relation
 
-SIMPLIFYING_WORK, CLIMBING_WORK = 300_000, 15_000
+SIMPLIFYING_WORK, CLIMBING_WORK, MEETING_WORK = 300_000, 15_000, 250_000
 GRACE = 1.0  # seconds past the deadline for simplifying and checking a point that was found
 
 
@@ -112,6 +112,7 @@ class Hunt:
         self.claim = claim
         self._rng, self._budget = Random(seed), Budget()
         self._tried: dict[str, None] = {}
+        self._point: dict[str, str] | None = None
         self._targets = self._with_reductions(claim)
         self._is_empty = not all(axis.landmarks for axis in self._targets[0].probe.axes.values())
 
@@ -145,14 +146,25 @@ class Hunt:
 
     def admissible(self) -> bool:
         """Whether an exact point has been shown to meet the domains and the assumptions."""
-        if self._is_empty or not self.claim.assumptions or self._targets[0].probe.has_inside:
-            return not self._is_empty
-        points = (
-            _lift(target, sample.point)
-            for target in self._targets[1:]
-            for sample in target.probe.samples[:3]
-        )
-        return any(is_admissible(self.claim, point, Budget(CLIMBING_WORK)) for point in points)
+        return not self._is_empty and (not self.claim.assumptions or self.point() is not None)
+
+    def point(self) -> dict[str, str] | None:
+        """Such a point, as a report writes it, for a claim that has assumptions."""
+        if self._point is None and self.claim.assumptions and not self._is_empty:
+            self._point = next(filter(self._is_admissible, self._inner_points()), None)
+        return self._point
+
+    def _inner_points(self) -> Iterator[dict[str, str]]:
+        for target in self._targets:
+            probe = target.probe
+            for point in [probe.inside, *(sample.point for sample in probe.samples[:3])]:
+                if point is not None and (text := self._written(target, point)) is not None:
+                    yield text
+
+    def _is_admissible(self, point: dict[str, str]) -> bool:
+        with suppress(Rejected):
+            return is_admissible(self.claim, read_witness(self.claim, point), Budget(MEETING_WORK))
+        return False
 
     @property
     def tried(self) -> int:
@@ -235,12 +247,16 @@ class Hunt:
             return replace(finding, worst=other if other and other.verdict == "refuted" else None)
         return finding
 
-    def _confirm(self, target: _Target, point: Mapping[str, Coordinate]) -> Finding | None:
-        """Check the witness as it will be written, against the claim as it was given."""
+    def _written(self, target: _Target, point: Mapping[str, Coordinate]) -> dict[str, str] | None:
         if target.solved and any(isinstance(value, Root) for value in point.values()):
             return None
         coordinates = _lift(target, point)
-        witness = {name: coordinate_text(coordinates[name]) for name in self.claim.domains}
+        return {name: coordinate_text(coordinates[name]) for name in self.claim.domains}
+
+    def _confirm(self, target: _Target, point: Mapping[str, Coordinate]) -> Finding | None:
+        """Check the witness as it will be written, against the claim as it was given."""
+        if (witness := self._written(target, point)) is None:
+            return None
         budget = Budget(MAX_OPERATIONS, self._budget.deadline)
         try:
             return Finding(witness, examine(self.claim, read_witness(self.claim, witness), budget))

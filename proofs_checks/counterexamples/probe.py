@@ -61,7 +61,7 @@ class Probe:
         self.samples: list[Sample] = []  # at which the claim was not seen to fail
         self.unknown: list[RationalPoint] = []  # at which it could not be evaluated
         self.seeds: list[RationalPoint] = []  # inside the region, and found by another search
-        self.has_inside = False  # some point has met the assumptions
+        self.inside: Mapping[str, Coordinate] | None = None  # a point that met the assumptions
         self.tried = self._deep_ties = 0
         self._integers = [name for name, axis in self.axes.items() if axis.integer]
         self._too_large: list[list[fmpq]] = []
@@ -121,7 +121,7 @@ class Probe:
 
     def adopt(self, point: Mapping[str, Coordinate]) -> None:
         """Take note of a point that is known to meet the assumptions."""
-        self.has_inside = True
+        self.inside = point
         if all(isinstance(value, fmpq) for value in point.values()):
             self.seeds.append(dict(point))
 
@@ -156,7 +156,7 @@ class Probe:
         inside = self.region.contains(point)
         if not inside:
             return Sample(point, "outside"), inside is not None
-        self.has_inside = True
+        self.inside = dict(point) if self.inside is None else self.inside
         try:
             sides = [(left(point), right(point)) for left, right in self._sides]
         except Undefined:

@@ -5,6 +5,7 @@ from typing import Any
 
 from lemmacheck.proofs_checks.counterexamples.hunt import Hunt
 from lemmacheck.proofs_checks.deciding.repairs.ranges import add_ranges
+from lemmacheck.proofs_checks.kernel import proved
 from lemmacheck.proofs_checks.provers.attempt import Attempt, Proof
 from lemmacheck.proofs_checks.results.result import Result
 from lemmacheck.theory.language.printing import claim_fields
@@ -38,17 +39,15 @@ def _verdict(claim: Claim, start: float, timeout: float, seed: int) -> Fields:
     if not hunt.admissible():
         emptiness = Attempt(claim, vacuous=True).rounds(time.monotonic() + EMPTINESS * timeout)
         if emptiness:
-            return _proved(emptiness) | {
-                "verdict": "skipped",
-                "reason": NO_SOLUTION,
-                "vacuous": True,
-            }
+            return _vacuous(emptiness)
     proof = proof or attempt.rounds(start + PROVING * timeout)
     if proof is None and (finding := hunt.persist(end)):
         return finding.fields()
     # The solutions of an equation may have no closed form, so no exact point is asked for there.
     if proof and (hunt.admissible() or any(a.op == "==" for a in claim.assumptions)):
-        return _proved(proof)
+        return proved(
+            claim, proof.certificate, hunt.point(), method=proof.method, steps=proof.steps
+        )
     if not hunt.admissible():
         return {"verdict": "skipped", "reason": "no point that meets the assumptions was found"}
     if not hunt.tried:
@@ -56,6 +55,7 @@ def _verdict(claim: Claim, start: float, timeout: float, seed: int) -> Fields:
     return {"verdict": "tested", "coverage": hunt.coverage()}
 
 
-def _proved(proof: Proof) -> Fields:
+def _vacuous(proof: Proof) -> Fields:
     evidence = {"proof": proof.steps, "trusts": proof.trusts, "certificate": proof.certificate}
-    return {"verdict": "proved", "method": proof.method, **evidence}
+    verdict = {"verdict": "skipped", "reason": NO_SOLUTION, "vacuous": True}
+    return {**verdict, "method": proof.method, **evidence}

@@ -3,9 +3,17 @@
 import os
 from dataclasses import dataclass, field
 from functools import partial
+from typing import Any
 
-from lemmacheck.proofs_checks.deciding.repairs.recheck import check_repairs
-from lemmacheck.proofs_checks.kernel import Rejected, check_witness, replay, require
+from lemmacheck.proofs_checks.deciding.repairs.recheck import check_repairs, has_evidence, written
+from lemmacheck.proofs_checks.kernel import (
+    NO_POINT,
+    Rejected,
+    check_witness,
+    proved,
+    replay,
+    require,
+)
 from lemmacheck.proofs_checks.results.report import Report
 from lemmacheck.proofs_checks.results.report_reader import read_report
 from lemmacheck.proofs_checks.results.result import Result, Verdict
@@ -15,11 +23,14 @@ from lemmacheck.theory.language.tree import Claim
 
 DECIDED = ("proved", "refuted", "undefined")
 ONLY_BEST = "only the best constant has evidence"
+NOTHING = "it has no proof and no witness"
+OLD_REPORT = "the report holds no point that meets the assumptions; check the claim again for one"
+SAYS_NOTHING = "the certificate shows that the assumptions have no solution"
 
 
 @dataclass(frozen=True, kw_only=True)
 class Replay:
-    """What became of one result. `replayed` is None where it holds nothing to replay."""
+    """What became of one result, and its claim as read. `replayed` is None with no evidence."""
 
     id: str
     statement: str
@@ -39,25 +50,26 @@ def verify(report: Report | Result | str | os.PathLike[str]) -> list[Replay]:
 
 
 def _replay(result: Result) -> Replay:
-    outcome = partial(
-        Replay,
-        id=result.id,
-        statement=result.statement,
-        vars=result.vars,
-        assume=result.assume,
-        verdict=result.verdict,
-    )
+    shown = {"statement": result.statement, "vars": result.vars, "assume": result.assume}
+    outcome = partial(Replay, id=result.id, verdict=result.verdict, **shown)
     decided = result.verdict in DECIDED or result.vacuous or result.holds_on or result.worst
     if result.vars is None and result.certificate is None and result.kind not in (None, "claim"):
         reason = "not a typed claim; run the audit to repeat it"
         return outcome(replayed=None, reason=reason, trusts=result.trusts or [])
     if not (decided or result.best):
-        return outcome(replayed=None, reason="it has no proof and no witness")
+        return outcome(replayed=None, reason=NOTHING)
     try:
         claim = read_claim(result.statement, result.vars, result.assume)
+        outcome = partial(outcome, **written(claim))
         trusts = _evidence(claim, result) if decided else []
         trusts = sorted({*trusts, *check_repairs(claim, result)})
-        return outcome(replayed=True, trusts=trusts, reason=None if decided else ONLY_BEST)
+        if not decided and not has_evidence(result.best or {}):
+            return outcome(replayed=None, reason=NOTHING)
+        if not decided:
+            return outcome(replayed=True, trusts=trusts, reason=ONLY_BEST)
+        unseen = NO_POINT in trusts and NO_POINT not in (result.trusts or ())
+        trusts = [trust for trust in trusts if trust != NO_POINT or not unseen]
+        return outcome(replayed=True, trusts=trusts, reason=OLD_REPORT if unseen else None)
     except (Rejected, InputError) as error:
         return outcome(replayed=False, reason=str(error))
 
@@ -75,6 +87,21 @@ def _evidence(claim: Claim, result: Result) -> list[str]:
         return []
     if result.certificate is None:
         raise Rejected("there is no certificate")
-    trusts = replay(claim, result.certificate, vacuous=result.vacuous)
-    require(result.trusts == trusts, "the result does not name exactly what its proof trusts")
+    if result.vacuous:
+        trusts = replay(claim, result.certificate, vacuous=True)
+    else:
+        trusts = proved(claim, result.certificate, result.point)["trusts"]
+    if NO_POINT in trusts:
+        require(not _shows_no_solution(claim, result.certificate), SAYS_NOTHING)
+    before_points = result.certificate.get("format") == 1 and NO_POINT not in (result.trusts or ())
+    named = [trust for trust in trusts if trust != NO_POINT or not before_points]
+    require(result.trusts == named, "the result does not name exactly what its proof trusts")
     return trusts
+
+
+def _shows_no_solution(claim: Claim, certificate: dict[str, Any]) -> bool:
+    try:
+        replay(claim, certificate, vacuous=True)
+    except Rejected:
+        return False
+    return True

@@ -27,6 +27,8 @@ from .polynomials.positivity import Line as Line
 from .polynomials.positivity import as_bound as as_bound
 from .polynomials.positivity import bernstein_holds as bernstein_holds
 from .polynomials.positivity import univariate as univariate
+from .polynomials.real_algebra import smt_script as smt_script
+from .polynomials.real_algebra import z3_implies as z3_implies
 from .rules.analysis import Box as Box
 from .rules.analysis import Enclosure as Enclosure
 from .rules.analysis import halves as halves
@@ -34,7 +36,6 @@ from .rules.binders import binders_in as binders_in
 from .rules.binders import gather as gather
 from .rules.binders import opened as opened
 from .rules.logic import Step as Step
-from .rules.logic import fingerprint as fingerprint
 from .rules.logic import polynomial_problem as polynomial_problem
 from .rules.table import stirling_remainder as stirling_remainder
 from .rules.table import table_difference as table_difference
@@ -63,8 +64,13 @@ from .terms.quotients import number as number
 from .terms.quotients import of as of
 from .terms.quotients import product as product
 from .terms.quotients import variable as variable
+from .verdicts import NO_POINT as NO_POINT
+from .verdicts import proved as proved
+from .verdicts import proved_by_parts as proved_by_parts
+from .verdicts import proved_on_trust as proved_on_trust
 from .witness import Evidence as Evidence
 from .witness import bounds as bounds
+from .witness import check_point as check_point
 from .witness import check_witness as check_witness
 from .witness import examine as examine
 from .witness import is_admissible as is_admissible

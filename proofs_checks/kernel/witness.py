@@ -83,6 +83,12 @@ def examine(
     raise Rejected("the claim is not seen to fail at the witness")
 
 
+def check_point(claim: Claim, point: Mapping[str, str]) -> None:
+    """Raise Rejected unless the point meets the domains and the assumptions."""
+    exact = ExactPoint(read_witness(claim, point), exact_sign, Budget(MAX_OPERATIONS))
+    _require_admissible(claim, exact)
+
+
 def is_admissible(claim: Claim, coordinates: Mapping[str, Coordinate], budget: Budget) -> bool:
     """True only for a point that is shown to meet the domains and the assumptions."""
     try:
@@ -97,7 +103,7 @@ def _require_admissible(claim: Claim, point: ExactPoint) -> None:
         require(_is_inside(Variable(name), domain, point), f"{name} is not in its domain")
     for assumption in claim.assumptions:
         if not _holds(assumption, point):
-            raise Rejected(f"the witness does not meet {to_plain(assumption, claim.domains)}")
+            raise Rejected(f"the point does not meet {to_plain(assumption, claim.domains)}")
 
 
 def _holds(relation: Relation, point: ExactPoint) -> bool | None:

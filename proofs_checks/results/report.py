@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import contextlib
 import dataclasses
+import functools
 import json
+import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -44,6 +46,8 @@ class Report:
     source: str | None = None  # the file that was checked
     displays: dict[str, int] | None = None  # a document's displays: "checked" and "total"
     interrupted: bool = False
+    # Of the libraries that wrote a stored report. None stands for those of this run.
+    versions: dict[str, str] | None = dataclasses.field(default=None, compare=False)
 
     def __iter__(self) -> Iterator[Result]:
         return iter(self.results)
@@ -79,7 +83,9 @@ class Report:
     def to_json(self) -> str:
         """The report as `--json` prints it and `verify` reads it. Unset keys are left out."""
         results = [_set_fields(result) for result in self]
-        return json.dumps({"format": FORMAT, **_set_fields(self), "results": results})
+        versions = _installed() if self.versions is None else self.versions
+        fields = _set_fields(dataclasses.replace(self, versions=versions or None))
+        return json.dumps({"format": FORMAT, **fields, "results": results})
 
 
 class Interrupted(KeyboardInterrupt):
@@ -113,6 +119,18 @@ def tally(results: list[Result]) -> str:
     verdicts: list[str] = [result.verdict for result in results]
     counts = [(verdicts.count(verdict), verdict) for verdict in ("proved", *FAULTS, *UNDECIDED)]
     return ", ".join(f"{count} {verdict}" for count, verdict in counts if count) or "no results"
+
+
+@functools.cache
+def _installed() -> dict[str, str]:
+    """The versions of what a verdict may rest on."""
+    from importlib.metadata import PackageNotFoundError, version
+
+    versions = {"python": sys.version.split()[0]}
+    for library in ("lemmacheck", "python-flint", "lark", "z3-solver", "sympy"):
+        with contextlib.suppress(PackageNotFoundError):
+            versions[library] = version(library)
+    return versions
 
 
 def _set_fields(record: Result | Report) -> dict[str, Any]:

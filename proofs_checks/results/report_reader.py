@@ -30,7 +30,7 @@ def parse_report(text: str, source: str = "the report") -> Report:
             raise InputError(
                 "this is not a lemmacheck report; `lemmacheck check --json` writes one"
             )
-        return read_record(Report, data, stored=True)
+        return read_record(Report, {"versions": {}} | data, stored=True)
     except InputError as error:
         raise InputError(f"{source}: {error}") from None
     except RecursionError:

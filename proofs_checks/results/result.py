@@ -32,6 +32,7 @@ class Result:
     proof: list[str] = field(default_factory=list)
     trusts: list[str] | None = None
     certificate: dict[str, Any] | None = None
+    point: dict[str, Any] | None = None  # meets the assumptions, so the claim says something
 
     # refuted, undefined, failed
     witness: dict[str, Any] | None = None

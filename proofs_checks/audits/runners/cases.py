@@ -1,6 +1,7 @@
 """Checks over listed cases: all of them must hold, or some one should match."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 
 from lemmacheck.proofs_checks.audits.comparisons import Unmet
 from lemmacheck.proofs_checks.audits.context import Context
@@ -8,6 +9,7 @@ from lemmacheck.proofs_checks.audits.item import AUDIT_CODE, Case, Item
 from lemmacheck.proofs_checks.audits.showing import count, show_point
 from lemmacheck.proofs_checks.audits.sides import FAULTS, Status, judge
 from lemmacheck.proofs_checks.audits.tally import Seen, Tally, comparisons_of
+from lemmacheck.proofs_checks.kernel import proved_on_trust
 from lemmacheck.proofs_checks.results.result import Result
 from lemmacheck.theory.errors import InputError
 
@@ -18,8 +20,8 @@ def exhaustive(item: Item, context: Context) -> Result:
     all(map(tally.observe, _cases(item)))
     result = tally.conclusion(item, item.settings["coverage"])
     if result.verdict == "tested" and item.settings["complete"] and tally.exact:
-        result.verdict, result.method, result.trusts = "proved", "exhaustion", [AUDIT_CODE]
-        result.proof = [f"The audit declares that these are all the cases: {result.coverage}."]
+        steps = [f"The audit declares that these are all the cases: {result.coverage}."]
+        return replace(result, **proved_on_trust([AUDIT_CODE], method="exhaustion", steps=steps))
     return result
 
 

@@ -1,10 +1,13 @@
 """Checks that run once: a measurement, an exact certificate, or nothing at all."""
 
+from dataclasses import replace
+
 from lemmacheck.proofs_checks.audits.context import Context
 from lemmacheck.proofs_checks.audits.item import AUDIT_CODE, Item
 from lemmacheck.proofs_checks.audits.showing import first_lines, show_point
 from lemmacheck.proofs_checks.audits.sides import Outcome, Status
 from lemmacheck.proofs_checks.audits.tally import Tally
+from lemmacheck.proofs_checks.kernel import proved_on_trust
 from lemmacheck.proofs_checks.results.result import Result
 
 
@@ -25,8 +28,9 @@ def certificate(item: Item, context: Context) -> Result:
     tally.observe({})
     result = tally.conclusion(item, item.settings["method"])
     if result.verdict == "tested" and tally.exact:
-        result.verdict, result.method = "proved", item.settings["method"]
-        result.proof, result.trusts, result.coverage = _lines(tally.latest), [AUDIT_CODE], None
+        method, steps = item.settings["method"], _lines(tally.latest)
+        exact = proved_on_trust([AUDIT_CODE], method=method, steps=steps)
+        return replace(result, **exact, coverage=None)
     return result
 
 

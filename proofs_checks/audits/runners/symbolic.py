@@ -21,6 +21,7 @@ from lemmacheck.proofs_checks.audits.showing import first_lines, show, show_case
 from lemmacheck.proofs_checks.audits.sides import entries, scalar
 from lemmacheck.proofs_checks.audits.tally import comparisons_of, describe
 from lemmacheck.proofs_checks.deciding.engine import decide
+from lemmacheck.proofs_checks.kernel import proved_on_trust
 from lemmacheck.proofs_checks.results.result import Result
 from lemmacheck.theory.errors import InputError
 from lemmacheck.theory.language.claims import read_claim
@@ -188,7 +189,7 @@ class _Argument:
             return self.item.result("tested", coverage=f"{sizes}: proved there{self._where()}")
         method = "a rational normal form" if self.by_form else "the claim engine"
         trusts = list(dict.fromkeys(self.trusts))
-        return self.item.result("proved", method=method, proof=self._proof(total), trusts=trusts)
+        return self.item.result(**proved_on_trust(trusts, method=method, steps=self._proof(total)))
 
     def _proof(self, total: int) -> list[str]:
         if not self.by_form:

@@ -23,7 +23,13 @@ from lemmacheck.proofs_checks.counterexamples.rationals import (
     rounded,
 )
 from lemmacheck.proofs_checks.deciding.repairs.proving import proof_fields
-from lemmacheck.proofs_checks.deciding.repairs.recheck import best_text, with_constant, written
+from lemmacheck.proofs_checks.deciding.repairs.recheck import (
+    best_text,
+    check_value,
+    with_constant,
+    written,
+)
+from lemmacheck.proofs_checks.kernel import Rejected
 from lemmacheck.theory.errors import InputError
 from lemmacheck.theory.language.tree import Claim, free_variables
 
@@ -66,6 +72,10 @@ def _first_proof(search: _Bisection, deadline: float) -> dict[str, Any]:
     for place, (value, is_closed_form) in enumerate(values):
         now = time.monotonic()
         limit = deadline if place + 1 == len(values) else (now + deadline) / 2
+        try:
+            check_value(search.claim, search.name, value)
+        except Rejected:  # a closed form may lie just outside the domain
+            continue
         if proof := proof_fields(with_constant(search.claim, search.name, value), limit):
             return {"holds_at": value, "closed_form": value if is_closed_form else None, **proof}
     return {}
@@ -102,7 +112,8 @@ class _Bisection:
         positive = [TEN**k for size in (0, 1, 2, 3, 6, 12) for k in (size, -size)]
         values = [*positive, fmpq(0), *(-value for value in positive), *self.axis.landmarks]
         for value in self.axis.members(values):
-            if time.monotonic() > self.deadline or (self.survivors and self.failures):
+            late = time.monotonic() > self.deadline and (self.survivors or self.failures)
+            if late or (self.survivors and self.failures):
                 break
             if value not in self.failures and not self._fails(value):
                 self.survivors.append(value)

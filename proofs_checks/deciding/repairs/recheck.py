@@ -1,17 +1,29 @@
 """What a repair asserts, and its replay from a report, with no search."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from lemmacheck.proofs_checks.kernel import Rejected, check_witness, replay, require
+from lemmacheck.proofs_checks.kernel import (
+    Rejected,
+    check_point,
+    check_witness,
+    exact_sign,
+    replay,
+    require,
+)
 from lemmacheck.proofs_checks.results.result import Result
 from lemmacheck.theory.errors import InputError
 from lemmacheck.theory.language.claims import read_claim
 from lemmacheck.theory.language.domains import read_domain
 from lemmacheck.theory.language.plain import parse_expression
 from lemmacheck.theory.language.printing import claim_fields
-from lemmacheck.theory.language.tree import Claim, Relation, free_variables, substitute
+from lemmacheck.theory.language.tree import Apply, Claim, Relation, free_variables, substitute
+
+# A range is shown as it is stored, so it must be stored in the one form that `range_text` knows.
+_RANGE = re.compile(r"(int|real) [(\[](-oo|[-0-9./e+]+), (oo|[-0-9./e+]+)[)\]]")
+_VALUES = ("holds_at", "unrefuted_at", "fails_at")
 
 
 def restricted(claim: Claim, name: str, domain: str) -> Claim:
@@ -44,6 +56,21 @@ def at_best(claim: Claim, best: Mapping[str, Any]) -> Claim:
     if best["direction"] is None:
         return claim
     return with_constant(claim, best["name"], best["holds_at"] or best["unrefuted_at"])
+
+
+def has_evidence(best: Mapping[str, Any]) -> bool:
+    return best["holds_at"] is not None or best["fails_at"] is not None
+
+
+def check_value(claim: Claim, name: str, value: str) -> None:
+    """Raise Rejected unless a value of the constant lies in its domain."""
+    check_point(Claim((), {name: claim.domains[name]}), {name: value})
+
+
+def direction(good: str, bad: str) -> str | None:
+    """Which end of the values that hold is sought, given one of those and one that fails."""
+    sign = exact_sign(Apply("-", (parse_expression(bad), parse_expression(good))))
+    return {1: "largest", -1: "smallest"}.get(sign or 0)
 
 
 def written(claim: Claim) -> dict[str, Any]:
@@ -85,10 +112,14 @@ def check_repairs(claim: Claim, result: Result) -> list[str]:
     trusts = []
     try:
         for stretch in result.holds_on:
+            require(stretch["variable"] in claim.domains, "a range is of another claim's variable")
+            require(_RANGE.fullmatch(stretch["domain"]), "a range is not two numbers of one kind")
             trusts += _replay(restricted(claim, stretch["variable"], stretch["domain"]), stretch)
             require(stretch["text"] == range_text(claim, stretch), "a range is misstated")
         if result.best is not None:
             trusts += _check_best(claim, result.best)
+            tried = has_evidence(result.best) or result.best["unrefuted_at"] is not None
+            require(tried or result.verdict != "tested", "no value of the best constant is given")
         if result.worst is not None:
             values = check_witness(claim, result.worst["witness"], "refuted").values
             require(values == result.worst["values"], "the worst violation is misstated")
@@ -112,6 +143,11 @@ def _check_best(decided: Claim, best: Mapping[str, Any]) -> list[str]:
     require(
         best["closed_form"] in (None, best["holds_at"]), "the closed form is not the one proved"
     )
+    *goods, bad = values = [best[key] for key in _VALUES]
+    for value in filter(None, values):
+        check_value(claim, name, value)
+    found = {direction(good, bad) for good in goods if None not in (good, bad)} or {None}
+    require(found == {best["direction"]}, "the two values do not give the constant's direction")
     if best["fails_at"] is not None:
         check_witness(with_constant(claim, name, best["fails_at"]), best["witness"], best["fault"])
     if best["holds_at"] is None:

@@ -1,6 +1,6 @@
 """The rules of logic and algebra. Each takes a goal and a step, and returns the goals left."""
 
-import hashlib
+import time
 from collections.abc import Sequence
 from typing import Any, TypeVar
 
@@ -8,6 +8,7 @@ from lemmacheck.proofs_checks.kernel.errors import Rejected, require
 from lemmacheck.proofs_checks.kernel.normal_forms.normaliser import CONVERGES, Goal, Normaliser
 from lemmacheck.proofs_checks.kernel.polynomials import positivstellensatz
 from lemmacheck.proofs_checks.kernel.polynomials.arithmetic import Condition
+from lemmacheck.proofs_checks.kernel.polynomials.real_algebra import z3_implies
 from lemmacheck.proofs_checks.kernel.signs.context import NEGATION, Context, Fact
 from lemmacheck.proofs_checks.kernel.terms.quotients import (
     Atom,
@@ -22,6 +23,7 @@ from lemmacheck.proofs_checks.kernel.terms.quotients import (
 
 T = TypeVar("T")
 Step = dict[str, Any]
+SOLVER_SECONDS = 60
 
 
 def item(items: Sequence[T], index: object) -> T:
@@ -183,16 +185,15 @@ def polynomial_leaf(goal: Goal, step: Step) -> list[Goal]:
     return []
 
 
-def fingerprint(goal: Goal) -> str:
-    """A digest of a goal and of all that is assumed there."""
-    text = repr((goal.term, goal.relation, goal.context.facts, sorted(goal.context.integers)))
-    return hashlib.sha256(text.encode()).hexdigest()[:32]
-
-
 def solver(goal: Goal, step: Step) -> list[Goal]:
-    """Takes z3's word, but only for the very goal that it was asked."""
-    require(
-        step["goal"] == fingerprint(goal),
-        "the solver was asked about another goal",
-    )
+    """z3 finds no real values of the atoms that meet the facts and break the goal.
+
+    It is asked at each replay, so all that is taken on trust is z3 itself.
+    """
+    require(goal.term.den.is_one(), "the goal is not a polynomial")
+    using = step.get("using", list(range(len(goal.context.facts))))
+    facts, target, _ = polynomial_problem(goal, using)
+    answer = z3_implies(facts, target, time.monotonic() + SOLVER_SECONDS)
+    require(answer is not None, f"z3 did not confirm a step within {SOLVER_SECONDS} seconds")
+    require(answer, "z3 finds that a step which names it does not follow")
     return []

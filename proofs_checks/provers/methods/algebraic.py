@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterator
 
 from lemmacheck.proofs_checks.algebra.shapes import HARD, complexity, transcendental
-from lemmacheck.proofs_checks.kernel import Term, fingerprint, polynomial_problem
+from lemmacheck.proofs_checks.kernel import Term, polynomial_problem
 from lemmacheck.proofs_checks.provers.moves import Move, Task, step
 from lemmacheck.proofs_checks.provers.polynomial import levels, solver
 
@@ -56,4 +56,4 @@ def by_solver(task: Task) -> Iterator[Move]:
     if _promising(task):
         facts, goal, _ = polynomial_problem(task.goal, _using(task))
         if solver.ask(facts, goal, task.deadline):
-            yield Move(step("solver", goal=fingerprint(task.goal)))
+            yield Move(step("solver", using=_using(task)))

@@ -7,20 +7,24 @@ import subprocess
 import sys
 from fractions import Fraction
 from itertools import product
+from pathlib import Path
 from random import Random
 
+import flint
 import pytest
 
 import lemmacheck
 from lemmacheck.cli.main import main
 from lemmacheck.numerics.balls.values import Budget, to_fmpq
 from lemmacheck.proofs_checks.deciding.engine import decide
+from lemmacheck.proofs_checks.kernel import NO_POINT
 from lemmacheck.proofs_checks.kernel.errors import Rejected
 from lemmacheck.proofs_checks.kernel.witness import examine
 from lemmacheck.proofs_checks.results.report import Report
 from lemmacheck.proofs_checks.results.report_reader import parse_report
 from lemmacheck.theory.language.claims import read_claim
 
+FORGED = Path(__file__).parents[2] / "data/forged"
 UNIT, COUNT = "real (0, 1)", "int [1, oo)"
 TRUE = [
     ("log(1+x) <= x", {"x": "real (-1, oo)"}, []),
@@ -262,3 +266,48 @@ def test_a_result_with_no_evidence_is_neither_replayed_nor_rejected(tmp_path, ca
     status, output = run(tmp_path, capsys, {"format": 1, "results": results}, "--json")
     assert status == 0
     assert [result["replayed"] for result in json.loads(output.out)["results"]] == [None, None]
+
+
+@pytest.mark.parametrize("path", sorted(FORGED.glob("*.json")), ids=lambda path: path.stem)
+def test_a_forged_report_is_rejected(path):
+    (outcome,) = lemmacheck.verify(path)
+    assert outcome.replayed is False and outcome.reason
+
+
+def test_the_claim_is_shown_as_it_was_read(report):
+    outcome = replay(report["results"][0] | {"statement": "ln(1+x)≤x"})
+    assert (outcome.replayed, outcome.statement) == (True, "log(1 + x) <= x")
+
+
+def test_a_proof_under_assumptions_has_a_point_that_meets_them(report):
+    result = report["results"][4]
+    assert Fraction(result["point"]["x"]) * Fraction(result["point"]["y"]) >= 1
+    assert "does not meet" in replay(result | {"point": {"x": "1", "y": "0"}}).reason
+
+
+def test_an_equation_with_no_exact_solution_is_named_in_trusts():
+    result = decide(read_claim("x < 3", {}, ["exp(x) + x == 3"]), timeout=4)
+    assert (result.verdict, result.point, result.trusts) == ("proved", None, [NO_POINT])
+    assert lemmacheck.verify(result)[0].trusts == [NO_POINT]
+
+
+def test_a_report_records_the_versions_of_the_libraries(report):
+    assert report["versions"]["python-flint"] == flint.__version__
+
+
+def test_a_best_constant_lies_in_its_domain():
+    (result,) = json.loads((FORGED / "best-direction-flipped.json").read_text())["results"]
+    best = result["best"]
+    best |= {"direction": "smallest", "text": best["text"].replace("largest", "smallest")}
+    assert replay(result).replayed
+    best["claim"]["vars"]["C"] = "real [0, 1)"
+    assert replay(result).reason == "C is not in its domain"
+
+
+def test_only_the_kernel_sets_a_verdict_to_proved():
+    setting = re.compile(r'(?<![=!]=)(verdict[\w., ]* ?= ?|"verdict": |result\()"proved"')
+    root = Path(__file__).parents[3]
+    files = [
+        path for room in ("proofs_checks", "lemmacheck") for path in (root / room).rglob("*.py")
+    ]
+    assert [path.name for path in files if setting.search(path.read_text())] == ["verdicts.py"]

@@ -11,7 +11,6 @@ import pytest
 
 from lemmacheck.proofs_checks.kernel import certificate
 from lemmacheck.proofs_checks.kernel.errors import Rejected
-from lemmacheck.proofs_checks.kernel.rules.logic import fingerprint
 from lemmacheck.proofs_checks.kernel.rules.table import ENTRIES
 from lemmacheck.proofs_checks.kernel.terms.formulas import from_tree
 from lemmacheck.proofs_checks.provers.attempt import Attempt
@@ -444,12 +443,12 @@ def test_the_normal_form_and_the_search_take_only_the_true_twin(true, false):
     assert not is_proved(false)
 
 
-def test_the_solvers_word_holds_only_for_the_goal_that_it_was_asked():
+def test_z3_is_asked_again_about_a_step_that_names_it():
     asked = claim("x^2 + y^2 >= x*y; x > y")
-    word = {"rule": "solver", "goal": fingerprint(*certificate.claim_goals(asked)), "proofs": []}
+    word = {"rule": "solver", "proofs": []}
     assert certificate.replay(asked, {"format": 1, "proofs": [word]}) == ["z3"]
-    for other in ("x^2 + y^2 >= 3*x*y; x > y", "x^2 + y^2 > x*y; x >= y"):
-        with pytest.raises(Rejected, match="another goal"):
+    for other in ("x^2 + y^2 >= 3*x*y; x > y", "x^2 + y^2 > x*y; x >= y", "1 > 2"):
+        with pytest.raises(Rejected, match="does not follow"):
             certificate.replay(claim(other), {"format": 1, "proofs": [word]})
 
 

@@ -64,7 +64,7 @@ def test_a_report_is_indexed_by_place_or_id():
 
 
 def test_json_has_the_promised_keys_and_no_unset_ones():
-    written = Report([result("proved", trusts=[], vars={})]).to_json()
+    written = Report([result("proved", trusts=[], vars={})], versions={}).to_json()
     fields = {"id": "a", "statement": "x <= 1", "verdict": "proved", "seconds": 0}
     assert json.loads(written) == {"format": 1, "results": [{**fields, "vars": {}, "trusts": []}]}
 
