@@ -147,8 +147,13 @@ class Portfolio:
             if where not in self._samples:
                 self._samples[where] = Samples(goal.context, where[1])
             samples = self._samples[where]
-            likely = goal.relation == CONVERGES or samples.allow(goal.term, goal.relation)
-            self._states[key] = _State(Task(goal, samples, self.deadline)) if likely else None
+            state = _State(Task(goal, samples, self.deadline))
+            likely = algebraic.decide_linear(goal, where[1])
+            if isinstance(likely, Move):
+                state.proof = Node(goal, likely.step, [])
+            elif likely and goal.relation != CONVERGES:
+                likely = samples.allow(goal.term, goal.relation)
+            self._states[key] = state if likely else None
         return self._states[key]
 
     def _prove_all(self, goals: list[Goal], move: Move, spare: int) -> list[Node] | None:

@@ -5,14 +5,28 @@ from __future__ import annotations
 import random
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import islice
 
-from flint import arb, fmpq
+from flint import arb
 
 from lemmacheck.proofs_checks.algebra.equations import roots
-from lemmacheck.proofs_checks.kernel import ROUGH, SIGNS, Atom, Balls, Context, Term, closed_binder
+from lemmacheck.proofs_checks.kernel import (
+    ROUGH,
+    SIGNS,
+    Atom,
+    Balls,
+    Context,
+    Goal,
+    Term,
+    closed_binder,
+    polynomial_problem,
+    product,
+    variable,
+)
+from lemmacheck.proofs_checks.provers.polynomial.region import region_of
 
 PRECISION = 192
-WANTED, TRIES, LONGEST_SUM = 30, 180, 40
+WANTED, TRIES, MOVES, LONGEST_SUM = 30, 90, 3, 40
 NEAR = [10.0**-k for k in (9, 6, 4, 3, 2.5, 2, 1.6)]
 FRACTIONS = [*NEAR, *(k / 23 for k in range(1, 23)), *(1 - x for x in reversed(NEAR))]
 DISTANCES = [
@@ -54,7 +68,7 @@ class Samples:
         self.context, self.names = context, sorted(names)
         self.facts = [fact for fact in context.facts if fact.term.free <= names]
         self._found: list[Point] = []
-        self._source = self._grid() if len(names) == 1 else self._scatter()
+        self._source = self._grid() if len(names) == 1 else islice(self._scatter(), WANTED)
 
     def __iter__(self) -> Iterator[Point]:
         position = 0
@@ -82,21 +96,13 @@ class Samples:
         signs = self.signs(term) - {0}
         return min(signs) if len(signs) == 1 else 0
 
-    @cached_property
-    def _bounds(self) -> dict[str, list[list[Term]]]:
-        return {
-            x: [[b.term for b in side if b.term.gens] for side in self.context.bounds(x)]
-            for x in self.names
-        }
-
-    def _ends(self, x: str, point: Point) -> list[arb | None]:
-        span, ends = self.context.generator_range(Atom("var", name=x)), []
-        for end, bounds, side in zip((span.low, span.high), self._bounds[x], (1, -1), strict=True):
+    def _ends(self, x: str) -> Iterator[arb | None]:
+        span, bounds = self.context.range(variable(x)), self.context.bounds(x)
+        for end, own, side in zip((span.low, span.high), bounds, (1, -1), strict=True):
             values = [] if end.infinite else [arb(end.value)]
-            values += [point.term(bound) for bound in bounds if bound.free <= point.values.keys()]
+            values += [Point({}).term(bound.term) for bound in own if bound.term.gens]
             finite = [value for value in values if value.is_finite()]
-            ends.append(max(finite, key=lambda value: (value * side).mid(), default=None))
-        return ends
+            yield max(finite, key=lambda value: (value * side).mid(), default=None)
 
     def meets(self, point: Point) -> bool:
         for term, relation in self.facts:
@@ -109,7 +115,7 @@ class Samples:
 
     def _grid(self) -> Iterator[Point]:
         (x,) = self.names
-        low, high = self._ends(x, Point({}))
+        low, high = self._ends(x)
         if low is not None and high is not None:
             values = [low, *(low + (high - low) * share for share in FRACTIONS), high]
             values += [low + d for d in DISTANCES if d * 23 < high - low]
@@ -126,34 +132,26 @@ class Samples:
         return filter(self.meets, points)
 
     def _scatter(self) -> Iterator[Point]:
-        rng, found = random.Random(0), 0
-        for attempt in range(TRIES if self.names else 1):
+        """Points that meet the polynomial facts, moved where need be to meet the others."""
+        plain = [i for i, fact in enumerate(self.context.facts) if self._is_plain(fact.term)]
+        everything = Goal(self.context, product(map(variable, self.names)), ">=")
+        facts, goal, _ = polynomial_problem(everything, plain)
+        rng = random.Random(0)
+        for drawn in region_of(goal[0].context(), facts).points(TRIES if self.names else 1):
             point = Point({})
-            for x in rng.sample(self.names, len(self.names)):
-                point.values[x] = self._draw(x, point, rng)
-            if not self.meets(point) and attempt >= WANTED / 4:
+            for x, value in zip(self.names, drawn.values, strict=True):
+                point.values[x] = arb(value.round() if x in self.context.integers else value)
+            for _ in range(MOVES):
+                if self.meets(point):
+                    yield point
+                    break
                 point = self._to_boundary(point, rng)
-            if self.meets(point):
-                yield point
-                if (found := found + 1) == WANTED:
-                    return
 
-    def _draw(self, x: str, point: Point, rng: random.Random) -> arb:
-        low, high = self._ends(x, point)
-        whole = x in self.context.integers
-        spread = rng.choice([0.7, 0.7, 1.5, 4])
-        distance = rng.choice([0, 0, 1, 2, 3, 5, 9, 30]) if whole else rng.lognormvariate(0, spread)
-        distance *= rng.random() > 0.06  # a closed end now and then
-        if low is not None and high is not None and not (whole and high - low > 100):
-            share = rng.choice([rng.random(), rng.random(), rng.choice(FRACTIONS)])
-            value = low + (high - low) * (rng.choice([share] * (2 if whole else 12) + [0, 1]))
-        elif low is not None:
-            value = low + distance
-        elif high is not None:
-            value = high - distance
-        else:
-            value = arb(distance * rng.choice([1, -1]))
-        return (value + fmpq(1, 2)).mid().floor() if whole else value
+    def _is_plain(self, term: Term) -> bool:
+        """Whether it is a polynomial in the variables that are sampled."""
+        return all(
+            atom.head == "var" and atom.name in self.names and q == 1 for atom, q in term.gens
+        )
 
     @cached_property
     def _boundaries(self) -> list[tuple[Term, str, Term]]:

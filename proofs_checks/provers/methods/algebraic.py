@@ -5,10 +5,13 @@ import time
 from collections.abc import Iterator
 
 from lemmacheck.proofs_checks.algebra.shapes import HARD, complexity, transcendental
-from lemmacheck.proofs_checks.kernel import Term, polynomial_problem
+from lemmacheck.proofs_checks.kernel import Goal, Term, polynomial_problem
 from lemmacheck.proofs_checks.provers.moves import Move, Task, step
-from lemmacheck.proofs_checks.provers.polynomial import levels, solver
+from lemmacheck.proofs_checks.provers.polynomial import levels
+from lemmacheck.proofs_checks.provers.polynomial.products import linear_combination
+from lemmacheck.proofs_checks.provers.polynomial.steps import to_json
 
+MANY = 4  # variables, from which one linear program is quicker than sampling
 SECONDS_FOR_ATOMS = 0.1  # where other methods are likelier to help
 
 
@@ -34,6 +37,18 @@ def _certify(task: Task, effort: int, deadline: float) -> Iterator[Move]:
     found = levels.find(facts, goal, effort=effort, deadline=min(deadline, task.deadline))
     if found is not None:
         yield Move({**step("polynomial", using=using), "certificate": found})
+
+
+def decide_linear(goal: Goal, names: frozenset[str]) -> Move | bool:
+    """For a linear goal in many variables: its proof, or else whether it may still hold."""
+    if goal.relation not in (">", ">=") or len(names) < MANY or goal.term.degree > 1:
+        return True
+    using = [index for index, fact in enumerate(goal.context.facts) if fact.term.free <= names]
+    facts, target, gens = polynomial_problem(goal, using)
+    if found := linear_combination(facts, target):
+        return Move({**step("polynomial", using=using), "certificate": to_json(found)})
+    plain = all(a.head == "var" and q == 1 for a, q in gens) and not names & goal.context.integers
+    return not plain or any(p.total_degree() > 1 or relation == "!=" for p, relation in facts)
 
 
 def by_cheap_certificate(task: Task) -> Iterator[Move]:

@@ -1,9 +1,6 @@
 """Find a certificate that polynomial facts imply a goal: the methods, and the order to try them."""
 
-from collections import deque
 from collections.abc import Sequence
-
-from flint import fmpq_mpoly_ctx
 
 from lemmacheck.proofs_checks.kernel import Condition
 from lemmacheck.proofs_checks.provers.polynomial import (
@@ -24,7 +21,7 @@ from lemmacheck.proofs_checks.provers.polynomial import (
     tangents,
 )
 from lemmacheck.proofs_checks.provers.polynomial.prover import Level, Prover
-from lemmacheck.proofs_checks.provers.polynomial.region import Region
+from lemmacheck.proofs_checks.provers.polynomial.region import region_of
 from lemmacheck.proofs_checks.provers.polynomial.steps import Node
 
 # Beside each method stands the share of the remaining work that it may use.
@@ -93,7 +90,6 @@ _LEVELS = [  # for each effort
     ],
 ]
 _SAMPLES = [10, 21, 49]
-_recent: deque[Region] = deque(maxlen=32)  # the same facts come with many goals
 
 
 def find(
@@ -106,12 +102,4 @@ def find(
     """
     levels = _LEVELS[effort]
     prover = Prover(_OPENINGS, levels, _SAMPLES[effort], levels[-1].work, deadline)
-    return steps.to_json(prover.prove(_region(goal[0].context(), list(facts)), goal))
-
-
-def _region(ring: fmpq_mpoly_ctx, facts: list[Condition]) -> Region:
-    for region in reversed(_recent):
-        if region.ring is ring and region.facts == facts:
-            return region
-    _recent.append(Region(ring, facts))
-    return _recent[-1]
+    return steps.to_json(prover.prove(region_of(goal[0].context(), list(facts)), goal))

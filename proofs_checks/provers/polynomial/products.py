@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from flint import fmpq, fmpq_mpoly
@@ -41,9 +41,20 @@ def combine(prover: Prover, region: Region, goal: Condition) -> Node | None:
         minus = Product(-(p**0), (steps.unsigned(-(p**0)),), "==")
         zeros = multiples(region, basic, used, most)
         products += zeros + [times(minus, zero) for zero in zeros]
-        if terms := _solve(prover, [Product(p**0, (), ">"), *products]):
+        if terms := _solve(prover.afford, [Product(p**0, (), ">"), *products]):
             return _conclusion(terms, len(region.facts))
     return None
+
+
+def linear_combination(facts: Sequence[Condition], goal: Condition) -> Node | None:
+    """The facts' weights in Farkas's lemma. For a linear problem, none means that it is false."""
+    known = [*facts, negation(goal)]
+    products = [of_fact(known, i) for i in range(len(known))]
+    one = goal[0] ** 0
+    minus = Product(-one, (steps.unsigned(-one),), "==")
+    products += [times(minus, zero) for zero in products if zero.relation == "=="]
+    terms = _solve(lambda _: True, [Product(one, (), ">"), *products])
+    return _conclusion(terms, len(facts)) if terms else None
 
 
 def of_fact(facts: list[Condition], index: int) -> Product:
@@ -102,9 +113,11 @@ def multiples(region: Region, facts: list[Product], used: list[int], most: int) 
     ]
 
 
-def _solve(prover: Prover, products: list[Product]) -> list[tuple[fmpq, Product]] | None:
+def _solve(
+    afford: Callable[[float], bool], products: list[Product]
+) -> list[tuple[fmpq, Product]] | None:
     """Weights that make the products add up to 0, with some weight on a strict one."""
-    if not prover.afford(sum(len(product.value) for product in products) / 25):
+    if not afford(sum(len(product.value) for product in products) / 25):
         return None
     columns = _cancellable({j: dict(q.value.terms()) for j, q in enumerate(products)})
     rows = {m: i for i, m in enumerate(dict.fromkeys(itertools.chain(*columns.values())), 1)}
@@ -113,9 +126,9 @@ def _solve(prover: Prover, products: list[Product]) -> list[tuple[fmpq, Product]
         for j, column in columns.items()
     ]
     size = len(rows) * len(matrix)
-    if not matrix or not prover.afford(size / 300):
+    if not matrix or not afford(size / 300):
         return None
-    weights = feasible(matrix, len(rows) + 1, lambda: prover.afford(0.5 + size / 800))
+    weights = feasible(matrix, len(rows) + 1, lambda: afford(0.5 + size / 800))
     kept = list(columns)
     return [(w, products[kept[j]]) for j, w in weights.items()] if weights else None
 

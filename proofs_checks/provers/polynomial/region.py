@@ -1,6 +1,7 @@
 """A list of facts, with what the search wants to know about the set they describe."""
 
 import functools
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple, TypeVar
 
@@ -186,3 +187,15 @@ class Region:
     def omitting(self, index: int) -> list[Condition]:
         """The facts with one of them made trivial, so that the others keep their numbers."""
         return [*self.facts[:index], (self.ring.constant(1), ">"), *self.facts[index + 1 :]]
+
+
+_recent: deque[Region] = deque(maxlen=32)
+
+
+def region_of(ring: fmpq_mpoly_ctx, facts: list[Condition]) -> Region:
+    """The same facts come with many goals, so a recent region is used again, with its points."""
+    for region in reversed(_recent):
+        if region.ring is ring and region.facts == facts:
+            return region
+    _recent.append(Region(ring, facts))
+    return _recent[-1]

@@ -15,6 +15,7 @@ from lemmacheck.proofs_checks.kernel import (
     coefficients,
     sign,
 )
+from lemmacheck.proofs_checks.provers.polynomial.simplex import interior_point
 
 ROOT_BITS = 160  # an irrational root is rounded to this many binary places
 NOISE = fmpq(1, 2**100)  # smaller values count as 0 at a point with a rounded root
@@ -24,9 +25,11 @@ _SIZES += [fmpq(*q) for q in [(1, 8), (1, 64), (40, 1), (1, 2048), (1000, 1), (7
 _EDGE_CHANCES = [0, 1, 0.5, 0.3, 0.8, 0.5, 0.1]  # that a variable is put at an end, draw by draw
 _TINY = fmpq(1, 2**16)  # stands for 0 at an open end
 
+Values = tuple[fmpq, ...]
+
 
 class Point(NamedTuple):
-    values: tuple[fmpq, ...]
+    values: Values
     exact: bool
 
     def sign(self, p: fmpq_mpoly) -> int:
@@ -60,13 +63,37 @@ def draws(facts: Sequence[Condition], box: Ends, count: int) -> Iterator[Point |
     rng = random.Random(0)
     plans = [_plan(facts, box, count, None)]
     best, failures = plans[0], 0
-    for edge in itertools.cycle(_EDGE_CHANCES):
+    edges, origin = itertools.cycle(_EDGE_CHANCES), (fmpq(),) * count
+    for attempt, edge in enumerate(edges):
+        if attempt == failures == 3 and (start := _linear_solution(facts, box, count)):
+            yield from _walk(facts, box, start, edges, rng)
         if failures >= 3 and len(plans) < 6:
             plans.append(_plan(facts, box, count, rng))
         plan = best if failures < 3 else rng.choice(plans)
-        point = _draw(plan, edge, rng)
+        point = _draw(plan, origin, edge, rng)
         best, failures = (plan, 0) if point else (best, failures + 1)
         yield point
+
+
+def _linear_solution(facts: Sequence[Condition], box: Ends, count: int) -> Values | None:
+    """A point of the box that meets the facts, if they are linear inequalities."""
+    if not facts or any(p.total_degree() > 1 or rel[0] != ">" for p, rel in facts):
+        return None
+    gens = facts[0][0].context().gens()
+    bounds = [side * (gens[x] - end.value) for (x, side), end in box.items()]
+    return interior_point([*(p for p, _ in facts), *bounds], count)
+
+
+def _walk(
+    facts: Sequence[Condition], box: Ends, start: Values, edges: Iterator[float], rng: random.Random
+) -> Iterator[Point | None]:
+    """From a point inside, move one variable after another as far as the facts allow."""
+    stages = []
+    for x in range(len(start)):
+        own = [(coefficients(p, x), rel) for p, rel in facts if p.degrees()[x] > 0]
+        stages.append(_Stage(x, box.get((x, 1)), box.get((x, -1)), own))
+    for edge in edges:
+        yield _draw(rng.sample(stages, len(stages)), start, edge / 2, rng)
 
 
 def _plan(
@@ -95,8 +122,8 @@ def _plan(
     return stages[::-1]
 
 
-def _draw(plan: list[_Stage], edge: float, rng: random.Random) -> Point | None:
-    values, exact = [fmpq()] * len(plan), True
+def _draw(plan: list[_Stage], start: Values, edge: float, rng: random.Random) -> Point | None:
+    values, exact = list(start), True
     for x, low, high, facts in plan:
         line = []
         for row, relation in facts:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from flint import fmpq, fmpq_mat
+from flint import fmpq, fmpq_mat, fmpq_mpoly
 
 
 def feasible(
@@ -42,3 +42,23 @@ def feasible(
         table -= (fmpq_mat(rows, 1, column) / pivot) * row
         basis[leaving] = entering
     return None
+
+
+def interior_point(forms: Sequence[fmpq_mpoly], count: int) -> tuple[fmpq, ...] | None:
+    """A point at which all these linear polynomials are positive, if there is one.
+
+    It is (u - v)/t, for weights u, v >= 0 and t >= 1 that make each t*form at least 1.
+    """
+    rows, origin = list(enumerate(forms, 1)), [0] * count
+    slopes = [
+        {i: p.derivative(x).leading_coefficient() for i, p in rows if p.degrees()[x] > 0}
+        for x in range(count)
+    ]
+    offsets = {i: p(*origin) for i, p in rows}
+    columns = [offsets, *slopes, *({i: -c for i, c in column.items()} for column in slopes)]
+    columns += [{i: fmpq(-1)} for i, _ in rows]
+    columns.append({0: fmpq(1)} | {i: c - 1 for i, c in offsets.items()})
+    if (found := feasible(columns, len(rows) + 1, lambda: True)) is None:
+        return None
+    weights = [found.get(j, fmpq()) for j in range(2 * count + 1)]
+    return tuple((weights[x] - weights[x + count]) / (weights[0] + 1) for x in range(1, count + 1))
