@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from lemmacheck.proofs_checks.algebra.shapes import HARD, complexity, transcendental
 from lemmacheck.proofs_checks.kernel import Goal, Term, polynomial_problem
 from lemmacheck.proofs_checks.provers.moves import Move, Task, step
-from lemmacheck.proofs_checks.provers.polynomial import levels
+from lemmacheck.proofs_checks.provers.polynomial import levels, solver
 from lemmacheck.proofs_checks.provers.polynomial.products import linear_combination
 from lemmacheck.proofs_checks.provers.polynomial.steps import to_json
 
