@@ -8,6 +8,7 @@ from lemmacheck.theory.exact import rational
 from lemmacheck.theory.language.errors import LimitError
 from lemmacheck.theory.language.tree import (
     Apply,
+    Assumption,
     Binder,
     Constant,
     Expr,
@@ -76,7 +77,7 @@ def without_finiteness(links: list[Relation]) -> list[Relation]:
 
 def only_says_finite(link: Relation) -> bool:
     left, right = infinity_sign(link.left), infinity_sign(link.right)
-    direction = {"<": 1, ">": -1}.get(link.op[0], 0)
+    direction = {"<": 1, "<=": 1, ">": -1, ">=": -1}.get(link.op, 0)
     return not (left and right) and (right - left) * direction > 0
 
 
@@ -89,7 +90,7 @@ def too_deep() -> LimitError:
     return LimitError(f"the formula is nested deeper than the limit of {MAX_DEPTH} levels")
 
 
-def check_size(nodes: Iterable[Expr | Relation], max_nodes: float = MAX_NODES) -> None:
+def check_size(nodes: Iterable[Expr | Assumption], max_nodes: float = MAX_NODES) -> None:
     """Refuse trees that later, recursive steps could not walk."""
     level, depth, count = list(nodes), 0, 0
     while level:
@@ -101,9 +102,12 @@ def check_size(nodes: Iterable[Expr | Relation], max_nodes: float = MAX_NODES) -
         level, depth = [child for node in level for child in children(node)], depth + 1
 
 
-def has_stray_infinity(node: Expr | Relation) -> bool:
-    """Whether `oo` stands anywhere but as one limit of a binder, or with opposite signs as both."""
+def has_stray_infinity(node: Expr | Assumption) -> bool:
+    """Whether `oo` stands anywhere but in `norm(x, oo)`, as one limit of a binder, or with
+    opposite signs as both."""
     inside = children(node)
+    if isinstance(node, Apply) and node.head == "norm" and inside[1:] == (INFINITY,):
+        inside = inside[:1]
     if isinstance(node, Binder) and infinity_sign(node.low) * infinity_sign(node.high) <= 0:
         inside = (node.body, *(end for end in inside[1:] if not infinity_sign(end)))
     return node == INFINITY or any(map(has_stray_infinity, inside))

@@ -4,15 +4,32 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from fractions import Fraction
 from types import ModuleType
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from lemmacheck.theory.errors import InputError
 from lemmacheck.theory.language.building import check_size, has_stray_infinity
-from lemmacheck.theory.language.domains import read_domain
+from lemmacheck.theory.language.domains import is_implied, read_domain
 from lemmacheck.theory.language.errors import LimitError, printable
-from lemmacheck.theory.language.plain import parse_name, parse_relations
-from lemmacheck.theory.language.tree import Claim, Domain, Relation, free_variables
+from lemmacheck.theory.language.plain import parse_assumptions, parse_name, parse_relations
+from lemmacheck.theory.language.shapes import check_statement
+from lemmacheck.theory.language.sort_reading import read_sort, rough_sort
+from lemmacheck.theory.language.sorts import Sort, parameters
+from lemmacheck.theory.language.statement import (
+    Statement,
+    as_claim,
+    dimension_names,
+    sort_conditions,
+)
+from lemmacheck.theory.language.tree import (
+    Assumption,
+    Claim,
+    Domain,
+    Forall,
+    Relation,
+    free_variables,
+)
 
 if TYPE_CHECKING:
     from lemmacheck.theory.language.latex.hypotheses import Hypotheses
@@ -20,6 +37,7 @@ if TYPE_CHECKING:
 MAX_VARIABLES = 1000
 MAX_ASSUMPTIONS = 1000
 
+_Part = TypeVar("_Part", bound=Assumption)
 Setting = tuple[dict[str, Domain], list[Relation]]
 
 
@@ -42,23 +60,100 @@ def read_claim(
     >>> list(claim.domains), claim.undeclared
     (['p', 'n'], ('n',))
     """
+    claim = as_claim(read_statement(text, vars, assume, latex=latex))
+    if claim is None:
+        raise InputError("this claim is not about scalars alone, as it must be here")
+    return claim
+
+
+def read_statement(
+    text: str,
+    vars: Mapping[str, str] | None = None,
+    assume: Sequence[str] = (),
+    latex: bool = False,
+) -> Claim | Statement:
+    """Read a claim of any sort, and check its shapes. One about scalars alone is a `Claim`.
+
+    >>> statement = read_statement("dot(x, x) >= 0", {"x": "vector d"})
+    >>> list(statement.sorts)
+    ['x', 'd']
+    """
     faults = _Faults()
     declared = _declared(vars or {}, faults)
+    if len(assume) > MAX_ASSUMPTIONS:
+        raise LimitError(f"the claim has more assumptions than the limit of {MAX_ASSUMPTIONS:,}")
+    if latex:
+        return _read_latex(text, declared, assume, faults)
+    kinds = {name: rough_sort(written) for name, written in declared.items()}
+    links: list[Relation] = []
+    with faults.of("claim"):
+        links = _links(_checked(parse_assumptions(text, kinds)))
+    sorts: dict[str, Sort] = {}
+    assumptions: list[Assumption] = []
+    for name, written in declared.items():
+        with faults.of("vars", f"the domain of {name}: "):
+            sorts[name], ends = read_sort(name, written, kinds)
+            assumptions += _checked(ends)
+    for number, assumption in enumerate(assume, 1):
+        with faults.of("assume", f"assumption {number}: "):
+            assumptions += _checked(parse_assumptions(assumption, kinds))
+    faults.raise_any()
+    return assemble_statement(links, sorts, assumptions)
+
+
+def _links(clauses: list[Assumption]) -> list[Relation]:
+    if any(isinstance(clause, Forall) for clause in clauses):
+        raise InputError("forall is for assumptions: a claim is about all values of its variables")
+    links = [clause for clause in clauses if isinstance(clause, Relation)]
+    if len(links) < len(clauses):
+        raise InputError("independent, known, finite_means and `in` are for assumptions only")
+    return links
+
+
+def assemble_statement(
+    links: Sequence[Relation], sorts: Mapping[str, Sort], assumptions: Sequence[Assumption]
+) -> Claim | Statement:
+    """A statement within the size limits whose shapes fit, with all that is taken for granted.
+
+    An undeclared dimension is `int [1, oo)`, and any other undeclared name is real. The conditions
+    of the sorts join the assumptions, last, unless they are there or a domain implies them.
+    """
+    parts = _checked([*links, *assumptions])
+    statement = Statement(tuple(links), sorts, tuple(assumptions))
+    if claim := as_claim(statement):
+        return assemble(claim.links, claim.domains, claim.assumptions)
+    sorts = dict(sorts)
+    for name in dimension_names(statement):
+        sorts.setdefault(name, Domain(True, Fraction(1), low_open=False))
+    free = set().union(*map(free_variables, parts), *map(parameters, sorts.values()))
+    undeclared = sorted(free - set(sorts))
+    _check_count(len(sorts) + len(undeclared))
+    sorts |= dict.fromkeys(undeclared, Domain())
+    granted = [
+        condition
+        for condition in dict.fromkeys(sort_conditions(statement))
+        if condition not in assumptions and not is_implied(condition, sorts)
+    ]
+    statement = Statement(tuple(links), sorts, (*assumptions, *granted), tuple(undeclared))
+    check_statement(statement)
+    return statement
+
+
+def _read_latex(
+    text: str, declared: dict[str, str], assume: Sequence[str], faults: _Faults
+) -> Claim:
     links: list[Relation] = []
     conditions: list[Hypotheses] = []
     with faults.of("claim"):
-        if latex:
-            links, *conditions = _latex().parse_formula(text, declared)
-        else:
-            links = parse_relations(text, declared)
+        links, *conditions = _latex().parse_formula(text, declared)
         _checked(links)
-    return assemble(links, *_setting(declared, assume, conditions, faults, latex=latex))
+    return assemble(links, *_setting(declared, assume, conditions, faults))
 
 
 def read_setting(vars: Mapping[str, str], assume: Sequence[str]) -> Setting:
     """Domains and assumptions for a LaTeX claim that is read apart from them."""
     faults = _Faults()
-    return _setting(_declared(vars, faults), assume, [], faults, latex=True)
+    return _setting(_declared(vars, faults), assume, [], faults)
 
 
 def _setting(
@@ -66,8 +161,6 @@ def _setting(
     assume: Sequence[str],
     conditions: list[Hypotheses],
     faults: _Faults,
-    *,
-    latex: bool,
 ) -> Setting:
     if len(assume) > MAX_ASSUMPTIONS:
         raise LimitError(f"the claim has more assumptions than the limit of {MAX_ASSUMPTIONS:,}")
@@ -79,7 +172,7 @@ def _setting(
             assumptions += _checked(ends)
     for number, assumption in enumerate(assume, 1):
         with faults.of("assume", f"assumption {number}: "):
-            if latex and _looks_like_latex(assumption):
+            if _looks_like_latex(assumption):
                 conditions = [*conditions, _latex().parse_hypotheses(assumption, declared)]
             else:
                 assumptions += _checked(parse_relations(assumption, declared))
@@ -175,7 +268,7 @@ def _check_count(variables: int) -> None:
         raise LimitError(f"the claim has more variables than the limit of {MAX_VARIABLES:,}")
 
 
-def _checked(relations: list[Relation]) -> list[Relation]:
+def _checked(relations: list[_Part]) -> list[_Part]:
     """The same relations, if they are within the size limits and have `oo` only where it may be."""
     check_size(relations)
     if any(map(has_stray_infinity, relations)):

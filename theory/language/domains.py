@@ -11,6 +11,7 @@ from lemmacheck.theory.errors import InputError
 from lemmacheck.theory.language.building import check_size
 from lemmacheck.theory.language.errors import printable
 from lemmacheck.theory.language.plain import parse_interval
+from lemmacheck.theory.language.sorts import Sort, innermost
 from lemmacheck.theory.language.tree import (
     Apply,
     Domain,
@@ -47,7 +48,7 @@ def read_domain(
         return Domain(integer), []
     opening, low_end, high_end, closing = parse_interval(interval, variables)
     check_size([low_end, high_end])
-    low, high = _rational_value(low_end), _rational_value(high_end)
+    low, high = rational_value(low_end), rational_value(high_end)
     low_open, high_open = opening == "(", closing == ")"
     domain = Domain(integer, low, high, low_open or low is None, high_open or high is None)
     if infinity_sign(low_end) > 0 or infinity_sign(high_end) < 0 or _is_empty(domain):
@@ -67,7 +68,7 @@ def narrowed(domains: Mapping[str, Domain], relation: Relation) -> dict[str, Dom
         op, variable, end = op.translate(str.maketrans("<>", "><")), end, variable
     if not isinstance(variable, Variable) or op[0] not in "<>":
         return {}
-    value, old = _rational_value(end), domains.get(variable.name, Domain())
+    value, old = rational_value(end), domains.get(variable.name, Domain())
     if value is None:
         return {}
     new, strict = old, len(op) == 1
@@ -76,6 +77,19 @@ def narrowed(domains: Mapping[str, Domain], relation: Relation) -> dict[str, Dom
     if op[0] == "<" and (old.high is None or (-value, strict) > (-old.high, old.high_open)):
         new = replace(old, high=value, high_open=strict)
     return {} if _is_empty(new) else {variable.name: new}
+
+
+def is_implied(bound: Relation, sorts: Mapping[str, Sort]) -> bool:
+    """Whether `<=`, `>` or `>=` holds by its numbers, or by the domain of its variable."""
+    left, right = rational_value(bound.left), rational_value(bound.right)
+    if left is not None and right is not None:
+        return {"<=": left <= right, ">": left > right, ">=": left >= right}[bound.op]
+    if not isinstance(bound.left, Variable):
+        return False
+    domain = innermost(sorts[bound.left.name])
+    if not isinstance(domain, Domain):
+        return False
+    return narrowed({bound.left.name: domain}, bound) == {bound.left.name: domain}
 
 
 def _is_empty(domain: Domain) -> bool:
@@ -87,13 +101,13 @@ def _is_empty(domain: Domain) -> bool:
     return (domain.low + domain.high) / 2 not in domain
 
 
-def _rational_value(end: Expr) -> Fraction | None:
+def rational_value(end: Expr) -> Fraction | None:
     """The value of arithmetic on numerals, or None for anything else, or anything huge."""
     if isinstance(end, Number):
         return end.value if _bits(end.value) <= MAX_END_BITS else None
     if not isinstance(end, Apply):
         return None
-    values = [value for value in map(_rational_value, end.args) if value is not None]
+    values = [value for value in map(rational_value, end.args) if value is not None]
     try:
         value = _combine(end.head, values) if len(values) == len(end.args) else None
     except ZeroDivisionError:

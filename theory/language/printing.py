@@ -5,40 +5,76 @@ from fractions import Fraction
 from typing import Any
 
 from lemmacheck.theory.exact import rational_text
+from lemmacheck.theory.language import sorts
 from lemmacheck.theory.language.building import CONSTANT_BY_VALUE, LONGEST_RUN
+from lemmacheck.theory.language.sorts import Sort
+from lemmacheck.theory.language.spelling import CLASS_WORDS, SORT_PREFIXES, Names
+from lemmacheck.theory.language.statement import Statement, as_statement
 from lemmacheck.theory.language.tree import (
+    CONDITIONAL,
+    EVENTS,
     Apply,
+    Assumption,
     Binder,
     Claim,
     Constant,
     Domain,
     Expr,
+    Forall,
     Number,
+    Over,
+    Predicate,
     Relation,
     Variable,
     free_variables,
+    is_interval,
 )
 
-SUM, PRODUCT, SIGNED, POWER, ATOM = range(5)  # how tightly a piece of text holds together
+# How tightly a piece of text holds together.
+EITHER, BOTH, EVENT, SUM, PRODUCT, SIGNED, POWER, ATOM = range(-3, 5)
 _MOST_ZEROS = 20  # a numeral with more zeros than this gets an exponent
 
 
-def to_plain(node: Expr | Relation | Claim, variables: Iterable[str] = ()) -> str:
-    """Write an expression, a relation or a claim's chain, so that it reads back as the same tree.
+def to_plain(node: Expr | Assumption | Claim | Statement, variables: Iterable[str] = ()) -> str:
+    """Write a term, an assumption or a claim's chain, so that it reads back as the same tree.
 
     Where a variable has the name of a constant or a function, these are spelt another way:
-    `exp(1)` and `Gamma(x)`. `variables` names any such variables that are outside this node.
+    `exp(1)` and `Gamma(x)`. `variables` names any such variables that are outside this node, and
+    is a mapping to their sorts if some are not scalars.
     """
-    if isinstance(node, Claim | Relation):
-        links = node.links if isinstance(node, Claim) else (node,)
-        declared = node.domains if isinstance(node, Claim) else ()
-        taken = frozenset(variables).union(declared, *map(free_variables, links))
-        return " and ".join(_chain(run, taken) for run in chains(links))
-    return _write(node, frozenset(variables) | free_variables(node))[0]
+    names = Names.of(variables)
+    if isinstance(node, Claim | Statement):
+        own = Names.of(as_statement(node).sorts)
+        free = own.variables.union(*map(free_variables, node.links))
+        names = Names(names.variables | free, names.sorted | own.sorted)
+        return " and ".join(_chain(run, names) for run in chains(node.links))
+    names = names.with_scalars(free_variables(node))
+    if isinstance(node, Relation | Forall | Predicate):
+        return _assumption(node, names)
+    return _write(node, names)[0]
 
 
-def domain_text(domain: Domain) -> str:
-    """Write a domain as it is declared: `real`, or `int [1, oo)`."""
+def domain_text(sort: Sort, variables: Iterable[str] = ()) -> str:
+    """Write a sort as it is declared: `int [1, oo)`, or `sequence of vector d`."""
+    match sort:
+        case Domain():
+            return _interval_text(sort)
+        case sorts.Vector(dimension):
+            return f"vector {dimension}".strip()
+        case sorts.Matrix(rows, columns, kind):
+            sizes = f" {rows or '*'} {columns or '*'}" if rows or columns else ""
+            return f"matrix{sizes} {kind}".strip()
+        case sorts.Function():
+            return _function_text(sort, variables)
+        case sorts.Tending(of, limit):
+            return f"{_interval_text(of)} -> {'oo' if limit is None else rational_text(limit)}"
+        case sorts.Norm() | sorts.Opaque():
+            return type(sort).__name__.lower()
+    inner = sort.to if isinstance(sort, sorts.Map) else sort.of
+    return f"{SORT_PREFIXES[type(sort)]} {domain_text(inner, variables)}"
+
+
+def _interval_text(domain: Domain) -> str:
     kind = "int" if domain.integer else "real"
     if domain.low is None and domain.high is None:
         return kind
@@ -47,12 +83,31 @@ def domain_text(domain: Domain) -> str:
     return f"{kind} {low}, {high}"
 
 
-def claim_fields(claim: Claim) -> dict[str, Any]:
+def _function_text(sort: sorts.Function, variables: Iterable[str]) -> str:
+    def constant(term: Expr) -> str:
+        text = to_plain(term, variables)
+        bare = isinstance(term, Number | Variable) and text not in CLASS_WORDS
+        return text if bare else f"({text})"
+
+    words = ["function", "real" if sort.dimension is None else str(sort.dimension)]
+    if sort.strong is not None:
+        words += ["strongly-convex", constant(sort.strong)]
+    elif sort.convex:
+        words.append("convex")
+    if sort.smooth is not None:
+        words += ["smooth", constant(sort.smooth)]
+    if sort.differentiable:
+        words.append("differentiable")
+    return " ".join(filter(None, words))
+
+
+def claim_fields(claim: Claim | Statement) -> dict[str, Any]:
     """A claim as a result echoes it: `statement`, `vars`, `assume` and `undeclared`."""
+    declared = as_statement(claim).sorts
     return {
         "statement": to_plain(claim),
-        "vars": {name: domain_text(domain) for name, domain in claim.domains.items()},
-        "assume": [to_plain(assumption, claim.domains) for assumption in claim.assumptions],
+        "vars": {name: domain_text(sort, declared) for name, sort in declared.items()},
+        "assume": [to_plain(assumption, declared) for assumption in claim.assumptions],
         "undeclared": list(claim.undeclared),
     }
 
@@ -90,23 +145,37 @@ def decimal_parts(value: Fraction) -> tuple[str, int] | None:
     return f"{digits[:power]}.{digits[power:]}", 0
 
 
-def _chain(run: Sequence[Relation], taken: frozenset[str]) -> str:
-    rest = "".join(f" {link.op} {_write(link.right, taken)[0]}" for link in run)
-    return _write(run[0].left, taken)[0] + rest
+def _chain(run: Sequence[Relation], names: Names) -> str:
+    rest = "".join(f" {link.op} {_write(link.right, names)[0]}" for link in run)
+    return _write(run[0].left, names)[0] + rest
 
 
-def _write(node: Expr, taken: frozenset[str]) -> tuple[str, int]:
+def _assumption(node: Assumption, names: Names) -> str:
+    if isinstance(node, Relation):
+        return _chain([node], names)
+    if isinstance(node, Predicate):
+        return _apply(Apply(node.head, node.args), names)[0]
+    body = _assumption(node.body, names.binding(node.index, integer=is_interval(node.range)))
+    return f"forall {node.index} in {_write(node.range, names)[0]}: {body}"
+
+
+def _write(node: Expr, names: Names) -> tuple[str, int]:
     match node:
         case Number(value):
             return _number(value)
-        case Constant(name) if name in taken and name in CONSTANT_BY_VALUE:
-            return _write(CONSTANT_BY_VALUE[name], taken)
+        case Constant(name) if name in names.variables and name in CONSTANT_BY_VALUE:
+            return _write(CONSTANT_BY_VALUE[name], names)
         case Variable(name) | Constant(name):
             return name, ATOM
         case Binder(head, body, index, low, high):
-            ends = f"{_write(low, taken)[0]}, {_write(high, taken)[0]}"
-            return f"{head}({_write(body, taken | {index})[0]}, {index}, {ends})", ATOM
-    return _apply(node, taken)
+            ends = f"{_write(low, names)[0]}, {_write(high, names)[0]}"
+            inside = _write(body, names.binding(index, integer=True))[0]
+            return f"{names.spelling(head, 4)}({inside}, {index}, {ends})", ATOM
+        case Over(head, body, index, over):
+            inside = _write(body, names.binding(index, integer=is_interval(over)))[0]
+            member = f"{index} in {_write(over, names)[0]}"
+            return f"{names.spelling(head, 2)}({inside}, {member})", ATOM
+    return _apply(node, names)
 
 
 def _number(value: Fraction) -> tuple[str, int]:
@@ -117,8 +186,8 @@ def _number(value: Fraction) -> tuple[str, int]:
     return (f"-{text}", SIGNED) if value < 0 else (text, ATOM)
 
 
-def _apply(node: Apply, taken: frozenset[str]) -> tuple[str, int]:
-    head, parts = node.head, [_write(arg, taken) for arg in node.args]
+def _apply(node: Apply, names: Names) -> tuple[str, int]:
+    head, parts = node.head, [_write(arg, names) for arg in node.args]
     if _starts_new_run(node):
         parts[0] = f"({parts[0][0]})", ATOM
     match head:
@@ -130,14 +199,30 @@ def _apply(node: Apply, taken: frozenset[str]) -> tuple[str, int]:
             return f"-{_operand(parts[0], POWER)}", SIGNED
         case "^":
             return f"{_operand(parts[0], ATOM)}^{_operand(parts[1], ATOM)}", POWER
-    if len(parts) == 1 and head in taken:
-        head = head.upper() if head.capitalize() in taken else head.capitalize()
-    return f"{head}({', '.join(text for text, _ in parts)})", ATOM
+        case "or":
+            return f"{parts[0][0]} or {_operand(parts[1], BOTH)}", EITHER
+        case "and":
+            return f"{_operand(parts[0], BOTH)} and {_operand(parts[1], EVENT)}", BOTH
+        case "..":
+            return f"{parts[0][0]}..{parts[1][0]}", EVENT
+        case _ if head in EVENTS:
+            return f"{parts[0][0]} {head} {parts[1][0]}", EVENT
+    texts = [text for text, _ in parts]
+    if head in ("index", "slice"):
+        return f"{_operand(parts[0], ATOM)}[{'..'.join(texts[1:])}]", ATOM
+    if head == "call":
+        return f"{texts[0]}({', '.join(texts[1:])})", ATOM
+    if head in CONDITIONAL:
+        given = f" | {', '.join(texts[1:])}" if texts[1:] else ""
+        return f"{names.spelling(head, 1)}({texts[0]}{given})", ATOM
+    return f"{names.spelling(head, len(texts))}({', '.join(texts)})", ATOM
 
 
 def _starts_new_run(node: Apply) -> bool:
     """The readers regroup a run longer than LONGEST_RUN, so none is written without brackets."""
     kin = next((heads for heads in (("+", "-"), ("*", "/")) if node.head in heads), ())
+    if not kin:
+        return False
     count, left = 0, node.args[0]
     while isinstance(left, Apply) and left.head in kin:
         count, left = count + 1, left.args[0]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal
 
-from lemmacheck.theory.language.tree import Domain, Expr
+from lemmacheck.theory.language.tree import Domain, Expr, free_variables
 
 # A positive integer, or the name of an integer variable.
 Dimension = int | str
@@ -106,3 +106,28 @@ class Tending:
 Sort = (
     Domain | Vector | Matrix | Function | Random | Sequence | Map | Set | Law | Norm | Opaque
 ) | (Fixed | Tending)
+
+
+def innermost(sort: Sort) -> Sort:
+    """What is left when every `sequence of`, `random`, `map to` and the like is taken off."""
+    while isinstance(sort, Random | Sequence | Map | Set | Law | Fixed | Tending):
+        sort = sort.to if isinstance(sort, Map) else sort.of
+    return sort
+
+
+def dimensions(sort: Sort) -> tuple[Dimension, ...]:
+    """The dimensions that a sort mentions, at any depth."""
+    match innermost(sort):
+        case Vector(dimension) | Function(dimension) if dimension is not None:
+            return (dimension,)
+        case Matrix(rows, columns):
+            return (rows, columns)
+    return ()
+
+
+def parameters(sort: Sort) -> set[str]:
+    """The variables that a sort mentions: its named dimensions, and a function's constants."""
+    names = {size for size in dimensions(sort) if isinstance(size, str) and size != UNNAMED}
+    inner = innermost(sort)
+    constants = (inner.strong, inner.smooth) if isinstance(inner, Function) else ()
+    return names.union(*(free_variables(term) for term in constants if term is not None))

@@ -59,6 +59,7 @@ SORTED = {
 # An event is an `Apply`: a relation of two scalars, `in` of a term and a set, or two joined.
 EVENTS = (*RELATIONS, "in", "and", "or")
 OVERS = ("sum", "prod", "integral", "mean", "sup", "inf", "max", "min")
+CONDITIONAL = ("E", "Var", "P", "known")  # their first argument is followed by a bar
 PREDICATES = {
     "independent": "terms and slices, which are mutually independent",
     "known": "X, then the terms and slices of which it is a function: known(X | Y, Z)",
@@ -253,6 +254,11 @@ def substitute(node: Any, values: Mapping[str, Expr]) -> Any:
     body = substitute(node.body, {**inner, node.index: Variable(index)})
     limits = [substitute(limit, values) for limit in children(node)[1:]]
     return with_children(replace(node, index=index), [body, *limits])
+
+
+def is_interval(node: Expr) -> bool:
+    """Whether a range is `low..high`."""
+    return isinstance(node, Apply) and node.head == ".."
 
 
 def infinity_sign(node: Expr) -> int:
