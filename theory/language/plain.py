@@ -205,7 +205,7 @@ class _Reader:
                 return Apply("^", (self.expression(parts[0]), exponent))
             case "radical":
                 return Apply("sqrt", (self.expression(parts[1]),))
-            case "abs" | "floor" | "ceil":
+            case "abs" | "floor" | "ceil" | "factorial":
                 return Apply(str(rule), (self.expression(parts[0]),))
             case "chain":
                 cause = syntax_errors.unclosed(parts[1])
