@@ -1,8 +1,10 @@
 """Collects claim files and audits as pytest items.
 
 pytest loads this module in every project where lemmacheck is installed. So it imports nothing
-until it has found a file that is ours by both its name and its content.
+heavy until it has found a file that is ours by both its name and its content.
 """
+
+from __future__ import annotations
 
 import json
 import re
@@ -16,6 +18,7 @@ USUAL_NAMES = [
     *("audit*.py", "*_audit.py"),
 ]
 _HEAD_BYTES = 200_000
+_NOT_ASCII = bytes(range(128, 256))  # the head may end inside a character
 _RELATION = r"[<>=≤≥≠]|\\[lgn]e"
 _CLAIM_KEYS = {"id", "claim", "latex", "vars", "assume", "expect", "note", "format"}
 # What a file must hold, all of it, to be taken for ours.
@@ -65,6 +68,10 @@ def pytest_pycollect_makemodule(
     return _collector(module_path, parent) if parent.session.isinitpath(module_path) else None
 
 
+if not hasattr(pytest, "version_tuple"):  # before pytest 7, these two would stop every run
+    del pytest_collect_file, pytest_pycollect_makemodule
+
+
 def _collector(path: Path, parent: pytest.Collector) -> pytest.Collector | None:
     if path.suffix.lower() not in (*_SIGNS, ".jsonl") or not _is_ours(path, parent):
         return None
@@ -84,13 +91,15 @@ def _is_ours(path: Path, parent: pytest.Collector) -> bool:
 
 
 def _reads_like_ours(path: Path) -> bool:
+    from lemmacheck.theory.errors import InputError
+    from lemmacheck.theory.files import decode_text
+
     try:
         with path.open("rb") as file:
             head = file.read(_HEAD_BYTES)
-    except OSError:
+        text = decode_text(head.rstrip(_NOT_ASCII) if len(head) == _HEAD_BYTES else head, path)
+    except (OSError, InputError):
         return False
-    encoding = "utf-16" if b"\0" in head[:4] else "utf-8-sig"
-    text = head.decode(encoding, "replace").replace("\r", "\n")
     if path.suffix.lower() == ".jsonl":
         return any(map(_is_claim_record, re.split(r"\n\s*", text.strip())[:2]))
     return all(re.search(sign, text) for sign in _SIGNS[path.suffix.lower()])

@@ -88,19 +88,19 @@ class Descent:
     def step(self, number: int) -> np.ndarray:
         """Take one step, and return the loss before it."""
         training, (inputs, targets) = self.config.training, self.batches(number)
-        size, total = training.micro_batch or len(inputs), 0.0
+        size, shares = training.micro_batch or len(inputs), []
         self.optimizer.zero_grad()
         for some_inputs, some_targets in zip(inputs.split(size), targets.split(size), strict=True):
             with torch.autocast(self.device.type, torch.bfloat16, training.precision == "bfloat16"):
                 share = loss(self.config, self.network(some_inputs), some_targets)
             share = share * (len(some_inputs) / len(inputs))
             share.backward()
-            total += share.item()
+            shares.append(share.detach())
         if training.clip:
-            torch.nn.utils.clip_grad_norm_(self.parameters.values(), training.clip, foreach=True)
+            torch.nn.utils.clip_grad_norm_(self.parameters.values(), training.clip)
         self.optimizer.param_groups[0]["lr"] = learning_rate(training, number)
         self.optimizer.step()
-        return np.array([total])
+        return np.array([sum(torch.stack(shares).tolist())])  # the one wait for a GPU
 
     def watched(self) -> Arrays:
         """What the history records beside the loss."""

@@ -1,9 +1,12 @@
-"""Training one model into a folder, with a result that no interruption changes."""
+"""Training one model into a folder, so that it can be interrupted and resumed."""
 
 from __future__ import annotations
 
 import dataclasses
 import os
+import re
+import signal
+import threading
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
@@ -17,7 +20,7 @@ from lemmacheck.models.config import Config, read_config
 from lemmacheck.models.extra import require_torch
 from lemmacheck.models.sections import Training
 from lemmacheck.theory.errors import InputError
-from lemmacheck.theory.files import write_atomically
+from lemmacheck.theory.files import check_writable, write_atomically
 
 if TYPE_CHECKING:
     import torch
@@ -42,9 +45,10 @@ def train(
 ) -> Checkpoint:
     """Train a model, and write `model.safetensors` and `history.csv` into the folder `out`.
 
-    A run that was cut short goes on from the state it saved, every `save_every` seconds, and a
-    finished one is only read. `seed` overrides the config's. `device` is Torch's name for one, by
-    default a GPU if there is one. `progress` gets the step, the number of steps and the loss.
+    A run that was cut short goes on from the state it saved, every `save_every` seconds and at
+    Ctrl-C, and a finished one is only read. `seed` overrides the config's. `device` is Torch's
+    name for one, by default a GPU if there is one.
+    `progress` gets the step, the number of steps and the loss.
     """
     config, folder = read_config(config), Path(out)
     if seed is not None:
@@ -53,11 +57,12 @@ def train(
     if finished := saved_run(folder / FINISHED, config):
         return finished
     saved = saved_run(folder / UNFINISHED, config)
-    chosen = choose_device(device)
+    chosen = choose_device(device, config.training.precision)
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise InputError(f"cannot make the folder {folder}: {error.strerror}") from None
+    check_writable(folder / FINISHED)
     with torch_threads(config.training.threads), _memory_explained():
         run = _Run(config, make_learner(config, chosen, saved), saved)
         result = run.finish(folder / UNFINISHED, save_every, progress)
@@ -92,13 +97,14 @@ def _flat(config: Config) -> dict[str, Any]:
     }
 
 
-def choose_device(name: str | None) -> torch.device:
+def choose_device(name: str | None, precision: str = "float32") -> torch.device:
+    """The named device, or else a GPU if there is one, once it has held such a number."""
     import torch
 
     name = name or ("cuda" if torch.cuda.is_available() else "cpu")
     try:
-        torch.zeros(1, device=name).item()
-    except (RuntimeError, AssertionError, ImportError) as error:
+        torch.zeros(1, device=name, dtype=getattr(torch, precision)).item()
+    except (RuntimeError, AssertionError, ImportError, TypeError) as error:
         cause = str(error).splitlines()[0]
         raise InputError(f"cannot use the device {name!r:.40}: {cause:.100}") from None
     return torch.device(name)
@@ -123,9 +129,29 @@ def _memory_explained() -> Iterator[None]:
     try:
         yield
     except RuntimeError as error:
-        if "memory" not in str(error).lower():
+        if not re.search("out of memory|allocate memory|not enough memory", str(error), re.I):
             raise
         raise InputError("out of memory; lower training.micro_batch or the model's size") from None
+
+
+@contextmanager
+def _interrupt_deferred() -> Iterator[list[int]]:
+    """The first Ctrl-C is only put in the list, so that no step is left half taken."""
+    pressed: list[int] = []
+    is_main = threading.current_thread() is threading.main_thread()
+    if not is_main or signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
+        yield pressed
+        return
+
+    def note(number: int, _frame: object) -> None:
+        pressed.append(number)
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+
+    signal.signal(signal.SIGINT, note)
+    try:
+        yield pressed
+    finally:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def make_learner(
@@ -160,13 +186,16 @@ class _Run:
 
     def finish(self, state_file: Path, save_every: float, progress: Progress | None) -> Checkpoint:
         steps, due = self.config.training.steps, time.monotonic() + save_every
-        while self.step < steps:
-            loss = self._advance()
-            if progress:
-                progress(self.step, steps, f"loss {loss:.4f}")
-            if time.monotonic() >= due:
-                self._checkpoint().save(state_file)
-                due = time.monotonic() + save_every
+        with _interrupt_deferred() as interrupted:
+            while self.step < steps:
+                loss = self._advance()
+                if progress:
+                    progress(self.step, steps, f"loss {loss:.4f}")
+                if interrupted or time.monotonic() >= due:
+                    self._checkpoint().save(state_file)
+                    due = time.monotonic() + save_every
+                if interrupted:
+                    raise KeyboardInterrupt
         return dataclasses.replace(self._checkpoint(), state={})
 
     def _advance(self) -> float:

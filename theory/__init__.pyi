@@ -13,7 +13,7 @@ from .markov.predictors import (
     bayes_weights,
     empirical_predictor,
 )
-from .markov.sequences import read_sequence
+from .markov.sequence_files import read_sequence
 from .markov.task_files import read_tasks
 from .markov.tasks import MarkovTasks
 

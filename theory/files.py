@@ -51,6 +51,19 @@ def occurs_over(limit: int, pattern: re.Pattern[str], text: str, start: int = 0)
     return any(itertools.islice(pattern.finditer(text, start), limit, None))
 
 
+def check_writable(path: str | os.PathLike[str]) -> None:
+    """Refuse now a file that `write_atomically` would refuse at the end of a long run."""
+    import tempfile
+
+    if os.path.exists(path) and not os.path.isfile(path):
+        return
+    folder = next(filter(os.path.exists, Path(os.path.realpath(path)).parents))
+    try:
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}") from None
+
+
 def write_atomically(path: str | os.PathLike[str], content: str | bytes) -> None:
     """Replace a file in one step, so that a kill or a full disk never leaves half of it.
 

@@ -3,10 +3,12 @@
 import importlib
 import os
 import sys
+import warnings
 from collections.abc import Sequence
+from typing import Any
 
 from lemmacheck.cli.parser import Parser
-from lemmacheck.theory.errors import InputError
+from lemmacheck.theory.errors import InputError, InputWarning
 
 # Each name is a module here with `configure(parser)` and `run(args) -> int`.
 # Only the chosen one is imported.
@@ -65,15 +67,39 @@ def _abandon_stdout() -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
+def _say(message: object) -> None:
+    """A line on stderr. A file's name may hold control characters, which are spelt out."""
+    shown = "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in str(message))
+    if sys.stderr is not None:
+        print(f"lemmacheck: {shown}", file=sys.stderr)
+
+
+def _say_warnings() -> None:
+    usual = warnings.showwarning
+
+    def show(message: Warning | str, category: type[Warning], *place: Any, **more: Any) -> None:
+        if category is InputWarning:
+            _say(message)
+        else:
+            usual(message, category, *place, **more)
+
+    warnings.simplefilter("always", InputWarning)
+    warnings.showwarning = show
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     """Run one command and return its exit status."""
     try:
-        return _dispatch(sys.argv[1:] if argv is None else argv)
+        if sys.stdout is None:
+            raise InputError("the standard output is closed; send it to a file, or to /dev/null")
+        with warnings.catch_warnings():
+            _say_warnings()
+            return _dispatch(sys.argv[1:] if argv is None else argv)
     except InputError as error:
-        print(f"lemmacheck: {error}", file=sys.stderr)
+        _say(error)
         return BAD_INPUT
     except KeyboardInterrupt:
-        print("lemmacheck: interrupted", file=sys.stderr)
+        _say("interrupted")
         return INTERRUPTED
     except BrokenPipeError:
         _abandon_stdout()
@@ -81,8 +107,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     except OSError as error:
         _abandon_stdout()
         place = f"{error.filename}: " if error.filename else ""
-        print(f"lemmacheck: {place}{error.strerror or error}", file=sys.stderr)
+        _say(f"{place}{error.strerror or error}")
         return BAD_INPUT
     except MemoryError:
-        print("lemmacheck: out of memory; try a smaller size", file=sys.stderr)
+        _say("out of memory; try a smaller size")
         return BAD_INPUT

@@ -60,6 +60,9 @@ def _check_options(args: argparse.Namespace) -> None:
         raise InputError(f"--html needs the name of a file, not {args.html!r}")
     if args.html.lower().endswith((".tex", ".toml", ".jsonl", ".py")):
         raise InputError(f"--html would overwrite {args.html}; name the page, as in report.html")
+    from lemmacheck.theory.files import check_writable
+
+    check_writable(args.html)
 
 
 def _print(report: Report, args: argparse.Namespace) -> None:

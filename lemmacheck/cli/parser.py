@@ -28,6 +28,8 @@ class Parser(argparse.ArgumentParser):
         raise InputError(f"{' '.join(message.split()):.400} (see `{self.prog} --help`)")
 
     def _unexpected(self, word: str) -> str:
+        if re.fullmatch(r"[^<>=]*\.[A-Za-z]{2,5}", word):
+            return f"unexpected argument {word!r:.60}; give one file at a time"
         if not _OPTION.fullmatch(word):
             return f"unexpected argument {word!r:.60}; put a value that has spaces in quotes"
         name = word.partition("=")[0][:60]

@@ -29,7 +29,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="the size of the runs; `paper` is the papers' own (default: quick)",
     )
     parser.add_argument(
-        "--out", required=True, metavar="DIR", help="the folder for pictures, data and models"
+        "--out",
+        default="runs/figures",
+        metavar="DIR",
+        help="the folder for pictures, data and models (default: runs/figures)",
     )
     parser.add_argument(
         "--estimate", action="store_true", help="print what the training will cost, and stop"

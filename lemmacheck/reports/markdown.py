@@ -1,5 +1,7 @@
 """The findings as Markdown, to paste into a review."""
 
+from collections import defaultdict
+
 from lemmacheck.proofs_checks.results.notebook import bullets, code, escape
 from lemmacheck.proofs_checks.results.report import Report
 from lemmacheck.proofs_checks.results.result import Result
@@ -21,10 +23,16 @@ def to_markdown(report: Report, *, require_proof: bool = False) -> str:
     findings = outline.findings()
     for number, result in enumerate(findings, 1):
         lines += _finding(outline, number, result)
-    if not findings:
-        lines += ["No fault was found.", ""]
+    skipped = [
+        result for result in report if result.verdict == "skipped" and result not in findings
+    ]
+    if not findings and len(skipped) == len(report):
+        lines += ["Nothing was checked.", ""]
+    elif not findings:
+        lines += [f"No fault was found{' in what was checked' if skipped else ''}.", ""]
     lines += _listing("What the faults affect", _standings(outline))
     lines += _listing("Where a bound does not apply, or says nothing", _idle_bounds(report))
+    lines += _listing("What was not checked", _by_reason(skipped))
     return "\n".join(lines)
 
 
@@ -62,6 +70,13 @@ def _idle_bounds(report: Report) -> list[Detail]:
         return tuple(map(size_text, sizes))
 
     return [Detail(result.id, idle(result)) for result in report]
+
+
+def _by_reason(skipped: list[Result]) -> list[Detail]:
+    ids = defaultdict(list)
+    for result in skipped:
+        ids[result.reason or "no reason was given"].append(result.id)
+    return [Detail(", ".join(names), (reason,)) for reason, names in ids.items()]
 
 
 def _listing(title: str, entries: list[Detail]) -> list[str]:

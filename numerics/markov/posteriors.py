@@ -20,6 +20,7 @@ from flint import arb, ctx, fmpq
 
 from lemmacheck.numerics.markov.powers import Powers, Term, power_ball, short_ratio, sign_of_sum
 from lemmacheck.numerics.markov.rounding import GUARD_BITS, bits_for, round_ball, to_mpf
+from lemmacheck.numerics.precision import working_precision
 from lemmacheck.theory.errors import InputError
 from lemmacheck.theory.markov.counts import Prompt, TransitionCounts
 from lemmacheck.theory.markov.predictors import IMPOSSIBLE
@@ -81,7 +82,7 @@ def posterior(
     if digits * (len(tasks) + tasks.states) > MAX_TOTAL_DIGITS:
         raise InputError(f"the result is over the limit of {MAX_TOTAL_DIGITS:,} digits in all")
     counts, digits = tasks.counts(sequence), int(digits)
-    with ctx.workprec(bits_for(digits) + GUARD_BITS):  # a power n loses log2(n) bits
+    with working_precision(bits_for(digits) + GUARD_BITS):  # a power n loses log2(n) bits
         mixture = _Mixture(_groups(tasks, counts), digits)
         weights = mixture.weights(tasks.prior)
         columns = zip(*(matrix[counts.last] for matrix in tasks.matrices), strict=True)

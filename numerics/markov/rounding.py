@@ -4,7 +4,9 @@ from collections.abc import Callable
 from decimal import Decimal
 
 import mpmath
-from flint import arb, ctx, fmpq, fmpz
+from flint import arb, fmpq, fmpz
+
+from lemmacheck.numerics.precision import working_precision
 
 GUARD_BITS = 64
 
@@ -23,7 +25,7 @@ def round_ball(ball: arb, digits: int, compare: Comparison) -> Decimal:
     The ball and the working precision must be good to `bits_for(digits)`, give or take a few.
     `compare` is asked only when the ball contains the point halfway between two candidates.
     """
-    with ctx.workprec(2 * GUARD_BITS):
+    with working_precision(2 * GUARD_BITS):
         shift = digits - 1 - int(_floor(ball.log() / arb.const_log10()))
     scaled = ball * arb(10) ** shift
     least = fmpz(10) ** (digits - 1)
@@ -52,7 +54,7 @@ def to_mpf(value: Decimal) -> mpmath.mpf:
     """A non-negative decimal as an mpmath number that holds all its digits, whatever `mp.dps`."""
     mantissa, _, exponent = f"{value:e}".partition("e")
     digits = mantissa.replace(".", "")
-    with ctx.workprec(bits_for(len(digits)) + GUARD_BITS):
+    with working_precision(bits_for(len(digits)) + GUARD_BITS):
         ball = arb(fmpz(digits)) / arb(10) ** (len(digits) - 1 - int(exponent))
         whole, power = ball.mid().man_exp()
     return mpmath.mp.make_mpf(mpmath.libmp.from_man_exp(int(whole), int(power)))

@@ -15,7 +15,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from lemmacheck import numerics, proofs_checks, theory
+from lemmacheck.proofs_checks.jobs.source import is_stale, source_hash
 from lemmacheck.proofs_checks.results.report import Report
 from lemmacheck.proofs_checks.results.report_reader import parse_report
 from lemmacheck.proofs_checks.results.result import Result
@@ -31,10 +31,12 @@ class Cache:
 
     def __init__(self, options: dict[str, Any]) -> None:
         self._options = options
-        self._folder = cache_folder() / f"claims-{source_hash()}"
+        self._folder = None if is_stale() else cache_folder(f"claims-{source_hash()}")
 
     def get(self, claim: Claim) -> Result | None:
-        path = self._path(claim)
+        if self._folder is None:
+            return None
+        path = self._folder / self._name(claim)
         with contextlib.suppress(OSError, ValueError):
             checksum, _, report = path.read_text(encoding="ascii").partition("\n")
             if checksum == _digest(path.name + report):
@@ -43,41 +45,34 @@ class Cache:
         return None
 
     def put(self, claim: Claim, result: Result) -> None:
-        if result.verdict not in KEPT_VERDICTS:
+        if self._folder is None or result.verdict not in KEPT_VERDICTS:
             return
-        path, report = self._path(claim), Report([result]).to_json()
+        path, report = self._folder / self._name(claim), Report([result]).to_json()
         with contextlib.suppress(OSError):
             if not self._folder.exists():
                 self._folder.mkdir(parents=True, exist_ok=True)
-                self._drop_old_versions()
+                _drop_old_versions(self._folder.parent)
             path.write_text(f"{_digest(path.name + report)}\n{report}", encoding="ascii")
 
-    def _path(self, claim: Claim) -> Path:
-        return self._folder / _digest(json.dumps([claim_fields(claim), self._options]))
-
-    def _drop_old_versions(self) -> None:
-        oldest = time.time() - KEPT_DAYS * 24 * 3600
-        for folder in self._folder.parent.iterdir():
-            if re.fullmatch("claims-[0-9a-f]{32}", folder.name) and folder.stat().st_mtime < oldest:
-                shutil.rmtree(folder, ignore_errors=True)
+    def _name(self, claim: Claim) -> str:
+        return _digest(json.dumps([claim_fields(claim), self._options]))
 
 
-def cache_folder() -> Path:
-    """`LEMMACHECK_CACHE_DIR`, or else `lemmacheck` in the user's cache folder."""
-    if chosen := os.environ.get("LEMMACHECK_CACHE_DIR"):
-        return Path(chosen)
-    base = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA")
-    return Path(base or os.path.expanduser("~/.cache"), "lemmacheck")
+def _drop_old_versions(cache: Path) -> None:
+    oldest = time.time() - KEPT_DAYS * 24 * 3600
+    for folder in cache.iterdir():
+        if re.fullmatch("claims-[0-9a-f]{32}", folder.name) and folder.stat().st_mtime < oldest:
+            shutil.rmtree(folder, ignore_errors=True)
 
 
-def source_hash() -> str:
-    """A hash of all the code that has a part in a verdict."""
-    digest = hashlib.sha256()
-    for package in (theory, numerics, proofs_checks):
-        folder = Path(package.__path__[0])
-        for path in sorted([*folder.rglob("*.py"), *folder.rglob("*.lark")]):
-            digest.update(path.name.encode() + path.read_bytes())
-    return digest.hexdigest()[:32]
+def cache_folder(name: str = "") -> Path | None:
+    """A place in `LEMMACHECK_CACHE_DIR`, or else in the user's cache. None if there is no home."""
+    chosen = os.path.expanduser(os.environ.get("LEMMACHECK_CACHE_DIR", ""))
+    if chosen and not chosen.startswith("~"):
+        return Path(chosen, name)
+    bases = [os.environ.get(variable, "") for variable in ("XDG_CACHE_HOME", "LOCALAPPDATA")]
+    base = next(filter(os.path.isabs, [*bases, os.path.expanduser("~/.cache")]), None)
+    return Path(base, "lemmacheck", name) if base else None
 
 
 def _digest(text: str) -> str:

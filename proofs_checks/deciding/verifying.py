@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
+from lemmacheck.numerics.precision import PRECISION_LOCK
 from lemmacheck.proofs_checks.deciding.repairs.recheck import check_repairs, has_evidence, written
 from lemmacheck.proofs_checks.kernel import (
     NO_POINT,
@@ -44,9 +45,10 @@ class Replay:
 
 def verify(report: Report | Result | str | os.PathLike[str]) -> list[Replay]:
     """Replay each result of a JSON report's file, of a `Report`, or a single `Result`."""
-    if isinstance(report, Result):
-        return [_replay(report)]
-    return list(map(_replay, report if isinstance(report, Report) else read_report(report)))
+    if not isinstance(report, Report | Result):
+        report = read_report(report)
+    with PRECISION_LOCK:
+        return list(map(_replay, [report] if isinstance(report, Result) else report))
 
 
 def _replay(result: Result) -> Replay:

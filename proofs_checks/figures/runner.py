@@ -21,7 +21,7 @@ from lemmacheck.proofs_checks.jobs import Job, JobFailure, run_jobs
 from lemmacheck.proofs_checks.results.report import Progress, Report, keeping_results
 from lemmacheck.proofs_checks.results.result import Result
 from lemmacheck.theory.errors import InputError
-from lemmacheck.theory.files import write_atomically
+from lemmacheck.theory.files import check_writable, write_atomically
 from lemmacheck.theory.records import read_word
 
 Figures = str | Figure | Sequence[Figure] | None
@@ -59,6 +59,7 @@ def reproduce(
     pending = _pending(plans, runs)
     if device and not scheduler:
         choose_device(device)
+    check_writable(Path(out) / "figure.png")
     runs.mkdir(parents=True, exist_ok=True)
     advance = _counter(progress, len(pending) + len(plans))
     failures: dict[Config, JobFailure] = {}

@@ -6,11 +6,14 @@ import logging
 import pickle
 import queue
 import re
+import socket
 import time
+import warnings
 from collections.abc import Generator, Iterator, Sequence
 from typing import Any
 
 from lemmacheck.proofs_checks.jobs.job import Job, JobFailure, pack
+from lemmacheck.proofs_checks.jobs.source import source_hash
 from lemmacheck.proofs_checks.jobs.worker import WORKERS
 from lemmacheck.proofs_checks.results.report import ClusterLost
 from lemmacheck.theory.errors import InputError
@@ -18,16 +21,18 @@ from lemmacheck.theory.errors import InputError
 CONNECT_SECONDS = 10.0
 NO_WORKERS_SECONDS = 300.0
 _POLL_SECONDS = 0.2
+# A Dask worker that outlives an upgrade goes on running the code that it has loaded.
+_LOADED_SOURCE = source_hash()
 
 
 def run_on_cluster(
     jobs: Sequence[Job], batch: str, address: str
 ) -> Generator[tuple[int, bytes], None, None]:
     """Pickled outcomes as they finish. Dask itself reruns the jobs of a worker that it loses."""
-    with _quiet_dask(), _connect(address) as client:
+    with _quiet_dask(), _connected(address) as client:
         finished: queue.SimpleQueue[Any] = queue.SimpleQueue()
         keys = {f"lemmacheck-{batch}-{index}": index for index in range(len(jobs))}
-        tasks = [(batch, pack(job), job.timeout) for job in jobs]
+        tasks = [(_LOADED_SOURCE, batch, pack(job), job.timeout) for job in jobs]
         futures = client.map(_run_task, tasks, key=list(keys))
         for future in futures:
             future.add_done_callback(finished.put)
@@ -41,8 +46,14 @@ def run_on_cluster(
             raise
 
 
-def _run_task(task: tuple[str, bytes, float | None]) -> bytes | None:
-    return WORKERS.run(*task)
+def _run_task(task: tuple[str, str, bytes, float | None]) -> bytes | None:
+    source, batch, request, timeout = task
+    if not source == _LOADED_SOURCE == source_hash():
+        raise InputError(
+            f"the worker on {socket.gethostname()} has other source code than this machine; "
+            "install the same lemmacheck there, and restart it"
+        )
+    return WORKERS.run(batch, request, timeout)
 
 
 def _cancel(batch: str) -> None:
@@ -64,6 +75,23 @@ def _quiet_dask() -> Iterator[None]:
             restore.callback(logger.setLevel, logger.level)
             logger.setLevel(logging.CRITICAL)
         yield
+
+
+@contextlib.contextmanager
+def _connected(address: str) -> Iterator[Any]:
+    """A client. Dask's warning of unequal versions is kept back, to explain a failure."""
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        client = _connect(address)
+    unequal = re.search(r"\| *distributed *\|.*", "\n".join(str(w.message) for w in caught))
+    try:
+        with client:
+            yield client
+    except ClusterLost as loss:
+        if not unequal:
+            raise
+        versions = " and ".join(dict.fromkeys(re.findall(r"\d[\w.+]+", unequal[0])))
+        raise ClusterLost(f"{loss}; install one version of Dask, not {versions}") from None
 
 
 def _connect(address: str) -> Any:

@@ -4,10 +4,12 @@ import os
 import pickle
 import struct
 import sys
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import IO, Any, Literal
 
+LOADED_AT = time.time()  # no worker of this process is older
 READY = b"lemmacheck worker ready\n"
 _LENGTH = struct.Struct("!Q")
 

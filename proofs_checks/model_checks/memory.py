@@ -22,10 +22,12 @@ class Memory:
         named = model if hasattr(model, "__qualname__") else type(model)
         key = json.dumps([os.getcwd(), named.__qualname__, reference.name, reference.key])
         name = hashlib.sha256(key.encode()).hexdigest()[:32]
-        self._path = cache_folder() / f"counterexamples-{FORMAT}" / f"{name}.json"
+        self._path = cache_folder(f"counterexamples-{FORMAT}/{name}.json")
         self._alphabet = reference.alphabet
 
     def recall(self) -> list[Tokens]:
+        if self._path is None:
+            return []
         try:
             prompts = [tuple(prompt) for prompt in json.loads(self._path.read_bytes())]
         except (OSError, ValueError, TypeError):
@@ -33,6 +35,8 @@ class Memory:
         return [p for p in prompts if all(type(t) is int and 0 <= t < self._alphabet for t in p)]
 
     def keep(self, prompt: Tokens) -> None:
+        if self._path is None:
+            return
         prompts = list(dict.fromkeys([prompt, *self.recall()]))[:MAX_KEPT]
         with contextlib.suppress(InputError):
             write_atomically(self._path, json.dumps(prompts))

@@ -1,6 +1,7 @@
 """Training: each kind learns, the fast paths follow the plain ones, and a cut run resumes."""
 
 import contextlib
+import signal
 import subprocess
 import sys
 import time
@@ -159,3 +160,23 @@ def test_a_failed_allocation_is_one_line(monkeypatch, tmp_path):
     monkeypatch.setattr(Descent, "step", lambda *_: torch.empty(2**60, dtype=torch.uint8))
     with pytest.raises(InputError, match="^out of memory; lower training.micro_batch"):
         train(SHORT_RUNS["fresh"], tmp_path, device="cpu")
+
+
+def test_ctrl_c_saves_the_step_that_was_running(tmp_path):
+    def press(step, *_):
+        if step == 5:
+            signal.raise_signal(signal.SIGINT)
+
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            train(SHORT_RUNS["fresh"], tmp_path, device="cpu", progress=press)
+    finally:
+        assert signal.signal(signal.SIGINT, before) is signal.default_int_handler
+    assert load_checkpoint(tmp_path / "resume.safetensors").step == 5
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a folder that not even root can write")
+def test_a_folder_that_cannot_be_written_is_refused_before_training():
+    with pytest.raises(InputError, match="cannot write"):
+        train(SHORT_RUNS["fresh"], "/proc", device="cpu", progress=lambda *_: pytest.fail("ran"))

@@ -1,6 +1,5 @@
-"""Sequences of states, read from text, files and arrays."""
+"""Sequences of states, read from text and arrays."""
 
-import os
 import re
 from collections.abc import Sequence
 
@@ -9,14 +8,13 @@ from numpy.typing import NDArray
 
 from lemmacheck.theory.errors import InputError
 from lemmacheck.theory.exact import rational
-from lemmacheck.theory.files import read_text
 
 MAX_TOKENS = 100_000_000
 _CHUNK = 1 << 20
 _LEAST_WRAP = 4  # shorter lines of digits look like states, one to a line
 _SEPARATOR = re.compile(r"[\s,;]")
-_LINE = re.compile(r"[\s,;]*([^\n]{1,1000})\n")
-_MISSING_VALUE = re.compile(r"""["'#]*(na|n/a|nan|null|none|inf|\w+(/0)?[!?])(\W|$)""", re.I)
+_PRINTED = re.compile(r"(?:\w+\.)?(?:array|tensor)\(\[([^\]]*)\](?:,\s*\w+=[^\[\]]*)?\)")
+_TRUTH = {"false": 0, "true": 1}
 
 Tokens = NDArray[np.integer]
 SequenceLike = str | Sequence[int] | Tokens
@@ -39,27 +37,13 @@ def as_tokens(sequence: SequenceLike, states: int) -> Tokens:
     return tokens
 
 
-def read_sequence(path: str | os.PathLike[str], *, states: int = 2) -> Tokens:
-    """The one sequence in a text file. Lines of words above it are a title, and are skipped."""
-    text = read_text(path)
-    start = 0
-    while (line := _LINE.match(text, start)) and _is_title(line[1], states):
-        start = line.end()
-    try:
-        return as_tokens(text[start:], states)
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
-
-
-def _is_title(line: str, states: int) -> bool:
-    """A comment, or words. Not `prompt: 0110` or `0 1 NA`, which may hold part of the sequence."""
-    if line.startswith("# "):
-        return True
-    if line[0].isdigit() or _MISSING_VALUE.match(line) or not re.search(r"[^\W\d_]{2}", line):
-        return False
-    tail = line[len(line.rstrip("0123456789,; \t")) :]
-    digits = [int(digit) for digit in tail if digit.isdigit()]
-    return len(digits) < 2 or max(digits) >= states
+def unwrap_printed(text: str) -> str | None:
+    """What is inside a list, an array or a tensor as Python prints it. None for other text."""
+    text = text.strip()
+    if text[:1] + text[-1:] in ("[]", "()"):
+        return text[1:-1].strip()
+    printed = _PRINTED.fullmatch(text)
+    return printed[1].strip() if printed else None
 
 
 def _array(sequence: Sequence[int] | Tokens) -> Tokens:
@@ -74,8 +58,8 @@ def _array(sequence: Sequence[int] | Tokens) -> Tokens:
 
 def _parse(text: str, states: int) -> Tokens:
     text = text.replace('"', "").replace("'", "").strip()
-    if text[:1] + text[-1:] in ("[]", "()"):
-        text = text[1:-1].strip()
+    if (inside := unwrap_printed(text)) is not None:
+        text = inside
     digits = _unwrapped(text) if states <= 10 else text
     run = digits.encode("ascii", "replace")
     if not run.isdigit():  # many times quicker than the searches below
@@ -120,6 +104,8 @@ def _separated(text: str, states: int) -> Tokens:
 
 def _state(word: str, states: int) -> int:
     """The state that a word names, or -1. `1.0` is a state; `01` is not, since it may be two."""
+    if word.lower() in _TRUTH:
+        return _TRUTH[word.lower()]
     if not re.fullmatch(r"(0|[1-9]\d{0,8})(\.\d{0,30})?([eE]\+?\d{1,2})?", word, re.ASCII):
         return -1
     value = rational(word)

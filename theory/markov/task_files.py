@@ -12,7 +12,7 @@ from itertools import islice
 from typing import Any
 
 from lemmacheck.theory.errors import InputError
-from lemmacheck.theory.exact import rational
+from lemmacheck.theory.exact import rational, rational_text
 from lemmacheck.theory.files import occurs_over, read_text
 from lemmacheck.theory.markov.tasks import MAX_ENTRIES, MarkovTasks, check_entries, probability
 from lemmacheck.theory.record_syntax import load_json
@@ -22,9 +22,11 @@ from lemmacheck.theory.spelling import suggestion
 FORMAT = 1
 MAX_TASK_BYTES = 50_000_000
 _COLUMNS = ("p", "q", "prior")
-_LABELS = ("", "task", "name", "id", "k", "index", "label")
+_LABELS = ("task", "name", "id", "k", "index", "label")
 _TITLE_LINES = 50
-_NUMBER = re.compile(r"[.,]?\d[\d.,/eE+ %-]*")
+_NUMBER = re.compile(r"[+-]?[.,]?\d[\d.,/eE+ %-]*")
+# Not `#1`, which may be a label, nor a spreadsheet's `#N/A` or `#DIV/0!`.
+_COMMENT = re.compile(r"#(?!\d+$|N/A$|[A-Z/0]+[!?]$)")
 _ROW = re.compile(r"^[^#\n\d]*\d", re.MULTILINE)
 
 _Rows = Iterator[tuple[int, list[str]]]
@@ -74,9 +76,12 @@ def _from_csv(text: str) -> MarkovTasks:
     start = sum(len(line) + 1 for line in text.split("\n", above)[:above])
     if occurs_over(MAX_ENTRIES // 4, _ROW, text, start):
         check_entries(MAX_ENTRIES + 1)
-    filled = (row for row in rows if any(row[1]) and not re.match(r"#( |$)", row[1][0]))
+    filled = (row for row in rows if any(row[1]) and not _is_comment(row[1]))
     table = list(islice(filled, MAX_ENTRIES // 4 + 1))
     check_entries(4 * len(table))
+    marked = [line for line, cells in table if re.fullmatch(r"#\d+", cells[0])]
+    if 0 < len(marked) < len(table):
+        raise InputError(f"line {marked[0]} may be a task or a comment; a comment starts with '# '")
     pairs, prior = [], []
     for line, cells in table:
         try:
@@ -84,8 +89,13 @@ def _from_csv(text: str) -> MarkovTasks:
         except InputError as error:
             raise InputError(f"line {line}: {error}") from None
         pairs.append((values["p"], values["q"]))
-        prior.append(values.get("prior"))
+        prior.append(rational_text(values.get("prior", 0)))
     return MarkovTasks.binary(pairs, prior=prior if "prior" in header else None)
+
+
+def _is_comment(cells: list[str]) -> bool:
+    too_narrow = set(cells[0]) == {"#"} and len(cells[0]) > 2 and any(cells[1:])  # Excel's ####
+    return _COMMENT.match(cells[0]) is not None and not too_narrow
 
 
 def _table(text: str) -> tuple[list[str], int, _Rows]:
@@ -122,9 +132,13 @@ def _values(header: list[str], cells: list[str]) -> dict[str, Fraction]:
             "there are more cells than columns; with decimal commas, separate cells by semicolons"
         )
     row = dict(zip(header, cells, strict=False))
-    for name, cell in row.items():
+    for place, (name, cell) in enumerate(zip(header, cells, strict=False), 1):
         # A column of text is a label, whatever its name. One of numbers may be a misspelt prior.
-        if _NUMBER.fullmatch(cell) and name not in _COLUMNS + _LABELS:
+        if not _NUMBER.fullmatch(cell) or name in _COLUMNS + _LABELS:
+            continue
+        if not name and not (place == 1 and cell.isdigit()):  # pandas numbers its rows so
+            raise InputError(f"column {place} holds numbers, but has no heading")
+        if name:
             advice = suggestion(name, _COLUMNS) or f"; the columns are {', '.join(_COLUMNS)}"
             raise InputError(f"unknown column {name!r:.40}{advice}")
     return {name: _cell(row.get(name, ""), name) for name in _COLUMNS if name in header}

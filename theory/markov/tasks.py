@@ -1,12 +1,14 @@
 """A finite family of Markov chains with exact probabilities, and a prior over them."""
 
+import warnings
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from itertools import islice
 from math import prod
+from numbers import Rational
 from typing import Any, Self
 
-from lemmacheck.theory.errors import InputError
+from lemmacheck.theory.errors import InputError, InputWarning
 from lemmacheck.theory.exact import rational, rational_text
 from lemmacheck.theory.markov.counts import (
     Prompt,
@@ -16,6 +18,7 @@ from lemmacheck.theory.markov.counts import (
 )
 
 MAX_ENTRIES = 4_000_000
+_TRUSTED_PLACES = 6  # single precision keeps about seven
 
 Distribution = tuple[Fraction, ...]
 Matrix = tuple[Distribution, ...]
@@ -26,6 +29,7 @@ class MarkovTasks:
 
     `initial` is the law of the first context, which all tasks share, and `prior` the law of the
     task. Both are uniform by default. The number of states and the order follow from the shape.
+    A law that misses 1 by rounding alone is divided by its sum, with a warning.
 
     >>> tasks = MarkovTasks([[["7/10", "3/10"], ["7/10", "3/10"]], [[0.4, 0.6], [0.4, 0.6]]])
     >>> tasks.likelihoods("011")
@@ -42,16 +46,21 @@ class MarkovTasks:
         given = _items(tasks, "tasks")
         if not given:
             raise InputError("there are no tasks")
-        first = _matrix(given[0], "task 1")
+        rounded: list[str] = []
+        first = _matrix(given[0], "task 1", rounded)
         self.states, self.order = _shape(first)
         check_entries(len(given) * len(first) * self.states)
-        rest = (_matrix(task, f"task {k}") for k, task in enumerate(given[1:], 2))
+        rest = (_matrix(task, f"task {k}", rounded) for k, task in enumerate(given[1:], 2))
         self.matrices: tuple[Matrix, ...] = (first, *rest)
         for k, matrix in enumerate(self.matrices, 1):
             if len(matrix) != len(first) or any(len(row) != self.states for row in matrix):
                 raise InputError(f"task {k} must have {len(first)} rows of {self.states} entries")
-        self.initial = _law(initial, len(first), "the initial distribution")
-        self.prior = _law(prior, len(given), "the prior")
+        self.initial = _law(initial, len(first), "the initial distribution", rounded)
+        self.prior = _law(prior, len(given), "the prior", rounded)
+        if rounded:
+            more = f", and so were {len(rounded) - 1:,} more" if rounded[1:] else ""
+            cause = f"{rounded[0]} which is rounding; it was divided by its sum{more}"
+            warnings.warn(cause, InputWarning, stacklevel=2)
 
     @classmethod
     def binary(
@@ -151,34 +160,47 @@ def _items(value: Any, what: str) -> list[Any]:
     return items
 
 
-def _distribution(values: Any, what: str) -> Distribution:
-    entries = enumerate(_items(values, what), 1)
-    law = tuple(probability(value, f"{what}, entry {j}") for j, value in entries)
+def _distribution(values: Any, what: str, rounded: list[str]) -> Distribution:
+    """A law that sums to exactly 1. One that had to be normalised is noted in `rounded`."""
+    given = _items(values, what)
+    law = tuple(probability(value, f"{what}, entry {j}") for j, value in enumerate(given, 1))
     total = sum(law, Fraction(0))
-    if total != 1:
-        rounded = abs(total - 1) < Fraction(1, 50)
-        hint = "; numbers are read exactly, so write a third as 1/3" if rounded else ""
+    if total == 1:
+        return law
+    miss = abs(total - 1)
+    if all(isinstance(value, Rational) for value in given) or not _is_rounding(miss, law):
+        hint = "; numbers are read exactly, so write a third as 1/3" if miss * 50 < 1 else ""
         raise InputError(f"{what} sums to {rational_text(total):.60}, not 1{hint}")
-    return law
+    rounded.append(f"{what} misses 1 by {float(miss):.2g},")
+    return tuple(entry / total for entry in law)
 
 
-def _law(values: Any, size: int, what: str) -> Distribution:
+def _is_rounding(miss: Fraction, law: Distribution) -> bool:
+    """Whether half a unit in the last decimal place of each entry explains the miss."""
+    places = next(
+        (d for d in range(_TRUSTED_PLACES) if all(10**d % x.denominator == 0 for x in law)),
+        _TRUSTED_PLACES,
+    )
+    return miss <= Fraction(1, 100) and miss < Fraction(len(law), 2 * 10**places)
+
+
+def _law(values: Any, size: int, what: str, rounded: list[str]) -> Distribution:
     if values is None:
         return (Fraction(1, size),) * size
     entries = _items(values, what)
     if len(entries) != size:
         raise InputError(f"{what} must have {size} entries, not {len(entries)}")
-    return _distribution(entries, what)
+    return _distribution(entries, what, rounded)
 
 
-def _matrix(task: Any, what: str) -> Matrix:
+def _matrix(task: Any, what: str, rounded: list[str]) -> Matrix:
     """A task's rows. A tensor indexed by each token of the context is flattened into them."""
     rows = [_items(row, f"{what}, row {u}") for u, row in enumerate(_items(task, what), 1)]
     while rows and rows[0] and _is_list(rows[0][0]):
         if len(set(map(len, rows))) > 1:
             raise InputError(f"{what} has parts of different lengths")
         rows = [_items(row, f"each row of {what}") for block in rows for row in block]
-    return tuple(_distribution(row, f"{what}, row {u}") for u, row in enumerate(rows, 1))
+    return tuple(_distribution(row, f"{what}, row {u}", rounded) for u, row in enumerate(rows, 1))
 
 
 def _shape(matrix: Matrix) -> tuple[int, int]:

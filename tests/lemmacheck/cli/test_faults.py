@@ -131,3 +131,25 @@ def test_a_closed_pipe_is_silent_and_the_page_is_still_written(audit, tmp_path):
 def test_senseless_output_options_are_refused_before_the_run(audit, capsys, options, message):
     assert main(["audit", "toy.py", *options]) == 2
     assert message in capsys.readouterr().err
+
+
+def test_a_closed_standard_output_is_no_verdict():
+    command = [*COMMAND, "check", "1 < 2"]
+    done = subprocess.run(command, stderr=subprocess.PIPE, preexec_fn=lambda: os.close(1))
+    assert done.returncode == 2
+    assert b"standard output is closed" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["check", "\x1b[2J.toml"], r"\x1b[2J.toml: No such file"),
+        (["check", "a.toml", "b.jsonl"], "one file at a time"),
+        (["check", "1 < 2", "--html", "/proc/new/report.html"], "cannot write"),
+        (["audit", __file__.replace("test_faults.py", "../../../README.md")], "`lemmacheck check`"),
+    ],
+)
+def test_a_refusal_comes_first_and_names_its_cause(arguments, message, capsys):
+    assert main(arguments) == 2
+    output = capsys.readouterr()
+    assert message in output.err and not output.out

@@ -5,7 +5,7 @@ import dataclasses
 import pytest
 from markdown_it import MarkdownIt
 
-from lemmacheck import Report, to_html, to_markdown
+from lemmacheck import Report, Result, to_html, to_markdown
 from lemmacheck.proofs_checks.results.notebook import code, escape
 
 PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
@@ -91,3 +91,12 @@ def test_a_long_table_keeps_the_faults(claims):
     text = Report([claims["log"]] * 500 + [claims["taylor"]])._repr_markdown_()
     assert text.splitlines()[2].startswith("| taylor | **refuted**")
     assert len(text.splitlines()) < 70
+
+
+def test_a_review_says_what_was_not_checked():
+    unread = Result(id="main.tex:3", statement="", verdict="skipped", reason="appendix is missing")
+    alone = to_markdown(Report([unread]))
+    assert "Nothing was checked." in alone and "No fault" not in alone
+    assert "`main.tex:3`\n  - appendix is missing" in alone
+    proved = Result(id="a", statement="1 < 2", verdict="proved")
+    assert "No fault was found in what was checked." in to_markdown(Report([proved, unread]))

@@ -1,10 +1,13 @@
 import json
 import random
+import sys
+from concurrent.futures import ThreadPoolExecutor
 from decimal import ROUND_HALF_EVEN, Context, Decimal
 from fractions import Fraction
 from math import prod
 from pathlib import Path
 
+import flint
 import mpmath
 import numpy as np
 import pytest
@@ -169,3 +172,20 @@ def test_too_many_digits_in_all():
 def test_an_impossible_first_state():
     with pytest.raises(InputError, match="impossible"):
         posterior(MarkovTasks(PAIR.matrices, initial=[1, 0]), "10")
+
+
+def test_threads_do_not_share_a_precision():
+    tasks = MarkovTasks.binary([(Fraction(k, 41), Fraction(1, 3)) for k in range(1, 41)])
+
+    def compute(digits):
+        return posterior(tasks, "0110" * 50, digits=digits).to_json()
+
+    before, interval, asked = flint.ctx.prec, sys.getswitchinterval(), [5, 300] * 20
+    sys.setswitchinterval(1e-5)
+    try:
+        with ThreadPoolExecutor(4) as pool:
+            found = list(pool.map(compute, asked))
+    finally:
+        sys.setswitchinterval(interval)
+    assert flint.ctx.prec == before
+    assert found == [compute(5), compute(300)] * 20

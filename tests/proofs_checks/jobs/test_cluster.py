@@ -145,3 +145,9 @@ def test_losing_the_scheduler_keeps_the_results_so_far(tmp_path, monkeypatch, ca
     assert (status, report["interrupted"]) == (2, True)
     assert [result["verdict"] for result in report["results"]] == ["proved"]
     assert "lost the Dask scheduler" in output.err
+
+
+def test_a_worker_with_other_source_code_gives_no_verdict(address, monkeypatch):
+    monkeypatch.setattr(cluster, "_LOADED_SOURCE", "0" * 32)
+    with pytest.raises(InputError, match="has other source code than this machine"):
+        outcomes(address, Job(abs, (-1,)))

@@ -1,3 +1,5 @@
+import textwrap
+
 import numpy as np
 import pytest
 
@@ -110,3 +112,57 @@ def test_limits(monkeypatch):
     monkeypatch.setattr(sequences, "MAX_TOKENS", 3)
     with pytest.raises(InputError, match="limit of 3 tokens"):
         transition_counts("0101")
+
+
+def from_file(tmp_path, text):
+    path = tmp_path / "sequence.txt"
+    path.write_text(text)
+    return read_sequence(path).tolist()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "tensor([0, 1, 1, 0])\n",
+        "array([0, 1,\n       1, 0], dtype=uint8)",
+        "tensor([0, 1, 1, 0], device='cuda:0')",
+        "[0 1\n 1 0]",
+        "coin\nFalse\nTrue\nTRUE\nFALSE\n",
+        '"x"\n0\n1\n1\n0\n',
+        "run 1\nx1,\n0,\n1,\n1,\n0,\n,\n",
+        "Saved 2024-01-01\n0, 1, 1,\n0\n",
+        "0\n\n1\n\n1\n\n0\n",
+    ],
+)
+def test_layouts_of_one_sequence(tmp_path, text):
+    assert from_file(tmp_path, text) == [0, 1, 1, 0]
+
+
+@pytest.mark.parametrize("separator", [" ", ", "])
+def test_a_row_that_an_editor_wrapped(tmp_path, separator):
+    tokens = np.random.default_rng(0).integers(2, size=100).tolist()
+    assert from_file(tmp_path, textwrap.fill(separator.join(map(str, tokens)), 72)) == tokens
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("0,0\n1,0\n1,0\n0,0\n", "line 1 .* a table, or decimal commas"),
+        ("0,0 1,0 1,0\n", "write 1, not 1,0"),
+        ("0,1,1,0\n1,0,0,1\n", "a table"),
+        ("0,1,1,\n1,0,0,1\n", "a table"),
+        ("0 1 1 0 0 1 1 0 1\n1 0 0 1 0 1 1 0 1\n", "a table"),
+        ("step\tstate\n0\t1\n1\t0\n", "line 2 .* a table"),
+        ('state\n0\n""\n1\n1\n', "line 3 has a gap"),
+        ('state\n""\n1\n1\n', "line 2 has a gap"),
+        ("state\n0\n\n1\n1\n", "line 3 has a gap"),
+        ("0110\n\n1001\n", "second sequence"),
+        ("train: 0 1 1 0 (short)\n1 1 1\n", "unknown state 'train:'"),
+        ("start: 0\n1 1 1\n", "unknown state 'start:'"),
+        ("tensor([0, 1, ..., 1])", "unknown state '...'"),
+        ("heads\ntails\n", "only words"),
+    ],
+)
+def test_a_layout_that_may_mean_something_else_is_refused(tmp_path, text, message):
+    with pytest.raises(InputError, match=message):
+        from_file(tmp_path, text)

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from lemmacheck import InputError
+from lemmacheck.cli.main import main
 from lemmacheck.theory import (
     MarkovTasks,
     add_one_predictor,
@@ -15,6 +16,7 @@ from lemmacheck.theory import (
     read_tasks,
     transition_counts,
 )
+from lemmacheck.theory.errors import InputWarning
 from lemmacheck.theory.markov import tasks as tasks_module
 
 CLEAN = MarkovTasks.binary([("3/10", "7/10"), ("3/5", "2/5")], prior=["1/4", "3/4"])
@@ -38,6 +40,8 @@ def read(tmp_path, text, name="tasks.csv", encoding="utf-8"):
         "remarks\tp\tq\tprior\nA\t0.3\t0.7\t0.25\nB\t0.6\t0.4\t0.75\n",
         ",p,q,prior\n0,0.3,0.7,0.25\n1,0.6,0.4,0.75\n",
         "p   q   prior\n0.3 0.7 0.25\n# left out: 0.1 0.1\n0.6 0.4 0.75\n",
+        "name,p,q,prior\na,0.3,0.7,0.25\n#b,0.5,0.5,0.5\nc,0.6,0.4,0.75\n",
+        "name,p,q,prior\n#1,0.3,0.7,0.25\n#2,0.6,0.4,0.75\n",
         "# p,q,prior\n0.3,0.7,0.25\n0.6,0.4,0.75\n",
         '{"Tasks": [[[0.7, 0.3], ["7/10", "3e-1"]], [[0.4, 0.6], [0.4, 0.6]]],\r\n'
         '"PRIOR": [0.25, 0.75], "format": 1, "note": "é"}',
@@ -74,6 +78,10 @@ def test_a_tensor_is_the_matrix_of_its_contexts():
         ("p,q\nhigh,0.5\n", "line 2: p must be a number"),
         ("p,q\n#N/A,0.5\n0.1,0.2\n", "line 2: p must be a number"),
         ("p,q,priors\n0.3,0.7,1\n", "did you mean 'prior'"),
+        ("p,q,,name\n0.3,0.7,0.9,a\n", "column 3 holds numbers, but has no heading"),
+        (",p,q\n0.9,0.3,0.7\n", "column 1 holds numbers"),
+        (",p,q\n0,0.3,0.7\n#1,0.5,0.5\n", "line 3 may be a task or a comment"),
+        ("p,q\n#####,0.5\n0.1,0.2\n", "line 2: p must be a number"),
         ("p,q,p\n0.3,0.7,1\n", "appears twice"),
         ("p,q,prior\n0.3,0.7,0.5\n0.1,0.1,0.4", "the prior sums to 9/10, not 1"),
         ('{"tasks": [[[0.5, 0.4], [0.5, 0.5]]]}', "task 1, row 1 sums to 9/10, not 1"),
@@ -138,3 +146,25 @@ def test_impossible_sequences_and_foreign_counts():
         bayes_predictor(MarkovTasks.binary([(0, 1)]), "01")
     with pytest.raises(InputError, match="counts are for 3 states"):
         CLEAN.likelihoods(transition_counts("01", states=3))
+
+
+def test_rows_written_from_floats_are_normalised_with_a_warning(tmp_path):
+    rows = np.random.default_rng(0).dirichlet([1] * 3, size=(4, 3))
+    for written in (rows, rows.astype(np.float32), rows.round(4)):
+        with pytest.warns(InputWarning, match=r"task \d, row \d misses 1 by"):
+            tasks = read(tmp_path, json.dumps({"tasks": written.tolist()}))
+        assert {sum(row) for matrix in tasks.matrices for row in matrix} == {1}
+        assert np.allclose(np.array(tasks.matrices, dtype=float), rows, atol=2e-4)
+
+
+def test_the_command_says_that_it_normalised(tmp_path, capsys):
+    (tmp_path / "tasks.csv").write_text("p,q,prior\n" + "0.5,0.5,0.333333333\n" * 3)
+    assert main(["posterior", str(tmp_path / "tasks.csv"), "--sequence", "0", "--json"]) == 0
+    output = capsys.readouterr()
+    assert json.loads(output.out)["weights"] == ["0." + "3" * 30] * 3
+    assert output.err.startswith("lemmacheck: the prior misses 1 by 1e-09")
+
+
+def test_exact_fractions_are_never_normalised():
+    with pytest.raises(InputError, match="sums to 999/1000"):
+        MarkovTasks([COIN] * 3, prior=[Fraction(333, 1000)] * 3)

@@ -1,0 +1,31 @@
+"""Which lemmacheck this is. A verdict is only as good as the code that gave it."""
+
+import hashlib
+import time
+from pathlib import Path
+
+from lemmacheck import models, numerics, proofs_checks, theory
+from lemmacheck.proofs_checks.jobs.job import LOADED_AT
+
+
+def source_hash() -> str:
+    """A hash of all the code that has a part in a verdict, whatever its line ends."""
+    digest = hashlib.sha256()
+    for path in _files():
+        digest.update(path.name.encode() + path.read_bytes().replace(b"\r\n", b"\n"))
+    return digest.hexdigest()[:32]
+
+
+def is_stale() -> bool:
+    """Whether the code was replaced under this process, whose workers may still run the old."""
+    now = time.time()
+    return any(LOADED_AT < path.stat().st_mtime <= now for path in _files())
+
+
+def _files() -> list[Path]:
+    folders = [Path(package.__path__[0]) for package in (theory, numerics, models, proofs_checks)]
+    return [
+        path
+        for folder in folders
+        for path in sorted([*folder.rglob("*.py"), *folder.rglob("*.lark")])
+    ]
