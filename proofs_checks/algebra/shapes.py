@@ -14,6 +14,11 @@ def transcendental(term: Term, x: str | None = None) -> list[Atom]:
     return [atom for atom in varying if atom.head not in ALGEBRAIC]
 
 
+def is_rational(term: Term) -> bool:
+    """Whether it is a rational function of its variables."""
+    return all(atom.head == "var" for atom in term.atoms if atom.free)
+
+
 def complexity(term: Term, x: str | None = None) -> int:
     """A rough measure of how far a sign is from algebra, in x or in every variable."""
     term = product(factor for factor, power in term.factors()[1] if power > 0 and power % 2)

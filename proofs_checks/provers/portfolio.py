@@ -21,6 +21,7 @@ from lemmacheck.proofs_checks.provers.methods import (
     bounds,
     comparison,
     derivatives,
+    forms,
     integers,
     integrals,
     rewriting,
@@ -42,15 +43,20 @@ METHODS: list[tuple[Method, int]] = [
     (algebraic.by_cheap_certificate, 0),
     (rewriting.by_equations, 0),
     (splitting.weak_factors, 0),
+    (forms.factor_by_factor, 0),
+    (forms.without_slack, 0),
+    (forms.related_logs, 0),
     (algebraic.by_certificate, 0),
     (splitting.no_point, 0),
     (integers.rounding, 0),
+    (integers.name_quotient, 0),
     (splitting.relations, 0),
     (splitting.kinks, 0),
     (algebraic.by_solver, 0),
     (algebraic.by_squares, 0),
     (sums.closed_form, 0),
     (series.from_table, 0),
+    (series.partial_fractions, 0),
     (sums.recurrence, 0),
     (sums.align, 0),
     (series.against_known, 0),
@@ -59,6 +65,7 @@ METHODS: list[tuple[Method, int]] = [
     (series.complete_series, 0),
     (bounds.by_binomial_theorem, 1),
     (rewriting.expand_angles, 0),
+    (integers.from_peak, 0),
     (both_sides.take_logs, 0),
     (both_sides.share_out, 0),
     (both_sides.exponentiate, 0),
@@ -193,7 +200,8 @@ class Portfolio:
             cost = move.cost + unguided + min(passed, 1 + passed // 3)
             if cost > spare or not self._viable(task, move):
                 continue
-            if move.step["rule"] not in ADD_FACTS and any(map(self._is_open, move.left or [])):
+            circular = (self._is_open(goal, task.goal) for goal in move.left or [])
+            if move.step["rule"] not in ADD_FACTS and any(circular):
                 continue
             size = max((len(goal.term.num) for goal in move.left or []), default=0)
             if cost + size // max(LARGE, 3 * len(task.goal.term.num)) <= spare:
@@ -202,12 +210,12 @@ class Portfolio:
                 if move.final or spare == 0:
                     return
 
-    def _is_open(self, goal: Goal) -> bool:
+    def _is_open(self, goal: Goal, parent: Goal) -> bool:
         """Whether a goal only restates one that it is meant to serve."""
         return any(
             (goal.term, goal.relation) == (above.term, above.relation)
             and set(goal.context.facts) >= set(above.context.facts)
-            for above in self._path
+            for above in (*self._path, parent)
         )
 
     def _viable(self, task: Task, move: Move) -> bool:

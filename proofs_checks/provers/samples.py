@@ -5,7 +5,7 @@ from __future__ import annotations
 import random
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import islice
+from itertools import islice, pairwise
 
 from flint import arb
 
@@ -128,8 +128,11 @@ class Samples:
         if x in self.context.integers:
             whole = {int(v.mid().floor().unique_fmpz() or 0) + k for v in values for k in (0, 1)}
             values = [arb(value) for value in whole if not 12 < abs(value) < 40 or value % 8 == 0]
-        points = (Point({x: value}) for value in sorted(values, key=lambda value: value.mid()))
-        return filter(self.meets, points)
+        values.sort(key=lambda value: value.mid())
+        equations = [term for term, relation in self.facts if relation == "==" and term.free]
+        if equations and x not in self.context.integers:
+            values = [*_crossings(equations[0], x, values)]
+        return filter(self.meets, (Point({x: value}) for value in values))
 
     def _scatter(self) -> Iterator[Point]:
         """Points that meet the polynomial facts, moved where need be to meet the others."""
@@ -165,15 +168,34 @@ class Samples:
 
     def _to_boundary(self, point: Point, rng: random.Random) -> Point:
         """Moves one variable onto, or near, the edge of a fact that the point does not meet."""
-        broken = {term for term, relation in self.facts if point.violates(term, relation)}
-        options = [(x, root) for term, x, root in self._boundaries if term in broken]
+        broken = {term: rel for term, rel in self.facts if point.violates(term, rel)}
+        options = [(x, root, broken[t]) for t, x, root in self._boundaries if t in broken]
         if not options:
             return point
-        x, root = rng.choice(options)
-        value = point.term(root) * (1 + rng.choice([0, 0, 1, -1]) * rng.random() ** 3)
+        x, root, relation = rng.choice(options)
+        side = 0 if relation == "==" else rng.choice([0, 0, 1, -1])
+        value = point.term(root) * (1 + side * rng.random() ** 3)
         if x in self.context.integers:
-            value = value.mid().floor() + rng.choice([0, 1])
+            value = value.mid().floor() + rng.randint(0, relation != "==")
         return Point({name: point.values[name] for name in self.names} | {x: value})
+
+
+def _crossings(term: Term, x: str, grid: list[arb]) -> Iterator[arb]:
+    """Narrow balls around the zeros that a grid reveals, by bisection."""
+
+    def sign(value: arb) -> int:
+        return Point({x: value}).sign(term) or 0
+
+    signs = [sign(value) for value in grid]
+    for (low, before), (high, after) in pairwise(zip(grid, signs, strict=True)):
+        if before * after < 0:
+            for _ in range(PRECISION // 2):
+                middle = ((low + high) / 2).mid()
+                low, high = (middle, high) if sign(middle) == before else (low, middle)
+            yield low.union(high)
+        elif not before:
+            yield low
+    yield from grid[-1:] if not signs[-1] else ()
 
 
 def connected(context: Context, term: Term) -> frozenset[str]:

@@ -66,6 +66,13 @@ ENTRIES = {
     "log-series": Entry(
         "the series of log", "x", ("x != 0", "-1 <= x < 1"), "sum(x^j/j, j, 1, oo) == -log(1-x)"
     ),
+    "rational-series": Entry(  # 1/(b*j + a) is the integral of t^(b*j + a - 1)
+        "the geometric series, integrated term by term",
+        "abcn",
+        ("b > 0", "b*n + a > 0", "c > a"),
+        "sum(1/((b*j+a)*(b*j+c)), j, n, oo)"
+        " == integral((t^(b*n+a-1) - t^(b*n+c-1))/(1-t^b), t, 0, 1)/(c-a)",
+    ),
     "zeta-2": Entry("Euler's value of zeta(2)", "", (), "sum(1/j^2, j, 1, oo) == pi^2/6"),
     "zeta-4": Entry("Euler's value of zeta(4)", "", (), "sum(1/j^4, j, 1, oo) == pi^4/90"),
     "binomial-term": Entry(

@@ -5,9 +5,9 @@ import time
 from collections.abc import Iterator
 
 from lemmacheck.proofs_checks.algebra.shapes import HARD, complexity, transcendental
-from lemmacheck.proofs_checks.kernel import Goal, Term, polynomial_problem
+from lemmacheck.proofs_checks.kernel import Goal, Term, polynomial_problem, z3_implies
 from lemmacheck.proofs_checks.provers.moves import Move, Task, step
-from lemmacheck.proofs_checks.provers.polynomial import levels, solver
+from lemmacheck.proofs_checks.provers.polynomial import levels
 from lemmacheck.proofs_checks.provers.polynomial.products import linear_combination
 from lemmacheck.proofs_checks.provers.polynomial.steps import to_json
 
@@ -70,5 +70,5 @@ def by_squares(task: Task) -> Iterator[Move]:
 def by_solver(task: Task) -> Iterator[Move]:
     if _promising(task):
         facts, goal, _ = polynomial_problem(task.goal, _using(task))
-        if solver.ask(facts, goal, task.deadline):
+        if z3_implies(facts, goal, task.deadline):
             yield Move(step("solver", using=_using(task)))

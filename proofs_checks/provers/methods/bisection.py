@@ -12,7 +12,7 @@ from flint import arb, fmpq
 
 from lemmacheck.numerics.balls.values import to_fmpq, to_fraction
 from lemmacheck.proofs_checks.algebra.equations import roots
-from lemmacheck.proofs_checks.algebra.shapes import transcendental
+from lemmacheck.proofs_checks.algebra.shapes import is_rational, transcendental
 from lemmacheck.proofs_checks.kernel import (
     BINDERS,
     Box,
@@ -81,7 +81,7 @@ def _touches(task: Task, x: str, point: Term) -> bool:
 
 def isolate(task: Task) -> Iterator[Move]:
     goal, samples = task.goal, task.samples
-    if len(samples.names) != 1 or not transcendental(goal.term) or goal.relation in ("==", "!="):
+    if len(samples.names) != 1 or is_rational(goal.term) or goal.relation in ("==", "!="):
         return
     if any(atom.head in BINDERS for atom in transcendental(goal.term)):
         return

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from lemmacheck.proofs_checks.kernel import INFINITY, PI, Term, number, variable
-from lemmacheck.proofs_checks.provers.methods.derivatives import ends
+from lemmacheck.proofs_checks.kernel import INFINITY, PI, ZERO, Term, number, of, variable
+from lemmacheck.proofs_checks.provers.methods.derivatives import ends, guesses
 from lemmacheck.proofs_checks.provers.methods.splitting import cases
-from lemmacheck.proofs_checks.provers.moves import Move, Task, step
+from lemmacheck.proofs_checks.provers.moves import Move, Task, candidate, in_turn, step
 from lemmacheck.proofs_checks.provers.samples import Point
 
 RECURSIVE = ("sum", "prod", "gamma", "pow", "parity", "rgamma")
@@ -67,6 +67,44 @@ def induct(task: Task) -> Iterator[Move]:
         lows, highs = task.cached(ends, n)
         for low in filter(goal.context.is_integer, lows):
             yield Move(step("induction", variable=n, low=low, high=highs[0]), cost)
+
+
+def from_peak(task: Task) -> Iterator[Move]:
+    """Induction both ways from an index at which the sides agree, by the ratio of neighbours."""
+    goal, context = task.goal, task.goal.context
+    gammas = [atom for atom in goal.term.inner_atoms if atom.head == "gamma"]
+    if goal.relation != ">=" or goal.term.has_binder or len(gammas) < 2 or is_stepping(task):
+        return
+    ties = [name for fact in context.facts if len(fact.term.free) > 1 for name in fact.term.free]
+    for k in sorted(goal.term.free & context.integers, key=lambda k: (ties.count(k), k)):
+        for peak in filter(context.is_integer, task.cached(guesses, k)):
+            with candidate():
+                inside = peak.free and task.samples.signs(variable(k) - peak) >= {1, -1}
+                if inside and task.scratch().at(k, peak, goal.term) == ZERO:
+                    yield _both_ways(task, k, peak)
+
+
+def _both_ways(task: Task, k: str, peak: Term) -> Move:
+    (low, *_), (high, *_) = task.cached(ends, k)
+    back = task.goal.context.fresh(integer=True)
+    down = [
+        step("define", name=back, as_=peak - variable(k)),
+        step("rewrite", atom=variable(k), as_=peak - variable(back)),
+        step("induction", variable=back, low=ZERO, high=INFINITY if low.infinite else peak - low),
+    ]
+    up = Move(step("induction", variable=k, low=peak, high=high))
+    return Move(step("cases", on=variable(k) - peak, is_=">="), then=in_turn(down), aside=up)
+
+
+def name_quotient(task: Task) -> Iterator[Move]:
+    """A floor under gamma, as in a middle binomial, becomes an integer between two bounds."""
+    gammas = (atom for atom in task.goal.term.inner_atoms if atom.head in ("gamma", "rgamma"))
+    floors = (atom for gamma in gammas for atom in gamma.args[0].atoms if atom.head == "floor")
+    if floor := next(floors, None):
+        name, rest = task.goal.context.fresh(integer=True), floor.args[0] - of(floor)
+        bounds = [step("have", that=rest, is_=">="), step("have", that=1 - rest, is_=">")]
+        naming = step("define", name=name, as_=of(floor))
+        yield in_turn([*bounds, naming, step("rewrite", atom=of(floor), as_=variable(name))])
 
 
 def rounding(task: Task) -> Iterator[Move]:

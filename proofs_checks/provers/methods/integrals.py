@@ -3,6 +3,8 @@
 import itertools
 from collections.abc import Iterator
 
+from flint import fmpq
+
 from lemmacheck.numerics.balls.values import to_fmpq
 from lemmacheck.proofs_checks.algebra.equations import roots
 from lemmacheck.proofs_checks.algebra.linear import combination
@@ -136,5 +138,9 @@ def converge(task: Task) -> Iterator[Move]:
         ends = [end for end in atom.args[1:] if not end.infinite]
         for primitive in _with_a_factor_frozen(task, whole, ends):
             yield Move(step("dominated", **arguments, primitive=primitive))
+        span = abs(whole.inner.context.range(whole.body))
+        if len(ends) == 2 and span.bounded:
+            bound = variable(whole.name) * fmpq(span.high.value.ceil())
+            yield Move(step("dominated", **arguments, primitive=bound))
         yield from kinks(task)
         yield from _to_standard_range(whole)

@@ -29,8 +29,10 @@ def _is_sibling(atom: Atom, other: Atom) -> bool:
 
 def by_equations(task: Task) -> Iterator[Move]:
     """Solves an equation for its most complicated atom, and removes that atom from the goal."""
-    goal = task.goal
-    for equation in _equations(task):
+    goal, equations = task.goal, list(_equations(task))
+    for equation in equations:
+        if defined := _defined_variable(task, equation, equations):
+            yield from _by_roots(task, equation, defined)
         atoms = sorted(equation.atoms, key=lambda atom: -len(atom.key))
         for atom in atoms if atoms[0].head == "var" else atoms[:1]:
             if any(_is_sibling(atom, other) for other in goal.term.atoms):
@@ -44,9 +46,23 @@ def by_equations(task: Task) -> Iterator[Move]:
                 break
         else:
             for x in sorted(equation.free & goal.term.free):
-                for root in roots(goal.context, equation, x):
-                    if goal.context.is_integer(root) or x not in goal.context.integers:
-                        yield Move(step("rewrite", atom=variable(x), as_=root))
+                yield from _by_roots(task, equation, x)
+
+
+def _by_roots(task: Task, equation: Term, x: str) -> Iterator[Move]:
+    context = task.goal.context
+    for root in roots(context, equation, x):
+        if context.is_integer(root) or x not in context.integers:
+            yield Move(step("rewrite", atom=variable(x), as_=root))
+
+
+def _defined_variable(task: Task, equation: Term, equations: list[Term]) -> str | None:
+    """The one variable of an equation that is in no other, and under no function in the goal."""
+    term = task.goal.term
+    busy = [other.free for other in equations if other != equation]
+    busy += [atom.free for atom in term.atoms if atom.head != "var"]
+    own = equation.free.difference(*busy)
+    return min(own) if len(own) == 1 and own <= term.free else None
 
 
 def change_variable(task: Task) -> Iterator[Move]:

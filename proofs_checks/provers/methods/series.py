@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Iterator
 
 from lemmacheck.proofs_checks.algebra.linear import combination
-from lemmacheck.proofs_checks.algebra.shapes import transcendental
+from lemmacheck.proofs_checks.algebra.shapes import is_rational, transcendental
 from lemmacheck.proofs_checks.kernel import (
     INFINITY,
     ONE,
@@ -13,6 +13,7 @@ from lemmacheck.proofs_checks.kernel import (
     Step,
     Term,
     gather,
+    number,
     of,
     opened,
     product,
@@ -70,6 +71,31 @@ def from_table(task: Task) -> Iterator[Move]:
         if whole.atom.args[2] == INFINITY and not known_binders(task):
             yield from _to_factorial(whole)
             yield from _from_table(task, whole.atom, cost=int(task.goal.relation != "=="))
+
+
+def partial_fractions(task: Task) -> Iterator[Move]:
+    """A rational series is what telescopes, plus a series of the table for each class of poles.
+
+    Poles are in one class if they differ by integers. Integral methods then find the closed form.
+    """
+    for whole in task.cached(gathered, "sum") if not known_binders(task) else ():
+        _, low, high = whole.atom.args
+        if high != INFINITY or low.value is None or not is_rational(whole.body):
+            continue
+        index, orders = variable(whole.name).atoms[0], {}
+        for factor, power in whole.body.factors()[1]:
+            line = factor.linear_in(index) if power < 0 else None
+            if line and (shift := (line[1] / line[0]).value) is not None:
+                place = shift.ceil() - shift  # of the pole, between two integers
+                orders[place] = max(-power, orders.get(place, 0))
+        steps = [step("table", name=f"zeta-{n}", at=[]) for n in (2, 4) if n <= orders.get(0, 0)]
+        for below, above in itertools.pairwise(sorted(orders)):
+            b = below.q.lcm(above.q)
+            a, c = ((1 - low.value - place) * b for place in (above, below))
+            at = [number(a), number(b), number(c), low]
+            steps.append(step("table", name="rational-series", at=at))
+        if steps:
+            yield in_turn(steps)
 
 
 def complete_series(task: Task) -> Iterator[Move]:

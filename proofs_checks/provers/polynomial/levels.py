@@ -28,6 +28,7 @@ from lemmacheck.proofs_checks.provers.polynomial.steps import Node
 _OPENINGS = [
     (factors.restate, 1),
     (contradiction.of_the_facts, 0.6),
+    (homogeneous.on_sphere, 0.7),
     (division.by_equations, 0.95),
     (implied_bounds.tighten, 0.95),
     (factors.factorise, 0.95),

@@ -24,7 +24,7 @@ def raise_to_power(prover: Prover, region: Region, goal: Condition) -> Node | No
     for part, n in partitions:
         if prover.afford(len(goal[0]) ** min(n, 3) / 200):
             with prover.share(0.8):
-                if proof := _compare(prover, region, goal, part, n):
+                if proof := compare_powers(prover, region, goal, part, n):
                     return proof
     sides = [q for part, n in partitions if n % 2 == 0 for q in (goal[0] - part, part)]
     factors = [f for q in sides if not prover.side(region, q) for f, _ in q.factor()[1]]
@@ -53,7 +53,7 @@ def _partitions(prover: Prover, region: Region, p: fmpq_mpoly) -> Iterator[tuple
             yield free, n
 
 
-def _compare(
+def compare_powers(
     prover: Prover, region: Region, goal: Condition, part: fmpq_mpoly, n: int
 ) -> Node | None:
     p, relation = goal

@@ -7,10 +7,10 @@ import time
 import pytest
 from flint import fmpq, fmpq_mpoly_ctx
 
+from lemmacheck.proofs_checks.kernel import z3_implies
 from lemmacheck.proofs_checks.kernel.polynomials.positivstellensatz import check
 from lemmacheck.proofs_checks.provers.narration.certificates import describe
 from lemmacheck.proofs_checks.provers.polynomial.levels import find
-from lemmacheck.proofs_checks.provers.polynomial.solver import ask
 
 
 def test_true_goals_get_a_certificate_that_replays(implication):
@@ -41,7 +41,7 @@ NEAR_MISSES = [
 @pytest.mark.parametrize("text", NEAR_MISSES)
 def test_false_goals_get_no_certificate(read, text):
     assert find(*read(text), effort=1, deadline=math.inf) is None
-    assert ask(*read(text), math.inf) is False
+    assert z3_implies(*read(text), math.inf) is False
 
 
 @pytest.mark.parametrize(
@@ -49,13 +49,13 @@ def test_false_goals_get_no_certificate(read, text):
     ["x > 0; y > x | y > 0", "x^2 < 0 | -1 >= 0", "y^2 < -1 | x > 0", "x == 1/3 | 3*x == 1"],
 )
 def test_the_solver_confirms_true_goals(read, text):
-    assert ask(*read(text), math.inf) is True
+    assert z3_implies(*read(text), math.inf) is True
 
 
 def test_nothing_is_tried_after_the_deadline(read):
     implication = read("| x^2 >= 0")
     assert find(*implication, effort=2, deadline=time.monotonic() - 1) is None
-    assert ask(*implication, time.monotonic() - 1) is None
+    assert z3_implies(*implication, time.monotonic() - 1) is None
 
 
 def test_a_ring_without_variables():
@@ -91,7 +91,7 @@ def test_descriptions(read, text, line):
 def test_low_effort_loads_no_solver():
     script = """
 import math, sys, flint
-from lemmacheck.proofs_checks.provers.polynomial import levels, solver
+from lemmacheck.proofs_checks.provers.polynomial import levels
 a, b, c = flint.fmpq_mpoly_ctx.get(("x", 3), "lex").gens()
 vasc = (a*a + b*b + c*c)**2 - 3*(a**3*b + b**3*c + c**3*a), ">="
 levels.find([], vasc, effort=1, deadline=math.inf)

@@ -8,11 +8,11 @@ import time
 
 from flint import fmpq, fmpq_mpoly_ctx
 
+from lemmacheck.proofs_checks.kernel import z3_implies
 from lemmacheck.proofs_checks.kernel.errors import Rejected
 from lemmacheck.proofs_checks.kernel.polynomials.positivstellensatz import check
 from lemmacheck.proofs_checks.provers.narration.certificates import describe
 from lemmacheck.proofs_checks.provers.polynomial.levels import find
-from lemmacheck.proofs_checks.provers.polynomial.solver import ask
 
 SCALE = int(os.environ.get("LEMMACHECK_FUZZ_SCALE", "1"))
 RELATIONS = [">", ">=", ">", ">=", "==", "!="]
@@ -73,9 +73,9 @@ def test_the_solver_agrees_with_a_second_translation(is_false):
     for _ in range(60 * SCALE):
         facts, goal = random_implication(rng)
         if is_false(facts, goal):
-            assert ask(facts, goal, time.monotonic() + 1) is not True, (facts, goal)
+            assert z3_implies(facts, goal, time.monotonic() + 1) is not True, (facts, goal)
         elif find(facts, goal, effort=0, deadline=math.inf):
-            assert ask(facts, goal, time.monotonic() + 1) is not False, (facts, goal)
+            assert z3_implies(facts, goal, time.monotonic() + 1) is not False, (facts, goal)
 
 
 def test_leaf_rules_with_random_arguments(is_false):

@@ -1,0 +1,59 @@
+"""Putting a goal in a good form before other methods work on it."""
+
+from collections.abc import Iterator
+
+from flint import arb, fmpq, fmpz_mat
+
+from lemmacheck.proofs_checks.algebra.shapes import transcendental
+from lemmacheck.proofs_checks.kernel import ONE, ZERO, Atom, Normaliser, number, of
+from lemmacheck.proofs_checks.provers.moves import Move, Task, candidate, step
+from lemmacheck.proofs_checks.provers.samples import PRECISION, Point
+
+SIMPLE = (fmpq(0), fmpq(1), fmpq(1, 2))  # where a tight bound most often touches
+THIN = fmpq(1, 50)
+RELATION_BITS, LARGEST_MULTIPLE = PRECISION // 2, 100
+
+
+def factor_by_factor(task: Task) -> Iterator[Move]:
+    """A product of hard factors, as a bound with both sides inverted gives, is taken apart."""
+    goal = task.goal
+    hard = [factor for factor, _ in goal.term.factors()[1] if transcendental(factor)]
+    sums = sorted((factor for factor in hard if len(factor.num) > 1), key=lambda f: len(f.key))
+    if len(sums) > 1 and goal.relation in (">", ">=") and (side := task.samples.side(sums[0])):
+        yield Move(step("factors", first=sums[0] * side, second=goal.term / sums[0] * side))
+
+
+def without_slack(task: Task) -> Iterator[Move]:
+    """Takes off a small constant that only hides a tight bound, and the factors of its sides."""
+    goal, gap = task.goal, task.goal.original
+    if gap is None or goal.relation not in (">", ">=") or gap.has_binder or not transcendental(gap):
+        return
+    for place in SIMPLE:
+        if not 0 < abs(Point(dict.fromkeys(gap.free, arb(place))).term(gap)) < THIN:
+            continue
+        with candidate():
+            values = {Atom("var", name=x): number(place) for x in gap.free}
+            slack = Normaliser(goal.context.emptied(), values).read(gap)
+            if slack.value:
+                yield Move(step("summands", first=slack * goal.term / gap))
+
+
+def related_logs(task: Task) -> Iterator[Move]:
+    """Writes the log of one algebraic number by those of others, where a constant seems to be 0.
+
+    Such a goal is left by equality at an irrational point. Lattice reduction finds the relation.
+    """
+    term, point = task.goal.term, Point({})
+    logs = [of(atom) for atom in term.atoms if atom.head == "log"]
+    if term.free or term.has_binder or len(logs) < 2 or point.sign(term) is not None:
+        return
+    scaled = [(point.term(log) * 2**RELATION_BITS).mid().fmpq().round() for log in logs]
+    rows = [[int(i == j) for j in range(len(logs))] + [size] for i, size in enumerate(scaled)]
+    shortest = fmpz_mat(rows).lll().tolist()[0]
+    if max(map(abs, shortest)) <= LARGEST_MULTIPLE:
+        used = [(log, int(k)) for log, k in zip(logs, shortest, strict=False) if k]
+        (log, multiple), *others = sorted(used, key=lambda pair: -len(pair[0].key))
+        rest = sum((other * -k for other, k in others), ZERO) / multiple
+        by_exp = Move(step("both-sides", apply="exp", left=ZERO, over=ONE))
+        whole = (term / (log - rest)).value is not None
+        yield by_exp if whole else Move(step("rewrite", atom=log, as_=rest), aside=by_exp)
