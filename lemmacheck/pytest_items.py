@@ -9,7 +9,7 @@ import pytest
 
 from lemmacheck.proofs_checks.results.report import FAULTS, is_wrong
 from lemmacheck.proofs_checks.results.result import Result
-from lemmacheck.proofs_checks.results.wording import point_text, printable
+from lemmacheck.proofs_checks.results.wording import printable, witness_text
 from lemmacheck.theory.errors import InputError
 
 _Check = tuple[str, str | None, Callable[[], Result]]  # an id, its `file:line`, and how to run it
@@ -45,7 +45,7 @@ class CheckItem(pytest.Item):
 
 def _headline(result: Result) -> str:
     if result.witness:
-        return printable(f"{result.verdict} at {point_text(result.witness)}")
+        return printable(f"{result.verdict} at {witness_text(result)}")
     return printable(result.reason or result.verdict)
 
 

@@ -20,6 +20,7 @@ from lemmacheck.proofs_checks.results.report import Report
 from lemmacheck.proofs_checks.results.report_reader import parse_report
 from lemmacheck.proofs_checks.results.result import Result
 from lemmacheck.theory.language.printing import claim_fields
+from lemmacheck.theory.language.statement import Statement
 from lemmacheck.theory.language.tree import Claim
 
 KEPT_VERDICTS = ("proved", "refuted", "undefined")
@@ -33,7 +34,7 @@ class Cache:
         self._options = options
         self._folder = None if is_stale() else cache_folder(f"claims-{source_hash()}")
 
-    def get(self, claim: Claim) -> Result | None:
+    def get(self, claim: Claim | Statement) -> Result | None:
         if self._folder is None:
             return None
         path = self._folder / self._name(claim)
@@ -44,7 +45,7 @@ class Cache:
                 return replace(kept, cached=True, seconds=0.0)
         return None
 
-    def put(self, claim: Claim, result: Result) -> None:
+    def put(self, claim: Claim | Statement, result: Result) -> None:
         if self._folder is None or result.verdict not in KEPT_VERDICTS:
             return
         path, report = self._folder / self._name(claim), Report([result]).to_json()
@@ -54,7 +55,7 @@ class Cache:
                 _drop_old_versions(self._folder.parent)
             path.write_text(f"{_digest(path.name + report)}\n{report}", encoding="ascii")
 
-    def _name(self, claim: Claim) -> str:
+    def _name(self, claim: Claim | Statement) -> str:
         return _digest(json.dumps([claim_fields(claim), self._options]))
 
 

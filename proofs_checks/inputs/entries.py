@@ -3,7 +3,9 @@
 from dataclasses import dataclass, replace
 
 from lemmacheck.proofs_checks.results.result import Result, Verdict
+from lemmacheck.proofs_checks.results.wording import witness_text
 from lemmacheck.theory.language.printing import to_plain
+from lemmacheck.theory.language.statement import Statement, as_statement
 from lemmacheck.theory.language.tree import Claim
 
 
@@ -12,7 +14,7 @@ class Entry:
     """One claim to check, or the `text` of one that was not read and the `reason` why."""
 
     id: str
-    claim: Claim | None = None
+    claim: Claim | Statement | None = None
     text: str = ""
     reason: str | None = None
     expect: Verdict | None = None
@@ -34,7 +36,7 @@ class Entry:
         """Add what the file says to the engine's result."""
         location = self.location
         if self.claim and self.link_locations and result.link:
-            links = [to_plain(link) for link in self.claim.links]
+            links = [to_plain(link, as_statement(self.claim).sorts) for link in self.claim.links]
             location = dict(zip(links, self.link_locations, strict=True)).get(result.link, location)
         if self.doubt and result.verdict in ("refuted", "undefined"):
             result = _withheld(result, self.doubt)
@@ -51,7 +53,7 @@ class Entry:
 
 def _withheld(result: Result, doubt: str) -> Result:
     """A point that may break a hypothesis which went unread is no counterexample."""
-    point = ", ".join(f"{name} = {value}" for name, value in (result.witness or {}).items())
+    point = witness_text(result)
     return Result(
         id=result.id,
         statement=result.statement,

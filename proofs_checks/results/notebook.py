@@ -13,9 +13,9 @@ from lemmacheck.proofs_checks.results.wording import (
     hypotheses,
     indentation,
     is_typed,
-    point_text,
     printable,
     verdict_note,
+    witness_text,
 )
 from lemmacheck.theory.errors import InputError
 
@@ -52,11 +52,11 @@ def statement_latex(result: Result) -> str | None:
     """A typed claim as it was read, in LaTeX; for any other check, what its author gave."""
     if not is_typed(result):
         return result.latex
-    from lemmacheck.theory.language.claims import read_claim
+    from lemmacheck.theory.language.claims import read_statement
     from lemmacheck.theory.language.latex_printing import to_latex
 
     try:
-        return to_latex(read_claim(result.statement, result.vars))
+        return to_latex(read_statement(result.statement, result.vars))
     except InputError:
         return None
 
@@ -66,12 +66,11 @@ def statement_sympy(result: Result) -> Any:
         raise InputError(f"{result.id} is not a typed claim, so it has no SymPy form")
     import sympy
 
-    from lemmacheck.theory.language.claims import read_claim
-    from lemmacheck.theory.language.symbolic import to_sympy
+    from lemmacheck.theory.language.claims import read_statement
+    from lemmacheck.theory.language.statement import as_statement
+    from lemmacheck.theory.language.symbolic import links_to_sympy
 
-    claim = read_claim(result.statement, result.vars)
-    symbols = {name: sympy.Symbol(name) for name in claim.domains}
-    links = [to_sympy(link, symbols) for link in claim.links]
+    links = links_to_sympy(as_statement(read_statement(result.statement, result.vars)))
     return sympy.And(*links) if len(links) > 1 else links[0]
 
 
@@ -104,7 +103,7 @@ def _row(result: Result) -> str:
     else:
         statement = escape(result.statement)
     verdict = f"**{result.verdict}** {verdict_note(result)}".strip()
-    texts = [" ".join(hypotheses(result)), point_text(result.witness or {})]
+    texts = [" ".join(hypotheses(result)), witness_text(result)]
     return "| " + " | ".join([escape(result.id), verdict, statement, *map(escape, texts)]) + " |"
 
 

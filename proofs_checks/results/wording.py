@@ -6,6 +6,9 @@ from typing import Any, NamedTuple
 
 from lemmacheck.proofs_checks.results.report import is_wrong
 from lemmacheck.proofs_checks.results.result import Result
+from lemmacheck.proofs_checks.results.witness_text import value_text, witness_groups
+from lemmacheck.theory.errors import InputError
+from lemmacheck.theory.language.statement import Statement, asymptotic_sides
 
 LONGEST_VALUE = 400
 # The labels whose lines are formulas in the plain syntax.
@@ -13,6 +16,8 @@ FORMULA_LABELS = {
     *("for", "assuming", "link", "witness", "sides"),
     *("no value", "worst", "holds on", "annotate"),
 }
+_SCALAR_DOMAIN = re.compile(r"(real|int)[^>]*")
+_RATE = re.compile(r"<~|O\(")
 # Control codes, marks that reverse or hide text, line separators, and halves of surrogate pairs.
 _UNPRINTABLE = re.compile(
     "[\x00-\x1f\x7f-\x9f\u061c\u200b-\u200f\u2028-\u202e\u2060-\u2069\ud800-\udfff\ufeff]"
@@ -53,6 +58,40 @@ def point_text(point: Mapping[str, Any]) -> str:
     return ", ".join(f"{name} = {_short(value)}" for name, value in point.items())
 
 
+def witness_lines(result: Result) -> list[str]:
+    """A result's witness. One with sorts has a line for each table and each outcome."""
+    if not result.witness:
+        return []
+    statement = _statement(result)
+    if statement is None:
+        return [point_text(result.witness)]
+    groups = witness_groups(result.witness, statement.sorts)
+    lines = [heading + point_text(dict(equations)) for heading, equations in groups]
+    if asymptotic_sides(statement.links[0]) and result.verdict == "refuted":
+        lines.append("along this path, as s = 1, 2, 3, ..., the ratio of the sides exceeds s")
+    return lines
+
+
+def witness_text(result: Result) -> str:
+    return "; ".join(witness_lines(result))
+
+
+def _statement(result: Result) -> Statement | None:
+    """A typed claim that goes beyond scalars. A scalar one is not read again."""
+    domains = (result.vars or {}).values()
+    if not is_typed(result) or (
+        all(map(_SCALAR_DOMAIN.fullmatch, domains)) and not _RATE.search(result.statement)
+    ):
+        return None
+    from lemmacheck.theory.language.claims import read_statement
+
+    try:
+        statement = read_statement(result.statement, result.vars, result.assume)
+    except InputError:
+        return None
+    return statement if isinstance(statement, Statement) else None
+
+
 def place_text(result: Result) -> str | None:
     """A claim's `file:line`. A line of an audit's Python matters only when it went wrong."""
     return result.location if result.kind is None or is_wrong(result) else None
@@ -76,7 +115,7 @@ def verdict_note(result: Result, *, surprises_only: bool = False) -> str:
 
 def details(result: Result, *, without: Container[str] = ()) -> list[Detail]:
     """All that a result holds beside its statement, in the order that a reader wants it."""
-    parts = (_hypotheses, _fault, _proof, _repairs, _coverage, _context)
+    parts = (_hypotheses, _meaning, _fault, _proof, _repairs, _coverage, _context)
     return [
         Detail(label, tuple(map(printable, [text] if isinstance(text, str) else text)))
         for part in parts
@@ -135,10 +174,17 @@ def _hypotheses(result: Result) -> _Pairs:
     yield "assuming", "; ".join(result.assume)
 
 
+def _meaning(result: Result) -> _Pairs:
+    if statement := _statement(result):
+        from lemmacheck.theory.language.meaning import meaning
+
+        yield "meaning", meaning(statement)
+
+
 def _fault(result: Result) -> _Pairs:
     yield "printed", result.printed
     yield "link", result.link if result.link != "left == right" else None
-    yield "witness", point_text(result.witness or {})
+    yield "witness", witness_lines(result)
     yield "sides", _sides_text(result.values or {})
     yield "no value", result.part
     if result.worst:
@@ -188,7 +234,7 @@ def _sides_text(values: Mapping[str, str]) -> str:
 
 
 def _short(value: object) -> str:
-    text = str(value)
+    text = value_text(value)
     if len(text) <= LONGEST_VALUE:
         return text
     return f"{text[:60]}...{text[-20:]} ({len(text):,} characters, all in the JSON report)"

@@ -6,6 +6,7 @@ from fractions import Fraction
 
 from lemmacheck.theory.exact import rational_text
 from lemmacheck.theory.language.building import CONSTANT_BY_VALUE
+from lemmacheck.theory.language.meaning import is_semidefinite
 from lemmacheck.theory.language.printing import (
     ATOM,
     POWER,
@@ -15,13 +16,17 @@ from lemmacheck.theory.language.printing import (
     chains,
     decimal_parts,
 )
+from lemmacheck.theory.language.statement import Statement, as_statement, asymptotic_sides
 from lemmacheck.theory.language.tree import (
+    EVENTS,
+    SORTED,
     Apply,
     Binder,
     Claim,
     Constant,
     Expr,
     Number,
+    Over,
     Relation,
     Variable,
     free_variables,
@@ -29,7 +34,21 @@ from lemmacheck.theory.language.tree import (
 from lemmacheck.theory.language.unicode import GREEK
 
 OPEN_ENDED = SUM - 1  # a sum or product sign, which would swallow whatever follows
+_BOTH, _EITHER = OPEN_ENDED - 1, OPEN_ENDED - 2
 _RELATIONS = {"<=": r"\le", ">=": r"\ge", "==": "=", "!=": r"\ne", "<": "<", ">": ">"}
+_RELATIONS |= {"<~": r"\lesssim", "in": r"\in"}
+_SEMIDEFINITE = {"<=": r"\preceq", ">=": r"\succeq", "<": r"\prec", ">": r"\succ"}
+_TRANSPOSE = r"\top"
+_SORTED = {
+    "E": r"\mathbb{E}",
+    "P": r"\mathbb{P}",
+    "Var": r"\operatorname{Var}",
+    "O": "O",
+    "trace": r"\operatorname{tr}",
+    "det": r"\det",
+    "lambda_min": r"\lambda_{\min}",
+    "lambda_max": r"\lambda_{\max}",
+}
 _CONSTANTS = {"e": "e", "pi": r"\pi", "oo": r"\infty"}
 _FUNCTIONS = {
     "atan": r"\arctan",
@@ -46,23 +65,27 @@ _NAME = re.compile(r"([A-Za-z]+)(?:_(hat|tilde|bar))?(?:_(?!prime|star)([^\W_]+)
 _TALL = re.compile(r"\\(frac|binom|sum|prod|int)")
 
 
-def to_latex(node: Expr | Relation | Claim) -> str:
+def to_latex(node: Expr | Relation | Claim | Statement) -> str:
     r"""Write an expression, a relation or a claim's chain as LaTeX, without dollar signs.
 
     >>> print(to_latex(Relation("<=", Apply("sqrt", (Variable("p_hat"),)), Constant("pi"))))
     \sqrt{\hat{p}} \le \pi
     """
-    if isinstance(node, Claim | Relation):
-        links = node.links if isinstance(node, Claim) else (node,)
-        declared = node.domains if isinstance(node, Claim) else ()
-        taken = frozenset(declared).union(*map(free_variables, links))
-        return r" \quad\text{and}\quad ".join(_chain(run, taken) for run in chains(links))
-    return _write(node, frozenset(free_variables(node)))[0]
+    if not isinstance(node, Claim | Statement | Relation):
+        return _write(node, frozenset(free_variables(node)))[0]
+    statement = Statement((node,)) if isinstance(node, Relation) else as_statement(node)
+    links, sorts = statement.links, statement.sorts
+    taken = frozenset(sorts).union(*map(free_variables, links))
 
+    def sign(link: Relation) -> str:
+        ordered = isinstance(node, Statement) and not asymptotic_sides(link)
+        return (_SEMIDEFINITE if ordered and is_semidefinite(link, sorts) else _RELATIONS)[link.op]
 
-def _chain(run: Sequence[Relation], taken: frozenset[str]) -> str:
-    rest = "".join(f" {_RELATIONS[link.op]} {_write(link.right, taken)[0]}" for link in run)
-    return _write(run[0].left, taken)[0] + rest
+    def chain(run: Sequence[Relation]) -> str:
+        rest = "".join(f" {sign(link)} {_write(link.right, taken)[0]}" for link in run)
+        return _write(run[0].left, taken)[0] + rest
+
+    return r" \quad\text{and}\quad ".join(map(chain, chains(links)))
 
 
 def _write(node: Expr, taken: frozenset[str]) -> tuple[str, int]:
@@ -77,7 +100,13 @@ def _write(node: Expr, taken: frozenset[str]) -> tuple[str, int]:
             return _CONSTANTS[name], ATOM
         case Binder():
             return _binder(node, taken)
+        case Over():
+            return _over(node, taken)
     parts = [_write(arg, taken) for arg in node.args]
+    if node.head in EVENTS:
+        return _event(node.head, *parts)
+    if node.head in SORTED:
+        return _sorted(node, parts)
     return _function(node.head, parts, taken) if node.head.isalpha() else _operator(node, parts)
 
 
@@ -116,13 +145,72 @@ def _binder(node: Binder, taken: frozenset[str]) -> tuple[str, int]:
     return rf"\{node.head}_{{{index}={low}}}^{{{high}}} {term}", OPEN_ENDED
 
 
+def _over(node: Over, taken: frozenset[str]) -> tuple[str, int]:
+    body, index = _write(node.body, taken | {node.index}), _name(node.index)
+    if isinstance(node.range, Apply) and node.range.head == "..":
+        low, high = (_write(end, taken)[0] for end in node.range.args)
+        return (
+            rf"\{node.head}_{{{low} \le {index} \le {high}}} {_later_operand(body, PRODUCT)}",
+            OPEN_ENDED,
+        )
+    over = _write(node.range, taken)[0]
+    if node.head == "mean":
+        return rf"\mathbb{{E}}_{{{index} \sim {over}}}\left[{body[0]}\right]", POWER
+    if node.head == "integral":
+        return rf"\int_{{{over}}} {_operand(body, PRODUCT)} \,\mathrm{{d}}{index}", SUM
+    term = _later_operand(body, POWER if node.head == "prod" else PRODUCT)
+    return rf"\{node.head}_{{{index} \in {over}}} {term}", OPEN_ENDED
+
+
+def _event(head: str, left: tuple[str, int], right: tuple[str, int]) -> tuple[str, int]:
+    if head == "or":
+        return rf"{left[0]} \text{{ or }} {right[0]}", _EITHER
+    if head == "and":
+        return rf"{_operand(left, _BOTH)} \text{{ and }} {_operand(right, _BOTH)}", _BOTH
+    return f"{left[0]} {_RELATIONS[head]} {right[0]}", _BOTH
+
+
+def _sorted(node: Apply, parts: list[tuple[str, int]]) -> tuple[str, int]:
+    head, texts = node.head, [text for text, _ in parts]
+    match head:
+        case "index" | "slice":
+            base, index = _operand(parts[0], ATOM), ":".join(texts[1:])
+            first = node.args[0]
+            if isinstance(first, Apply) and first.head == "index":
+                return f"{base[:-1]},{index}}}", ATOM
+            return (f"{{{base}}}" if re.search("[_^']", base) else base) + f"_{{{index}}}", ATOM
+        case "call":
+            return texts[0] + _bracket(", ".join(texts[1:])), POWER
+        case "grad":
+            return rf"\nabla {texts[0]}{_bracket(texts[1])}", POWER
+        case "dot":
+            return rf"\left\langle {texts[0]}, {texts[1]}\right\rangle", ATOM
+        case "outer":
+            return f"{_operand(parts[0], POWER)} {_raised(parts[1], _TRANSPOSE)}", PRODUCT
+        case "norm" | "frobenius":
+            kind = "F" if head == "frobenius" else "".join(texts[1:])
+            return rf"\left\|{texts[0]}\right\|" + f"_{{{kind}}}" * bool(kind), ATOM
+        case "dual" | "transpose" | "inv":
+            return _raised(parts[0], {"dual": "*", "inv": "-1"}.get(head, _TRANSPOSE)), POWER
+        case "eye":
+            return "I" + "".join(f"_{{{size}}}" for size in texts), ATOM
+        case "indicator":
+            return rf"\mathbf{{1}}\left\{{{texts[0]}\right\}}", POWER
+    inside = texts[0] + rf" \mid {', '.join(texts[1:])}" * bool(texts[1:])
+    return _SORTED[head] + (rf"\left[{inside}\right]" if head == "E" else _bracket(inside)), POWER
+
+
+def _raised(base: tuple[str, int], exponent: str) -> str:
+    text = _bracket(base[0]) if base[0].endswith(("'", "^{*}")) else _operand(base, ATOM)
+    return f"{text}^{{{exponent}}}"
+
+
 def _operator(node: Apply, parts: list[tuple[str, int]]) -> tuple[str, int]:
     left, right = parts
     if node.head == "/":
         return rf"\frac{{{left[0]}}}{{{right[0]}}}", POWER
     if node.head == "^":
-        base = _bracket(left[0]) if left[0].endswith(("'", "^{*}")) else _operand(left, ATOM)
-        return f"{base}^{{{right[0]}}}", POWER
+        return _raised(left, right[0]), POWER
     if node.head == "*":
         first, second = _operand(left, PRODUCT), _later_operand(right, POWER)
         return first + (r" \cdot " if _needs_dot(node, second) else " ") + second, PRODUCT

@@ -54,6 +54,11 @@ def to_plain(node: Expr | Assumption | Claim | Statement, variables: Iterable[st
     return _write(node, names)[0]
 
 
+def operand_text(node: Expr, needed: int) -> str:
+    """A term, in brackets if it holds together less tightly than `needed`."""
+    return _operand(_write(node, Names(frozenset(free_variables(node)))), needed)
+
+
 def domain_text(sort: Sort, variables: Iterable[str] = ()) -> str:
     """Write a sort as it is declared: `int [1, oo)`, or `sequence of vector d`."""
     match sort:

@@ -21,13 +21,12 @@ from lemmacheck.proofs_checks.kernel import (
 )
 from lemmacheck.proofs_checks.provers.narration.certificates import describe
 from lemmacheck.proofs_checks.provers.narration.terms import (
-    ATOM,
-    PRODUCT,
     relation_text,
     show,
     term_text,
 )
 from lemmacheck.proofs_checks.provers.portfolio import Node
+from lemmacheck.theory.language.printing import ATOM, PRODUCT
 
 MAX_LINES = 40
 # The name of a proof's method is that of the first of these rules which it uses.

@@ -1,55 +1,85 @@
 """Terms and formulas as a person would write them."""
 
 from lemmacheck.proofs_checks.algebra.shapes import collect, transcendental
-from lemmacheck.proofs_checks.kernel import BINDERS, ZERO, Formula, Term, from_term, is_number
+from lemmacheck.proofs_checks.kernel import (
+    BINDERS,
+    ZERO,
+    Formula,
+    Term,
+    from_term,
+    is_number,
+    to_tree,
+)
+from lemmacheck.theory.language.building import fold
+from lemmacheck.theory.language.printing import SUM, operand_text
+from lemmacheck.theory.language.tree import Apply, Binder, Constant, Expr, Variable
 
 MAX_WIDTH = 160
-SUM, PRODUCT, POWER, ATOM = range(1, 5)  # how tightly each binds
 
 
-def show(formula: Formula, above: int = 0) -> str:
+def show(formula: Formula, above: int = SUM) -> str:
     """A formula in the plain syntax, bracketed if it binds less tightly than `above`."""
-    level, text = _shown(formula)
-    return f"({text})" if level < above else text
+    return operand_text(_tree(formula), above)
 
 
-def _shown(formula: Formula) -> tuple[int, str]:
+def _tree(formula: Formula) -> Expr:
+    """The tree that a person would write: roots, differences, and a denominator at the end."""
     match formula:
-        case str():
-            return PRODUCT if is_number(formula) and not formula.isdigit() else ATOM, formula
+        case str() | [_]:
+            return to_tree(formula)
         case [head, body, index, low, high] if head in BINDERS:
-            return ATOM, f"{head}({show(body)}, {index}, {show(low)}, {show(high)})"
+            return Binder(head, _tree(body), index, _tree(low), _tree(high))
         case ["exp", "1"]:
-            return ATOM, "e"
+            return Constant("e")
         case ["^", ["exp", arg], str() as power] if is_number(power):
-            return _shown(["exp", power if arg == "1" else ["*", power, arg]])
+            return _tree(["exp", power if arg == "1" else ["*", power, arg]])
         case ["^", base, "1/2"]:
-            return ATOM, f"sqrt({show(base)})"
-        case ["^", base, power]:
-            return POWER, f"{show(base, ATOM)}^{show(power, ATOM)}"
+            return Apply("sqrt", (_tree(base),))
         case ["rgamma", arg]:
-            return _shown(["/", "1", ["gamma", arg]])
+            return _tree(["/", "1", ["gamma", arg]])
+        case ["opaque", name, *args]:
+            return Apply("call", (Variable(name), *map(_tree, args))) if args else Variable(name)
         case ["+", *args]:
-            parts = sorted((show(arg, SUM) for arg in args), key=lambda part: part.startswith("-"))
-            return SUM, " + ".join(parts).replace("+ -", "- ")
-        case ["-", left, right]:
-            return SUM, f"{show(left, SUM)} - {show(right, PRODUCT)}"
+            terms = [_signed(_tree(arg)) for arg in _flat("+", args)]
+            terms.sort(key=lambda term: term[0] == "-")
+            first = _negated(terms[0][1]) if terms[0][0] == "-" else terms[0][1]
+            return fold([("+", first), *terms[1:]])
         case ["neg", arg]:
-            return SUM, f"-{show(arg, PRODUCT)}"
+            return _negated(_tree(arg))
         case ["*", *args]:
-            return PRODUCT, _product(args)
-        case ["/", top, bottom]:
-            return PRODUCT, f"{show(top, PRODUCT)}/{show(bottom, POWER)}"
+            return _product(_flat("*", args))
     head, *args = formula
-    return ATOM, f"{head}({', '.join(map(show, args))})" if args else head
+    return Apply(head, tuple(map(_tree, args)))
 
 
-def _product(factors: list[Formula]) -> str:
+def _flat(head: str, parts: list[Formula]) -> list[Formula]:
+    nested = (_flat(head, p[1:]) if isinstance(p, list) and p[0] == head else [p] for p in parts)
+    return [part for group in nested for part in group]
+
+
+def _negated(tree: Expr) -> Expr:
+    """With the minus on the first factor, where it needs no brackets."""
+    if isinstance(tree, Apply) and tree.head in ("*", "/"):
+        return Apply(tree.head, (_negated(tree.args[0]), tree.args[1]))
+    return Apply("neg", (tree,))
+
+
+def _signed(tree: Expr) -> tuple[str, Expr]:
+    """A term's sign, and the term without it."""
+    if isinstance(tree, Apply) and tree.head in ("*", "/"):
+        sign, first = _signed(tree.args[0])
+        return sign, Apply(tree.head, (first, tree.args[1]))
+    return ("-", tree.args[0]) if isinstance(tree, Apply) and tree.head == "neg" else ("+", tree)
+
+
+def _product(factors: list[Formula]) -> Expr:
     """With a leading rational's denominator at the end, as in `3*x/4`."""
     top, _, bottom = factors[0].partition("/") if is_number(factors[0]) else ("1", "", "")
-    rest = [show(factor, PRODUCT) for factor in factors[is_number(factors[0]) :]]
-    text = "*".join(rest if top.lstrip("-") == "1" and rest else [top.lstrip("-"), *rest])
-    return "-" * top.startswith("-") + text + f"/{bottom}" * bool(bottom)
+    rest = factors[is_number(factors[0]) :]
+    above = rest if top.lstrip("-") == "1" and rest else [top.lstrip("-"), *rest]
+    run = [("*", _tree(factor)) for factor in above]
+    tree = fold([*run, ("/", _tree(bottom))] if bottom else run)
+    return _negated(tree) if top.startswith("-") else tree
 
 
 def _factored(term: Term) -> Formula:
