@@ -24,6 +24,7 @@ from lemmacheck.proofs_checks.kernel import (
     variable,
 )
 from lemmacheck.proofs_checks.provers.polynomial.region import region_of
+from lemmacheck.proofs_checks.provers.polynomial.sampling import NOISE
 
 PRECISION = 192
 WANTED, TRIES, MOVES, LONGEST_SUM = 30, 90, 3, 40
@@ -143,7 +144,8 @@ class Samples:
         for drawn in region_of(goal[0].context(), facts).points(TRIES if self.names else 1):
             point = Point({})
             for x, value in zip(self.names, drawn.values, strict=True):
-                point.values[x] = arb(value.round() if x in self.context.integers else value)
+                ball = arb(value) if drawn.exact else arb(value, NOISE)
+                point.values[x] = arb(value.round()) if x in self.context.integers else ball
             for _ in range(MOVES):
                 if self.meets(point):
                     yield point

@@ -13,6 +13,7 @@ from flint import fmpq
 
 from lemmacheck.proofs_checks.algebra.equations import roots
 from lemmacheck.proofs_checks.algebra.shapes import (
+    HARD,
     collect,
     complexity,
     part_with,
@@ -31,6 +32,7 @@ from lemmacheck.proofs_checks.kernel import (
 )
 from lemmacheck.proofs_checks.provers.methods.splitting import cases
 from lemmacheck.proofs_checks.provers.moves import Move, Task, candidate, step
+from lemmacheck.proofs_checks.provers.samples import Point
 
 MAX_MONOMIALS = 300
 MAX_SCALES = 10
@@ -46,7 +48,8 @@ class Slope:
     effort: int
 
     def simpler_than(self, term: Term) -> bool:
-        return complexity(self.value, self.x) < max(complexity(term, self.x), 1)
+        in_x = complexity(self.value, self.x) < max(complexity(term, self.x), 1)
+        return in_x or complexity(self.value) < HARD <= complexity(term)
 
 
 def _scales(goal: Goal, x: str) -> list[Term]:
@@ -123,8 +126,36 @@ def guesses(task: Task, x: str) -> list[Term]:
     for first, second in itertools.combinations(hard, 2):
         if first.head == second.head and x in first.free | second.free:
             found += roots(context, first.args[0] - second.args[0], x)
+    for atom in (atom for atom in hard if atom.head == "log"):
+        parts = collect(atom.args[0], lambda inner: inner.head == "exp" and x in inner.free)
+        if len(parts) == 2:  # log(a + b*exp(x)) less a line is even about where a = b*exp(x)
+            first, second = (monomial * coefficient for monomial, coefficient in parts.items())
+            found += [centre * 2 for centre in roots(context, first - second, x)]
     others = [variable(name) for name in sorted(task.goal.term.free - {x})]
     return list(dict.fromkeys([*found, *others, *(-other for other in others)]))
+
+
+def between_contacts(task: Task) -> Iterator[Move]:
+    """Where the sides touch along two curves, each gets the half of the domain nearer to it."""
+    goal, samples = task.goal, task.samples
+    if goal.relation != ">=" or len(goal.term.free) < 2 or goal.term.has_binder:
+        return
+    for x in sorted(goal.term.free - goal.context.integers) if transcendental(goal.term) else ():
+        contacts = [point for point in task.cached(guesses, x) if _touches_at(task, x, point)]
+        if len(contacts) == 2:
+            offset = variable(x) - (contacts[0] + contacts[1]) / 2
+            if samples.signs(offset) >= {1, -1}:
+                yield cases(offset, ">")
+
+
+def _touches_at(task: Task, x: str, place: Term) -> bool:
+    """Whether the goal's term seems to be 0 there, with points of the domain on both sides."""
+    for point in task.samples:
+        values = {name: point.values[name] for name in task.samples.names}
+        value = Point(values | {x: point.term(place)}).term(task.goal.term)
+        if not (value.is_finite() and value.contains(0)):
+            return False
+    return task.samples.signs(variable(x) - place) >= {1, -1}
 
 
 def _turns_at(task: Task, slope: Slope, anchor: Term) -> bool:
@@ -145,7 +176,7 @@ def from_anchor(task: Task) -> Iterator[Move]:
     goal = task.goal
     if goal.relation == "!=":
         return
-    algebraic, later = not transcendental(goal.term), []
+    later = []
     for slope in slopes(task):
         if goal.relation == "==" and not task.samples.allow(slope.value, "=="):
             continue
@@ -154,6 +185,7 @@ def from_anchor(task: Task) -> Iterator[Move]:
             lows + highs + roots(goal.context, slope.value, slope.x) + task.cached(guesses, slope.x)
         )
         doubtful = transcendental(slope.scale) and not goal.context.shows(slope.scale, "!=")
+        algebraic = not any(map(transcendental, (goal.term, *lows, *highs)))
         cost = int(algebraic or bool(doubtful) or not slope.simpler_than(goal.term))
         for anchor in dict.fromkeys(anchors):
             if not _turns_at(task, slope, anchor):

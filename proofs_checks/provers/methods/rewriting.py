@@ -46,14 +46,14 @@ def by_equations(task: Task) -> Iterator[Move]:
                 break
         else:
             for x in sorted(equation.free & goal.term.free):
-                yield from _by_roots(task, equation, x)
+                yield from _by_roots(task, equation, x, cost=int(defined is not None))
 
 
-def _by_roots(task: Task, equation: Term, x: str) -> Iterator[Move]:
+def _by_roots(task: Task, equation: Term, x: str, cost: int = 0) -> Iterator[Move]:
     context = task.goal.context
     for root in roots(context, equation, x):
         if context.is_integer(root) or x not in context.integers:
-            yield Move(step("rewrite", atom=variable(x), as_=root))
+            yield Move(step("rewrite", atom=variable(x), as_=root), cost)
 
 
 def _defined_variable(task: Task, equation: Term, equations: list[Term]) -> str | None:

@@ -14,7 +14,6 @@ CASES = [
     for line in (DATA / f"{name}.jsonl").read_text().splitlines()
 ]
 VERDICTS = {True: "proved", False: "refuted", "undefined": "undefined"}
-OUT_OF_REACH = {"kearns-saul"}
 ON_TRUST = {"stirling-robbins-lower", "sauer-shelah", "beta-integral", "gamma-integral-rate"}
 
 
@@ -24,11 +23,7 @@ def verdict(text, domains=None, assume=(), timeout=60):
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"])
 def test_a_labelled_claim_gets_its_verdict_and_replays(case):
-    hard = case["id"] in OUT_OF_REACH
-    result = verdict(case["claim"], case["vars"], case["assume"], timeout=2 if hard else 90)
-    if hard and result.verdict == "tested":
-        assert "exact points" in result.coverage
-        return
+    result = verdict(case["claim"], case["vars"], case["assume"], timeout=90)
     assert result.verdict == VERDICTS[case["truth"]]
     assert verify(result)[0].replayed
     assert not result.trusts or case["id"] in ON_TRUST
