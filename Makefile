@@ -29,8 +29,8 @@ view:
 		$(abspath theory numerics models proofs_checks) $(VIEW)/lemmacheck/
 
 bench: $(READY)
-	$(BIN)/pip install --quiet --constraint constraints.txt cvc5
-	$(BIN)/python benchmarks/run.py
+	$(BIN)/pip install --quiet --constraint constraints.txt cvc5 pepit
+	$(BIN)/python benchmarks/run.py $(ROWS)
 
 install: $(READY)
 

@@ -4,27 +4,23 @@ import json
 import statistics
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
-import harness
-from harness import LEMMACHECK, ROOT, Row, run, seconds
+from harness import BASELINES, LEMMACHECK, ROOT, Row, run, seconds
 
 CORPUS = ROOT / "tests" / "data" / "appendix.jsonl"
 EASY = ["check", "(a + b)^2 <= 2*(a^2 + b^2)"]
 VERDICTS = {True: "proved", False: "refuted"}
 
 
-def rows(baselines):
-    return corpus_rows(CORPUS, baselines) + start_up_rows()
-
-
-def corpus_rows(corpus, baselines):
+def corpus_rows(corpus=CORPUS):
     """The peers' times are CPU time after their imports; ours are wall time, imports included."""
     cases = [json.loads(line) for line in corpus.read_text().splitlines()]
     right = {case["id"]: VERDICTS[case["truth"]] for case in cases}
     with tempfile.TemporaryDirectory() as folder:
         total, ours = _ours(cases, Path(folder))
-        peers = _peers(corpus, baselines, Path(folder)) if baselines else {}
+        peers = _peers(corpus, Path(folder))
     fastest = {}
     for name, answers in peers.items():
         if times := [a["seconds"] for a in answers.values() if a["verdict"] == right[name]]:
@@ -36,16 +32,14 @@ def corpus_rows(corpus, baselines):
             f"`check` on {len(cases)} claims, one worker",
             "SymPy, z3, cvc5 and Hypothesis",
             total,
-            peers_total or None,
-            5,
-            f"{decided} right" + (f", the peers together {len(fastest)}" if peers else ""),
+            peers_total,
+            f"{decided} right, the peers together {len(fastest)}",
         ),
         Row(
             "the median claim, of those that a peer gets right",
             "the fastest right peer",
-            statistics.median(ours[name]["seconds"] for name in fastest or ours),
-            statistics.median(fastest.values()) if fastest else None,
-            0.5,
+            statistics.median(ours[name]["seconds"] for name in fastest),
+            statistics.median(fastest.values()),
         ),
     ]
 
@@ -59,21 +53,23 @@ def _ours(cases, folder):
     return total, {result["id"]: result for result in json.loads(output[0])["results"]}
 
 
-def _peers(corpus, baselines, folder):
-    run(sys.executable, baselines / "run_peers.py", corpus, folder / "peers.json")
-    return json.loads((folder / "peers.json").read_text())["results"]
+def _peers(corpus, folder):
+    """They fork, so their libraries must not have started threads."""
+    script, out = BASELINES / "run_peers.py", folder / "peers.json"
+    run("env", "OPENBLAS_NUM_THREADS=1", sys.executable, script, corpus, out)
+    return json.loads(out.read_text())
 
 
-def start_up_rows():
-    def best(*command):
-        return seconds(lambda: run(*command), repeats=7)
-
-    against, sympy = '`python -c "import sympy"`', best(sys.executable, "-c", "import sympy")
-    return [
-        Row("one easy claim, the whole command", against, best(*LEMMACHECK, *EASY), sympy, 0.5),
-        Row("`lemmacheck --help`", against, best(*LEMMACHECK, "--help"), sympy, 2),
-    ]
+def easy_claim_rows():
+    return [_beside_an_import("one easy claim, the whole command", *EASY)]
 
 
-if __name__ == "__main__":
-    harness.main(rows)
+def help_rows():
+    return [_beside_an_import("`lemmacheck --help`", "--help")]
+
+
+def _beside_an_import(work, *arguments):
+    """The least of seven times. The two commands take turns, so that both meet the same load."""
+    commands = ([*LEMMACHECK, *arguments], [sys.executable, "-c", "import sympy"])
+    times = [[seconds(partial(run, *command)) for command in commands] for _ in range(7)]
+    return Row(work, '`python -c "import sympy"`', *map(min, zip(*times, strict=True)))

@@ -38,12 +38,8 @@ def timed(check, length):
     return harness.seconds(run, repeats=3)
 
 
-def rows(baselines):
+def rows():
     work = f"an exhaustive check of all sequences of length {BY_CLASSES}"
     against = f"length {BY_LISTING}, by listing them"
     ours, theirs = timed(by_classes, BY_CLASSES), timed(by_listing, BY_LISTING)
-    return [harness.Row(work, against, ours, theirs, 1)]
-
-
-if __name__ == "__main__":
-    harness.main(rows)
+    return [harness.Row(work, against, ours, theirs)]

@@ -20,21 +20,17 @@ def peak_megabytes(command):
     return peak / (2**20 if sys.platform == "darwin" else 2**10)
 
 
-def row(baselines, d, baseline_d, target, remark=""):
+def row(d, baseline_d, remark=""):
     ours = harness.seconds(lambda: harness.run(*derive(d)), repeats=3)
-    theirs = None
-    if baselines:
-        theirs = harness.seconds(
-            lambda: harness.run(sys.executable, baselines / BASELINE, baseline_d)
-        )
+    script = harness.BASELINES / BASELINE
+    theirs = harness.seconds(lambda: harness.run(sys.executable, script, baseline_d))
     work = f"`derive lsa --d {d}`, symbolic in n and p"
-    return harness.Row(work, f"{BASELINE} at d = {baseline_d}", ours, theirs, target, remark)
+    return harness.Row(work, f"{BASELINE} at d = {baseline_d}", ours, theirs, remark)
 
 
-def rows(baselines):
-    memory = f"{peak_megabytes(derive(8)):.0f} MB at its peak"
-    return [row(baselines, 3, 3, 100), row(baselines, 8, 2, 1, memory)]
+def small_rows():
+    return [row(3, 3)]
 
 
-if __name__ == "__main__":
-    harness.main(rows)
+def large_rows():
+    return [row(8, 2, f"{peak_megabytes(derive(8)):.0f} MB at its peak")]

@@ -1,6 +1,5 @@
 """What the benchmarks share: a row of the table, timers, and the command line."""
 
-import argparse
 import subprocess
 import sys
 import time
@@ -8,28 +7,27 @@ from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
+BASELINES = ROOT / "benchmarks" / "baselines"
 LEMMACHECK = [str(Path(sys.executable).with_name("lemmacheck"))]
 
 
 @dataclass
 class Row:
-    """`theirs / ours` should be at least `target`. Without `theirs` the row was skipped."""
+    """Two times in seconds, taken in the same run. Without `theirs` the row was skipped."""
 
     work: str
     against: str
     ours: float
     theirs: float | None
-    target: float
     remark: str = ""
 
     def __str__(self):
         if self.theirs is None:
-            theirs, ratio, met = "skipped", "", ""
+            theirs, ratio = "skipped", ""
         else:
             theirs, ratio = f"{self.theirs:.3g} s", f"{self.theirs / self.ours:.3g}"
-            met = "yes" if self.theirs / self.ours >= self.target else "NO"
         work = f"{self.work} ({self.remark})" if self.remark else self.work
-        cells = [work, self.against, f"{self.ours:.3g} s", theirs, ratio, f"{self.target:g}", met]
+        cells = [work, self.against, f"{self.ours:.3g} s", theirs, ratio]
         return "| " + " | ".join(cells) + " |"
 
 
@@ -51,18 +49,9 @@ def run(*command, allowed=(0,)):
     return done.stdout
 
 
-def main(*benchmarks):
-    """Print the rows of each benchmark as a Markdown table."""
-    parser = argparse.ArgumentParser()
-    parser.add_argument(
-        "--baselines",
-        type=Path,
-        default=ROOT.parent / "shared" / "baselines",
-        help="the folder of baseline scripts; rows that need one are skipped without it",
-    )
-    baselines = parser.parse_args().baselines
-    print("| work | against | ours | theirs | theirs / ours | target | met |")
-    print("|---|---|---|---|---|---|---|")
-    for rows in benchmarks:
-        for row in rows(baselines if baselines.is_dir() else None):
-            print(row, flush=True)
+def print_table(rows):
+    """Markdown, a row as soon as it is measured."""
+    print("| work | against | ours | theirs | theirs / ours |")
+    print("|---|---|---|---|---|")
+    for row in rows:
+        print(row, flush=True)

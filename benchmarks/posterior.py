@@ -29,7 +29,7 @@ def from_counts(pairs, sequence):
     return posterior(MarkovTasks.binary(pairs), sequence, digits=DIGITS).weights
 
 
-def rows(baselines):
+def rows():
     rng = np.random.default_rng(0)
     pairs = [(f"{p:.6f}", f"{q:.6f}") for p, q in rng.uniform(0.01, 0.99, (TASKS, 2))]
     tokens = sample_sequences(MarkovTasks.binary(pairs[:1]), 1, TOKENS, seed=rng)[0]
@@ -44,8 +44,4 @@ def rows(baselines):
     work = f"`posterior`, {TASKS} tasks, {TOKENS:,} tokens, {DIGITS} digits"
     remark = f"in process; theirs scaled from {TIMED_TOKENS} tokens"
     scaled = theirs * TOKENS / TIMED_TOKENS
-    return [harness.Row(work, "mpmath, token by token", ours, scaled, 1000, remark)]
-
-
-if __name__ == "__main__":
-    harness.main(rows)
+    return [harness.Row(work, "mpmath, token by token", ours, scaled, remark)]

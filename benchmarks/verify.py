@@ -4,13 +4,12 @@ import json
 import tempfile
 from pathlib import Path
 
-import harness
 from harness import LEMMACHECK, ROOT, Row, run, seconds
 
 CORPUS = ROOT / "tests" / "data" / "appendix.jsonl"
 
 
-def rows(baselines):
+def rows():
     """A claim that `check` leaves undecided would use its whole time limit, so it is left out."""
     keys = ("id", "claim", "vars", "assume")
     cases = [
@@ -32,9 +31,5 @@ def rows(baselines):
         checking = seconds(lambda: check(decided))
         verifying = seconds(lambda: run(*LEMMACHECK, "verify", report))
     return [
-        Row(f"`verify` on {len(decided)} decided claims", "`check` on them", verifying, checking, 2)
+        Row(f"`verify` on {len(decided)} decided claims", "`check` on them", verifying, checking)
     ]
-
-
-if __name__ == "__main__":
-    harness.main(rows)

@@ -19,9 +19,10 @@ _QUOTED = re.compile(
 )
 _LONG_KEY = re.compile(rf"(?:\.[ \t]*+[\w-]++[ \t]*+){{{MAX_KEY_PARTS}}}")
 _REMEDIES = [
+    ("^ *```", "remove the lines of ```"),
     ("[“”‘’]", "use straight quotes"),
     (r'"[^"]*(?<!\\)\\[A-Za-z,;!{]', BACKSLASH_ADVICE),
-    (r"^[^=:\[\]{}\"]*$", "start a title or a comment with #"),
+    (r"^[^=:\[\]{}\"]*$", "start a title or a comment with # (a .json file can have neither)"),
     (
         r"^[^\"']*=\s*[-+]?[\d.]+[, ]\d",
         "write numbers with a decimal point and no commas or spaces",
@@ -100,5 +101,7 @@ def _fault(text: str, syntax: str, cause: str, line: int, column: str | int | No
     start = max(0, int(column or 0) - 200)
     near = rows[-1][start : start + 400]
     remedy = next((f"; {advice}" for pattern, advice in _REMEDIES if re.search(pattern, near)), "")
+    if syntax == "JSON" and re.match(r"[\]}]|,\s*[\]}]", rows[-1][int(column or 1) - 1 :]):
+        remedy = "; look for a comma with nothing after it"
     where = f" at column {column}" if column else ""
     return SyntaxFault(len(rows), f"not valid {syntax}{where}: {cause:.100}{remedy}")

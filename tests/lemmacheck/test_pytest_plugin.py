@@ -147,7 +147,7 @@ def test_another_projects_files_are_left_alone_and_no_checker_is_imported(tmp_pa
     test = (
         "import sys\ndef test_light():\n"
         "    loaded = {name for name in sys.modules if name.startswith(('lemmacheck', 'flint'))}\n"
-        "    loaded -= {'lemmacheck.theory', 'lemmacheck.theory.errors', 'lemmacheck.theory.files'}\n"
+        "    loaded -= {'lemmacheck.theory' + part for part in ('', '.errors', '.files')}\n"
         "    assert loaded == {'lemmacheck', 'lemmacheck.pytest_plugin'}"
     )
     outcomes, output = run_pytest(tmp_path, {**UNRELATED, "test_audit.py": test}, *arguments)

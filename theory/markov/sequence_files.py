@@ -2,13 +2,14 @@
 
 import os
 import re
+import warnings
 
-from lemmacheck.theory.errors import InputError
+from lemmacheck.theory.errors import InputError, InputWarning
 from lemmacheck.theory.files import read_text
 from lemmacheck.theory.markov.sequences import Tokens, as_tokens, unwrap_printed
 
 _LEAST_WRAP = 8  # shorter lines of separated states look like the rows of a table
-_LINE = re.compile(r"[\s,;]*([^\n]{1,1000})\n")
+_LINE = re.compile(r'(?:[\s,;]|""(?=[\s,;]))*+([^\n]{1,1000})\n')
 _VALUE = re.compile(
     r"""["'#]*(na|n/a|nan|null|none|inf|true|false|\w+(/0)?[!?])(\W|$)|[\w.]*\(?\[""", re.I
 )
@@ -25,6 +26,11 @@ def read_sequence(path: str | os.PathLike[str], *, states: int = 2) -> Tokens:
     text = read_text(path)
     start = 0
     while (line := _LINE.match(text, start)) and _is_title(line[1], states):
+        if _ends_in_a_state(line[1], states):
+            cause = f"{path}: {line[1]!r:.40} ends in a state"
+            if start:
+                raise InputError(f"{cause}; start the line with '# ' if it is a title")
+            warnings.warn(f"{cause}, but was taken for a title", InputWarning, stacklevel=2)
         start = line.end()
     body = text[start:].lstrip(" \t\n")
     try:
@@ -53,6 +59,11 @@ def _is_title(line: str, states: int) -> bool:
         if (len(digits) > 1 or announced) and max(digits) < states:
             return False
     return re.search(r"[^\W\d_]{2}", line) is not None
+
+
+def _ends_in_a_state(title: str, states: int) -> bool:
+    last = re.search(r"""[\s,;]([0-9]{1,9})["'\s,;]*$""", title)
+    return last is not None and int(last[1]) < states and not title.startswith("# ")
 
 
 def _check_layout(text: str, first_line: int) -> None:

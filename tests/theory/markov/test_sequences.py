@@ -129,7 +129,8 @@ def from_file(tmp_path, text):
         "[0 1\n 1 0]",
         "coin\nFalse\nTrue\nTRUE\nFALSE\n",
         '"x"\n0\n1\n1\n0\n',
-        "run 1\nx1,\n0,\n1,\n1,\n0,\n,\n",
+        'A run\n""\nstate\n0\n1\n1\n0\n',
+        "x1,\n0,\n1,\n1,\n0,\n,\n",
         "Saved 2024-01-01\n0, 1, 1,\n0\n",
         "0\n\n1\n\n1\n\n0\n",
     ],
@@ -160,9 +161,15 @@ def test_a_row_that_an_editor_wrapped(tmp_path, separator):
         ("train: 0 1 1 0 (short)\n1 1 1\n", "unknown state 'train:'"),
         ("start: 0\n1 1 1\n", "unknown state 'start:'"),
         ("tensor([0, 1, ..., 1])", "unknown state '...'"),
+        ("state\nabout 0\n1\n", "ends in a state"),
         ("heads\ntails\n", "only words"),
     ],
 )
 def test_a_layout_that_may_mean_something_else_is_refused(tmp_path, text, message):
     with pytest.raises(InputError, match=message):
         from_file(tmp_path, text)
+
+
+def test_a_first_line_that_ends_in_a_state_is_skipped_with_a_warning(tmp_path):
+    with pytest.warns(UserWarning, match="'run 1' ends in a state, but was taken for a title"):
+        assert from_file(tmp_path, "run 1\n0\n1\n") == [0, 1]
