@@ -41,7 +41,8 @@ def read_domain(
     if not kind or interval[:1] not in ("", "(", "["):
         raise InputError(
             f'"{printable(text)}" is not a domain; write real or int, '
-            "with or without an interval, as in real (0, 1] or int [1, oo)"
+            "with or without an interval, as in real (0, 1] or int [1, oo); "
+            "or a sort such as vector d, function convex, random real or sequence of real"
         )
     integer = kind[1].lower() != "real"
     if not interval:

@@ -230,7 +230,8 @@ class _Reader:
         """A call, an entry or a slice."""
         name = ascii_name(base.children[0]) if base.data == "name" else ""
         if name and name not in self.names.sorted:
-            if bracket == "(" or (name in LONG_FORMS and name not in self.names.variables):
+            unbound = name in LONG_FORMS or name not in self.names.variables
+            if bracket == "(" or (unbound and head_named(name) in ("E", "P", "Var")):
                 return self._built_in(base.children[0], arguments)
             if is_reserved(name) and name in FUNCTIONS:
                 raise self._error(bracket, f"{name} needs round brackets: {name}(...)")

@@ -7,12 +7,15 @@ coordinate lies in `1..d`, that a matrix's exponent is not negative, that a matr
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from lemmacheck.theory.errors import InputError
+from lemmacheck.theory.language import shape_rules as rules
 from lemmacheck.theory.language.errors import printable
-from lemmacheck.theory.language.printing import domain_text, to_plain
+from lemmacheck.theory.language.printing import to_plain
+from lemmacheck.theory.language.shape_rules import Misfit
+from lemmacheck.theory.language.shape_rules import Shape as Shape
+from lemmacheck.theory.language.shape_rules import shape_of_sort as shape_of_sort
 from lemmacheck.theory.language.sorts import (
     UNNAMED,
     Dimension,
@@ -60,12 +63,11 @@ from lemmacheck.theory.language.tree import (
 )
 
 _ZERO, _ONE = Number(Fraction(0)), Number(Fraction(1))
-_OF_SQUARE = ("trace", "det", "inv", "lambda_min", "lambda_max")
 # The fewest and the most arguments of each head that gives a value; None is any number.
 _ARGUMENTS: dict[str, tuple[int, int | None]] = {
     **{head: (count or 2, count) for head, count in (OPERATORS | FUNCTIONS).items()},
     **dict.fromkeys(["index", "grad", "dot", "outer"], (2, 2)),
-    **dict.fromkeys([*_OF_SQUARE, "transpose", "frobenius", "dual", "indicator"], (1, 1)),
+    **dict.fromkeys([*rules.OF_SQUARE, "transpose", "frobenius", "dual", "indicator"], (1, 1)),
     **dict.fromkeys(["call", "E", "Var", "P"], (1, None)),
     "norm": (1, 2),
     "eye": (0, 1),
@@ -82,48 +84,6 @@ _MISPLACED = {
 
 class ShapeError(InputError):
     """A term whose parts do not fit together."""
-
-
-@dataclass(frozen=True, slots=True)
-class Shape:
-    """`dimensions` is () for a scalar, (d,) for a vector and (m, n) for a matrix.
-
-    What has no arithmetic (a function, sequence, set, law, map, norm or opaque value) has its
-    `sort` instead. `random` is false only of what surely is not random, and `integer` is true only
-    of a scalar that is an integer wherever it is defined.
-    """
-
-    dimensions: tuple[Dimension, ...] = ()
-    random: bool = False
-    integer: bool = False
-    sort: Sort | None = None
-
-    @property
-    def scalar(self) -> bool:
-        return self.sort is None and not self.dimensions
-
-    def __str__(self) -> str:
-        if self.sort is not None:
-            return domain_text(self.sort)
-        if len(self.dimensions) == 2:
-            return domain_text(Matrix(self.dimensions[0], self.dimensions[1]))
-        return domain_text(Vector(self.dimensions[0])) if self.dimensions else "scalar"
-
-
-def shape_of_sort(sort: Sort) -> Shape:
-    """The shape of a variable. A sequence of random values is itself random."""
-    match sort:
-        case Domain():
-            return Shape(integer=sort.integer)
-        case Vector() | Matrix():
-            return Shape(dimensions(sort))
-        case Fixed() | Tending():
-            return shape_of_sort(sort.of)
-        case Random():
-            return replace(shape_of_sort(sort.of), random=True)
-        case Sequence(inner) | Map(inner) | Set(inner) | Law(inner):
-            return Shape(random=shape_of_sort(inner).random, sort=sort)
-    return Shape(sort=sort)
 
 
 def shape_of(expr: Expr, sorts: Mapping[str, Sort]) -> Shape:
@@ -230,12 +190,12 @@ class _Scope:
         if left.dimensions != right.dimensions and _ZERO not in (node.left, node.right):
             raise self.mismatch(node, f"{node.op} cannot compare", left, right)
         shape = left if left.dimensions else right
-        if node.op not in ("==", "!=") and shape.dimensions and not _is_square(shape):
+        if node.op not in ("==", "!=") and shape.dimensions and not shape.square:
             raise self.error(node, f"a {shape} has no order, only == and !=")
 
     def mismatch(self, node: Expr | Relation, verb: str, left: Shape, right: Shape) -> ShapeError:
         hint = ""
-        if (left.scalar and _is_square(right)) or (right.scalar and _is_square(left)):
+        if (left.scalar and right.square) or (right.scalar and left.square):
             size = (left.dimensions or right.dimensions)[0]
             scalar = node.args if isinstance(node, Apply) else ()
             scalar = (node.left, node.right) if isinstance(node, Relation) else scalar
@@ -348,9 +308,12 @@ class _Scope:
             fewest, most = _ARGUMENTS[node.head]
             if len(node.args) < fewest or (most is not None and len(node.args) > most):
                 raise self.error(node, f"{node.head} cannot take {len(node.args)} argument(s)")
-            if node.head in OPERATORS:
-                return self.arithmetic(node)
-            return self.function(node) if node.head in FUNCTIONS else self.sorted(node)
+            try:
+                if node.head in FUNCTIONS:
+                    return rules.scalar_function(node.head, [self.value(x) for x in node.args])
+                return self.arithmetic(node) if node.head in OPERATORS else self.sorted(node)
+            except Misfit as misfit:
+                raise self.error(node, str(misfit)) from None
         if isinstance(node, Number):
             return Shape(integer=node.value.denominator == 1)
         if isinstance(node, Constant):
@@ -377,20 +340,15 @@ class _Scope:
                 raise self.mismatch(node, f"{node.head} cannot join", left, right)
             return Shape(a, random, whole)
         if node.head == "*":
-            if not (a and b):
-                return Shape(a or b, random, whole)
-            if len(a) == 2 and a[1] == b[0]:
-                return Shape((a[0], *b[1:]), random)
-            hint = "; write dot or outer" if len(a) == 1 else ""
-            raise self.error(node, f"* cannot multiply a {left} by a {right}{hint}")
+            return rules.product(left, right)
         if b:
-            hint = "; write inv" if node.head == "/" and _is_square(right) else ""
+            hint = "; write inv" if node.head == "/" and right.square else ""
             raise self.error(node, f"{node.head} cannot join a {left} and a {right}{hint}")
         if node.head == "/":
             return Shape(a, random)
         exponent = node.args[1]
         if a:
-            if not _is_square(left):
+            if not left.square:
                 hint = "; write norm(x)^2" if len(a) == 1 else ""
                 raise self.error(node, f"a {left} has no powers{hint}")
             if isinstance(exponent, Apply) and exponent.head == "neg":
@@ -407,23 +365,15 @@ class _Scope:
             return all(map(self.is_natural, term.args))
         return isinstance(term, Number) and term.value >= 0
 
-    def function(self, node: Apply) -> Shape:
-        shapes = [self.value(argument) for argument in node.args]
-        for shape in shapes:
-            if shape.dimensions:
-                hint = "; write norm" if node.head == "abs" else ""
-                raise self.error(node, f"{node.head} takes a scalar, not a {shape}{hint}")
-        keeps = node.head in ("abs", "min", "max", "factorial", "binomial")
-        whole = node.head in ("floor", "ceil") or (keeps and all(s.integer for s in shapes))
-        return Shape((), any(shape.random for shape in shapes), whole)
-
     def sorted(self, node: Apply) -> Shape:
         head, args = node.head, node.args
         match head:
             case "index":
-                return self.entry(node)
+                whole = self.shape(args[0])
+                self.integer(args[1], "an index")
+                return rules.entry(whole)
             case "call" | "grad":
-                return self.call(node)
+                return rules.call(head, self.shape(args[0]), [self.shape(x) for x in args[1:]])
             case "E" | "Var" | "P":
                 self.listed(args[1:])
                 if head == "E":
@@ -438,71 +388,24 @@ class _Scope:
             case "eye":
                 size = self.dimension(args[0]) if args else UNNAMED
                 return Shape((size, size))
+            case "dot" | "outer":
+                return rules.of_two_vectors(head, self.value(args[0]), self.value(args[1]))
+            case "norm":
+                return self.norm(self.value(args[0]), args[1:])
             case "dual":
-                return self.norm(args[0])
-        return self.linear_algebra(node)
+                return self.named_norm(args[0])
+        return rules.of_matrix(head, self.value(args[0]))
 
-    def norm(self, term: Expr) -> Shape:
+    def norm(self, measured: Shape, kind: tuple[Expr, ...]) -> Shape:
+        if measured.scalar:
+            raise Misfit("norm takes a vector or a matrix, not a scalar; write abs")
+        if kind and len(measured.dimensions) == 2:
+            raise Misfit("a matrix has only norm(A) and frobenius(A)")
+        named = kind and kind[0] not in (_ONE, Constant("oo"))
+        return Shape((), bool(named and self.named_norm(kind[0]).random) or measured.random)
+
+    def named_norm(self, term: Expr) -> Shape:
         shape = self.shape(term)
         if not isinstance(shape.sort, Norm):
             raise self.error(term, "a norm is named by 1, 2, oo, or a variable declared as `norm`")
         return shape
-
-    def entry(self, node: Apply) -> Shape:
-        whole = self.shape(node.args[0])
-        self.integer(node.args[1], "an index")
-        if isinstance(whole.sort, Sequence):
-            return shape_of_sort(whole.sort.of)
-        if len(whole.dimensions) != 1:
-            raise self.error(node, f"a sequence or a vector has entries, not a {whole}")
-        return Shape((), whole.random)
-
-    def call(self, node: Apply) -> Shape:
-        callee, *arguments = (self.shape(part) for part in node.args)
-        sort, random = callee.sort, any(shape.random for shape in arguments)
-        if isinstance(sort, Map) and node.head == "call":
-            result = shape_of_sort(sort.to)
-            if random and not isinstance(result.sort, Opaque | None):
-                raise self.error(node, f"a {result} cannot depend on something random")
-            return replace(result, random=True) if random else result
-        if not isinstance(sort, Function):
-            hint = "; a product needs *" if callee.sort is None and node.head == "call" else ""
-            raise self.error(node, f"a function is needed, not a {callee}{hint}")
-        wanted = Shape(dimensions(sort))
-        if len(arguments) != 1:
-            raise self.error(node, "a function takes one argument; for more, declare `map to real`")
-        if arguments[0].sort is not None or arguments[0].dimensions != wanted.dimensions:
-            raise self.error(node, f"this function takes a {wanted}, not a {arguments[0]}")
-        if node.head == "call":
-            return Shape((), random or callee.random)
-        if not (sort.convex or sort.differentiable or sort.smooth or sort.strong):
-            raise self.error(node, "grad needs a function that is convex, smooth or differentiable")
-        return Shape(wanted.dimensions, random or callee.random)
-
-    def linear_algebra(self, node: Apply) -> Shape:
-        head, first = node.head, self.value(node.args[0])
-        size = first.dimensions
-        if head in ("dot", "outer"):
-            second = self.value(node.args[1])
-            other = second.dimensions
-            if len(size) != 1 or len(other) != 1 or (head == "dot" and size != other):
-                raise self.error(node, f"{head} cannot join a {first} and a {second}")
-            return Shape(() if head == "dot" else size + other, first.random or second.random)
-        if head == "norm":
-            if not size:
-                raise self.error(node, "norm takes a vector or a matrix, not a scalar; write abs")
-            if len(node.args) == 2 and len(size) == 2:
-                raise self.error(node, "a matrix has only norm(A) and frobenius(A)")
-            if len(node.args) == 2 and node.args[1] not in (_ONE, Constant("oo")):
-                self.norm(node.args[1])
-            return Shape((), first.random)
-        if len(size) != 2:
-            hint = "; write dot or outer" if head == "transpose" and size else ""
-            raise self.error(node, f"{head} takes a matrix, not a {first}{hint}")
-        if head in _OF_SQUARE and not _is_square(first):
-            raise self.error(node, f"{head} takes a square matrix, not a {first}")
-        return Shape({"transpose": size[::-1], "inv": size}.get(head, ()), first.random)
-
-
-def _is_square(shape: Shape) -> bool:
-    return len(shape.dimensions) == 2 and shape.dimensions[0] == shape.dimensions[1]

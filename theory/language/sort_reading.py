@@ -1,6 +1,5 @@
 """The reader of sorts: `vector d`, `function convex smooth L`, `sequence of random real`."""
 
-import difflib
 import re
 from collections.abc import Mapping
 from fractions import Fraction
@@ -27,6 +26,7 @@ from lemmacheck.theory.language.sorts import (
 from lemmacheck.theory.language.spelling import CLASS_WORDS, SORT_PREFIXES
 from lemmacheck.theory.language.tree import Constant, Domain, Expr, Relation
 from lemmacheck.theory.language.unicode import tidy
+from lemmacheck.theory.spelling import suggestion
 
 MAX_DIMENSION = 1_000_000  # a dimension that is given as a number
 MAX_NESTING = 8  # words such as `sequence of` and `random` in one sort
@@ -104,8 +104,10 @@ def _base(name: str, text: str, sorts: Mapping[str, Sort]) -> tuple[Sort, list[R
             return Matrix(rows, columns, kind), []
     if noun in ("norm", "opaque") and not words:
         return Norm() if noun == "norm" else Opaque(), []
-    if not _SCALAR.match(text) and (near := difflib.get_close_matches(noun[:20], _FORMS, n=1)):
-        raise InputError(f'"{printable(text)}" is not a domain; write {_FORMS[near[0]]}')
+    if noun in _FORMS:
+        raise InputError(f'"{printable(text)}" is not a domain; write {_FORMS[noun]}')
+    if not _SCALAR.match(text) and (nearest := suggestion(noun, _FORMS)):
+        raise InputError(f'"{printable(text)}" is not a domain{nearest}')
     return read_domain(name, text, sorts)
 
 

@@ -1,6 +1,5 @@
 """What to tell someone whose formula the plain grammar does not take."""
 
-import difflib
 import re
 import unicodedata
 from typing import Any
@@ -12,6 +11,7 @@ from lemmacheck.theory.language.errors import place, printable
 from lemmacheck.theory.language.spelling import SCALAR_HEADS, SORTED_HEADS, is_reserved
 from lemmacheck.theory.language.tree import FUNCTIONS
 from lemmacheck.theory.language.unicode import tidy
+from lemmacheck.theory.spelling import suggestion
 
 NO_RELATION = "a claim needs one of <=, <, >=, >, == or !="
 _STARTS_OPERAND = ("NUMBER", "NAME", "ROOT", "OPEN_ROUND", "OPEN_SQUARE")
@@ -56,11 +56,9 @@ def _relation_left_open(text: str) -> re.Match[str] | None:
 def explain_unknown(name: str) -> str:
     if name in ("log2", "log10"):
         return f"there is no function {name}; write log(x)/log({name[3:]})"
-    known = sorted(SCALAR_HEADS | SORTED_HEADS)
-    nearest = difflib.get_close_matches(name.lower(), known, n=1) if len(name) > 2 else []
-    other = f"for a product, write {name:.40}*(...); or declare it as a function"
-    advice = f"did you mean {nearest[0]}?" if nearest else other
-    return f"there is no function {name:.40}; {advice}"
+    nearest = suggestion(name.lower(), SCALAR_HEADS | SORTED_HEADS) if len(name) > 2 else ""
+    other = f"; for a product, write {name:.40}*(...); or declare it as a function"
+    return f"there is no function {name:.40}{nearest or other}"
 
 
 def _explain_character(character: str) -> str:

@@ -87,7 +87,7 @@ def test_other_spellings(pasted, typed):
         ("x + 1", "a claim needs one of"),
         ("", "empty"),
         ("log x < 1", "column 5 .* round brackets"),
-        ("1 < sqr(x)", "column 5 .* did you mean sqrt"),
+        ("1 < sqr(x)", "column 5 .* did you mean 'sqrt'"),
         ("x(1 - x) < 1", r"write x\*\("),
         ("log(x, 2) < 1", r"log\(x\)/log\(b\)"),
         ("max(x) < 1", "two or more"),
