@@ -8,7 +8,8 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any, TypeVar
 
-from lemmacheck.numerics.balls.germs import Germ, apply
+from lemmacheck.numerics.balls.functions import apply_near
+from lemmacheck.numerics.balls.germs import Germ
 from lemmacheck.numerics.balls.values import Budget, Compiled, Undecided, Value, integer
 from lemmacheck.theory.language.tree import (
     Apply,
@@ -93,4 +94,4 @@ class Body:
             return self._plan_of(self._written_out(node))
         assert isinstance(node, Apply)
         head, plans = node.head, [self._plan_of(arg) for arg in node.args]
-        return lambda index: apply(head, [plan(index) for plan in plans])
+        return lambda index: apply_near(head, [plan(index) for plan in plans])

@@ -7,7 +7,8 @@ from typing import TypeVar
 from flint import arb, ctx
 
 from lemmacheck.numerics.balls.body import Body
-from lemmacheck.numerics.balls.functions import OPERATIONS, erfc
+from lemmacheck.numerics.balls.elementary import erfc
+from lemmacheck.numerics.balls.functions import OPERATIONS
 from lemmacheck.numerics.balls.integrals import integral
 from lemmacheck.numerics.balls.sums import product, total
 from lemmacheck.numerics.balls.values import (
@@ -81,6 +82,9 @@ def compile_expression(node: Expr, budget: Budget) -> Compiled:
             # A Gaussian tail: subtracting would cancel about x^2 bits.
             inner = argument if node.head == "-" else Apply("neg", (argument,))
             return _compile_call(node, erfc, [compile_expression(inner, budget)])
+        case Apply("-", (Number(1), Apply("Phi", (argument,)))):
+            mirrored = compile_expression(Apply("neg", (argument,)), budget)
+            return _compile_call(node, OPERATIONS["Phi"], [mirrored])
     arguments = [compile_expression(argument, budget) for argument in node.args]
     return _compile_call(node, OPERATIONS[node.head], arguments)
 

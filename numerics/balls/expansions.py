@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 from flint import arb, fmpq
 
-from lemmacheck.numerics.balls import functions
+from lemmacheck.numerics.balls import elementary
 from lemmacheck.numerics.balls.germs import Germ
 from lemmacheck.numerics.balls.scales import LOG, Scale
 from lemmacheck.numerics.balls.series import Series, taylor
@@ -104,7 +104,7 @@ class Expansion(Germ):
 
     def positive_power(self, exponent: Value) -> Expansion:
         (scale, first), near_one = self._factor()
-        size = self.of((scale.to_the(exponent), functions.power(first, exponent)))
+        size = self.of((scale.to_the(exponent), elementary.power(first, exponent)))
         return size * near_one._compose(lambda x: x.power(exponent))
 
     def _factor(self) -> tuple[Term, Expansion]:
@@ -112,7 +112,7 @@ class Expansion(Germ):
         if not self.terms or sign(self.terms[0][1]) != 1:
             raise Undecided
         (scale, first), *rest = self.terms
-        ratios = ((other.over(scale), functions.divide(c, first)) for other, c in rest)
+        ratios = ((other.over(scale), elementary.divide(c, first)) for other, c in rest)
         return (scale, first), self.of((Scale(), ONE), *ratios)
 
     def _compose(self, function: Callable[[Series], Germ]) -> Expansion:
@@ -149,7 +149,7 @@ class Expansion(Germ):
             (Scale(*LOG), scale.power),
             (Scale(ZERO, HALF), scale.logs * up_to(ONE)),  # 0 <= log(log(u)) <= sqrt(log(u))
         )
-        return of_scale.plus(functions.log(first)) + near_one._compose(lambda x: x.call("log"))
+        return of_scale.plus(elementary.log(first)) + near_one._compose(lambda x: x.call("log"))
 
     def _exp(self) -> Expansion:
         factor, rest = Scale(), []

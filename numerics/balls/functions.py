@@ -1,187 +1,84 @@
-"""The language's operators and functions on values.
+"""One record for each operator and function of the language. No field has a default."""
 
-Each returns a rational where it readily can, and otherwise a ball that contains the result at
-every choice of arguments from their balls. It raises Undefined only when every choice fails, and
-Undecided unless every choice succeeds. The size of an exact result is estimated before it is made.
-"""
-
-import math
 import operator
 from collections.abc import Callable
 from functools import reduce
+from typing import Any, NamedTuple
 
-from flint import arb, fmpq, fmpz
+from flint import arb
 
-from lemmacheck.numerics.balls.values import (
-    HALF,
-    ONE,
-    ZERO,
-    Undecided,
-    Undefined,
-    Value,
-    exactly,
-    finite,
-    fits,
-    integer,
-    is_fractional,
-    known_sign,
-    sign,
-    up_to,
-)
-
-LONGEST_FALLING_PRODUCT = 64
+from lemmacheck.numerics.balls import elementary, germs
+from lemmacheck.numerics.balls.elementary import smooth
+from lemmacheck.numerics.balls.germs import Germ
+from lemmacheck.numerics.balls.values import HALF, ONE, ZERO, Undecided, Value
 
 
-def divide(top: Value, bottom: Value) -> Value:
-    if known_sign(bottom) == 0:
-        raise Undefined
-    quotient = top / bottom
-    return quotient if isinstance(quotient, fmpq) else finite(quotient)
+class Function(NamedTuple):
+    at: Callable[..., Value]  # at a point; `elementary` says what it must promise
+    near: Callable[..., Germ] | None  # on a neighbourhood. With None, only its range is used there
 
 
-def power(base: Value, exponent: Value) -> Value:
-    whole = integer(exponent)
-    if whole is not None:
-        return _whole_power(base, whole)
-    side = sign(base)
-    if side == 1:
-        return _positive_power(base, exponent)
-    if side == -1:
-        raise Undefined if is_fractional(exponent) else Undecided
-    if side == 0:
-        if known_sign(exponent) < 0:
-            raise Undefined
-        return ZERO
-    if base >= 0 and exponent > 0:
-        return up_to(base.upper() ** exponent)
-    raise Undecided
+def _primitive(name: str) -> Callable[[Germ], Germ]:
+    return lambda x: x.call(name)
 
 
-def _whole_power(base: Value, exponent: int) -> Value:
-    if exponent == 0:
-        return ONE
-    if exponent < 0 and known_sign(base) == 0:
-        raise Undefined
-    if isinstance(base, fmpq):
-        if base in (-1, 0, 1):
-            return base if exponent % 2 else base * base
-        if fits(base.height_bits() * abs(exponent)):
-            return base**exponent
-        if HALF < base < 2:  # rounding the base would lose what sets it apart from 1
-            return finite((exponent * log(base)).exp())
-        base = arb(base)
-    side = sign(base)
-    if not side:
-        largest = finite(base.abs_upper() ** exponent)
-        return largest.union(-largest) if exponent % 2 else up_to(largest)
-    size = finite(abs(base) ** exponent)
-    return -size if side < 0 and exponent % 2 else size
-
-
-def _positive_power(base: Value, exponent: Value) -> Value:
-    if base == 1:
-        return ONE
-    if isinstance(base, fmpq) and isinstance(exponent, fmpq) and exponent.q <= base.height_bits():
-        degree = int(exponent.q)
-        root = fmpq(base.p.root(degree), base.q.root(degree))
-        if root**degree == base:
-            return _whole_power(root, int(exponent.p))
-    return finite(arb(base).sqrt() if exponent == HALF else arb(base) ** exponent)
-
-
-def log(x: Value) -> Value:
-    if known_sign(x) <= 0:
-        raise Undefined
-    if isinstance(x, fmpq) and HALF < x < 2:
-        return ZERO if x == 1 else arb(x - 1).log1p()
-    return finite(arb(x).log())
-
-
-def _smooth(function: Callable[[arb], arb], at_zero: fmpq) -> Callable[[Value], Value]:
-    """A function that is finite wherever it is defined, and rational at 0."""
-    return lambda x: at_zero if x == 0 else finite(function(arb(x)))
-
-
-def absolute(x: Value) -> Value:
-    return abs(x) if isinstance(x, fmpq) else abs(x).nonnegative_part()
-
-
-def floor(x: Value) -> Value:
-    return fmpq(x.floor()) if isinstance(x, fmpq) else exactly(x.floor())
-
-
-def _larger(a: Value, b: Value) -> Value:
-    side = sign(a - b)
-    if side is not None:
-        return a if side > 0 else b
-    either = arb(a).max(arb(b))
-    return either.nonnegative_part() if a >= 0 or b >= 0 else either
-
-
-def gamma(x: Value) -> Value:
-    whole = integer(x)
-    if whole is not None and whole <= 0:
-        raise Undefined
-    if whole is not None and fits(whole * whole.bit_length()):
-        return fmpq(fmpz.fac_ui(whole - 1))
-    return finite(arb(x).gamma())
-
-
-def _over_gamma(x: Value) -> Value:
-    """1/gamma(x), which is 0 at the poles."""
-    whole = integer(x)
-    if whole is None:
-        return finite(arb(x).rgamma())
-    return ZERO if whole <= 0 else divide(ONE, gamma(x))
-
-
-def beta(a: Value, b: Value) -> Value:
-    return gamma(a) * gamma(b) * _over_gamma(a + b)
-
-
-def binomial(n: Value, k: Value) -> Value:
-    top, bottom = integer(n), integer(k)
-    if bottom is not None and bottom < 0:
-        return ZERO
-    if top is not None and bottom is not None:
-        if top < 0:
-            return _whole_power(-ONE, bottom) * binomial(fmpq(bottom - top - 1), k)
-        if bottom > top:
-            return ZERO
-        bottom = min(bottom, top - bottom)
-        if top < 2**31 and fits(min(top, bottom * top.bit_length())):
-            return fmpq(fmpz.bin_uiui(top, bottom))
-    if bottom is not None and bottom <= LONGEST_FALLING_PRODUCT:
-        return math.prod(((n - i) / (i + 1) for i in range(bottom)), start=ONE)
-    if top is not None and top < 0 and not is_fractional(k):
-        raise Undecided  # defined if k is an integer, and not otherwise
-    return gamma(n + 1) * _over_gamma(k + 1) * _over_gamma(n - k + 1)
-
-
-# From the ends, as it falls: arb's own bound on a ball is far too wide where erfc is tiny.
-erfc = _smooth(lambda x: x.lower().erfc().union(x.upper().erfc()), ONE)
-
-OPERATIONS: dict[str, Callable[..., Value]] = {
-    "+": operator.add,
-    "-": operator.sub,
-    "*": operator.mul,
-    "neg": operator.neg,
-    "/": divide,
-    "^": power,
-    "sqrt": lambda x: power(x, HALF),
-    "log": log,
-    "abs": absolute,
-    "floor": floor,
-    "ceil": lambda x: -floor(-x),
-    "max": lambda *values: reduce(_larger, values),
-    "min": lambda *values: -reduce(_larger, (-value for value in values)),
-    "gamma": gamma,
-    "factorial": lambda x: gamma(x + 1),
-    "beta": beta,
-    "binomial": binomial,
-    **{name: _smooth(getattr(arb, name), ONE) for name in ("exp", "cos", "cosh")},
-    **{
-        name: _smooth(getattr(arb, name), ZERO)
-        for name in ("sin", "tan", "atan", "sinh", "tanh", "erf")
-    },
+FUNCTIONS = {
+    "+": Function(operator.add, operator.add),
+    "-": Function(operator.sub, operator.sub),
+    "*": Function(operator.mul, operator.mul),
+    "neg": Function(operator.neg, operator.neg),
+    "/": Function(elementary.divide, operator.truediv),
+    "^": Function(elementary.power, lambda a, b: (a.call("log") * b).call("exp")),
+    "sqrt": Function(lambda x: elementary.power(x, HALF), lambda x: x.power(HALF)),
+    "exp": Function(smooth(arb.exp, ONE), _primitive("exp")),
+    "log": Function(elementary.log, _primitive("log")),
+    "abs": Function(elementary.absolute, lambda x: x if x.sign() >= 0 else -x),
+    "floor": Function(elementary.floor, _primitive("floor")),
+    "ceil": Function(lambda x: -elementary.floor(-x), lambda x: -(-x).call("floor")),
+    "max": Function(
+        lambda *values: reduce(elementary.larger, values),
+        lambda *parts: reduce(lambda a, b: a if (a - b).sign() >= 0 else b, parts),
+    ),
+    "min": Function(
+        lambda *values: -reduce(elementary.larger, (-value for value in values)),
+        lambda *parts: reduce(lambda a, b: a if (a - b).sign() <= 0 else b, parts),
+    ),
+    "sin": Function(smooth(arb.sin, ZERO), _primitive("sin")),
+    "cos": Function(smooth(arb.cos, ONE), _primitive("cos")),
+    "tan": Function(smooth(arb.tan, ZERO), lambda x: x.call("sin") / x.call("cos")),
+    "atan": Function(smooth(arb.atan, ZERO), _primitive("atan")),
+    "asin": Function(elementary.arcsine, germs.arcsine),
+    "acos": Function(elementary.arccosine, lambda x: (-germs.arcsine(x)).plus(arb.pi() / 2)),
+    "sinh": Function(smooth(arb.sinh, ZERO), lambda x: germs.hyperbolic(x, -ONE)),
+    "cosh": Function(smooth(arb.cosh, ONE), lambda x: germs.hyperbolic(x, ONE)),
+    "tanh": Function(smooth(arb.tanh, ZERO), germs.tanh),
+    "erf": Function(smooth(arb.erf, ZERO), _primitive("erf")),
+    "Phi": Function(
+        lambda x: HALF if x == 0 else elementary.erfc(-x * arb(2).rsqrt()) / 2,
+        lambda x: x.times(arb(2).rsqrt()).call("erf").plus(ONE).times(HALF),
+    ),
+    "lambertw": Function(elementary.lambert, None),
+    "gamma": Function(elementary.gamma, lambda x: germs.gamma_ratio([x], [])),
+    "digamma": Function(elementary.digamma, None),
+    "factorial": Function(
+        lambda x: elementary.gamma(x + 1), lambda x: germs.gamma_ratio([x.plus(ONE)], [])
+    ),
+    "beta": Function(elementary.beta, lambda a, b: germs.gamma_ratio([a, b], [a + b])),
+    "binomial": Function(
+        elementary.binomial,
+        lambda n, k: germs.gamma_ratio([n.plus(ONE)], [k.plus(ONE), (n - k).plus(ONE)]),
+    ),
 }
+OPERATIONS = {head: function.at for head, function in FUNCTIONS.items()}
+
+
+def apply_near(head: str, args: list[Any]) -> Germ:
+    """A function of germs and constants, with at least one germ."""
+    model = next(arg for arg in args if isinstance(arg, Germ))
+    if head == "^" and not isinstance(args[1], Germ):
+        return model.power(args[1])
+    if head == "^" and not isinstance(args[0], Germ):
+        return germs.exponential(args[0], model)
+    if (near := FUNCTIONS[head].near) is None:
+        raise Undecided
+    return near(*(arg if isinstance(arg, Germ) else model.constant(arg) for arg in args))

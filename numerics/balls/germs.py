@@ -2,17 +2,16 @@
 
 A subclass supplies a few primitives. Each checks that it is defined, and smooth where the subclass
 needs that, on the whole neighbourhood, and raises Undecided if it cannot tell. The rest of the
-language is written here in terms of them.
+language is written in terms of them.
 """
 
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
 from functools import reduce
-from typing import Any, Self
+from typing import Self
 
-from lemmacheck.numerics.balls.functions import log
+from lemmacheck.numerics.balls.elementary import log
 from lemmacheck.numerics.balls.values import HALF, ONE, ZERO, Undecided, Value, integer, sign
 
 LARGEST_REPEATED_POWER = 64
@@ -69,18 +68,7 @@ class Germ(ABC):
         return -size if whole % 2 else size
 
 
-def apply(head: str, args: list[Any]) -> Germ:
-    """One of the language's functions on germs and constants, with at least one germ."""
-    model = next(arg for arg in args if isinstance(arg, Germ))
-    if head == "^" and not isinstance(args[1], Germ):
-        return model.power(args[1])
-    if head == "^" and not isinstance(args[0], Germ):
-        return _exponential(args[0], model)
-    germs = [arg if isinstance(arg, Germ) else model.constant(arg) for arg in args]
-    return _DERIVED[head](*germs) if head in _DERIVED else model.call(head)
-
-
-def _exponential(base: Value, exponent: Germ) -> Germ:
+def exponential(base: Value, exponent: Germ) -> Germ:
     if sign(base) == 1:
         return exponent.times(log(base)).call("exp")
     if sign(base) == 0 and exponent.sign() > 0:
@@ -88,33 +76,18 @@ def _exponential(base: Value, exponent: Germ) -> Germ:
     raise Undecided
 
 
-def _gamma_ratio(above: list[Germ], below: list[Germ]) -> Germ:
+def gamma_ratio(above: list[Germ], below: list[Germ]) -> Germ:
     logs = [x.call("lgamma") for x in above] + [-x.call("lgamma") for x in below]
     return sum(logs[1:], logs[0]).call("exp")
 
 
-def _tanh(x: Germ) -> Germ:
+def tanh(x: Germ) -> Germ:
     return (x + x).call("exp").plus(ONE).power(-ONE).times(-2 * ONE).plus(ONE)
 
 
-_DERIVED: dict[str, Callable[..., Germ]] = {
-    "+": lambda a, b: a + b,
-    "-": lambda a, b: a - b,
-    "*": lambda a, b: a * b,
-    "/": lambda a, b: a / b,
-    "^": lambda a, b: (a.call("log") * b).call("exp"),
-    "neg": lambda x: -x,
-    "sqrt": lambda x: x.power(HALF),
-    "abs": lambda x: x if x.sign() >= 0 else -x,
-    "max": lambda *germs: reduce(lambda a, b: a if (a - b).sign() >= 0 else b, germs),
-    "min": lambda *germs: reduce(lambda a, b: a if (a - b).sign() <= 0 else b, germs),
-    "ceil": lambda x: -(-x).call("floor"),
-    "tan": lambda x: x.call("sin") / x.call("cos"),
-    "sinh": lambda x: (x.call("exp") - (-x).call("exp")).times(HALF),
-    "cosh": lambda x: (x.call("exp") + (-x).call("exp")).times(HALF),
-    "tanh": _tanh,
-    "gamma": lambda x: _gamma_ratio([x], []),
-    "factorial": lambda x: _gamma_ratio([x.plus(ONE)], []),
-    "beta": lambda a, b: _gamma_ratio([a, b], [a + b]),
-    "binomial": lambda n, k: _gamma_ratio([n.plus(ONE)], [k.plus(ONE), (n - k).plus(ONE)]),
-}
+def hyperbolic(x: Germ, side: Value) -> Germ:
+    return (x.call("exp") + (-x).call("exp").times(side)).times(HALF)
+
+
+def arcsine(x: Germ) -> Germ:
+    return (x * (-x * x).plus(ONE).power(-HALF)).call("atan")

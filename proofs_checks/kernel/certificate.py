@@ -7,19 +7,20 @@ from flint import fmpq
 
 from lemmacheck.proofs_checks.kernel.errors import Rejected, require
 from lemmacheck.proofs_checks.kernel.normal_forms.normaliser import CONVERGES, Goal, Normaliser
-from lemmacheck.proofs_checks.kernel.rules import analysis, binders, logic, table
+from lemmacheck.proofs_checks.kernel.rules import algebra, analysis, binders, logic, table
 from lemmacheck.proofs_checks.kernel.rules.logic import Step
+from lemmacheck.proofs_checks.kernel.rules.notes import as_noted
 from lemmacheck.proofs_checks.kernel.signs.context import FALSE, Context
 from lemmacheck.proofs_checks.kernel.terms.formulas import difference
 from lemmacheck.proofs_checks.kernel.terms.quotients import variable
 from lemmacheck.theory.language.tree import Claim, Relation
 
-VERSION = 1
+VERSION = 2
 MALFORMED = "the certificate is malformed"
 Rule = Callable[[Goal, Step], list[Goal]]
 SIGN_RULES: dict[str, Rule] = {
-    "polynomial": logic.polynomial_leaf,
-    "solver": logic.solver,
+    "polynomial": algebra.polynomial,
+    "solver": algebra.solver,
     "cases": logic.cases,
     "have": logic.have,
     "contradict": logic.contradict,
@@ -126,10 +127,18 @@ def trusted(step: Step) -> set[str]:
 
 
 def _replay(goals: list[Goal], proofs: list[Step]) -> None:
+    """Each goal takes the next proof that proves it. The others are of goals now found evident."""
     require(isinstance(proofs, list), MALFORMED)
-    require(len(goals) == len(proofs), f"{len(proofs)} proofs are given for {len(goals)} goals")
-    for goal, step in zip(goals, proofs, strict=True):
-        _replay(apply(goal, step), step["proofs"])
+    spare, waiting = len(proofs) - len(goals), iter(proofs)
+    require(spare >= 0, f"{len(proofs)} proofs are given for {len(goals)} goals")
+    for goal in goals:
+        for step in waiting:
+            try:
+                _replay(apply(as_noted(goal, step), step), step["proofs"])
+                break
+            except (Rejected, LookupError):
+                if (spare := spare - 1) < 0:
+                    raise
 
 
 def replay(claim: Claim, certificate: dict[str, Any], *, vacuous: bool = False) -> list[str]:

@@ -13,7 +13,7 @@ from dataclasses import dataclass, field, replace
 
 from flint import ctx
 
-from lemmacheck.proofs_checks.kernel import CONVERGES, Goal, Rejected, Step, apply
+from lemmacheck.proofs_checks.kernel import CONVERGES, Goal, Rejected, Step, apply, with_notes
 from lemmacheck.proofs_checks.provers.methods import (
     algebraic,
     bisection,
@@ -106,7 +106,8 @@ class Node:
     children: list[Node]
 
     def certificate(self) -> Step:
-        return {**self.step, "proofs": [child.certificate() for child in self.children]}
+        proofs = [child.certificate() for child in self.children]
+        return {**with_notes(self.goal, self.step), "proofs": proofs}
 
 
 @dataclass

@@ -9,13 +9,12 @@ from typing import NamedTuple
 from flint import fmpq
 
 from lemmacheck.proofs_checks.kernel.errors import Rejected, require
+from lemmacheck.proofs_checks.kernel.functions.table import FUNCTIONS
 from lemmacheck.proofs_checks.kernel.normal_forms.normaliser import Normaliser
 from lemmacheck.proofs_checks.kernel.signs.context import Context
 from lemmacheck.proofs_checks.kernel.terms.quotients import (
-    BINDERS,
     INFINITY,
     ONE,
-    PI,
     ZERO,
     Atom,
     Term,
@@ -25,6 +24,7 @@ from lemmacheck.proofs_checks.kernel.terms.quotients import (
 )
 
 FAR = 10**9  # a limit depends only on what happens beyond this
+NO_LIMIT = "no limit is known"
 
 
 def is_continuous(term: Term, x: str) -> bool:
@@ -33,10 +33,11 @@ def is_continuous(term: Term, x: str) -> bool:
 
 
 def _may_jump(atom: Atom, x: str) -> bool:
-    if atom.head == "pow":
-        return x in atom.args[1].free  # as 0^x does at 0
+    if atom.head in FUNCTIONS:
+        safe = FUNCTIONS[atom.head].continuous_in
+        return any(x in arg.free for place, arg in enumerate(atom.args) if place != safe)
     if atom.head != "integral":
-        return atom.head in ("floor", "parity", "sum", "prod")
+        return atom.head != "var"
     body, low, high = atom.args
     if x != atom.name and x in body.free:
         return True
@@ -75,35 +76,11 @@ def _atom_derivative(normaliser: Normaliser, atom: Atom, x: str) -> Term:
         return _at_limit(normaliser, atom, atom.args[2], x) - _at_limit(
             normaliser, atom, atom.args[1], x
         )
-    u = atom.args[0 if atom.head == "pow" else -1]
-    return _outer_derivative(normaliser, atom, u) * derivative(normaliser, u, x)
-
-
-def _outer_derivative(normaliser: Normaliser, atom: Atom, u: Term) -> Term:
-    match atom.head:
-        case "root":
-            return ONE
-        case "exp":
-            return of(atom)
-        case "log":
-            return ONE / u
-        case "abs":
-            return normaliser.divide(of(atom), u)
-        case "pow":
-            return normaliser.divide(of(atom) * atom.args[1], u)
-        case "sin":
-            return normaliser.apply("cos", u)
-        case "cos":
-            return -normaliser.apply("sin", u)
-        case "atan":
-            return ONE / (u * u + 1)
-        case "erf":
-            return normaliser.apply("exp", -u * u) * 2 / normaliser.apply("sqrt", PI)
-        case "gamma":
-            return of(atom) * normaliser.apply("psi", ZERO, u)
-        case "psi":
-            return normaliser.apply("psi", atom.args[0] + 1, u)
-    raise Rejected(f"no derivative of {atom.head}")
+    function = FUNCTIONS[atom.head]
+    if function.slope is None or function.continuous_in is None:
+        raise Rejected(f"no derivative of {atom.head}")
+    outer = function.slope(normaliser, of(atom), *atom.args)
+    return outer * derivative(normaliser, atom.args[function.continuous_in], x)
 
 
 def _at_limit(normaliser: Normaliser, integral: Atom, end: Term, x: str) -> Term:
@@ -233,19 +210,21 @@ class _Asymptotics:
             return _Size(of(atom), {})
         if atom.head == "var" or atom == self.log_u.atom:
             return _Size(ONE, {LOG if atom.head == "var" else LOG_LOG: ONE})
-        require(atom.head not in (*BINDERS, "floor", "pow", "psi"), "no limit is known")
+        require(atom.head in FUNCTIONS and len(atom.args) == 1, NO_LIMIT)
         if atom.head == "exp":
             return self.exponential(atom.args[0])
         if atom.head == "abs":
             size = self.size(atom.args[0])
             return _Size(self.normaliser.apply("abs", size.factor), size.growth)
-        inner = self.limit(atom.args[0])
+        function, inner = FUNCTIONS[atom.head], self.limit(atom.args[0])
         if not inner.infinite:
+            require(function.continuous_in == 0, NO_LIMIT)
             return _Size(self.normaliser.apply(atom.head, inner), {})
-        if atom.head in ("sin", "cos", "parity"):
+        if isinstance(function.far_out, str):
             return _Size(ZERO, {LOG_LOG: ONE / 100})  # bounded, so o of anything that grows
-        require(atom.head in ("erf", "atan"), "no limit is known")
-        return _Size((ONE if atom.head == "erf" else PI / 2) * (1 if inner == INFINITY else -1), {})
+        if (value := function.far_out[inner == INFINITY]) is None:
+            raise Rejected(NO_LIMIT)
+        return _Size(value, {})
 
     def exponential(self, exponent: Term) -> _Size:
         """Takes the growing parts off the exponent, largest first, until it has a finite limit."""

@@ -8,24 +8,26 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import reduce
 
 from flint import fmpq
 
 from lemmacheck.proofs_checks.kernel.errors import Rejected, require
-from lemmacheck.proofs_checks.kernel.normal_forms import functions, powers
+from lemmacheck.proofs_checks.kernel.functions import powers
+from lemmacheck.proofs_checks.kernel.functions.table import FORMS
 from lemmacheck.proofs_checks.kernel.signs.context import Context
 from lemmacheck.proofs_checks.kernel.terms.formulas import Formula, is_number, read_number
 from lemmacheck.proofs_checks.kernel.terms.quotients import (
     BINDERS,
     INFINITY,
     ONE,
+    OPAQUE,
     PI,
     ZERO,
     Atom,
     Term,
     number,
     of,
+    opaque,
     product,
     variable,
 )
@@ -118,6 +120,8 @@ class Normaliser:
         if head in BINDERS:
             body, index, low, high = args
             return self.binder(head, body, index, self.limit(low), self.limit(high))
+        if head == OPAQUE:
+            return opaque(args[0], *map(self._formula, args[1:]))
         return self.apply(head, *map(self._formula, args))
 
     def _term(self, term: Term) -> Term:
@@ -144,15 +148,7 @@ class Normaliser:
             body, low, high = atom.args
             return self.binder(atom.head, body, atom.name, self.limit(low), self.limit(high))
         args = [self._term(arg) for arg in atom.args]
-        match atom.head:
-            case "root":
-                return args[0]
-            case "parity":
-                return powers.power(self, -ONE, args[0])
-            case "pow":
-                self.need(args[1], ">=", exact=False)
-                return powers.power(self, *args)
-        return self.apply(atom.head, *args)
+        return opaque(atom.name, *args) if atom.head == OPAQUE else self.apply(atom.head, *args)
 
     def apply(self, head: str, *args: Term) -> Term:
         match head, args:
@@ -172,18 +168,8 @@ class Normaliser:
                 return PI
             case "e", ():
                 return powers.exp(self, ONE)
-            case "exp", (a,):
-                return powers.exp(self, a)
-            case "log", (a,):
-                return powers.log(self, a)
-            case "sqrt", (a,):
-                return powers.rational_power(self, a, fmpq(1, 2))
-            case "abs", (a,):
-                return powers.absolute(self, a)
-            case "max" | "min", (_, *_):
-                side = 1 if head == "max" else -1
-                return reduce(lambda a, b: (a + b + powers.absolute(self, a - b) * side) / 2, args)
-        return functions.apply(self, head, args)
+        require(head in FORMS, f"no function {head!s:.40}")
+        return FORMS[head](self, *args)
 
     def binder(self, head: str, body: Formula | Term, index: str, low: Term, high: Term) -> Term:
         """Short sums are written out, and factors free of the index are moved outside."""

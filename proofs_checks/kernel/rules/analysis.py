@@ -7,10 +7,10 @@ from flint import arb, ctx, fmpq
 from lemmacheck.proofs_checks.kernel.errors import Rejected, require
 from lemmacheck.proofs_checks.kernel.normal_forms.calculus import derivative, is_continuous, limit
 from lemmacheck.proofs_checks.kernel.normal_forms.normaliser import Goal, Normaliser
-from lemmacheck.proofs_checks.kernel.polynomials.arithmetic import whole
+from lemmacheck.proofs_checks.kernel.polynomials.arithmetic import read_rational, whole
 from lemmacheck.proofs_checks.kernel.rules.logic import Step
 from lemmacheck.proofs_checks.kernel.signs.context import Context
-from lemmacheck.proofs_checks.kernel.terms.enclosures import Balls
+from lemmacheck.proofs_checks.kernel.signs.enclosures import Balls
 from lemmacheck.proofs_checks.kernel.terms.quotients import INFINITY, Term, number, variable
 
 MAX_BOXES, MAX_DEPTH = 200_000, 1000
@@ -210,7 +210,11 @@ def boxes(goal: Goal, step: Step) -> list[Goal]:
     require(goal.relation != "==", "boxes prove no equation")
     require(len(step["tree"]) <= MAX_BOXES, "there are too many boxes")
     enclosure = Enclosure(goal)
-    pending = [(enclosure.whole_box(), 0)]
+    root = enclosure.whole_box()
+    for name, (low, high) in root.items() if "box" in step else ():  # a wider one will do
+        noted = [read_rational(end) for end in step["box"][name]]
+        root[name] = min(low, noted[0]), max(high, noted[1])
+    pending = [(root, 0)]
     for mark in step["tree"]:
         box, depth = pending.pop()
         if mark == ".":

@@ -4,10 +4,11 @@ from lemmacheck.proofs_checks.kernel.errors import require
 from lemmacheck.proofs_checks.kernel.normal_forms.calculus import derivative, is_continuous, limit
 from lemmacheck.proofs_checks.kernel.normal_forms.normaliser import CONVERGES, Goal, Normaliser
 from lemmacheck.proofs_checks.kernel.rules.logic import Step, item, reread
-from lemmacheck.proofs_checks.kernel.terms.enclosures import ROUGH, closed_binder
+from lemmacheck.proofs_checks.kernel.signs.enclosures import ROUGH, closed_binder
 from lemmacheck.proofs_checks.kernel.terms.quotients import (
     BINDERS,
     INFINITY,
+    OPAQUE,
     ZERO,
     Atom,
     Term,
@@ -199,8 +200,12 @@ def enclosed(goal: Goal, step: Step) -> list[Goal]:
 
 
 def dominated(goal: Goal, step: Step) -> list[Goal]:
-    """Converges if the body equals, or in size is at most, what telescopes plus what converges."""
+    """Converges if the body equals, or in size is at most, what telescopes plus what converges.
+
+    That is the comparison test. An opaque function may be too wild to have an integral at all.
+    """
     normaliser, like = Normaliser(goal.context), goal.term.atoms[0]
+    require(like.head != "integral" or not _has_opaque(like), "the integrand is opaque")
     known = normaliser.read(step["plus"])
     inner, name = opened(normaliser, like)
     body, _ = gather(inner, name, like, of(like))
@@ -210,3 +215,7 @@ def dominated(goal: Goal, step: Step) -> list[Goal]:
         return normaliser.goals + inner.goal(major - body, "==")
     below = Goal.of(inner.context, major + body, ">=")
     return [*normaliser.goals, *inner.goal(major - body, ">="), below]
+
+
+def _has_opaque(atom: Atom) -> bool:
+    return atom.head == OPAQUE or any(_has_opaque(a) for arg in atom.args for a in arg.atoms)

@@ -1,29 +1,20 @@
 """The rules of logic and algebra. Each takes a goal and a step, and returns the goals left."""
 
-import time
 from collections.abc import Sequence
 from typing import Any, TypeVar
 
 from lemmacheck.proofs_checks.kernel.errors import Rejected, require
 from lemmacheck.proofs_checks.kernel.normal_forms.normaliser import CONVERGES, Goal, Normaliser
-from lemmacheck.proofs_checks.kernel.polynomials import positivstellensatz
-from lemmacheck.proofs_checks.kernel.polynomials.arithmetic import Condition
-from lemmacheck.proofs_checks.kernel.polynomials.real_algebra import z3_implies
 from lemmacheck.proofs_checks.kernel.signs.context import NEGATION, Context, Fact
+from lemmacheck.proofs_checks.kernel.terms.formulas import from_term
 from lemmacheck.proofs_checks.kernel.terms.quotients import (
     Atom,
-    Generator,
     Term,
-    common,
-    lift,
     of,
-    relation,
-    ring,
 )
 
 T = TypeVar("T")
 Step = dict[str, Any]
-SOLVER_SECONDS = 60
 
 
 def item(items: Sequence[T], index: object) -> T:
@@ -65,7 +56,9 @@ def have(goal: Goal, step: Step) -> list[Goal]:
 
 def contradict(goal: Goal, step: Step) -> list[Goal]:
     """The other facts imply that one fact is false, so no point is left."""
-    denied = item(goal.context.facts, step["fact"])
+    facts = goal.context.facts
+    noted = [fact for fact in facts if [from_term(fact.term), fact.relation] == step.get("denies")]
+    denied = noted[0] if noted else item(facts, step["fact"])
     others = (fact for fact in goal.context.facts if fact is not denied)
     normaliser = Normaliser(goal.context.emptied().assume_all(others))
     return normaliser.goal(normaliser.read(denied.term), NEGATION[denied.relation])
@@ -142,58 +135,3 @@ def both_sides(goal: Goal, step: Step) -> list[Goal]:
     if goal.relation not in (">", ">="):
         normaliser.need(right, ">=")
     return normaliser.goal(left**function - right**function, goal.relation)
-
-
-def polynomial_problem(
-    goal: Goal, using: list[int]
-) -> tuple[list[Condition], Condition, tuple[Generator, ...]]:
-    """The goal with each atom as an unknown: these facts, the atoms' own laws and their ranges."""
-    context = goal.context
-    facts = [item(context.facts, index) for index in using]
-    terms = [goal.term, *(fact.term for fact in facts)]
-    seen: set[Atom] = set()
-    for term in terms:  # the list grows by what the laws mention
-        for atom, order in term.gens:
-            if atom not in seen and (law := relation((atom, order))):
-                terms.append(law[1])
-            if atom not in seen and atom.head == "floor":
-                rest = atom.args[0] - of(atom)
-                facts += [
-                    context.simplify(rest, ">="),
-                    context.tightened(context.simplify(1 - rest, ">")),
-                ]
-                terms += [fact.term for fact in facts[-2:]]
-            seen.add(atom)
-    gens = common(terms)
-    conditions = [(lift(term, gens)[0], op) for term, op in facts]
-    for place, gen in enumerate(gens):
-        unknown = ring(len(gens)).gen(place)
-        if law := relation(gen):
-            top, bottom = lift(law[1], gens)
-            conditions.append((unknown ** law[0] * bottom - top, "=="))
-        span = context.generator_range(*gen)
-        for side, end in ((1, span.low), (-1, span.high)):
-            if not end.infinite:
-                conditions.append(((unknown - end.value) * side, ">" if end.nudge else ">="))
-    return conditions, (lift(goal.term, gens)[0], goal.relation), gens
-
-
-def polynomial_leaf(goal: Goal, step: Step) -> list[Goal]:
-    require(goal.term.den.is_one(), "the goal is not a polynomial")
-    facts, target, _ = polynomial_problem(goal, step["using"])
-    positivstellensatz.check(facts, target, step["certificate"])
-    return []
-
-
-def solver(goal: Goal, step: Step) -> list[Goal]:
-    """z3 finds no real values of the atoms that meet the facts and break the goal.
-
-    It is asked at each replay, so all that is taken on trust is z3 itself.
-    """
-    require(goal.term.den.is_one(), "the goal is not a polynomial")
-    using = step.get("using", list(range(len(goal.context.facts))))
-    facts, target, _ = polynomial_problem(goal, using)
-    answer = z3_implies(facts, target, time.monotonic() + SOLVER_SECONDS)
-    require(answer is not None, f"z3 did not confirm a step within {SOLVER_SECONDS} seconds")
-    require(answer, "z3 finds that a step which names it does not follow")
-    return []

@@ -14,10 +14,17 @@ from typing import NamedTuple
 from flint import fmpq
 
 from lemmacheck.proofs_checks.kernel.errors import require
-from lemmacheck.proofs_checks.kernel.signs.intervals import NOT_NEGATIVE, Interval, Signs, meet
-from lemmacheck.proofs_checks.kernel.signs.ranges import atom_range
-from lemmacheck.proofs_checks.kernel.terms.enclosures import constant_range, root
+from lemmacheck.proofs_checks.kernel.functions.table import FUNCTIONS
+from lemmacheck.proofs_checks.kernel.signs.enclosures import constant_range, root
+from lemmacheck.proofs_checks.kernel.terms.intervals import (
+    NOT_NEGATIVE,
+    POSITIVE,
+    Interval,
+    Signs,
+    meet,
+)
 from lemmacheck.proofs_checks.kernel.terms.quotients import (
+    BINDERS,
     INFINITY,
     ONE,
     Atom,
@@ -26,6 +33,7 @@ from lemmacheck.proofs_checks.kernel.terms.quotients import (
     Term,
     lift,
     number,
+    of,
     product,
     variable,
 )
@@ -199,7 +207,7 @@ class Context:
     def is_integer_atom(self, atom: Atom) -> bool:
         if atom.head == "var":
             return atom.name in self.integers
-        return atom.head in ("floor", "parity")
+        return atom.head in FUNCTIONS and FUNCTIONS[atom.head].integer
 
     def bounds(self, name: str) -> tuple[list[Bound], list[Bound]]:
         """The lower and the upper bounds on a variable, from the facts that are linear in it."""
@@ -256,12 +264,31 @@ class Context:
                 whole = meet(NOT_NEGATIVE, self.generator_range(atom))
                 found = whole.increasing(lambda x: root(x, order), NOT_NEGATIVE)
             else:
-                found = meet(atom_range(atom, self), self._box.get(atom, Interval()))
+                found = meet(self._atom_range(atom), self._box.get(atom, Interval()))
                 found = meet(found, found.integers()) if self.is_integer_atom(atom) else found
             self._ranges[atom, order] = found
         return self._ranges[atom, order]
 
     # The reasoning behind them
+
+    def _atom_range(self, atom: Atom) -> Interval:
+        if not atom.free and atom.head != "root" and (found := constant_range(of(atom))).bounded:
+            return found
+        if atom.head in BINDERS:
+            return self._binder_range(atom)
+        function = FUNCTIONS.get(atom.head)
+        return function.range(self, *atom.args) if function else Interval()
+
+    def _binder_range(self, atom: Atom) -> Interval:
+        body, low, high = atom.args
+        if (atom.head == "integral" and not self.ordered(low, high)) or atom.name in self.variables:
+            return Interval()
+        signs = self.inside(atom.head, atom.name, low, high).sign(body)
+        if atom.head != "prod":
+            return Interval.with_signs(signs | {0})
+        if -1 in signs:
+            return Interval()
+        return NOT_NEGATIVE if low.infinite or high.infinite or 0 in signs else POSITIVE
 
     def _unsettled(self, term: Term) -> tuple[int, list[tuple[Term, int]]]:
         """The sign of the factors that have just one, not 0, and the other factors."""

@@ -1,1 +1,1 @@
-"""Terms, their JSON form and their values in ball arithmetic."""
+"""Terms, their JSON form, and intervals."""

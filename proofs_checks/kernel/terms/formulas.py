@@ -2,6 +2,7 @@
 
 A string is a rational or a variable. A list is a head and its arguments: `["+", "x", "1/2"]`,
 `["pi"]`, `["sum", body, "k", low, high]`. `+` and `*` take any number of arguments.
+`["opaque", "f", "x"]` is the value at x of a function f of which nothing is known.
 """
 
 import re
@@ -69,6 +70,8 @@ def to_tree(formula: Formula) -> Expr:
         return Binder(head, to_tree(args[0]), args[1], to_tree(args[2]), to_tree(args[3]))
     if head == "rgamma":
         return Apply("/", (Number(Fraction(1)), Apply("gamma", (to_tree(args[0]),))))
+    if head == "psi" and args[0] == "0":
+        return Apply("digamma", (to_tree(args[1]),))
     if head in ("+", "*"):
         return reduce(lambda left, right: Apply(head, (left, right)), map(to_tree, args))
     return Apply(head, tuple(map(to_tree, args))) if args else Constant(head)
@@ -89,6 +92,8 @@ def from_atom(atom: Atom) -> Formula:
             return atom.name
         case "root":
             return args[0]
+        case "opaque":
+            return [atom.head, atom.name, *args]
         case "pow":
             return ["^", *args]
         case "parity":

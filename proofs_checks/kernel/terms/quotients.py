@@ -25,25 +25,25 @@ MAX_FACTORED = 5000  # monomials
 MAX_FACTOR_WORK = 50_000_000  # those times the degree squared, with several generators
 MAX_KEY = 200_000  # characters in the text of one atom
 BINDERS = ("sum", "prod", "integral")
+OPAQUE = "opaque"
 TOO_BIG = "a term is too large"
 
 
 class Atom:
-    """`name` is a variable's, or the index of a binder, whose args are body, low and high.
+    """`name` is a variable's, an opaque function's, or the index of a binder.
 
-    Besides the claim language's functions there are `root(f)`, which is f itself and stands only
-    under a fractional power; `pow(a, b)` with b >= 0; `parity(n)` = (-1)^n; `rgamma` = 1/gamma; and
-    `psi(m, x)`, the derivative of order m + 1 of log gamma. `gamma` and `psi` have x > 0.
+    A binder's args are its body, low and high. Any other head but `pi` and `oo` has a record in
+    `functions.table`.
     """
 
     def __init__(self, head: str, *args: Term, name: str = "") -> None:
         self.head, self.args, self.name = head, args, name
-        self.key = name if head == "var" else f"~{head} {name}({','.join(a.key for a in args)})"
+        self.key = name if head == "var" else f"~{head} {name}({','.join(a.text for a in args)})"
         require(len(self.key) <= MAX_KEY, TOO_BIG)
         self.has_binder: bool = head in BINDERS or any(arg.has_binder for arg in args)
         self.free: frozenset[str] = frozenset([name] if head == "var" else [])
         for position, arg in enumerate(args):
-            self.free |= arg.free - {name} if position == 0 else arg.free
+            self.free |= arg.free - {name} if position == 0 and head in BINDERS else arg.free
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Atom) and self.key == other.key
@@ -74,7 +74,13 @@ class Term:
 
     @cached_property
     def key(self) -> str:
+        """Tells terms apart, quickly. Nothing that is stored may depend on it."""
         return f"{self.num}/{self.den}{list(self.gens)}"
+
+    @property
+    def text(self) -> str:
+        """Orders terms and atoms, and so is a part of the certificate format."""
+        return _text(self)
 
     @cached_property
     def free(self) -> frozenset[str]:
@@ -232,6 +238,12 @@ def variable(name: str) -> Term:
     return of(Atom("var", name=name))
 
 
+def opaque(name: str, *args: Term) -> Term:
+    """The value of some real function, defined everywhere, of which nothing else is known."""
+    require(name.isidentifier(), "an opaque function has no name")
+    return of(Atom(OPAQUE, *args, name=name))
+
+
 def product(factors: Iterable[Term]) -> Term:
     return math.prod(factors, start=ONE)
 
@@ -341,6 +353,19 @@ def _pair(
 
 
 @lru_cache(maxsize=20_000)
+def _text(term: Term) -> str:
+    top, bottom = (" + ".join(map(_monomial_text, part)) or "0" for part in term.tables)
+    return f"{top}/{bottom}".replace("+ -", "- ") + str(list(term.gens))
+
+
+def _monomial_text(monomial: tuple[fmpq, list[tuple[int, int]]]) -> str:
+    c, powers = monomial
+    size = f"{abs(c.p)}" + f"/{c.q}" * (c.q > 1)
+    factors = [f"x{place}" + f"^{power}" * (power > 1) for place, power in powers]
+    return "-" * (c < 0) + "*".join(factors if size == "1" and factors else [size, *factors])
+
+
+@lru_cache(maxsize=20_000)
 def _linear(term: Term, atom: Atom) -> tuple[Term, Term] | None:
     parts = term.coefficients(atom)
     hidden = any(atom in part.inner_atoms for part in parts.values())
@@ -359,7 +384,7 @@ def _factors(term: Term) -> tuple[fmpq, tuple[tuple[Term, int], ...]]:
     (top, above), (bottom, below) = term.num.factor(), term.den.factor()
     found = [(make(term.gens, factor), int(power)) for factor, power in above]
     found += [(make(term.gens, factor), -int(power)) for factor, power in below]
-    return top / bottom, tuple(sorted(found, key=lambda pair: pair[0].key))
+    return top / bottom, tuple(sorted(found, key=lambda pair: pair[0].text))
 
 
 ZERO, ONE = number(0), number(1)

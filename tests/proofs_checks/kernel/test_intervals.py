@@ -8,7 +8,7 @@ from random import Random
 import pytest
 from flint import arb, fmpq
 
-from lemmacheck.proofs_checks.kernel.signs.intervals import BOTTOM, POSITIVE, TOP, End, Interval
+from lemmacheck.proofs_checks.kernel.terms.intervals import BOTTOM, POSITIVE, TOP, End, Interval
 
 ENDS = [-2, -1, 0, 1, 2]
 POINTS = [fmpq(k, 2) for k in range(-4, 5)] + [fmpq(-100), fmpq(100), fmpq(1, 100), fmpq(-1, 100)]

@@ -1,29 +1,18 @@
 """Terms in ball arithmetic. A ball that is not finite says nothing."""
 
-from collections.abc import Callable
 from functools import lru_cache
 
 from flint import arb, ctx
 
 from lemmacheck.numerics.balls.evaluate import enclose
 from lemmacheck.numerics.balls.values import Budget, NoValue
-from lemmacheck.proofs_checks.kernel.signs.intervals import Interval
+from lemmacheck.proofs_checks.kernel.functions.table import FUNCTIONS
 from lemmacheck.proofs_checks.kernel.terms.formulas import from_atom, to_tree
+from lemmacheck.proofs_checks.kernel.terms.intervals import Interval
 from lemmacheck.proofs_checks.kernel.terms.quotients import BINDERS, Atom, Table, Term
 
 ROUGH = 40  # bits to which a sum or an integral is enclosed unless a step asks for more
 WORK = 5000  # operations for each bit of such an enclosure
-
-
-def polygamma(order: arb, x: arb) -> arb:
-    m = int(order.unique_fmpz())
-    return x.digamma() if m == 0 else (-1) ** (m + 1) * arb.fac_ui(m) * arb(m + 1).zeta(x)
-
-
-FUNCTIONS: dict[str, Callable[..., arb]] = {
-    name: getattr(arb, name)
-    for name in ("exp", "log", "sin", "cos", "atan", "erf", "floor", "gamma", "rgamma", "pi")
-} | {"psi": polygamma, "abs": abs, "root": lambda x: x, "pow": pow, "parity": arb.cos_pi}
 
 
 class Balls:
@@ -43,10 +32,12 @@ class Balls:
             value = arb.nan()
             if atom.head in BINDERS:
                 value = self.binder(atom)
+            elif atom.head == "pi":
+                value = arb.pi()
             elif atom.head in FUNCTIONS:
                 args = [self.term(arg) for arg in atom.args]
                 if all(arg.is_finite() for arg in args):
-                    value = FUNCTIONS[atom.head](*args)
+                    value = FUNCTIONS[atom.head].ball(*args)
             self.values[atom.key] = value if value.is_finite() else arb.nan()
         return self.values[atom.key]
 
@@ -59,7 +50,7 @@ def closed_binder(atom: Atom, precision: int) -> arb:
     """A sum or an integral with no variable. A finite ball also shows that it is defined."""
     try:
         return enclose(to_tree(from_atom(atom)), precision, budget=Budget(WORK * precision))
-    except (NoValue, KeyError):  # psi is no function of the language, so it has no enclosure there
+    except (NoValue, KeyError):  # psi and opaque functions have no enclosure in the language
         return arb.nan()
 
 

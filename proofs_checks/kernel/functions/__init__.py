@@ -1,0 +1,1 @@
+"""What the kernel knows of each function: its normal form, range, continuity and derivative."""
