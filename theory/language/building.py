@@ -14,6 +14,7 @@ from lemmacheck.theory.language.tree import (
     Expr,
     Number,
     Relation,
+    Variable,
     children,
     infinity_sign,
 )
@@ -71,8 +72,15 @@ def chain(sides: Sequence[Expr], operators: Sequence[str]) -> list[Relation]:
 
 
 def without_finiteness(links: list[Relation]) -> list[Relation]:
-    """Drop `x < oo` from a chain that has more to say."""
-    return [link for link in links if not only_says_finite(link)] or links
+    """Drop `x < oo` from a chain that says more of x. Any other is kept, to be refused later."""
+    sides = {side for x in links if not only_says_finite(x) for side in (x.left, x.right)}
+    return [x for x in links if not (only_says_finite(x) and _is_kept(x, sides))]
+
+
+def _is_kept(link: Relation, sides: set[Expr]) -> bool:
+    """Whether dropping a link to `oo` loses no side that might be undefined."""
+    side = link.right if infinity_sign(link.left) else link.left
+    return side in sides or (bool(sides) and isinstance(side, Number | Variable))
 
 
 def only_says_finite(link: Relation) -> bool:

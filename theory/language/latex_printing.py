@@ -51,8 +51,9 @@ _SORTED = {
 }
 _CONSTANTS = {"e": "e", "pi": r"\pi", "oo": r"\infty"}
 _FUNCTIONS = {
-    "atan": r"\arctan",
-    "erf": r"\operatorname{erf}",
+    **{head: rf"\arc{head[1:]}" for head in ("asin", "acos", "atan")},
+    **{head: rf"\operatorname{{{head}}}" for head in ("erf", "digamma", "Phi")},
+    "lambertw": r"\operatorname{LambertW}",
     "gamma": r"\Gamma",
     "beta": r"\mathrm{B}",
 }

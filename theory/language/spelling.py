@@ -8,12 +8,15 @@ from lemmacheck.theory.language.tree import BINDERS, FUNCTIONS, OVERS, PREDICATE
 
 CONSTANTS = {"e": "e", "pi": "pi", "oo": "oo", "inf": "oo", "infinity": "oo"}
 _SYNONYMS = {"ln": "log", "arctan": "atan", "ceiling": "ceil", "binom": "binomial"}
-_OFTEN_VARIABLES = ("gamma", "beta")
+_SYNONYMS |= {"arcsin": "asin", "arccos": "acos"}
+_OFTEN_VARIABLES = ("gamma", "beta", "asin", "acos", "digamma", "lambertw", "Phi")
 # These three are case-sensitive: `p(x)` is no probability.
 LONG_FORMS = {"E": "Expect", "P": "Prob", "O": "BigO"}
 SCALAR_HEADS = frozenset([*FUNCTIONS, *BINDERS])
 SORTED_HEADS = frozenset([*SORTED, *OVERS, *PREDICATES]) - {"index", "call", "slice", "..", "in"}
-_HEADS = {LONG_FORMS.get(head, head).lower(): head for head in SCALAR_HEADS | SORTED_HEADS}
+# So is `Phi`, since `phi` is the density. Any other spelling may be in any case.
+_CASED = {**LONG_FORMS, "Phi": "NormCDF"}
+_HEADS = {_CASED.get(head, head).lower(): head for head in SCALAR_HEADS | SORTED_HEADS}
 SORT_PREFIXES: dict[type, str] = {
     Random: "random",
     Sequence: "sequence of",
@@ -58,14 +61,14 @@ class Names:
         """A spelling of a built-in function that no variable hides: `Gamma`, `Expect`."""
         if not self.hides(head, arguments):
             return head
-        word = LONG_FORMS.get(head, head)
+        word = _CASED.get(head, head)
         forms = (word[0].upper() + word[1:], word.upper(), word.lower(), word.title().swapcase())
         return next((form for form in forms if form not in self.variables), word)
 
 
 def head_named(name: str) -> str | None:
     """The head of the built-in function with this name, in any case."""
-    if name in LONG_FORMS:
+    if name in _CASED:
         return name
     return _HEADS.get(_SYNONYMS.get(name.lower(), name.lower()))
 

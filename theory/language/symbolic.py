@@ -51,6 +51,8 @@ _FUNCTIONS = {
     **{name: getattr(sympy, name) for name in ("exp", "log", "floor", "erf", "gamma", "beta")},
     **{name: getattr(sympy, name) for name in ("sin", "cos", "tan", "atan", "sinh", "cosh")},
     **{name: getattr(sympy, name) for name in ("tanh", "factorial", "binomial")},
+    **{name: getattr(sympy, name) for name in ("asin", "acos", "digamma")},
+    "lambertw": sympy.LambertW,
 }
 _OPERATORS: dict[str, Callable[..., Any]] = {
     "+": lambda a, b: a + b,
@@ -60,6 +62,7 @@ _OPERATORS: dict[str, Callable[..., Any]] = {
     "^": lambda a, b: a**b,
     "neg": lambda a: -a,
     "sqrt": sympy.sqrt,
+    "Phi": lambda x: (1 + sympy.erf(x / sympy.sqrt(2))) / 2,
 }
 _NAMES = {value: name for name, value in (_CONSTANTS | _BINDERS | _FUNCTIONS).items()}
 

@@ -6,6 +6,8 @@ What the nodes mean, for every evaluator and prover:
   positive power is 0, and 0 to a negative power is undefined.
 - `gamma` is undefined at 0, -1, ...; `factorial(x)` is `gamma(x + 1)`. `beta(a, b)` is
   `gamma(a)*gamma(b)/gamma(a + b)`, and 0 where only the last has a pole.
+- `digamma` is undefined where `gamma` is. `asin` and `acos` need -1 <= x <= 1. `lambertw(x)` is the
+  w >= -1 with w*exp(w) = x, for x >= -1/e. `Phi` is the standard normal distribution function.
 - `binomial(n, k)` for an integer k is `n(n-1)...(n-k+1)/k!`, and 0 when k < 0. For any other k it
   is `gamma(n+1)/(gamma(k+1)*gamma(n-k+1))`, and 0 where only the denominator has a pole.
 - The limits of a sum or product are integers or infinite. With high < low it is empty, and its
@@ -30,7 +32,7 @@ OPERATORS = {"+": 2, "-": 2, "*": 2, "/": 2, "^": 2, "neg": 1}
 FUNCTIONS: dict[str, int | None] = {
     **dict.fromkeys(["exp", "log", "sqrt", "abs", "floor", "ceil", "erf"], 1),
     **dict.fromkeys(["sin", "cos", "tan", "atan", "sinh", "cosh", "tanh"], 1),
-    **dict.fromkeys(["gamma", "factorial"], 1),
+    **dict.fromkeys(["asin", "acos", "gamma", "digamma", "factorial", "lambertw", "Phi"], 1),
     **dict.fromkeys(["beta", "binomial"], 2),
     **dict.fromkeys(["min", "max"]),
 }

@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+from lemmacheck.theory.errors import InputError
+
 # The letters for which LaTeX has a command of the same name.
 _GREEK_LETTERS = "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΥΦΨΩ"
 _LOOKALIKES = {
@@ -28,7 +30,24 @@ def tidy(text: str) -> str:
     >>> tidy("𝑥 − 2·𝜖")
     'x - 2*ε'
     """
-    return text if text.isascii() else "".join(map(_usual_form, text.translate(_TABLE)))
+    if text.isascii():
+        return text
+    seen: dict[str, str] = {}
+    for letter in dict.fromkeys(filter(str.isalpha, text)):
+        if _upright(letter) == "ϖ":
+            raise InputError(f"{letter} is not pi; write varpi for the variable")
+        first = seen.setdefault(_usual_form(letter), letter)
+        if _upright(first) != _upright(letter):
+            raise InputError(f"{first} and {letter} would be one name; write one of them otherwise")
+    return "".join(map(_usual_form, text.translate(_TABLE)))
+
+
+def _upright(letter: str) -> str:
+    """Italics, and the signs for micro and ohm, make no other letter. Bold or a variant does."""
+    name = unicodedata.name(letter, "")
+    if name.startswith(("MATHEMATICAL ITALIC", "PLANCK CONSTANT", "MICRO", "OHM")):
+        return chr(int(unicodedata.decomposition(letter).split()[-1], 16))
+    return letter
 
 
 def _usual_form(character: str) -> str:

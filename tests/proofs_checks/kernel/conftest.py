@@ -34,6 +34,12 @@ def _gamma(x):
     return mp.gamma(x)
 
 
+def _lambert(x):
+    gap = _rounded(x * mp.e + 1)
+    _only_if(gap >= 0)
+    return mp.lambertw(x).real if gap else -mp.one
+
+
 def _binomial(n, k):
     if mp.isint(k) and k < 100:
         return mp.fprod((n - j) / (j + 1) for j in range(int(k))) if k >= 0 else mp.zero
@@ -72,6 +78,11 @@ OPERATIONS = {
     "^": _moderate(_power),
     "sqrt": lambda x: _power(x, mp.mpf(0.5)),
     "log": _log,
+    "asin": lambda x: _only_if(abs(x) <= 1) or mp.asin(x),
+    "acos": lambda x: _only_if(abs(x) <= 1) or mp.acos(x),
+    "digamma": lambda x: _only_if(x > 0 or not mp.isint(x)) or mp.digamma(x),
+    "lambertw": _lambert,
+    "Phi": lambda x: 1 - _moderate(mp.ncdf)(-x) if x > 0 else _moderate(mp.ncdf)(x),
     "tan": lambda x: mp.sin(x) / _rounded(mp.cos(x)),
     "abs": abs,
     "min": min,
@@ -84,6 +95,7 @@ OPERATIONS = {
     "e": lambda: +mp.e,
 }
 UNARY = "neg exp log sqrt abs floor ceil sin cos tan atan erf sinh cosh tanh gamma factorial"
+UNARY += " asin acos digamma lambertw Phi"
 BINARY = "+ + + - - - * * * * / / ^ ^ min max beta binomial"
 NUMBERS = ["0", "1", "1", "2", "2", "3", "-1", "-2", "1/2", "-1/2", "1/3", "3/2", "12", ["pi"]]
 

@@ -92,15 +92,24 @@ def test_the_audits_certificates_survive_a_stronger_sign_test(monkeypatch):
     certificates = list(stored("audit.json"))
     strengthen(monkeypatch)
     assert len(certificates) > 50
+    assert any(len(claim_goals(claim)) < len(c["proofs"]) for _, claim, c in certificates)
     assert [id for id, *proof in certificates if not replays(*proof)] == []
 
 
-def test_it_is_the_notes_that_carry_a_certificate_over(monkeypatch):
-    claim = read_claim("(z^2 - z + 1)*(x^2 - x*y + y^2) >= 0", {}, ["w^2 - w + 1 > 0", "x >= y"])
+@pytest.mark.parametrize(
+    ("text", "assume"),
+    [
+        ("(z^2 - z + 1)*(x^2 - x*y + y^2) >= 0", []),  # a factor is dropped
+        ("(x^2 - x + 1)*(exp(x) - 1 - x) >= 0", []),
+        ("x^4 + y^4 >= 1/8", ["x^2 - x + 1 > 0", "x + y >= 1"]),  # a fact is left out
+    ],
+)
+def test_it_is_the_notes_that_carry_these_over(text, assume, monkeypatch):
+    claim = read_claim(text, {}, assume)
     certificate = prove(claim, timeout=60).certificate
     strengthen(monkeypatch)
-    claim = read_claim("(z^2 - z + 1)*(x^2 - x*y + y^2) >= 0", {}, ["w^2 - w + 1 > 0", "x >= y"])
     assert replays(claim, certificate)
+    assert not replays(claim, without_notes(certificate))
 
 
 def test_a_note_is_not_believed():
@@ -114,8 +123,7 @@ def test_a_note_is_not_believed():
     assert not replays(read_claim("exp(x) >= 1 + 2*x"), certificate)
 
 
-@pytest.mark.parametrize("name", ["audit.json"])
-def test_certificates_survive_another_way_of_printing_polynomials(name):
+def test_certificates_survive_another_way_of_printing_polynomials():
     script = """
 import functools, sys, lemmacheck
 from lemmacheck.proofs_checks.kernel import Term
@@ -126,6 +134,6 @@ for term in vars(sys.modules[Term.__module__]).values():
         vars(term).pop("key", None)
 print([replay.id for replay in lemmacheck.verify(sys.argv[1]) if replay.replayed is False])
 """
-    line = [sys.executable, "-c", script, RELEASED / name]
+    line = [sys.executable, "-c", script, RELEASED / "audit.json"]
     done = subprocess.run(line, capture_output=True, text=True)
     assert done.stdout == "[]\n", done.stderr
