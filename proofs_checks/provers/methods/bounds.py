@@ -19,6 +19,7 @@ from lemmacheck.proofs_checks.kernel import (
     Normaliser,
     Term,
     from_tree,
+    of,
     stirling_remainder,
     table_difference,
     variable,
@@ -130,7 +131,7 @@ def by_stirling(task: Task) -> Iterator[Move]:
             continue
         whole = task.goal.term.free & task.goal.context.integers
         cost = int(is_stepping(task) or not (order or whole))  # a proof without trust comes first
-        for shift, terms in itertools.product((0, 1), range(5)):
+        for shift, terms in itertools.product((0, 1, -1) if order else (0, 1), range(5)):
             with candidate():
                 known = task.scratch().at("x", at + shift, stirling_remainder(terms, order))
                 if share := eliminate(task, known, atom):
@@ -211,6 +212,9 @@ def _instances(task: Task, atom: Atom) -> Iterator[tuple[Lemma, dict[str, Term]]
         for other in others:
             for u, v in itertools.permutations((atom.args[0], other.args[0])):
                 yield (f"{atom.head}(v) - {atom.head}(u)", conditions), {"u": u, "v": v}
+    if atom.head == "lambertw":  # its exp and its log are rewritten, which turns these into bounds
+        for lemma in (("exp(u) - 1", _FROM_0), ("log(u)", _FROM_1), *LEMMAS["log"][:2]):
+            yield lemma, {"u": of(atom)}
     if atom.head in LEMMAS:
         places = list(dict.fromkeys(_arguments(task, atom)))
         for lemma, u in itertools.product(LEMMAS[atom.head], places):

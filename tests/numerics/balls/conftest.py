@@ -13,6 +13,7 @@ UNARY = ["neg", *(name for name, count in FUNCTIONS.items() if count == 1)]
 BINARY = ["+", "-", "*", "/"] * 4 + ["^", "^", "^", "min", "max", "beta", "binomial"]
 MPMATH = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv}
 MPMATH |= {"^": operator.pow, "neg": operator.neg, "abs": abs, "min": min, "max": max}
+MPMATH |= {"Phi": mp.ncdf}
 
 
 class Reference:

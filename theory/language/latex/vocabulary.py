@@ -16,6 +16,8 @@ FUNCTION_WORDS = {name: name for name in _PLAIN_FUNCTIONS.split()} | {
     "arctan": "atan",
     "atan": "atan",
     "erfc": "erfc",
+    **{word: word.replace("arc", "a") for word in ("arcsin", "arccos", "asin", "acos")},
+    "LambertW": "lambertw",
     "cot": "cot",
     "coth": "coth",
     "sec": "sec",
@@ -24,7 +26,7 @@ FUNCTION_WORDS = {name: name for name in _PLAIN_FUNCTIONS.split()} | {
 }
 # These are functions only when upright.
 UPRIGHT_FUNCTIONS = {"Gamma": "gamma", "B": "beta", "Beta": "beta", "Erf": "erf"} | {
-    name: name for name in ("abs", "floor", "ceil", "sqrt")
+    name: name for name in ("abs", "floor", "ceil", "sqrt", "digamma", "lambertw", "Phi")
 }
 VARIANTS = {f"var{name}": name for name in ("epsilon", "phi", "theta", "rho")}
 
