@@ -1,0 +1,336 @@
+"""A model that is filled in as it is read. Each value is drawn, or worked out from a definition."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from flint import fmpq
+
+from lemmacheck.numerics.balls.values import Budget, Undecided
+from lemmacheck.proofs_checks.counterexamples.models.draws import (
+    NON_NEGATIVE,
+    POSITIVE,
+    REALS,
+    Draws,
+    Key,
+    Range,
+    as_range,
+    integers,
+    rational,
+)
+from lemmacheck.proofs_checks.counterexamples.models.floats import Floats
+from lemmacheck.proofs_checks.counterexamples.models.functions import Piecewise, piecewise
+from lemmacheck.proofs_checks.counterexamples.models.plan import Plan
+from lemmacheck.proofs_checks.counterexamples.models.space import Labels, Space, normalised
+from lemmacheck.proofs_checks.kernel import (
+    MAX_DIMENSION,
+    Arithmetic,
+    Atoms,
+    Bound,
+    Column,
+    Graph,
+    Members,
+    Model,
+    Rows,
+    Spread,
+    Table,
+    WeightedNorm,
+    in_domain,
+    is_of_kind,
+    key_of,
+    linear,
+    outcomes,
+)
+from lemmacheck.theory.language import sorts
+from lemmacheck.theory.language.sorts import Sort
+from lemmacheck.theory.language.tree import Apply, Domain, Expr, Variable
+
+LONGEST_NUMBER = 4000  # bits of a value that a definition gives
+LEAVES = (Domain, sorts.Vector, sorts.Matrix, sorts.Opaque)
+_REAL = Domain()
+
+
+@dataclass(eq=False)
+class Place:
+    """A variable or an entry that was drawn, and may be moved. If it is random, `labels` gives the
+    blocks of outcomes on which it is constant, and `sort` is that of its values."""
+
+    key: Key
+    sort: Sort
+    born: int
+    labels: Labels | None = None
+    value: Any = None
+
+
+Reads = frozenset[Place]
+
+
+class World(Model):
+    def __init__(self, plan: Plan, draws: Draws, numbers: Arithmetic, budget: Budget) -> None:
+        super().__init__(plan.sorts, numbers, budget)
+        self.plan, self.draws, self.is_exact = plan, draws, not isinstance(numbers, Floats)
+        self.space = Space(plan, draws, self.number, numbers)
+        self.weights = self.space.weights
+        self.places: dict[Key, Place] = {}
+        self.reads: set[Place] = set()
+        self.definitions: dict[Key, tuple[Expr, Bound]] = {}
+        self.added: dict[Key, list[tuple[Expr, Bound]]] = {}  # terms that are assumed in a set
+        self._known: dict[Key, tuple[Any, Reads]] = {}
+        self._derived: dict[Key, Reads] = {}
+        self._open: set[Key] = set()
+        self._arguments: dict[Key, dict[Any, str]] = {}
+
+    def number(self, key: Key, among: Range) -> Any:
+        return self.scalar(self.draws.number(key, among))
+
+    def scalar(self, x: float) -> Any:
+        return rational(x) if self.is_exact else x
+
+    def variable(self, name: str) -> Any:
+        return self.at((name,), self.sorts[name])
+
+    def unnamed_dimension(self) -> int:
+        return self.draws.size(("@d",), integers(1, MAX_DIMENSION), self.draws.style.dimension - 1)
+
+    def at(self, key: Key, sort: Sort) -> Any:
+        known = self._known.get(key)
+        if known is None:
+            return self._first_read(key, sort)
+        self.reads |= known[1]
+        return known[0]
+
+    def move(self, place: Place, value: Any) -> None:
+        place.value = value
+        self._known[place.key] = (value, frozenset([place]))
+        self.forget([key for key, reads in self._derived.items() if place in reads])
+
+    def forget(self, keys: Iterable[Key] | None = None) -> None:
+        """Drop values that were worked out; by default, all of them."""
+        for key in list(self._derived) if keys is None else keys:
+            del self._derived[key], self._known[key]
+
+    def define(self, key: Key, term: Expr, bound: Bound) -> None:
+        self.definitions[key] = (term, bound)
+        self.forget()
+        self._known.pop(key, None)
+
+    def relabel(self, place: Place, labels: Labels) -> None:
+        place.labels = labels
+        self.move(place, self._drawn(place))
+
+    def locate(self, node: Expr, bound: Bound) -> tuple[Key, Sort] | None:
+        """Where a variable, an entry of a sequence or a value of a map is kept, and its sort."""
+        if isinstance(node, Variable):
+            return None if node.name in bound else ((node.name,), self.sorts[node.name])
+        if not (isinstance(node, Apply) and node.head in ("index", "call")):
+            return None
+        key, sort = self.locate(node.args[0], bound) or ((), None)
+        if not isinstance(sort, sorts.Sequence | sorts.Map):
+            return None
+        args = tuple(self.value(arg, bound) for arg in node.args[1:])
+        if Spread in map(type, args):
+            return None
+        if isinstance(sort, sorts.Sequence):
+            return (*key, self.whole(args[0])), sort.of
+        return self._cell(key, args), sort.to
+
+    def is_of_sort(self, value: Any, sort: Sort) -> bool:
+        """As far as moving or defining a value can spoil that."""
+        sort = sort.of if isinstance(sort, sorts.Random) else sort
+        if isinstance(sort, Domain):
+            return all(in_domain(x, sort, self.numbers) for x in outcomes(value))
+        if isinstance(sort, sorts.Matrix):
+            return all(is_of_kind(a, sort.kind, self.numbers) for a in outcomes(value))
+        return True
+
+    def _first_read(self, key: Key, sort: Sort) -> Any:
+        if key in self._open:  # a definition that goes in a circle is no definition
+            self.definitions.pop(key, None)
+        if key in self.definitions:
+            value = self._derive(key, lambda: self._defined(key, sort))
+            if key in self.definitions:
+                return value
+            self.forget()
+        if isinstance(sort, (*LEAVES, sorts.Random)):
+            place = self.places.get(key) or self._place(key, sort)
+            self._known[key] = (place.value, frozenset([place]))
+            self.reads.add(place)
+            return place.value
+        if isinstance(sort, sorts.Set | sorts.Law):
+            adding = key not in self._open
+            return self._derive(key, lambda: self._collection(key, sort, adding))
+        self._known[key] = (self._object(key, sort), frozenset())
+        return self._known[key][0]
+
+    def _derive(self, key: Key, work: Callable[[], Any]) -> Any:
+        outer, self.reads = self.reads, set()
+        self._open.add(key)
+        try:
+            value = work()
+            self._derived[key] = frozenset(self.reads)
+            self._known[key] = (value, self._derived[key])
+            return value
+        finally:
+            self._open.discard(key)
+            outer |= self.reads
+            self.reads = outer
+
+    def _defined(self, key: Key, sort: Sort) -> Any:
+        value = self.value(*self.definitions[key])
+        for x in linear.entries(outcomes(value)[0]) if self.is_exact else ():
+            if isinstance(x, fmpq) and x.height_bits() > LONGEST_NUMBER:
+                raise Undecided
+        inner = sort.of if isinstance(sort, sorts.Random) else sort
+        if not isinstance(inner, Domain) and not isinstance(outcomes(value)[0], tuple):
+            value = linear.scale(value, self._leaf(key, inner))  # the literal 0
+        if isinstance(sort, sorts.Random):
+            return value if type(value) is Spread else Spread([value] * len(self.weights))
+        return outcomes(value)[0]
+
+    def _place(self, key: Key, sort: Sort) -> Place:
+        if isinstance(sort, sorts.Random):
+            place = Place(key, sort.of, len(self.places), self.space.labels(key))
+        else:
+            place = Place(key, sort, len(self.places))
+        place.value = self._drawn(place)
+        self.places[key] = place
+        return place
+
+    def _drawn(self, place: Place) -> Any:
+        if place.labels is None:
+            return self._leaf(place.key, place.sort)
+        blocks = range(max(place.labels) + 1)
+        if isinstance(place.sort, sorts.Opaque) and not self.draws.choice(("@tangled",), 2, 0.2):
+            values = [f"w{block + 1}" for block in blocks]
+        else:
+            values = [self._leaf((*place.key, "@", block), place.sort) for block in blocks]
+        return Spread([values[block] for block in place.labels])
+
+    def _leaf(self, key: Key, sort: Sort) -> Any:
+        if isinstance(sort, Domain):
+            among = as_range(sort)
+            if len(key) == 1 and key[0] in self.plan.dimensions:
+                among = integers(max(1, among.low), among.high)
+                return self.scalar(
+                    float(self.draws.size(key, among, self.draws.style.dimension - 1))
+                )
+            return self.number(key, among)
+        if isinstance(sort, sorts.Vector):
+            return self._vector(key, self._size(sort.dimension))
+        if isinstance(sort, sorts.Matrix):
+            return self._matrix(key, self._size(sort.rows), self._size(sort.columns), sort.kind)
+        return "abcdefgh"[self.draws.choice(key, 8 if self.draws.style.fullest else 3)]
+
+    def _size(self, dimension: sorts.Dimension) -> int:
+        outer, self.reads = self.reads, set()  # no repair may move a dimension
+        try:
+            return self.dimension(dimension)
+        finally:
+            self.reads = outer
+
+    def _column(self, key: Key, size: int) -> Column:
+        return Column([self.number((*key, "#", i), REALS) for i in range(size)])
+
+    def _vector(self, key: Key, size: int) -> Column:
+        """Where an assumed norm may have to be met exactly, a vector of rational length."""
+        x = self._column(key, size)
+        chance = 0.8 if "norm" in self.plan.equation_heads else 0.3
+        if size == 1 or not x[0] or not self.plan.has_norms:
+            return x
+        if not self.draws.choice(("@round",), 2, chance):
+            return x
+        first = x[0] * x[0] + x[0] * x[0] - linear.dot(x, x)
+        return Column([self.numbers.apply("/", first, x[0]), *(entry + entry for entry in x[1:])])
+
+    def _matrix(self, key: Key, rows: int, columns: int, kind: str) -> Rows:
+        numbers, sides = self.numbers, range(rows)
+        if kind in ("psd", "pd"):  # the sum of d_j*outer(l_j, l_j), for a unit triangular l
+            total = linear.scale(numbers.zero, linear.eye(rows, numbers))
+            for j in sides:
+                below = self._column((*key, j), rows - j - 1)
+                column = Column([*[numbers.zero] * j, numbers.one, *below])
+                weight = self.number((*key, j), POSITIVE if kind == "pd" else NON_NEGATIVE)
+                total = linear.add(total, linear.scale(weight, linear.outer(column, column)))
+            return Rows(total)
+        may_reflect = "*" in self.plan.equation_heads
+        if may_reflect and self.draws.choice((*key, "reflection"), 2, 0.25):
+            size = max(rows, columns)
+            a, u = linear.eye(size, numbers), self._column(key, size)
+            if any(u):
+                factor = numbers.apply("/", numbers.number(2), linear.dot(u, u))
+                a = linear.subtract(a, linear.scale(factor, linear.outer(u, u)))
+            return Rows([Column(row[:columns]) for row in a[:rows]])
+        if not kind:
+            return Rows([self._column((*key, i), columns) for i in sides])
+        lower = [self._column((*key, i), i + 1) for i in sides]
+        return Rows([Column([lower[max(i, j)][min(i, j)] for j in sides]) for i in sides])
+
+    def _cell(self, key: Key, args: Any) -> Key:
+        """Arguments are numbered as they come, so a draw outlasts a small change in them."""
+        seen = self._arguments.setdefault(key, {})
+        return (*key, seen.setdefault(key_of(args, self.numbers), f"({len(seen)})"))
+
+    def _collection(self, key: Key, sort: sorts.Set | sorts.Law, adding: bool) -> Any:
+        added = self.added.get(key, ()) if adding else ()
+        points = [x for term, bound in added for x in outcomes(self.value(term, bound))]
+        style = self.draws.style
+        most = 1 if not isinstance(sort.of, LEAVES) else 8
+        least = int(isinstance(sort, sorts.Law) or style.fullest)
+        count = self.draws.size(
+            (*key, "count"), integers(least, most), min(2, style.rounds) + 1 - least
+        )
+        points += [self.at((*key, f"member {j}"), sort.of) for j in range(count)]
+        if Spread in map(type, points):
+            raise Undecided
+        members = Members({key_of(x, self.numbers): x for x in points}.values())
+        if isinstance(sort, sorts.Set):
+            return members
+        sizes = [self.number((*key, "weight", j), POSITIVE) for j in range(len(members))]
+        return Atoms(tuple(members), normalised(sizes, self.numbers))
+
+    def _object(self, key: Key, sort: Sort) -> Any:
+        if isinstance(sort, sorts.Sequence):
+            return Table(lambda i: self.at((*key, i), sort.of))
+        if isinstance(sort, sorts.Map):
+            return Table(lambda args: self.at(self._cell(key, args), sort.to))
+        if isinstance(sort, sorts.Function):
+            classed = sort.convex or sort.strong is not None or sort.smooth is not None
+            return self._of_class(key, sort) if classed else self._tabulated(key, sort)
+        count = self.draws.choice((*key, "weighted"), 2) * 3
+        weights = tuple(self.number((*key, i), POSITIVE) for i in range(count))
+        return WeightedNorm(("2", "1", "oo")[self.draws.choice((*key, "p"), 3)], weights)
+
+    def _tabulated(self, key: Key, sort: sorts.Function) -> Graph:
+        slope = _REAL if sort.dimension is None else sorts.Vector(sort.dimension)
+        return Graph(
+            lambda x: self.at((*self._cell(key, x), "value"), _REAL),
+            lambda x: self.at((*self._cell(key, x), "grad"), slope),
+        )
+
+    def _of_class(self, key: Key, sort: sorts.Function) -> Graph:
+        """A repair can add any affine function, and so choose a minimiser and the least value."""
+        slope = _REAL if sort.dimension is None else sorts.Vector(sort.dimension)
+        shape, tilt, offset = ((*key, part) for part in ("shape", "tilt", "offset"))
+
+        def build() -> Piecewise:
+            high = None if sort.smooth is None else self.value(sort.smooth)
+            low = self.numbers.zero if sort.strong is None else self.value(sort.strong)
+            low = -high if high is not None and sort.strong is None and not sort.convex else low
+            size = 1 if sort.dimension is None else self._size(sort.dimension)
+            kinked = high is None and not sort.differentiable
+            return piecewise(key, size, (low, high), kinked, self.draws, self.number, self.numbers)
+
+        def curve() -> Any:
+            return self.at(shape, sort) if shape in self._known else self._derive(shape, build)
+
+        def value(x: Any) -> Any:
+            affine = linear.dot(self.at(tilt, slope), x) + self.at(offset, _REAL)
+            return curve().value(Column(linear.entries(x))) + affine
+
+        def gradient(x: Any) -> Any:
+            found = curve().gradient(Column(linear.entries(x)))
+            return linear.add(found[0] if sort.dimension is None else found, self.at(tilt, slope))
+
+        return Graph(value, gradient)

@@ -1,0 +1,1 @@
+"""Finite models of a statement: its value in one, and the recheck of a witness."""

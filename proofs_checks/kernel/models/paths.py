@@ -1,0 +1,93 @@
+"""A path against `f <~ g`: a formula in s for each variable, and the scalar claim that it makes.
+
+If f > s*abs(g) at an admissible point that is s far out, for every s >= 1, then no constant C will
+do: the point at any s >= C breaks it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from fractions import Fraction
+from typing import Any
+
+from lemmacheck.proofs_checks.kernel.errors import Rejected, require
+from lemmacheck.proofs_checks.kernel.witness import bounds
+from lemmacheck.theory.errors import InputError
+from lemmacheck.theory.language.plain import parse_expression
+from lemmacheck.theory.language.shapes import shape_of
+from lemmacheck.theory.language.sorts import Fixed, Tending
+from lemmacheck.theory.language.statement import Statement, asymptotic_sides, is_scalar
+from lemmacheck.theory.language.tree import (
+    Apply,
+    Claim,
+    Domain,
+    Expr,
+    Number,
+    Relation,
+    Variable,
+    free_variables,
+    substitute,
+)
+
+STEP = "s"
+STEPS = Domain(integer=True, low=Fraction(1), low_open=False)
+_S, _ZERO, _ONE = Variable(STEP), Number(Fraction(0)), Number(Fraction(1))
+
+
+def is_asymptotic(statement: Statement) -> bool:
+    return any(map(asymptotic_sides, statement.links))
+
+
+def read_path(statement: Statement, witness: Any) -> dict[str, Expr]:
+    require(
+        isinstance(witness, Mapping) and set(witness) == set(statement.sorts),
+        "a path gives one formula for each variable, and no other",
+    )
+    require(all(isinstance(text, str) for text in witness.values()), "a formula is a string")
+    try:
+        return {name: parse_expression(text, [STEP]) for name, text in witness.items()}
+    except InputError as error:
+        raise Rejected(f"the path cannot be read: {error}") from None
+
+
+def path_conditions(statement: Statement, path: Mapping[str, Expr]) -> list[Relation]:
+    """That the point at s is admissible, and s far out."""
+    conditions: list[Relation] = []
+    for name, sort in statement.sorts.items():
+        x, domain = path[name], sort.of if isinstance(sort, Fixed | Tending) else sort
+        if not isinstance(domain, Domain):
+            raise Rejected("a path is for scalar variables only")
+        allowed = set() if isinstance(sort, Fixed) else {STEP}
+        require(is_scalar(x), f"the formula for {name} is not about scalars")
+        require(free_variables(x) <= allowed, f"the formula for {name} has a variable too many")
+        if domain.integer:
+            require(_is_integer(x), f"the formula for {name} is not plainly an integer")
+        conditions += bounds(x, domain) or [Relation("==", x, x)]  # it is defined, at least
+        if isinstance(sort, Tending) and sort.limit is None:
+            conditions.append(Relation(">=", x, _S))
+        elif isinstance(sort, Tending) and sort.limit is not None:
+            gap = Apply("abs", (Apply("-", (x, Number(sort.limit))) if sort.limit else x,))
+            conditions += [Relation("<", _ZERO, gap), Relation("<=", gap, Apply("/", (_ONE, _S)))]
+    for assumption in statement.assumptions:
+        if not (isinstance(assumption, Relation) and is_scalar(assumption)):
+            raise Rejected("a path is for scalar assumptions only")
+        conditions.append(substitute(assumption, path))
+    return conditions
+
+
+def path_claim(statement: Statement, path: Mapping[str, Expr]) -> Claim:
+    """The claim in s whose proof makes the path a witness."""
+    sides = asymptotic_sides(statement.links[0]) if len(statement.links) == 1 else None
+    if sides is None or not all(map(is_scalar, sides)):
+        raise Rejected("a path is for one link with <~ or O, about scalars only")
+    conditions = path_conditions(statement, path)
+    f, g = (substitute(side, path) for side in sides)
+    growth = Relation(">", f, Apply("*", (_S, Apply("abs", (g,)))))
+    return Claim((*conditions, growth), {STEP: STEPS})
+
+
+def _is_integer(x: Expr) -> bool:
+    try:
+        return shape_of(x, {STEP: STEPS}).integer
+    except InputError:
+        return False
