@@ -2,6 +2,7 @@
 
 import contextlib
 import faulthandler
+import gc
 import os
 import pickle
 import queue
@@ -15,6 +16,7 @@ from lemmacheck.proofs_checks.jobs.job import READY, JobFailure, receive, send
 from lemmacheck.theory.errors import InputError
 
 ORPHAN_GRACE_SECONDS = 30
+YOUNG_OBJECTS = 20_000  # between collections; at the usual 700 they slow imports and proofs
 _PR_SET_PDEATHSIG = 1
 
 
@@ -85,6 +87,7 @@ def _answer(request: bytes, replies: IO[bytes], nowhere: IO[str]) -> None:
 
 def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    gc.set_threshold(YOUNG_OBJECTS)
     _die_with_parent()
     requests, replies = _take_pipes()
     inbox: queue.SimpleQueue[bytes] = queue.SimpleQueue()

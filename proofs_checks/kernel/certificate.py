@@ -1,6 +1,7 @@
 """Replays a certificate: a tree of steps, each naming a rule and proving the goals it leaves."""
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import Any
 
 from flint import fmpq
@@ -13,7 +14,7 @@ from lemmacheck.proofs_checks.kernel.rules.notes import as_noted
 from lemmacheck.proofs_checks.kernel.signs.context import FALSE, Context
 from lemmacheck.proofs_checks.kernel.terms.formulas import difference
 from lemmacheck.proofs_checks.kernel.terms.quotients import variable
-from lemmacheck.theory.language.tree import Claim, Relation
+from lemmacheck.theory.language.tree import Claim, Domain, Relation
 
 VERSION = 2
 MALFORMED = "the certificate is malformed"
@@ -58,15 +59,7 @@ CONVERGENCE_RULES: dict[str, Rule] = {
 
 def hypotheses(claim: Claim) -> Context:
     """The domains and assumptions as facts. One that cannot be written down is left out."""
-    context = Context(claim.domains, (n for n, domain in claim.domains.items() if domain.integer))
-    for name, domain in sorted(claim.domains.items()):
-        for side, end, strict in (
-            (1, domain.low, domain.low_open),
-            (-1, domain.high, domain.high_open),
-        ):
-            if end is not None:
-                gap = variable(name) - fmpq(end.numerator, end.denominator)
-                context = context.assume(gap * side, ">" if strict else ">=")
+    context = _within(tuple(sorted(claim.domains.items())))
     waiting: Sequence[Relation] = claim.assumptions
     for _ in range(2):  # a later assumption may be what defines an earlier one
         left_out = []
@@ -78,6 +71,21 @@ def hypotheses(claim: Claim) -> Context:
     return context
 
 
+@lru_cache(maxsize=64)  # a context never changes, so claims with the same hypotheses share one
+def _within(domains: tuple[tuple[str, Domain], ...]) -> Context:
+    context = Context(dict(domains), (name for name, domain in domains if domain.integer))
+    for name, domain in domains:
+        for side, end, strict in (
+            (1, domain.low, domain.low_open),
+            (-1, domain.high, domain.high_open),
+        ):
+            if end is not None:
+                gap = variable(name) - fmpq(end.numerator, end.denominator)
+                context = context.assume(gap * side, ">" if strict else ">=")
+    return context
+
+
+@lru_cache(maxsize=256)
 def _suppose(context: Context, assumption: Relation) -> Context | None:
     """An assumption that holds is defined, so it brings the conditions for that along.
 

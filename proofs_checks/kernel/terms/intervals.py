@@ -97,7 +97,8 @@ class Interval:
         return Interval(self.high.flip(), self.low.flip())
 
     def __mul__(self, other: Interval) -> Interval:
-        corners = [_times(a, b) for a in (self.low, self.high) for b in (other.low, other.high)]
+        ends = (self.low,) if self.low == self.high else (self.low, self.high)
+        corners = [_times(a, b) for a in ends for b in (other.low, other.high)]
         return Interval(min(corners), max(corners))
 
     def __abs__(self) -> Interval:
@@ -105,6 +106,8 @@ class Interval:
 
     def __pow__(self, exponent: int) -> Interval:
         """A positive integer power."""
+        if exponent == 1:
+            return self
         base = self if exponent % 2 else abs(self)
         ends = [End(e.infinite, e.value**exponent, e.nudge) for e in (base.low, base.high)]
         return Interval(*ends)

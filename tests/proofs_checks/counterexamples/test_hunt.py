@@ -8,6 +8,7 @@ from pathlib import Path
 from random import Random
 
 import pytest
+import sympy
 
 from lemmacheck.numerics.balls.values import Budget
 from lemmacheck.proofs_checks.counterexamples import libraries, z3_models
@@ -54,6 +55,15 @@ def test_a_false_claim_falls_to_a_witness_that_replays(name):
 )
 def test_witnesses_are_simple(text, domains, assume, witness):
     assert search(text, domains, assume).witness == witness
+
+
+def test_variables_that_hypotheses_define_take_their_formulas():
+    assume = ["eta == 1/sqrt(T*log(K))", "bound == log(eta*T)/eta + eta*G"]
+    witness = search("regret <= bound", {}, assume).witness
+    at = {name: float(sympy.S(text)) for name, text in witness.items()}
+    eta = 1 / math.sqrt(at["T"] * math.log(at["K"]))
+    bound = math.log(eta * at["T"]) / eta + eta * at["G"]
+    assert (at["eta"], at["bound"]) == pytest.approx((eta, bound)) and at["regret"] > bound
 
 
 def test_the_worst_violation_stands_beside_the_simplest():

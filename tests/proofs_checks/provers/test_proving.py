@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 import sympy
 
+from lemmacheck.proofs_checks.kernel import certificate
 from lemmacheck.proofs_checks.kernel.certificate import hypotheses, replay
 from lemmacheck.proofs_checks.kernel.errors import Rejected
 from lemmacheck.proofs_checks.kernel.normal_forms.normaliser import Normaliser
@@ -29,6 +30,7 @@ def test_a_textbook_claim_is_proved_and_the_proof_does_not_prove_its_negation(ca
     claim = read_claim(case["claim"], case["vars"], case.get("assume", ()))
     proof = prove(claim, timeout=PATIENT)
     assert proof is not None
+    certificate._within.cache_clear()  # as in another process, where no context is shared
     assert replay(claim, proof.certificate) == proof.trusts
     negated = tuple(replace(link, op=OPPOSITE[link.op]) for link in claim.links)
     with pytest.raises(Rejected):
@@ -54,6 +56,11 @@ def test_each_lemma_is_proved_by_the_other_methods(text, conditions):
         ("integral(1/(t - a)^2, t, 0, 1) == 1/(a*(a - 1))", {"a": "real (0, 1)"}),
         ("sum(r^k, k, 0, oo) == 1/(1 - r)", {"r": "real (1, oo)"}),
         ("n^2 <= 2^n", {"n": "int [1, oo)"}),
+        ("sum(1/(k*(2*k - 1)), k, 1, oo) == 2*log(2) + 1/10^40", {}),
+        ("0*sum(1/((k - 3)*(2*k - 1)), k, 1, oo) == 0", {}),
+        ("0*sum(k/((k + 1)*(2*k + 1)), k, 1, oo) == 0", {}),
+        ("binomial(2*n + 2, k) <= binomial(2*n + 2, n)", {"n": "int [0, oo)", "k": "int [0, oo)"}),
+        ("0*integral(sin(t)^(-n), t, 0, pi) == 0", {"n": "int [0, oo)"}),
     ],
 )
 def test_a_near_miss_is_not_proved(text, domains):
