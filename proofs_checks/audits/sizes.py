@@ -46,6 +46,8 @@ def at_sizes(item: Item, sizes: Sizes, seed: int) -> list[dict[str, Any]]:
 def _typed(item: Item, sizes: Sizes, case: Case, seed: int) -> tuple[Answer, Answer]:
     """A typed claim's bound is its last side. Variables that the case leaves out stay free."""
     claim = read(item)
+    if not isinstance(claim, Claim):
+        raise InputError("at_sizes is for a claim about scalars alone")
     for name in case.keys() - claim.domains.keys():
         raise InputError(f"at_sizes names {name}, which is not a variable of the claim")
     for name, value in case.items():

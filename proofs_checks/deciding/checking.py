@@ -13,9 +13,10 @@ from lemmacheck.proofs_checks.jobs import Job, JobFailure, run_jobs
 from lemmacheck.proofs_checks.results.report import Progress, Report, keeping_results
 from lemmacheck.proofs_checks.results.result import Result
 from lemmacheck.theory.errors import InputError
-from lemmacheck.theory.language.claims import read_claim, variable_name
+from lemmacheck.theory.language.claims import read_statement, variable_name
 from lemmacheck.theory.language.printing import claim_fields
-from lemmacheck.theory.language.tree import Claim, free_variables
+from lemmacheck.theory.language.statement import Statement, adjustable
+from lemmacheck.theory.language.tree import Claim
 
 DEFAULT_TIMEOUT = 10.0
 GRACE_SECONDS = 2.0  # the engine stops itself at the time limit; this much later it is killed
@@ -60,7 +61,7 @@ def check(
 
         latex = latex and isinstance(claim, str)
         (claim, *assumptions), vars = as_text([claim, *assumptions], vars or {})
-    entry = Entry(id="claim", claim=read_claim(claim, vars, assumptions, latex=latex))
+    entry = Entry(id="claim", claim=read_statement(claim, vars, assumptions, latex=latex))
     options = Options(timeout=timeout, seed=seed, best=_constant(best))
     return check_entries([entry], options, scheduler=scheduler).results[0]
 
@@ -145,8 +146,11 @@ def _results(
     scheduler: str | None,
     cache: bool,
 ) -> _Results:
-    if options.best and not any(e.claim and _has(e.claim, options.best) for e in entries):
-        raise InputError(f"the constant {options.best:.40} occurs in no claim")
+    if options.best and not any(e.claim and options.best in adjustable(e.claim) for e in entries):
+        raise InputError(
+            f"the constant {options.best:.40} occurs in no claim; it must be a scalar that is not "
+            "a dimension, in a claim without <~ or O"
+        )
     store = None
     if cache:
         from lemmacheck.proofs_checks.deciding.cache import Cache
@@ -170,24 +174,20 @@ def _results(
             yield index, entries[index].label(result)
 
 
-def _has(claim: Claim, name: str) -> bool:
-    return any(name in free_variables(part) for part in claim.links + claim.assumptions)
-
-
-def _job(claim: Claim, options: Options) -> Job:
+def _job(claim: Claim | Statement, options: Options) -> Job:
     """The search for a best constant has a time limit of its own."""
-    if options.best and _has(claim, options.best):
+    if options.best and options.best in adjustable(claim):
         return Job(_decide_with_best, (claim, options), 2 * options.timeout + GRACE_SECONDS)
     return Job(_decide, (claim, options), options.timeout + GRACE_SECONDS)
 
 
-def _decide(claim: Claim, options: Options) -> Result:
+def _decide(claim: Claim | Statement, options: Options) -> Result:
     from lemmacheck.proofs_checks.deciding.engine import decide
 
     return decide(claim, timeout=options.timeout, seed=options.seed)
 
 
-def _decide_with_best(claim: Claim, options: Options) -> Result:
+def _decide_with_best(claim: Claim | Statement, options: Options) -> Result:
     """The verdict on the claim at its sharpest constant, or as typed where it has none."""
     from lemmacheck.proofs_checks.deciding.repairs.best import best_constant
     from lemmacheck.proofs_checks.deciding.repairs.recheck import at_best
@@ -198,6 +198,6 @@ def _decide_with_best(claim: Claim, options: Options) -> Result:
     return replace(result, best=best, seconds=round(time.monotonic() - start, 3))
 
 
-def _unfinished(claim: Claim, failure: JobFailure) -> Result:
+def _unfinished(claim: Claim | Statement, failure: JobFailure) -> Result:
     seconds, reason = round(failure.seconds, 3), failure.reason
     return Result(id="", verdict="skipped", seconds=seconds, reason=reason, **claim_fields(claim))

@@ -1,28 +1,35 @@
 """A claim becomes a verdict: the search for a witness and the search for a proof take turns."""
 
 import time
-from typing import Any
 
 from lemmacheck.proofs_checks.counterexamples.hunt import Hunt
+from lemmacheck.proofs_checks.deciding.outcomes import Fields, undecided, vacuous
 from lemmacheck.proofs_checks.deciding.repairs.ranges import add_ranges
 from lemmacheck.proofs_checks.kernel import proved
-from lemmacheck.proofs_checks.provers.attempt import Attempt, Proof
+from lemmacheck.proofs_checks.provers.attempt import Attempt
 from lemmacheck.proofs_checks.results.result import Result
 from lemmacheck.theory.language.printing import claim_fields
+from lemmacheck.theory.language.statement import Statement
 from lemmacheck.theory.language.tree import Claim
 
-Fields = dict[str, Any]
 FIRST_TRY = 0.4  # seconds for a proof before the thorough search
 EMPTINESS = 0.15  # the share of the time limit for showing that the assumptions have no solution
 PROVING = 0.8  # the share by which the last attempt at a proof ends
-NO_SOLUTION = "the assumptions have no solution in the domain, so the claim says nothing"
 
 
-def decide(claim: Claim, *, id: str = "claim", timeout: float = 10.0, seed: int = 0) -> Result:
+def decide(
+    claim: Claim | Statement, *, id: str = "claim", timeout: float = 10.0, seed: int = 0
+) -> Result:
     """Decide a claim in this process. The time limit is kept as far as the libraries allow."""
     start = time.monotonic()
-    result = Result(id=id, **claim_fields(claim), **_verdict(claim, start, timeout, seed))
-    if result.verdict in ("refuted", "undefined"):
+    if isinstance(claim, Statement):
+        from lemmacheck.proofs_checks.deciding.statements import statement_verdict
+
+        fields = statement_verdict(claim, start, timeout, seed)
+    else:
+        fields = _verdict(claim, start, timeout, seed)
+    result = Result(id=id, **claim_fields(claim), **fields)
+    if isinstance(claim, Claim) and result.verdict in ("refuted", "undefined"):
         add_ranges(result, claim, start + timeout, seed)
     result.seconds = round(time.monotonic() - start, 4)
     return result
@@ -39,7 +46,7 @@ def _verdict(claim: Claim, start: float, timeout: float, seed: int) -> Fields:
     if not hunt.admissible():
         emptiness = Attempt(claim, vacuous=True).rounds(time.monotonic() + EMPTINESS * timeout)
         if emptiness:
-            return _vacuous(emptiness)
+            return vacuous(emptiness)
     proof = proof or attempt.rounds(start + PROVING * timeout)
     if proof is None and (finding := hunt.persist(end)):
         return finding.fields()
@@ -48,14 +55,4 @@ def _verdict(claim: Claim, start: float, timeout: float, seed: int) -> Fields:
         return proved(
             claim, proof.certificate, hunt.point(), method=proof.method, steps=proof.steps
         )
-    if not hunt.admissible():
-        return {"verdict": "skipped", "reason": "no point that meets the assumptions was found"}
-    if not hunt.tried:
-        return {"verdict": "skipped", "reason": "it could not be evaluated at any point"}
-    return {"verdict": "tested", "coverage": hunt.coverage()}
-
-
-def _vacuous(proof: Proof) -> Fields:
-    evidence = {"proof": proof.steps, "trusts": proof.trusts, "certificate": proof.certificate}
-    verdict = {"verdict": "skipped", "reason": NO_SOLUTION, "vacuous": True}
-    return {**verdict, "method": proof.method, **evidence}
+    return undecided(hunt)

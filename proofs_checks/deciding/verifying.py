@@ -6,20 +6,20 @@ from functools import partial
 from typing import Any
 
 from lemmacheck.numerics.precision import PRECISION_LOCK
+from lemmacheck.proofs_checks.deciding.evidence import check_witness, replay, witness_trusts
 from lemmacheck.proofs_checks.deciding.repairs.recheck import check_repairs, has_evidence, written
 from lemmacheck.proofs_checks.kernel import (
     NO_POINT,
     Rejected,
-    check_witness,
     proved,
-    replay,
     require,
 )
 from lemmacheck.proofs_checks.results.report import Report
 from lemmacheck.proofs_checks.results.report_reader import read_report
 from lemmacheck.proofs_checks.results.result import Result, Verdict
 from lemmacheck.theory.errors import InputError
-from lemmacheck.theory.language.claims import read_claim
+from lemmacheck.theory.language.claims import read_statement
+from lemmacheck.theory.language.statement import Statement
 from lemmacheck.theory.language.tree import Claim
 
 DECIDED = ("proved", "refuted", "undefined")
@@ -61,7 +61,7 @@ def _replay(result: Result) -> Replay:
     if not (decided or result.best):
         return outcome(replayed=None, reason=NOTHING)
     try:
-        claim = read_claim(result.statement, result.vars, result.assume)
+        claim = read_statement(result.statement, result.vars, result.assume)
         outcome = partial(outcome, **written(claim))
         trusts = _evidence(claim, result) if decided else []
         trusts = sorted({*trusts, *check_repairs(claim, result)})
@@ -76,17 +76,19 @@ def _replay(result: Result) -> Replay:
         return outcome(replayed=False, reason=str(error))
 
 
-def _evidence(claim: Claim, result: Result) -> list[str]:
+def _evidence(claim: Claim | Statement, result: Result) -> list[str]:
     """Checks what supports the verdict, and returns what that takes on trust."""
     fitting = ("skipped",) if result.vacuous else DECIDED
     require(result.verdict in fitting, "the verdict does not fit its evidence")
     if result.verdict in ("refuted", "undefined"):
         if result.witness is None:
             raise Rejected("there is no witness")
-        found = check_witness(claim, result.witness, result.verdict)
+        found = check_witness(claim, result.witness, result.verdict, result.certificate)
         stated = (result.values, result.link, result.part)
         require((found.values, found.link, found.part) == stated, "the values are misstated")
-        return []
+        trusts = witness_trusts(claim, result)
+        require(trusts == (result.trusts or []), "the result does not name what its witness trusts")
+        return trusts
     if result.certificate is None:
         raise Rejected("there is no certificate")
     if result.vacuous:
@@ -101,7 +103,7 @@ def _evidence(claim: Claim, result: Result) -> list[str]:
     return trusts
 
 
-def _shows_no_solution(claim: Claim, certificate: dict[str, Any]) -> bool:
+def _shows_no_solution(claim: Claim | Statement, certificate: dict[str, Any]) -> bool:
     try:
         replay(claim, certificate, vacuous=True)
     except Rejected:

@@ -17,7 +17,7 @@ from lemmacheck.proofs_checks.inputs.entries import Entry
 from lemmacheck.proofs_checks.results.result import Verdict
 from lemmacheck.theory.errors import InputError
 from lemmacheck.theory.files import occurs_over, read_text
-from lemmacheck.theory.language.claims import ClaimError, read_claim
+from lemmacheck.theory.language.claims import ClaimError, read_statement
 from lemmacheck.theory.language.errors import LimitError, printable
 from lemmacheck.theory.record_syntax import BACKSLASH_ADVICE
 from lemmacheck.theory.records import check_format, read_fields
@@ -142,7 +142,9 @@ def _claim_or_reason(
             problems.append((record.line_of(key), f"{command} is an escape; {BACKSLASH_ADVICE}"))
             return {}
     try:
-        return {"claim": read_claim(fields[key], fields.get("vars"), assume, latex=key == "latex")}
+        return {
+            "claim": read_statement(fields[key], fields.get("vars"), assume, latex=key == "latex")
+        }
     except LimitError as error:
         return {"text": printable(fields[key], 200), "reason": str(error)}
     except ClaimError as error:

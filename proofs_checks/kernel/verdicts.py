@@ -3,10 +3,12 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from lemmacheck.proofs_checks import kernel
 from lemmacheck.proofs_checks.kernel.certificate import replay
 from lemmacheck.proofs_checks.kernel.errors import require
 from lemmacheck.proofs_checks.kernel.witness import check_point
 from lemmacheck.proofs_checks.results.result import Result
+from lemmacheck.theory.language.statement import Statement
 from lemmacheck.theory.language.tree import Claim
 
 Fields = dict[str, Any]
@@ -14,7 +16,7 @@ NO_POINT = "that the assumptions can be met, though no exact point was found"
 
 
 def proved(
-    claim: Claim,
+    claim: Claim | Statement,
     certificate: dict[str, Any],
     point: Mapping[str, Any] | None,
     *,
@@ -25,10 +27,12 @@ def proved(
 
     A claim with assumptions and no such point might say nothing, and `trusts` then tells so.
     """
+    if isinstance(claim, Statement):
+        raise kernel.Rejected("no rule proves a statement with sorts")
     trusts = replay(claim, certificate)
     if point is not None:
         check_point(claim, point)
-    elif claim.assumptions:
+    if point is None and claim.assumptions:
         trusts = sorted([*trusts, NO_POINT])
     return _proved(method, steps, trusts) | {"certificate": certificate, "point": point}
 

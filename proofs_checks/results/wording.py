@@ -197,7 +197,7 @@ def _fault(result: Result) -> _Pairs:
 def _proof(result: Result) -> _Pairs:
     yield "method", result.method
     yield "proof", result.proof
-    if result.verdict == "proved" and result.trusts:
+    if result.verdict in ("proved", "refuted") and result.trusts:
         yield "trusts", ", ".join(result.trusts)
     elif result.verdict == "proved" and result.certificate is not None:
         yield "trusts", "nothing: the certificate replays it all"

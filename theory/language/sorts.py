@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Literal
 
-from lemmacheck.theory.language.tree import Domain, Expr, free_variables
+from lemmacheck.theory.language.tree import Domain, Expr, free_variables, substitute
 
 # A positive integer, or the name of an integer variable.
 Dimension = int | str
@@ -131,3 +132,14 @@ def parameters(sort: Sort) -> set[str]:
     inner = innermost(sort)
     constants = (inner.strong, inner.smooth) if isinstance(inner, Function) else ()
     return names.union(*(free_variables(term) for term in constants if term is not None))
+
+
+def with_values(sort: Sort, values: Mapping[str, Expr]) -> Sort:
+    """A sort with terms in place of variables in a function's constants."""
+    match sort:
+        case Function(strong=strong, smooth=smooth):
+            strong, smooth = (term and substitute(term, values) for term in (strong, smooth))
+            return replace(sort, strong=strong, smooth=smooth)
+        case Random(inner) | Sequence(inner) | Map(inner) | Set(inner) | Law(inner):
+            return type(sort)(with_values(inner, values))
+    return sort

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 
 from lemmacheck.theory.errors import InputError
-from lemmacheck.theory.language.sorts import Function, Sort, dimensions, innermost
+from lemmacheck.theory.language.sorts import Function, Sort, dimensions, innermost, parameters
 from lemmacheck.theory.language.tree import (
     FUNCTIONS,
     OPERATORS,
@@ -23,6 +23,7 @@ from lemmacheck.theory.language.tree import (
     Predicate,
     Relation,
     Variable,
+    free_variables,
     walk,
 )
 
@@ -105,6 +106,17 @@ def dimension_names(statement: Statement) -> list[str]:
             if isinstance(term, Apply) and term.head == "eye":
                 sizes += [size.name for size in term.args if isinstance(size, Variable)]
     return list(dict.fromkeys(size for size in sizes if size and isinstance(size, str)))
+
+
+def adjustable(claim: Claim | Statement) -> set[str]:
+    """The variables of which a sharpest value can be sought: scalars that are no dimension."""
+    statement = as_statement(claim)
+    if any(map(asymptotic_sides, statement.links)):
+        return set()
+    parts, sorts = (*statement.links, *statement.assumptions), statement.sorts
+    used = set().union(*map(free_variables, parts), *map(parameters, sorts.values()))
+    scalars = {name for name in used if isinstance(sorts.get(name), Domain)}
+    return scalars - set(dimension_names(statement))
 
 
 def sort_conditions(statement: Statement) -> Iterator[Relation]:

@@ -3,12 +3,13 @@
 from lemmacheck.proofs_checks.audits.context import Context
 from lemmacheck.proofs_checks.audits.item import Item
 from lemmacheck.proofs_checks.results.result import Result
-from lemmacheck.theory.language.claims import read_claim
+from lemmacheck.theory.language.claims import read_statement
+from lemmacheck.theory.language.statement import Statement
 from lemmacheck.theory.language.tree import Claim
 
 
-def read(item: Item) -> Claim:
-    return read_claim(item.statement, item.settings["vars"], item.settings["assume"])
+def read(item: Item) -> Claim | Statement:
+    return read_statement(item.statement, item.settings["vars"], item.settings["assume"])
 
 
 def claim(item: Item, context: Context) -> Result:
@@ -17,6 +18,6 @@ def claim(item: Item, context: Context) -> Result:
 
     tree = read(item)
     result = decide(tree, id=item.id, timeout=item.timeout, seed=context.seed)
-    if result.verdict in ("proved", "tested"):
+    if isinstance(tree, Claim) and result.verdict in ("proved", "tested"):
         result.tightness = tightness(tree, context.seed)
     return result

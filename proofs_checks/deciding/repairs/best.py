@@ -26,12 +26,14 @@ from lemmacheck.proofs_checks.deciding.repairs.proving import proof_fields
 from lemmacheck.proofs_checks.deciding.repairs.recheck import (
     best_text,
     check_value,
+    domain_of,
     with_constant,
     written,
 )
 from lemmacheck.proofs_checks.kernel import Rejected
 from lemmacheck.theory.errors import InputError
-from lemmacheck.theory.language.tree import Claim, free_variables
+from lemmacheck.theory.language.statement import Statement, adjustable
+from lemmacheck.theory.language.tree import Claim
 
 DIGITS = 11  # to which the two values are made to agree
 SIMPLE_BITS = 12
@@ -39,17 +41,21 @@ SEARCH_SHARE = 0.55  # of the time; the rest is for proofs
 
 
 def best_constant(
-    claim: Claim, name: str, *, timeout: float = 10.0, seed: int = 0
+    claim: Claim | Statement, name: str, *, timeout: float = 10.0, seed: int = 0
 ) -> dict[str, Any]:
     """Enclose the value of the variable `name` at which a claim begins to fail.
 
     The result has a proof at `holds_at` and a witness at `fails_at`, where they were found.
     """
-    used = set().union(*map(free_variables, claim.links + claim.assumptions))
-    if name not in used:
+    if name not in adjustable(claim):
         raise InputError(f"the constant {name!r:.40} does not occur in the claim")
     start = time.monotonic()
-    search = _Bisection(claim, name, seed, start + SEARCH_SHARE * timeout)
+    kind = Bisection
+    if isinstance(claim, Statement):
+        from lemmacheck.proofs_checks.deciding.repairs.statement_best import ModelBisection
+
+        kind = ModelBisection
+    search = kind(claim, name, seed, start + SEARCH_SHARE * timeout)
     search.run()
     best: dict[str, Any] = dict.fromkeys(["direction", "holds_at", "closed_form", "unrefuted_at"])
     best |= dict.fromkeys(["fails_at", "fault", "witness", "method", "trusts", "certificate"])
@@ -66,7 +72,7 @@ def best_constant(
     return {"name": name, "text": text, "claim": written(claim), **best}
 
 
-def _first_proof(search: _Bisection, deadline: float) -> dict[str, Any]:
+def _first_proof(search: Bisection, deadline: float) -> dict[str, Any]:
     """Try a closed form, and then values that leave ever more room."""
     values = list(dict(search.values_to_prove()).items())
     for place, (value, is_closed_form) in enumerate(values):
@@ -81,12 +87,12 @@ def _first_proof(search: _Bisection, deadline: float) -> dict[str, Any]:
     return {}
 
 
-class _Bisection:
+class Bisection:
     """The claim fails at `bad`. Nothing was found against it at `good`."""
 
-    def __init__(self, claim: Claim, name: str, seed: int, deadline: float) -> None:
+    def __init__(self, claim: Claim | Statement, name: str, seed: int, deadline: float) -> None:
         self.claim, self.name, self.seed, self.deadline = claim, name, seed, deadline
-        self.axis = Axis(claim.domains[name])
+        self.axis = Axis(domain_of(claim, name))
         self.survivors: list[fmpq] = []  # each nearer to `bad` than the last
         self.bad: fmpq | None = None
         self.failures: dict[fmpq, Finding] = {}
@@ -147,7 +153,9 @@ class _Bisection:
         return TEN ** (1 - DIGITS + (magnitude(value) if value != 0 else -DIGITS))
 
     def _fails(self, value: fmpq, *, thorough: bool = False) -> bool:
-        hunt = Hunt(with_constant(self.claim, self.name, str(value)), self.seed)
+        claim = with_constant(self.claim, self.name, str(value))
+        assert isinstance(claim, Claim)
+        hunt = Hunt(claim, self.seed)
         latest = list(self.failures.values())[-2:]
         finding = hunt.near(latest, self.deadline) or hunt.quick(self.deadline)
         if thorough and not finding:

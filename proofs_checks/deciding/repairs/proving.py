@@ -4,13 +4,16 @@ import time
 from typing import Any
 
 from lemmacheck.proofs_checks.provers.attempt import prove
+from lemmacheck.theory.language.statement import Statement
 from lemmacheck.theory.language.tree import Claim
 
 
-def proof_fields(claim: Claim, deadline: float) -> dict[str, Any] | None:
+def proof_fields(claim: Claim | Statement, deadline: float) -> dict[str, Any] | None:
     """`method`, `trusts` and `certificate`, or None if no proof is found in time."""
     seconds = deadline - time.monotonic()
-    proof = prove(claim, timeout=seconds) if seconds > 0 else None
+    if seconds <= 0:
+        return None
+    proof = None if isinstance(claim, Statement) else prove(claim, timeout=seconds)
     if proof is None:
         return None
     return {"method": proof.method, "trusts": list(proof.trusts), "certificate": proof.certificate}

@@ -5,21 +5,30 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+from lemmacheck.proofs_checks.deciding.evidence import check_witness, replay
 from lemmacheck.proofs_checks.kernel import (
     Rejected,
     check_point,
-    check_witness,
     exact_sign,
-    replay,
     require,
 )
 from lemmacheck.proofs_checks.results.result import Result
+from lemmacheck.proofs_checks.results.witness_text import value_text
 from lemmacheck.theory.errors import InputError
-from lemmacheck.theory.language.claims import read_claim
+from lemmacheck.theory.language.claims import assemble_statement, read_statement
 from lemmacheck.theory.language.domains import read_domain
 from lemmacheck.theory.language.plain import parse_expression
 from lemmacheck.theory.language.printing import claim_fields
-from lemmacheck.theory.language.tree import Apply, Claim, Relation, free_variables, substitute
+from lemmacheck.theory.language.sorts import with_values
+from lemmacheck.theory.language.statement import Statement, adjustable, as_statement
+from lemmacheck.theory.language.tree import (
+    Apply,
+    Claim,
+    Domain,
+    Relation,
+    free_variables,
+    substitute,
+)
 
 # A range is shown as it is stored, so it must be stored in the one form that `range_text` knows.
 _RANGE = re.compile(r"(int|real) [(\[](-oo|[-0-9./e+]+), (oo|[-0-9./e+]+)[)\]]")
@@ -34,7 +43,7 @@ def restricted(claim: Claim, name: str, domain: str) -> Claim:
     )
 
 
-def with_constant(claim: Claim, name: str, value: str) -> Claim:
+def with_constant(claim: Claim | Statement, name: str, value: str) -> Claim | Statement:
     """The claim with a value in place of one variable."""
     constant = parse_expression(value)
     require(not free_variables(constant), f"{value} is not a constant")
@@ -43,6 +52,12 @@ def with_constant(claim: Claim, name: str, value: str) -> Claim:
         sides = (substitute(side, {name: constant}) for side in (relation.left, relation.right))
         return Relation(relation.op, *sides)
 
+    if isinstance(claim, Statement):
+        values = {name: constant}
+        sorts = {v: with_values(sort, values) for v, sort in claim.sorts.items() if v != name}
+        assumptions = [substitute(assumption, values) for assumption in claim.assumptions]
+        found = assemble_statement(list(map(put, claim.links)), sorts, assumptions)
+        return replace(found, undeclared=tuple(v for v in claim.undeclared if v != name))
     return Claim(
         tuple(map(put, claim.links)),
         {other: domain for other, domain in claim.domains.items() if other != name},
@@ -51,7 +66,7 @@ def with_constant(claim: Claim, name: str, value: str) -> Claim:
     )
 
 
-def at_best(claim: Claim, best: Mapping[str, Any]) -> Claim:
+def at_best(claim: Claim | Statement, best: Mapping[str, Any]) -> Claim | Statement:
     """The claim with its constant at the sharpest value found, or as it is if there is none."""
     if best["direction"] is None:
         return claim
@@ -62,9 +77,16 @@ def has_evidence(best: Mapping[str, Any]) -> bool:
     return best["holds_at"] is not None or best["fails_at"] is not None
 
 
-def check_value(claim: Claim, name: str, value: str) -> None:
+def check_value(claim: Claim | Statement, name: str, value: str) -> None:
     """Raise Rejected unless a value of the constant lies in its domain."""
-    check_point(Claim((), {name: claim.domains[name]}), {name: value})
+    check_point(Claim((), {name: domain_of(claim, name)}), {name: value})
+
+
+def domain_of(claim: Claim | Statement, name: str) -> Domain:
+    domain = as_statement(claim).sorts[name]
+    if not isinstance(domain, Domain):
+        raise Rejected(f"{name} is not a scalar")
+    return domain
 
 
 def direction(good: str, bad: str) -> str | None:
@@ -73,7 +95,7 @@ def direction(good: str, bad: str) -> str | None:
     return {1: "largest", -1: "smallest"}.get(sign or 0)
 
 
-def written(claim: Claim) -> dict[str, Any]:
+def written(claim: Claim | Statement) -> dict[str, Any]:
     """A claim's statement, domains and assumptions, as a report keeps them."""
     fields = claim_fields(claim)
     return {key: fields[key] for key in ("statement", "vars", "assume")}
@@ -92,7 +114,9 @@ def best_text(best: Mapping[str, Any]) -> str:
     elif best["unrefuted_at"] is not None:
         parts.append(f"tested but not proved at {name} = {best['unrefuted_at']}")
     if best["fails_at"] is not None:
-        where = ", ".join(f"{variable} = {value}" for variable, value in best["witness"].items())
+        where = ", ".join(
+            f"{variable} = {value_text(value)}" for variable, value in best["witness"].items()
+        )
         fault = "false" if best["fault"] == "refuted" else "undefined"
         parts.append(f"{fault} at {name} = {best['fails_at']}" + f" ({where})" * bool(where))
     if best["direction"] is None:
@@ -104,7 +128,7 @@ def _trusting(proved: Mapping[str, Any]) -> str:
     return f" (trusting {', '.join(proved['trusts'])})" if proved["trusts"] else ""
 
 
-def check_repairs(claim: Claim, result: Result) -> list[str]:
+def check_repairs(claim: Claim | Statement, result: Result) -> list[str]:
     """Replay a result's `holds_on`, `best` and `worst`, and return what they take on trust.
 
     Raises Rejected if any of them does not follow.
@@ -112,6 +136,8 @@ def check_repairs(claim: Claim, result: Result) -> list[str]:
     trusts = []
     try:
         for stretch in result.holds_on:
+            if isinstance(claim, Statement):
+                raise Rejected("only a scalar claim has ranges")
             require(stretch["variable"] in claim.domains, "a range is of another claim's variable")
             require(_RANGE.fullmatch(stretch["domain"]), "a range is not two numbers of one kind")
             trusts += _replay(restricted(claim, stretch["variable"], stretch["domain"]), stretch)
@@ -128,16 +154,16 @@ def check_repairs(claim: Claim, result: Result) -> list[str]:
     return sorted(set(trusts))
 
 
-def _replay(claim: Claim, proved: Mapping[str, Any]) -> list[str]:
+def _replay(claim: Claim | Statement, proved: Mapping[str, Any]) -> list[str]:
     trusts = replay(claim, proved["certificate"])
     require(trusts == sorted(proved["trusts"]), "a repair does not name what it trusts")
     return trusts
 
 
-def _check_best(decided: Claim, best: Mapping[str, Any]) -> list[str]:
+def _check_best(decided: Claim | Statement, best: Mapping[str, Any]) -> list[str]:
     name, typed = best["name"], best["claim"]
-    claim = read_claim(typed["statement"], typed["vars"], typed["assume"])
-    require(name in claim.domains, "the best constant is not in the claim")
+    claim = read_statement(typed["statement"], typed["vars"], typed["assume"])
+    require(name in adjustable(claim), "the best constant is not in the claim")
     require(written(at_best(claim, best)) == written(decided), "the constant is another claim's")
     require(best["text"] == best_text(best), "the best constant is misstated")
     require(
