@@ -52,6 +52,14 @@ class Branch:
 
 
 @dataclass(frozen=True)
+class Brace:
+    r"""A part of a display, and what an `\underbrace` or `\overbrace` says of it."""
+
+    part: Tex
+    note: Tex
+
+
+@dataclass(frozen=True)
 class Link:
     """Two sides and the relation between them. A chain `a <= b = c` is two links."""
 
@@ -134,6 +142,7 @@ class Display:
     annotations: tuple[Annotation, ...] = ()
     stop: bool = False  # it ends with a full stop
     doubt: str = ""  # why none of it may be given a verdict, or be used as a fact
+    braces: tuple[Brace, ...] = ()
 
     @property
     def label(self) -> str | None:

@@ -1,0 +1,214 @@
+r"""A row of a formula cut into clauses: at punctuation, at words, and at wide spaces.
+
+a &\le b, \quad \text{for all } x > 0    && \text{(by convexity)}
+"""
+
+import re
+from dataclasses import dataclass, field
+
+from lemmacheck.theory.documents.normal_form import is_relation
+from lemmacheck.theory.documents.symbols import Symbol, outermost
+from lemmacheck.theory.documents.vocabulary import LOGIC, OPERATORS
+
+Unit = list[Symbol]  # one symbol, or a bracket with all that it holds
+
+QUANTIFIERS = ("\\forall", "\\exists")
+SPACING = ("&", "\\quad", "\\,", " ")
+_CONDITIONS = (
+    r"for|if|when(ever)?|provided|unless|otherwise|else|with|w\.\s?[ph]|a\.\s?[se]\b|almost|on|as"
+    r"|under|uniformly|in|s\.\s?t\b|such|subject|given|assuming|whp|at|over|i\.\s?o\b|where|since"
+)
+CONDITION = re.compile(rf"[\s(\[,;]*(?!as (desired|claimed|required)|since)({_CONDITIONS})\b", re.I)
+REMARK = re.compile(
+    r"[\s(\[,;]*(by|since|because|using|use|from|due|via|see|cf|as (desired|claimed|required))\b",
+    re.I,
+)
+CONNECTIVE = re.compile(
+    r"[\s,;]*(and|or|so|then|thus|hence|therefore|i\.\s?e|which|implies|but|while|whereas|is|are"
+    r"|holds?|iff|let|we|that)\b",
+    re.I,
+)
+
+
+@dataclass
+class Clause:
+    separator: str  # what stands before it: some of `,;.&`, and `_` for a wide space
+    units: list[Unit] = field(default_factory=list)
+
+    @property
+    def symbols(self) -> list[Symbol]:
+        return [each for unit in self.units for each in unit]
+
+    @property
+    def solid(self) -> list[Unit]:
+        return [unit for unit in self.units if head(unit) not in SPACING]
+
+    @property
+    def relations(self) -> list[str]:
+        return [head(unit) for unit in self.units if compares(unit)]
+
+
+def head(unit: Unit) -> str:
+    return unit[0].text
+
+
+def compares(unit: Unit) -> bool:
+    return is_relation(head(unit)) and head(unit) not in LOGIC
+
+
+def joins(unit: Unit) -> bool:
+    return head(unit) in OPERATORS or compares(unit)
+
+
+def _is_phrase(units: list[Unit], index: int, after_operand: bool) -> bool:
+    r"""Whether a `\text` is prose. `\text{KL}(p, q)` and `a + \text{error term}` are names."""
+    said = units[index][0].words
+    following = head(units[index + 1]) if index + 1 < len(units) else ""
+    if said is None or following in ("^", "_"):
+        return False
+    before = next((u for u in reversed(units[max(index - 4, 0) : index]) if head(u) != "\\,"), None)
+    if before and joins(before):
+        return False
+    if CONDITION.match(said) or REMARK.match(said) or CONNECTIVE.match(said):
+        return True
+    spaced = said[0] == " " or len(said.split()) > 2 or said[0] in "([" or said.endswith(": ")
+    return (spaced and after_operand and following != "(") or said.strip().endswith(":")
+
+
+def clauses_of(units: list[Unit], compared: bool) -> list[Clause]:
+    """`compared` says whether the chain that this row may go on with has a relation."""
+    clauses, last = [Clause("")], None
+    solid = [index for index, unit in enumerate(units) if head(unit) not in SPACING]
+    following, relations = dict(zip([-1, *solid], solid, strict=False)), 0
+    remaining, position, quantified = sum(map(compares, units)), -1, False
+    compared = compared and bool(solid) and joins(units[solid[0]])
+    for index, unit in enumerate(units):
+        text, operand = head(unit), last is not None and not joins(last)
+        cut = ""
+        if text in (",", ";") or (text == ":" and quantified) or _is_stop(units, index):
+            cut = text
+        elif text in ("&", "\\quad") and last is None:
+            clauses[-1].separator += "&" if text == "&" else "_"
+            continue
+        elif text in ("&", "\\quad") and operand and position in following:
+            after = units[following[position]]
+            negates = head(after) == "-" and text == "&" and compared and remaining > 0
+            if (not joins(after) or negates) and (compared or relations or text == "\\quad"):
+                cut = "&" if text == "&" else "_"
+        if text not in SPACING:
+            position = index
+        if cut:
+            if clauses[-1].solid:
+                clauses.append(Clause(""))
+            clauses[-1].separator += cut
+            last, compared, relations = None, False, 0
+            quantified = quantified and cut == ","
+            continue
+        opens = text in LOGIC or text in QUANTIFIERS or _is_phrase(units, index, operand)
+        if opens and clauses[-1].solid:
+            clauses.append(Clause(""))
+            compared, relations = False, 0
+        quantified = quantified or text in QUANTIFIERS
+        clauses[-1].units.append(unit)
+        if text not in SPACING:
+            last = None if opens else unit
+            relations, remaining = relations + compares(unit), remaining - compares(unit)
+    return _with_lists([clause for clause in clauses if clause.solid])
+
+
+def opens_with_words(clause: Clause) -> bool:
+    units = clause.solid
+    apart = bool(clause.separator.strip(",")) and not clause.relations
+    return _is_phrase(units, 0, True) or (apart and units[0][0].words is not None)
+
+
+def _is_stop(units: list[Unit], index: int) -> bool:
+    """A point that is not a decimal point, nor one of three dots."""
+    if head(units[index]) != ".":
+        return False
+    near = [head(units[at]) if 0 <= at < len(units) else "" for at in (index - 1, index + 1)]
+    return not near[1].isdigit() and "." not in near
+
+
+def _with_lists(clauses: list[Clause]) -> list[Clause]:
+    """Commas stay inside a side in `a, b > 0`, `t = 1, \\dots, T` and `0 < p, q < 1`."""
+    joined: list[Clause] = []
+    for index, clause in enumerate(clauses):
+        before = joined[-1] if joined else None
+        if (
+            before
+            and clause.separator == ","
+            and _goes_on(before, clause, clauses[index + 1 :][:9])
+        ):
+            before.units += [[Symbol(",", ",", clause.units[0][0].at)], *clause.units]
+        else:
+            joined.append(clause)
+    return joined
+
+
+def _goes_on(before: Clause, clause: Clause, later: list[Clause]) -> bool:
+    first = clause.solid[0]
+    if head(first) in (*LOGIC, *QUANTIFIERS) or opens_with_words(clause) or joins(first):
+        return head(first) == "-" and not clause.relations
+    if not any(map(compares, before.units[-200:])):
+        quantified = head(before.units[0]) in QUANTIFIERS or before.units[0][0].words is not None
+        return not quantified or is_short(sides(clause)[0])
+    if clause.relations:
+        left, right = sides(before), sides(clause)
+        bounds = len(left) == len(right) == 2 and {*before.relations, *clause.relations} <= _BELOW
+        return bounds and is_number(left[0]) and is_letter(left[1]) and is_letter(right[0])
+    listed = head(before.units[-1]) in ("\\dots", ".") or head(first) in ("\\dots", ".")
+    for other in later if not (listed or is_number(clause.solid)) else ():
+        if other.separator != "," or other.relations:
+            return other.separator != ","
+    return head(first) != "(" or listed
+
+
+_BELOW = {"<", "\\le"}
+
+
+def sides(clause: Clause) -> list[list[Unit]]:
+    found: list[list[Unit]] = [[]]
+    for unit in clause.solid:
+        if compares(unit):
+            found.append([])
+        elif found[-1] or not (head(unit) in QUANTIFIERS or unit[0].words is not None):
+            found[-1].append(unit)
+    return found
+
+
+def is_number(side: list[Unit]) -> bool:
+    allowed = ("\\frac", "\\pi", "\\infty", "\\sqrt")
+    return all(not s.text[-1].isalpha() or s.text in allowed for unit in side for s in unit)
+
+
+def is_letter(side: list[Unit]) -> bool:
+    """One letter, perhaps with a font or an accent, a subscript, a star or bars."""
+    if len(side) == 1 and head(side[0]) in ("\\lvert", "\\lVert"):
+        side = outermost(side[0][1:-1])
+    shape = "".join(_shape(unit) for unit in side if head(unit) != "|")
+    return re.fullmatch(r"(a|c\{)(_.|\^\*|')*(,(a|c\{)(_.|\^\*|')*)*", shape) is not None
+
+
+def _shape(unit: Unit) -> str:
+    text = head(unit)
+    if [each.text for each in unit] in (["{", "*", "}"], ["{", "\\star", "}"]):
+        return "*"
+    if text in OPERATORS or len(unit) > 1 or not text[-1].isalpha():
+        return text[-1]
+    return "c" if text.startswith(("\\math", "\\hat", "\\bar", "\\tilde")) else "a"
+
+
+def is_short(side: list[Unit]) -> bool:
+    return is_letter(side) or is_number(side) or sum(map(len, side)) <= 3
+
+
+def is_bound(clause: Clause) -> bool:
+    r"""Whether it does no more than place letters: `x > 0`, `k \in [n]`, `t = 1, \dots, T`."""
+    relations, parts = set(clause.relations), sides(clause)
+    if relations & {"\\in", "\\notin", "\\subset", "\\subseteq"}:
+        return is_short(parts[0]) or head(parts[0][0]) == "("
+    if relations == {"="}:
+        return is_letter(parts[0]) and any(head(unit) == "," for unit in parts[-1])
+    ordered = bool(relations) and relations <= {"<", ">", "\\le", "\\ge", "\\ne"}
+    return ordered and any(map(is_letter, parts)) and all(map(is_short, parts))
