@@ -68,7 +68,7 @@ class Construction:
         self._work, self._source, self._moves = 0, 0, 0
 
     def run(self, defined: Sequence[Relation] = ()) -> None:
-        """Raises Unmet. The sides of the `defined` relations are given values where that is easy."""
+        """Raises Unmet. The sides of the `defined` relations are given values, if that is easy."""
         try:
             scalars = [i for i, is_scalar in enumerate(self.plan.is_scalar) if is_scalar]
             self._meet(scalars, whole_numbers=True)

@@ -7,7 +7,7 @@ import math
 import time
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from random import Random
 from typing import Any
 
@@ -18,12 +18,12 @@ from lemmacheck.numerics.balls.values import Budget, NoValue
 from lemmacheck.proofs_checks.counterexamples.models.descent import descend
 from lemmacheck.proofs_checks.counterexamples.models.draws import Draw, Draws, Key, simpler
 from lemmacheck.proofs_checks.counterexamples.models.export import Export
+from lemmacheck.proofs_checks.counterexamples.models.finding import ModelFinding
 from lemmacheck.proofs_checks.counterexamples.models.floats import FLOATS
 from lemmacheck.proofs_checks.counterexamples.models.paths import Paths, Prove
 from lemmacheck.proofs_checks.counterexamples.models.plan import Plan, far_out
 from lemmacheck.proofs_checks.counterexamples.models.samples import Sample, sample, style_of
 from lemmacheck.proofs_checks.kernel import (
-    Evidence,
     Exact,
     Rejected,
     examine_model,
@@ -39,23 +39,6 @@ ROUGH, DESCENTS = 150, 3  # floating-point models in a round, and descents from 
 ROUNDS = 2  # of a thorough search
 SMALLER_TRIES, SHRINKING_STEPS = 30, 400
 GRACE = 1.0  # seconds past the deadline for shrinking and checking a model that was found
-
-
-@dataclass(frozen=True)
-class ModelFinding:
-    """A witness that the checker has confirmed. `proof` has a path's certificate and trusts."""
-
-    witness: dict[str, Any]
-    evidence: Evidence
-    proof: Mapping[str, Any] = field(default_factory=dict)
-
-    @property
-    def verdict(self) -> str:
-        return self.evidence.verdict
-
-    def fields(self) -> dict[str, Any]:
-        """Keywords for a Result."""
-        return {**vars(self.evidence), "witness": self.witness, **self.proof}
 
 
 @dataclass(frozen=True)
@@ -126,10 +109,7 @@ class ModelHunt:
         return text + f", and {self._rough:,} in floating point" * bool(self._rough)
 
     def _path(self, effort: int, deadline: float) -> ModelFinding | None:
-        if found := self._paths and self._paths.search(effort, deadline):
-            witness, proof = found
-            return ModelFinding(witness, Evidence("refuted"), proof)
-        return None
+        return self._paths.search(effort, deadline) if self._paths else None
 
     def _fresh(self, given: Mapping[Key, Draw] | None = None) -> Draws:
         self._attempts += 1

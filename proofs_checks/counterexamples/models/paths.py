@@ -31,6 +31,7 @@ from lemmacheck.numerics.balls.values import (
     to_fraction,
 )
 from lemmacheck.proofs_checks.algebra.equations import solutions
+from lemmacheck.proofs_checks.counterexamples.models.finding import ModelFinding
 from lemmacheck.proofs_checks.kernel import STEP, Rejected, check_model, path_claim, read_path
 from lemmacheck.theory.language.sorts import Fixed, Tending
 from lemmacheck.theory.language.statement import Statement, asymptotic_sides, is_scalar
@@ -129,8 +130,8 @@ class Paths:
         parts = (*self._sides, *statement.assumptions)
         self._applies = len(self._domains) == len(plain) and all(map(is_scalar, parts))
 
-    def search(self, effort: int, deadline: float) -> tuple[dict[str, str], dict[str, Any]] | None:
-        """A path that the checker has confirmed, with its certificate and what that trusts."""
+    def search(self, effort: int, deadline: float) -> ModelFinding | None:
+        """A path that the checker has confirmed."""
         if not self._applies or self._prove is None:
             return None
         self._budget.deadline = deadline
@@ -152,8 +153,8 @@ class Paths:
             claim = path_claim(self.statement, read_path(self.statement, witness))
             if proof := self._prove(claim, timeout=seconds):
                 with suppress(Rejected):
-                    check_model(self.statement, witness, "refuted", proof.certificate)
-                    return witness, {"certificate": proof.certificate, "trusts": proof.trusts}
+                    evidence = check_model(self.statement, witness, "refuted", proof.certificate)
+                    return ModelFinding(witness, evidence, proof.certificate)
         return None
 
     def _next_path(self) -> dict[str, str] | None:

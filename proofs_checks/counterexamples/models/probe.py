@@ -84,7 +84,7 @@ class ModelProbe:
         return Reading(holds=least is not None, gap=least)
 
     def values(self, term: Expr) -> list[float] | None:
-        """A term's entries in each model and outcome, in an order that is the same for all terms."""
+        """A term's entries in each model and outcome, in the same order for all terms."""
         found: list[float] = []
         for world in self._worlds:
             world.budget = Budget(TEST_WORK)
