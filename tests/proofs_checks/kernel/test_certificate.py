@@ -4,6 +4,7 @@ import itertools
 import json
 import subprocess
 import sys
+from functools import lru_cache
 from pathlib import Path
 
 import pytest
@@ -19,6 +20,7 @@ from lemmacheck.proofs_checks.kernel import (
     replay,
     with_notes,
 )
+from lemmacheck.proofs_checks.kernel import certificate as rules
 from lemmacheck.proofs_checks.provers.attempt import prove
 from lemmacheck.theory.language.claims import read_claim
 
@@ -68,6 +70,8 @@ def strengthen(patch):
                 return SIGNS[">" if factor.num(low) > 0 else "<"]
         return signs
 
+    unshared = lru_cache(rules._within.__wrapped__)  # contexts remember the signs that they saw
+    patch.setattr(rules, "_within", unshared)
     patch.setattr(Context, "_estimates", stronger_estimates)
     patch.setattr(Context, "_factor_sign", sign)
 
