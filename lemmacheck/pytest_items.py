@@ -1,7 +1,7 @@
 """The pytest items of a claim file or an audit: one for each claim, statement or step."""
 
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -81,12 +81,20 @@ class AuditFile(_CheckFile):
     def checks(self) -> Iterator[_Check]:
         """A statement that is proved by its steps shares their results with the steps' items."""
         from lemmacheck.proofs_checks.audits.loading import load_papers
+        from lemmacheck.proofs_checks.audits.paper import Paper
         from lemmacheck.proofs_checks.audits.running import checked_graph, run_one
 
         option = self.config.getoption
-        run = partial(
-            run_one, seed=option("lemmacheck_seed"), model=option("lemmacheck_model"), known={}
-        )
+        known: dict[str, Result] = {}
+
+        @cache
+        def model() -> Any:
+            chosen = option("lemmacheck_model")
+            return chosen or self.ihook.pytest_lemmacheck_model(config=self.config)
+
+        def run(paper: Paper, name: str) -> Result:
+            return run_one(paper, name, seed=option("lemmacheck_seed"), model=model(), known=known)
+
         for paper in load_papers(self.path):
             checked_graph(paper)
             for name in paper.ids:

@@ -52,6 +52,16 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     )
 
 
+class _Hooks:
+    @pytest.hookspec(firstresult=True)
+    def pytest_lemmacheck_model(self, config: pytest.Config) -> object:
+        """The model for the audits' trained checks, unless --lemmacheck-model names one."""
+
+
+def pytest_addhooks(pluginmanager: pytest.PytestPluginManager) -> None:
+    pluginmanager.add_hookspecs(_Hooks)
+
+
 def pytest_configure(config: pytest.Config) -> None:
     config.addinivalue_line("markers", "lemmacheck: a claim of a file, or an item of an audit")
 

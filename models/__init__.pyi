@@ -3,6 +3,7 @@ from .config import Config, read_config
 from .construction import BayesConstruction
 from .data import Prompts, draw_prompts
 from .training import train
+from .wrapping import wrap_lsa, wrap_markov
 
 __all__ = [
     "BayesConstruction",
@@ -14,4 +15,6 @@ __all__ = [
     "read_config",
     "reference_checkpoint",
     "train",
+    "wrap_lsa",
+    "wrap_markov",
 ]

@@ -83,8 +83,13 @@ class Checkpoint:
         write_atomically(path, save(arrays, {"lemmacheck": json.dumps(header, sort_keys=True)}))
 
 
-def load_checkpoint(path: str | os.PathLike[str]) -> Checkpoint:
-    """Read a checkpoint, or the finished one in a folder that `train` wrote."""
+def load_checkpoint(path: str | os.PathLike[str] | Checkpoint) -> Checkpoint:
+    """Read a checkpoint, or the finished one in a folder that `train` wrote.
+
+    One that is in memory already is returned, so an audit's loader takes either.
+    """
+    if isinstance(path, Checkpoint):
+        return path
     require_torch("reading a checkpoint")
     file = Path(path) / FINISHED if os.path.isdir(path) else Path(path)
     try:

@@ -5,12 +5,11 @@ import importlib.util
 import sys
 import time
 from contextlib import redirect_stdout
-from pathlib import Path
 
 from lemmacheck.proofs_checks.audits.comparisons import Unmet
 from lemmacheck.proofs_checks.audits.context import Context
 from lemmacheck.proofs_checks.audits.faults import describe_error
-from lemmacheck.proofs_checks.audits.item import NORMAL_WEIGHT, Item
+from lemmacheck.proofs_checks.audits.item import NORMAL_WEIGHT, Item, Model
 from lemmacheck.proofs_checks.audits.loading import load_papers
 from lemmacheck.proofs_checks.audits.paper import Paper
 from lemmacheck.proofs_checks.results.result import Result
@@ -35,13 +34,13 @@ class BadModel(InputError):
     """The checkpoint that the user named cannot be loaded. This ends the run."""
 
 
-def run_by_name(source: str, id: str, seed: int, model: Path | None) -> Result:
+def run_by_name(source: str, id: str, seed: int, model: Model) -> Result:
     """The job of a worker, which loads the audit for itself."""
     paper = next(paper for paper in load_papers(source) if id.startswith(f"{paper.name}/"))
     return run_item(paper, paper[id], seed, model)
 
 
-def run_item(paper: Paper, item: Item, seed: int, model: Path | None) -> Result:
+def run_item(paper: Paper, item: Item, seed: int, model: Model) -> Result:
     """An exception in the check becomes this item's result, and counts as wrong."""
     start = time.perf_counter()
     try:
@@ -76,7 +75,7 @@ def labelled(paper: Paper, item: Item, result: Result) -> Result:
     return result
 
 
-def _run(item: Item, seed: int, model: Path | None) -> Result:
+def _run(item: Item, seed: int, model: Model) -> Result:
     needed = item.options.get("needs")
     if needed and not _installed(needed):
         package = "'lemmacheck[torch]'" if needed == "torch" else needed
@@ -99,7 +98,7 @@ def _installed(module: str) -> bool:
         return False
 
 
-def _offered(item: Item, model: Path | None) -> dict[str, object]:
+def _offered(item: Item, model: Model) -> dict[str, object]:
     if "model" not in item.options:
         return {}
     try:

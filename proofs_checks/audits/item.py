@@ -3,7 +3,6 @@
 import inspect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any, Literal, TypedDict, get_args
 
 from lemmacheck.proofs_checks.results.result import Result, Verdict
@@ -12,6 +11,7 @@ from lemmacheck.theory.spelling import suggestion
 
 Case = Mapping[str, Any]
 Check = Callable[..., Any]
+Model = Any  # the model under audit: a checkpoint's path, a `Checkpoint` in memory, or None
 Origin = Literal["paper", "transcription"]
 
 CLAIM_SECONDS, CHECK_SECONDS = 10.0, 600.0
@@ -37,7 +37,7 @@ class Options(TypedDict, total=False):
     ours: bool
     weight: int
     needs: str
-    model: Callable[[Path | None], Any]
+    model: Callable[[Model], Any]
     cost: float
     timeout: float
 

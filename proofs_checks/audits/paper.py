@@ -1,7 +1,6 @@
 """The class in which the audit of a paper is written."""
 
 import inspect
-import os
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
@@ -13,6 +12,7 @@ from lemmacheck.proofs_checks.audits.item import (
     Case,
     Check,
     Item,
+    Model,
     Options,
     Sizes,
     validate,
@@ -90,7 +90,7 @@ class Paper:
         id: str,
         *,
         seed: int = 0,
-        model: str | os.PathLike[str] | None = None,
+        model: Model = None,
         plant: tuple[str, str] | None = None,
     ) -> Result:
         """Run one item, and those that it is `proved_by`, in this process.

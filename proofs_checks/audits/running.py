@@ -8,7 +8,7 @@ from pathlib import Path
 
 from lemmacheck.proofs_checks.audits.dispatch import labelled, run_by_name, run_item
 from lemmacheck.proofs_checks.audits.graph import Graph, short
-from lemmacheck.proofs_checks.audits.item import Item
+from lemmacheck.proofs_checks.audits.item import Item, Model
 from lemmacheck.proofs_checks.audits.loading import load_papers
 from lemmacheck.proofs_checks.audits.paper import Paper
 from lemmacheck.proofs_checks.audits.planting import planted
@@ -34,7 +34,7 @@ def audit(
     paper: Paper | AnyPath | None = None,
     *,
     only: str | Sequence[str] | None = None,
-    model: AnyPath | None = None,
+    model: Model = None,
     seed: int = 0,
     jobs: int | None = None,
     scheduler: str | None = None,
@@ -43,7 +43,8 @@ def audit(
     """Audit a bundled paper, a Python file or a `Paper`; by default, every bundled paper.
 
     `only` is a glob on ids, with or without the paper's name. What the chosen items use is run
-    too, but not reported. A `Paper` object runs in this process, with no time limits.
+    too, but not reported. A `Paper` object runs in this process, with no time limits, and so do the
+    checks of a `model` that is a `Checkpoint` in memory and not a path.
     """
     if isinstance(paper, Paper):
         papers = [paper]
@@ -58,7 +59,8 @@ def audit(
         for id in sorted(graph.for_standing(chosen & graph.uses.keys()))
     ]
     if model is not None and not any("model" in item.options for _, item in entries):
-        raise InputError(f"{model}: none of the chosen checks takes a model")
+        place = f"{model}: " if isinstance(model, str | os.PathLike) else ""
+        raise InputError(f"{place}none of the chosen checks takes a model")
     source = None if paper is None or isinstance(paper, Paper) else os.fspath(paper)
     own: dict[str, Result] = {}
 
@@ -79,7 +81,7 @@ def run_one(
     id: str,
     *,
     seed: int = 0,
-    model: AnyPath | None = None,
+    model: Model = None,
     plant: tuple[str, str] | None = None,
     known: dict[str, Result] | None = None,
 ) -> Result:
@@ -107,7 +109,7 @@ def checked_graph(paper: Paper) -> Graph:
 
 
 def run_entries(
-    entries: list[Entry], seed: int, model: AnyPath | None, jobs: int | None, scheduler: str | None
+    entries: list[Entry], seed: int, model: Model, jobs: int | None, scheduler: str | None
 ) -> Generator[Result, None, None]:
     """Each item's own result, as it finishes. Long ones start first, so that none ends alone."""
     checkpoint = _checkpoint(model)
@@ -116,6 +118,10 @@ def run_entries(
             raise InputError("a cluster cannot run a Paper object; give the audit's file instead")
         yield from (run_item(paper, item, seed, checkpoint) for paper, item in entries)
         return
+    if not isinstance(checkpoint, Path | None):  # a module need not survive pickling
+        here = [entry for entry in entries if "model" in entry[1].options]
+        yield from (run_item(paper, item, seed, checkpoint) for paper, item in here)
+        entries, checkpoint = [entry for entry in entries if "model" not in entry[1].options], None
     entries = sorted(entries, key=lambda entry: _urgency(entry[1], checkpoint), reverse=True)
     work = [
         Job(run_by_name, (paper.source, item.id, seed, checkpoint), _hard_limit(item))
@@ -126,7 +132,7 @@ def run_entries(
             yield _failed(*entries[index], outcome) if isinstance(outcome, JobFailure) else outcome
 
 
-def _urgency(item: Item, checkpoint: Path | None) -> tuple[bool, float]:
+def _urgency(item: Item, checkpoint: Model) -> tuple[bool, float]:
     """A user's checkpoint is opened first of all, so that a broken one is refused at once."""
     cost = item.options.get("cost", TYPICAL_SECONDS.get(item.kind, 1.0))
     return checkpoint is not None and "model" in item.options, cost
@@ -143,7 +149,16 @@ def _failed(paper: Paper, item: Item, failure: JobFailure) -> Result:
     return labelled(paper, item, result)
 
 
-def _checkpoint(model: AnyPath | None) -> Path | None:
+def _checkpoint(model: Model) -> Model:
+    if not isinstance(model, str | os.PathLike | None):
+        from lemmacheck.models.checkpoint import Checkpoint
+
+        if isinstance(model, Checkpoint):
+            return model
+        raise InputError(
+            f"model must be a checkpoint, not a {type(model).__name__}; say what it was trained on "
+            "with lemmacheck.models.wrap_markov or wrap_lsa"
+        )
     if model is not None and not os.path.exists(model):
         raise InputError(f"{model}: there is no such checkpoint")
     return None if model is None else Path(model).resolve()

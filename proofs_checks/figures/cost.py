@@ -16,19 +16,20 @@ _TRIAL_SECONDS = 0.1
 def training_seconds(configs: Iterable[Config], device: str | None = None) -> float:
     """The time of all these runs, one after another. A step is timed on a small batch and scaled,
     at the full prompt length, so this is good to a factor of about two."""
-    total = 0.0
+    total, on_gpu = 0.0, choose_device(device).type != "cpu"
     for config in configs:
-        trial, training = _trial(config), config.training
+        trial, training = _trial(config, on_gpu), config.training
         scale = 1 if training.optimizer == "statistics" else training.batch / trial.training.batch
         total += _step_seconds(trial, device) * scale * training.steps
     return total
 
 
-def _trial(config: Config) -> Config:
+def _trial(config: Config, on_gpu: bool) -> Config:
     """A short run with the same work for each example. Runs that differ only in their data's law
     share one."""
     old, data = config.training, config.data
-    batch = min(old.batch, _TRIAL_BATCH[config.kind])
+    # A small batch leaves a GPU idle, so it gets a whole micro-batch.
+    batch = min(old.batch, (old.micro_batch or old.batch) if on_gpu else _TRIAL_BATCH[config.kind])
     training = dataclasses.replace(old, batch=batch, examples=batch, steps=1, rate=1e-9, warmup=0)
     data = (
         MixtureData(states=data.states, order=data.order, length=data.length)

@@ -14,6 +14,7 @@ from lemmacheck.models.extra import require_torch
 from lemmacheck.models.training import choose_device
 from lemmacheck.proofs_checks.figures.catalogue import bundled_figures
 from lemmacheck.proofs_checks.figures.cost import training_seconds
+from lemmacheck.proofs_checks.figures.devices import Gpu, fitted, gpu_of
 from lemmacheck.proofs_checks.figures.figure import PRESETS, Figure
 from lemmacheck.proofs_checks.figures.sheet import STYLE, Sheet, as_csv, as_png, finding_text
 from lemmacheck.proofs_checks.figures.sweep import run_folder, sweep, unfinished
@@ -55,7 +56,8 @@ def reproduce(
     kept in `out/runs`, and only the missing ones are trained. A figure is `tested` if all its
     findings held, and `failed` otherwise.
     """
-    plans, runs = _plans(figure, preset, seed, out), Path(out) / "runs"
+    gpu = _gpu_for(preset, device, remote=scheduler is not None)
+    plans, runs = _plans(figure, preset, seed, out, gpu), Path(out) / "runs"
     pending = _pending(plans, runs)
     if device and not scheduler:
         choose_device(device)
@@ -69,7 +71,8 @@ def reproduce(
         return Report([results[plan.figure.id] for plan in plans if plan.figure.id in results])
 
     with keeping_results(report):
-        trained = sweep(pending, runs, workers=jobs, scheduler=scheduler, device=device)
+        trainers = jobs or (1 if gpu else None)  # a run is sized to have the GPU alone
+        trained = sweep(pending, runs, workers=trainers, scheduler=scheduler, device=device)
         with closing(trained):
             for config, failure in trained:
                 if failure:
@@ -91,12 +94,21 @@ def estimate_cost(
     device: str | None = None,
 ) -> dict[str, Any]:
     """How many `runs` `reproduce` has yet to train, and their `seconds` on one worker here."""
-    pending = _pending(_plans(figure, preset, seed, out), Path(out) / "runs")
+    gpu = _gpu_for(preset, device, remote=False)
+    pending = _pending(_plans(figure, preset, seed, out, gpu), Path(out) / "runs")
     return {"runs": len(pending), "seconds": training_seconds(pending, device)}
 
 
-def _plans(figure: Figures, preset: str, seed: int, out: str | os.PathLike[str]) -> list[_Plan]:
+def _gpu_for(preset: str, device: str | None, *, remote: bool) -> Gpu | None:
+    """Only the papers' own sizes are fitted to a device. The others are the same everywhere."""
     require_torch("reproducing figures", "matplotlib", "sklearn")
+    is_paper = read_word(preset, "the preset", PRESETS) == "paper"
+    return gpu_of(device, remote=remote) if is_paper else None
+
+
+def _plans(
+    figure: Figures, preset: str, seed: int, out: str | os.PathLike[str], gpu: Gpu | None
+) -> list[_Plan]:
     preset = read_word(preset, "the preset", PRESETS)
     if not 0 <= seed < 2**63:
         raise InputError("the seed must be from 0 to 2^63 - 1")
@@ -106,6 +118,9 @@ def _plans(figure: Figures, preset: str, seed: int, out: str | os.PathLike[str])
     for each in [figure] if isinstance(figure, Figure) else figure:
         runs = each.runs(preset) if each.runs else {}
         configs = {name: read_config({**tables, "seed": seed}) for name, tables in runs.items()}
+        for name, config in configs.items():
+            if gpu and not run_folder(Path(out) / "runs", config).exists():  # a begun run is kept
+                configs[name] = fitted(config, gpu)
         plans.append(_Plan(replace(each, runs=None), configs, preset, seed, Path(out)))
     return plans
 

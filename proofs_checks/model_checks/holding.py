@@ -2,31 +2,42 @@
 
 import inspect
 import time
-from collections.abc import Callable
+from functools import partial
 from itertools import chain
 from typing import Any
 
 import numpy as np
 
-from lemmacheck.proofs_checks.audits.showing import count, show
+from lemmacheck.models.calling import Caller
+from lemmacheck.proofs_checks.audits.showing import count
 from lemmacheck.proofs_checks.model_checks import prompts
-from lemmacheck.proofs_checks.model_checks.calling import prediction, predictor
+from lemmacheck.proofs_checks.model_checks.climbing import MAX_TOKENS, Climb, some_prefixes
 from lemmacheck.proofs_checks.model_checks.memory import Memory
-from lemmacheck.proofs_checks.model_checks.references import REFERENCES, Reference, Tokens
+from lemmacheck.proofs_checks.model_checks.references import REFERENCES, Reference, Tokens, given
+from lemmacheck.proofs_checks.model_checks.scoring import Scorer
 from lemmacheck.proofs_checks.results.result import Result
 from lemmacheck.theory.errors import InputError
 from lemmacheck.theory.exact import rational
+from lemmacheck.theory.records import read_word
 from lemmacheck.theory.spelling import suggestion
 
 MAX_LENGTH = 100_000
 MAX_TRIALS = 1_000_000
+_NO_PROMPT = "the reference has no prediction for any prompt that was tried"
+METRICS = {
+    "largest": "The model is within {:g} of {}.",
+    "mean": "The model is within {:g} of {} on average.",
+    "kl": "The model's KL divergence is at most {:g} from {}.",
+    "mean-kl": "The model's mean KL divergence is at most {:g} from {}.",
+}
 
 
 def check_model(
     model: Any,
-    against: str,
+    against: Any,
     *,
     tolerance: float,
+    metric: str = "largest",
     logits: bool = False,
     min_length: int | None = None,
     max_length: int | None = None,
@@ -34,11 +45,12 @@ def check_model(
     seed: int = 0,
     **reference: Any,
 ) -> Result:
-    """Hold a callable or a `torch.nn.Module` to a predictor, on every prompt, within `tolerance`.
+    """Hold a callable or a `torch.nn.Module` to a predictor, within `tolerance`.
 
-    `against` is "bayes" (with `tasks`), "add-one" (with `states` and `order`) or "lsa" (with `d`,
-    `n`, `p` and `prior`). The verdict is `tested`, or `failed` with the shortest prompt found,
-    which is kept and tried first the next time.
+    `against` is "bayes" (with `tasks`), "add-one", "add-alpha" (with `alpha`), "empirical", a
+    callable or a module (each with `states` and `order`), or "lsa" (with `d`, `n`, `p` and
+    `prior`). `metric` is the "largest" error or "kl" divergence on any prompt, or the "mean" or
+    "mean-kl" over random ones. The verdict is `tested`, or `failed` with a prompt.
 
     >>> result = check_model(lambda prompt: 0.5, "add-one", tolerance=0.01)
     >>> result.verdict, result.witness
@@ -51,103 +63,125 @@ def check_model(
     if not (isinstance(trials, int) and 0 < trials <= MAX_TRIALS):
         raise InputError(f"trials must be a whole number from 1 to {MAX_TRIALS:,}, not {trials!r}")
     target = _reference(against, reference)
-    if logits and against == "lsa":
-        raise InputError("an LSA prediction is a number, so logits=True does not apply")
-    lengths = _lengths(target, min_length, max_length)
-    with predictor(model) as ask:
-        trial = _Trial(ask, target, limit, logits)
-        evidence = _search(trial, Memory(model, target), lengths, trials, seed)
-    statement = f"The model is within {limit:g} of {target.name}."
+    metric = read_word(metric, "metric", METRICS)
+    kl = metric.endswith("kl")
+    if target.size == 1 and (logits or kl):
+        option = "logits=True" if logits else f"metric={metric!r}"
+        raise InputError(f"an LSA prediction is a number, so {option} does not apply")
+    caller = Caller(model, target.size, logits=logits)
+    scorer = Scorer(caller, target, _lengths(target, min_length, max_length), kl=kl)
+    rng = np.random.default_rng([abs(seed), seed < 0])
+    with caller.evaluating():
+        if metric.startswith("mean"):
+            evidence = _average(scorer, limit, trials, rng)
+        else:
+            evidence = _search(scorer, limit, Memory(model, target), trials, rng)
+    statement = METRICS[metric].format(limit, target.name)
     seconds = round(time.perf_counter() - start, 3)
     return Result(id="model", statement=statement, seconds=seconds, **evidence)
 
 
-class _Trial:
-    """Compares the model with the reference, once for each prompt."""
-
-    def __init__(
-        self, ask: Callable[[Any], Any], reference: Reference, tolerance: float, logits: bool
-    ) -> None:
-        self.ask, self.reference, self.tolerance, self.logits = ask, reference, tolerance, logits
-        self.seen: dict[Tokens, tuple[float, np.ndarray, Any]] = {}
-
-    def fails(self, prompt: Tokens) -> bool:
-        if prompt not in self.seen:
-            expected = self.reference.predict(prompt)
-            if expected is None:
-                return False
-            try:
-                output = self.ask(self.reference.as_input(prompt))
-            except Exception as error:
-                error.add_note(f"The model raised this on the prompt {self.text(prompt):.400}")
-                raise
-            found = prediction(output, len(expected), self.logits)
-            gap = float(np.abs(found - np.array(expected, dtype=float)).max())
-            self.seen[prompt] = gap, found, expected
-        return not self.seen[prompt][0] <= self.tolerance  # so that NaN fails
-
-    def text(self, prompt: Tokens) -> str:
-        given = self.reference.as_input(prompt)
-        if isinstance(given, np.ndarray):
-            return show(given.astype(int))
-        return ("" if self.reference.alphabet <= 10 else ",").join(map(str, prompt))
-
-    def failure(self, prompt: Tokens, certain: bool) -> dict[str, Any]:
-        gap, *sides = self.seen[prompt]
-        left, right = (", ".join(f"{float(value):.6g}" for value in side) for side in sides)
-        shortest = "no shorter one fails" if certain else "it is the shortest that was found"
-        unnormalised = len(sides[0]) > 1 and abs(sides[0].sum() - 1) > 1e-3
-        hint = "The outputs do not sum to 1. If they are logits, pass logits=True."
-        return {
-            "verdict": "failed",
-            "witness": {"prompt": self.text(prompt)},
-            "values": {"left": f"[{left}]", "right": f"[{right}]"},
-            "link": f"the model (left) against {self.reference.name} (right)",
-            "tolerance": f"{self.tolerance:g}",
-            "coverage": f"the error is {gap:.3g} on this prompt, and {shortest}",
-            "note": hint if unnormalised else None,
-        }
-
-
 def _search(
-    trial: _Trial, memory: Memory, lengths: range, trials: int, seed: int
+    scorer: Scorer, limit: float, memory: Memory, trials: int, rng: np.random.Generator
 ) -> dict[str, Any]:
-    """Try what failed before, then every short prompt, then samples of the longer ones."""
-    alphabet, query = trial.reference.alphabet, trial.reference.query
-    rng = np.random.default_rng([abs(seed), seed < 0])
+    """Try what failed before, every short prompt, samples of the longer ones, and then climb."""
+
+    def fails(prompt: Tokens) -> bool:
+        return scorer.alone(prompt) > limit
+
+    alphabet, lengths = scorer.reference.alphabet, scorer.lengths
     short = prompts.listable(alphabet, lengths, prompts.LISTED)
     long = range(short.stop, lengths.stop)
+    climb = Climb(scorer, trials, rng)
     candidates = chain(
         (prompt for prompt in memory.recall() if len(prompt) in lengths),
         prompts.listed(alphabet, short),
         prompts.sampled(alphabet, long, trials, rng),
+        climb if long else (),
     )
-    for prompt in filter(trial.fails, candidates):
-        shortest, certain = prompts.shorten(prompt, trial.fails, alphabet, lengths.start, rng)
-        memory.keep(shortest)
-        return trial.failure(shortest, certain)
-    if not trial.seen:
-        return {"verdict": "skipped", "reason": "no prompt that was tried can occur"}
+    for prompt in filter(fails, candidates):
+        prompt, certain = prompts.shorten(prompt, fails, alphabet, lengths.start, rng)
+        memory.keep(prompt)
+        shortest = "no shorter one fails" if certain else "it is the shortest that was found"
+        coverage = (
+            f"the {_noun(scorer)} is {scorer.alone(prompt):.3g} on this prompt, and {shortest}"
+        )
+        return _failure(scorer, prompt, limit, coverage)
+    if not scorer.seen:
+        return {"verdict": "skipped", "reason": _NO_PROMPT}
     spans = [
-        f"{manner} of length {' to '.join(str(n - query) for n in sorted({span[0], span[-1]}))}"
-        for manner, span in (("all", short), ("samples", long))
+        f"{how} of {_span(scorer, span)}"
+        for how, span in (("all", short), ("samples", long))
         if span
     ]
-    worst = max(gap for gap, _, _ in trial.seen.values())
-    coverage = f"{count(len(trial.seen), 'prompt')} ({', and '.join(spans)})"
-    return {"verdict": "tested", "coverage": f"{coverage}; the largest error is {worst:.3g}"}
+    coverage = f"{count(len(scorer.seen), 'prompt')} ({', and '.join(spans)})"
+    if climb.scored:
+        coverage += f", and {climb.scored:,} in batches that climbed from the worst"
+    worst = max(scored.gap for scored in scorer.seen.values())
+    return {
+        "verdict": "tested",
+        "coverage": f"{coverage}; the largest {_noun(scorer)} is {worst:.3g}",
+    }
 
 
-def _reference(against: str, options: dict[str, Any]) -> Reference:
-    if not isinstance(against, str) or against not in REFERENCES:
-        hint = suggestion(str(against), list(REFERENCES)) or f"; use one of {', '.join(REFERENCES)}"
+def _average(scorer: Scorer, limit: float, trials: int, rng: np.random.Generator) -> dict[str, Any]:
+    """The mean over the prefixes of random sequences, with the worst of them as the witness."""
+    reference, lengths, noun = scorer.reference, scorer.lengths, _noun(scorer)
+    affordable = max(2, 5 * MAX_TOKENS // lengths[-1])
+    batch = reference.sample(min(trials, affordable), lengths[-1], rng)
+    one_pass = scorer.scores_in_one_pass(batch[:2])
+    chosen = None if one_pass else some_prefixes(batch, lengths, min(40 * trials, affordable), rng)
+    prefixes = scorer.prefixes(batch, chosen)
+    if not prefixes.count:
+        return {"verdict": "skipped", "reason": _NO_PROMPT}
+    mean, (worst,) = float(np.nanmean(prefixes.gaps)), prefixes.worst(1)
+    coverage = (
+        f"the mean {noun} is {mean:.3g} over {count(prefixes.count, 'prompt')} of "
+        f"{_span(scorer, lengths)}, the prefixes of {count(len(batch), 'sequence')} from "
+        f"{reference.source}; the largest is {scorer.alone(worst):.3g}"
+    )
+    if mean <= limit:
+        return {"verdict": "tested", "coverage": coverage}
+    return _failure(scorer, worst, limit, f"{coverage}, on this prompt")
+
+
+def _failure(scorer: Scorer, prompt: Tokens, limit: float, coverage: str) -> dict[str, Any]:
+    _, found, expected = scorer.seen[prompt]
+    left, right = (", ".join(f"{value:.6g}" for value in side) for side in (found, expected))
+    unnormalised = len(found) > 1 and abs(found.sum() - 1) > 1e-3
+    hint = "The outputs do not sum to 1. If they are logits, pass logits=True."
+    return {
+        "verdict": "failed",
+        "witness": {"prompt": scorer.text(prompt)},
+        "values": {"left": f"[{left}]", "right": f"[{right}]"},
+        "link": f"the model (left) against {scorer.reference.name} (right)",
+        "tolerance": f"{limit:g}",
+        "coverage": coverage,
+        "note": hint if unnormalised else None,
+    }
+
+
+def _noun(scorer: Scorer) -> str:
+    return "KL divergence" if scorer.kl else "error"
+
+
+def _span(scorer: Scorer, lengths: range) -> str:
+    ends = sorted({lengths[0], lengths[-1]})
+    return "length " + " to ".join(str(n - scorer.reference.query) for n in ends)
+
+
+def _reference(against: Any, options: dict[str, Any]) -> Reference:
+    if not callable(against) and not (isinstance(against, str) and against in REFERENCES):
+        others = f"; use one of {', '.join(REFERENCES)}, or a callable"
+        hint = suggestion(str(against), REFERENCES) or others
         raise InputError(f"unknown predictor {against!r:.40}{hint}")
-    build = REFERENCES[against]
+    build = partial(given, against) if callable(against) else REFERENCES[against]
     try:
         inspect.signature(build).bind(**options)
     except TypeError as error:
+        name = "a reference of your own" if callable(against) else repr(against)
         taken = ", ".join(inspect.signature(build).parameters)
-        raise InputError(f"{against!r} takes {taken}: {error}") from None
+        raise InputError(f"{name} takes {taken}: {error}") from None
     return build(**options)
 
 
