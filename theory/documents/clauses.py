@@ -34,6 +34,7 @@ CONNECTIVE = re.compile(
 class Clause:
     separator: str  # what stands before it: some of `,;.&`, and `_` for a wide space
     units: list[Unit] = field(default_factory=list)
+    starts_row: bool = False
 
     @property
     def symbols(self) -> list[Symbol]:
@@ -77,7 +78,7 @@ def _is_phrase(units: list[Unit], index: int, after_operand: bool) -> bool:
 
 def clauses_of(units: list[Unit], compared: bool) -> list[Clause]:
     """`compared` says whether the chain that this row may go on with has a relation."""
-    clauses, last = [Clause("")], None
+    clauses, last = [Clause("", starts_row=True)], None
     solid = [index for index, unit in enumerate(units) if head(unit) not in SPACING]
     following, relations = dict(zip([-1, *solid], solid, strict=False)), 0
     remaining, position, quantified = sum(map(compares, units)), -1, False
@@ -118,16 +119,21 @@ def clauses_of(units: list[Unit], compared: bool) -> list[Clause]:
 
 def opens_with_words(clause: Clause) -> bool:
     units = clause.solid
+    said = units[0][0].words
+    if said is None:
+        return False
     apart = bool(clause.separator.strip(",")) and not clause.relations
-    return _is_phrase(units, 0, True) or (apart and units[0][0].words is not None)
+    return _is_phrase(units, 0, True) or (apart and not clause.starts_row) or said.endswith(" ") and " " in said.strip()
 
 
 def _is_stop(units: list[Unit], index: int) -> bool:
-    """A point that is not a decimal point, nor one of three dots."""
+    """A point with a symbol right after it is a decimal point, or stands for a product."""
     if head(units[index]) != ".":
         return False
-    near = [head(units[at]) if 0 <= at < len(units) else "" for at in (index - 1, index + 1)]
-    return not near[1].isdigit() and "." not in near
+    if index + 1 == len(units):
+        return index == 0 or head(units[index - 1]) != "."
+    after = units[index + 1]
+    return head(after) in (*SPACING, *QUANTIFIERS, *LOGIC) or after[0].words is not None
 
 
 def _with_lists(clauses: list[Clause]) -> list[Clause]:

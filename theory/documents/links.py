@@ -83,6 +83,16 @@ def _rows(units: list[Unit]) -> list[list[Unit]]:
     return rows
 
 
+def _restricts(said: str) -> bool:
+    return bool(_RESTRICTS.search(re.sub(r"\\(ref|cite)\{[^{}]*\}", "", said)))
+
+
+def _condition(clauses: Sequence[Clause]) -> Tex:
+    symbols = _spelt_out(clauses)
+    kept = [i for i, each in enumerate(symbols) if (each.words or each.text).strip(" .,;\\")]
+    return to_tex(symbols[kept[0] : kept[-1] + 1] if kept else symbols)
+
+
 def _words(clause: Clause) -> str:
     first = clause.solid[0][0]
     return ((first.parts[0] if first.parts else first).words or "") if first.words else ""
@@ -122,7 +132,8 @@ class _Chains:
     def finish(self) -> None:
         """A condition at the very end also holds for the rows above that have none."""
         for chain in self.chains:
-            chain.conditions = chain.conditions or list(self._closing)
+            if chain.lead != "where":
+                chain.conditions = chain.conditions or list(self._closing)
         if not self.chains:
             self.unplaced = self._leading
 
@@ -146,9 +157,9 @@ class _Chains:
         clause, said = clauses[0], clauses[0].solid[0][0].words or "since"
         after = _without_first(clause) + clauses[1:]
         stated = bool(after) and bool(after[0].relations)
-        defines = stated and after[0].relations[0] in ("=", ":=") and not cl.is_bound(after[0])
+        defines = stated and after[0].relations[0] in ("=", ":=", "\\doteq") and not cl.is_bound(after[0])
         if defines and re.fullmatch(r"[\s,;]*(where|with)\s*", said):
-            self._restrict([to_tex(_spelt_out([clause]))] if clause.relations else [], first)
+            self._restrict([_condition([clause] if clause.relations else clauses[:2])])
             self._joint, self._lead = "words", "where"
             return after
         if cl.CONDITION.match(said):
@@ -166,7 +177,7 @@ class _Chains:
         if first and stated and not self.chains:
             return after
         apart = clause.separator.strip(",") or said.lstrip()[:1] in ("(", "[")
-        if cl.REMARK.match(said) or ((apart or first) and not _RESTRICTS.search(said)):
+        if cl.REMARK.match(said) or ((apart or first) and not _restricts(said)):
             self._remark(mark_of("comment", _spelt_out(clauses)))
             return []
         return self._add_condition(clauses, first)
@@ -194,17 +205,17 @@ class _Chains:
             ):
                 break
             count += 1
-        condition, rest = to_tex(_spelt_out(clauses[:count])), clauses[count:]
+        condition, rest = _condition(clauses[:count]), clauses[count:]
         if leads and (any(clause.relations for clause in rest) or not self.chains):
             waiting = self._leading if self._lead else []
             self._leading = [*waiting, condition]
             self._joint = self._joint or ("and" if self.chains and not first else "")
             self._lead = self._lead or " "
         else:
-            self._restrict([condition], first)
+            self._restrict([condition])
         return rest
 
-    def _restrict(self, conditions: list[Tex], first: bool) -> None:
+    def _restrict(self, conditions: list[Tex]) -> None:
         for chain in self.chains[min(self._row_start, len(self.chains) - 1) :]:
             if chain is self.chains[-1] or not chain.conditions or self._closing:
                 chain.conditions += conditions
@@ -226,11 +237,11 @@ class _Chains:
             inner = cl.clauses_of(outermost(units[0][1:-1]), False)
             said = _words(inner[0]) if inner else ""
             worded = said or any(mark in spelt for mark in ("\\ref{", "\\cite{", "\\because"))
-            if worded and not (cl.CONDITION.match(said) or _RESTRICTS.search(said)):
+            if worded and not (cl.CONDITION.match(said) or _restricts(said)):
                 self._remark(mark_of("comment", _spelt_out(inner)))
                 return True
             if worded or any(each.relations for each in inner) or "\\forall" in spelt:
-                self._restrict([to_tex(_spelt_out(inner))], False)
+                self._restrict([_condition(inner)])
                 return True
         if not clause.relations and re.match(r"\\(ref|cite)\{", spelt):
             self._remark(mark_of("comment", clause.symbols))
@@ -242,13 +253,13 @@ class _Chains:
         limits = set(clause.relations) <= {"<", ">", "\\le", "\\ge", "\\to"} and len(parts) > 1
         loose = (fixes or (limits and cl.is_letter(parts[0]))) and "&" not in clause.separator
         if (
-            (cl.is_bound(clause) and not cl.is_bound(last))
+            (cl.is_bound(clause) and (clause.relations == ["="] or not cl.is_bound(last)))
             or not clause.relations
             or (loose and not cl.is_letter(cl.sides(last)[0]) and not _alike(last, clause))
         ):
             if not clause.relations and "," not in clause.separator:
                 self.chains[-1].doubts.append((len(last.units) - 1, _APART))
-            self._restrict([to_tex(_spelt_out([clause]))], False)
+            self._restrict([_condition([clause])])
             return True
         return False
 
@@ -268,7 +279,9 @@ class _Chains:
             self._row_start = min(self._row_start, len(self.chains) - 1)
         else:
             joint = self._joint or ("" if first or not last else "and")
-            chain = _Chain([], joint, self._lead.strip(), list(self._leading))
+            defining = last and last.lead == "where" and joint == "and"
+            lead = "where" if defining else self._lead.strip()
+            chain = _Chain([], joint, lead, list(self._leading))
             units = clause.solid
             if last and not (first or announced) and _may_be_condition(last, clause):
                 doubt = r"this may be a condition or a second claim; put \text{for} or \text{and} before it"
@@ -377,7 +390,7 @@ def _side(units: list[Unit], at: str) -> tuple[Tex, str]:
 
 
 def _is_joint(text: str) -> bool:
-    return text in OPERATORS or text in OPENING or text in LARGE or text == ","
+    return text in OPERATORS or text in OPENING or text in LARGE or text in (",", "\\mid", ":")
 
 
 def _branches(units: list[Unit]) -> tuple[Branch, ...]:

@@ -48,6 +48,7 @@ _FUSED = {
 _DEFINES = re.compile(
     r"(\\\w+\{)*\(?(def(n|inition)?\.?|\\(Delta|triangle|vartriangle))\)?\}*", re.I
 )
+_UPRIGHT_WORDS = re.compile(r" ?(for( ?(all|any|every))?|and|if|where|otherwise|s\.t\.|a\.s\.) ?")
 _BREAKS = ("&", "\\\\", *words.RELATIONS, *words.LOGIC)
 _NOTES = ("\\label", "\\tag", "\\intertext", "\\footnote", "\\comment")
 _ESCAPES = {"\\%": "%", "\\&": "&", "\\_": "_", "\\#": "#", "~": " ", "\\\\": " "}
@@ -99,8 +100,23 @@ def _next(cursor: Cursor, found: Symbols) -> Symbols:
         text = "\\,"
     found = [Symbol(normal, text, at)]
     for _ in range(words.ARGUMENTS.get(text, 0)):
-        found += _braced(normal_symbols(cursor.argument()), at)
+        found += _braced(_argument(cursor), at)
+    spelt = "".join(" " if each.text == "\\," else each.text for each in found[2:-1])
+    if text == "\\mathrm" and _UPRIGHT_WORDS.fullmatch(spelt):
+        return [symbol(f"\\text{{{spelt}}}", at)]
     return found
+
+
+def _argument(cursor: Cursor) -> Symbols:
+    r"""A group, or else one symbol with its own arguments, as in `\sqrt\frac12`."""
+    if cursor.peek() == "{":
+        return normal_symbols(cursor.argument())
+    inside: Symbols = []
+    while not texts(inside) and cursor.peek() not in ("", "^", "_") and cursor.depth < 20:
+        cursor.depth += 1
+        inside += _next(cursor, [])
+        cursor.depth -= 1
+    return inside
 
 
 def _braced(inside: Symbols, at: str) -> Symbols:
@@ -131,7 +147,11 @@ def _group(group: Group, cursor: Cursor, before: Symbols) -> Symbols:
     if not texts(inside):
         is_base = cursor.peek() in ("^", "_") and last not in words.CLOSING and not last.isalnum()
         return _braced(inside, at) if is_base else [Symbol("", "{}", at), *inside]
-    if _is_one_symbol(inside) or _breaks(inside) or not (before or cursor.peek()):
+    units, following = outermost(solid(inside)), cursor.peek()
+    fenced = len(units) == 1 and len(units[0]) > 1 and units[0][0].text in words.OPENING
+    closes = words.SIZES.get(following) == "r" or following in words.CLOSING
+    enclosed = (last in words.OPENING and closes) or not (before or following)
+    if _is_one_symbol(inside) or _breaks(inside) or fenced or enclosed:
         return inside
     return _braced(inside, at)
 
@@ -163,13 +183,8 @@ def _environment(group: Group, cursor: Cursor, before: Symbols) -> Symbols:
 
 def _script(cursor: Cursor, text: str, at: str) -> Symbols:
     """Its argument is in braces, unless it is one letter or digit as typed."""
-    following = cursor.peek()
-    if following == "{":
-        return [symbol(text, at), *_braced(normal_symbols(cursor.argument()), at)]
-    inside: Symbols = []
-    while cursor.rest and not texts(inside) and cursor.peek() not in ("^", "_"):
-        inside += _next(cursor, []) if cursor.rest else []
-    plain = len(inside) == 1 and inside[0].text.isalnum()
+    grouped, inside = cursor.peek() == "{", _argument(cursor)
+    plain = not grouped and len(inside) == 1 and inside[0].text.isalnum()
     return [symbol(text, at), *(inside if plain else _braced(inside, at))]
 
 
@@ -201,7 +216,7 @@ def _bare(cursor: Cursor, text: str, at: str) -> Symbols:
 
 
 def _operator(cursor: Cursor, text: str, at: str) -> Symbols:
-    inside = normal_symbols(cursor.argument())
+    inside = _argument(cursor)
     spelt = "".join(each.words or each.text for each in inside if each.text != "\\,")
     name = re.sub(r"\\math(rm|sf|it|tt)|\\operatorname|[{} ]|\\(?=arg|min|max)", "", spelt)
     upright = text == "\\operatorname" or name != spelt or any(each.words for each in inside)
@@ -215,7 +230,7 @@ def _operator(cursor: Cursor, text: str, at: str) -> Symbols:
 def _root(cursor: Cursor, text: str, at: str) -> Symbols:
     index = cursor.optional()
     order = [symbol("[", at), *normal_symbols(index), symbol("]", at)] if index else []
-    return [symbol(text, at), *order, *_braced(normal_symbols(cursor.argument()), at)]
+    return [symbol(text, at), *order, *_braced(_argument(cursor), at)]
 
 
 def _stacked(cursor: Cursor, text: str, at: str) -> Symbols:

@@ -14,6 +14,7 @@ _NAMED = re.compile(
     re.IGNORECASE,
 )
 _USES = re.compile(r"\b(using|via|from|by|given|assuming|under|with|in|for the proof)\b", re.I)
+_ONE_PROOF = re.compile(r"proof (of|for)\b|^\W*proof\W*$", re.IGNORECASE)
 _PLURAL = re.compile(r"\bproofs\b|\b(omitted|missing|deferred|remaining)\b", re.IGNORECASE)
 
 
@@ -112,7 +113,8 @@ class References:
             named = [opening] if opening and opening.restates else []
         if not named and not elsewhere and waiting and (not headed or proof.name in LEVELS[5:]):
             named = waiting[-1:]
-        if not named and headed and not re.search(r"(?i)proof (of|for)\b|^\W*proof\W*$", said):
+        gathers = any(draft.kind == "proof" and draft.title for draft in _drafts(proof))
+        if not named and headed and (gathers or not _ONE_PROOF.search(said)):
             proof.kind = "section"
             return
         keys = tuple(dict.fromkeys(each.restates or each.key for each in named))

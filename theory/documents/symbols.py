@@ -97,6 +97,7 @@ class Cursor:
 
     def __init__(self, items: Sequence[Item]) -> None:
         self.rest = list(reversed(items))
+        self.depth = 0  # of arguments without braces, one within another
 
     def take(self) -> Item:
         """The next item, with a run of letters taken apart."""

@@ -261,6 +261,12 @@ def _ifstar(engine: Engine, token: Token) -> None:
     _next_is(engine, token, "*", take=True)
 
 
+def _is_loaded(engine: Engine) -> bool | None:
+    """A class or a package that we have not read may well load one of the commonest."""
+    name = engine.name()
+    return name in engine.packages or (None if name in ("amsthm", "hyperref", "natbib") else False)
+
+
 def _has_option(engine: Engine) -> bool:
     return set(engine.packages.get(engine.name(), ())) >= set(engine.name().split(","))
 
@@ -275,7 +281,7 @@ _CHOICES: dict[str, Test] = {
     "ifblank": lambda engine: not spelling(engine.argument()),
     "IfBooleanTF": lambda engine: spelling(engine.argument()) == TRUE,
     "IfNoValueTF": lambda engine: spelling(engine.argument()) == NO_VALUE,
-    "@ifpackageloaded": lambda engine: engine.name() in engine.packages or None,
+    "@ifpackageloaded": _is_loaded,
     "@ifclassloaded": lambda engine: engine.name() in engine.packages,
     "@ifpackagewith": _has_option,
     "ifthenelse": lambda engine: _holds(engine, engine.argument()),

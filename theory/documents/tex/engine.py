@@ -165,7 +165,8 @@ class Engine(Stream):
             try:
                 self._obey(token)
             except Malformed as error:
-                self._spoil(at, f"{token[0]} was not read: {error}", report=not self.styles)
+                lost = not self.styles and "document" in self.packages
+                self._spoil(at, f"{token[0]} was not read: {error}", report=lost)
             except Overrun as error:
                 self.pending.clear()
                 self.close(depth)
@@ -249,7 +250,7 @@ class Engine(Stream):
     def expanded(self, tokens: Sequence[Token], robust: bool = True) -> list[Token]:
         r"""Tokens as `\edef` leaves them, with nothing that follows them in reach."""
         outer = self.lines, self.line, self.pending
-        self.lines, self.line, self.pending = _NOTHING, [], []
+        self.lines, self.line, self.pending = Lines("", ""), [], []
         self.push(tokens)
         found: list[Token] = []
         try:
@@ -279,7 +280,3 @@ class Engine(Stream):
     def end_conditions(self, depth: int) -> None:
         del self.conditions[depth:]
         self.doubt = next((each.doubt for each in self.conditions if each.doubt), "")
-
-
-_NOTHING = Lines("", "")
-_NOTHING.stop()

@@ -81,7 +81,7 @@ class Lines:
 
     def __init__(self, path: str, text: str, first: int = 1) -> None:
         self.path, self.doubt = path, ""
-        self._lines = text.translate(_INVISIBLE).removesuffix("\n").split("\n")
+        self._lines = text.translate(_INVISIBLE).removesuffix("\n").split("\n") if text else []
         self._first, self._number, self._column = first, 0, 0
 
     def stop(self) -> None:
