@@ -52,7 +52,11 @@ def verify(report: Report | Result | str | os.PathLike[str]) -> list[Replay]:
 
 
 def _replay(result: Result) -> Replay:
-    shown = {"statement": result.statement, "vars": result.vars, "assume": result.assume}
+    shown: dict[str, Any] = {
+        "statement": result.statement,
+        "vars": result.vars,
+        "assume": result.assume,
+    }
     outcome = partial(Replay, id=result.id, verdict=result.verdict, **shown)
     decided = result.verdict in DECIDED or result.vacuous or result.holds_on or result.worst
     if result.vars is None and result.certificate is None and result.kind not in (None, "claim"):

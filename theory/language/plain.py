@@ -140,7 +140,7 @@ class _Reader:
     def clauses(self, node: Tree[Any]) -> list[Assumption]:
         return [clause for part in node.children for clause in self._clause(part)]
 
-    def _clause(self, node: Tree[Any]) -> list[Assumption]:
+    def _clause(self, node: Any) -> list[Assumption]:
         if node.data == "chain":
             return [*self._chain(node)]
         if node.data == "forall":
@@ -156,7 +156,7 @@ class _Reader:
         end = place(self.text, len(self.text.rstrip()))
         raise InputError(f"{end}: {syntax_errors.NO_RELATION}")
 
-    def _chain(self, node: Tree[Any]) -> list[Relation]:
+    def _chain(self, node: Any) -> list[Relation]:
         sides = [self.expression(side) for side in node.children[::2]]
         links = building.chain(sides, [_SPELLINGS.get(op, str(op)) for op in node.children[1::2]])
         return [Relation("<~", x.right, x.left) if x.op == ">~" else x for x in links]
@@ -226,7 +226,7 @@ class _Reader:
             raise self._error(token, f"{name} is a function; write {name}(...)")
         return Variable(name)
 
-    def _bracketed(self, base: Tree[Any], bracket: Token, arguments: list[Any]) -> Expr:
+    def _bracketed(self, base: Any, bracket: Token, arguments: list[Any]) -> Expr:
         """A call, an entry or a slice."""
         name = ascii_name(base.children[0]) if base.data == "name" else ""
         if name and name not in self.names.sorted:

@@ -14,7 +14,7 @@ from lemmacheck.numerics.balls.roots import Root
 from lemmacheck.numerics.balls.values import simplest_between
 from lemmacheck.proofs_checks.counterexamples.axes import Axis
 from lemmacheck.proofs_checks.counterexamples.closed_forms import guesses
-from lemmacheck.proofs_checks.counterexamples.hunt import Finding, Hunt
+from lemmacheck.proofs_checks.counterexamples.hunt import Hunt
 from lemmacheck.proofs_checks.counterexamples.rationals import (
     TEN,
     magnitude,
@@ -66,10 +66,12 @@ def best_constant(
     if search.good is not None:
         best["unrefuted_at"] = number_text(search.good)
         best |= _first_proof(search, start + timeout)
-    if search.good is not None and search.bad is not None:
+    if best["holds_at"] is None and search.is_receding():
+        best["unrefuted_at"] = None
+    elif search.good is not None and search.bad is not None:
         best["direction"] = "largest" if search.good < search.bad else "smallest"
-    text = best_text({"name": name, **best})
-    return {"name": name, "text": text, "claim": written(claim), **best}
+    best = {"claim": written(claim), **best}
+    return {"name": name, "text": best_text({"name": name, **best}), **best}
 
 
 def _first_proof(search: Bisection, deadline: float) -> dict[str, Any]:
@@ -95,7 +97,7 @@ class Bisection:
         self.axis = Axis(domain_of(claim, name))
         self.survivors: list[fmpq] = []  # each nearer to `bad` than the last
         self.bad: fmpq | None = None
-        self.failures: dict[fmpq, Finding] = {}
+        self.failures: dict[fmpq, Any] = {}  # the finding at each value
 
     @property
     def good(self) -> fmpq | None:
@@ -110,6 +112,10 @@ class Bisection:
             self.survivors.pop()
             while self.survivors and self._fails(self.survivors[-1]):
                 self.survivors.pop()
+
+    def is_receding(self) -> bool:
+        """Whether `good` seems to stand only because the search goes no further."""
+        return False
 
     def _bracket(self) -> bool:
         """Find a value of each kind, close together. Positive ones, the usual kind, come first."""

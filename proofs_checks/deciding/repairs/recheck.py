@@ -13,7 +13,7 @@ from lemmacheck.proofs_checks.kernel import (
     require,
 )
 from lemmacheck.proofs_checks.results.result import Result
-from lemmacheck.proofs_checks.results.witness_text import value_text
+from lemmacheck.proofs_checks.results.witness_text import witness_groups
 from lemmacheck.theory.errors import InputError
 from lemmacheck.theory.language.claims import assemble_statement, read_statement
 from lemmacheck.theory.language.domains import read_domain
@@ -114,14 +114,21 @@ def best_text(best: Mapping[str, Any]) -> str:
     elif best["unrefuted_at"] is not None:
         parts.append(f"tested but not proved at {name} = {best['unrefuted_at']}")
     if best["fails_at"] is not None:
-        where = ", ".join(
-            f"{variable} = {value_text(value)}" for variable, value in best["witness"].items()
-        )
+        where = _witness_text(best)
         fault = "false" if best["fault"] == "refuted" else "undefined"
         parts.append(f"{fault} at {name} = {best['fails_at']}" + f" ({where})" * bool(where))
     if best["direction"] is None:
         return "; ".join([f"no sharpest value of {name} was found", *parts])
     return f"{best['direction']} {name}: " + "; ".join(parts)
+
+
+def _witness_text(best: Mapping[str, Any]) -> str:
+    typed = best["claim"]
+    sorts = as_statement(read_statement(typed["statement"], typed["vars"], typed["assume"])).sorts
+    return "; ".join(
+        heading + ", ".join(f"{left} = {right}" for left, right in equations)
+        for heading, equations in witness_groups(best["witness"], sorts)
+    )
 
 
 def _trusting(proved: Mapping[str, Any]) -> str:

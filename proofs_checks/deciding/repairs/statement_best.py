@@ -6,6 +6,7 @@ goes, and the next search starts just beyond it, where the answer often is.
 
 import itertools
 import time
+from typing import Any
 
 from flint import fmpq
 
@@ -17,10 +18,16 @@ from lemmacheck.proofs_checks.deciding.repairs.recheck import with_constant
 from lemmacheck.proofs_checks.kernel import Rejected, check_model
 from lemmacheck.theory.language.statement import Statement, as_statement
 
+GROWTHS = 4  # witnesses, each larger than all before it
 ONE_SEARCH = 0.2  # the share of the time left that one search may take
 
 
 class ModelBisection(Bisection):
+    def is_receding(self) -> bool:
+        """Each sharper value needed a larger witness, as where the constant is `sqrt(d)`."""
+        sizes = [_size(finding.witness) for finding in self.failures.values()]
+        return len(set(itertools.accumulate(sizes, max))) >= GROWTHS and sizes[-1] == max(sizes)
+
     def _narrow(self) -> None:
         for turn in itertools.count():
             assert self.bad is not None
@@ -75,3 +82,8 @@ class ModelBisection(Bisection):
 
     def _at(self, value: fmpq) -> Statement:
         return as_statement(with_constant(self.claim, self.name, str(value)))
+
+
+def _size(value: Any) -> int:
+    parts = list(value.values()) if isinstance(value, dict) else value
+    return sum(map(_size, parts)) if isinstance(parts, list) else 1
