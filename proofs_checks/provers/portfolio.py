@@ -72,6 +72,7 @@ METHODS: list[tuple[Method, int]] = [
     (both_sides.clear_root, 0),
     (integers.induct, 0),
     (bounds.by_stirling, 0),
+    (rewriting.invert_lambert, 0),
     (derivatives.between_contacts, 0),
     (derivatives.from_anchor, 0),
     (bisection.evaluate, 0),

@@ -25,6 +25,7 @@ from lemmacheck.proofs_checks.kernel import (
     variable,
 )
 from lemmacheck.proofs_checks.provers.methods.integers import is_stepping
+from lemmacheck.proofs_checks.provers.methods.splitting import cases
 from lemmacheck.proofs_checks.provers.moves import Move, Task, candidate, step
 from lemmacheck.theory.language.plain import parse_expression
 
@@ -67,6 +68,7 @@ NO_LEMMAS = (*BINDERS, "gamma")  # while one of these is left, bounding the rest
 INCREASING = ("exp", "log", "erf", "atan")
 TANGENT_SCALES = (fmpq(1), fmpq(2), fmpq(1, 2), fmpq(4), fmpq(1, 4))
 MAX_INSTANCES = 120
+FAR = 4
 
 
 @cache
@@ -136,12 +138,9 @@ def by_stirling(task: Task) -> Iterator[Move]:
                 known = task.scratch().at("x", at + shift, stirling_remainder(terms, order))
                 if share := eliminate(task, known, atom):
                     fact = Move(step("stirling", at=at + shift, terms=terms, order=order))
-                    yield from _use(
-                        task,
-                        share,
-                        cost,
-                        fact,
-                    )
+                    yield from _use(task, share, cost, fact)
+        if order and len(task.goal.term.free) == 1 and task.samples.signs(at - FAR) >= {1, -1}:
+            yield cases(at - FAR, ">", cost)  # nearer the pole, boxes do better than the series
         return
 
 

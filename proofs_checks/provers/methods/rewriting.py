@@ -7,7 +7,17 @@ from flint import fmpq
 
 from lemmacheck.proofs_checks.algebra.equations import roots
 from lemmacheck.proofs_checks.algebra.shapes import transcendental
-from lemmacheck.proofs_checks.kernel import Atom, Context, Normaliser, Term, number, of, variable
+from lemmacheck.proofs_checks.kernel import (
+    ONE,
+    Atom,
+    Context,
+    Normaliser,
+    Term,
+    number,
+    of,
+    variable,
+)
+from lemmacheck.proofs_checks.provers.methods.splitting import cases
 from lemmacheck.proofs_checks.provers.moves import Move, Task, candidate, step
 
 
@@ -72,7 +82,8 @@ def change_variable(task: Task) -> Iterator[Move]:
     if len(goal.term.free) < 2 or not transcendental(goal.term):
         return
     pairs = list(itertools.combinations(map(variable, real), 2))
-    values = [atom.args[0] for atom in transcendental(goal.term) if len(atom.args[0].free) > 1]
+    arguments = (atom.args[atom.head == "psi"] for atom in transcendental(goal.term) if atom.args)
+    values = [argument for argument in arguments if len(argument.free) > 1]
     values += [a / b for a, b in pairs] + [a - b for a, b in pairs] + [a * b for a, b in pairs]
     name = goal.context.fresh(integer=False)
     for value in dict.fromkeys(values):
@@ -88,6 +99,28 @@ def change_variable(task: Task) -> Iterator[Move]:
                         rewrite = Move(step("rewrite", atom=variable(x), as_=root))
                         yield Move(step("define", name=name, as_=value), then=rewrite)
                         return
+
+
+def invert_lambert(task: Task) -> Iterator[Move]:
+    """Takes w = W(u) as the variable, so that u is w*exp(w)."""
+    context = task.goal.context
+    for atom in task.goal.term.inner_atoms:
+        if atom.head != "lambertw" or not (real := sorted(atom.free - context.integers)):
+            continue
+        if not context.shows(atom.args[0], "!="):
+            yield cases(atom.args[0], ">=" if context.shows(atom.args[0], "<=") else ">")
+            return
+        name = context.fresh(integer=False)
+        inner, w = Normaliser(context.declare(name, False)), variable(name)
+        law = atom.args[0] - w * inner.apply("exp", w)
+        for root in roots(inner.context, law, real[0]):
+            # Only a fact outlives the rewriting, so w > -1 is made one.
+            rewrite = Move(step("rewrite", atom=variable(real[0]), as_=root))
+            at_end = Move(step("rewrite", atom=w, as_=-ONE))
+            split = Move(step("cases", on=w + 1, is_=">"), then=at_end, aside=rewrite)
+            back = Move(step("rewrite", atom=w, as_=of(atom)))
+            stated = Move(step("have", that=law, is_="=="), then=split, aside=back)
+            yield Move(step("define", name=name, as_=of(atom)), then=stated)
 
 
 def _after(context: Context, term: Term, x: str, value: Term, relation: str) -> Term:
