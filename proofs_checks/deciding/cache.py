@@ -35,9 +35,17 @@ class Cache:
         self._folder = None if is_stale() else cache_folder(f"claims-{source_hash()}")
 
     def get(self, claim: Claim | Statement) -> Result | None:
+        return self.load(claim_fields(claim))
+
+    def put(self, claim: Claim | Statement, result: Result) -> None:
+        if result.verdict in KEPT_VERDICTS:
+            self.store(claim_fields(claim), result)
+
+    def load(self, key: object) -> Result | None:
+        """The result under a key, which is any JSON value."""
         if self._folder is None:
             return None
-        path = self._folder / self._name(claim)
+        path = self._folder / self._name(key)
         with contextlib.suppress(OSError, ValueError):
             checksum, _, report = path.read_text(encoding="ascii").partition("\n")
             if checksum == _digest(path.name + report):
@@ -45,18 +53,18 @@ class Cache:
                 return replace(kept, cached=True, seconds=0.0)
         return None
 
-    def put(self, claim: Claim | Statement, result: Result) -> None:
-        if self._folder is None or result.verdict not in KEPT_VERDICTS:
+    def store(self, key: object, result: Result) -> None:
+        if self._folder is None:
             return
-        path, report = self._folder / self._name(claim), Report([result]).to_json()
+        path, report = self._folder / self._name(key), Report([result]).to_json()
         with contextlib.suppress(OSError):
             if not self._folder.exists():
                 self._folder.mkdir(parents=True, exist_ok=True)
                 _drop_old_versions(self._folder.parent)
             path.write_text(f"{_digest(path.name + report)}\n{report}", encoding="ascii")
 
-    def _name(self, claim: Claim | Statement) -> str:
-        return _digest(json.dumps([claim_fields(claim), self._options]))
+    def _name(self, key: object) -> str:
+        return _digest(json.dumps([key, self._options]))
 
 
 def _drop_old_versions(cache: Path) -> None:

@@ -25,6 +25,7 @@ from lemmacheck.theory.language.tree import Claim
 DECIDED = ("proved", "refuted", "undefined")
 ONLY_BEST = "only the best constant has evidence"
 NOTHING = "it has no proof and no witness"
+BY_LINKS = "each of its links is replayed by itself"
 OLD_REPORT = "the report holds no point that meets the assumptions; check the claim again for one"
 SAYS_NOTHING = "the certificate shows that the assumptions have no solution"
 
@@ -48,7 +49,35 @@ def verify(report: Report | Result | str | os.PathLike[str]) -> list[Replay]:
     if not isinstance(report, Report | Result):
         report = read_report(report)
     with PRECISION_LOCK:
-        return list(map(_replay, [report] if isinstance(report, Result) else report))
+        results = [report] if isinstance(report, Result) else report
+        return [replay for result in results for replay in _with_links(result)]
+
+
+def _with_links(result: Result) -> list[Replay]:
+    """A display, and after it those of its links that have evidence of their own."""
+    if not result.links:
+        return [_replay(result)]
+    own = [link for link in result.links if _evidence_of(link) != _evidence_of(result)]
+    links = [_replay(link) for link in own if link.verdict in DECIDED or link.suspect]
+    claims = [link for link in result.links if link.role == "claim"]
+    outcome = partial(Replay, id=result.id, verdict=result.verdict, statement=result.statement)
+    if result.verdict != "proved" or result.certificate is not None:
+        return [_replay(result), *links]
+    whole = (
+        bool(claims)
+        and all(link.verdict == "proved" and link in own for link in claims)
+        and all(link.replayed is not False for link in links)
+        and result.statement == " and ".join(link.statement for link in claims)
+    )
+    trusts = sorted({trust for link in links for trust in link.trusts})
+    reason = BY_LINKS if whole else "its links do not prove it"
+    return [outcome(vars=None, assume=[], replayed=whole, trusts=trusts, reason=reason), *links]
+
+
+def _evidence_of(result: Result) -> tuple[object, ...]:
+    claimed = (result.verdict, result.statement, result.vars, result.assume, result.suspect)
+    found = (result.certificate, result.point, result.trusts, result.witness, result.values)
+    return (*claimed, *found, result.link, result.part, result.holds_on, result.worst)
 
 
 def _replay(result: Result) -> Replay:

@@ -37,6 +37,12 @@ def is_wrong(result: Result, *, require_proof: bool = False) -> bool:
     return result.verdict in FAULTS or result.vacuous or undecided
 
 
+def is_alarm(result: Result) -> bool:
+    """Whether a document's link is false or suspect, and has not been dismissed."""
+    found = result.verdict in ("refuted", "undefined") or bool(result.suspect)
+    return found and not result.accepted
+
+
 @dataclass(repr=False)
 class Report:
     """The results of `check` or `audit`, in order. Index it by position or by id."""
@@ -45,6 +51,10 @@ class Report:
     _: dataclasses.KW_ONLY
     source: str | None = None  # the file that was checked
     displays: dict[str, int] | None = None  # a document's displays: "checked" and "total"
+    links: dict[str, int] | None = None  # "total", "claims", "read", "proved" and "alarms"
+    undecided: dict[str, int] | None = None  # how many claims were left for each cause
+    graph: list[dict[str, Any]] | None = None  # a document's statements, and what each rests on
+    strict: bool = False  # an alarm under inferred hypotheses counts as wrong too
     interrupted: bool = False
     # Of the libraries that wrote a stored report. None stands for those of this run.
     versions: dict[str, str] | None = dataclasses.field(default=None, compare=False)
@@ -78,7 +88,8 @@ class Report:
 
     def exit_status(self, require_proof: bool = False) -> int:
         """1 if a result counts as wrong, and otherwise 0."""
-        return int(any(is_wrong(result, require_proof=require_proof) for result in self))
+        alarmed = self.strict and any(result.inferred and is_alarm(result) for result in self)
+        return int(alarmed or any(is_wrong(result, require_proof=require_proof) for result in self))
 
     def to_json(self) -> str:
         """The report as `--json` prints it and `verify` reads it. Unset keys are left out."""
@@ -140,4 +151,6 @@ def _set_fields(record: Result | Report) -> dict[str, Any]:
         default = entry.default if factory is dataclasses.MISSING else factory()
         if value != default or entry.name == "seconds":
             fields[entry.name] = value
+    if isinstance(record, Result) and record.links:
+        fields["links"] = [_set_fields(link) for link in record.links]
     return fields

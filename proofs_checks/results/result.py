@@ -48,6 +48,20 @@ class Result:
     reason: str | None = None
     tolerance: str | None = None  # or the error rate of a statistical test
 
+    # A display of a document has links, and each link is a result too.
+    links: list["Result"] = field(default_factory=list)
+    role: Literal["claim", "definition", "hypothesis", "goal"] | None = None
+    # The facts that its proof used: "location", "statement", "kind", and whether it is "proved".
+    given: list[dict[str, Any]] = field(default_factory=list)
+    provided: list[str] = field(default_factory=list)  # supposed where the text is silent
+    suspect: dict[str, Any] | None = None  # of a probable slip: "reason", and perhaps "repair"
+    accepted: bool = False  # an alarm that the notation file has dismissed
+    rests_on: list[str] = field(default_factory=list)  # the locations of alarms behind its facts
+    within: str | None = None  # the statement in which, or in whose proof, it stands
+    cause: str | None = (
+        None  # of no verdict: unread, cited, facts, time, contradiction or error
+    )
+
     # An item of an audit.
     paper: str | None = None  # the paper's title
     kind: str | None = None  # the method of `Paper` that declared it
