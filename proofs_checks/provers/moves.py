@@ -52,6 +52,7 @@ class Task:
     samples: Samples
     deadline: float  # for the method that is being asked
     unmet: list[Goal] = field(default_factory=list)  # side conditions that stopped earlier moves
+    false: bool = False  # a method that is complete for such a goal has found no proof
     _answers: dict[object, Any] = field(default_factory=dict)
 
     def cached(self, function: Callable[..., T], *args: Hashable) -> T:

@@ -144,27 +144,28 @@ class Portfolio:
             return None
 
     def hopeless(self, goals: list[Goal]) -> bool:
-        """Whether some goal fails at a sample point."""
+        """Whether some goal is seen to be false."""
         with ctx.workprec(PRECISION), candidate():
             return not all(map(self._state, goals))
         return True
 
     def _state(self, goal: Goal) -> _State | None:
-        """None for a goal that fails at a sample point."""
+        """None for a goal that fails at a sample point, or is otherwise seen to be false."""
         key = goal.context.key, goal.term, goal.relation
         if key not in self._states:
             where = goal.context.key, connected(goal.context, goal.term)
             if where not in self._samples:
                 self._samples[where] = Samples(goal.context, where[1])
             samples = self._samples[where]
-            state = _State(Task(goal, samples, self.deadline))
+            new = _State(Task(goal, samples, self.deadline))
             likely = algebraic.decide_linear(goal, where[1])
             if isinstance(likely, Move):
-                state.proof = Node(goal, likely.step, [])
+                new.proof = Node(goal, likely.step, [])
             elif likely and goal.relation != CONVERGES:
                 likely = samples.allow(goal.term, goal.relation)
-            self._states[key] = state if likely else None
-        return self._states[key]
+            self._states[key] = new if likely else None
+        state = self._states[key]
+        return None if state and state.task.false else state
 
     def _prove_all(self, goals: list[Goal], move: Move, spare: int) -> list[Node] | None:
         proofs: list[Node] = []
@@ -239,6 +240,8 @@ class Portfolio:
             yield Move(hint.step, then=hint.then, aside=hint.aside)
         converges = state.task.goal.relation == CONVERGES
         for method, price in CONVERGENCE_METHODS if converges else METHODS:
+            if state.task.false:
+                return
             start = self._check_time()
             share = SUBGOAL_SHARE if self._path else ROOT_SHARE
             state.task.deadline = start + share * (self.deadline - start)

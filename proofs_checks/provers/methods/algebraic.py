@@ -2,16 +2,19 @@
 
 import math
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from lemmacheck.proofs_checks.algebra.shapes import HARD, complexity, transcendental
-from lemmacheck.proofs_checks.kernel import Goal, Term, polynomial_problem, z3_implies
+from lemmacheck.proofs_checks.kernel import Atom, Goal, Term, polynomial_problem, z3_implies
 from lemmacheck.proofs_checks.provers.moves import Move, Task, step
 from lemmacheck.proofs_checks.provers.polynomial import levels
 from lemmacheck.proofs_checks.provers.polynomial.products import linear_combination
+from lemmacheck.proofs_checks.provers.polynomial.region import region_of
 from lemmacheck.proofs_checks.provers.polynomial.steps import to_json
+from lemmacheck.proofs_checks.provers.polynomial.sturm import on_line
 
 MANY = 4  # variables, from which one linear program is quicker than sampling
+STURM_DEGREE = 30
 SECONDS_FOR_ATOMS = 0.1  # where other methods are likelier to help
 
 
@@ -47,8 +50,14 @@ def decide_linear(goal: Goal, names: frozenset[str]) -> Move | bool:
     facts, target, gens = polynomial_problem(goal, using)
     if found := linear_combination(facts, target):
         return Move({**step("polynomial", using=using), "certificate": to_json(found)})
-    plain = all(a.head == "var" and q == 1 for a, q in gens) and not names & goal.context.integers
-    return not plain or any(p.total_degree() > 1 or relation == "!=" for p, relation in facts)
+    curved = any(p.total_degree() > 1 or relation == "!=" for p, relation in facts)
+    return curved or not _are_reals(goal, gens)
+
+
+def _are_reals(goal: Goal, gens: Sequence[tuple[Atom, int]]) -> bool:
+    """Whether the unknowns are just real variables, so that algebra has all there is to know."""
+    integers = goal.context.integers
+    return all(a.head == "var" and q == 1 and a.name not in integers for a, q in gens)
 
 
 def by_cheap_certificate(task: Task) -> Iterator[Move]:
@@ -59,6 +68,10 @@ def by_certificate(task: Task) -> Iterator[Move]:
     if _promising(task):
         seconds = math.inf if _is_algebraic(task.goal.term) else SECONDS_FOR_ATOMS
         yield from _certify(task, 1, time.monotonic() + seconds)
+        facts, goal, gens = polynomial_problem(task.goal, _using(task))
+        if len(gens) == 1 == len(task.goal.term.gens) and _are_reals(task.goal, gens):
+            small = all(p.total_degree() <= STURM_DEGREE for p, _ in [*facts, goal])
+            task.false = small and not on_line(region_of(goal[0].context(), facts), goal)
 
 
 def by_squares(task: Task) -> Iterator[Move]:

@@ -1,6 +1,7 @@
 """The prover alone, with no search for counterexamples to cover for it."""
 
 import json
+import math
 import random
 from dataclasses import replace
 from pathlib import Path
@@ -13,7 +14,7 @@ from lemmacheck.proofs_checks.kernel.certificate import hypotheses, replay
 from lemmacheck.proofs_checks.kernel.errors import Rejected
 from lemmacheck.proofs_checks.kernel.normal_forms.normaliser import Normaliser
 from lemmacheck.proofs_checks.kernel.terms.formulas import difference
-from lemmacheck.proofs_checks.provers.attempt import prove
+from lemmacheck.proofs_checks.provers.attempt import Attempt, prove
 from lemmacheck.proofs_checks.provers.methods.bounds import LEMMAS
 from lemmacheck.proofs_checks.provers.narration.terms import relation_text, term_text
 from lemmacheck.proofs_checks.provers.polynomial import levels
@@ -65,6 +66,12 @@ def test_each_lemma_is_proved_by_the_other_methods(text, conditions):
 )
 def test_a_near_miss_is_not_proved(text, domains):
     assert prove(read_claim(text, domains), timeout=1) is None
+
+
+def test_a_polynomial_that_fails_between_the_samples_is_given_up():
+    attempt = Attempt(read_claim("(x^2 - 2)^2 >= 1/10^30"))
+    assert not attempt.hopeless
+    assert attempt.round(0, math.inf) is None and attempt.hopeless
 
 
 def test_a_proof_names_the_derivative_and_the_point_of_equality():
