@@ -11,6 +11,7 @@ from lemmacheck.theory.errors import InputError
 _EXAMPLES = r"""examples:
   lemmacheck check 'log(1+x) <= x' --assume 'x > -1'
   lemmacheck check '(1-p)^n <= exp(-n*p)' --var 'p: real (0, 1)' --var 'n: int [1, oo)'
+  lemmacheck check 'dot(x, y) <= norm(x)*norm(y)' --var 'x, y: vector'
   lemmacheck check --latex '\log(1+x) \le x' --assume 'x > -1'
   lemmacheck check paper.tex --html report.html"""
 _FILE_NAME = re.compile(r"[^<>=≤≥≠]*\.[A-Za-z]+|.*\.(toml|jsonl|tex)", re.IGNORECASE)

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from typing import Any
 
 from lemmacheck.proofs_checks import kernel
-from lemmacheck.proofs_checks.results.result import Result
 from lemmacheck.theory.language.statement import Statement
 from lemmacheck.theory.language.tree import Claim
 
@@ -28,11 +27,3 @@ def check_witness(
     if isinstance(claim, Statement):
         return kernel.check_model(claim, witness, verdict, certificate)
     return kernel.check_witness(claim, witness, verdict)
-
-
-def witness_trusts(claim: Claim | Statement, result: Result) -> list[str]:
-    """What a witness that has passed takes on trust. Only a path's certificate can."""
-    if isinstance(claim, Claim) or result.verdict != "refuted" or not kernel.is_asymptotic(claim):
-        return []
-    conditions = kernel.path_claim(claim, kernel.read_path(claim, result.witness or {}))
-    return kernel.replay(conditions, result.certificate or {})

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from lemmacheck.numerics.precision import PRECISION_LOCK
-from lemmacheck.proofs_checks.deciding.evidence import check_witness, replay, witness_trusts
+from lemmacheck.proofs_checks.deciding.evidence import check_witness, replay
 from lemmacheck.proofs_checks.deciding.repairs.recheck import check_repairs, has_evidence, written
 from lemmacheck.proofs_checks.kernel import (
     NO_POINT,
@@ -119,7 +119,7 @@ def _evidence(claim: Claim | Statement, result: Result) -> list[str]:
         found = check_witness(claim, result.witness, result.verdict, result.certificate)
         stated = (result.values, result.link, result.part)
         require((found.values, found.link, found.part) == stated, "the values are misstated")
-        trusts = witness_trusts(claim, result)
+        trusts = getattr(found, "trusts", None) or []  # only a path, with its certificate, has any
         require(trusts == (result.trusts or []), "the result does not name what its witness trusts")
         return trusts
     if result.certificate is None:

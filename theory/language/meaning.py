@@ -20,6 +20,8 @@ from lemmacheck.theory.language.tree import (
 )
 
 MOST_NAMED = 6  # terms in one sentence
+_MEANS = "assumed finite: {}"
+_ALL_MEANS = "every random term is assumed to have a finite mean"
 
 
 def meaning(statement: Statement) -> list[str]:
@@ -31,7 +33,10 @@ def meaning(statement: Statement) -> list[str]:
             for sentence, term in _conventions(node, sorts):
                 found.setdefault(sentence, {})[to_plain(term, sorts) if term else ""] = None
     rates = [_rate(statement, *rate)] if rate else []
-    return rates + [sentence.format(_listed(list(terms))) for sentence, terms in found.items()]
+    lines = [sentence.format(_listed(list(terms))) for sentence, terms in found.items()]
+    if _MEANS in found and _ALL_MEANS not in found:
+        lines[list(found).index(_MEANS)] += ", and no other mean"
+    return rates + lines
 
 
 def is_semidefinite(relation: Relation, sorts: Mapping[str, Sort]) -> bool:
@@ -62,12 +67,14 @@ def _conventions(
                 yield "matrices are compared in the semidefinite order", None
             if shape_of(node.left, sorts).random or shape_of(node.right, sorts).random:
                 yield "a relation with a random side holds almost surely", None
-        case Apply("E" | "Var") | Over("mean" | "sup" | "inf" | "max" | "min"):
-            yield "assumed finite: {}", node
+        case Apply("E" | "Var") | Over("mean"):
+            yield _MEANS, node
+        case Over("sup" | "inf" | "max" | "min"):
+            yield "assumed finite, over a range that is not empty: {}", node
         case Over():
             yield "assumed to converge absolutely: {}", node
         case Predicate("finite_means"):
-            yield "every random term is assumed to have a finite mean", None
+            yield _ALL_MEANS, None
         case Apply("grad", (function, _)):
             sort = shape_of(function, sorts).sort
             if isinstance(sort, Function) and not (sort.smooth or sort.differentiable):
@@ -83,7 +90,7 @@ def _rate(statement: Statement, small: Expr, large: Expr) -> str:
     limits = [_near(v, sort, name) for v, sort in sorts.items() if isinstance(sort, Tending)]
     where = f"wherever {' and '.join(limits)}" if limits else "everywhere"
     fixed = [variable for variable, sort in sorts.items() if isinstance(sort, Fixed)]
-    depends = f"may depend on {', '.join(fixed)} only" if fixed else "depends on nothing"
+    depends = f"may depend on {', '.join(fixed)} only" if fixed else "depends on no variable"
     return f"for some {name} > 0, {left} <= {name}*{right} {where}; {name} {depends}"
 
 

@@ -19,6 +19,7 @@ from lemmacheck.proofs_checks.kernel import Rejected, check_model
 from lemmacheck.theory.language.statement import Statement, as_statement
 
 GROWTHS = 4  # witnesses, each larger than all before it
+GLANCE = 0.2  # seconds of the thorough search for each value; most finds come sooner
 ONE_SEARCH = 0.2  # the share of the time left that one search may take
 
 
@@ -75,7 +76,9 @@ class ModelBisection(Bisection):
             return True
         hunt, now = ModelHunt(self._at(value), self.seed), time.monotonic()
         deadline = now + ONE_SEARCH * max(self.deadline - now, 1.0)
-        finding = hunt.quick(deadline) or (hunt.thorough(deadline) if thorough else None)
+        finding = hunt.quick(deadline) or hunt.thorough(
+            deadline if thorough else min(deadline, time.monotonic() + GLANCE)
+        )
         if finding:
             self.bad, self.failures[value] = value, finding
         return finding is not None

@@ -326,7 +326,8 @@ def test_the_echo_names_each_convention():
     assert meaning(read_statement("A - E(A) <= sup(z, z in S)*B", vars)) == [
         "matrices are compared in the semidefinite order",
         "a relation with a random side holds almost surely",
-        "assumed finite: E(A), sup(z, z in S)",
+        "assumed finite: E(A), and no other mean",
+        "assumed finite, over a range that is not empty: sup(z, z in S)",
     ]
     vars = {"n": "int -> oo", "x": "real -> 1", "C": "constant real"}
     assert meaning(read_statement("x <~ C/n", vars)) == [
