@@ -8,7 +8,7 @@ from flint import arb, ctx
 from lemmacheck.numerics.balls import evaluate
 from lemmacheck.numerics.balls.values import NoValue
 from lemmacheck.proofs_checks.kernel import exact_sign
-from lemmacheck.theory.language.symbolic import expression_from_sympy
+from lemmacheck.theory.language.sympy_reading import expression_from_sympy
 from lemmacheck.theory.language.tree import Apply
 
 

@@ -57,7 +57,7 @@ def check(
     """
     assumptions = list(assume) if isinstance(assume, list | tuple) else [assume]
     if not all(isinstance(part, str) for part in [claim, *assumptions]):
-        from lemmacheck.theory.language.symbolic import as_text
+        from lemmacheck.theory.language.sympy_reading import as_text
 
         latex = latex and isinstance(claim, str)
         (claim, *assumptions), vars = as_text([claim, *assumptions], vars or {})

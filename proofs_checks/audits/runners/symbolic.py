@@ -1,12 +1,12 @@
 """Comparisons of SymPy expressions and matrices, for all values of their symbols.
 
-An equality is proved by the rational normal form, once everything in it is shown to be defined.
-What that leaves, and every inequality, goes to the claim engine, so a refutation always has an
-exact point that was checked again. SymPy built the sides, so it is always named in `trusts`.
+Each entry becomes a claim. The kernel's normal form settles most, and the claim engine the rest,
+so a refutation has an exact point that was checked again. SymPy built the sides, so it is always
+named in `trusts`.
 """
 
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from fractions import Fraction
 from typing import Any
 
@@ -16,36 +16,42 @@ from sympy.concrete.expr_with_limits import ExprWithLimits
 from lemmacheck.proofs_checks.audits.comparisons import Comparison
 from lemmacheck.proofs_checks.audits.context import Context
 from lemmacheck.proofs_checks.audits.item import AUDIT_CODE, CLAIM_SECONDS, Item
-from lemmacheck.proofs_checks.audits.rational_form import doubtful_parts, same_function
+from lemmacheck.proofs_checks.audits.runners.symbols import domain_of, symbols_used
 from lemmacheck.proofs_checks.audits.showing import first_lines, show, show_case
 from lemmacheck.proofs_checks.audits.sides import entries, scalar
 from lemmacheck.proofs_checks.audits.tally import comparisons_of, describe
 from lemmacheck.proofs_checks.deciding.engine import decide
-from lemmacheck.proofs_checks.kernel import proved_on_trust
+from lemmacheck.proofs_checks.kernel import OPAQUE, VERSION, Rejected, proved, proved_by_parts
+from lemmacheck.proofs_checks.provers.attempt import prove
 from lemmacheck.proofs_checks.results.result import Result
 from lemmacheck.theory.errors import InputError
-from lemmacheck.theory.language.claims import read_claim
 from lemmacheck.theory.language.printing import domain_text, to_plain
-from lemmacheck.theory.language.symbolic import as_text, expression_from_sympy
+from lemmacheck.theory.language.sympy_reading import SympyReader
 from lemmacheck.theory.language.tree import (
+    Apply,
     Claim,
     Domain,
+    Expr,
     Number,
     Relation,
     free_variables,
+    walk,
 )
 
 MAX_OPEN = 3  # after this many undecided parts, the engine gets only a moment for each
 MOMENT_SECONDS = 1.0
-_ZERO = Number(Fraction(0))
+_ZERO, _ONE = Number(Fraction(0)), Number(Fraction(1))
+BY_FORM = "the normal form"
 
 
 def symbolic(item: Item, context: Context) -> Result:
-    comparisons = list(comparisons_of(item.bound(**context.offered)()))
+    with symbols_used(item.function) as used:
+        comparisons = list(comparisons_of(item.bound(**context.offered)()))
     parts = [part for comparison in comparisons for part in _parts(comparison)]
     if not parts:
         raise InputError("the check compared nothing")
-    argument = _Argument(item, context, _domain(item, [s for part in parts for s in part[2:]]))
+    sides = [side for part in parts for side in part[2:]]
+    argument = _Argument(item, context, domain_of(item, sides, used))
     if emptiness := argument.emptiness():
         return emptiness
     for comparison, at, left, right in parts:
@@ -80,28 +86,21 @@ def _expression(side: Any) -> Any:
     return value
 
 
-def _domain(item: Item, sides: list[Any]) -> Claim:
-    """The declared domains, narrowed to what the symbols carry, which SymPy may have relied on."""
-    symbols = {symbol for side in sides for symbol in side.free_symbols if symbol.is_Symbol}
-    _, carried = as_text([sympy.Eq(s, 0, evaluate=False) for s in sorted(symbols, key=str)], {})
-    claim = read_claim(
-        "0 == 0", carried | dict(item.settings["vars"] or {}), item.settings["assume"]
-    )
-    own = read_claim("0 == 0", carried).domains
-    domains = {name: _narrowed(d, own.get(name, Domain())) for name, d in claim.domains.items()}
-    return Claim((), domains, claim.assumptions)
+def _divisors(node: Expr) -> list[Expr]:
+    """Innermost first, and none from under a binder or with no variable."""
+    if not isinstance(node, Apply):
+        return []
+    inner = [divisor for arg in node.args for divisor in _divisors(arg)]
+    own = [node.args[1]] if node.head == "/" and free_variables(node.args[1]) else []
+    return list(dict.fromkeys(inner + own))
 
 
-def _narrowed(domain: Domain, by: Domain) -> Domain:
-    if by.low is not None and (
-        domain.low is None or (by.low, by.low_open) > (domain.low, domain.low_open)
-    ):
-        domain = replace(domain, low=by.low, low_open=by.low_open)
-    if by.high is not None and (
-        domain.high is None or (-by.high, by.high_open) > (-domain.high, domain.high_open)
-    ):
-        domain = replace(domain, high=by.high, high_open=by.high_open)
-    return replace(domain, integer=domain.integer or by.integer)
+def _nonzero(divisors: list[Expr]) -> list[Relation]:
+    return [Relation("!=", divisor, _ZERO) for divisor in divisors]
+
+
+def _is_opaque(relations: Iterable[Relation]) -> bool:
+    return any(isinstance(n, Apply) and n.head == OPAQUE for r in relations for n in walk(r))
 
 
 class _Argument:
@@ -110,64 +109,86 @@ class _Argument:
     def __init__(self, item: Item, context: Context, domain: Claim) -> None:
         self.item, self.seed, self.domain = item, context.seed, domain
         self.where_defined = item.settings["where_defined"]
-        self.defined: set[Any] = set()
+        self.reader = SympyReader(domain.domains, unknowns={})
+        self.point: dict[str, Any] | None = None  # the latest that met a claim's assumptions
+        self.divisors: set[Expr] = set()  # those already seen to
+        self.proved: list[Result] = []
         self.by_form = 0
         self.lines: list[str] = []
-        self.trusts = [AUDIT_CODE, "SymPy"]
         self.open: list[str] = []  # what was not proved
         self.untried: str | None = None  # an entry that could not even be tested
 
     def emptiness(self) -> Result | None:
         """The result if the domain has no point, since every identity would then hold."""
-        trivial = replace(self.domain, links=(Relation("==", _ZERO, _ZERO),))
-        return self._ending(decide(trivial, timeout=CLAIM_SECONDS, seed=self.seed))
+        true = Relation(">", _ONE, _ZERO)  # as an assumption, it makes the engine give a point
+        trivial = Claim((true,), self.domain.domains, (*self.domain.assumptions, true))
+        result = decide(trivial, timeout=CLAIM_SECONDS, seed=self.seed)
+        self.point = result.point
+        return self._ending(result)
 
     def settle(self, op: str, left: Any, right: Any) -> Result | None:
         """Take in one entry, and return the result that ends the check if there is one."""
-        doubts = list(dict.fromkeys([*doubtful_parts(left), *doubtful_parts(right)]))
-        given = [part for kind, part in doubts if self.where_defined and kind == "denominator"]
-        if op in ("==", "<=", ">=") and same_function(left, right):
-            self.by_form += 1
-            faults = (self._define(kind, part, given) for kind, part in doubts if part not in given)
-            return next(filter(None, faults), None)
-        result = self._decide(op, left, right, given)
-        if result is None:
-            self.untried = self.open[-1]
+        try:
+            link = Relation(op, self.reader.read(left), self.reader.read(right))
+        except InputError as error:
+            self.untried = f"{f'{left} {op} {right}':.200} ({error})"
+            return None
+        divisors = list(dict.fromkeys(_divisors(link.left) + _divisors(link.right)))
+        if ending := next(filter(None, map(self._divide_by, divisors)), None):
+            return ending
+        result = self._decide(link, _nonzero(divisors), lambda: f"{left} {op} {right}")
+        self.by_form += result is not None and result.method == BY_FORM
         return self._ending(result)
 
-    def _define(self, kind: str, part: Any, given: list[Any]) -> Result | None:
-        if part in self.defined:
+    def _divide_by(self, divisor: Expr) -> Result | None:
+        """A divisor has a value, and unless `where_defined` is set, that value is not 0.
+
+        Once that is shown, every entry that divides by it may assume that it is not 0.
+        """
+        if divisor in self.divisors:
             return None
-        self.defined.add(part)
-        if kind == "function":
-            return self._ending(self._decide("==", part, part, given, f"{part} is defined"))
-        result = self._decide("!=", part, sympy.S.Zero, given)
+        self.divisors.add(divisor)
+        link = Relation("==", divisor, divisor) if self.where_defined else _nonzero([divisor])[0]
+        words = "{} is defined" if self.where_defined else "{} != 0"
+        given = _nonzero(_divisors(divisor))
+        result = self._decide(link, given, lambda: words.format(to_plain(divisor)))
         if result is not None and result.verdict == "refuted":
-            return self.item.result("undefined", witness=result.witness, part=f"1/({part})")
+            part = f"1/({to_plain(divisor)})"
+            return self.item.result("undefined", witness=result.witness, part=part)
         return self._ending(result)
 
     def _decide(
-        self, op: str, left: Any, right: Any, nonzero: list[Any], words: str | None = None
+        self, link: Relation, given: list[Relation], words: Callable[[], str]
     ) -> Result | None:
-        """The engine's result, or None if the claim language cannot say this."""
-        words = f"{words or f'{left} {op} {right}':.200}"
-        try:
-            link = Relation(op, expression_from_sympy(left), expression_from_sympy(right))
-            given = [Relation("!=", expression_from_sympy(part), _ZERO) for part in nonzero]
-        except InputError as error:
-            self.open.append(f"{words} ({error})")
-            return None
+        """None where an unknown function stands in a claim that is not proved."""
         names = sorted(set().union(*map(free_variables, [link, *given])))
         domains = {**dict.fromkeys(names, Domain()), **self.domain.domains}
         claim = Claim((link,), domains, (*self.domain.assumptions, *given))
-        seconds = CLAIM_SECONDS if len(self.open) < MAX_OPEN else MOMENT_SECONDS
-        result = decide(claim, timeout=seconds, seed=self.seed)
-        if result.verdict == "proved":
-            self.lines.append(f"{words}, by {result.method}.")
-            self.trusts += result.trusts or ()
+        result = self._replayed(claim, {"format": VERSION, "proofs": []}, BY_FORM)
+        if result is None and not _is_opaque([link, *given]):
+            seconds = CLAIM_SECONDS if len(self.open) < MAX_OPEN else MOMENT_SECONDS
+            result = decide(claim, timeout=seconds, seed=self.seed)
+            self.point = {**(self.point or {}), **result.point} if result.point else self.point
+        elif result is None and (proof := prove(claim, timeout=MOMENT_SECONDS)):
+            result = self._replayed(claim, proof.certificate, proof.method)
+        if result is None:
+            self.untried = f"{words():.200} (it was not proved, and has unknown functions)"
+        elif result.verdict == "proved":
+            self.proved.append(result)
+            self.lines += (
+                [] if result.method == BY_FORM else [f"{words():.200}, by {result.method}."]
+            )
         elif result.verdict == "tested":
-            self.open.append(f"{words} ({result.coverage})")
+            self.open.append(f"{words():.200} ({result.coverage})")
         return result
+
+    def _replayed(self, claim: Claim, certificate: dict[str, Any], method: str) -> Result | None:
+        point = None
+        if self.point is not None and not _is_opaque(claim.assumptions):
+            point = {name: self.point.get(name, "1") for name in claim.domains}
+        with suppress(Rejected):
+            return self.item.result(**proved(claim, certificate, point, method=method))
+        return None
 
     def _ending(self, result: Result | None) -> Result | None:
         if result is None or result.verdict in ("proved", "tested"):
@@ -182,24 +203,23 @@ class _Argument:
         if self.open:
             parts = [sizes] if sizes else []
             if self.by_form:
-                parts.append(f"{self.by_form:,} of {total:,} entries have the same normal form")
+                parts.append(f"{self.by_form:,} of {total:,} entries follow from the normal form")
             parts.append(f"not proved: {'; '.join(self.open[:MAX_OPEN])}")
             return self.item.result("tested", coverage="; ".join(parts))
         if sizes:
             return self.item.result("tested", coverage=f"{sizes}: proved there{self._where()}")
-        method = "a rational normal form" if self.by_form else "the claim engine"
-        trusts = list(dict.fromkeys(self.trusts))
-        return self.item.result(**proved_on_trust(trusts, method=method, steps=self._proof(total)))
+        method = BY_FORM if self.by_form else "the claim engine"
+        steps, trusts = self._proof(total), [AUDIT_CODE, "SymPy"]
+        whole = proved_by_parts(self.proved, method=method, steps=steps, trusts=trusts)
+        return self.item.result(**whole)
 
     def _proof(self, total: int) -> list[str]:
         if not self.by_form:
             opening = "Each comparison is proved as a claim"
         elif total == 1:
-            opening = "The two sides are the same rational function"
+            opening = "The normal form of the two sides shows it"
         else:
-            opening = (
-                f"In {self.by_form:,} of {total:,} entries the sides are the same rational function"
-            )
+            opening = f"In {self.by_form:,} of {total:,} entries the normal form shows it"
         return [f"{opening}{self._where()}.", *first_lines(self.lines)]
 
     def _where(self) -> str:

@@ -68,7 +68,11 @@ def _floor_facts(context: Context, floor: Atom) -> list[Fact]:
 
 
 def polynomial(goal: Goal, step: Step) -> list[Goal]:
-    """A polynomial certificate shows that the facts imply the goal, whatever the unknowns are."""
+    """A polynomial certificate shows that the facts imply the goal, whatever the unknowns are.
+
+    Sound because each condition on the unknowns holds at the atoms' values, and the certificate's
+    identities are checked in exact arithmetic.
+    """
     _settle(goal, step, lambda *problem: positivstellensatz.check(*problem, step["certificate"]))
     return []
 
@@ -76,7 +80,8 @@ def polynomial(goal: Goal, step: Step) -> list[Goal]:
 def solver(goal: Goal, step: Step) -> list[Goal]:
     """z3 finds no real values of the unknowns that meet the facts and break the goal.
 
-    It is asked at each replay, so all that is taken on trust is z3 itself.
+    Sound because each condition on the unknowns holds at the atoms' values, and z3 is asked at
+    every replay. Only z3 itself is taken on trust.
     """
     _settle(goal, step, _ask_z3)
     return []

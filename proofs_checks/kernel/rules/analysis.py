@@ -68,7 +68,11 @@ def _at_end(
 
 
 def monotone(goal: Goal, step: Step) -> list[Goal]:
-    """The function has the goal's sign at an anchor, falls before it, and rises after it."""
+    """The function has the goal's sign at an anchor, falls before it, and rises after it.
+
+    Sound because of the mean value theorem: the function is continuous, and the slope's goals cover
+    every real point between the ends, with no other fact about the variable.
+    """
     normaliser = Normaliser(goal.context)
     x, low, high = _segment(normaliser, step)
     function, anchor = _function(normaliser, goal, step, x), normaliser.limit(step["anchor"])
@@ -90,7 +94,11 @@ def monotone(goal: Goal, step: Step) -> list[Goal]:
 
 
 def concave(goal: Goal, step: Step) -> list[Goal]:
-    """A concave function lies above the smaller of its values at two finite ends."""
+    """A concave function lies above the smaller of its values at two finite ends.
+
+    Sound because it is continuous, and its second derivative exists and is not positive at every
+    real point between the ends.
+    """
     normaliser = Normaliser(goal.context)
     x, low, high = _segment(normaliser, step)
     function = _function(normaliser, goal, step, x)
@@ -103,7 +111,11 @@ def concave(goal: Goal, step: Step) -> list[Goal]:
 
 
 def induction(goal: Goal, step: Step) -> list[Goal]:
-    """The goal at `low`, and from each n to n + 1. No other fact about n may be used for either."""
+    """The goal at `low`, and from each n to n + 1. No other fact about n may be used for either.
+
+    Sound because every integer from `low` to `high` is reached from `low` in steps of 1, while the
+    other variables stay as they are.
+    """
     normaliser = Normaliser(goal.context)
     n, low, high = _segment(normaliser, step)
     require(n in goal.context.integers and goal.context.is_integer(low), "no integer to start from")
@@ -121,7 +133,10 @@ def induction(goal: Goal, step: Step) -> list[Goal]:
 
 
 def evaluate(goal: Goal, step: Step) -> list[Goal]:
-    """A ball around a constant leaves out 0."""
+    """A ball around a constant leaves out 0.
+
+    Sound because arb's ball contains the exact value.
+    """
     require(not goal.term.free, "the term is not a constant")
     require(goal.relation != "==", "a ball proves no equation")
     bits = whole(step["bits"], 2, MAX_BINDER_BITS if goal.term.has_binder else MAX_BITS)
@@ -206,7 +221,11 @@ def halves(box: Box, name: str) -> Iterator[Box]:
 
 
 def boxes(goal: Goal, step: Step) -> list[Goal]:
-    """`tree` lists boxes depth first: a digit halves along that variable, and `.` is a leaf."""
+    """`tree` lists boxes depth first: a digit halves along that variable, and `.` is a leaf.
+
+    Sound because the leaves cover a box that holds every point of the context, and on each a ball
+    shows the sign or that a fact fails.
+    """
     require(goal.relation != "==", "boxes prove no equation")
     require(len(step["tree"]) <= MAX_BOXES, "there are too many boxes")
     enclosure = Enclosure(goal)

@@ -45,7 +45,11 @@ def _part(
 
 
 def cut(goal: Goal, step: Step) -> list[Goal]:
-    """Cuts a range in two. The second part of a sum or a product starts after `at`."""
+    """Cuts a range in two. The second part of a sum or a product starts after `at`.
+
+    Sound because the cut is shown to lie within the range, and sums, products and integrals are
+    additive over adjacent ranges.
+    """
     normaliser = Normaliser(goal.context)
     atom, middle = _chosen(goal, step), normaliser.read(step["at"])
     body, low, high = atom.args
@@ -61,7 +65,11 @@ def cut(goal: Goal, step: Step) -> list[Goal]:
 
 
 def reindex(goal: Goal, step: Step) -> list[Goal]:
-    """Puts `scale * k + shift` for the index k. A sum or a product has a scale of 1 or -1."""
+    """Puts `scale * k + shift` for the index k. A sum or a product has a scale of 1 or -1.
+
+    Sound because the change is one to one between the ranges, and an integral is multiplied by its
+    constant slope. An infinite series keeps its order.
+    """
     normaliser = Normaliser(goal.context)
     atom, scale, shift = (
         _chosen(goal, step),
@@ -85,7 +93,11 @@ def reindex(goal: Goal, step: Step) -> list[Goal]:
 
 
 def logs_of_product(goal: Goal, step: Step) -> list[Goal]:
-    """A finite product of positive factors is exp of the sum of their logs."""
+    """A finite product of positive factors is exp of the sum of their logs.
+
+    Sound because taking the log asks for each factor to be positive, and log turns a finite product
+    into a sum.
+    """
     normaliser, atom = Normaliser(goal.context), _chosen(goal, step)
     body, low, high = atom.args
     require(atom.head == "prod" and low != -INFINITY and high != INFINITY, "not a finite product")
@@ -169,7 +181,11 @@ def _derivative(
 
 
 def termwise(goal: Goal, step: Step) -> list[Goal]:
-    """Compares the sums, or integrals, over one range with something that telescopes."""
+    """Compares the sums, or integrals, over one range with something that telescopes.
+
+    Sound because sums and integrals keep order, and the differences or the derivative of a
+    primitive add up to its change between the ends.
+    """
     require(goal.relation != "!=", "this rule proves an inequality or an equation")
     normaliser, like = Normaliser(goal.context), _chosen(goal, step)
     inner, name = opened(normaliser, like)
@@ -180,7 +196,11 @@ def termwise(goal: Goal, step: Step) -> list[Goal]:
 
 
 def proper(goal: Goal, step: Step) -> list[Goal]:
-    """An integral converges if its integrand is continuous on the closed, finite range."""
+    """An integral converges if its integrand is continuous on the closed, finite range.
+
+    Sound because a continuous function on a closed, bounded interval has an integral, and the goals
+    left say that it is defined there.
+    """
     atom = goal.term.atoms[0]
     body, low, high = atom.args
     require(atom.head == "integral", "not an integral")
@@ -193,7 +213,11 @@ def proper(goal: Goal, step: Step) -> list[Goal]:
 
 
 def enclosed(goal: Goal, step: Step) -> list[Goal]:
-    """A sum or an integral with no variable converges if ball arithmetic encloses it."""
+    """A sum or an integral with no variable converges if ball arithmetic encloses it.
+
+    Sound because an enclosure bounds every piece of the range, the tails included, and is finite
+    only if they all are.
+    """
     atom = goal.term.atoms[0]
     require(not atom.free and closed_binder(atom, ROUGH).is_finite(), "it was not enclosed")
     return []
@@ -202,7 +226,8 @@ def enclosed(goal: Goal, step: Step) -> list[Goal]:
 def dominated(goal: Goal, step: Step) -> list[Goal]:
     """Converges if the body equals, or in size is at most, what telescopes plus what converges.
 
-    That is the comparison test. An opaque function may be too wild to have an integral at all.
+    Sound because of the comparison test. An opaque function may be too wild to have an integral at
+    all, and so is refused.
     """
     normaliser, like = Normaliser(goal.context), goal.term.atoms[0]
     require(like.head != "integral" or not _has_opaque(like), "the integrand is opaque")

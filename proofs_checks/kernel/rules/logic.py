@@ -40,7 +40,11 @@ def reread(goal: Goal, context: Context, values: dict[Atom, Term] | None = None)
 
 
 def cases(goal: Goal, step: Step) -> list[Goal]:
-    """The goal holds where a relation does, and where it does not."""
+    """The goal holds where a relation does, and where it does not.
+
+    Sound because the term is first shown to be defined, so each point falls in one of the two
+    cases.
+    """
     normaliser = Normaliser(goal.context)
     term = normaliser.read(step["on"])
     yes, no = (normaliser.context.assume(term, op) for op in (step["is"], NEGATION[step["is"]]))
@@ -48,14 +52,20 @@ def cases(goal: Goal, step: Step) -> list[Goal]:
 
 
 def have(goal: Goal, step: Step) -> list[Goal]:
-    """A relation is proved first, and then used as one more fact."""
+    """A relation is proved first, and then used as one more fact.
+
+    Sound because a fact that holds at every point of the context excludes none of them.
+    """
     normaliser = Normaliser(goal.context)
     normaliser.need(normaliser.read(step["that"]), step["is"])
     return normaliser.goals + reread(goal, normaliser.context)
 
 
 def contradict(goal: Goal, step: Step) -> list[Goal]:
-    """The other facts imply that one fact is false, so no point is left."""
+    """The other facts imply that one fact is false, so no point is left.
+
+    Sound because a point that met all the facts would meet that fact and its negation.
+    """
     facts = goal.context.facts
     noted = [fact for fact in facts if [from_term(fact.term), fact.relation] == step.get("denies")]
     denied = noted[0] if noted else item(facts, step["fact"])
@@ -65,7 +75,10 @@ def contradict(goal: Goal, step: Step) -> list[Goal]:
 
 
 def rewrite(goal: Goal, step: Step) -> list[Goal]:
-    """Replaces an atom, in the goal and in the facts, by a term that is shown to equal it."""
+    """Replaces an atom, in the goal and in the facts, by a term that is shown to equal it.
+
+    Sound because equals may replace equals, and the result is read anew, with its own conditions.
+    """
     normaliser = Normaliser(goal.context)
     old, new = normaliser.read(step["atom"]), normaliser.read(step["as"])
     require(old.atom, "only an atom is rewritten")
@@ -74,7 +87,11 @@ def rewrite(goal: Goal, step: Step) -> list[Goal]:
 
 
 def define(goal: Goal, step: Step) -> list[Goal]:
-    """Gives a fresh name to a term."""
+    """Gives a fresh name to a term.
+
+    Sound because the name occurs nowhere else, so each point extends to one at which it has that
+    value.
+    """
     normaliser = Normaliser(goal.context)
     value = normaliser.read(step["as"])
     context = normaliser.context.declare(step["name"], normaliser.context.is_integer(value))
@@ -83,7 +100,11 @@ def define(goal: Goal, step: Step) -> list[Goal]:
 
 
 def lemma(goal: Goal, step: Step) -> list[Goal]:
-    """Proves a statement about variables of its own, and then uses it at some values."""
+    """Proves a statement about variables of its own, and then uses it at some values.
+
+    Sound because the statement is proved from its conditions alone, for all real values, and those
+    conditions are then proved at the values.
+    """
     general, particular = Normaliser(Context(step["at"])), Normaliser(goal.context)
     values = {Atom("var", name=name): particular.read(value) for name, value in step["at"].items()}
     require(all(name.isidentifier() for name in step["at"]), "a variable is not a name")
@@ -99,7 +120,11 @@ def lemma(goal: Goal, step: Step) -> list[Goal]:
 
 
 def summands(goal: Goal, step: Step) -> list[Goal]:
-    """The term is `first` plus a rest. A strict goal needs one of the two to be strict."""
+    """The term is `first` plus a rest. A strict goal needs one of the two to be strict.
+
+    Sound because a sum of terms that are not negative is not negative, is positive if one of them
+    is, and is 0 if both are.
+    """
     require(goal.relation != "!=", "this rule proves an inequality or an equation")
     normaliser = Normaliser(goal.context)
     first = normaliser.read(step["first"])
@@ -111,7 +136,10 @@ def summands(goal: Goal, step: Step) -> list[Goal]:
 
 
 def factors(goal: Goal, step: Step) -> list[Goal]:
-    """The term is a product of two that each have its sign."""
+    """The term is a product of two that each have its sign.
+
+    Sound because the product is checked exactly, and both signs are kept under multiplication.
+    """
     require(goal.relation in (">", ">="), "this rule proves an inequality")
     normaliser = Normaliser(goal.context)
     first, second = normaliser.read(step["first"]), normaliser.read(step["second"])
@@ -122,7 +150,11 @@ def factors(goal: Goal, step: Step) -> list[Goal]:
 
 
 def both_sides(goal: Goal, step: Step) -> list[Goal]:
-    """With the goal as left - right, applies log, exp or a positive integer power to both."""
+    """With the goal as left - right, applies log, exp or a positive integer power to both.
+
+    Sound because exp, log on positive sides and a power on sides that are not negative all rise
+    strictly. In an inequality a negative right side is below the left one anyway.
+    """
     normaliser, function = Normaliser(goal.context), step["apply"]
     scale, left = normaliser.read(step["over"]), normaliser.read(step["left"])
     normaliser.need(scale, ">")

@@ -116,7 +116,11 @@ def table_difference(normaliser: Normaliser, name: str, values: list[Term]) -> T
 
 
 def entry(goal: Goal, step: Step) -> list[Goal]:
-    """Adds an entry of the table as one more fact."""
+    """Adds an entry of the table as one more fact.
+
+    Sound because the entry is a textbook fact, named in `trusts`, and its conditions are left as
+    goals.
+    """
     normaliser = Normaliser(goal.context)
     term = table_difference(
         normaliser, step["name"], [normaliser.read(value) for value in step["at"]]
@@ -143,7 +147,11 @@ def stirling_remainder(terms: int, order: int) -> Term:
 
 
 def stirling(goal: Goal, step: Step) -> list[Goal]:
-    """Adds that one such remainder is positive at a point."""
+    """Adds that one such remainder is positive at a point.
+
+    Sound because of the theorem that `stirling_remainder` cites, which is named in `trusts` and
+    needs only that the point is positive.
+    """
     normaliser = Normaliser(goal.context)
     x = normaliser.read(step["at"])
     normaliser.need(x, ">")
@@ -155,7 +163,10 @@ def stirling(goal: Goal, step: Step) -> list[Goal]:
 
 
 def angle_sum(goal: Goal, step: Step) -> list[Goal]:
-    """The addition theorems, which follow from exp(i(a + b)) = exp(ia) exp(ib)."""
+    """The addition theorems, which follow from exp(i(a + b)) = exp(ia) exp(ib).
+
+    Sound because they hold for all real angles, and the angles are shown to be defined.
+    """
     normaliser = Normaliser(goal.context)
     a, b = normaliser.read(step["a"]), normaliser.read(step["b"])
     (sin_a, cos_a), (sin_b, cos_b), (sin_ab, cos_ab) = (

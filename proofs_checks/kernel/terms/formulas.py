@@ -68,7 +68,7 @@ def to_tree(formula: Formula) -> Expr:
     head, *args = formula
     if head in BINDERS:
         return Binder(head, to_tree(args[0]), args[1], to_tree(args[2]), to_tree(args[3]))
-    if head == "rgamma":
+    if head == "rgamma":  # at a pole this is undefined, where rgamma is 0, so it has no enclosure
         return Apply("/", (Number(Fraction(1)), Apply("gamma", (to_tree(args[0]),))))
     if head == "psi" and args[0] == "0":
         return Apply("digamma", (to_tree(args[1]),))

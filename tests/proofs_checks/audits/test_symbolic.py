@@ -7,7 +7,6 @@ import pytest
 import sympy
 
 from lemmacheck.proofs_checks import Paper, at_most, equal
-from lemmacheck.proofs_checks.audits.rational_form import same_function
 
 x, y = sympy.symbols("x y")
 A, B = sympy.MatrixSymbol("A", 2, 2), sympy.MatrixSymbol("B", 2, 2)
@@ -121,7 +120,57 @@ def test_the_normal_form_agrees_with_sympy():
         a, b = draw(depth - 1), draw(depth - 1)
         return rng.choice([a + b, a * b, a / (b**2 + 1), a**2 - b])
 
-    for _ in range(10):
+    for _ in range(4):
         expr = draw(3)
-        assert same_function(expr, sympy.cancel(expr))
-        assert not same_function(expr, sympy.cancel(expr) + x / 10**30)
+        assert run(equal(expr, sympy.cancel(expr)), where_defined=True).verdict == "proved"
+        assert run(equal(expr, sympy.cancel(expr) + x / 10**30)).verdict == "refuted"
+
+
+LOGS = equal((sympy.log(x) ** 2 + sympy.log(x)) / sympy.log(x), sympy.log(x) + 1)
+i, j, k, n = sympy.Dummy("i"), sympy.Dummy("i"), *sympy.symbols("k n", integer=True)
+other_x, a = sympy.Dummy("x"), sympy.IndexedBase("a")
+SQUARES, AROUND_0 = sympy.Sum(k**2, (k, 1, n)), {"vars": {"n": "int [-5, 5]"}}
+ZERO = sympy.sin(x) ** 2 + sympy.cos(x) ** 2 - 1
+
+
+@pytest.mark.parametrize(
+    ("comparison", "options", "verdict"),
+    [
+        (LOGS, {"vars": POSITIVE}, "undefined"),
+        (LOGS, {"vars": POSITIVE, "where_defined": True}, "proved"),
+        (LOGS, {"vars": {"x": "real (-2, -1)"}, "where_defined": True}, "undefined"),
+        (equal((x + 1) / ZERO, x / ZERO + 1 / ZERO), {"where_defined": True}, "skipped"),
+        (equal(sympy.Integral(x * other_x, (other_x, 0, 1)), sympy.Rational(1, 3)), {}, "refuted"),
+        (equal(sympy.Integral(x * other_x, (other_x, 0, 1)), x / 2), {}, "proved"),
+        (equal(sympy.Sum(i * j, (i, 1, 2), (j, 1, 2)), 9), {}, "proved"),
+        (equal(sympy.Sum(i * j, (i, 1, 2), (j, 1, 2)), 10), {}, "refuted"),
+        (at_most(0, SQUARES), AROUND_0, "refuted"),
+        (equal(SQUARES, n * (n + 1) * (2 * n + 1) / 6), AROUND_0, "proved"),
+        (equal(sympy.Sum(a[k], (k, 1, 2)), a[1] + a[2]), {}, "proved"),
+        (at_most(0, a[n]), {}, "skipped"),
+        (equal((f(x) + 1) / f(x), 1 + 1 / f(x)), {}, "skipped"),
+        (equal((f(x) + 1) / f(x), 1 + 1 / f(x)), {"where_defined": True}, "proved"),
+        (equal(A[0, 1] * (x + 1), A[0, 1] * x + A[0, 1]), {}, "proved"),
+    ],
+)
+def test_each_part_keeps_its_meaning_and_must_be_defined(comparison, options, verdict):
+    result = run(comparison, **options)
+    assert (result.verdict, result.error) == (verdict, False)
+
+
+def test_a_symbol_that_cancels_still_narrows_the_domain():
+    paper, outer = Paper("p"), sympy.Symbol("x", positive=True)
+
+    @paper.symbolic("made", vars={"x": "real [-2, -1]"})
+    def _():
+        """|x|/x is 1."""
+        inner = sympy.Symbol("x", positive=True)
+        return equal(abs(inner) / inner, 1)
+
+    @paper.symbolic("named", vars={"x": "real [-2, 2]"})
+    def _():
+        """|x|/x is 1."""
+        return equal(abs(outer) / outer, 1)
+
+    assert paper.run("made").verdict == "skipped"
+    assert "x real (0, 2]" in paper.run("named").proof[0]

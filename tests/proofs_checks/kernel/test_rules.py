@@ -500,3 +500,8 @@ def test_the_manual_has_a_line_for_each_rule_and_each_entry_of_the_table():
     lines = [f"| `{rule}` |" for rule in {*certificate.SIGN_RULES, *certificate.CONVERGENCE_RULES}]
     lines += [f"| `{name}` | `{entry.statement}` |" for name, entry in ENTRIES.items()]
     assert [line for line in lines if line not in page] == []
+
+
+def test_each_rule_says_why_it_is_sound():
+    rules = {**certificate.SIGN_RULES, **certificate.CONVERGENCE_RULES}
+    assert [name for name, rule in rules.items() if "Sound because" not in rule.__doc__] == []

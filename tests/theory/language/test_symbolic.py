@@ -1,11 +1,15 @@
+import math
+
 import pytest
 import sympy
 from sympy import Rational, Symbol
 
+from lemmacheck.numerics.balls.evaluate import enclose
 from lemmacheck.theory import InputError
 from lemmacheck.theory.language.claims import read_claim
 from lemmacheck.theory.language.plain import parse_expression
-from lemmacheck.theory.language.symbolic import as_text, expression_from_sympy, to_sympy
+from lemmacheck.theory.language.symbolic import to_sympy
+from lemmacheck.theory.language.sympy_reading import as_text, expression_from_sympy
 
 x, y = sympy.symbols("x y", real=True)
 k = Symbol("k", integer=True)
@@ -51,3 +55,30 @@ def test_symbols_bring_their_domains_and_keep_their_names():
 def test_refusals(relation, message):
     with pytest.raises(InputError, match=message):
         as_text([relation], {})
+
+
+@pytest.mark.parametrize("binder", [sympy.Sum, sympy.Product])
+@pytest.mark.parametrize("top", range(-3, 4))
+def test_a_reversed_range_has_sympys_value(binder, top):
+    i, j = sympy.Dummy("i"), sympy.Dummy("i")
+    expression = binder(i**2 + j**2 + 1, (i, j, 1), (j, 1, top))
+    value = enclose(expression_from_sympy(expression), 100)
+    assert float(value) == pytest.approx(float(by_hand(binder, top)))
+
+
+def by_hand(binder, top):
+    """Karr's convention, which SymPy documents."""
+
+    def over(term, low, high):
+        forward, back = (map(term, r) for r in (range(low, high + 1), range(high + 1, low)))
+        if binder is sympy.Sum:
+            return sum(forward) - sum(back)
+        return math.prod(forward) / math.prod(back)
+
+    return over(lambda j: over(lambda i: i**2 + j**2 + 1, j, 1), 1, top)
+
+
+def test_a_sum_that_is_seen_to_run_forward_is_read_as_it_is():
+    i, j, n = sympy.symbols("i j n")
+    relation = sympy.Ge(sympy.Sum(i * j, (j, i, n), (i, 1, n)), 0, evaluate=False)
+    assert as_text([relation], {"n": "int [0, oo)"})[0] == ["sum(sum(i*j, j, i, n), i, 1, n) >= 0"]
