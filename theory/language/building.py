@@ -73,6 +73,9 @@ def chain(sides: Sequence[Expr], operators: Sequence[str]) -> list[Relation]:
 
 def without_finiteness(links: list[Relation]) -> list[Relation]:
     """Drop `x < oo` from a chain that says more of x. Any other is kept, to be refused later."""
+    if not any(map(only_says_finite, links)):
+        return links
+    check_size(links)  # to hash a side is to walk it
     sides = {side for x in links if not only_says_finite(x) for side in (x.left, x.right)}
     return [x for x in links if not (only_says_finite(x) and _is_kept(x, sides))]
 

@@ -288,9 +288,10 @@ def test_bad_domains(domain, cause):
         ("0 <= 1", {"x": "sequence of " * 9 + "real"}),
         ("x" + "[1]" * 5000 + " <= 1", {"x": "vector"}),
         ("P(" + " or ".join(["x > 1"] * 5000) + ") <= 1", {}),
+        ("(" * 40 + "x" + (" + x" * 30 + ")") * 40 + " <= 1 < oo", {}),
         ("forall t in 1..2: " * 2000 + "t > 0", {}),
     ],
-    ids=["dimension", "sort", "index", "event", "forall"],
+    ids=["dimension", "sort", "index", "event", "runs", "forall"],
 )
 def test_limits(claim, vars):
     with pytest.raises(LimitError):
