@@ -6,9 +6,10 @@ import os
 import re
 import secrets
 import shutil
+import warnings
 from pathlib import Path
 
-from lemmacheck.theory.errors import InputError
+from lemmacheck.theory.errors import InputError, InputWarning
 
 MAX_BYTES = 200_000_000
 # In the order of preference. The library's own ranking is made for prose, and takes a short file
@@ -16,7 +17,9 @@ MAX_BYTES = 200_000_000
 _ENCODINGS = ["utf_8", "cp1252", "latin_1", "utf_16", "utf_32", "utf_16_le", "utf_16_be"]
 
 
-def read_text(path: str | os.PathLike[str], max_bytes: int = MAX_BYTES) -> str:
+def read_text(
+    path: str | os.PathLike[str], max_bytes: int = MAX_BYTES, *, warn: bool = False
+) -> str:
     """A file's text, as `decode_text` gives it."""
     try:
         with open(path, "rb") as file:
@@ -30,11 +33,14 @@ def read_text(path: str | os.PathLike[str], max_bytes: int = MAX_BYTES) -> str:
         raise InputError(f"{path}: {error.strerror}") from None
     if too_big:
         raise InputError(f"{path}: the file is over the limit of {max_bytes:,} bytes")
-    return decode_text(b"".join(chunks), path)
+    return decode_text(b"".join(chunks), path, warn=warn)
 
 
-def decode_text(data: bytes, name: str | os.PathLike[str]) -> str:
-    """Text with `\\n` line ends, from UTF-8, UTF-16, UTF-32 or a Western code page."""
+def decode_text(data: bytes, name: str | os.PathLike[str], *, warn: bool = False) -> str:
+    """Text with `\\n` line ends, from UTF-8, UTF-16, UTF-32 or a Western code page.
+
+    Any bytes can be read in that code page, so `warn` says when they were.
+    """
     from charset_normalizer import from_bytes
 
     readings = from_bytes(
@@ -42,6 +48,9 @@ def decode_text(data: bytes, name: str | os.PathLike[str]) -> str:
     )
     for reading in sorted(readings, key=lambda found: min(_ENCODINGS.index(found.encoding), 3)):
         if "\0" not in (text := str(reading)):
+            if warn and not reading.encoding.startswith("utf"):
+                cause = f"{name} is not UTF-8 throughout, so all of it was read as Latin-1"
+                warnings.warn(cause, InputWarning, stacklevel=2)
             return text.replace("\r\n", "\n").replace("\r", "\n")
     raise InputError(f"{name}: this is not a text file; save it as UTF-8")
 

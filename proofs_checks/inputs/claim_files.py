@@ -65,7 +65,7 @@ class _ClaimKeys:
 
 def read_claim_file(path: str | os.PathLike[str]) -> list[Entry]:
     """The claims of a `.toml` or `.jsonl` file. One past a size limit is an entry with a reason."""
-    name, text = os.fspath(path), read_text(path, MAX_FILE_BYTES)
+    name, text = os.fspath(path), read_text(path, MAX_FILE_BYTES, warn=True)
     is_toml = name.lower().endswith(".toml")
     too_many = InputError(f"{name}: the file has more claims than the limit of {MAX_CLAIMS:,}")
     if occurs_over(MAX_CLAIMS, TOML_START if is_toml else JSONL_START, text):

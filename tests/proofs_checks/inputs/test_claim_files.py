@@ -53,6 +53,7 @@ def test_format_1(name):
     ],
     ids=["mark", "utf-16", "latin-1", "crlf", "case", "subtable"],
 )
+@pytest.mark.filterwarnings("ignore:.*read as Latin-1")
 def test_files_as_people_save_them(read, content):
     (entry,), (clean,) = read("a.TOML", content), read("b.toml", TOML)
     assert (entry.id, entry.claim, entry.note) == ("a", clean.claim, "Hölder")
@@ -127,3 +128,8 @@ def test_a_claim_past_a_limit_costs_no_other(read):
     assert (deep.claim, deep.unread().verdict) == (None, "skipped")
     assert "nested deeper" in deep.reason
     assert fine.claim
+
+
+def test_another_code_page_is_not_misread_in_silence(read):
+    with pytest.warns(UserWarning, match="a.toml is not UTF-8 throughout"):
+        read("a.toml", '[[claim]]\nclaim = "1 < 2"\nnote = "Лемма"'.encode("cp1251"))
