@@ -58,9 +58,7 @@ class Result:
     accepted: bool = False  # an alarm that the notation file has dismissed
     rests_on: list[str] = field(default_factory=list)  # the locations of alarms behind its facts
     within: str | None = None  # the statement in which, or in whose proof, it stands
-    cause: str | None = (
-        None  # of no verdict: unread, cited, facts, time, contradiction or error
-    )
+    cause: str | None = None  # of no verdict: unread, cited, facts, time, contradiction or error
 
     # An item of an audit.
     paper: str | None = None  # the paper's title

@@ -4,6 +4,7 @@ a &\le b, \quad \text{for all } x > 0    && \text{(by convexity)}
 """
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from lemmacheck.theory.documents.normal_form import is_relation
@@ -123,7 +124,12 @@ def opens_with_words(clause: Clause) -> bool:
     if said is None:
         return False
     apart = bool(clause.separator.strip(",")) and not clause.relations
-    return _is_phrase(units, 0, True) or (apart and not clause.starts_row) or said.endswith(" ") and " " in said.strip()
+    return (
+        _is_phrase(units, 0, True)
+        or (apart and not clause.starts_row)
+        or said.endswith(" ")
+        and " " in said.strip()
+    )
 
 
 def _is_stop(units: list[Unit], index: int) -> bool:
@@ -218,3 +224,13 @@ def is_bound(clause: Clause) -> bool:
         return is_letter(parts[0]) and any(head(unit) == "," for unit in parts[-1])
     ordered = bool(relations) and relations <= {"<", ">", "\\le", "\\ge", "\\ne"}
     return ordered and any(map(is_letter, parts)) and all(map(is_short, parts))
+
+
+def spelt_out(clauses: Sequence[Clause]) -> list[Symbol]:
+    r"""Their symbols, with a formula inside a `\text` taken out of it."""
+    symbols: list[Symbol] = []
+    for clause in clauses:
+        if symbols and clause.separator:
+            symbols.append(Symbol(",", ",", symbols[-1].at))
+        symbols += [part for s in clause.symbols if s.text != "&" for part in s.parts or [s]]
+    return symbols

@@ -109,6 +109,10 @@ def display(
         built.append(Row(shown, str(at), number, labels, tuple(above)))
     flat = [each for row in rows for each in row]
     split, doubt = _split(flat, doubt, name.startswith(("multline", "dmath")))
+    for link in split.links:  # a number that was typed at the end of its row
+        for mark in link.marks:
+            if mark.kind == "tag" and not built[link.row].number:
+                built[link.row] = replace(built[link.row], number=mark.text)
     ending = [text for text in texts(flat) if text not in (*SPACING, ROW, "\\end{cases}")]
     braces = (each.parts for each in flat if each.note == ("brace", ()) and each.parts[1].parts)
     return Display(

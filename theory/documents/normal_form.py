@@ -158,9 +158,9 @@ def _group(group: Group, cursor: Cursor, before: Symbols) -> Symbols:
 
 def _environment(group: Group, cursor: Cursor, before: Symbols) -> Symbols:
     name, at, inner = group.name.rstrip("*"), group.location, Cursor(group.items)
-    if name in (*words.ARRANGEMENTS, "array", "subarray") or group.name.endswith("matrix*"):
-        if spelling(inner.rest[-4:][::-1])[:3] in ("[t]", "[b]", "[c]", "[l]", "[r]"):
-            inner.optional()
+    placed = name in (*words.ARRANGEMENTS, "array", "subarray") or group.name.endswith("matrix*")
+    if placed and spelling(inner.rest[-4:][::-1])[:3] in ("[t]", "[b]", "[c]", "[l]", "[r]"):
+        inner.optional()
     columns = inner.name() if name in ("array", "subarray", "alignedat") else ""
     inside = normal_symbols(inner.rest[::-1])
     opened = bool(before) and before[-1].text == "\\{" and cursor.peek() == "\\right"

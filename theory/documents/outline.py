@@ -87,13 +87,20 @@ class Outline:
     def close_first(self, *kinds: str, name: str | None = None) -> None:
         for draft in self.loose():
             if draft.kind in kinds and name in (None, draft.name):
-                return self.close(draft)
+                self.close(draft)
+                return
 
     def close_for_heading(self, level: str) -> None:
+        """A proof that began in the text goes on through the headings of paragraphs."""
+        depth = LEVELS.index(level)
         for draft in self.loose():
-            if draft.name not in LEVELS or LEVELS.index(draft.name) >= LEVELS.index(level):
-                if draft.name in LEVELS or draft.kind != "proof" or LEVELS.index(level) < 5:
-                    return self.close(draft)
+            if draft.name in LEVELS:
+                ends = LEVELS.index(draft.name) >= depth
+            else:
+                ends = draft.kind != "proof" or depth < LEVELS.index("paragraph")
+            if ends:
+                self.close(draft)
+                return
 
 
 class Numbers:

@@ -1,9 +1,13 @@
 """From a path to the tree of its document."""
 
 import os
+from pathlib import Path
 
+from lemmacheck.theory.documents.archives import SUFFIXES, read_archive
+from lemmacheck.theory.documents.main_file import MARKDOWN, TEX, files_under, find_main
+from lemmacheck.theory.documents.markdown import as_latex
 from lemmacheck.theory.documents.references import References
-from lemmacheck.theory.documents.sources import Files
+from lemmacheck.theory.documents.sources import PDF_ADVICE, Files, HeldFiles
 from lemmacheck.theory.documents.structure import Structure
 from lemmacheck.theory.documents.tex.loading import typeset
 from lemmacheck.theory.documents.tex.macros import Macro
@@ -11,15 +15,50 @@ from lemmacheck.theory.documents.tree import Document, Unread
 from lemmacheck.theory.errors import InputError
 
 
+def is_document(path: str) -> bool:
+    """Whether a path is for `read_document`, if only to be told why it cannot be read."""
+    named = path.lower().endswith((*TEX, *MARKDOWN, *SUFFIXES, ".pdf"))
+    return named or os.path.isdir(path) or _start(path).startswith(_SIGNATURES)
+
+
+_SIGNATURES = (b"\x1f\x8b", b"PK\x03\x04", b"%PDF")  # a download from arXiv may have no suffix
+
+
+def _start(path: str) -> bytes:
+    try:
+        with open(path if os.path.isfile(path) else os.devnull, "rb") as file:
+            return file.read(4)
+    except OSError:
+        return b""
+
+
+def archive_of(path: str) -> str | None:
+    """The archive that a path names, or that it leads into, as `paper.zip/main.tex` does."""
+    if path.lower().endswith(SUFFIXES) or _start(path).startswith(_SIGNATURES[:2]):
+        return None if os.path.isdir(path) else path
+    return next((str(parent) for parent in Path(path).parents if os.path.isfile(parent)), None)
+
+
 def read_document(path: str | os.PathLike[str]) -> Document:
-    """The tree of a `.tex` file, with all that it includes."""
+    """The tree of a `.tex` or Markdown file, or of the main file of a folder or an archive."""
     path, files = os.fspath(path), Files()
-    return read_source(files, path, files.read(path))
+    if path.lower().endswith(".pdf") or _start(path) == b"%PDF":
+        raise InputError(f"{path}: {PDF_ADVICE}")
+    if os.path.isdir(path):
+        path = find_main(files, files_under(path), path)
+    elif archive := archive_of(path):
+        files = HeldFiles(read_archive(archive))
+        path = find_main(files, files.contents, path) if path == archive else os.path.normpath(path)
+    text = files.read(path)
+    if not text.strip():
+        raise InputError(f"{path}: the file is empty")
+    if path.lower().endswith(MARKDOWN) and "\\begin{document}" not in text:
+        return read_source(HeldFiles({}), path, as_latex(text))
+    return read_source(files, path, text)
 
 
 def read_source(files: Files, path: str, text: str) -> Document:
-    if not text.strip():
-        raise InputError(f"{path}: the file is empty")
+    """The tree of this LaTeX text, which is taken to stand at `path` among `files`."""
     engine = typeset(files, path, text)
     within = engine.meanings.get("\\within@equation")
     level = "".join(map(str, within.body)) if isinstance(within, Macro) else ""

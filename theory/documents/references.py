@@ -9,9 +9,10 @@ from lemmacheck.theory.documents.tree import Block, Break, Display, Node, Refere
 
 _STATED = ("statement", "assumption")
 _NOT_PROVED = ("remark", "definition", "example", "note", "notation", "conjecture", "warning")
+_NUMBER = r"[A-Z]?\.?\d+(?:\.\d+)*"
 _NAMED = re.compile(
-    r"\b(theo|thm|lem|prop|cor|claim|fact)\w*\.?\s*((?:[A-Z]?\.?\d+(?:\.\d+)*(?:,? and |, | & )?)+)",
-    re.IGNORECASE,
+    rf"(?i)\b(theo|thm|lem|prop|cor|claim|fact)[a-z]*\.?\s*"
+    rf"({_NUMBER}(?:(?:,? and |, | & ){_NUMBER})*)"
 )
 _USES = re.compile(r"\b(using|via|from|by|given|assuming|under|with|in|for the proof)\b", re.I)
 _ONE_PROOF = re.compile(r"proof (of|for)\b|^\W*proof\W*$", re.IGNORECASE)
@@ -63,7 +64,7 @@ class References:
             elif isinstance(node, Text):
                 for word, numbers in _NAMED.findall(node.text):
                     word = word.lower().replace("thm", "the")[:3]
-                    listed = re.findall(r"[A-Z]?\.?\d+(?:\.\d+)*", numbers)
+                    listed = re.findall(_NUMBER, numbers)
                     found += [self._numbered.get((word, number)) for number in listed]
                 if any(found) and _USES.search(node.text):
                     break
@@ -176,11 +177,10 @@ def _unwrap(draft: Draft) -> None:
         _unwrap(child)
         inner = [each for each in child.children if not isinstance(each, Break)]
         inner = [each for each in inner if not isinstance(each, Text) or each.text.strip()]
-        if child.wrapper and len(inner) == 1 and isinstance(only := inner[0], Draft):
-            if only.kind == child.kind or {only.kind, child.kind} <= set(_STATED):
-                only.labels += child.labels
-                only.title, only.identity = (
-                    only.title or child.title,
-                    only.identity or child.identity,
-                )
-                draft.children[index] = only
+        only = inner[0] if child.wrapper and len(inner) == 1 else None
+        if isinstance(only, Draft) and (only.kind == "proof") == (child.kind == "proof"):
+            if only.kind not in (*_STATED, "proof"):
+                continue
+            only.labels += child.labels
+            only.title, only.identity = only.title or child.title, only.identity or child.identity
+            draft.children[index] = only

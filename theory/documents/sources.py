@@ -7,6 +7,10 @@ from lemmacheck.theory.errors import InputError
 from lemmacheck.theory.files import decode_text, read_text
 
 MAX_DOCUMENT_BYTES = 50_000_000  # all files together
+PDF_ADVICE = (
+    "a PDF cannot be checked. Give its LaTeX source (on arXiv, the link named TeX Source), or"
+    " convert it to Markdown with TeX mathematics and give the .md file"
+)
 
 
 class Files:

@@ -19,7 +19,7 @@ from lemmacheck.theory.documents.tree import (
     Reference,
     plain,
 )
-from lemmacheck.theory.documents.vocabulary import DISPLAYS, SYNONYMS
+from lemmacheck.theory.documents.vocabulary import DISPLAYS, STATEMENT_WORDS, SYNONYMS
 from lemmacheck.theory.errors import InputError
 
 MAX_DISPLAYS = 100_000
@@ -49,7 +49,7 @@ _CASE = re.compile(
     re.IGNORECASE,
 )
 _RUN_IN = re.compile(
-    r"(Theorem|Lemma|Proposition|Corollary|Claim|Definition|Assumption|Remark|Example|Fact)"
+    rf"({STATEMENT_WORDS})"
     r"\s*([A-Z]?\.?\d+(?:\.\d+)*)?\s*($|[.:(])"
 )
 _STRESS = ("\\bfseries", "\\bf", "\\it", "\\em", "\\itshape", "\\sc", "\\scshape")
@@ -174,7 +174,7 @@ class Structure:
             cursor.take()
             self._name_statement(
                 draft,
-                self._theorems[group.name] if group.name in self._theorems else None,
+                self._theorems.get(group.name),
                 cursor.argument(),
             )
         elif draft.kind in ("statement", "assumption") and not (group.defined or "*" in group.name):
@@ -352,6 +352,9 @@ class Structure:
         walled = [draft for draft in self.outline.stack if draft.walled]
         walled[-1].identity = cursor.name()
 
+    def _numbered(self, cursor: Cursor, text: str, at: str) -> None:
+        self.outline.stack[-1].number = cursor.name()
+
     def _title(self, cursor: Cursor, text: str, at: str) -> None:
         self.title = self.prose(cursor.argument())
 
@@ -372,6 +375,7 @@ _COMMANDS: dict[str, Callable[[Structure, Cursor, str, str], None]] = {
     "\\enter": Structure._enter,
     "\\leave": Structure._leave,
     "\\restated": Structure._restated,
+    "\\numbered": Structure._numbered,
     "\\title": Structure._title,
     **dict.fromkeys(("\\phantom", "\\stated"), Structure._cancelled),
 }

@@ -59,6 +59,9 @@ class Brace:
     note: Tex
 
 
+Joint = Literal["", "and", "or", "implies", "implied", "iff", "words"]
+
+
 @dataclass(frozen=True)
 class Link:
     """Two sides and the relation between them. A chain `a <= b = c` is two links."""
@@ -70,7 +73,7 @@ class Link:
     row: int = 0  # the row of the display in which that symbol stands
     label: str | None = None  # of its row, or else of the next row with one, or else the last
     chained: bool = False  # its left side is the right side of the link before it
-    joint: Literal["", "and", "or", "implies", "implied", "iff", "words"] = ""
+    joint: Joint = ""  # of a chain's first link: how it is joined to the chain before it
     lead: str = ""  # the words before its chain, as in `\text{where } c = 2`
     marks: tuple[Mark, ...] = ()
     conditions: tuple[Tex, ...] = ()  # ranges and conditions, as written, with their words
@@ -160,7 +163,7 @@ Kind = Literal[
     "step",  # name: state, input, output, return
     "list",  # name: itemize, enumerate, description
     "item",
-    "case",  # a run-in heading in a proof: `Case 1: x > 0`, `Base case`. Name: case or step
+    "case",  # a run-in heading in a proof: `Case 1: x > 0`, `Base case`. Name: case, subcase, step
     "float",  # name: figure, table
     "caption",
     "footnote",

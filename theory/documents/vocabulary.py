@@ -16,6 +16,9 @@ def _spellings(table: dict[str, str]) -> dict[str, str]:
     }
 
 
+STATEMENT_WORDS = (
+    "Theorem|Lemma|Proposition|Corollary|Claim|Definition|Assumption|Remark|Example|Fact"
+)
 _STARRED = "equation align gather multline eqnarray flalign alignat xalignat dmath IEEEeqnarray"
 DISPLAYS = (*(n + star for n in _STARRED.split() for star in ("", "*")), "displaymath", "empheq")
 # These only arrange rows, where a matrix or `cases` gives them a meaning.
@@ -121,7 +124,7 @@ RELATIONS = frozenset({"=", "<", ">", ":=", "=:"}) | _commands(
     " gtrapprox nleq ngeq nless ngtr approxeq rightsquigarrow leadsto uparrow downarrow nearrow"
     " searrow lneq gneq precsim succsim gtrless lessgtr"
 )
-LOGIC = {"\\implies": "implies", "\\impliedby": "implied", "\\iff": "iff"}
+LOGIC = _commands("implies impliedby iff")
 OPERATORS = frozenset("+-*/") | _commands(
     "cdot times pm mp div otimes oplus odot circ cup cap setminus wedge vee land lor"
 )

@@ -1,0 +1,91 @@
+"""The notation file: what a reader knows of a document, said without editing its source."""
+
+import os
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Annotated, Any, ClassVar
+
+from lemmacheck.theory.documents.reading import archive_of
+from lemmacheck.theory.errors import InputError
+from lemmacheck.theory.files import read_text
+from lemmacheck.theory.language.claims import ClaimError, read_statement
+from lemmacheck.theory.language.errors import printable
+from lemmacheck.theory.record_syntax import load_toml
+from lemmacheck.theory.records import check_format, read_fields
+
+FORMAT = 1
+NAME = "lemmacheck.toml"
+MAX_FILE_BYTES = 1_000_000
+_LOG_BASES = ("2", "10", "e")
+
+
+@dataclass(frozen=True)
+class _Keys:
+    format: Any = FORMAT
+    vars: Annotated[dict[str, str], 'a table that gives each name a domain, such as "vector d"'] = (
+        field(default_factory=dict)
+    )
+    assume: Annotated[str | list[str], 'a list of formulas, such as ["x > 0"]'] = ""
+    log_base: Annotated[int | str | None, '2, 10 or "e"'] = None
+    accept: Annotated[str | list[str], 'a list of ids or places, such as ["main.tex:40"]'] = ""
+
+    synonyms: ClassVar[dict[str, str]] = {
+        "variables": "vars",
+        "hypotheses": "assume",
+        "base": "log_base",
+        "ignore": "accept",
+        "version": "format",
+    }
+
+
+@dataclass(frozen=True)
+class NotationFile:
+    """`vars` and `assume` are known to read. `path` is empty where there is no file."""
+
+    path: str = ""
+    vars: Mapping[str, str] = field(default_factory=dict)
+    assume: tuple[str, ...] = ()
+    log_base: str | None = None
+    accept: tuple[str, ...] = ()
+
+
+def read_notation(document: str, named: str | os.PathLike[str] | None = None) -> NotationFile:
+    """The file that is `named`, or else the one beside the document, or in it if it is a folder."""
+    if named is None:
+        beside = os.path.dirname(archive_of(document) or document)
+        named = os.path.join(document if os.path.isdir(document) else beside, NAME)
+        if not os.path.isfile(named):
+            return NotationFile()
+    path, text = os.fspath(named), read_text(named, MAX_FILE_BYTES)
+    try:
+        table = load_toml(text)
+        check_format(table, FORMAT)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+    values, faults = read_fields(_Keys, table)
+    keys = _Keys(**values)
+    base = None if keys.log_base is None else str(keys.log_base).strip()
+    if base not in (None, *_LOG_BASES):
+        faults.append(("log_base", f'log_base is 2, 10 or "e", not {printable(str(base))}'))
+    assume = _listed(keys.assume)
+    try:
+        read_statement("0 == 0", keys.vars, assume, latex="\\" in "".join(assume))
+    except ClaimError as error:
+        faults += error.faults
+    except InputError as error:
+        faults.append(("assume" if keys.assume else "vars", str(error)))
+    if faults:
+        lines = (f"{path}:{_line_of(key, text)}: {cause}" for key, cause in faults[:100])
+        raise InputError("\n".join(lines))
+    return NotationFile(path, keys.vars, assume, base, _listed(keys.accept))
+
+
+def _line_of(key: str, text: str) -> int:
+    found = re.search(rf"""^[ \t]*\[?["']?{re.escape(key)}["']?[ \t]*[=.\]]""", text, re.I | re.M)
+    return 1 + text.count("\n", 0, found.start() if found else 0)
+
+
+def _listed(value: str | list[str]) -> tuple[str, ...]:
+    entries = [value] if isinstance(value, str) else value
+    return tuple(entry.strip() for entry in entries if entry.strip())
