@@ -92,6 +92,11 @@ class Style:
     ratio: float | None = None  # if set, a variable's numbers run in this geometric progression
     fullest: bool = False  # sizes are near their most
 
+    @property
+    def is_generic(self) -> bool:
+        """Whether coincidences are to be avoided."""
+        return self.palette == "generic"
+
 
 class Draw(NamedTuple):
     value: float
@@ -165,8 +170,9 @@ class Draws:
         if ends and rng.random() < (max(style.zeros, 0.7) if among is SHARE else style.zeros):
             value = rng.choice(ends)
         elif among.high - among.low <= 16:
-            generic = style.palette == "generic"
-            share = rng.uniform(0.05, 0.95) if generic else rng.choice(_SHARES[style.palette])
+            share = (
+                rng.uniform(0.05, 0.95) if style.is_generic else rng.choice(_SHARES[style.palette])
+            )
             value = among.low + share * (among.high - among.low)
         else:
             size = self._magnitude(rng) * (-1 if rng.random() < style.negatives else 1)
@@ -177,7 +183,7 @@ class Draws:
         return value
 
     def _magnitude(self, rng: Random) -> float:
-        if self.style.palette == "generic":
+        if self.style.is_generic:
             return math.exp(rng.uniform(-1.2, 1.2))
         if self.style.palette == "wide":
             return rng.choice((1, 1, 3)) * 2.0 ** round(rng.gauss(0, 3.5))

@@ -13,6 +13,7 @@ class ModelFinding:
     witness: dict[str, Any]
     evidence: Evidence
     certificate: dict[str, Any] | None = None
+    trusts: list[str] | None = None
 
     @property
     def verdict(self) -> str:
@@ -20,4 +21,5 @@ class ModelFinding:
 
     def fields(self) -> dict[str, Any]:
         """Keywords for a Result."""
-        return {**vars(self.evidence), "witness": self.witness, "certificate": self.certificate}
+        proof = {"certificate": self.certificate, "trusts": self.trusts} if self.certificate else {}
+        return {**vars(self.evidence), "witness": self.witness, **proof}

@@ -32,7 +32,14 @@ from lemmacheck.numerics.balls.values import (
 )
 from lemmacheck.proofs_checks.algebra.equations import solutions
 from lemmacheck.proofs_checks.counterexamples.models.finding import ModelFinding
-from lemmacheck.proofs_checks.kernel import STEP, Rejected, check_model, path_claim, read_path
+from lemmacheck.proofs_checks.kernel import (
+    STEP,
+    Rejected,
+    check_model,
+    counts,
+    path_claim,
+    read_path,
+)
 from lemmacheck.theory.language.sorts import Fixed, Tending
 from lemmacheck.theory.language.statement import Statement, asymptotic_sides, is_scalar
 from lemmacheck.theory.language.tree import (
@@ -49,10 +56,20 @@ from lemmacheck.theory.language.tree import (
 
 RAYS = (120, 700, 4000)  # drawn at each effort
 LAST = len(RAYS) - 1
-PROOFS, PROOF_SECONDS = (2, 6, 40), (0.4, 1.0, 2.0)
+PROOFS, PROOF_SECONDS = (2, 6, 40), (0.4, 1.5, 3.0)
 PRECISION, WORK = 1536, 40_000  # bits; operations at one point
 FAR = (2**4, 2**16, 2**64)  # the values of u at which a ray is judged
-RUNGS = (1, 2, 3, 4, 6, 16, 256, 2**20)  # the values of s at which a path is tried before its proof
+RUNGS = (
+    1,
+    2,
+    3,
+    4,
+    2**100,
+    6,
+    16,
+    256,
+)  # the values of s at which a path is tried before its proof
+MOST_TERMS = 5000  # of a sum or a factorial at s = 4: anyone can check the first steps directly
 _S = Variable(STEP)
 _STILL = tuple(map(Fraction, (1, 0, 2, "1/2", -1, 3, "1/4", 4, "3/4", 16, "1/16")))
 
@@ -77,7 +94,7 @@ class Course:
 
 @dataclass(frozen=True)
 class Pace:
-    """u as a formula in s: `factor*s^power`, or `factor*base^s` if there is a base."""
+    """u as a formula in s: `factor*s^power`, or `factor*base^(s^power)` if there is a base."""
 
     factor: int = 1
     power: int = 1
@@ -93,7 +110,7 @@ class Pace:
             core, rate = Apply("^", (_number(2), exponent)), course.rate
         else:
             rate = course.rate * Fraction(self.factor) ** course.power
-            steep = Apply("^", (_number(self.base**size), _S))
+            steep = Apply("^", (_number(self.base**size), _power(_S, self.power)))
             core = steep if self.base else _power(_S, size * self.power)
         if not course.start:
             return _monomial(rate, core, course.power)
@@ -101,14 +118,10 @@ class Pace:
         return Apply("+" if rate > 0 else "-", (_number(course.start), moving))
 
 
-PACES = (
-    *(
-        Pace(c, k)
-        for k in (1, 2, 3, 4, 5, 6, 10, 12, 15, 24)
-        for c in (1, 2**k, 4**k, 16**k, 256**k)
-    ),
-    *(Pace(c, base=b) for b in (2, 3, 4, 16, 256, 2**16, 2**64) for c in (1, b)),
-)
+_POWERS = [Pace(c**k, k) for k in (1, 2, 3, 4, 5, 6, 10, 12, 15, 24) for c in (1, 2, 4, 16, 256)]
+_TOWERS = [Pace(c, k, b) for k in (1, 2, 3) for b in (2, 3, 4, 8, 16, 256, 2**16) for c in (1, b)]
+PACES = (*_POWERS, *_TOWERS)
+STEEP_PACES = tuple(Pace(c, k) for k in (1, 2, 3, 4) for c in (1, 2, 4, 16, 64))
 Ray = Mapping[str, Course]
 Solved = tuple[tuple[str, Expr], ...]  # each formula is in the ray's variables and those before
 
@@ -119,6 +132,7 @@ class Paths:
         self.tried = 0
         self._seen: set[Any] = set()
         self._growing: list[Iterator[dict[str, str]]] = []
+        self._offered: list[dict[str, str]] = []
         self._budget = Budget()
         self._compiled: dict[int, tuple[Expr, Compiled]] = {}
         self._sides = asymptotic_sides(statement.links[0]) or ()
@@ -154,14 +168,15 @@ class Paths:
             if proof := self._prove(claim, timeout=seconds):
                 with suppress(Rejected):
                     evidence = check_model(self.statement, witness, "refuted", proof.certificate)
-                    return ModelFinding(witness, evidence, proof.certificate)
+                    return ModelFinding(witness, evidence, proof.certificate, proof.trusts)
         return None
 
     def _next_path(self) -> dict[str, str] | None:
         """The rays take turns."""
         while self._growing:
             paths = self._growing.pop(0)
-            if witness := next(paths, None):
+            if witness := next((path for path in paths if path not in self._offered), None):
+                self._offered.append(witness)
                 self._growing.append(paths)
                 return witness
         return None
@@ -204,7 +219,7 @@ class Paths:
         if isinstance(sort, Fixed) or (not isinstance(sort, Tending) and rng.random() < 0.4):
             return Course(rng.choice(still[: 2 + 4 * effort] if rng.random() < 0.5 else still[:1]))
         power = rng.choice((1, 1, 1, 2, 2, 3, 4, 6)[: 5 + 3 * effort])
-        steep = effort > 0 and rng.random() < 0.06
+        steep = effort > 0 and rng.random() < 0.1
         rate = Fraction(rng.choice((1, 1, 1, 1, 2, 4)) if effort else 1)
         courses = []
         for end, side in ((domain.high, 1), (domain.low, -1)):
@@ -247,7 +262,7 @@ class Paths:
         One that meets an assumption by a tie between irrational numbers is a last resort.
         """
         steep = any(course.steep for course in ray.values())
-        paces = [pace for pace in PACES if not (steep and (pace.base or pace.factor > 256))]
+        paces = STEEP_PACES if steep else PACES
         for ties in (False, True) if solved and irrational else (False,):
             for pace in paces:
                 if time.monotonic() > self._budget.deadline:
@@ -255,21 +270,26 @@ class Paths:
                 path, plausible = {n: pace.formula(course) for n, course in ray.items()}, False
                 with ctx.workprec(PRECISION), suppress(NoValue, Rejected):
                     path |= {name: self._tidy(substitute(x, path)) for name, x in solved}
-                    plausible = self._is_plausible(path_claim(self.statement, path), ties)
+                    plausible = self._is_plausible(path, ties)
                 if plausible:
                     yield {name: coordinate_text(path[name]) for name in self._domains}
 
-    def _is_plausible(self, claim: Claim, ties: bool) -> bool:
-        gaps = [Apply("-", (link.left, link.right)) for link in claim.links]
+    def _is_plausible(self, path: Mapping[str, Expr], ties: bool) -> bool:
+        claim = path_claim(self.statement, path)
+        kept = {name: path[name] for name in claim.domains if name != STEP}
+        links = [substitute(link, kept) for link in claim.links]
+        lengths = (x for link in links for x in counts(link) if free_variables(x) == {STEP})
+        if any(self._value(length, {STEP: fmpq(4)}) > MOST_TERMS for length in lengths):
+            return False
+        gaps = [Apply("-", (link.left, link.right)) for link in links]
         for s in RUNGS:
-            for link, gap in zip(claim.links, gaps, strict=True):
+            for link, gap in zip(links[::-1], gaps[::-1], strict=True):
                 try:
                     truth = holds(link.op, self._value(gap, {STEP: fmpq(s)}))
                 except Undecided:
                     truth = None
-                if truth is False or (
-                    truth is None and s <= 4 and not ties and link.left != link.right
-                ):
+                tied = truth is None and s <= 4 and link.left != link.right
+                if truth is False or (tied and not ties):
                     return False
         return True
 

@@ -71,7 +71,7 @@ def style_of(attempt: int, rng: Random) -> Style:
             rng.choice(_PALETTES),
             dimension=rng.choice((3, 6, 12, 20)),
             rounds=rng.choice((6, 12, 40)),
-            outcomes=rng.choice((4, 8)),
+            outcomes=rng.choice((4, 8, 16)),
             zeros=0.0,
             negatives=rng.choice((0.0, 0.5)),
             tight=0.9,

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Sequence
-from itertools import product
+from itertools import islice, product
 from typing import Any
 
 from lemmacheck.proofs_checks.counterexamples.models.draws import (
@@ -40,18 +40,24 @@ def normalised(sizes: Sequence[Any], numbers: Arithmetic) -> tuple[Any, ...]:
 
 
 class Space:
-    """With `parities` the coins are fair, and their sums mod 2 are independent in pairs only."""
+    """With `parities` the coins are fair, and their sums mod 2 are independent in pairs only.
+
+    With `signs` they are fair too, and values come in pairs x and -x.
+    """
 
     def __init__(
         self, plan: Plan, draws: Draws, number: Callable[[Key, Range], Any], numbers: Arithmetic
     ) -> None:
         self._plan, self._draws = plan, draws
         self.parities = plan.independences > 1 and bool(draws.choice(("@parities",), 2, 0.3))
+        rare = draws.style.is_generic or not plan.is_random
+        self.signs = not rare and bool(draws.choice(("@signs",), 2, 0.15))
+        fair = self.parities or self.signs or (not rare and not draws.choice(("@biased",), 2, 0.8))
         self.sides = self._sides() if plan.is_random else [1]
         laws = [
             normalised(
                 [
-                    numbers.one if self.parities or not i else number(("@weight", j, i), POSITIVE)
+                    numbers.one if fair or not i else number(("@weight", j, i), POSITIVE)
                     for i in range(count)
                 ],
                 numbers,
@@ -102,7 +108,13 @@ class Space:
             skipped = self._draws.choice(("@skipped",), 3, 0.15)
             place = self._handed_out - 1 - skipped
             return self._seeing(1 << place if place >= 0 else 0)
-        mask = self._handed_out if self._handed_out < 2 ** len(self.sides) else 0
+        everything = (
+            2 ** len(self.sides) - 1
+        )  # any proper part of the coins and this is independent
+        masks = dict.fromkeys(
+            [*(1 << j for j in range(len(self.sides))), *range(everything, 0, -1)]
+        )
+        mask = next(islice(masks, self._handed_out - 1, None), 0)
         return numbered(
             [sum(x for j, x in enumerate(toss) if mask >> j & 1) % 2 for toss in self._tosses]
         )

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from itertools import count
 from typing import Any
 
 from flint import fmpq
@@ -79,6 +80,7 @@ class World(Model):
         self.added: dict[Key, list[tuple[Expr, Bound]]] = {}  # terms that are assumed in a set
         self._known: dict[Key, tuple[Any, Reads]] = {}
         self._derived: dict[Key, Reads] = {}
+        self._frame_rows = count()
         self._open: set[Key] = set()
         self._arguments: dict[Key, dict[Any, str]] = {}
 
@@ -204,6 +206,10 @@ class World(Model):
         blocks = range(max(place.labels) + 1)
         if isinstance(place.sort, sorts.Opaque) and not self.draws.choice(("@tangled",), 2, 0.2):
             values = [f"w{block + 1}" for block in blocks]
+        elif self.space.signs and len(blocks) > 1 and _is_balanced(place.sort):
+            sizes = [self._leaf((place.key[0], "@", pair), place.sort) for pair in blocks[::2]]
+            signs = (self.numbers.one, -self.numbers.one)
+            values = [linear.scale(signs[block % 2], sizes[block // 2]) for block in blocks]
         else:
             values = [self._leaf((*place.key, "@", block), place.sort) for block in blocks]
         return Spread([values[block] for block in place.labels])
@@ -235,6 +241,8 @@ class World(Model):
 
     def _vector(self, key: Key, size: int) -> Column:
         """Where an assumed norm may have to be met exactly, a vector of rational length."""
+        if size > 1 and self.plan.equation_heads and (x := self._orthogonal(key, size)):
+            return x
         x = self._column(key, size)
         chance = 0.8 if "norm" in self.plan.equation_heads else 0.3
         if size == 1 or not x[0] or not self.plan.has_norms:
@@ -243,6 +251,16 @@ class World(Model):
             return x
         first = x[0] * x[0] + x[0] * x[0] - linear.dot(x, x)
         return Column([self.numbers.apply("/", first, x[0]), *(entry + entry for entry in x[1:])])
+
+    def _orthogonal(self, key: Key, size: int) -> Column | None:
+        """In some models, successive vectors lie along the axes or Hadamard's rows."""
+        frame = self.draws.choice(("@frame",), 3, 0.25 * (not self.draws.style.is_generic))
+        if not frame or self.draws.choice((key[0], "unframed"), 2, 0.1):
+            return None
+        row, length = next(self._frame_rows), self.number((key[0], "length"), POSITIVE)
+        if frame == 1:
+            return Column(linear.scale(length, linear.eye(size, self.numbers)[row % size]))
+        return Column([-length if (row & i).bit_count() % 2 else length for i in range(size)])
 
     def _matrix(self, key: Key, rows: int, columns: int, kind: str) -> Rows:
         numbers, sides = self.numbers, range(rows)
@@ -278,10 +296,10 @@ class World(Model):
         style = self.draws.style
         most = 1 if not isinstance(sort.of, LEAVES) else 8
         least = int(isinstance(sort, sorts.Law) or style.fullest)
-        count = self.draws.size(
+        drawn = self.draws.size(
             (*key, "count"), integers(least, most), min(2, style.rounds) + 1 - least
         )
-        points += [self.at((*key, f"member {j}"), sort.of) for j in range(count)]
+        points += [self.at((*key, f"member {j}"), sort.of) for j in range(drawn)]
         if Spread in map(type, points):
             raise Undecided
         members = Members({key_of(x, self.numbers): x for x in points}.values())
@@ -298,8 +316,8 @@ class World(Model):
         if isinstance(sort, sorts.Function):
             classed = sort.convex or sort.strong is not None or sort.smooth is not None
             return self._of_class(key, sort) if classed else self._tabulated(key, sort)
-        count = self.draws.choice((*key, "weighted"), 2) * 3
-        weights = tuple(self.number((*key, i), POSITIVE) for i in range(count))
+        weighted = self.draws.choice((*key, "weighted"), 2) * 3
+        weights = tuple(self.number((*key, i), POSITIVE) for i in range(weighted))
         return WeightedNorm(("2", "1", "oo")[self.draws.choice((*key, "p"), 3)], weights)
 
     def _tabulated(self, key: Key, sort: sorts.Function) -> Graph:
@@ -334,3 +352,11 @@ class World(Model):
             return linear.add(found[0] if sort.dimension is None else found, self.at(tilt, slope))
 
         return Graph(value, gradient)
+
+
+def _is_balanced(sort: Sort) -> bool:
+    """Whether the negative of each member is a member."""
+    if isinstance(sort, Domain):
+        among = as_range(sort)
+        return among.low == -among.high and among.low_open == among.high_open
+    return isinstance(sort, sorts.Vector)

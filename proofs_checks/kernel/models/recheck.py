@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import partial
 from typing import Any, TypeVar
 
@@ -41,24 +40,20 @@ PRECISIONS = (256, 2048)  # bits
 Answer = TypeVar("Answer")
 
 
-@dataclass(frozen=True)
-class ModelEvidence(Evidence):
-    trusts: list[str] | None = None  # what a path's certificate takes on trust
-
-
 def check_model(
     statement: Statement,
     witness: Mapping[str, Any],
     verdict: str,
     certificate: dict[str, Any] | None = None,
-) -> ModelEvidence:
+) -> Evidence:
     """Raise Rejected unless the witness shows this verdict. A path needs its certificate."""
     if verdict == "refuted" and is_asymptotic(statement):
         _require_sense(statement)
         claim = path_claim(statement, read_path(statement, witness))
         if certificate is None:
             raise Rejected("a path needs the certificate of its conditions")
-        return ModelEvidence("refuted", trusts=replay(claim, certificate))
+        replay(claim, certificate)
+        return Evidence("refuted")
     evidence = examine_model(statement, witness)
     require(evidence.verdict == verdict, f"the claim is {evidence.verdict} at the witness")
     return evidence
@@ -66,7 +61,7 @@ def check_model(
 
 def examine_model(
     statement: Statement, witness: Mapping[str, Any], budget: Budget | None = None
-) -> ModelEvidence:
+) -> Evidence:
     """How a statement fails in a model. Raises Rejected unless it certainly does."""
     far_out = any(isinstance(sort, Tending) for sort in statement.sorts.values())
     require(not far_out, "one point shows nothing about a limit")
@@ -125,7 +120,7 @@ def _require_admissible(statement: Statement, model: Model) -> None:
         raise Rejected(f"the witness does not meet {to_plain(assumption, statement.sorts)}")
 
 
-def _evidence(statement: Statement, model: Model) -> ModelEvidence:
+def _evidence(statement: Statement, model: Model) -> Evidence:
     links = statement.links
     try:
         if is_asymptotic(statement):
@@ -136,11 +131,11 @@ def _evidence(statement: Statement, model: Model) -> ModelEvidence:
     except Undefined as failure:
         _require_ranges(statement, model)
         part = failure.part
-        return ModelEvidence("undefined", part=to_plain(part, statement.sorts) if part else None)
+        return Evidence("undefined", part=to_plain(part, statement.sorts) if part else None)
     for link, values in failures:
         if values is not None:
             named = to_plain(link, statement.sorts) if len(links) > 1 else None
-            return ModelEvidence("refuted", values, named)
+            return Evidence("refuted", values, named)
     if failures:
         raise Undecided
     raise Rejected("the claim is not seen to fail at the witness")
