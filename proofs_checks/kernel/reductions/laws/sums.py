@@ -1,0 +1,149 @@
+"""Laws of sums, products and extremes over a range."""
+
+from dataclasses import replace
+
+from lemmacheck.proofs_checks.kernel.errors import Rejected, require
+from lemmacheck.proofs_checks.kernel.reductions.information import MEANS
+from lemmacheck.proofs_checks.kernel.reductions.laws.law import Premises, law
+from lemmacheck.proofs_checks.kernel.reductions.laws.vectors import norm_parts
+from lemmacheck.proofs_checks.kernel.reductions.means import is_finite_binder, is_linear_binder
+from lemmacheck.proofs_checks.kernel.reductions.scope import membership
+from lemmacheck.proofs_checks.kernel.reductions.standing import Standing
+from lemmacheck.theory.language.shapes import shape_of, shape_of_sort
+from lemmacheck.theory.language.tree import (
+    Apply,
+    Binder,
+    Expr,
+    Forall,
+    Over,
+    Predicate,
+    Relation,
+    Variable,
+    free_variables,
+    walk,
+)
+from lemmacheck.theory.language.writing import (
+    NIL,
+    body_at,
+    call,
+    limits,
+    minus,
+    plus,
+    range_of,
+)
+
+NOT_SO = "the law does not apply to this term"
+
+
+def _finite(at: Standing, node: Expr, *integers: Expr) -> Binder:
+    assert isinstance(node, Binder)
+    shapes = [shape_of(term, at.scope.sorts) for term in integers]
+    require(is_finite_binder(at.scope, node), NOT_SO)
+    require(all(shape.integer and not shape.random for shape in shapes), NOT_SO)
+    return node
+
+
+def linear_binder(at: Standing, node: Expr) -> Binder | Over:
+    if not is_linear_binder(at.scope, node):
+        raise Rejected(NOT_SO)
+    return node
+
+
+def _member(at: Standing, premises: Premises, node: Binder | Over, member: Expr) -> Expr:
+    """The body at a member of the range."""
+    span = range_of(node)
+    shape, wanted = shape_of(member, at.scope.sorts), shape_of_sort(at.scope.member_sort(span))
+    require((shape.dimensions, shape.sort) == (wanted.dimensions, wanted.sort), NOT_SO)
+    require(shape.integer or not limits(span), NOT_SO)
+    require(not shape.random or is_pointwise(node.body, node.index), NOT_SO)
+    at.need(membership(member, span), premises)
+    return body_at(node, member)
+
+
+def is_pointwise(node: Expr, index: str) -> bool:
+    """Whether no mean is taken of a part that has the index, which may then be random."""
+    means = (part for part in walk(node) if isinstance(part, Apply) and part.head in MEANS)
+    return not any(index in free_variables(part) for part in means)
+
+
+@law("cutting the range")
+def cut(at: Standing, premises: Premises, node: Expr, last: Expr) -> Relation:
+    """The two parts make up the range, where low - 1 <= last <= high."""
+    whole = _finite(at, node, last)
+    at.need(membership(last, call("..", minus(whole.low, 1), whole.high)), premises)
+    parts = replace(whole, high=last), replace(whole, low=plus(last, 1))
+    return Relation("==", whole, call("+" if whole.head == "sum" else "*", *parts))
+
+
+@law("shifting the index")
+def shift(at: Standing, premises: Premises, node: Expr, step: Expr) -> Relation:
+    """The same terms, counted from elsewhere."""
+    whole = _finite(at, node, step)
+    index = at.scope.fresh(whole.index)
+    body = body_at(whole, call("+", Variable(index), step))
+    ends = (call("-", end, step) for end in (whole.low, whole.high))
+    return Relation("==", whole, Binder(whole.head, body, index, *ends))
+
+
+@law("reversing the order")
+def reverse(at: Standing, premises: Premises, node: Expr, total: Expr) -> Relation:
+    """The same terms, from the last to the first."""
+    whole = _finite(at, node, total)
+    index = at.scope.fresh(whole.index)
+    body = body_at(whole, call("-", total, Variable(index)))
+    ends = (call("-", total, end) for end in (whole.high, whole.low))
+    return Relation("==", whole, Binder(whole.head, body, index, *ends))
+
+
+@law("exchanging two sums")
+def exchange(at: Standing, premises: Premises, node: Expr) -> Relation:
+    """Finite sums commute, where neither range depends on the other's index."""
+    outer = linear_binder(at, node)
+    inner = outer.body
+    assert isinstance(inner, Binder | Over)
+    apart = outer.index not in free_variables(range_of(inner)) | {inner.index}
+    require(apart and inner.index not in free_variables(range_of(outer)), NOT_SO)
+    linear_binder(at, replace(inner, body=NIL))
+    return Relation("==", outer, replace(inner, body=replace(outer, body=inner.body)))
+
+
+@law("one term of a sum")
+def one_term(at: Standing, premises: Premises, node: Expr, member: Expr) -> Relation:
+    """The other terms are not negative."""
+    whole = linear_binder(at, node)
+    require(whole.head == "sum" and shape_of(whole, at.scope.sorts).scalar, NOT_SO)
+    at.need([Forall(whole.index, range_of(whole), Relation(">=", whole.body, NIL))])
+    return Relation("<=", _member(at, premises, whole, member), whole)
+
+
+@law("the triangle inequality")
+def norm_of_sum(at: Standing, premises: Premises, norm: Expr) -> Relation:
+    """A norm is convex and homogeneous, and sums, means and integrals have positive weights."""
+    head, inside, which = norm_parts(norm)
+    whole = linear_binder(at, inside)
+    index = at.scope.fresh(whole.index)
+    body = call(head, body_at(whole, Variable(index)), *which)
+    return Relation("<=", norm, replace(whole, body=body, index=index))
+
+
+def _extreme(at: Standing, node: Expr) -> tuple[Over, str]:
+    """A finite extreme over a range that is not empty, and how each value compares with it."""
+    assert isinstance(node, Over)
+    at.need([Predicate("defined", (node,))])
+    return node, {"sup": "<=", "max": "<=", "inf": ">=", "min": ">="}[node.head]
+
+
+@law("a bound on each value")
+def extreme_bound(at: Standing, premises: Premises, node: Expr, member: Expr) -> Relation:
+    """A supremum is an upper bound, and an infimum a lower one."""
+    whole, relation = _extreme(at, node)
+    return Relation(relation, _member(at, premises, whole, member), whole)
+
+
+@law("the least bound")
+def extreme_least(at: Standing, premises: Premises, node: Expr, bound: Expr) -> Relation:
+    """A supremum is at most any other upper bound, and so with an infimum."""
+    whole, relation = _extreme(at, node)
+    require(whole.index not in free_variables(bound), NOT_SO)
+    at.need([Forall(whole.index, whole.range, Relation(relation, whole.body, bound))])
+    return Relation(relation, whole, bound)

@@ -1,0 +1,62 @@
+"""Replays the certificate of a statement: steps that end with each link defined, and shown."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from lemmacheck.proofs_checks.kernel.certificate import MALFORMED, VERSION
+from lemmacheck.proofs_checks.kernel.errors import Rejected, require
+from lemmacheck.proofs_checks.kernel.reductions.conditions import conditions_of
+from lemmacheck.proofs_checks.kernel.reductions.normal_form import new_scope
+from lemmacheck.proofs_checks.kernel.reductions.rules import FALSE, derive
+from lemmacheck.proofs_checks.kernel.reductions.standing import Standing, assumed, start
+from lemmacheck.proofs_checks.kernel.reductions.steps import Inference, read_step, step_json
+from lemmacheck.theory.language.shapes import ShapeError, check_statement
+from lemmacheck.theory.language.statement import Statement, asymptotic_sides
+from lemmacheck.theory.language.tree import Assumption
+
+FAULTS = (ArithmeticError, AssertionError, AttributeError, LookupError, TypeError, ValueError)
+
+
+def goals_of(statement: Statement) -> list[Assumption]:
+    """What proves a statement: for each link, that it is defined, and then the link."""
+    scope, goals = new_scope(statement.sorts), []
+    for link in statement.links:
+        goals += [fact for fact, granted in conditions_of(scope, link) if not granted]
+        goals.append(link)
+    return list(dict.fromkeys(goals))
+
+
+def opening(statement: Statement, vacuous: bool) -> tuple[Statement, list[Assumption]]:
+    """The statement whose facts a proof starts from, and its goals."""
+    check_statement(statement)
+    if vacuous:
+        return Statement((), statement.sorts, statement.assumptions), [FALSE]
+    require(not any(map(asymptotic_sides, statement.links)), "a rate needs its constant")
+    return statement, goals_of(statement)
+
+
+def statement_certificate(steps: Sequence[Inference]) -> dict[str, Any]:
+    return {"format": VERSION, "steps": list(map(step_json, steps))}
+
+
+def replay_statement(
+    statement: Statement, certificate: dict[str, Any], *, vacuous: bool = False
+) -> list[str]:
+    """What the certificate takes on trust. Raises Rejected unless it proves the statement.
+
+    With `vacuous` it must prove instead that the statement's assumptions have no solution.
+    """
+    try:
+        version = certificate["format"]
+        require(type(version) is int and version > 0, MALFORMED)
+        require(version <= VERSION, "the certificate has a newer format; upgrade lemmacheck")
+        statement, goals = opening(statement, vacuous)
+        at: Standing = start(statement, assumed(statement))
+        require(vacuous or not at.scope.signs.absurd, "the assumptions have no solution")
+        trusts: set[str] = set()
+        derive(at, list(map(read_step, certificate["steps"])), trusts).need(goals)
+        return sorted(trusts)
+    except (ShapeError, *FAULTS) as error:
+        raise Rejected(MALFORMED) from error
+    except RecursionError:
+        raise Rejected("the certificate is nested too deeply") from None

@@ -1,0 +1,232 @@
+"""Proves a scalar relation by subtracting multiples of facts, until what is left can be finished.
+
+Each move cancels one atom of the gap against a fact that has it. The smallest gap goes first.
+"""
+
+from __future__ import annotations
+
+import heapq
+import itertools
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from flint import fmpq
+
+from lemmacheck.proofs_checks.kernel import ONE, ZERO, Atom, Term, of, split
+from lemmacheck.proofs_checks.provers.statements.lines import Frame, Line, tentatively
+from lemmacheck.proofs_checks.provers.statements.search import Search
+from lemmacheck.theory.language.tree import Relation, Variable
+from lemmacheck.theory.language.writing import NIL, gap_relation
+
+MAX_MOVES = 14  # multiples of facts in one combination
+MAX_MONOMIALS = 250
+Move = tuple[Line, Term]
+
+
+@dataclass(frozen=True)
+class Remainder:
+    """What is left of a gap after some moves."""
+
+    gap: Term
+    moves: tuple[Move, ...] = ()
+
+    def after(self, frame: Frame, line: Line, multiplier: Term) -> Remainder:
+        known = frame.scalar_gap(line)
+        assert known is not None
+        return Remainder(self.gap - known * multiplier, (*self.moves, (line, multiplier)))
+
+
+def facts_about(search: Search, frame: Frame, atom: Atom) -> list[Line]:
+    """The relations in which an atom occurs: those at hand, and those that the sources give."""
+    key = ("about", atom, search.effort > 0)
+    if key not in frame.memo:
+        frame.memo[key] = found = [line for line in frame.lines if _has(frame, line, atom)]
+        new: list[Line] = []
+        for source in search.methods.sources:
+            search.tick()
+            with tentatively():
+                new += source(search, frame, atom)
+        gaps = {(frame.scalar_gap(line), gap_relation(line.fact)) for line in found}
+        for line in new:
+            for own in dict.fromkeys(
+                [line, frame.unfolding(line) if frame.unfolding else line][::-1]
+            ):
+                if _has(frame, own, atom):
+                    if (pair := (frame.scalar_gap(own), gap_relation(own.fact))) not in gaps:
+                        gaps.add(pair)
+                        found.append(own)
+                    break
+    return frame.memo[key]
+
+
+def _has(frame: Frame, line: Line, atom: Atom) -> bool:
+    gap = frame.scalar_gap(line)
+    return gap is not None and atom in gap.numerator.atoms and line.fact.op != "!="
+
+
+def is_parameter(frame: Frame, atom: Atom) -> bool:
+    """Whether an atom is made of plain variables that are not random."""
+    parts = frame.scope.unknowns.within(atom)
+    return all(isinstance(part.tree, Variable) and not part.random for part in parts)
+
+
+def is_safe(frame: Frame, term: Term) -> bool:
+    """Whether a quotient's denominator is seen not to be 0."""
+    return term.den.is_constant() or frame.scope.signs.shows(term.denominator, "!=")
+
+
+def multipliers(frame: Frame, gap: Term, known: Term) -> Iterator[Term]:
+    """The multiples of a fact's gap that cancel one of its atoms in a goal's."""
+    shared = [atom for atom in known.numerator.atoms if atom in gap.numerator.atoms]
+    main = [atom for atom in shared if not is_parameter(frame, atom)] or shared
+    seen = set()
+    for atom in main:
+        ours, theirs = gap.coefficients(atom), known.coefficients(atom)
+        top = max(theirs)
+        for power in (power for power in ours if power >= top):
+            ratio = (
+                ours[power] / gap.denominator * of(atom, fmpq(*(power - top).as_integer_ratio()))
+            )
+            found = ratio / (theirs[top] / known.denominator)
+            if found not in seen:
+                seen.add(found)
+                yield found
+
+
+def _is_harmful(search: Search, frame: Frame, gap: Term, atom: Atom, relation: str) -> bool:
+    """Whether a goal cannot hold while it has an atom of which nothing more is known."""
+    if relation == "==":
+        return True
+    if atom.head != "var" and atom.head != "root":
+        return False
+    if any(atom in other.inner_atoms for a in gap.atoms for other in a.args):
+        return False
+    unknowns, span = frame.scope.unknowns, frame.scope.always.generator_range(atom)
+    if atom.head == "root" and any(a.head == "var" and a.free <= atom.free for a in gap.atoms):
+        return False
+    word = unknowns[atom.name].word if atom.head == "var" else ()
+    if word and span.low.infinite:
+        ends = [{key for key, _ in unknowns[a.name].word} for a in gap.atoms if a.head == "var"]
+        if {word[0][0]} in ends and {word[-1][0]} in ends:
+            return False
+    parts = gap.coefficients(atom)
+    top = parts[max(parts)] / gap.denominator
+    if span.high.infinite and not search.may_hold(frame, top):
+        return True
+    return bool(span.low.infinite) and max(parts) % 2 == 1 and not search.may_hold(frame, -top)
+
+
+def _moves(search: Search, frame: Frame, gap: Term, relation: str) -> list[Line]:
+    """The facts worth trying. If some atoms have to go, those on the one that has fewest."""
+
+    def usable(atom: Atom) -> list[Line]:
+        about = facts_about(search, frame, atom)
+        return [line for line in about if relation != "==" or line.fact.op == "=="]
+
+    atoms = gap.numerator.atoms
+    main = [atom for atom in atoms if not is_parameter(frame, atom)]
+    harmful = [atom for atom in main if _is_harmful(search, frame, gap, atom, relation)]
+    if harmful:
+        options = []
+        for atom in sorted(harmful, key=lambda atom: -len(atom.key)):
+            options.append(usable(atom))
+            if len(options[-1]) <= 1:
+                break
+        return min(options, key=len)
+    return list(dict.fromkeys(line for atom in atoms for line in usable(atom)))
+
+
+def _size(frame: Frame, gap: Term) -> float:
+    main = sum(not is_parameter(frame, atom) for atom in gap.numerator.atoms)
+    return main + len(gap.num) / 4
+
+
+def eliminate(search: Search, frame: Frame, goal: Relation) -> Line | None:
+    scope, relation = frame.scope, gap_relation(goal)
+    whole = scope.gap(goal)
+    assert isinstance(whole, Term)
+    order, seen = itertools.count(), {whole}
+    waiting = [(0.0, next(order), Remainder(whole))]
+    for opened in range(search.width):
+        if not waiting:
+            break
+        search.tick()
+        left = heapq.heappop(waiting)[2]
+        lines: list[Line] = []
+        with tentatively():
+            lines = _moves(search, frame, left.gap, relation)
+        for line in lines if len(left.moves) < MAX_MOVES else ():
+            with tentatively():
+                for child in _children(search, frame, left, line):
+                    if child.gap in seen or len(child.gap.num) > MAX_MONOMIALS:
+                        continue
+                    seen.add(child.gap)
+                    wanted = _wanted(frame, child, relation)
+                    looks = child.gap == ZERO or (
+                        wanted != "==" and search.may_hold(frame, child.gap)
+                    )
+                    done = looks and scope.signs.shows(child.gap, wanted)
+                    if done and (found := combined(search, frame, goal, child.moves)):
+                        return found
+                    cost = _size(frame, child.gap) + len(child.moves) / 2 - 3 * looks
+                    heapq.heappush(waiting, (cost, next(order), child))
+        for finisher in (
+            search.methods.finishers
+            if opened < 2 + search.width // 3
+            else search.methods.finishers[:2]
+        ):
+            with tentatively():
+                last = finisher(search, frame, left.gap, _wanted(frame, left, relation))
+                if last and (found := combined(search, frame, goal, [*left.moves, (last, ONE)])):
+                    return found
+    return None
+
+
+def _children(search: Search, frame: Frame, left: Remainder, line: Line) -> Iterator[Remainder]:
+    known = frame.scalar_gap(line)
+    assert known is not None
+    for multiplier in multipliers(frame, left.gap, known):
+        signed = line.fact.op == "==" or search.may_hold(frame, multiplier)
+        if signed and is_safe(frame, multiplier):
+            yield left.after(frame, line, multiplier)
+
+
+def _wanted(frame: Frame, left: Remainder, relation: str) -> str:
+    """A strict goal needs only one strict part."""
+    signs = frame.scope.signs
+    strict = (gap_relation(line.fact) == ">" and signs.shows(m, ">") for line, m in left.moves)
+    return ">=" if relation == ">" and any(strict) else relation
+
+
+def combined(search: Search, frame: Frame, goal: Relation, moves: Sequence[Move]) -> Line | None:
+    """The goal as a sum of multiples of facts, once the signs of the multipliers are proved."""
+    scope, signs = frame.scope, []
+    for line, multiplier in moves:
+        if line.fact.op != "==" and not scope.signs.shows(multiplier, ">="):
+            if not (sign := search.by_scalars(frame, multiplier)):
+                return None
+            signs.append(sign)
+    lines, terms = [line for line, _ in moves], tuple(scope.tree(m) for _, m in moves)
+    return frame.derived("combine", goal, lines + signs, terms=terms)
+
+
+def by_scalars(search: Search, frame: Frame, gap: Term, relation: str) -> Line | None:
+    """Finishes with the scalar provers: by the sign of each coefficient, or else as a whole."""
+    scope = frame.scope
+    if relation != "==" and not search.may_hold(frame, gap):
+        return None
+    main = frozenset(k for a in gap.atoms if not is_parameter(frame, a) for k in a.free)
+    main = frozenset(k for k in main if not isinstance(scope.unknowns[k].tree, Variable))
+    parts = split(scope, gap, main)
+    if (
+        relation == ">="
+        and main
+        and all(
+            scope.signs.shows(core, ">=") and search.may_hold(frame, c) for core, c in parts.items()
+        )
+    ):
+        lines = [search.by_scalars(frame, c) for c in parts.values()]
+        moves = [(line, core) for line, core in zip(lines, parts, strict=True) if line]
+        if len(moves) == len(parts):
+            return combined(search, frame, Relation(">=", scope.tree(gap), NIL), moves)
+    return search.by_scalars(frame, gap, relation)

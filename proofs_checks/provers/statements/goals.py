@@ -1,0 +1,139 @@
+"""Takes a goal apart by its form, down to scalar relations for elimination."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from lemmacheck.proofs_checks.kernel import Atom, Term, of, pairing_start
+from lemmacheck.proofs_checks.provers.statements import functions, probability, sums, vectors
+from lemmacheck.proofs_checks.provers.statements.elimination import by_scalars, eliminate
+from lemmacheck.proofs_checks.provers.statements.instances import (
+    general_lines,
+    instances,
+    prepared,
+)
+from lemmacheck.proofs_checks.provers.statements.lines import Frame, Line, tentatively
+from lemmacheck.proofs_checks.provers.statements.search import Methods, Search, Tactic
+from lemmacheck.proofs_checks.provers.statements.terms import aiming_at
+from lemmacheck.proofs_checks.provers.statements.unfolding import Unfolding
+from lemmacheck.theory.language.tree import Apply, Assumption, Forall, Predicate, Relation
+from lemmacheck.theory.language.writing import NIL, body_at
+
+
+def prove_goal(search: Search, frame: Frame, goal: Assumption) -> Line | None:
+    with tentatively():
+        if found := frame.evident(goal):
+            return found
+        frame = aiming_at(prepared(frame, goal), goal)
+        if found := frame.evident(goal):
+            return found
+    for tactic in TACTICS:
+        with tentatively():
+            if found := tactic(search, frame, goal):
+                return found
+    return None
+
+
+def for_each_member(search: Search, frame: Frame, goal: Assumption) -> Line | None:
+    if not isinstance(goal, Forall):
+        return None
+    inner, index = frame.entering(goal)
+    line = search.prove(aiming_at(inner, *frame.goals), body_at(goal, index))
+    return line and frame.generalised(goal, inner, line)
+
+
+def power_defined(search: Search, frame: Frame, goal: Assumption) -> Line | None:
+    match goal:
+        case Predicate("defined", (Apply(head, args),)):
+            ways = [
+                [(args[0], ">")],
+                *([[(args[0], ">="), (args[1], ">=")]] if head == "^" else []),
+            ]
+            for needs in ways:
+                inner = frame
+                for term, relation in needs:
+                    if line := search.prove(inner, Relation(relation, term, NIL)):
+                        inner = inner.learning(line)
+                if found := inner.evident(goal):
+                    return found
+    return None
+
+
+def by_pairing(search: Search, frame: Frame, goal: Assumption) -> Line | None:
+    """A relation of vectors or matrices, paired with a fresh one."""
+    if not isinstance(goal, Relation) or goal.op == "!=" or isinstance(frame.scope.gap(goal), Term):
+        return None
+    name = frame.scope.fresh("v", avoid=frame.scope.unknowns.sorts)
+    at, paired = pairing_start(frame.at, goal, name)
+    inner = frame.nested(at)
+    line = search.prove(inner, paired)
+    return line and frame.closed("pairing", goal, [(inner, line)], name=name)
+
+
+def by_elimination(search: Search, frame: Frame, goal: Assumption) -> Line | None:
+    """With the definitions unfolded, and then as it stands."""
+    if not isinstance(goal, Relation) or not isinstance(frame.scope.gap(goal), Term):
+        return None
+    if goal.op == "!=":
+        signs = (search.prove(frame, Relation(op, goal.left, goal.right)) for op in "><")
+        line = next(filter(None, signs), None)
+        return line and frame.derived("evident", goal, [line])
+    if found := eliminate(replace(search, width=2, effort=0), frame, goal):
+        return found
+    with tentatively():
+        if found := _unfolded(search, frame, goal):
+            return found
+    return eliminate(search, frame, goal)
+
+
+def _unfolded(search: Search, frame: Frame, goal: Relation) -> Line | None:
+    if frame.unfolding:
+        return None
+    unfolding = Unfolding(frame, goal)
+    rounds = list(unfolding.rounds(goal))
+    last, inner = rounds[-1][1] if rounds else goal, unfolding.unfolded_frame()
+    if not rounds and set(inner.lines) == set(frame.lines):
+        return None
+    inner = aiming_at(prepared(replace(inner, goals=()), last), last)
+    line = inner.evident(last) or eliminate(search, inner, last)
+    for before, _, used in reversed(rounds):
+        line = line and frame.derived("rewrite", before, [line, *used])
+    return line
+
+
+def both_ways(search: Search, frame: Frame, goal: Assumption) -> Line | None:
+    """An equation of numbers, as two inequalities."""
+    if not (isinstance(goal, Relation) and goal.op == "==" and search.effort):
+        return None
+    return frame.law("antisymmetry", goal.left, goal.right, prove=lambda x: search.prove(frame, x))
+
+
+def instances_about(search: Search, frame: Frame, atom: Atom) -> Iterator[Line]:
+    tree = frame.scope.tree(of(atom))
+    for line in general_lines(frame):
+        yield from instances(frame, line, [tree])
+
+
+TACTICS: list[Tactic] = [for_each_member, power_defined, by_pairing, by_elimination, both_ways]
+METHODS = Methods(
+    prove=prove_goal,
+    sources=[
+        instances_about,
+        vectors.paired_equations,
+        vectors.norm_inequalities,
+        functions.class_inequalities,
+        sums.moved_limits,
+        sums.summed_facts,
+        sums.extreme_bounds,
+        probability.averaged_facts,
+    ],
+    finishers=[
+        vectors.by_squares,
+        by_scalars,
+        sums.termwise,
+        sums.by_least_bound,
+        probability.pointwise,
+        probability.by_event,
+    ],
+)

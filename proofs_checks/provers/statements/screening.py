@@ -1,0 +1,125 @@
+"""Floating-point values of terms, to tell which goals are worth a proof. They decide nothing.
+
+Vectors and matrices get real values, so that inner products fit together. Any other unknown is
+drawn freely within its range.
+"""
+
+from __future__ import annotations
+
+import zlib
+from collections.abc import Iterable
+from functools import reduce
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lemmacheck.proofs_checks.kernel import Atom, Scope, Term, Unknown
+from lemmacheck.theory.language.sorts import Matrix
+from lemmacheck.theory.language.tree import Domain
+
+POINTS, DIMENSION = 600, 3
+TOLERANCE = 1e-9
+Values = NDArray[np.float64]
+Points = NDArray[np.bool_]
+ONE_ARGUMENT = {
+    "exp": np.exp,
+    "log": np.log,
+    "abs": np.abs,
+    "floor": np.floor,
+    "sin": np.sin,
+    "cos": np.cos,
+    "atan": np.arctan,
+    "root": np.abs,
+    "parity": lambda n: 1 - 2 * (n % 2),
+}
+
+
+class Screen:
+    """One for each statement, since an unknown has the same values in every scope."""
+
+    def __init__(self, scope: Scope) -> None:
+        self.unknowns, self.words = scope.unknowns, scope.words
+        self._atoms: dict[Atom, Values] = {}
+        self._letters: dict[str, Values] = {}
+        self._terms: dict[Term, tuple[Values, Values]] = {}
+
+    def meeting(self, facts: Iterable[tuple[Term, str]]) -> Points:
+        """The points at which some facts hold. Equations are left out, since no point would."""
+        met = np.ones(POINTS, dtype=bool)
+        for term, relation in facts:
+            if relation in (">", ">="):
+                met &= self.values(term) >= 0
+        return met
+
+    def fails(self, term: Term, points: Points) -> bool:
+        """Whether a term is clearly negative at one of the points."""
+        values, size = self._evaluated(term)
+        return bool((points & (values < -TOLERANCE * size)).any())
+
+    def values(self, term: Term) -> Values:
+        return self._evaluated(term)[0]
+
+    def _evaluated(self, term: Term) -> tuple[Values, Values]:
+        """Its values, and the size of the monomials that were added up."""
+        if term not in self._terms:
+            with np.errstate(all="ignore"):
+                gens = [self._atom(a) if q == 1 else self._atom(a) ** (1 / q) for a, q in term.gens]
+                top, bottom = (
+                    [
+                        reduce(np.multiply, (gens[i] ** e for i, e in powers), np.float64(float(c)))
+                        for c, powers in part
+                    ]
+                    for part in term.tables
+                )
+                below = sum(bottom, np.zeros(POINTS))
+                self._terms[term] = sum(top) / below, sum(map(np.abs, top)) / np.abs(below)
+        return self._terms[term]
+
+    def _atom(self, atom: Atom) -> Values:
+        if atom not in self._atoms:
+            args = [self.values(arg) for arg in atom.args] if not atom.has_binder else []
+            if atom.head == "var":
+                found = self._unknown(self.unknowns[atom.name])
+            elif atom.head in ONE_ARGUMENT:
+                found = ONE_ARGUMENT[atom.head](*args)
+            elif atom.head == "pow":
+                found = np.power(*args)
+            else:
+                found = np.full(POINTS, np.pi if atom.head == "pi" else np.nan)
+            self._atoms[atom] = found
+        return self._atoms[atom]
+
+    def _unknown(self, unknown: Unknown) -> Values:
+        if unknown.word:
+            letters = [self._letter(key, turned) for key, turned in unknown.word]
+            return np.trace(reduce(np.matmul, letters), axis1=1, axis2=2)
+        draw, span = _generator(unknown.key), unknown.span
+        size = np.exp(draw.normal(size=POINTS) * draw.choice([0.5, 2.5], POINTS))
+        low, high = float(span.low.value), float(span.high.value)
+        if span.bounded:
+            values = low + (high - low) * size / (1 + size)
+        elif span.low.infinite and span.high.infinite:
+            values = size * draw.choice([1, 1, 1, 1, 1, -1], POINTS)
+        else:
+            values = high - size if span.low.infinite else low + size
+        if not (isinstance(unknown.sort, Domain) and unknown.sort.integer):
+            return values
+        values = np.round(values if span.bounded else values + (values - low) * 2)
+        return np.maximum(values, low + 1) if span.low.nudge and not span.low.infinite else values
+
+    def _letter(self, key: str, turned: bool) -> Values:
+        if key not in self._letters:
+            draw, sort = _generator(key), self.unknowns[key].sort
+            shape = (POINTS, DIMENSION, DIMENSION if isinstance(sort, Matrix) else 1)
+            values = draw.normal(size=shape) * np.exp(draw.normal(size=(POINTS, 1, 1)))
+            if isinstance(sort, Matrix) and sort.kind:
+                other = values.swapaxes(1, 2)
+                values = values + other if sort.kind == "symmetric" else values @ other
+            elif not isinstance(sort, Matrix):
+                values[::2, 1:] = 0  # parallel vectors make inequalities tight
+            self._letters[key] = values
+        return self._letters[key].swapaxes(1, 2) if turned else self._letters[key]
+
+
+def _generator(key: str) -> np.random.Generator:
+    return np.random.default_rng(zlib.crc32(key.encode()))

@@ -1,0 +1,91 @@
+"""What a method of proof is given: a way to prove subgoals, and limits on the effort."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from lemmacheck.proofs_checks.kernel import Atom, Term
+from lemmacheck.proofs_checks.provers.statements.lines import Frame, Line
+from lemmacheck.proofs_checks.provers.statements.lowering import facts_around, scalar_lemma
+from lemmacheck.proofs_checks.provers.statements.screening import Points, Screen
+from lemmacheck.theory.language.tree import Assumption, Relation
+from lemmacheck.theory.language.writing import NIL
+
+MAX_DEPTH = 5
+
+
+class OutOfTime(Exception):
+    pass
+
+
+@dataclass(frozen=True)
+class Search:
+    """`width` is how many goals one elimination may open; a subgoal gets fewer.
+
+    `effort` is 0 for the first try, and grows with each round.
+    """
+
+    methods: Methods
+    screen: Screen
+    deadline: float
+    effort: int = 0
+    width: int = 6
+    depth: int = 0
+
+    def tick(self) -> None:
+        if time.monotonic() >= self.deadline:
+            raise OutOfTime
+
+    def prove(self, frame: Frame, goal: Assumption) -> Line | None:
+        """A line of this frame whose fact is exactly the goal."""
+        self.tick()
+        if self.depth >= MAX_DEPTH:
+            return frame.evident(goal)
+        inner = replace(self, width=max(4, self.width * 2 // 3), depth=self.depth + 1)
+        found, width = frame.memo.get(("goal", goal), (None, (0, 0)))
+        if found is None and width < (self.effort, self.width):
+            frame.memo["goal", goal] = None, (self.effort, self.width)
+            found = self.methods.prove(inner, frame, goal)
+            frame.memo["goal", goal] = found, (self.effort, self.width)
+        return found
+
+    def prove_gap(self, frame: Frame, gap: Term, relation: str = ">=") -> Line | None:
+        return self.prove(frame, Relation(relation, frame.scope.tree(gap), NIL))
+
+    def may_hold(self, frame: Frame, gap: Term) -> bool:
+        """Whether `gap >= 0` holds at the sample points that meet the facts on its unknowns."""
+        if gap.value is not None:
+            return gap.value >= 0
+
+        def points() -> Points:
+            return self.screen.meeting(fact[:2] for fact in facts_around(frame, gap))
+
+        return not self.screen.fails(gap, frame.remembered(("points", gap.free), points))
+
+    def by_scalars(self, frame: Frame, gap: Term, relation: str = ">=") -> Line | None:
+        """`gap relation 0`, if it is evident, or follows with each unknown as a mere number."""
+        if frame.scope.signs.shows(gap, relation):
+            return frame.derived("evident", Relation(relation, frame.scope.tree(gap), NIL))
+        sides = {"==": (gap, -gap), "!=": ()}.get(relation, (gap,))
+        if gap.value is not None or not all(self.may_hold(frame, side) for side in sides):
+            return None
+        self.tick()
+        facts = facts_around(frame, gap)
+        return scalar_lemma(frame, gap, relation, facts, self.effort, self.deadline)
+
+
+# Facts in which an atom occurs, to eliminate it with.
+Source = Callable[[Search, Frame, Atom], Iterable[Line]]
+# A line that says `gap relation 0` or implies it by `combine`, for what elimination has left.
+Finisher = Callable[[Search, Frame, Term, str], Line | None]
+# A line whose fact is exactly the goal.
+Tactic = Callable[[Search, Frame, Assumption], Line | None]
+
+
+@dataclass(frozen=True)
+class Methods:
+    prove: Tactic
+    sources: Sequence[Source]
+    finishers: Sequence[Finisher]
