@@ -81,7 +81,7 @@ class AuditFile(_CheckFile):
     def checks(self) -> Iterator[_Check]:
         """A statement that is proved by its steps shares their results with the steps' items."""
         from lemmacheck.proofs_checks.audits.loading import load_papers
-        from lemmacheck.proofs_checks.audits.paper import Paper
+        from lemmacheck.proofs_checks.audits.outline import Outline
         from lemmacheck.proofs_checks.audits.running import checked_graph, run_one
 
         option = self.config.getoption
@@ -92,7 +92,7 @@ class AuditFile(_CheckFile):
             chosen = option("lemmacheck_model")
             return chosen or self.ihook.pytest_lemmacheck_model(config=self.config)
 
-        def run(paper: Paper, name: str) -> Result:
+        def run(paper: Outline, name: str) -> Result:
             return run_one(paper, name, seed=option("lemmacheck_seed"), model=model(), known=known)
 
         for paper in load_papers(self.path):

@@ -85,6 +85,7 @@ def compile_expression(node: Expr, budget: Budget) -> Compiled:
         case Apply("-", (Number(1), Apply("Phi", (argument,)))):
             mirrored = compile_expression(Apply("neg", (argument,)), budget)
             return _compile_call(node, OPERATIONS["Phi"], [mirrored])
+    assert isinstance(node, Apply)  # a range that is a set is evaluated in a model
     arguments = [compile_expression(argument, budget) for argument in node.args]
     return _compile_call(node, OPERATIONS[node.head], arguments)
 

@@ -11,7 +11,7 @@ from lemmacheck.proofs_checks.audits.context import Context
 from lemmacheck.proofs_checks.audits.faults import describe_error
 from lemmacheck.proofs_checks.audits.item import NORMAL_WEIGHT, Item, Model
 from lemmacheck.proofs_checks.audits.loading import load_papers
-from lemmacheck.proofs_checks.audits.paper import Paper
+from lemmacheck.proofs_checks.audits.outline import Outline
 from lemmacheck.proofs_checks.results.result import Result
 from lemmacheck.theory.errors import InputError
 
@@ -40,7 +40,7 @@ def run_by_name(source: str, id: str, seed: int, model: Model) -> Result:
     return run_item(paper, paper[id], seed, model)
 
 
-def run_item(paper: Paper, item: Item, seed: int, model: Model) -> Result:
+def run_item(paper: Outline, item: Item, seed: int, model: Model) -> Result:
     """An exception in the check becomes this item's result, and counts as wrong."""
     start = time.perf_counter()
     try:
@@ -59,7 +59,7 @@ def run_item(paper: Paper, item: Item, seed: int, model: Model) -> Result:
     return labelled(paper, item, result)
 
 
-def labelled(paper: Paper, item: Item, result: Result) -> Result:
+def labelled(paper: Outline, item: Item, result: Result) -> Result:
     """A result with what the audit's author said of its item."""
     options = item.options
     result.paper, result.kind, result.location = paper.title, item.kind, item.location

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from lemmacheck.proofs_checks.audits.paper import Paper
+from lemmacheck.proofs_checks.audits.outline import Outline
 from lemmacheck.proofs_checks.kernel import proved_by_parts
 from lemmacheck.proofs_checks.results.result import Result
 from lemmacheck.theory.errors import InputError
@@ -18,7 +18,7 @@ COVERING = "the audit's word that the steps cover the argument"
 class Graph:
     """A paper's dependencies. An unknown id or a cycle is an `InputError`."""
 
-    def __init__(self, paper: Paper) -> None:
+    def __init__(self, paper: Outline) -> None:
         self.paper = paper
         self.steps: dict[str, list[str]] = {id: [] for id in paper.ids}
         for id in self.steps:

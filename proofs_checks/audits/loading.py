@@ -10,8 +10,8 @@ from pathlib import Path
 from types import ModuleType
 
 from lemmacheck.proofs_checks.audits.faults import describe_error
-from lemmacheck.proofs_checks.audits.paper import Paper
-from lemmacheck.proofs_checks.papers import BUNDLED
+from lemmacheck.proofs_checks.audits.outline import Outline
+from lemmacheck.proofs_checks.bundled import BUNDLED
 from lemmacheck.theory.errors import InputError
 from lemmacheck.theory.files import read_text
 from lemmacheck.theory.spelling import suggestion
@@ -19,7 +19,7 @@ from lemmacheck.theory.spelling import suggestion
 MAX_AUDIT_BYTES = 10_000_000
 
 
-def load_papers(source: str | os.PathLike[str]) -> list[Paper]:
+def load_papers(source: str | os.PathLike[str]) -> list[Outline]:
     """The papers of an audit. A file is run as Python, and each `Paper` at its top level counts."""
     name = os.fspath(source)
     if name in BUNDLED:
@@ -53,12 +53,14 @@ def _run_file(path: str, text: str) -> ModuleType:
     return module
 
 
-def _papers(module: ModuleType, source: str) -> list[Paper]:
+def _papers(module: ModuleType, source: str) -> list[Outline]:
     """One paper for each name, holding the items of all its sections."""
-    merged: dict[str, Paper] = {}
-    sections = [value for value in vars(module).values() if isinstance(value, Paper) and value.ids]
+    merged: dict[str, Outline] = {}
+    sections = [
+        value for value in vars(module).values() if isinstance(value, Outline) and value.ids
+    ]
     for section in sorted(sections, key=lambda section: -len(section.ids)):
-        paper = merged.setdefault(section.name, Paper(section.name))
+        paper = merged.setdefault(section.name, type(section)(section.name))
         paper.title, paper.source = paper.title or section.title, source
         paper.include(section)
     return [merged[name] for name in dict.fromkeys(section.name for section in sections)]

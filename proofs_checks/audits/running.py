@@ -10,19 +10,19 @@ from lemmacheck.proofs_checks.audits.dispatch import labelled, run_by_name, run_
 from lemmacheck.proofs_checks.audits.graph import Graph, short
 from lemmacheck.proofs_checks.audits.item import Item, Model
 from lemmacheck.proofs_checks.audits.loading import load_papers
-from lemmacheck.proofs_checks.audits.paper import Paper
+from lemmacheck.proofs_checks.audits.outline import Outline
 from lemmacheck.proofs_checks.audits.planting import planted
 from lemmacheck.proofs_checks.audits.runners.typed import read
 from lemmacheck.proofs_checks.audits.standing import Standing
+from lemmacheck.proofs_checks.bundled import BUNDLED
 from lemmacheck.proofs_checks.jobs import Job, JobFailure, run_jobs
-from lemmacheck.proofs_checks.papers import BUNDLED
 from lemmacheck.proofs_checks.results.report import Progress, Report, keeping_results
 from lemmacheck.proofs_checks.results.result import Result
 from lemmacheck.theory.errors import InputError
 from lemmacheck.theory.spelling import suggestion
 
 AnyPath = str | os.PathLike[str]
-Entry = tuple[Paper, Item]
+Entry = tuple[Outline, Item]
 
 # A claim keeps its own time limit where it can, so its worker is killed only well after it.
 CLAIM_GRACE_SECONDS = 30.0
@@ -31,7 +31,7 @@ TYPICAL_SECONDS = {"claim": 0.5, "unchecked": 0.0, "follows": 0.0}
 
 
 def audit(
-    paper: Paper | AnyPath | None = None,
+    paper: Outline | AnyPath | None = None,
     *,
     only: str | Sequence[str] | None = None,
     model: Model = None,
@@ -46,7 +46,7 @@ def audit(
     too, but not reported. A `Paper` object runs in this process, with no time limits, and so do the
     checks of a `model` that is a `Checkpoint` in memory and not a path.
     """
-    if isinstance(paper, Paper):
+    if isinstance(paper, Outline):
         papers = [paper]
     else:
         sources = _bundled(only) if paper is None else [paper]
@@ -61,7 +61,7 @@ def audit(
     if model is not None and not any("model" in item.options for _, item in entries):
         place = f"{model}: " if isinstance(model, str | os.PathLike) else ""
         raise InputError(f"{place}none of the chosen checks takes a model")
-    source = None if paper is None or isinstance(paper, Paper) else os.fspath(paper)
+    source = None if paper is None or isinstance(paper, Outline) else os.fspath(paper)
     own: dict[str, Result] = {}
 
     def report() -> Report:
@@ -77,7 +77,7 @@ def audit(
 
 
 def run_one(
-    paper: Paper,
+    paper: Outline,
     id: str,
     *,
     seed: int = 0,
@@ -97,7 +97,7 @@ def run_one(
     return graph.conclude(known)[item.id]
 
 
-def checked_graph(paper: Paper) -> Graph:
+def checked_graph(paper: Outline) -> Graph:
     """A paper's graph, once every typed claim in it has been found readable."""
     for item in map(paper.__getitem__, paper.ids):
         if item.kind == "claim":
@@ -142,7 +142,7 @@ def _hard_limit(item: Item) -> float:
     return item.timeout + (CLAIM_GRACE_SECONDS if item.kind == "claim" else LOADING_SECONDS)
 
 
-def _failed(paper: Paper, item: Item, failure: JobFailure) -> Result:
+def _failed(paper: Outline, item: Item, failure: JobFailure) -> Result:
     late = f"the check ran past its time limit of {item.timeout:g} s"
     reason = f"{item.location}: {late if failure.kind == 'timeout' else failure.reason}"
     result = item.result("skipped", reason=reason, error=True, seconds=round(failure.seconds, 3))

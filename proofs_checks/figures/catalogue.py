@@ -3,8 +3,8 @@
 import fnmatch
 import importlib
 
+from lemmacheck.proofs_checks.bundled import BUNDLED
 from lemmacheck.proofs_checks.figures.figure import Figure
-from lemmacheck.proofs_checks.papers import BUNDLED
 from lemmacheck.theory.errors import InputError
 
 

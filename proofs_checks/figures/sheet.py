@@ -6,13 +6,12 @@ import math
 import string
 import textwrap
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from lemmacheck.models.checkpoint import Checkpoint
-from lemmacheck.proofs_checks.figures.figure import Figure
 
 BOOTSTRAPS = 1000
 CONFIDENCE = 0.9
@@ -40,11 +39,18 @@ _DPI = 150
 _TITLE_INCHES, _LINE_INCHES, _LETTERS_PER_INCH = 0.4, 0.15, 17
 
 
+class Titled(Protocol):
+    @property
+    def id(self) -> str: ...
+    @property
+    def title(self) -> str: ...
+
+
 class Sheet:
     """What `Figure.draw` is given: `preset`, the trained `models`, a seeded `rng`, and panels."""
 
     def __init__(
-        self, figure: Figure, preset: str, models: Mapping[Any, Checkpoint], seed: int
+        self, figure: Titled, preset: str, models: Mapping[Any, Checkpoint], seed: int
     ) -> None:
         from matplotlib.figure import Figure as Canvas
 

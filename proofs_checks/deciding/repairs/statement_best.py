@@ -13,7 +13,7 @@ from flint import fmpq
 from lemmacheck.numerics.balls.values import simplest_between
 from lemmacheck.proofs_checks.counterexamples.models.hunt import ModelHunt
 from lemmacheck.proofs_checks.counterexamples.rationals import midpoint
-from lemmacheck.proofs_checks.deciding.repairs.best import SIMPLE_BITS, Bisection
+from lemmacheck.proofs_checks.deciding.repairs.bisection import SIMPLE_BITS, Bisection
 from lemmacheck.proofs_checks.deciding.repairs.recheck import with_constant
 from lemmacheck.proofs_checks.kernel import Rejected, check_model
 from lemmacheck.theory.language.statement import Statement, as_statement

@@ -6,7 +6,7 @@ fractional power; `pow(a, b)` with b >= 0; `parity(n)` = (-1)^n; `rgamma` = 1/ga
 """
 
 from collections.abc import Callable
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeAlias
 
 from flint import arb, fmpq
 
@@ -15,7 +15,8 @@ from lemmacheck.proofs_checks.kernel.functions.interfaces import Builder
 from lemmacheck.proofs_checks.kernel.terms.intervals import NOT_NEGATIVE, POSITIVE, Interval, meet
 from lemmacheck.proofs_checks.kernel.terms.quotients import ONE, PI, ZERO, Term
 
-Form = Callable[..., Term]  # from a Builder and the arguments. It asks for the function's domain.
+# From a Builder and the arguments to the normal form. It asks for the function's domain.
+Form: TypeAlias = Callable[..., Term]
 
 
 class Function(NamedTuple):

@@ -6,6 +6,7 @@ What follows for all real values of the unknowns follows for the values of the a
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 
 from flint import fmpq_mpoly
 
@@ -73,7 +74,7 @@ def polynomial(goal: Goal, step: Step) -> list[Goal]:
     Sound because each condition on the unknowns holds at the atoms' values, and the certificate's
     identities are checked in exact arithmetic.
     """
-    _settle(goal, step, lambda *problem: positivstellensatz.check(*problem, step["certificate"]))
+    _settle(goal, step, partial(positivstellensatz.check, certificate=step["certificate"]))
     return []
 
 

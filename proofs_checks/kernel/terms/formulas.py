@@ -12,7 +12,7 @@ from typing import Any
 
 from flint import fmpq, fmpq_mpoly, fmpz
 
-from lemmacheck.proofs_checks.kernel.errors import require
+from lemmacheck.proofs_checks.kernel.errors import Rejected, require
 from lemmacheck.proofs_checks.kernel.terms.quotients import BINDERS, INFINITY, Atom, Generator, Term
 from lemmacheck.theory.exact import rational_text
 from lemmacheck.theory.language.tree import (
@@ -49,7 +49,9 @@ def from_tree(node: Expr) -> Formula:
             return [node.name]
         case Apply():
             return [node.head, *map(from_tree, node.args)]
-    return [node.head, from_tree(node.body), node.index, from_tree(node.low), from_tree(node.high)]
+        case Binder(head, body, index, low, high):
+            return [head, from_tree(body), index, from_tree(low), from_tree(high)]
+    raise Rejected("a range that is a set has no scalar form")
 
 
 def difference(relation: Relation) -> Formula:
