@@ -22,7 +22,8 @@ def main(report):
     loaded = {name: m for name, m in sys.modules.items() if name.split(".")[0] == "lemmacheck"}
     sizes = Counter()
     for name, module in loaded.items():
-        sizes[next((p for p in PARTS if p in name.split(".")), "the rest")] += lines(
+        part = next((part for part in PARTS if part in name.split(".")), "the rest")
+        sizes[part] += lines(module.__file__)
             module.__file__
         )
     root = Path(lemmacheck.__file__).parent.parent

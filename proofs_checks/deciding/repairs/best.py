@@ -13,6 +13,7 @@ from lemmacheck.proofs_checks.deciding.repairs.proving import proof_fields
 from lemmacheck.proofs_checks.deciding.repairs.recheck import (
     best_text,
     check_value,
+    direction,
     with_constant,
     written,
 )
@@ -68,6 +69,10 @@ def _first_proof(search: Bisection, deadline: float) -> dict[str, Any]:
             check_value(search.claim, search.name, value)
         except Rejected:  # a closed form may lie just outside the domain
             continue
+        if search.bad is not None and search.good is not None:
+            bad = number_text(search.bad)
+            if direction(value, bad) != direction(number_text(search.good), bad):
+                continue
         if proof := proof_fields(with_constant(search.claim, search.name, value), limit):
             return {"holds_at": value, "closed_form": value if is_closed_form else None, **proof}
     return {}

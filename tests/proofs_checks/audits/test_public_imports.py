@@ -37,7 +37,8 @@ def test_the_papers_import_only_public_names():
     found = {
         str(path.relative_to(PAPERS)): names
         for path in PAPERS.glob("**/*.py")
-        if (
+        if path != PAPERS / "__init__.py"  # which only lists them
+        and (
             names := list(
                 private_imports(path.read_text("utf-8"), len(path.relative_to(PAPERS).parts) - 1)
             )
