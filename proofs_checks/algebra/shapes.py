@@ -1,6 +1,7 @@
 """Ways to take a term apart."""
 
 from collections.abc import Callable
+from functools import lru_cache
 
 from lemmacheck.proofs_checks.kernel import Atom, Term, make, product
 
@@ -19,6 +20,7 @@ def is_rational(term: Term) -> bool:
     return all(atom.head == "var" for atom in term.atoms if atom.free)
 
 
+@lru_cache(maxsize=5000)
 def complexity(term: Term, x: str | None = None) -> int:
     """A rough measure of how far a sign is from algebra, in x or in every variable."""
     term = product(factor for factor, power in term.factors()[1] if power > 0 and power % 2)

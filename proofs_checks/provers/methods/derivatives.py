@@ -128,9 +128,10 @@ def guesses(task: Task, x: str) -> list[Term]:
             found += roots(context, first.args[0] - second.args[0], x)
     for atom in (atom for atom in hard if atom.head == "log"):
         parts = collect(atom.args[0], lambda inner: inner.head == "exp" and x in inner.free)
-        if len(parts) == 2:  # log(a + b*exp(x)) less a line is even about where a = b*exp(x)
-            first, second = (monomial * coefficient for monomial, coefficient in parts.items())
-            found += [centre * 2 for centre in roots(context, first - second, x)]
+        if len(parts) == 2:
+            # Less a line, log(a + b) is even about the x with a = b. So 0 has a mirror image.
+            a, b = (monomial * coefficient for monomial, coefficient in parts.items())
+            found += [centre * 2 for centre in roots(context, a - b, x)]
     others = [variable(name) for name in sorted(task.goal.term.free - {x})]
     return list(dict.fromkeys([*found, *others, *(-other for other in others)]))
 

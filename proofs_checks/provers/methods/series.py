@@ -3,6 +3,8 @@
 import itertools
 from collections.abc import Iterator
 
+from flint import fmpq
+
 from lemmacheck.proofs_checks.algebra.linear import combination
 from lemmacheck.proofs_checks.algebra.shapes import is_rational, transcendental
 from lemmacheck.proofs_checks.kernel import (
@@ -82,7 +84,8 @@ def partial_fractions(task: Task) -> Iterator[Move]:
         _, low, high = whole.atom.args
         if high != INFINITY or low.value is None or not is_rational(whole.body):
             continue
-        index, orders = variable(whole.name).atoms[0], {}
+        index = variable(whole.name).atoms[0]
+        orders: dict[fmpq, int] = {}
         for factor, power in whole.body.factors()[1]:
             line = factor.linear_in(index) if power < 0 else None
             if line and (shift := (line[1] / line[0]).value) is not None:

@@ -71,8 +71,9 @@ def _statement(node: Node, known: set[Fact]) -> str:
 
 def _shorter_form(goal: Goal) -> str:
     forms = [goal.term]
-    if goal.original and goal.context.simplify(goal.original, goal.relation).term == goal.term:
-        forms.insert(0, goal.original)
+    other = goal.original if goal.original != goal.term else None
+    if other and goal.context.simplify(other, goal.relation).term == goal.term:
+        forms.insert(0, other)
     return min((relation_text(term, goal.relation) for term in forms), key=len)
 
 

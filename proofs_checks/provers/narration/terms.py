@@ -1,13 +1,15 @@
 """Terms and formulas as a person would write them."""
 
+from functools import lru_cache
+
 from lemmacheck.proofs_checks.algebra.shapes import collect, transcendental
 from lemmacheck.proofs_checks.kernel import (
     BINDERS,
-    ZERO,
     Formula,
     Term,
     from_term,
     is_number,
+    make,
     to_tree,
 )
 from lemmacheck.theory.language.building import fold
@@ -112,18 +114,19 @@ def _collected(term: Term) -> Formula:
     return ["+", *parts] if len(parts) > 1 else parts[0] if parts else "0"
 
 
+@lru_cache(maxsize=1000)
 def term_text(term: Term) -> str:
     """The shortest of a term's expanded, factored and collected forms."""
-    text = min((show(form(term)) for form in (_factored, _collected, from_term)), key=len)
+    collected = [_collected(term)] if transcendental(term) else []
+    text = min(map(show, [_factored(term), *collected, from_term(term)]), key=len)
     return text if len(text) <= MAX_WIDTH else text[: MAX_WIDTH - 3] + "..."
 
 
 def relation_text(term: Term, relation: str) -> str:
     """`term relation 0`, with the negative part on the right if that is no longer."""
     whole = f"{term_text(term)} {relation} 0"
-    right = (
-        sum((monomial * -c for c, monomial in term.monomials() if c < 0), ZERO) / term.denominator
-    )
+    negative = {powers: -c for powers, c in term.num.terms() if c < 0}
+    right = make(term.gens, term.num.context().from_dict(negative), term.den)
     if not (term + right).free:
         flipped = relation.replace(">", "<")
         return min(f"{term_text(right)} {flipped} {term_text(term + right)}", whole, key=len)
