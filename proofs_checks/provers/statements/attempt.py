@@ -6,8 +6,10 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
+from lemmacheck.proofs_checks.counterexamples.models.probe import ModelProbe
 from lemmacheck.proofs_checks.kernel import (
     FALSE,
     Inference,
@@ -48,9 +50,9 @@ def _attempt(whole: Statement, deadline: float, effort: int, *, vacuous: bool) -
         statement, goals = opening(whole, vacuous)
         facts = assumed(statement)
         first = Frame(start(statement, facts), tuple(map(Line, facts)))
-        screen = Screen(first.scope)
+        screen, probe = Screen(first.scope), cache(lambda: ModelProbe(statement, models=4))
         for level, width in enumerate(WIDTHS[: effort + 1]):
-            search = Search(METHODS, screen, deadline, level, width)
+            search = Search(METHODS, screen, probe, deadline, level, width)
             steps = _steps(search, first, goals, whole, vacuous)
             if steps is not None and (proof := _replayed(whole, steps, goals, vacuous)):
                 return proof

@@ -9,6 +9,7 @@ import heapq
 import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 
 from flint import fmpq
 
@@ -147,13 +148,22 @@ def eliminate(search: Search, frame: Frame, goal: Relation) -> Line | None:
     assert isinstance(whole, Term)
     order, seen = itertools.count(), {whole}
     waiting = [(0.0, next(order), Remainder(whole))]
-    for opened in range(search.width):
-        if not waiting:
-            break
+    opened = looked = 0
+    while waiting and opened < search.width and looked < 4 * search.width:
+        looked += 1
         search.tick()
         left = heapq.heappop(waiting)[2]
         lines: list[Line] = []
         with tentatively():
+            if looked > 2 and search.is_false(
+                frame, Relation("==" if relation == "==" else ">=", frame.scope.tree(left.gap), NIL)
+            ):
+                continue
+            opened += 1
+            left = _simplified(search, frame, left)
+            done = scope.signs.shows(left.gap, _wanted(frame, left, relation))
+            if done and (found := combined(search, frame, goal, left.moves)):
+                return found
             lines = _moves(search, frame, left.gap, relation)
         for line in lines if len(left.moves) < MAX_MOVES else ():
             with tentatively():
@@ -180,6 +190,27 @@ def eliminate(search: Search, frame: Frame, goal: Relation) -> Line | None:
                 if last and (found := combined(search, frame, goal, [*left.moves, (last, ONE)])):
                     return found
     return None
+
+
+def _simplified(search: Search, frame: Frame, left: Remainder) -> Remainder:
+    for _ in range(MAX_MOVES):
+        before = left
+        for simplifier in search.methods.simplifiers:
+            for line, atom in simplifier(search, frame, before.gap):
+                known = frame.scalar_gap(line)
+                ours, theirs = (
+                    left.gap.coefficients(atom),
+                    known.coefficients(atom) if known else {},
+                )
+                if known and max(ours) >= 1 and max(theirs, default=0) == 1:
+                    factor = ours[max(ours)] * of(atom, int(max(ours)) - 1) / left.gap.denominator
+                    if is_safe(
+                        frame, multiplier := factor / theirs[Fraction(1)] * known.denominator
+                    ):
+                        left = left.after(frame, line, multiplier)
+        if left is before:
+            break
+    return left
 
 
 def _children(search: Search, frame: Frame, left: Remainder, line: Line) -> Iterator[Remainder]:

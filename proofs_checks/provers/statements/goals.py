@@ -6,7 +6,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from lemmacheck.proofs_checks.kernel import Atom, Term, of, pairing_start
-from lemmacheck.proofs_checks.provers.statements import functions, probability, sums, vectors
+from lemmacheck.proofs_checks.provers.statements import (
+    functions,
+    monotony,
+    probability,
+    sums,
+    vectors,
+)
 from lemmacheck.proofs_checks.provers.statements.elimination import by_scalars, eliminate
 from lemmacheck.proofs_checks.provers.statements.instances import (
     general_lines,
@@ -123,14 +129,18 @@ METHODS = Methods(
         vectors.paired_equations,
         vectors.norm_inequalities,
         functions.class_inequalities,
+        monotony.squared_facts,
+        monotony.compared_arguments,
         sums.moved_limits,
         sums.summed_facts,
         sums.extreme_bounds,
         probability.averaged_facts,
     ],
+    simplifiers=[sums.aligned_sums],
     finishers=[
         vectors.by_squares,
         by_scalars,
+        monotony.by_squaring,
         sums.termwise,
         sums.by_least_bound,
         probability.pointwise,

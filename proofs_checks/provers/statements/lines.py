@@ -78,6 +78,7 @@ class Frame:
     level: int = 0
     learnt: tuple[Line, ...] = ()
     indices: tuple[str, ...] = ()  # the names that the frames around it have brought in
+    ranges: tuple[Expr, ...] | None = ()  # of those; None once anything else has been supposed
     goals: tuple[Any, ...] = ()  # as they were written, since they suggest which laws to try
     unfolding: Callable[[Line], Line] | None = None  # puts a new fact in the terms of these lines
     memo: dict[Any, Any] = field(default_factory=dict)
@@ -114,11 +115,12 @@ class Frame:
         learnt = self.derived("evident", line.fact, [line], learn=True)
         return replace(self.adding([line]), at=at, learnt=(learnt,), memo={})
 
-    def nested(self, at: Standing, name: str = "") -> Frame:
+    def nested(self, at: Standing, name: str = "", span: Expr | None = None) -> Frame:
         """The frame of a part of a rule, which stands where the kernel says."""
         level, new = self.level + 1, sorted(at.facts - self.at.facts, key=repr)
         lines = self.lines + tuple(Line(fact, level=level) for fact in new)
-        return Frame(at, lines, level, self.learnt, self.indices + (name,) * bool(name))
+        ranges = None if span is None or self.ranges is None else (*self.ranges, span)
+        return Frame(at, lines, level, self.learnt, self.indices + (name,) * bool(name), ranges)
 
     def entering(self, node: Binder | Over | Forall) -> tuple[Frame, Variable]:
         """A frame with a fresh member of a binder's range."""
@@ -126,7 +128,7 @@ class Frame:
 
         def work() -> tuple[Frame, Variable]:
             name = self.scope.fresh(node.index, self.scope.member_sort(span))
-            return self.nested(self.at.entering(node, name), name), Variable(name)
+            return self.nested(self.at.entering(node, name), name, span), Variable(name)
 
         return self.remembered(("entering", span), work)
 

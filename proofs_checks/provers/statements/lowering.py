@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from functools import cache
 from typing import Any
 
 from lemmacheck.proofs_checks.kernel import INTEGER, REAL, Lemma, Term, Unknown, Unknowns, variable
 from lemmacheck.proofs_checks.provers.attempt import Attempt
 from lemmacheck.proofs_checks.provers.statements.lines import Frame, Line
-from lemmacheck.theory.language.tree import Claim, Domain, Relation, Variable
+from lemmacheck.theory.language.claims import read_claim
+from lemmacheck.theory.language.tree import Claim, Domain, Expr, Relation, Variable, substitute
 from lemmacheck.theory.language.writing import NIL, gap_relation, literal
 
 MAX_FACTS, MAX_UNKNOWNS = 14, 16
+STOCK_SECONDS = 10.0
 Known = tuple[Term, str, Line | None]  # a gap and its relation to 0; no line if the scope shows it
 _LEMMAS: dict[str, tuple[int, dict[str, Any] | None]] = {}
 
@@ -97,6 +100,28 @@ def scalar_lemma(
         terms=tuple(scope.unknowns[key].tree for key in keys),
         lemma=Lemma(claim, certificate),
     )
+
+
+def stock_lemma(
+    frame: Frame,
+    text: str,
+    assume: Sequence[str],
+    values: Mapping[str, Expr],
+    premises: Sequence[Line],
+) -> Line | None:
+    """A small claim about real numbers, at some terms. The premises show what is not evident."""
+    claim = _stock_claim(text, tuple(assume))
+    certificate = _certificate(claim, 3, time.monotonic() + STOCK_SECONDS)
+    if certificate is None:
+        return None
+    terms = tuple(values[name] for name in claim.domains)
+    fact = substitute(claim.links[0], values)
+    return frame.derived("scalar", fact, premises, terms=terms, lemma=Lemma(claim, certificate))
+
+
+@cache
+def _stock_claim(text: str, assume: tuple[str, ...]) -> Claim:
+    return read_claim(text, {}, assume)
 
 
 def _certificate(claim: Claim, level: int, deadline: float) -> dict[str, Any] | None:

@@ -20,7 +20,7 @@ from lemmacheck.proofs_checks.provers.statements.lines import Frame, Line
 from lemmacheck.proofs_checks.provers.statements.search import Search
 from lemmacheck.proofs_checks.provers.statements.sums import MAX_LIFTED, scaled
 from lemmacheck.proofs_checks.provers.statements.unfolding import solved
-from lemmacheck.proofs_checks.provers.statements.vectors import applied
+from lemmacheck.proofs_checks.provers.statements.vectors import HOLE, applied
 from lemmacheck.theory.language.tree import Apply, Assumption, Expr, Predicate, Relation
 from lemmacheck.theory.language.writing import NIL, call, gap, plus, times
 
@@ -75,7 +75,7 @@ def _through_finer_means(
             if not (parts and mean.random and parts[0] == unknown.tree):
                 continue
             if line.fact.op == "==" and (value := solved(frame, line, mean)):
-                yield applied(frame, around(mean.tree), around(value.fact.right), value)
+                yield applied(frame, around(HOLE), value)
             elif frame.scalar_gap(line) is not None:
                 yield from scaled(search, frame, scope.term(around(mean.tree)))
 

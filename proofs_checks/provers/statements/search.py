@@ -6,14 +6,15 @@ import time
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
+from lemmacheck.proofs_checks.counterexamples.models.probe import ModelProbe
 from lemmacheck.proofs_checks.kernel import Atom, Term
 from lemmacheck.proofs_checks.provers.statements.lines import Frame, Line
 from lemmacheck.proofs_checks.provers.statements.lowering import facts_around, scalar_lemma
 from lemmacheck.proofs_checks.provers.statements.screening import Points, Screen
-from lemmacheck.theory.language.tree import Assumption, Relation
+from lemmacheck.theory.language.tree import Assumption, Forall, Relation, free_variables
 from lemmacheck.theory.language.writing import NIL
 
-MAX_DEPTH = 5
+MAX_DEPTH, MAX_EFFORT = 6, 100
 
 
 class OutOfTime(Exception):
@@ -29,6 +30,7 @@ class Search:
 
     methods: Methods
     screen: Screen
+    probe: Callable[[], ModelProbe]
     deadline: float
     effort: int = 0
     width: int = 6
@@ -47,6 +49,9 @@ class Search:
         found, width = frame.memo.get(("goal", goal), (None, (0, 0)))
         if found is None and width < (self.effort, self.width):
             frame.memo["goal", goal] = None, (self.effort, self.width)
+            if self.depth and self.is_false(frame, goal):
+                frame.memo["goal", goal] = None, (MAX_EFFORT, 0)
+                return None
             found = self.methods.prove(inner, frame, goal)
             frame.memo["goal", goal] = found, (self.effort, self.width)
         return found
@@ -64,6 +69,15 @@ class Search:
 
         return not self.screen.fails(gap, frame.remembered(("points", gap.free), points))
 
+    def is_false(self, frame: Frame, goal: Assumption) -> bool:
+        """Whether a goal fails in a model of the statement's assumptions."""
+        if frame.ranges is None:
+            return False
+        for name, span in reversed(list(zip(frame.indices, frame.ranges, strict=True))):
+            goal = Forall(name, span, goal)
+        probe = self.probe()
+        return free_variables(goal) <= probe.statement.sorts.keys() and probe.test(goal).fails
+
     def by_scalars(self, frame: Frame, gap: Term, relation: str = ">=") -> Line | None:
         """`gap relation 0`, if it is evident, or follows with each unknown as a mere number."""
         if frame.scope.signs.shows(gap, relation):
@@ -78,6 +92,8 @@ class Search:
 
 # Facts in which an atom occurs, to eliminate it with.
 Source = Callable[[Search, Frame, Atom], Iterable[Line]]
+# Equations that are always worth using on a gap, each with the atom that it removes.
+Simplifier = Callable[[Search, Frame, Term], Iterable[tuple[Line, Atom]]]
 # A line that says `gap relation 0` or implies it by `combine`, for what elimination has left.
 Finisher = Callable[[Search, Frame, Term, str], Line | None]
 # A line whose fact is exactly the goal.
@@ -88,4 +104,5 @@ Tactic = Callable[[Search, Frame, Assumption], Line | None]
 class Methods:
     prove: Tactic
     sources: Sequence[Source]
+    simplifiers: Sequence[Simplifier]
     finishers: Sequence[Finisher]

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Iterator
 from dataclasses import replace
 
 from lemmacheck.proofs_checks.kernel import (
+    INTEGER,
     ONE,
     ZERO,
     Atom,
@@ -43,6 +45,7 @@ from lemmacheck.theory.language.writing import (
     gap_relation,
     limits,
     literal,
+    minus,
     plus,
     range_of,
     renamed,
@@ -120,20 +123,20 @@ def summed_facts(search: Search, frame: Frame, atom: Atom) -> Iterator[Line]:
             yield summed(frame, node, inner, line)
 
 
-def _shifts(frame: Frame, node: Binder) -> Iterator[int]:
+def _offsets(frame: Frame, node: Binder) -> Iterator[int]:
     """The steps by which a body's indices are ahead of the index itself."""
     inner, index = frame.entering(node)
     for _, arg in slots(body_at(node, index)):
         if free_variables(arg) <= inner.scope.sorts.keys():
             value = inner.scope.value(arg)
-            if isinstance(value, Term) and (step := (value - inner.scope.term(index)).value):
-                yield from [int(step)] if step.q == 1 else []
+            step = (value - inner.scope.term(index)).value if isinstance(value, Term) else None
+            yield from [int(step)] if step is not None and step.q == 1 else []
 
 
 def _moved_limits(search: Search, frame: Frame, node: Binder) -> Iterator[Line | None]:
     """A sum with its index shifted, and with the ends of another sum at hand."""
     scope = frame.scope
-    for step in dict.fromkeys(_shifts(frame, node)):
+    for step in filter(None, dict.fromkeys(_offsets(frame, node))):
         yield frame.law("shift", node, literal(-step))
     others = [x for x in written_sums(frame) if isinstance(x, Binder)]
     others += [x.fact for x in frame.lines if isinstance(x.fact, Forall) and limits(x.fact.range)]
@@ -166,6 +169,43 @@ def moved_limits(search: Search, frame: Frame, atom: Atom) -> Iterator[Line]:
             yield line
 
 
+def _unshifted(frame: Frame, atom: Atom) -> tuple[Binder, int, Term] | None:
+    """An atom as a sum, the step that takes the offset out of its indices, and its term then."""
+
+    def work() -> tuple[Binder, int, Term] | None:
+        nodes = sums_in(frame, of(atom)) if atom.head == "var" else []
+        if len(nodes) != 1 or not isinstance(node := nodes[0], Binder):
+            return None
+        step = min(_offsets(frame, node), default=0)
+        name = frame.scope.unknowns.index_name("!", len(frame.scope.sorts), INTEGER)
+        anywhere = frame.remembered("anywhere", lambda: frame.scope.declare(name, INTEGER))
+        return node, step, anywhere.term(body_at(node, minus(Variable(name), literal(step))))
+
+    return frame.remembered(("unshifted", atom), work)
+
+
+def aligned_sums(search: Search, frame: Frame, gap: Term) -> Iterator[tuple[Line, Atom]]:
+    """Moves one sum toward another of the same terms, by a shift or at one end."""
+    scope, groups = frame.scope, dict[Term, list[tuple[Atom, Binder, int]]]()
+    for atom in gap.numerator.atoms:
+        if found := _unshifted(frame, atom):
+            groups.setdefault(found[2], []).append((atom, *found[:2]))
+    for group in (group for group in groups.values() if len(group) > 1):
+        for (atom, node, step), (_, other, own) in itertools.permutations(group, 2):
+            below = scope.term(minus(other.low, node.low))
+            above = scope.term(minus(node.high, other.high))
+            line = None
+            if step > own:
+                line = frame.law("shift", node, literal(own - step))
+            elif step == own and scope.signs.shows(above, ">=") and above != ZERO:
+                line = frame.law("cut", node, other.high)
+            elif step == own and scope.signs.shows(below, ">=") and below != ZERO:
+                line = frame.law("cut", node, minus(other.low, 1))
+            if line:
+                yield line, atom
+                break
+
+
 def _groups(
     frame: Frame, gap: Term
 ) -> dict[tuple[str, str], list[tuple[Term, Term, list[Ranged]]]]:
@@ -189,7 +229,8 @@ def termwise(search: Search, frame: Frame, gap: Term, relation: str) -> Line | N
         ends = limits(range_of(node))
         count = scope.term(ends[1]) - scope.term(ends[0]) + 1 if ends else ZERO
         count = ONE if node.head == "mean" else count if scope.signs.shows(count, ">=") else ZERO
-        for share in _shares(frame, rest, count):
+        averages = search.effort > 1 or count == ONE or bool(gap.denominator.free & count.free)
+        for share in _shares(frame, rest, count, averages):
             left = rest - share * count
             if (
                 left != ZERO
@@ -220,11 +261,11 @@ def _may_follow(search: Search, frame: Frame, gap: Term) -> bool:
     return search.may_hold(frame, gap) or not all(is_parameter(frame, a) for a in gap.atoms)
 
 
-def _shares(frame: Frame, rest: Term, count: Term) -> list[Term]:
+def _shares(frame: Frame, rest: Term, count: Term, averages: bool) -> list[Term]:
     """What each term of a sum may carry of the rest of a gap: nothing, all, or a whole multiple."""
     if rest == ZERO or count == ZERO:
         return [ZERO]
-    shares = [rest / count] if is_safe(frame, rest / count) else []
+    shares = [rest / count] if averages else []
     if count.value is None and (line := count.linear_in(atom := count.atoms[0])):
         parts = [m * c for c, m in rest.monomials() if atom in m.atoms]
         shares.append(sum(parts, ZERO) / rest.denominator / of(atom) / line[0])

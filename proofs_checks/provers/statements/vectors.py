@@ -17,10 +17,11 @@ from lemmacheck.proofs_checks.provers.statements.instances import general_lines,
 from lemmacheck.proofs_checks.provers.statements.lines import Frame, Line
 from lemmacheck.proofs_checks.provers.statements.search import Search
 from lemmacheck.proofs_checks.provers.statements.terms import terms_at_hand
-from lemmacheck.theory.language.tree import Apply, Expr, Relation
+from lemmacheck.theory.language.tree import Apply, Expr, Relation, Variable, substitute
 from lemmacheck.theory.language.writing import NIL, call
 
 MAX_NORMS = 10
+HOLE = Variable("?")
 Pair = tuple[Word, Word]
 
 
@@ -180,12 +181,14 @@ def paired_equations(search: Search, frame: Frame, atom: Atom) -> Iterator[Line]
                 zero = call("*", 0, words.word_tree(part))
                 sides = [zero if x == NIL else x for x in (line.fact.left, line.fact.right)]
                 equation = frame.derived("evident", Relation("==", *sides), [line])
-                before, after = (words.scalar_tree(head, hole, {start: side}) for side in sides)
-                yield applied(frame, before, after, equation)
+                template = words.scalar_tree(head, hole, {start: HOLE})
+                yield applied(frame, template, equation)
 
 
-def applied(frame: Frame, before: Expr, after: Expr, equation: Line) -> Line:
-    """`before == after`, where the two differ only by the sides of an equation."""
+def applied(frame: Frame, template: Expr, equation: Line) -> Line:
+    """An equation with each side put in the place of HOLE in a larger term."""
+    fact = equation.fact
+    before, after = (substitute(template, {HOLE.name: side}) for side in (fact.left, fact.right))
     same = frame.derived("evident", Relation("==", before, before))
     return frame.derived("rewrite", Relation("==", before, after), [same, equation])
 
