@@ -82,9 +82,9 @@ def read_statement(
     declared = _declared(vars or {}, faults)
     if len(assume) > MAX_ASSUMPTIONS:
         raise LimitError(f"the claim has more assumptions than the limit of {MAX_ASSUMPTIONS:,}")
-    if latex:
-        return _read_latex(text, declared, assume, faults)
     kinds = {name: rough_sort(written) for name, written in declared.items()}
+    if latex:
+        return _read_latex(text, declared, kinds, assume, faults)
     links: list[Relation] = []
     with faults.of("claim"):
         links = _links(_checked(parse_assumptions(text, kinds)))
@@ -140,14 +140,39 @@ def assemble_statement(
 
 
 def _read_latex(
-    text: str, declared: dict[str, str], assume: Sequence[str], faults: _Faults
-) -> Claim:
+    text: str,
+    declared: dict[str, str],
+    kinds: Mapping[str, Sort],
+    assume: Sequence[str],
+    faults: _Faults,
+) -> Claim | Statement:
+    """What a product or a subscript means depends on the sorts, so they are read first."""
+    sorts = dict(kinds)
+    assumptions: list[Assumption] = []
+    for name, written in declared.items():
+        with faults.of("vars", f"the domain of {name}: "):
+            sorts[name], ends = read_sort(name, written, kinds)
+            assumptions += _checked(ends)
+    sizes = dimension_names(Statement((), sorts))
+    known = {**dict.fromkeys(sizes, Domain(True)), **sorts}
     links: list[Relation] = []
     conditions: list[Hypotheses] = []
     with faults.of("claim"):
-        links, *conditions = _latex().parse_formula(text, declared)
+        links, *conditions = _latex().parse_formula(text, known)
         _checked(links)
-    return assemble(links, *_setting(declared, assume, conditions, faults))
+    for number, assumption in enumerate(assume, 1):
+        with faults.of("assume", f"assumption {number}: "):
+            if _looks_like_latex(assumption):
+                conditions.append(_latex().parse_hypotheses(assumption, known))
+            else:
+                assumptions += _checked(parse_assumptions(assumption, kinds))
+    for condition in conditions:
+        with faults.of("assume"):
+            sorts |= {name: known[name] for name in sizes if name in condition.names}
+            sorts, relations = condition.applied_to(sorts)
+            assumptions += _checked(relations)
+    faults.raise_any()
+    return assemble_statement(links, sorts, assumptions)
 
 
 def read_setting(vars: Mapping[str, str], assume: Sequence[str]) -> Setting:
@@ -173,7 +198,7 @@ def _setting(
     for number, assumption in enumerate(assume, 1):
         with faults.of("assume", f"assumption {number}: "):
             if _looks_like_latex(assumption):
-                conditions = [*conditions, _latex().parse_hypotheses(assumption, declared)]
+                conditions = [*conditions, _latex().parse_hypotheses(assumption, domains)]
             else:
                 assumptions += _checked(parse_relations(assumption, declared))
     for condition in conditions:

@@ -1,34 +1,40 @@
-"""Which vertical bars open an absolute value, and which close one."""
+"""Which vertical bars open an absolute value or a norm, which close one, and which say "given"."""
 
 from collections.abc import Iterator
 
-from lemmacheck.theory.language.latex.choices import Choices, Unreadable
+from lemmacheck.theory.language.latex.choices import Choices
 from lemmacheck.theory.language.latex.tokens import ENDS_OPERAND, Token
 
 MAX_OPEN_PAIRINGS = 256  # ways to pair the bars so far that are followed at once
 _MOST_ODDITIES = 2
 _CANNOT_START = ("TIMES", "SLASH", "STAR", "UP", "DOWN", "BANG", "CLOSE", "RBRACE", "COMMA")
+_CANNOT_START += ("RELATION", "BINARY", "MID")
+_ENDS_SCRIPT = (["UP", "STAR"], ["DOWN", "STAR"], ["DOWN", "SIGN"], ["UP", "SIGN"])
+_ENDS_SCRIPT += (["UP", "FUNCTION"], ["DOWN", "FUNCTION"], ["OPEN", "TIMES"], ["BAR", "TIMES"])
 
-Pairing = tuple[bool, ...]  # for each bar, whether it opens
+Pairing = tuple[str, ...]  # for each bar: CLOSE, MID or OPEN
 
 
 def pair_bars(tokens: list[Token], choices: Choices) -> list[Token]:
-    """Turn each BAR into OPEN or CLOSE. Bars pair only within the same brackets."""
-    paired = list(tokens)
-    for bars in _bars_by_bracket(tokens):
-        pairings, start = _pairings(tokens, bars), tokens[bars[0]].start
-        if not pairings:
-            raise Unreadable(start, r"the bars do not pair up; write \lvert and \rvert")
-        second = len(pairings) > 1 and choices.ask(start, "the bars pair up in two ways")
-        for position, opens in zip(bars, pairings[second], strict=True):
-            paired[position] = tokens[position]._replace(kind="OPEN" if opens else "CLOSE")
-    return paired
+    """Turn each BAR into OPEN, CLOSE or MID. Bars pair only within the same brackets."""
+    for value in ("norm", "abs"):
+        paired = list(tokens)
+        for bars in _bars_by_bracket(tokens, value):
+            pairings, start = _pairings(tokens, bars), tokens[bars[0]].start
+            doubt = len(pairings) > 1 and value == "abs"
+            second = doubt and choices.ask(start, "the bars pair up in two ways")
+            kinds = pairings[second] if pairings else ["MID"] * len(bars)
+            for position, kind in zip(bars, kinds, strict=True):
+                shown = value if kind != "MID" else "|" if value == "abs" else "‖"
+                paired[position] = tokens[position]._replace(kind=kind, value=shown)
+        tokens = paired
+    return tokens
 
 
-def _bars_by_bracket(tokens: list[Token]) -> Iterator[list[int]]:
+def _bars_by_bracket(tokens: list[Token], value: str) -> Iterator[list[int]]:
     stack: list[list[int]] = [[]]
     for position, token in enumerate(tokens):
-        if token.kind == "BAR":
+        if token.kind == "BAR" and token.value == value:
             stack[-1].append(position)
         elif token.kind in ("OPEN", "LBRACE"):
             stack.append([])
@@ -42,14 +48,17 @@ def _pairings(tokens: list[Token], bars: list[int]) -> list[Pairing]:
     states: list[tuple[Pairing, int, int]] = [((), 0, 0)]  # each with its depth and oddities
     for position in bars:
         following = tokens[position + 1].kind if position + 1 < len(tokens) else "CLOSE"
+        is_dot = following == "TIMES" and position + 2 in bars
         successors = []
         for pairing, depth, oddities in states:
-            after_operand = _after_operand(tokens, position, pairing)
+            after_operand = _after_operand(tokens, position, pairing, bars)
             if depth and after_operand:
-                successors.append(((*pairing, False), depth - 1, oddities))
-            if following not in _CANNOT_START:
+                successors.append(((*pairing, "CLOSE"), depth - 1, oddities))
+            if following not in _CANNOT_START or (is_dot and not after_operand):
                 odd = after_operand and following == "SIGN"
-                successors.append(((*pairing, True), depth + 1, oddities + odd))
+                successors.append(((*pairing, "OPEN"), depth + 1, oddities + odd))
+                if len(bars) % 2 and after_operand and not depth and "MID" not in pairing:
+                    successors.append(((*pairing, "MID"), depth, oddities))
         states = [state for state in successors if state[2] <= _MOST_ODDITIES]
         if len(states) > MAX_OPEN_PAIRINGS:
             states = sorted(states, key=lambda state: (state[2], state[1]))[:MAX_OPEN_PAIRINGS]
@@ -58,9 +67,10 @@ def _pairings(tokens: list[Token], bars: list[int]) -> list[Pairing]:
     return [pairing for oddities, pairing in complete if oddities == complete[0][0]]
 
 
-def _after_operand(tokens: list[Token], position: int, pairing: Pairing) -> bool:
+def _after_operand(tokens: list[Token], position: int, pairing: Pairing, bars: list[int]) -> bool:
     before = [token.kind for token in tokens[max(0, position - 2) : position]]
-    if before[-1:] == ["BAR"]:
-        return not pairing[-1]
-    ends_script = before in (["UP", "STAR"], ["DOWN", "SIGN"])
-    return ends_script or (bool(before) and before[-1] in ENDS_OPERAND)
+    if pairing and bars[len(pairing) - 1] == position - 1:
+        return pairing[-1] == "CLOSE"
+    if before == ["BAR", "TIMES"] and pairing[-1:] != ("OPEN",):
+        return False
+    return before in _ENDS_SCRIPT or (bool(before) and before[-1] in ENDS_OPERAND)

@@ -1,6 +1,6 @@
-"""Where a formula has two honest readings, it is read both ways and refused."""
+"""Where a formula has two honest readings, it is read both ways."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import TypeVar
 
 from lemmacheck.theory.errors import InputError
@@ -8,6 +8,8 @@ from lemmacheck.theory.language.errors import printable
 
 T = TypeVar("T")
 _LONGEST_READING = 300
+Question = tuple[int, str]  # where it is asked, and its words
+EVERYWHERE = -1
 
 
 class Unreadable(InputError):
@@ -19,17 +21,15 @@ class Unreadable(InputError):
 
 
 class Choices:
-    """Answers every question with no, or else the first one with yes, and remembers that one."""
+    """Answers yes to the questions in `yes` and no to others, and remembers what was asked."""
 
-    def __init__(self, first_answer: bool) -> None:
-        self._first_answer = first_answer
-        self.first: tuple[int, str] | None = None
+    def __init__(self, yes: Collection[Question] = ()) -> None:
+        self._yes, self.answers_yes = yes, bool(yes)
+        self.asked: dict[Question, None] = {}
 
     def ask(self, offset: int, question: str) -> bool:
-        if self.first is not None:
-            return False
-        self.first = (offset, question)
-        return self._first_answer
+        self.asked[offset, question] = None
+        return (offset, question) in self._yes or (EVERYWHERE, question) in self._yes
 
 
 def only_reading(
@@ -39,14 +39,14 @@ def only_reading(
 
     `show` writes a reading, and `message` words an error from its offset and its cause.
     """
-    choices = Choices(False)
+    choices = Choices()
     try:
         reading = read(choices)
-        if choices.first is None:
+        if not choices.asked:
             return reading
-        readings = (show(reading), show(read(Choices(True))))
+        offset, question = first = next(iter(choices.asked))
+        readings = (show(reading), show(read(Choices([first]))))
     except Unreadable as error:
         raise InputError(message(error.offset, printable(str(error), 300))) from None
-    offset, question = choices.first
     one, other = (printable(shown, _LONGEST_READING) for shown in readings)
     raise InputError(message(offset, f"ambiguous, since {question}; it is `{one}` or `{other}`"))

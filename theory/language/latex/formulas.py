@@ -1,19 +1,25 @@
 """One LaTeX formula read as a claim, a hypothesis or a name."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import TypeVar
 
 from lemmacheck.theory.errors import InputError
 from lemmacheck.theory.language import building
 from lemmacheck.theory.language.errors import place, printable
 from lemmacheck.theory.language.latex.choices import Choices, Unreadable, only_reading
+from lemmacheck.theory.language.latex.declared import Declared, DeclaredElaborator
+from lemmacheck.theory.language.latex.elaboration import SEMIDEFINITE, UP_TO_A_CONSTANT, Mismatch
 from lemmacheck.theory.language.latex.hypotheses import Hypotheses, read_conditions
-from lemmacheck.theory.language.latex.items import refuse_unknown
+from lemmacheck.theory.language.latex.items import parse_row, refuse_unknown
 from lemmacheck.theory.language.latex.layout import Layout, Link, lay_out
 from lemmacheck.theory.language.latex.reader import Reader
+from lemmacheck.theory.language.latex.terms import Term
 from lemmacheck.theory.language.latex.tokens import Token, tokenize
 from lemmacheck.theory.language.printing import to_plain
-from lemmacheck.theory.language.tree import Claim, Constant, Relation, Variable
+from lemmacheck.theory.language.shapes import ShapeError
+from lemmacheck.theory.language.sorts import Sort
+from lemmacheck.theory.language.tree import Claim, Domain, Expr, Relation
 
 T = TypeVar("T")
 
@@ -29,30 +35,78 @@ class Formula:
         return only_reading(lambda _: lay_out(self.tokens), str, self._message)
 
     def relations(self, links: Sequence[Link]) -> list[Relation]:
-        return self._read(lambda reader: _relations(links, reader), _shown)
+        return self._read(lambda sides: _relations(links, sides), _shown)
 
     def hypotheses(self, tokens: list[Token]) -> Hypotheses:
         return self._read(
-            lambda reader: read_conditions(tokens, reader), lambda found: _shown(found.relations)
+            lambda sides: read_conditions(tokens, sides), lambda found: _shown(found.relations)
         )
 
     def name(self) -> str:
-        tree = self._read(lambda reader: reader.side(self.tokens, 0), to_plain)
-        if not isinstance(tree, Variable | Constant) or tree == building.INFINITY:
+        term = self._read(lambda sides: sides.term(self.tokens, 0), str)
+        if term.head not in ("symbol", "constant") or term.text == "oo":
             raise InputError(f'"{printable(self.text)}" cannot be the name of a variable')
-        return tree.name
+        return term.text
 
-    def _read(self, read: Callable[[Reader], T], show: Callable[[T], str]) -> T:
+    def _read(self, read: Callable[["_Sides"], T], show: Callable[[T], str]) -> T:
+        given = self.variables if isinstance(self.variables, Mapping) else {}
+        sorts = {
+            name: given[name] if isinstance(given.get(name), Sort) else Domain()
+            for name in self.variables
+        }
+
         def attempt(choices: Choices) -> T:
-            reader = Reader(self.tokens, self.variables, choices)
-            reading = read(reader)
-            reader.symbols.check_calls()
+            sides = _Sides(self.tokens, sorts, choices)
+            reading = read(sides)
+            sides.symbols.check_calls()
             return reading
 
         return only_reading(attempt, show, self._message)
 
     def _message(self, offset: int, cause: str) -> str:
         return f"{place(self.text, offset)}: {cause}"
+
+
+class _Sides:
+    """Reads the sides of one formula, under one set of choices."""
+
+    def __init__(self, tokens: list[Token], sorts: Mapping[str, Sort], choices: Choices) -> None:
+        self.symbols = Declared(tokens, sorts)
+        self._reader = Reader(self.symbols, choices)
+        self._elaborator = DeclaredElaborator(sorts)
+
+    def term(self, tokens: list[Token], near: int) -> Term:
+        refuse_unknown(tokens)
+        return self._reader.side(parse_row(tokens, self._reader.choices), near)
+
+    def side(self, tokens: list[Token], near: int) -> Expr:
+        with _placed(tokens[0].start if tokens else near):
+            tree = self._elaborator.value(self.term(tokens, near)).tree
+        building.check_size([tree])
+        return tree
+
+    def relation(self, left: list[Token], comparison: Token, right: list[Token]) -> Relation:
+        near, operator = comparison.start, comparison.value
+        one = self.term(left, near)
+        known = operator in (*SEMIDEFINITE, *UP_TO_A_CONSTANT)
+        if comparison.kind not in ("RELATION", "DEFINES") and not known:
+            raise Unreadable(near, "claims hold only equations and inequalities")
+        with _placed(near):
+            relation = self._elaborator.relation(one, operator, self.term(right, near))
+        building.check_size([relation.left])
+        building.check_size([relation.right])
+        return relation
+
+    def other_set(self, members: list[list[Token]], where: list[Token], near: Token) -> Hypotheses:
+        raise Unreadable(near.start, "this set is not an interval of reals or integers")
+
+
+@contextmanager
+def _placed(offset: int) -> Iterator[None]:
+    try:
+        yield
+    except (Mismatch, ShapeError) as error:
+        raise Unreadable(offset, str(error)) from None
 
 
 class ExpandedFormula(Formula):
@@ -62,34 +116,31 @@ class ExpandedFormula(Formula):
         return f'{cause}, at "{printable(" ".join(self.text[offset : offset + 99].split()), 30)}"'
 
 
-def parse_formula(text: str, variables: Collection[str] = ()) -> tuple[list[Relation], Hypotheses]:
+def parse_formula(text: str, variables: Mapping[str, Sort]) -> tuple[list[Relation], Hypotheses]:
     """A formula's links, and the conditions that it ends with."""
     formula = Formula(text, variables)
     layout = formula.layout()
     conditions = formula.hypotheses(layout.conditions)
-    formula.variables = {*variables, *conditions.names}
+    formula.variables = {**dict.fromkeys(conditions.names, Domain()), **variables}
     return formula.relations(layout.links), conditions
 
 
-def parse_hypotheses(text: str, variables: Collection[str] = ()) -> Hypotheses:
+def parse_hypotheses(text: str, variables: Mapping[str, Sort]) -> Hypotheses:
     formula = Formula(text, variables)
     return formula.hypotheses(formula.tokens)
 
 
-def _relations(links: Sequence[Link], reader: Reader) -> list[Relation]:
+def _relations(links: Sequence[Link], sides: _Sides) -> list[Relation]:
     relations: list[Relation] = []
     for number, link in enumerate(links):
         near = link.comparison.start
         refuse_unknown(link.left + link.right)
         chained = number > 0 and links[number - 1].right is link.left
-        left = relations[-1].right if chained else reader.side(link.left, near)
         if link.comparison.kind == "DEFINES":
             raise Unreadable(near, "this is a definition, not a claim")
-        if link.comparison.kind != "RELATION":
-            raise Unreadable(near, "claims hold only equations and inequalities")
         if chained and link.comparison.value == relations[-1].op == "!=":
             raise Unreadable(near, building.UNEQUAL_CHAIN)
-        relations.append(Relation(link.comparison.value, left, reader.side(link.right, near)))
+        relations.append(sides.relation(link.left, link.comparison, link.right))
     return building.without_finiteness(relations)
 
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections import deque
 from typing import TYPE_CHECKING
 
-from lemmacheck.theory.language.building import ONE, fold
 from lemmacheck.theory.language.latex.choices import Unreadable
 from lemmacheck.theory.language.latex.items import Item
+from lemmacheck.theory.language.latex.terms import EULER, ONE, Term, run_of
 from lemmacheck.theory.language.latex.tokens import OPERATORS
-from lemmacheck.theory.language.tree import FUNCTIONS, Apply, Constant, Expr
+from lemmacheck.theory.language.tree import FUNCTIONS
 
 if TYPE_CHECKING:
     from lemmacheck.theory.language.latex.reader import Reader
@@ -17,17 +17,17 @@ if TYPE_CHECKING:
 _ALWAYS_BRACKETED = ("min", "max", "gamma", "beta", "abs", "floor", "ceil", "sqrt")
 _ENDS_ARGUMENT = (*OPERATORS, "FUNCTION", "BIG", "INTEGRAL", "COMMA")
 _RECIPROCALS = {"sec": "cos", "csc": "sin", "sech": "cosh", "coth": "tanh"}
-_INVERSES = {"log": "exp", "exp": "log", "tan": "atan"}
+_INVERSES = {"log": "exp", "ln": "exp", "exp": "log", "tan": "atan"}
 
 
-def read_function(reader: Reader, name: Item, queue: deque[Item]) -> Expr:
+def read_function(reader: Reader, name: Item, queue: deque[Item]) -> Term:
     """Take the argument of the function `name` from the queue, and apply it."""
+    if name.value in ("sup", "inf"):
+        name = name._replace(value="max" if name.value == "sup" else "min")
     allowed = ["UP", "DOWN"] if name.value == "log" else ["UP"]
     kinds = [script.kind for script in name.scripts]
     if not set(kinds) <= set(allowed) or len(set(kinds)) < len(kinds):
-        over_set = name.value in ("min", "max")
-        cause = f"a {name.value} over a set" if over_set else f"this script on {name.value}"
-        raise Unreadable(name.start, f"claims cannot hold {cause}")
+        raise Unreadable(name.start, f"claims cannot hold this script on {name.value}")
     if queue and (queue[0].kind == "GROUP" or _is_bracket(queue[0])):
         return _bracketed(reader, name, queue)
     if name.value in _ALWAYS_BRACKETED:
@@ -39,31 +39,40 @@ def _is_bracket(item: Item) -> bool:
     return item.kind == "FENCE" and item.value in ("round", "square", "curly")
 
 
-def _bracketed(reader: Reader, name: Item, queue: deque[Item]) -> Expr:
+def _bracketed(reader: Reader, name: Item, queue: deque[Item]) -> Term:
     bracket = queue.popleft()
     inside = bracket.parts[0]
     if len(inside) == 1 and _is_bracket(inside[0]) and not inside[0].scripts:
         inside = inside[0].parts[0]
     cuts = [position for position, item in enumerate(inside) if item.kind == "COMMA"]
     rows = [inside[a + 1 : b] for a, b in zip([-1, *cuts], [*cuts, len(inside)], strict=True)]
-    arguments = [reader.expression(row, bracket.start) for row in rows]
+    arguments = [_argument(reader, row, bracket.start) for row in rows]
     if len(arguments) == 1 and name.value not in _ALWAYS_BRACKETED:
         if bracket.scripts and reader.choices.ask(bracket.start, _inside(name, "the script")):
             scripted = reader.scripted(arguments[0], bracket.scripts, bracket.start)
             return _apply(reader, name, [scripted])
         question = _inside(name, "this bracket")
         if _may_take_next(name, bracket, queue) and reader.choices.ask(queue[0].start, question):
-            arguments = [Apply("*", (arguments[0], reader.factor(queue, name.start)))]
+            arguments = [
+                Term("factors", (arguments[0], reader.factor(queue, name.start)), form="**")
+            ]
     return reader.scripted(_apply(reader, name, arguments), bracket.scripts, bracket.start)
+
+
+def _argument(reader: Reader, row: list[Item], near: int) -> Term:
+    """With dots or a colon in it, the brackets hold more than their commas say."""
+    if any(item.kind in ("DOTS", "STOP", "MID") for item in row):
+        return reader.expression(row, near)
+    return reader.inner(row, near)
 
 
 def _may_take_next(name: Item, bracket: Item, queue: deque[Item]) -> bool:
     r"""`\log(1 + x)(1 + y)` is often the logarithm of a product."""
     both_round = bool(queue) and queue[0].value == bracket.value == "round" and not queue[0].gap
-    return both_round and name.value == "log" and len(bracket.parts[0]) > 1
+    return both_round and name.value in ("log", "ln") and len(bracket.parts[0]) > 1
 
 
-def _bare_argument(reader: Reader, name: Item, queue: deque[Item]) -> Expr:
+def _bare_argument(reader: Reader, name: Item, queue: deque[Item]) -> Term:
     """A numeral and letters set close together, up to the next operator or function."""
     taken = [queue[0]] if queue else []
     run = [("*", reader.factor(queue, name.start, enclosed=True))]
@@ -72,14 +81,14 @@ def _bare_argument(reader: Reader, name: Item, queue: deque[Item]) -> Expr:
         if not takes_all and not _continues(taken, queue[0]):
             takes_all = reader.choices.ask(queue[0].start, _inside(name, "this factor"))
             if not takes_all:
-                return fold(run)
+                return run_of("factors", run)
         taken.append(queue[0])
         run.append(("*", reader.factor(queue, name.start)))
     by_function = len(queue) > 1 and queue[1].kind == "FUNCTION" and run != [("*", ONE)]
     divided = bool(queue) and queue[0].kind == "SLASH" and not by_function
     if divided and reader.choices.ask(queue[0].start, _inside(name, "the denominator")):
         run.append(("/", reader.factor(queue, queue.popleft().start)))
-    return fold(run)
+    return run_of("factors", run)
 
 
 def _continues(taken: list[Item], item: Item) -> bool:
@@ -98,37 +107,37 @@ def _inside(name: Item, what: str) -> str:
     return f"{what} may be inside the {name.value} or outside"
 
 
-def _apply(reader: Reader, name: Item, arguments: list[Expr]) -> Expr:
+def _apply(reader: Reader, name: Item, arguments: list[Term]) -> Term:
     wanted = FUNCTIONS.get(name.value, 1)
     if len(arguments) != wanted and (wanted or len(arguments) < 2):
         raise Unreadable(name.start, f"{name.value} cannot take {len(arguments)} arguments")
-    tree = _value(name.value, arguments)
     base, power = name.script("DOWN"), name.script("UP")
-    if base is not None and (radix := reader.expression(base, name.start)) != Constant("e"):
-        tree = Apply("/", (tree, Apply("log", (radix,))))
+    tree = _value("ln" if base else name.value, arguments)
+    if base is not None and (radix := reader.expression(base, name.start)) != EULER:
+        tree = Term("/", (tree, Term("log", (radix,))))
     if power is None:
         return tree
     if [item.value for item in power] == ["-", "1"]:
         if reader.choices.ask(name.start, "the power -1 may mark the inverse function"):
             inverse = _INVERSES.get(name.value, f"arc{name.value}")
             return (
-                Apply(inverse, tuple(arguments))
-                if base is None
-                else Apply("^", (radix, *arguments))
+                Term(inverse, tuple(arguments)) if base is None else Term("^", (radix, *arguments))
             )
-        return Apply("/", (ONE, tree))
+        return Term("/", (ONE, tree))
     return reader.scripted(
         tree, [script for script in name.scripts if script.kind == "UP"], name.start, on_letter=True
     )
 
 
-def _value(head: str, arguments: list[Expr]) -> Expr:
+def _value(head: str, arguments: list[Term]) -> Term:
     """The functions that the tree lacks are written with those that it has."""
     args = tuple(arguments)
     if head in _RECIPROCALS:
-        return Apply("/", (ONE, Apply(_RECIPROCALS[head], args)))
+        return Term("/", (ONE, Term(_RECIPROCALS[head], args)))
+    if head in ("log", "ln"):
+        return Term("log", args, "of unstated base" if head == "log" else "")
     if head == "cot":
-        return Apply("/", (Apply("cos", args), Apply("sin", args)))
+        return Term("/", (Term("cos", args), Term("sin", args)))
     if head == "erfc":
-        return Apply("-", (ONE, Apply("erf", args)))
-    return Apply(head, args)
+        return Term("terms", (ONE, Term("erf", args)), form="+-")
+    return Term(head, args)

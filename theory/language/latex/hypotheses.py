@@ -5,14 +5,15 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from typing import Protocol, TypeVar
 
 from lemmacheck.theory.language import building
 from lemmacheck.theory.language.domains import narrowed
 from lemmacheck.theory.language.latex.choices import Unreadable
 from lemmacheck.theory.language.latex.layout import is_letter
-from lemmacheck.theory.language.latex.reader import Reader
-from lemmacheck.theory.language.latex.tokens import COMPARISONS, Token, split
+from lemmacheck.theory.language.latex.tokens import COMPARISONS, Token, outermost, split
 from lemmacheck.theory.language.latex.vocabulary import word_set
+from lemmacheck.theory.language.sorts import Sort
 from lemmacheck.theory.language.tree import (
     Domain,
     Expr,
@@ -23,6 +24,7 @@ from lemmacheck.theory.language.tree import (
     infinity_sign,
 )
 
+S = TypeVar("S", bound=Sort)
 MAX_LISTED = 30  # names or bounds in one hypothesis
 ZERO = Number(Fraction(0))
 # What a word says of the variables beside it: whether they are whole, and how they compare with 0.
@@ -62,19 +64,32 @@ class Hypotheses:
             relations = [Relation(sign, Variable(name), ZERO)] if sign else []
             self.add(Hypotheses(relations, {name: whole}))
 
-    def applied_to(
-        self, declared: Mapping[str, Domain]
-    ) -> tuple[dict[str, Domain], list[Relation]]:
+    def applied_to(self, declared: Mapping[str, S]) -> tuple[dict[str, S | Domain], list[Relation]]:
         """Domains narrowed by the rational bounds, and the relations that are left."""
-        domains, assumptions = dict(declared), []
+        domains = {name: sort for name, sort in declared.items() if isinstance(sort, Domain)}
+        assumptions = []
         for name, whole in self.names.items():
-            domain = domains.get(name, Domain())
-            domains[name] = replace(domain, integer=whole or domain.integer)
+            if isinstance(domain := declared.get(name, Domain()), Domain):
+                domains[name] = replace(domain, integer=whole or domain.integer)
         for relation in dict.fromkeys(self.relations):
-            if not (bound := narrowed(domains, relation)):
+            scalars = all(
+                name in domains or name not in declared for name in free_variables(relation)
+            )
+            if not (bound := narrowed(domains, relation) if scalars else {}):
                 assumptions.append(relation)
             domains |= bound
-        return domains, assumptions
+        return {**declared, **domains}, assumptions
+
+
+class Sides(Protocol):
+    """Whoever gives tokens their meaning. `near` is a place to point at, should there be none."""
+
+    def side(self, tokens: list[Token], near: int) -> Expr: ...
+
+    def relation(self, left: list[Token], comparison: Token, right: list[Token]) -> Relation: ...
+
+    def other_set(self, members: list[list[Token]], where: list[Token], near: Token) -> Hypotheses:
+        """Membership of a set that is no interval."""
 
 
 def plain_words(text: str) -> list[str]:
@@ -86,7 +101,7 @@ def plain_words(text: str) -> list[str]:
     ]
 
 
-def read_conditions(tokens: list[Token], reader: Reader) -> Hypotheses:
+def read_conditions(tokens: list[Token], reader: Sides) -> Hypotheses:
     r"""The end of a display: `\text{for all integers } n \ge 1 \text{ and } x > 0`."""
     found, last = Hypotheses(), Hypotheses()
     stretches, joints = split(tokens, ("TEXT", "QUAD", "ALIGN"))
@@ -102,7 +117,7 @@ def read_conditions(tokens: list[Token], reader: Reader) -> Hypotheses:
     return found
 
 
-def read_hypothesis(tokens: list[Token], reader: Reader) -> Hypotheses:
+def read_hypothesis(tokens: list[Token], reader: Sides) -> Hypotheses:
     """One stretch of mathematics. Bare names are only noted, as in `for all x, y`."""
     parts = [part for part in split(tokens, ["COMMA"])[0] if part]
     if len(parts) > MAX_LISTED or not parts:
@@ -150,58 +165,60 @@ def _statements(parts: list[list[Token]]) -> list[_Statement]:
 
 
 def _comparisons(
-    sides: list[list[list[Token]]], comparisons: list[Token], reader: Reader
+    sides: list[list[list[Token]]], comparisons: list[Token], reader: Sides
 ) -> Hypotheses:
     near = next((token.start for side in sides for token in side[0]), 0)
-    trees = [[reader.side(tokens, near) for tokens in side] for side in sides]
-    letters = [tree.name for side in trees for tree in side if isinstance(tree, Variable)]
-    if not comparisons and len(letters) < len(trees[0]):
-        raise Unreadable(near, "this is not a hypothesis")
     relations = []
-    for lefts, comparison, rights in zip(trees, comparisons, trees[1:], strict=False):
-        if comparison.kind not in ("RELATION", "DEFINES"):
-            raise Unreadable(comparison.start, "claims cannot hold this kind of relation")
+    for lefts, comparison, rights in zip(sides, comparisons, sides[1:], strict=False):
         relations += [
-            Relation(comparison.value, *pair) for pair in itertools.product(lefts, rights)
+            reader.relation(left, comparison, right) for left in lefts for right in rights
         ]
+    trees = [tree for relation in relations for tree in (relation.left, relation.right)]
+    trees = trees if comparisons else [reader.side(tokens, near) for tokens in sides[0]]
+    letters = [tree.name for tree in trees if isinstance(tree, Variable)]
+    if not comparisons and len(letters) < len(trees):
+        raise Unreadable(near, "this is not a hypothesis")
     relations = [relation for relation in relations if not building.only_says_finite(relation)]
     names = letters or sorted(set().union(*map(free_variables, relations)))
     return Hypotheses(relations, dict.fromkeys(names, False))
 
 
-def _names(sides: list[list[Token]], near: Token, reader: Reader) -> list[str]:
+def _members(
+    sides: list[list[Token]], near: Token, reader: Sides, whole: bool
+) -> tuple[list[Expr], Hypotheses]:
+    """The terms that are placed in a set, and the names among them."""
     trees = [reader.side(side, near.start) for side in sides]
     names = [tree.name for tree in trees if isinstance(tree, Variable)]
-    if len(names) < len(trees):
-        raise Unreadable(near.start, "only a variable may be given a range")
-    return names
+    if whole and len(names) < len(trees):
+        raise Unreadable(near.start, "only a variable may be said to be an integer")
+    return trees, Hypotheses([], dict.fromkeys(names, whole))
 
 
 def _membership(
-    sides: list[list[Token]], where: list[Token], near: Token, reader: Reader
+    sides: list[list[Token]], where: list[Token], near: Token, reader: Sides
 ) -> Hypotheses:
     if where and where[0].kind == "SET":
         script = "".join(token.value or "?" for token in where[2:] if "BRACE" not in token.kind)
         if script in _SUBSETS and all(token.kind in ("UP", "DOWN") for token in where[1:2]):
             sign = _SUBSETS[script] or (">" if where[0].value == "N" else None)
-            names = _names(sides, near, reader)
-            relations = [Relation(sign, Variable(name), ZERO) for name in names if sign]
-            return Hypotheses(relations, dict.fromkeys(names, where[0].value != "R"))
-    elif len(where) > 2 and (where[0].kind, where[-1].kind) == ("OPEN", "CLOSE"):
+            trees, found = _members(sides, near, reader, where[0].value != "R")
+            found.relations += [Relation(sign, tree, ZERO) for tree in trees if sign]
+            return found
+    elif [token.kind for _, token in outermost(where)] == ["OPEN", "CLOSE"]:
         brackets, ends = (where[0].value, where[-1].value), split(where[1:-1], ["COMMA"])[0]
-        if brackets == ("curly", "curly"):
+        if brackets == ("curly", "curly") and any(token.kind == "DOTS" for token in where):
             return _counting(sides, ends, near, reader)
         if len(ends) == 2 and set(brackets) <= {"round", "square"}:
             low, high = (reader.side(end, near.start) for end in ends)
-            return _between(_names(sides, near, reader), low, high, brackets, whole=False)
+            return _between(*_members(sides, near, reader, False), low, high, brackets)
         if len(ends) == 1 and brackets == ("square", "square"):
             high = reader.side(ends[0], near.start)
-            return _between(_names(sides, near, reader), building.ONE, high, brackets, whole=True)
-    raise Unreadable(near.start, "this set is not an interval of reals or integers")
+            return _between(*_members(sides, near, reader, True), building.ONE, high, brackets)
+    return reader.other_set(sides, where, near)
 
 
 def _counting(
-    sides: list[list[Token]], listed: list[list[Token]], near: Token, reader: Reader
+    sides: list[list[Token]], listed: list[list[Token]], near: Token, reader: Sides
 ) -> Hypotheses:
     r"""`1, 2, \dots` or `0, \dots, n`."""
     dots = [[token.kind for token in part] == ["DOTS"] for part in listed]
@@ -211,21 +228,18 @@ def _counting(
     first = values[: dots.index(True)] if dots.count(True) == 1 else []
     numerals = [tree.value for tree in first if isinstance(tree, Number) and tree.value % 1 == 0]
     steps = {after - before for before, after in itertools.pairwise(numerals)}
-    if not first or len(numerals) < len(first) or steps - {1} or len(values) > len(first) + 1:
+    if not first or (len(numerals) < len(first) > 1) or steps - {1} or len(values) > len(first) + 1:
         raise Unreadable(near.start, "this list is not a run of consecutive integers")
     high = values[-1] if len(values) > len(first) else building.INFINITY
-    return _between(_names(sides, near, reader), first[0], high, ("square", "square"), whole=True)
+    return _between(*_members(sides, near, reader, True), first[0], high, ("square", "square"))
 
 
 def _between(
-    names: list[str], low: Expr, high: Expr, brackets: tuple[str, str], whole: bool
+    trees: list[Expr], found: Hypotheses, low: Expr, high: Expr, brackets: tuple[str, str]
 ) -> Hypotheses:
-    relations = []
-    for name in names:
+    for tree in trees:
         if infinity_sign(low) >= 0:
-            relations.append(Relation(">" if brackets[0] == "round" else ">=", Variable(name), low))
+            found.relations.append(Relation(">" if brackets[0] == "round" else ">=", tree, low))
         if infinity_sign(high) <= 0:
-            relations.append(
-                Relation("<" if brackets[1] == "round" else "<=", Variable(name), high)
-            )
-    return Hypotheses(relations, dict.fromkeys(names, whole))
+            found.relations.append(Relation("<" if brackets[1] == "round" else "<=", tree, high))
+    return found

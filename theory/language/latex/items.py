@@ -1,27 +1,28 @@
-"""One side of a formula as a row of items: atoms, each with its arguments and scripts."""
+"""One side of a formula as TeX sees it: a row of atoms, each with its arguments and scripts.
+
+How far a slash, a function or a sum reaches is a matter of convention, and left to `reader`.
+"""
 
 from __future__ import annotations
 
-import functools
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field, replace
-from pathlib import Path
-from typing import Any, NamedTuple
-
-import lark
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from lemmacheck.theory.language.errors import LimitError
 from lemmacheck.theory.language.latex.bars import pair_bars
 from lemmacheck.theory.language.latex.choices import Choices, Unreadable
-from lemmacheck.theory.language.latex.tokens import OPERATORS, Token
+from lemmacheck.theory.language.latex.tokens import COMPARISONS, OPERATORS, Token
 
 MAX_NESTING = 50  # brackets, fractions and functions inside one another
-
-_REFUSALS = {
-    "DOTS": r"claims cannot hold dots; write \sum or \prod",
-    "STOP": "punctuation stands inside the formula",
-    "RELATION": "a relation stands inside brackets",
-}
+LETTERS = ("LETTER", "ACCENT", "WORD")
+JOINTS = frozenset([*OPERATORS, *COMPARISONS, "COMMA", "STOP", "MID", "OVER", "LOGIC"])
+_PREFIXES = frozenset(["FUNCTION", "BIG", "NABLA", "PARTIAL"])
+_ARGUMENTS = {"PAIR": 2, "ROOT": 1, "ACCENT": 1}
+_CLOSING = ("CLOSE", "RBRACE")
+_BRACKETS = {"round": "()", "square": "[]", "curly": "{}", "abs": "||", "norm": "‖‖"}
+_BRACKETS |= {"angle": "⟨⟩", "floor": "⌊⌋", "ceil": "⌈⌉", "environment": "⟦⟧"}
+_MARKS = {"UP": "^", "DOWN": "_", "PRIME": "'", "BANG": "!"}
+_SHOWN = {"COMMA": ",", "DOTS": "...", "IN": "in", "ALIGN": "&", "ROW": ";;"}
 
 
 class Script(NamedTuple):
@@ -29,47 +30,93 @@ class Script(NamedTuple):
     row: list[Item]
 
 
-@dataclass(frozen=True)
-class Item:
-    """A token with what belongs to it. Brackets are a FENCE, and braces are a GROUP."""
+class Item(NamedTuple):
+    """A token with what belongs to it. Brackets are a FENCE, and braces are a GROUP.
+
+    The value of a FENCE is its kind of bracket, or both kinds where they differ: `square round`.
+    """
 
     kind: str
     value: str
     start: int
     gap: bool = False
-    parts: list[list[Item]] = field(default_factory=list)
-    scripts: list[Script] = field(default_factory=list)
-    depth: int = 0
+    parts: Sequence[list[Item]] = ()
+    scripts: tuple[Script, ...] = ()
 
     def script(self, kind: str) -> list[Item] | None:
-        return next((script.row for script in self.scripts if script.kind == kind), None)
+        for script in self.scripts:
+            if script.kind == kind:
+                return script.row
+        return None
 
     def is_bare(self, kind: str, value: str | None = None) -> bool:
         """Whether this is of a kind, and perhaps a value, and has no scripts."""
         return self.kind == kind and value in (None, self.value) and not self.scripts
 
+    def is_fence(self, *brackets: str) -> bool:
+        return self.kind == "FENCE" and self.value in brackets
+
     @property
     def ends_operand(self) -> bool:
-        return self.kind not in (*OPERATORS, "COMMA", "RELATION", "OVER", "FUNCTION", "BIG")
+        return self.kind not in JOINTS and self.kind not in _PREFIXES
+
+
+Row = list[Item]
 
 
 def too_nested() -> LimitError:
     return LimitError(f"the formula is nested deeper than the limit of {MAX_NESTING} levels")
 
 
-def bracketed(row: list[Item]) -> Item:
+def bracketed(row: Row) -> Item:
     return Item("FENCE", "round", row[0].start, parts=[row])
+
+
+def rows_in(item: Item) -> list[Row]:
+    return [*item.parts, *(script.row for script in item.scripts)]
 
 
 def everything_in(row: Iterable[Item]) -> Iterator[Item]:
     for item in row:
         yield item
-        for inner in [*item.parts, *(script.row for script in item.scripts)]:
-            yield from everything_in(inner)
+        if item.parts or item.scripts:
+            for inner in rows_in(item):
+                yield from everything_in(inner)
+
+
+def letters_in(row: Iterable[Item]) -> set[str]:
+    return {item.value for item in everything_in(row) if item.kind == "LETTER"}
 
 
 def mentions(row: Iterable[Item], letter: str) -> bool:
     return any(item.kind == "LETTER" and item.value == letter for item in everything_in(row))
+
+
+def cut(row: Row, kinds: Collection[str]) -> tuple[list[Row], Row]:
+    """The stretches between the items of some kinds, and those items."""
+    cuts = [position for position, item in enumerate(row) if item.kind in kinds]
+    bounds = zip([-1, *cuts], [*cuts, len(row)], strict=True)
+    return [row[low + 1 : high] for low, high in bounds], [row[position] for position in cuts]
+
+
+def spelling(row: Iterable[Item]) -> str:
+    """A row on one line. Rows that are printed differently are spelt differently."""
+    return " ".join(map(_spelling, row))
+
+
+def _spelling(item: Item) -> str:
+    parts = [spelling(part) for part in item.parts]
+    if item.kind == "FENCE":
+        kinds = item.value.split()
+        text = _BRACKETS[kinds[0]][0] + parts[0] + _BRACKETS[kinds[-1]][1]
+    elif item.kind == "UNKNOWN":
+        text = item.value.removesuffix(" is not known").removeprefix("claims cannot hold the ")
+    else:
+        text = _SHOWN.get(item.kind) or item.value or ("sqrt" if item.kind == "ROOT" else "")
+        text += "".join(f"{{{part}}}" for part in parts)
+    for kind, script in sorted(item.scripts, key=lambda script: script.kind):
+        text += _MARKS[kind] + (f"{{{spelling(script)}}}" if script else "")
+    return text
 
 
 def refuse_unknown(tokens: Iterable[Token]) -> None:
@@ -78,130 +125,96 @@ def refuse_unknown(tokens: Iterable[Token]) -> None:
             raise Unreadable(token.start, token.value)
 
 
-def parse_row(tokens: list[Token], choices: Choices) -> list[Item]:
-    """The items of a side, which is not empty."""
-    refuse_unknown(tokens)
-    parser = _parser().parse_interactive()
-    for token in _brace_digits(pair_bars(tokens, choices), choices):
-        try:
-            parser.feed_token(lark.Token(token.kind, token))
-        except lark.UnexpectedToken as error:
-            raise Unreadable(token.start, _explain(token, error.expected)) from None
-    try:
-        return list(parser.feed_eof())
-    except lark.UnexpectedToken as error:
-        cause = "a bracket is not closed" if "OPEN" in error.expected else "an argument is missing"
-        raise Unreadable(tokens[-1].start, cause) from None
+def parse_row(tokens: list[Token], choices: Choices) -> Row:
+    """The items of a side."""
+    if any(token.kind == "BAR" for token in tokens):
+        tokens = pair_bars(tokens, choices)
+    parser = _Parser(tokens, choices)
+    row = parser.row()
+    if parser.position < len(tokens):
+        raise Unreadable(tokens[parser.position].start, "this bracket closes nothing")
+    return row
 
 
-def _explain(token: Token, expected: set[str]) -> str:
-    if token.kind == "TEXT":
-        return f'claims cannot hold the words "{token.value:.40}"'
-    if token.kind in ("CLOSE", "RBRACE"):
-        return "this bracket closes nothing, or something is missing before it"
-    if "LBRACE" in expected and "TIMES" not in expected:
-        return "an argument or a script of several symbols needs braces"
-    return _REFUSALS.get(token.kind, "this symbol cannot stand here")
+class _Parser:
+    def __init__(self, tokens: list[Token], choices: Choices) -> None:
+        self.tokens, self.choices = tokens, choices
+        self.position = self.depth = 0
 
+    def _next(self) -> str:
+        return self.tokens[self.position].kind if self.position < len(self.tokens) else "CLOSE"
 
-def _brace_digits(tokens: list[Token], choices: Choices) -> Iterator[Token]:
-    """TeX prints `x^10` with the 1 alone raised, which is seldom what its author meant."""
-    closing = None
-    for position, token in enumerate(tokens):
-        digits = _digits_at(tokens, position) if position else 0
-        scripted = position and tokens[position - 1].kind in ("UP", "DOWN", "ROOT")
-        if (
-            scripted
-            and digits > 1
-            and choices.ask(token.start, "TeX takes one digit without braces")
-        ):
-            closing = position + digits - 1
-            yield token._replace(kind="LBRACE")
-        yield token
-        if position == closing:
-            yield token._replace(kind="RBRACE")
+    def _take(self) -> Token:
+        self.position += 1
+        return self.tokens[self.position - 1]
 
+    def row(self) -> Row:
+        row = []
+        while (kind := self._next()) not in _CLOSING:
+            item = self._number() if kind == "DIGIT" else self._atom()
+            scripts = []
+            while (kind := self._next()) in _MARKS and item.kind not in _MARKS:
+                self.position += 1
+                scripts.append(Script(kind, self._argument(True) if kind in ("UP", "DOWN") else []))
+            row.append(item._replace(scripts=tuple(scripts)) if scripts else item)
+        return row
 
-def _digits_at(tokens: list[Token], position: int) -> int:
-    """How many digits were typed in one piece from here, if this is the first of them."""
-    if tokens[position - 1].kind == "DIGIT":
-        return 0
-    count, start = 0, tokens[position].start
-    while position + count < len(tokens):
-        token = tokens[position + count]
-        if token.kind != "DIGIT" or token.start != start + count:
-            break
-        count += 1
-    return count
+    def _number(self) -> Item:
+        first = last = self._take()
+        digits = first.value
+        while self._next() == "DIGIT" and self.tokens[self.position].start - last.start <= 1:
+            last = self._take()
+            digits += last.value
+        return Item("NUMBER", digits, first.start, first.gap)
 
+    def _atom(self) -> Item:
+        token = self._take()
+        kind, value, start, gap = token
+        if kind not in ("OPEN", "LBRACE") and kind not in _ARGUMENTS:
+            return Item(kind, value, start, gap)
+        self.depth += 1
+        if self.depth > MAX_NESTING:
+            raise too_nested()
+        if kind in _ARGUMENTS:
+            parts = [self._degree()] if kind == "ROOT" and self._next() == "OPEN" else []
+            parts += [self._argument(kind == "ROOT") for _ in range(_ARGUMENTS[kind])]
+        else:
+            parts = [self.row()]
+            closing = self._closing(token)
+            kind = "FENCE" if kind == "OPEN" else "GROUP"
+            value = value if value == closing.value else f"{value} {closing.value}"
+        self.depth -= 1
+        return Item(kind, value, start, gap, parts)
 
-def _item(token: Token, kind: str | None = None, *parts: list[Item]) -> Item:
-    return Item(kind or token.kind, token.value, token.start, token.gap, list(parts))
-
-
-class _Assembler(lark.Transformer):
-    """Lark calls these as it parses. Each of its tokens carries one of ours as its value."""
-
-    def row(self, items: list[Item]) -> list[Item]:
-        return items
-
-    def operator(self, children: Any) -> Item:
-        return _item(children[0].value)
-
-    symbol = operator
-
-    def lone(self, children: Any) -> Item:
-        return self.number(children) if children[0].type == "DIGIT" else self.operator(children)
-
-    def primes(self, children: Any) -> list[Item]:
-        return [_item(child.value) for child in children]
-
-    def braced_primes(self, children: Any) -> list[Item]:
-        return list(children[1])
-
-    def number(self, children: Any) -> Item:
-        digits: list[Token] = [child.value for child in children]
-        for before, digit in zip(digits, digits[1:], strict=False):
-            if digit.start - before.start > 1:
-                raise Unreadable(digit.start, r"two numbers stand side by side; put \cdot between")
-        return replace(_item(digits[0], "NUMBER"), value="".join(digit.value for digit in digits))
-
-    def group(self, children: Any) -> Item:
-        return _item(children[0].value, "GROUP", children[1])
-
-    def fence(self, children: Any) -> Item:
-        opening, closing = children[0].value, children[2].value
-        if opening.value != closing.value:
+    def _closing(self, opening: Token) -> Token:
+        if self.position == len(self.tokens):
+            raise Unreadable(self.tokens[-1].start, "a bracket is not closed")
+        closing = self._take()
+        if (opening.kind == "OPEN") != (closing.kind == "CLOSE"):
             raise Unreadable(closing.start, "this bracket does not match the one that it closes")
-        return _item(opening, "FENCE", children[1])
+        return closing
 
-    def index(self, children: Any) -> list[Item]:
-        if children[0].value.value != "square":
-            raise Unreadable(children[0].value.start, r"\sqrt needs braces, as in \sqrt{x}")
-        return self.fence(children).parts[0]
+    def _degree(self) -> Row:
+        degree = self._atom()
+        if degree.value != "square":
+            raise Unreadable(degree.start, r"\sqrt needs braces, as in \sqrt{x}")
+        return degree.parts[0]
 
-    def command(self, children: Any) -> Item:
-        return _measured(_item(children[0].value, None, *children[1:]))
-
-    def argument(self, children: list[Item]) -> list[Item]:
-        return children[0].parts[0] if children[0].kind == "GROUP" else children
-
-    def script(self, children: Any) -> Script:
-        return Script(children[0].type, children[1] if len(children) > 1 else [])
-
-    def item(self, children: Any) -> Item:
-        return _measured(replace(children[0], scripts=children[1:]))
-
-
-def _measured(item: Item) -> Item:
-    rows = [*item.parts, *(script.row for script in item.scripts)]
-    depth = 1 + max((inner.depth for row in rows for inner in row), default=0)
-    if depth > MAX_NESTING:
-        raise too_nested()
-    return replace(item, depth=depth)
-
-
-@functools.cache
-def _parser() -> lark.Lark:
-    grammar = Path(__file__).with_name("formula.lark").read_text(encoding="utf-8")
-    return lark.Lark(grammar, parser="lalr", lexer="basic", start="row", transformer=_Assembler())
+    def _argument(self, scripted: bool) -> Row:
+        """Without braces an argument is one token, so `\\frac12` is a half."""
+        kind = self._next()
+        near = self.tokens[min(self.position, len(self.tokens) - 1)].start
+        if kind in _CLOSING:
+            raise Unreadable(near, "an argument is missing")
+        if kind in ("OPEN", "UP", "DOWN"):
+            raise Unreadable(near, "an argument or a script of several symbols needs braces")
+        if kind != "DIGIT":
+            item = self._atom()
+            return item.parts[0] if item.kind == "GROUP" else [item]
+        position = self.position
+        number = self._number()
+        several = scripted and len(number.value) > 1
+        if several and self.choices.ask(near, "TeX takes one digit without braces"):
+            return [number]
+        self.position = position + 1
+        return [number._replace(value=number.value[0])]

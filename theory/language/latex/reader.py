@@ -1,75 +1,171 @@
-"""From items to a tree, by the conventions of written mathematics."""
+"""From items to terms, by the conventions of written mathematics."""
 
 from collections import deque
-from collections.abc import Collection
-from fractions import Fraction
+from collections.abc import Callable, Collection
+from itertools import islice
 
 from lemmacheck.theory.language import building
-from lemmacheck.theory.language.latex import scopes
+from lemmacheck.theory.language.latex import operators, ranges, scopes
 from lemmacheck.theory.language.latex.choices import Choices, Unreadable
 from lemmacheck.theory.language.latex.functions import read_function
 from lemmacheck.theory.language.latex.items import (
+    JOINTS,
+    LETTERS,
     MAX_NESTING,
     Item,
+    Row,
     Script,
-    parse_row,
+    cut,
+    rows_in,
+    spelling,
     too_nested,
 )
-from lemmacheck.theory.language.latex.names import decorated_name
 from lemmacheck.theory.language.latex.symbols import Symbols
-from lemmacheck.theory.language.latex.tokens import Token
-from lemmacheck.theory.language.tree import Apply, Binder, Constant, Expr, Number
+from lemmacheck.theory.language.latex.terms import EULER, INFINITY, ONE, ZERO, Term, run_of
 
 _EXPLICIT = {"TIMES": "*", "STAR": "*", "SLASH": "/"}
+_BRACKETS = ("round", "square", "curly")
+_AS_PRODUCT = ("odot", "otimes", "oslash", "circledast")  # these bind tighter than a sum
 _MISPLACED = {
+    **dict.fromkeys(["RELATION", "DEFINES", "VAGUE", "IN"], "a relation stands inside the formula"),
+    **dict.fromkeys(["DIFFERENTIAL", "PARTIAL"], "claims cannot hold derivatives"),
+    **dict.fromkeys(["ALIGN", "ROW", "QUAD"], "a row or a column ends inside the formula"),
     "COMMA": "a comma stands inside the formula",
-    "RELATION": "a relation stands inside brackets",
-    "DIFFERENTIAL": "claims cannot hold derivatives, and this d ends no integral",
+    "STOP": "punctuation stands inside the formula",
     "SET": "claims cannot hold sets",
+    "DOTS": r"claims cannot hold dots; write \sum or \prod",
+    "MID": r"the bars do not pair up; write \lvert and \rvert",
+    "LOGIC": "claims cannot hold implications, quantifiers or prose",
 }
+_SIGN_OF_TWO = Term("symbol", text="plus_or_minus")
 
 
 class Reader:
-    """Reads the sides of one formula. `tokens` is all of it, and `variables` are declared."""
+    """Reads the sides of one formula. `outside` are the letters that no sign in it binds."""
 
-    def __init__(self, tokens: list[Token], variables: Collection[str], choices: Choices) -> None:
-        self.choices = choices
-        self.symbols = Symbols(tokens, variables)
+    def __init__(
+        self, symbols: Symbols, choices: Choices, outside: frozenset[str] = frozenset()
+    ) -> None:
+        self.symbols, self.choices, self.outside = symbols, choices, outside
+        self.lenient = symbols.lenient
         self._depth = 0
 
-    def side(self, tokens: list[Token], near: int) -> Expr:
-        """`near` is an offset to point at, should there be no tokens."""
-        tree = self.expression(parse_row(tokens, self.choices) if tokens else [], near)
-        building.check_size([tree])
-        return tree
+    def side(self, row: Row, near: int) -> Term:
+        """A whole side. Only one with dots or an unknown operation may be opaque as a whole."""
+        if any(item.kind in ("DOTS", "BINARY") for item in row) and not cut(row, _APART)[1]:
+            return self.inner(row, near)
+        return self.expression(row, near)
 
-    def expression(self, row: list[Item], near: int) -> Expr:
+    def inner(self, row: Row, near: int) -> Term:
+        """What stands inside brackets or braces, which ends there whatever it means."""
+        return self.or_opaque(row, lambda: self.expression(row, near))
+
+    def or_opaque(self, row: Row, read: Callable[[], Term]) -> Term:
+        depth = self._depth
+        try:
+            return read()
+        except Unreadable:
+            if not (self.lenient and row):
+                raise
+            self._depth = depth
+            return self.opaque(row)
+
+    def opaque(self, row: Row) -> Term:
+        return Term("opaque", tuple(dict.fromkeys(self._symbols_in(row))), spelling(row))
+
+    def _symbols_in(self, row: Row) -> list[Term]:
+        found = []
+        for position, item in enumerate(row):
+            rows = rows_in(item)
+            if item.kind in LETTERS and (seen := self.symbols.occurring(self, item, row, position)):
+                found += seen[0]
+                rows = [script.row for script in seen[1]]
+            for inside in rows:
+                found += self._symbols_in(inside)
+        return found
+
+    def bound_by(self, sign: Item, body: Row) -> Collection[str]:
+        try:
+            return [ranges.letter_of(each.index) for each in self._ranges(sign, body)]
+        except Unreadable:
+            if self.lenient:
+                return ()
+            raise
+
+    def _ranges(self, sign: Item, body: Row) -> list[ranges.Range]:
+        return ranges.ranges_of(sign, body, self.outside | self.symbols.bound_letters())
+
+    def expression(self, row: Row, near: int) -> Term:
         if not row:
             raise Unreadable(near, "an expression is missing")
-        for position, item in enumerate(row):
-            if item.kind == "OVER":
-                return self._pair(item, [row[:position], row[position + 1 :]])
-        row = scopes.close_integrals(scopes.settle_braces(row, self.choices))
-        row = scopes.settle_sums(row, self.choices)
+        kinds = {item.kind for item in row}
+        if "OVER" in kinds:
+            position = next(i for i, item in enumerate(row) if item.kind == "OVER")
+            return self._pair(row[position], [row[:position], row[position + 1 :]])
+        if "GROUP" in kinds:
+            row = scopes.settle_braces(row, self.choices, splice=self.lenient)
+            kinds = {item.kind for item in row}
+        if "BIG" in kinds or "FUNCTION" in kinds or "WORD" in kinds:
+            row = operators.join_words(row)
+            row = self._close_integrals(row)
+            free = self.outside | self.symbols.bound_letters() if self.lenient else None
+            row = scopes.settle_sums(row, self.choices, self.bound_by, free)
         starts = scopes.term_starts(row)
+        if starts and any(i.kind == "BINARY" and i.value not in _AS_PRODUCT for i in row):
+            raise Unreadable(near, "an operation of unknown precedence stands beside a sign")
         run = []
         for low, high in zip([-1, *starts], [*starts, len(row)], strict=True):
             sign = row[low].value if low >= 0 else "+"
-            run.append((sign, self.product(deque(row[low + 1 : high]), row[max(low, 0)].start)))
-        return building.fold(run)
+            term = self._term(row[low + 1 : high], row[max(low, 0)].start)
+            run.append(self._signed(sign, term, near))
+        return run_of("terms", run)
 
-    def product(self, queue: deque[Item], near: int) -> Expr:
+    def _close_integrals(self, row: Row) -> Row:
+        try:
+            return scopes.close_integrals(row)
+        except Unreadable:
+            if not self.lenient:
+                raise
+        # An integral with no plain differential is opaque, with all that may be in it.
+        start = next(i for i, item in enumerate(row) if item[:2] == ("BIG", "integral"))
+        return [*row[:start], Item("OPAQUE", "", row[start].start, parts=[row[start:]])]
+
+    def _signed(self, sign: str, term: Term, near: int) -> tuple[str, Term]:
+        if sign in "+-":
+            return sign, term
+        if not self.lenient:
+            raise Unreadable(near, r"claims cannot hold two signs at once (\pm)")
+        return "+" if sign == "±" else "-", Term("factors", (_SIGN_OF_TWO, term), form="**")
+
+    def _term(self, row: Row, near: int) -> Term:
+        """A product, or products joined by one operation that we do not know."""
+        first = next((i for i, item in enumerate(row) if item.kind in _SPLITTING), len(row))
+        if first == len(row) or row[first].kind != "BINARY":
+            return self.product(deque(row), near)
+        operands, joints = cut(row, ["BINARY"])
+        name = joints[0].value
+        if any(joint.value != name or joint.scripts for joint in joints) or name == "circ":
+            raise Unreadable(joints[0].start, rf"claims cannot hold \{name}")
+        args = tuple(self.product(deque(operand), joints[0].start) for operand in operands)
+        if name in ("wedge", "vee") and all(len(operand) == 1 for operand in operands):
+            return Term("min" if name == "wedge" else "max", args)
+        return Term("apply", args, name)
+
+    def product(self, queue: deque[Item], near: int) -> Term:
         run = [("*", self.factor(queue, near))]
         while queue:
-            near = queue[0].start
-            operator = _EXPLICIT[queue.popleft().kind] if queue[0].kind in _EXPLICIT else "*"
-            if operator == "*":
+            near, kind = queue[0].start, queue[0].kind
+            if kind not in _EXPLICIT:
                 run.append(("*", self.factor(queue, near)))
-            else:
+            elif (joint := queue.popleft()).scripts or (kind == "STAR" and self.lenient):
+                raise Unreadable(near, "this operation is not known")
+            elif kind == "SLASH":
                 self._divide(run, queue, near)
-        return building.fold(run)
+            else:
+                run.append(("." if joint.value == "*" else "*", self.factor(queue, near)))
+        return run_of("factors", run)
 
-    def _divide(self, run: list[tuple[str, Expr]], queue: deque[Item], slash: int) -> None:
+    def _divide(self, run: list[tuple[str, Term]], queue: deque[Item], slash: int) -> None:
         below, beside = [("*", self.factor(queue, slash, enclosed=True))], []
         above = False
         if queue and queue[0].kind not in _EXPLICIT:
@@ -77,10 +173,10 @@ class Reader:
         while queue and queue[0].kind not in _EXPLICIT:
             beside.append(("*", self.factor(queue, slash)))
         if above:
-            run[:] = beside if run == [("*", building.ONE)] else run + beside
-        run.append(("/", building.fold(below if above else below + beside)))
+            run[:] = beside if run == [("*", ONE)] else run + beside
+        run.append(("/", run_of("factors", below if above else below + beside)))
 
-    def factor(self, queue: deque[Item], near: int, *, enclosed: bool = False) -> Expr:
+    def factor(self, queue: deque[Item], near: int, *, enclosed: bool = False) -> Term:
         """Take one factor, with whatever it applies to, from the front of the queue."""
         if not queue:
             raise Unreadable(near, "something is missing after this")
@@ -88,23 +184,70 @@ class Reader:
         if self._depth > MAX_NESTING:
             raise too_nested()
         item = self.symbols.as_function(queue.popleft(), queue)
-        if item.kind == "SIGN":
-            tree = self.factor(queue, item.start, enclosed=enclosed)
-            tree = Apply("neg", (tree,)) if item.value == "-" else tree
+        if item.kind in LETTERS:
+            term = self._letter(item, queue)
+        elif item.kind == "SIGN":
+            sign, term = self._signed(
+                item.value, self.factor(queue, item.start, enclosed=enclosed), item.start
+            )
+            term = Term("neg", (term,)) if sign == "-" else term
+        elif scopes.is_binder(item):
+            term = self._binder(item, queue, enclosed)
         elif item.kind == "FUNCTION":
-            tree = read_function(self, item, queue)
-        elif item.kind == "BIG":
-            tree = self._sum(item, queue, enclosed)
+            term = self.attempt(item, queue, lambda: read_function(self, item, queue))
         elif item.kind == "INTEGRAL":
-            tree = self._integral(item)
-        elif item.kind in ("LETTER", "ACCENT", "WORD"):
-            tree = self.scripted(*self.symbols.read(item, queue), item.start, on_letter=True)
+            term = self._integral(item)
+        elif item.kind in ("NABLA", "PARTIAL", "DIFFERENTIAL") or _is_derivative(item):
+            term = operators.read_derivative(self, item, queue)
         elif item.is_bare("NUMBER") and self._is_mixed_number(item, queue):
-            tree = Apply("+", (self._atom(item), self.factor(queue, near)))
+            term = Term("terms", (self._atom(item), self.factor(queue, near)), form="++")
         else:
-            tree = self.scripted(self._atom(item), item.scripts, item.start)
+            term = self._plain(item, queue)
         self._depth -= 1
-        return tree
+        return term
+
+    def attempt(self, item: Item, queue: deque[Item], read: Callable[[], Term]) -> Term:
+        """Read a factor whose reach is its own affair. If that fails, the rest is opaque."""
+        if not self.lenient:
+            return read()
+        before, depth = [item, *queue], self._depth
+        try:
+            return read()
+        except Unreadable:
+            if any(other.kind in _APART for other in before):
+                raise
+            self._depth = depth
+            bracket = len(before) > 1 and before[1].is_fence(*_BRACKETS)
+            length = 2 if bracket and not scopes.is_binder(item) else len(before)
+            queue.clear()
+            queue.extend(before[length:])
+            return self.opaque(before[:length])
+
+    def _letter(self, item: Item, queue: deque[Item]) -> Term:
+        if role := self.symbols.role(item, queue):
+            if role in operators.RATES:
+                return operators.read_rate(self, role, item, queue)
+            return self.attempt(
+                item, queue, lambda: operators.read_operator(self, role, item, queue)
+            )
+        if item.kind == "ACCENT" and not ranges.is_index([item]) and self.lenient:
+            accented = Term("apply", (self.inner(item.parts[0], item.start),), item.value)
+            return self.attempt(
+                item, queue, lambda: self.scripted(accented, item.scripts, item.start)
+            )
+        return self.attempt(item, queue, lambda: self.symbols.read(self, item, queue))
+
+    def _plain(self, item: Item, queue: deque[Item]) -> Term:
+        if item.kind == "NUMBER" and queue and queue[0].kind == "NUMBER" and not item.scripts:
+            raise Unreadable(queue[0].start, r"two numbers stand side by side; put \cdot between")
+        if item.kind not in ("FENCE", "PAIR", "GROUP", "ROOT"):
+            return self.scripted(self._atom(item), item.scripts, item.start)
+        return self.or_opaque([item], lambda: self._enclosed(item))
+
+    def _enclosed(self, item: Item) -> Term:
+        if norm := operators.read_norm(self, item):
+            return norm
+        return self.scripted(self._atom(item), item.scripts, item.start)
 
     def _is_mixed_number(self, whole: Item, queue: deque[Item]) -> bool:
         if not (queue and queue[0].is_bare("PAIR", "/") and "." not in whole.value):
@@ -112,75 +255,160 @@ class Reader:
         numerals = all(len(row) == 1 and row[0].is_bare("NUMBER") for row in queue[0].parts)
         return numerals and self.choices.ask(whole.start, "this may be a mixed number")
 
-    def _atom(self, item: Item) -> Expr:
+    def _atom(self, item: Item) -> Term:
         match item.kind:
             case "NUMBER" if item.value.count(".") < 2 and item.value != ".":
-                return building.literal(item.value)
+                building.literal(item.value)
+                return Term("number", text=item.value)
             case "INFINITY":
-                return building.INFINITY
-            case "GROUP" | "FENCE":
-                inside = self.expression(item.parts[0], item.start)
-                is_function = item.value in ("abs", "floor", "ceil")
-                return Apply(item.value, (inside,)) if is_function else inside
+                return INFINITY
+            case "GROUP":
+                return self.expression(item.parts[0], item.start)
+            case "FENCE":
+                return self._fence(item)
             case "PAIR":
                 return self._pair(item, item.parts)
             case "ROOT":
                 return self._root(item)
+            case "OPAQUE":
+                return self.opaque(item.parts[0])
+            case "UNKNOWN":
+                raise Unreadable(item.start, item.value)
+            case "TEXT":
+                raise Unreadable(item.start, f'claims cannot hold the words "{item.value:.40}"')
         raise Unreadable(item.start, _MISPLACED.get(item.kind, "this symbol cannot stand here"))
 
-    def _pair(self, item: Item, rows: list[list[Item]]) -> Expr:
-        starts_with_d = all(row and (row[0].kind, row[0].value) == ("LETTER", "d") for row in rows)
-        if starts_with_d and [part.kind for part in rows[1]] == ["LETTER", "LETTER"]:
-            raise Unreadable(
-                item.start, r"claims cannot hold derivatives; for a product, use \cdot"
-            )
+    def _fence(self, item: Item) -> Term:
+        if " " in item.value:
+            raise Unreadable(item.start, "this bracket does not match the one that closes it")
+        if item.value == "angle":
+            rows = cut(item.parts[0], ["COMMA"])[0]
+            if len(rows) != 2:
+                raise Unreadable(item.start, "an inner product has two arguments")
+            return Term("dot", tuple(self.inner(row, item.start) for row in rows))
+        if item.value in ("abs", "floor", "ceil"):
+            return Term(item.value, (self.inner(item.parts[0], item.start),))
+        if item.value == "curly" and self.lenient and len(item.parts[0]) == 1:
+            raise Unreadable(item.start, "claims cannot hold sets")
+        return self.expression(item.parts[0], item.start)
+
+    def _pair(self, item: Item, rows: Collection[Row]) -> Term:
         if any(part.kind == "OVER" for row in rows for part in row) and item.kind == "OVER":
             raise Unreadable(item.start, r"a second \over needs braces")
-        return Apply(item.value, tuple([self.expression(row, item.start) for row in rows]))
+        return Term(item.value, tuple([self.inner(row, item.start) for row in rows]))
 
-    def _root(self, item: Item) -> Expr:
-        *index, radicand = [self.expression(row, item.start) for row in item.parts]
-        if index in ([], [Number(Fraction(2))]):
-            return Apply("sqrt", (radicand,))
-        return Apply("^", (radicand, Apply("/", (building.ONE, index[0]))))
+    def _root(self, item: Item) -> Term:
+        *index, radicand = [self.inner(row, item.start) for row in item.parts]
+        if index in ([], [Term("number", text="2")]):
+            return Term("sqrt", (radicand,))
+        return Term("^", (radicand, Term("/", (ONE, index[0]))))
 
     def scripted(
-        self, tree: Expr, scripts: list[Script], start: int, *, on_letter: bool = False
-    ) -> Expr:
-        """Apply powers, factorials and the `+` of a positive part."""
+        self, term: Term, scripts: Collection[Script], start: int, *, on_letter: bool = False
+    ) -> Term:
+        """Apply powers, transposes, factorials, the `+` of a positive part, and entries."""
+        if not scripts:
+            return term
         kinds = [script.kind for script in scripts]
         if len(set(kinds)) < len(kinds):
             raise Unreadable(start, "claims cannot hold double factorials or double scripts")
         positive_part = [s for s in scripts if [item.value for item in s.row] == ["+"]]
         if positive_part and not on_letter:
-            tree = Apply("max", (tree, Number(Fraction(0))))
+            term = Term("max", (term, ZERO))
             scripts = [script for script in scripts if script not in positive_part]
-        for kind, row in scripts:
+        for kind, row in sorted(scripts, key=lambda script: script.kind != "DOWN"):
             if kind == "BANG":
-                tree = Apply("factorial", (tree,))
+                term = Term("factorial", (term,))
             elif kind == "UP":
-                tree = self._power(tree, row, start, on_letter and tree != Constant("e"))
+                term = self._power(term, row, start, on_letter and term != EULER)
+            elif kind == "DOWN" and self.lenient and not cut(row, ["RELATION", "IN"])[1]:
+                indices, form = self.symbols.indices(self, row)
+                term = Term("apply", (term, *indices), "entry", form)
             else:
                 raise Unreadable(start, "only a letter may have a subscript or a prime")
-        return tree
+        return term
 
-    def _power(self, base: Expr, row: list[Item], start: int, may_be_indexed: bool) -> Expr:
+    def _power(self, base: Term, row: Row, start: int, may_be_indexed: bool) -> Term:
+        if row and operators.is_transpose(row[-1]):
+            if len(row) == 1:
+                return Term("transpose", (base,))
+            if len(row) == 2 and row[0].value == "-":
+                return Term("transpose", (Term("^", (base, Term("neg", (ONE,)))),))
         if len(row) == 1 and row[0].kind == "SIGN":
             raise Unreadable(row[0].start, "an exponent of several symbols needs braces")
         if len(row) == 1 and row[0].is_bare("FENCE", "round") and may_be_indexed:
             raise Unreadable(row[0].start, "a bracketed superscript may be an index or a power")
+        if len(row) == 1 and (row[0].kind == "STAR" or row[0].value == "dagger"):
+            return Term("apply", (base,), row[0].value)
         exponent = self.expression(row, start)
-        return Apply("exp", (exponent,)) if base == Constant("e") else Apply("^", (base, exponent))
+        return Term("exp", (exponent,)) if base == EULER else Term("^", (base, exponent))
 
-    def _sum(self, sign: Item, queue: deque[Item], enclosed: bool) -> Binder:
-        letter = scopes.index_letter(sign)
-        low, high = (self.expression(row, sign.start) for row in scopes.sum_limits(sign))
-        length = scopes.body_length(sign, list(queue), self.choices, enclosed=enclosed)
-        body = deque(queue.popleft() for _ in range(length))
-        with self.symbols.binding(letter) as index:
-            return Binder(sign.value, self.product(body, sign.start), index, low, high)
+    def call(self, symbol: Term, bracket: Item) -> Term:
+        """A function's value, without the scripts of its bracket."""
+        rows, joints = cut(bracket.parts[0], ["COMMA", "STOP", "MID"])
+        form = "".join(joint.value or "," for joint in joints)
+        kept = [row for row in rows if row]
+        if len(kept) < len(rows):
+            form = "".join(
+                ("x" if row else "") + mark for row, mark in zip(rows, form + " ", strict=True)
+            )
+        return Term("call", (symbol, *[self.argument(row) for row in kept]), form=form)
 
-    def _integral(self, item: Item) -> Binder:
-        low, high = (self.expression(row, item.start) for row in scopes.integral_limits(item))
-        with self.symbols.binding(decorated_name(item.parts[1][0])[0]) as index:
-            return Binder("integral", self.expression(item.parts[0], item.start), index, low, high)
+    def argument(self, row: Row) -> Term:
+        if len(row) == 1 and row[0].kind in ("DOTS", "TIMES"):
+            return Term("symbol", text="dots" if row[0].kind == "DOTS" else "any")
+        return self.inner(row, row[0].start)
+
+    def _binder(self, sign: Item, queue: deque[Item], enclosed: bool) -> Term:
+        row = list(queue)
+        length = scopes.body_length(sign, row, self.choices, self.bound_by, enclosed=enclosed)
+        body = [queue.popleft() for _ in range(length)]
+        head = f"{sign.value} over" if sign.value in ("min", "max") else sign.value
+
+        def read() -> Term:
+            if sign.value not in ("sum", "prod", "min", "max", "sup", "inf"):
+                raise Unreadable(sign.start, rf"claims cannot hold \{sign.value}")
+            return self._nested(head, self._ranges(sign, body), body, sign.start)
+
+        if any(item.kind in _APART for item in body):
+            return read()
+        return self.or_opaque([sign, *body], read)
+
+    def _nested(self, head: str, over: list[ranges.Range], body: Row, near: int) -> Term:
+        if not over:
+            return self.expression(body, near) if head == "integral" else self._term(body, near)
+        (index, limits, members, condition), *others = over
+        if limits:
+            ends = tuple(self.inner(row, near) for row in limits)
+            among = Term("interval" if head == "integral" else "range", ends)
+        elif members:
+            among = Term("members", (self.inner(members, near),))
+        elif not self.lenient:
+            raise Unreadable(near, rf"write both limits, as in \{head.split()[0]}_{{k=1}}^n")
+        with self.symbols.binding(self, index) as symbol:
+            if condition:
+                among = operators.set_of(self, condition, symbol, [each.index for each in others])
+            elif not (limits or members):
+                among = Term("members", text=symbol.text)
+            return Term(head, (self._nested(head, others, body, near), symbol, among))
+
+    def _integral(self, item: Item) -> Term:
+        def read() -> Term:
+            return self._nested(
+                "integral", [ranges.integral_range(item)], item.parts[0], item.start
+            )
+
+        return self.or_opaque([item], read)
+
+
+_APART = JOINTS - {"SIGN", "TIMES", "SLASH", "STAR", "BINARY", "OVER"} | {"TEXT", "QUAD", "ROW"}
+_SPLITTING = ("BINARY", "BIG")
+
+
+def _is_derivative(item: Item) -> bool:
+    if item.kind != "PAIR" or not all(item.parts):
+        return False
+    starts = [row[0][:2] for row in item.parts]
+    if starts == [("LETTER", "d")] * 2:
+        return [part.kind in LETTERS for part in islice(item.parts[1], 3)] == [True, True]
+    return all(kind in ("PARTIAL", "DIFFERENTIAL") for kind, _ in starts)

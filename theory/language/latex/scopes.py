@@ -1,42 +1,74 @@
-"""How far braces, integrals and sums reach in a row of items."""
+"""How far braces, integrals, sums and suprema reach in a row of items."""
 
-from dataclasses import replace
+from collections.abc import Callable, Collection
 
 from lemmacheck.theory.language.latex.choices import Choices, Unreadable
-from lemmacheck.theory.language.latex.items import Item, bracketed, mentions
+from lemmacheck.theory.language.latex.items import (
+    JOINTS,
+    Item,
+    Row,
+    bracketed,
+    letters_in,
+)
 from lemmacheck.theory.language.latex.tokens import OPERATORS
 
+Bound = Callable[[Item, Row], Collection[str]]  # the letters that a sign binds in what follows it
 
-def term_starts(row: list[Item]) -> list[int]:
+
+def term_starts(row: Row) -> list[int]:
     """The positions of the signs that stand between two terms."""
     return [i for i in range(1, len(row)) if row[i].kind == "SIGN" and row[i - 1].ends_operand]
 
 
-def settle_braces(row: list[Item], choices: Choices) -> list[Item]:
-    """Braces are not printed, so the page and the source may differ on what `{a + b}^2` says."""
-    settled: list[Item] = []
+def settle_braces(row: Row, choices: Choices, *, splice: bool = False) -> Row:
+    r"""Braces are not printed, so the page and the source may differ on what `{a + b}^2` says.
+
+    With `splice`, those around a part of a product are dropped, as in `{\nabla f}(x)`.
+    """
+    if all(item.kind != "GROUP" for item in row):
+        return row
+    settled: Row = []
     for position, item in enumerate(row):
         while item.kind == "GROUP" and len(item.parts[0]) == 1 and not _is_argument(settled):
             inner = item.parts[0][0]
-            if item.scripts and any(script.kind != "DOWN" for script in inner.scripts):
+            if item.scripts and not _scripts_merge(inner, item, splice):
                 break
-            item = replace(inner, gap=item.gap, scripts=inner.scripts + item.scripts)
-        if item.kind == "GROUP" and _braces_matter(settled, item, row[position + 1 : position + 2]):
+            item = inner._replace(gap=item.gap, scripts=inner.scripts + item.scripts)
+        if item.kind != "GROUP":
+            settled.append(item)
+        elif _braces_matter(settled, item, row[position + 1 : position + 2]):
             *inside, last = item.parts[0]
-            if choices.ask(item.start, "braces are not printed"):
-                settled += [*inside, replace(last, scripts=last.scripts + item.scripts)]
-                continue
-        settled.append(item)
+            ignored = choices.ask(item.start, "braces are not printed")
+            last = last._replace(scripts=last.scripts + item.scripts)
+            settled += [*inside, last] if ignored else [item]
+        elif splice and _is_idle(settled, item):
+            settled += settle_braces(item.parts[0], choices, splice=True)
+        else:
+            settled.append(item)
     return settled
 
 
-def _is_argument(before: list[Item]) -> bool:
-    return bool(before) and before[-1].kind == "FUNCTION"
+def _scripts_merge(inner: Item, outer: Item, freely: bool) -> bool:
+    if freely and all(script.kind == "DOWN" for script in outer.scripts):
+        return inner.script("DOWN") is None
+    return all(script.kind == "DOWN" for script in inner.scripts)
 
 
-def _braces_matter(before: list[Item], group: Item, after: list[Item]) -> bool:
+def _is_argument(before: Row) -> bool:
+    return bool(before) and before[-1].kind == "FUNCTION" and not is_binder(before[-1])
+
+
+def _is_idle(before: Row, group: Item) -> bool:
+    held = before and (before[-1].kind == "SLASH" or not before[-1].ends_operand)
+    held = held and before[-1].kind not in ("SIGN", "TIMES", "NABLA", "COMMA")
+    return not (group.scripts or held or any(item.kind in JOINTS for item in group.parts[0]))
+
+
+def _braces_matter(before: Row, group: Item, after: Row) -> bool:
     inside = group.parts[0]
     if len(inside) < 2 or _is_argument(before) or any(item.kind == "OVER" for item in inside):
+        return False
+    if before and is_binder(before[-1]) and not group.scripts:
         return False
     is_term = all(item.value == "+" or item.kind == "COMMA" for item in before[-1:])
     is_term = is_term and all(item.kind in ("SIGN", "COMMA") for item in after)
@@ -45,7 +77,7 @@ def _braces_matter(before: list[Item], group: Item, after: list[Item]) -> bool:
     return bool(group.scripts or (signed and not is_term))
 
 
-def close_integrals(row: list[Item]) -> list[Item]:
+def close_integrals(row: Row) -> Row:
     """Make each integral, from its sign to its differential, one INTEGRAL item."""
     row = list(row)
     for start in reversed(range(len(row))):
@@ -55,25 +87,27 @@ def close_integrals(row: list[Item]) -> list[Item]:
             if not body and rest and rest[0].kind != "SIGN":
                 raise Unreadable(sign.start, "put the differential after the integrand")
             parts = [body or [Item("NUMBER", "1", sign.start)], [variable]]
-            row[start:] = [replace(sign, kind="INTEGRAL", parts=parts), *rest]
+            row[start:] = [sign._replace(kind="INTEGRAL", parts=parts), *rest]
     return row
 
 
-def _cut_at_differential(sign: Item, row: list[Item]) -> tuple[list[Item], Item, list[Item]]:
+def _cut_at_differential(sign: Item, row: Row) -> tuple[Row, Item, Row]:
     position = _differential(row)
     for index, item in enumerate(row[:position]):
         top = item.parts[0] if item.is_bare("PAIR", "/") else []
         if len(top) >= 2 and _differential(top) == len(top) - 2:
             numerator = top[:-2] or [Item("NUMBER", "1", item.start)]
-            fraction = replace(item, parts=[numerator, item.parts[1]])
+            fraction = item._replace(parts=[numerator, item.parts[1]])
             if all(after.kind == "SIGN" for after in row[index + 1 : index + 2]):
                 return [*row[:index], fraction], top[-1], row[index + 1 :]
     if position is None:
         raise Unreadable(sign.start, r"this integral does not end in a differential such as \,dx")
+    if row[position + 2 : position + 3] and row[position + 2].is_fence("round"):
+        raise Unreadable(sign.start, "this differential may be that of a measure")
     return row[:position], row[position + 1], row[position + 2 :]
 
 
-def _differential(row: list[Item]) -> int | None:
+def _differential(row: Row) -> int | None:
     """Where `dx` stands. As `d` may be a variable too, one that ends a term is preferred."""
     found = [
         position
@@ -85,7 +119,7 @@ def _differential(row: list[Item]) -> int | None:
     return next(iter(upright or last or found), None)
 
 
-def _ends_term(following: list[Item]) -> bool:
+def _ends_term(following: Row) -> bool:
     return all(item.kind in (*OPERATORS, "INTEGRAL") or _is_d(item) for item in following)
 
 
@@ -93,77 +127,100 @@ def _is_d(item: Item) -> bool:
     return item.is_bare("DIFFERENTIAL") or item.is_bare("LETTER", "d")
 
 
-def index_letter(sign: Item) -> str:
-    r"""The letter that a `\sum` or `\prod` binds: `k` in `k=1`, `k \ge 1` and `1 \le k \le n`."""
-    below = sign.script("DOWN") or []
-    relations = [position for position, item in enumerate(below) if item.kind == "RELATION"]
-    letter = below[relations[0] + 1 : relations[1]] if len(relations) == 2 else below[:1]
-    if not relations or len(letter) != 1 or not letter[0].is_bare("LETTER"):
-        raise Unreadable(sign.start, rf"write both limits, as in \{sign.value}_{{k=1}}^n")
-    return letter[0].value
+def is_binder(item: Item) -> bool:
+    """A sum, a product or a limit, or an extremum with something under it."""
+    if item.kind == "FUNCTION" and item.value in ("min", "max", "sup", "inf"):
+        return item.script("DOWN") is not None
+    return item.kind == "BIG"
 
 
-def settle_sums(row: list[Item], choices: Choices) -> list[Item]:
-    """A sum ends at the next + or -. Ask if a later term has its index, or for `2k - 1`."""
-    signs = [position for position, item in enumerate(row) if item.kind == "BIG"]
+def settle_sums(row: Row, choices: Choices, bound: Bound, free: Collection[str] | None) -> Row:
+    """A sum ends at the next + or -, unless a later term has its index.
+
+    That term is then inside, if `free` lists the letters that have a meaning outside and the index
+    is not one of them. Otherwise ask, and also for `2k - 1`.
+    """
+    signs = [position for position, item in enumerate(row) if is_binder(item)]
     ends = [*term_starts(row), len(row)] if signs else []
     for start in signs:
-        letter = index_letter(row[start])
         end = next(end for end in ends if end > start)
-        horizon = next((sign for sign in signs if sign > end), len(row))
-        later = [i for i in range(end, horizon) if mentions([row[i]], letter)]
-        if not later and _is_linear(row[start + 1 : end], letter, row[end + 1 : end + 3]):
-            later = [end + 1]
-        if later and choices.ask(row[end].start, f"this term may be inside the {row[start].value}"):
+        if end == len(row):
+            break
+        letters = set(bound(row[start], row[start + 1 : end]))
+        later = _still_used(row, end, letters, bound)
+        sure = bool(later) and free is not None and letters.isdisjoint(free)
+        if not later and _is_linear(row[start + 1 : end], letters, row[end + 1 : end + 3]):
+            later = [end + 1] if row[start].kind == "BIG" else []
+        question = f"this term may be inside the {row[start].value}"
+        if later and (sure or choices.ask(row[end].start, question)):
             stop = next(end for end in ends if end > later[-1])
-            return [*row[: start + 1], bracketed(row[start + 1 : stop]), *row[stop:]]
+            rest = settle_sums(row[stop:], choices, bound, free)
+            return [*row[: start + 1], bracketed(row[start + 1 : stop]), *rest]
     return row
 
 
-def _is_linear(body: list[Item], letter: str, following: list[Item]) -> bool:
+def _still_used(row: Row, start: int, letters: set[str], bound: Bound) -> list[int]:
+    """The positions of the later items that have one of the letters, until it is bound anew."""
+    found = []
+    for position in range(start, len(row)):
+        if is_binder(row[position]) and letters & set(bound(row[position], row[position + 1 :])):
+            break
+        if letters & free_letters([row[position]], bound):
+            found.append(position)
+    return found
+
+
+def free_letters(row: Row, bound: Bound) -> set[str]:
+    """The letters of a row, less those that a sign before them binds."""
+    found: set[str] = set()
+    taken: set[str] = set()
+    for position, item in enumerate(row):
+        if is_binder(item):
+            taken.update(bound(item, row[position + 1 :]))
+        inner = [free_letters(part, bound) for part in item.parts]
+        inner += [free_letters(script.row, bound) for script in item.scripts]
+        found |= set([item.value] if item.kind == "LETTER" else []).union(*inner) - taken
+    return found
+
+
+def _is_linear(body: Row, letters: set[str], following: Row) -> bool:
     constant = [item.kind for item in following] in (["NUMBER"], ["NUMBER", "SIGN"])
-    plain = all(item.is_bare("NUMBER") or item.is_bare("LETTER", letter) for item in body)
-    return constant and plain and mentions(body, letter)
+    indices = [item for item in body if not item.is_bare("NUMBER")]
+    plain = all(item.is_bare("LETTER") and item.value in letters for item in indices)
+    return constant and plain and bool(indices)
 
 
-def body_length(sign: Item, row: list[Item], choices: Choices, *, enclosed: bool) -> int:
-    """How many items of the rest of a term belong to a sum or product.
+def body_length(sign: Item, row: Row, choices: Choices, bound: Bound, *, enclosed: bool) -> int:
+    """How many items of the rest of a term belong to a sum, a product or an extremum.
 
     A last factor without the index may stand inside or outside. To a sum that makes no
     difference, unless the sum is `enclosed`: a denominator, or the argument of a function.
     """
-    letter, length = index_letter(sign), len(row)
+    letters, length = set(bound(sign, row)), len(row)
     for position, item in enumerate(row):
         end = position - (position > 0 and row[position - 1].kind in OPERATORS)
-        if item.kind == "BIG" and end > 0 and row[end - 1].ends_operand:
-            if index_letter(item) == letter or not mentions(row[position:], letter):
+        if is_binder(item) and end > 0 and row[end - 1].ends_operand:
+            again = letters & set(bound(item, row[position + 1 :]))
+            if again or not letters & letters_in(row[position:]):
                 length = end
             break
-    used = [position for position in range(length) if mentions([row[position]], letter)]
-    if not used or used[-1] + 1 == length or (sign.value == "sum" and not enclosed):
+    used = [position for position in range(length) if letters & letters_in([row[position]])]
+    if not used or (sign.value == "sum" and not enclosed):
+        return length
+    last = used[-1]
+    while last + 1 < length and _is_called(row[last], row[last + 1]):
+        last += 1
+    if last + 1 == length:
         return length
     question = f"this factor may be inside the {sign.value} or outside"
-    return used[-1] + 1 if choices.ask(row[used[-1] + 1].start, question) else length
+    return last + 1 if choices.ask(row[last + 1].start, question) else length
 
 
-def sum_limits(sign: Item) -> tuple[list[Item], list[Item]]:
-    below, above = sign.script("DOWN") or [], sign.script("UP")
-    cuts = [position for position, item in enumerate(below) if item.kind == "RELATION"]
-    relations = [below[cut].value for cut in cuts]
-    if len(sign.scripts) == 2 and above and relations == ["=="] and cuts == [1]:
-        return below[2:], above
-    if len(sign.scripts) == 1 and relations == [">="] and cuts == [1]:
-        return below[2:], [Item("INFINITY", "oo", sign.start)]
-    if len(sign.scripts) == 1 and relations == ["<=", "<="]:
-        return below[: cuts[0]], below[cuts[1] + 1 :]
-    raise Unreadable(sign.start, rf"write both limits, as in \{sign.value}_{{k=1}}^n")
-
-
-def integral_limits(sign: Item) -> tuple[list[Item], list[Item]]:
-    below, above = sign.script("DOWN"), sign.script("UP")
-    if len(sign.scripts) == 2 and below and above:
-        return below, above
-    if len(sign.scripts) == 1 and below and len(below) == 1 and below[0].is_bare("SET", "R"):
-        infinity = Item("INFINITY", "oo", sign.start)
-        return [Item("SIGN", "-", sign.start), infinity], [infinity]
-    raise Unreadable(sign.start, r"write both limits, as in \int_0^1")
+def _is_called(item: Item, following: Item) -> bool:
+    """Whether two items may be one factor, such as `f_i(x)` or `a_i^T x`."""
+    if not item.ends_operand:
+        return item.kind not in JOINTS
+    above = item.script("UP") or []
+    if above and above[-1].kind == "TOP":
+        return following.kind not in JOINTS
+    return bool(item.scripts) and item.kind != "FENCE" and following.is_fence("round", "square")

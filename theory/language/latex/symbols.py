@@ -1,108 +1,177 @@
-"""What a letter stands for in one formula: a variable, a constant, or a function."""
+"""What a letter stands for: a variable, a constant, a function or an operator."""
 
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
 from collections import deque
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
+from typing import TYPE_CHECKING
 
-from lemmacheck.theory.language.building import CONSTANT_BY_VALUE
 from lemmacheck.theory.language.latex.choices import Unreadable
-from lemmacheck.theory.language.latex.items import Item, Script
-from lemmacheck.theory.language.latex.names import decorated_name
-from lemmacheck.theory.language.latex.tokens import Token
-from lemmacheck.theory.language.latex.vocabulary import VARIANTS
-from lemmacheck.theory.language.plain import is_reserved
-from lemmacheck.theory.language.tree import Constant, Expr, Variable
+from lemmacheck.theory.language.latex.items import Item, Row, Script, cut, spelling
+from lemmacheck.theory.language.latex.ranges import letter_of
+from lemmacheck.theory.language.latex.terms import Term
+from lemmacheck.theory.language.latex.tokens import COMPARISONS
 
-_SPECIAL_FUNCTIONS = {"Gamma": "gamma", "B": "beta"}
-_NOTATIONS = {
-    **dict.fromkeys(["O", "o", "O_tilde", "Theta", "Omega", "Omega_tilde"], "O-notation"),
-    **dict.fromkeys(["E", "P", "Pr", "Var", "Cov"], "expectations and probabilities"),
+if TYPE_CHECKING:
+    from lemmacheck.theory.language.latex.reader import Reader
+
+_OPERATORS = {
+    **dict.fromkeys(["E_bb", "Exp", "Ex"], "E"),
+    **dict.fromkeys(["Pr", "Prob", "P_bb"], "P"),
+    **dict.fromkeys(["Var", "var", "V_bb"], "Var"),
+    **dict.fromkeys(["tr", "Tr", "trace", "Trace"], "trace"),
+    "det": "det",
 }
+# These are operators only before a bracket, and where they are not variables.
+_BEFORE_BRACKET = {
+    **dict.fromkeys(["E", "E_bf"], "E"),
+    **dict.fromkeys(["P", "P_bf"], "P"),
+    **dict.fromkeys(["O", "O_cal", "O_scr"], "O"),
+    **dict.fromkeys(["o", "o_cal", "Theta", "Omega"], "rate"),
+}
+_INDICATORS = ("one_bb", "I_bb", "one_bf", "I", "I_bf", "chi", "Ind")
+_SPECIAL_FUNCTIONS = {"Gamma": "gamma", "B": "beta", "Phi": "Phi", "psi": "digamma"}
 
 
-class Symbols:
-    """Names the letters of a formula, and tells `x(1 - x)` from `f(1 - x)`."""
+class Symbols(ABC):
+    """What the reader asks about letters. A `lenient` reader makes opaque what it cannot read."""
 
-    def __init__(self, tokens: list[Token], variables: Collection[str]) -> None:
-        self._declared = variables
-        self._letters = {token.value for token in tokens if token.kind == "LETTER"}
-        self._bound: list[str] = []
-        self._before_bracket: dict[str, int] = {}
-        self._elsewhere: set[str] = set()
+    lenient: bool
+
+    def __init__(self) -> None:
+        self.bound: list[tuple[str, Term]] = []  # each letter, with the symbol that is bound
+
+    @abstractmethod
+    def symbol(
+        self, reader: Reader, item: Item, *, called: bool = False
+    ) -> tuple[Term, list[Script]]:
+        """A letter as a symbol, and the scripts that are no part of it."""
+
+    @abstractmethod
+    def read(self, reader: Reader, item: Item, queue: deque[Item]) -> Term:
+        """A letter as a factor, with its arguments if it takes any."""
+
+    @abstractmethod
+    def is_variable(self, name: str) -> bool:
+        """Whether a letter that could be an operator is known to be something else."""
+
+    @abstractmethod
+    def is_special(self, name: str) -> bool:
+        """Whether `Gamma`, `B`, `Phi` or `psi` is the special function."""
+
+    def indices(self, reader: Reader, row: Row) -> tuple[list[Term], str]:
+        """The indices in a subscript, and how they are written."""
+        return [reader.inner(part, row[0].start) for part in cut(row, ["COMMA"])[0]], ""
+
+    def occurring(
+        self, reader: Reader, item: Item, row: Row, position: int
+    ) -> tuple[list[Term], list[Script]] | None:
+        """The symbols on which a letter makes an opaque term depend, and its other scripts."""
+        return None
+
+    def bound_letters(self) -> frozenset[str]:
+        return frozenset(letter for letter, _ in self.bound)
 
     @contextmanager
-    def binding(self, name: str) -> Iterator[str]:
-        self._bound.append(self._usual_spelling(name))
-        yield self._bound[-1]
-        self._bound.pop()
+    def binding(self, reader: Reader, index: Item) -> Iterator[Term]:
+        symbol = self.index_symbol(reader, index)
+        self.bound.append((letter_of(index), symbol))
+        try:
+            yield symbol
+        finally:
+            self.bound.pop()
+
+    def index_symbol(self, reader: Reader, index: Item) -> Term:
+        symbol, scripts = self.symbol(reader, index)
+        if scripts:
+            raise Unreadable(index.start, "an index cannot have a power")
+        return symbol
 
     def as_function(self, item: Item, queue: deque[Item]) -> Item:
-        r"""`\Gamma(x)` and `B(a, b)` are the usual functions, unless those names are declared."""
+        r"""`\Gamma(x)` and `B(a, b)` as the usual functions, where they are meant to be."""
         special = item.kind == "LETTER" and item.value in _SPECIAL_FUNCTIONS
-        if not special or self._is_variable(item.value) or item.script("DOWN"):
+        if not special or not self.is_special(item.value) or item.script("DOWN"):
             return item
-        if not _bracket_follows(queue) or (item.value == "B" and not _has_comma(queue[0])):
+        if not bracket_follows(queue) or has_comma(queue[0]) != (item.value == "B"):
             return item
-        return replace(item, kind="FUNCTION", value=_SPECIAL_FUNCTIONS[item.value])
+        return item._replace(kind="FUNCTION", value=_SPECIAL_FUNCTIONS[item.value])
 
-    def read(self, item: Item, queue: deque[Item]) -> tuple[Expr, list[Script]]:
-        """A letter's meaning, and the scripts that are not part of its name."""
-        name, scripts = decorated_name(item, self._bound)
-        name = self._usual_spelling(name)
-        if item.kind == "WORD" and name == "e":
-            return CONSTANT_BY_VALUE["e"] if self._is_variable("e") else Constant("e"), scripts
-        constant = name in CONSTANT_BY_VALUE and not self._is_variable(name)
-        known = constant or self._is_variable(name)
-        if not known and name in _NOTATIONS and _bracket_follows(queue):
-            raise Unreadable(item.start, f"claims cannot hold {_NOTATIONS[name]}")
-        if not known and (item.kind == "WORD" or is_reserved(name)):
-            raise Unreadable(item.start, f"{name:.40} is not a known function or a declared name")
-        if not _bracket_follows(queue) or queue[0].gap:
-            self._elsewhere.add(name)
-        elif not scripts and _holds_arguments(queue[0]):
-            raise Unreadable(item.start, _may_be_function(name))
-        elif not known:
-            self._before_bracket.setdefault(name, item.start)
-        return Constant(name) if constant else Variable(name), scripts
+    def role(self, item: Item, queue: deque[Item]) -> str | None:
+        """The operator that a letter or a word is, if it is one."""
+        name = item.value
+        bracket = queue[0] if queue and queue[0].is_fence("round", "square", "curly") else None
+        if item.kind == "ACCENT":
+            under = spelling(item.parts[0])
+            is_rate = name == "tilde" and under in ("O", "O_cal", "Omega", "Theta")
+            return "rate" if is_rate and bracket else None
+        if item.kind not in ("LETTER", "WORD"):
+            return None
+        if name in _INDICATORS:
+            return "indicator" if self._is_indicator(item, bracket) else None
+        if name == "lambda" and bracket and len(item.scripts) == 1:
+            below = spelling(item.script("DOWN") or []).replace(" ", "")
+            lone = below in ("min", "max") and not self.is_variable(f"lambda_{below}")
+            return f"lambda_{below}" if lone and not has_comma(bracket) else None
+        if name in _OPERATORS:
+            return self._operator(item, queue, bracket)
+        if name not in _BEFORE_BRACKET or bracket is None:
+            return None
+        role = _BEFORE_BRACKET[name]
+        if role == "P":
+            said = item.kind == "WORD" or not item.scripts
+            return role if said and has_relation(bracket.parts[0]) else None
+        return None if self.is_variable(name) else role
 
-    def check_calls(self) -> None:
-        """Refuse an undeclared letter that stands before a bracket every time."""
-        for name, start in self._before_bracket.items():
-            if name not in self._elsewhere:
-                raise Unreadable(start, _may_be_function(name) + f", or declare {name}")
+    def _operator(self, item: Item, queue: deque[Item], bracket: Item | None) -> str | None:
+        role = _OPERATORS[item.value]
+        if not queue or not (
+            queue[0].ends_operand or queue[0].kind in ("BIG", "FUNCTION", "NABLA")
+        ):
+            return None
+        if self.is_variable(item.value) or (item.script("UP") and self.lenient):
+            return None
+        if role == "P":  # with a subscript and no relation it is a measure of a set
+            is_event = bracket and (not item.scripts or has_relation(bracket.parts[0]))
+            return role if is_event or (bracket and item.value != "P_bb") else None
+        return None if item.value in ("Exp", "Ex") and not queue[0].is_fence("square") else role
 
-    def _is_variable(self, name: str) -> bool:
-        return name in self._declared or name in self._bound
-
-    def _usual_spelling(self, name: str) -> str:
-        r"""`\varepsilon` is `epsilon`, or `eps` if so declared, unless both forms are in use."""
-        base, joint, rest = name.partition("_")
-        if name in self._declared or VARIANTS.get(base) in self._letters:
-            return name
-        base = VARIANTS.get(base, base)
-        bases = [base] if f"var{base}" in self._letters else [base, f"var{base}"]
-        bases += ["eps"] if base == "epsilon" else []
-        spellings = [spelling + joint + rest for spelling in bases]
-        return next((known for known in spellings if known in self._declared), spellings[0])
+    def _is_indicator(self, item: Item, bracket: Item | None) -> bool:
+        below = item.script("DOWN")
+        if below is None and bracket is None:
+            return False
+        inside = below if below is not None else bracket.parts[0] if bracket else []
+        if has_relation(inside):
+            return item.value.endswith("_bb") or not cut(inside, ["STOP", "MID"])[1]
+        if below is not None:
+            return item.value == "one_bb" and bracket is None and "_cal" in spelling(below)
+        return item.value in ("one_bb", "I_bb") and not cut(inside, ["STOP"])[1]
 
 
-def _bracket_follows(queue: deque[Item]) -> bool:
-    return bool(queue) and queue[0].kind == "FENCE" and queue[0].value in ("round", "square")
+def has_relation(row: Row) -> bool:
+    """Whether a relation stands in a row, or in the curly brackets of its events."""
+    return any(
+        item.kind in COMPARISONS
+        or ((item.is_fence("curly", "round") or item.kind == "GROUP") and not item.scripts)
+        and (len(row) == 1 or item.is_fence("curly"))
+        and has_relation(item.parts[0])
+        for item in row
+    )
 
 
-def _holds_arguments(bracket: Item) -> bool:
+def bracket_follows(queue: deque[Item]) -> bool:
+    return bool(queue) and queue[0].is_fence("round", "square")
+
+
+def holds_arguments(bracket: Item) -> bool:
     """Nobody brackets a list, a lone letter or a lone numeral in order to multiply by it."""
     inside = bracket.parts[0]
     if len(inside) != 1 or any(script.kind != "DOWN" for script in inside[0].scripts):
-        return _has_comma(bracket)
+        return has_comma(bracket)
     is_numeral = inside[0].kind == "NUMBER" and not bracket.scripts
     return is_numeral or inside[0].kind in ("LETTER", "ACCENT")
 
 
-def _has_comma(bracket: Item) -> bool:
+def has_comma(bracket: Item) -> bool:
     return any(item.kind == "COMMA" for item in bracket.parts[0])
-
-
-def _may_be_function(name: str) -> str:
-    return rf"{name:.40}(...) may be a function, which claims cannot hold; for a product use \cdot"

@@ -16,9 +16,9 @@ from lemmacheck.theory.language.latex.braces import Braces
 from lemmacheck.theory.language.unicode import GREEK, greek_name, tidy
 
 MAX_TOKENS = 10_000
-OPERATORS = ("SIGN", "TIMES", "SLASH", "STAR")
+OPERATORS = ("SIGN", "TIMES", "SLASH", "STAR", "BINARY")
 COMPARISONS = ("RELATION", "DEFINES", "VAGUE", "IN")
-ENDS_OPERAND = ("DIGIT", "LETTER", "WORD", "INFINITY", "CLOSE", "RBRACE", "BANG", "PRIME", "BAR")
+ENDS_OPERAND = words.word_set("DIGIT LETTER WORD INFINITY CLOSE RBRACE BANG PRIME BAR TOP SET")
 
 _NEXT = re.compile(
     r"""(?P<nothing>\s+|%[^\n]*)
@@ -28,7 +28,7 @@ _NEXT = re.compile(
     |(?P<environment>\\(begin|end)\s*\{(?P<name>\w+)\*?\})
     |(?P<size>\\(left|right|mleft|mright|middle|[bB]igg?[lrm]?)(?![A-Za-z])(\s*\.)?)
     |(?P<old_font>\{\s*\\rm\s+(?P<word>[A-Za-z]+)\s*\})
-    |(?P<blackboard>\\mathbb\s*(\{\s*\w\s*\}|\w)|\\mathcal\s*(\{O\}|O))
+    |(?P<numbers>\\mathbb\s*(\{\s*[RZN]\s*\}|[RZN]))
     |(?P<digits>[1-9][0-9]{0,2}((\\,|\{,\})[0-9]{3}(?![0-9]))+|[0-9]+|\.(?=[0-9]))
     |(?P<letters>[A-Za-z]+)
     |(?P<raised>[⁺⁻]?[⁰¹²³⁴-⁹]+)
@@ -80,6 +80,7 @@ class _Scanner:
         self.gap = False
         self.size = ""  # the `\left` or `\bigr` that stands before the next token
         self.in_text = False
+        self.alphabet, self.alphabet_start, self.alphabet_end = "", 0, 0
 
     def scan(self, position: int, end: int) -> None:
         while found := _NEXT.match(self.text, position, end):
@@ -90,8 +91,20 @@ class _Scanner:
             raise LimitError(f"the formula has more symbols than the limit of {MAX_TOKENS:,}")
         if kind == "BAR" and self.size.endswith(("left", "l", "right", "r")):
             kind = "OPEN" if self.size.endswith(("left", "l")) else "CLOSE"
+        if start < self.alphabet_end and not self._starts_script():
+            kind, value = _in_alphabet(kind, value, self.alphabet)
         self.tokens.append(Token(kind, value, start, self.gap))
         self.gap, self.size = False, ""
+
+    def _starts_script(self) -> bool:
+        """Whether a script opens inside the braces of an alphabet, which then ends."""
+        if (
+            self.tokens
+            and self.tokens[-1].kind in ("UP", "DOWN")
+            and self.tokens[-1].start > self.alphabet_start
+        ):
+            self.alphabet_end = 0
+        return not self.alphabet_end
 
     def _take(self, found: re.Match[str]) -> int:
         """Emit the tokens of one match, and return where to go on."""
@@ -110,8 +123,8 @@ class _Scanner:
                 self.size = "" if text.endswith(".") else text
             case "old_font":
                 self._word(found["word"], r"\mathrm", start)
-            case "blackboard":
-                self._blackboard(text, start)
+            case "numbers":
+                self._emit("SET", text.rstrip("} \n")[-1], start)
             case "digits":
                 for offset, digit in enumerate(re.sub("[^0-9.]", "", text)):
                     self._emit("DIGIT", digit, start + offset)
@@ -128,16 +141,10 @@ class _Scanner:
         if name in words.DISPLAYS or name in words.INNER_DISPLAYS:
             counted = begins and name.endswith("at")
             return self.braces.argument(found.end())[2] if counted else found.end()
-        self._emit("LBRACE" if begins else "RBRACE", "", found.start())
-        self._emit("UNKNOWN", f"claims cannot hold the environment {name:.40}", found.start())
+        self._emit("OPEN" if begins else "CLOSE", "environment", found.start())
+        if begins:
+            self._emit("UNKNOWN", f"claims cannot hold the environment {name:.40}", found.start())
         return found.end()
-
-    def _blackboard(self, text: str, start: int) -> None:
-        command, letter = text[:7].replace("ca", "cal"), text.rstrip("} \n")[-1]
-        if letter in "RZN":
-            self._emit("SET", letter, start)
-        else:
-            self._emit("UNKNOWN", words.why_not_read(f"{command}{{{letter}}}"), start)
 
     def _raised(self, text: str, start: int) -> None:
         self._emit("UP", "", start)
@@ -149,6 +156,8 @@ class _Scanner:
     def _letters(self, run: str, start: int) -> None:
         """A run of letters is a product, unless it is a declared name or lacks a backslash."""
         function = _BARE_FUNCTION.fullmatch(run)
+        if not run:
+            return
         if self._after("UP") or self._after("DOWN"):
             self._emit("LETTER", run[0], start)
             self._letters(run[1:], start + 1)
@@ -170,6 +179,8 @@ class _Scanner:
             self._emit("LETTER", letter, start + offset)
 
     def _after(self, *kinds: str) -> bool:
+        if not self.tokens or self.tokens[-1].kind != kinds[-1]:
+            return False
         return tuple(token.kind for token in self.tokens[-len(kinds) :]) == kinds
 
     def _symbol(self, text: str, start: int, end: int) -> int:
@@ -177,9 +188,6 @@ class _Scanner:
             self._emit("UNKNOWN", r"in LaTeX != is a factorial and then =; write \ne", start)
         elif text in words.TOKENS:
             self._emit(*words.TOKENS[text], start)
-        elif text in (r"\langle", r"\rangle"):  # the comma between them parts no statements
-            self._emit("LBRACE" if text == r"\langle" else "RBRACE", "", start)
-            self._emit("UNKNOWN", words.why_not_read(text), start)
         elif text in words.GAPS:
             self.gap = True
         elif len(text) == 1 and "Α" <= text <= "ω" and greek_name(text) in GREEK:
@@ -196,12 +204,14 @@ class _Scanner:
         elif name == words.UNEXPANDED:
             macro = f"the macro \\{self.text[low:high]:.40}" if high > low else "a macro"
             self._emit("UNKNOWN", f"{macro} is recursive, too long or too intricate", start)
+        elif name in words.ALPHABETS:
+            return self._alphabet(words.ALPHABETS[name], start, end)
         elif name in words.WORD_FONTS or name in words.TEXT_FONTS:
             self._font(name, start, low, high)
         elif name in (r"\intertext", r"\shortintertext"):
-            self._emit("LOGIC", "", start)
+            self._emit("LOGIC", "prose", start)
         elif name in (r"\overset", r"\underset", r"\stackrel"):
-            return self._stacked(start, self.text[low:high], after)
+            return self._stacked(start, self.text[low:high], after) or end
         elif name in (r"\underbrace", r"\overbrace"):
             if note := re.compile(r"\s*[_^]").match(self.text, after):
                 self.jumps[after] = self._after_note(note.end())
@@ -213,6 +223,17 @@ class _Scanner:
             self._emit("UNKNOWN", words.why_not_read(name), start)
             return end
         return after
+
+    def _alphabet(self, alphabet: str, start: int, position: int) -> int:
+        """Go on inside the argument. Three letters or more in one font are a word."""
+        low, high, after = self.braces.argument(position)
+        if re.fullmatch("[A-Za-z]{3,}", self.text[low:high]):
+            self._word(self.text[low:high], r"\mathrm", start)
+            return after
+        self.alphabet, self.alphabet_start, self.alphabet_end = alphabet, start, high
+        lone = re.fullmatch(r"\s*(\\[A-Za-z]+|\w)\s*", self.text[low:high])
+        scripted = self._after("UP") or self._after("DOWN") or self._after("ACCENT")
+        return position if scripted and not lone else self._unwrapped(position)
 
     def _after_note(self, position: int) -> int:
         note, after = self.braces.argument_text(position)
@@ -227,23 +248,29 @@ class _Scanner:
         return low
 
     def _stacked(self, start: int, note: str, position: int) -> int:
+        """Where to go on after a marked relation, or 0 if something else is stacked."""
         below, after = self.braces.argument_text(position)
         if below.strip() == "=" and _SAYS_DEFINED.search(note):
             self._emit("DEFINES", "==", start)
         elif (
             below.strip() == "=" and re.fullmatch(r"\W*(\w+\W+)?[dDL]\W*", note) and "(" not in note
         ):
-            self._emit("VAGUE", "", start)
+            self._emit("VAGUE", "law", start)
         elif words.TOKENS.get(below.strip(), ("", ""))[0] in COMPARISONS:
             self._emit(*words.TOKENS[below.strip()], start)
         else:
             self._emit("UNKNOWN", "claims cannot hold stacked symbols", start)
+            return 0
         return after
 
     def _font(self, font: str, start: int, low: int, high: int) -> None:
         content = self.text[low:high]
         word = content.replace(r"\_", "_").replace(r"\,", "").strip()
-        if re.fullmatch(r"[A-Za-z_]\w*", word, re.ASCII):
+        if font not in words.TEXT_FONTS and word.startswith("\\") and word in words.TOKENS:
+            self._emit(*words.TOKENS[word], start)
+        elif re.fullmatch(r"arg\s*m(in|ax)|lim\s*(sup|inf)", word):
+            self._emit("BIG", "".join(word.split()), start)
+        elif re.fullmatch(r"[A-Za-z_]\w*", word, re.ASCII):
             self._word(word, font, start)
         elif self.in_text:
             self._emit("UNKNOWN", "claims cannot hold text inside text", start)
@@ -277,6 +304,12 @@ class _Scanner:
                 self._emit("TEXT", stretch.strip(), position)
             position += len(stretch) + 1
         self.in_text = False
+
+
+def _in_alphabet(kind: str, value: str, alphabet: str) -> tuple[str, str]:
+    if (kind, value) == ("DIGIT", "1"):
+        return "LETTER", f"one_{alphabet}"
+    return kind, f"{value}_{alphabet}" if kind == "LETTER" else value
 
 
 def _without_tight_braces(tokens: list[Token]) -> list[Token]:

@@ -9,10 +9,9 @@ def word_set(words: str) -> frozenset[str]:
     return frozenset(words.split())
 
 
-_PLAIN_FUNCTIONS = "exp log sin cos tan sinh cosh tanh min max erf"
+_PLAIN_FUNCTIONS = "exp log ln sin cos tan sinh cosh tanh min max sup inf erf"
 # By the name of the command, or of the word in `\operatorname`.
 FUNCTION_WORDS = {name: name for name in _PLAIN_FUNCTIONS.split()} | {
-    "ln": "log",
     "arctan": "atan",
     "atan": "atan",
     "erfc": "erfc",
@@ -39,14 +38,10 @@ _SPELLINGS = {
     ("RELATION", "!="): r"\ne \neq \not= ≠",
     ("DEFINES", "=="): r":= =: \coloneqq \coloneq \eqqcolon \triangleq \doteq \equiv",
     ("IN", ""): r"\in ∈",
-    ("VAGUE", ""): r"""\approx \sim \simeq \asymp \cong \propto \lesssim \gtrsim \ll \gg \to << >>
-        \rightarrow \leftarrow \gets \mapsto
-        \prec \preceq \succ \succeq \subset \subseteq \notin""",
-    ("LOGIC", ""): r"""\implies \impliedby \iff \Rightarrow \Leftarrow \Leftrightarrow \exists
-        \Longrightarrow \Longleftarrow \Longleftrightarrow""",
     ("SIGN", "+"): "+",
     ("SIGN", "-"): "-",
-    ("TIMES", "*"): r"\cdot \times",
+    ("TIMES", "*"): r"\cdot",
+    ("TIMES", "times"): r"\times",
     ("SLASH", "/"): r"/ \slash \div",
     ("STAR", "star"): r"* \ast \star",
     ("UP", ""): "^",
@@ -54,7 +49,41 @@ _SPELLINGS = {
     ("PRIME", "prime"): r"' \prime",
     ("BANG", ""): "!",
     ("COMMA", ""): ",",
-    ("STOP", ""): r". ; : \colon",
+    ("STOP", "."): ".",
+    ("STOP", ";"): ";",
+    ("STOP", ":"): r": \colon",
+    ("SIGN", "±"): r"\pm ±",
+    ("SIGN", "∓"): r"\mp ∓",
+    ("MID", "|"): r"\mid",
+    ("MID", "‖"): r"\parallel",
+    ("OPEN", "norm"): r"\lVert",
+    ("CLOSE", "norm"): r"\rVert",
+    ("BAR", "norm"): r"\| \Vert ‖",
+    ("OPEN", "angle"): r"\langle ⟨",
+    ("CLOSE", "angle"): r"\rangle ⟩",
+    ("TOP", "top"): r"\top \intercal ⊤",
+    ("NABLA", "grad"): r"\nabla ∇",
+    ("VAGUE", "to"): r"\to \rightarrow \longrightarrow",
+    ("VAGUE", "gets"): r"\gets \leftarrow",
+    ("VAGUE", "ll"): r"\ll <<",
+    ("VAGUE", "gg"): r"\gg >>",
+    ("VAGUE", "lesssim"): r"\lesssim ≲",
+    ("VAGUE", "gtrsim"): r"\gtrsim ≳",
+    ("VAGUE", "preceq"): r"\preceq \preccurlyeq ⪯",
+    ("VAGUE", "succeq"): r"\succeq \succcurlyeq ⪰",
+    ("BINARY", "wedge"): r"\wedge \land",
+    ("BINARY", "vee"): r"\vee \lor",
+    ("BINARY", "setminus"): r"\setminus \backslash",
+    ("LETTER", "empty"): r"\emptyset \varnothing",
+    ("LETTER", "bottom"): r"\bot",
+    ("LETTER", "dagger"): r"\dagger \dag",
+    ("LETTER", "sharp"): r"\sharp",
+    ("ACCENT", "vec"): r"\vec \overrightarrow",
+    ("ACCENT", "back"): r"\overleftarrow",
+    ("ACCENT", "dot"): r"\dot",
+    ("ACCENT", "ddot"): r"\ddot",
+    ("ACCENT", "breve"): r"\breve",
+    ("ACCENT", "ring"): r"\mathring",
     ("DOTS", ""): r"\dots \ldots \cdots \dotsc \dotsb ... …",
     ("LBRACE", ""): "{",
     ("RBRACE", ""): "}",
@@ -79,7 +108,7 @@ _SPELLINGS = {
     ("ACCENT", "hat"): r"\hat \widehat",
     ("ACCENT", "bar"): r"\bar \overline",
     ("ACCENT", "tilde"): r"\tilde \widetilde",
-    ("ACCENT", "check"): r"\check",
+    ("ACCENT", "check"): r"\check \widecheck",
     ("ACCENT", "under"): r"\underline",
     ("BIG", "sum"): r"\sum ∑",
     ("BIG", "prod"): r"\prod ∏",
@@ -92,6 +121,20 @@ _SPELLINGS = {
 }
 TOKENS = {word: token for token, words in _SPELLINGS.items() for word in words.split()}
 TOKENS |= {rf"\{name}": ("LETTER", name) for name in [*GREEK, *VARIANTS]}
+_NAMED_BY_COMMAND = {
+    "VAGUE": """approx sim simeq asymp cong propto mapsto prec succ subset subseteq supset supseteq
+        notin ni subsetneq""",
+    "LOGIC": """implies impliedby iff Rightarrow Leftarrow Leftrightarrow exists Longrightarrow
+        Longleftarrow Longleftrightarrow neg lnot""",
+    "BINARY": "odot otimes oplus oslash circ cap cup circledast vartriangle triangle bmod",
+    "BIG": "lim limsup liminf argmin argmax bigcup bigcap bigoplus bigotimes bigvee bigwedge",
+    "WORD": "Pr det dim deg ker gcd arg arcsin arccos lg",
+    "LETTER": "varsigma varpi varkappa",
+    "PARTIAL": "partial",
+}
+TOKENS |= {
+    rf"\{name}": (kind, name) for kind, names in _NAMED_BY_COMMAND.items() for name in names.split()
+}
 TOKENS |= {rf"\{name}": ("FUNCTION", head) for name, head in FUNCTION_WORDS.items()}
 
 GAPS = frozenset([r"\,", r"\:", r"\;", r"\>", "\\ ", "\\\n", "~", r"\thinspace", r"\enspace"])
@@ -105,27 +148,20 @@ SKIPPED_WITH_ARGUMENT = word_set(
     r"\tag \color \textcolor \phantom \hphantom \vphantom \hspace \vspace \footnote"
 )
 WRAPPERS = word_set(r"\boxed \lefteqn \ensuremath \smash \shoveleft \shoveright \mathclap")
+# The ending that each alphabet gives to a letter's name.
+ALPHABETS = {
+    **dict.fromkeys([r"\mathbf", r"\boldsymbol", r"\bm", r"\pmb"], "bf"),
+    **dict.fromkeys([r"\mathbb", r"\mathbbm", r"\mathds"], "bb"),
+    r"\mathcal": "cal",
+    r"\mathscr": "scr",
+    r"\mathfrak": "frak",
+}
 WORD_FONTS = word_set(r"\mathrm \operatorname \mathit \mathsf \mathtt")
 TEXT_FONTS = word_set(r"\text \textrm \textnormal \textup \textit \textbf \mbox \hbox")
 DISPLAYS = word_set("equation align alignat flalign gather multline eqnarray displaymath dmath")
 INNER_DISPLAYS = word_set("aligned alignedat split gathered multlined subequations")
 
-_NOT_READ = {
-    "norms": r"\| \Vert \lVert \rVert \norm ‖",
-    "inner products": r"\langle \rangle",
-    "expectations and probabilities": r"\mathbb{E} \mathbb{P} \Pr \E \mid \Var \Cov \mathbb{V}",
-    "O-notation": r"\mathcal{O}",
-    "vectors and matrices": r"\mathbf \boldsymbol \bm \bf \vec \top \intercal \det \otimes",
-    "derivatives": r"\partial \nabla \dot \ddot",
-    "limits and suprema": r"\lim \limsup \liminf \sup \inf \arg \argmin \argmax",
-    "indicators": r"\mathbb{1} \mathbbm \mathds \mathbb{I}",
-    "two signs at once": r"\pm \mp",
-}
-_TOPICS = {word: topic for topic, words in _NOT_READ.items() for word in words.split()}
-
 
 def why_not_read(spelling: str) -> str:
-    """The reason to give for a command or character that claims do not have."""
-    if spelling in _TOPICS:
-        return f"claims cannot hold {_TOPICS[spelling]} ({spelling})"
+    """The reason to give for a command or character that has no meaning here."""
     return f"{ascii(spelling)[1:-1] if not spelling.isprintable() else spelling:.40} is not known"

@@ -1,0 +1,12 @@
+"""What the letters of a document mean, and the reading of its formulas under that notation.
+
+`passages` lists the formulas and the prose. `usage` counts how letters are written, which lets
+`letters` tell functions from factors and indices from powers. `declarations` and `conventions`
+take in what the text says. `ranks` finds the vectors and matrices, and `dependence` what is random
+and what depends on an index. `meaning` makes the trees, in the names that `naming` gives out.
+"""
+
+from lemmacheck.theory.documents.notation.notation import Notation, infer_notation
+from lemmacheck.theory.documents.notation.readings import Reading, Unread
+
+__all__ = ["Notation", "Reading", "Unread", "infer_notation"]

@@ -1,0 +1,128 @@
+r"""What a document says that its letters are: `x \in \mathbb{R}^d`, "the matrix $A$"."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from lemmacheck.theory.documents.notation.passages import SLOT, Passages, Place
+from lemmacheck.theory.language.latex.elaboration import Rank
+from lemmacheck.theory.language.latex.items import Row, cut, everything_in
+
+_LIST = r"§\d+§(?:(?:,| and|, and) §\d+§){0,12}"
+_NOUNS = {
+    **dict.fromkeys(["matrix", "matrices", "hessian", "jacobian"], "matrix"),
+    **dict.fromkeys(["vector", "vectors", "eigenvector", "eigenvectors"], "vector"),
+    **dict.fromkeys(["scalar", "scalars", "number", "numbers", "real", "reals"], "scalar"),
+    **dict.fromkeys(["integer", "integers", "eigenvalue", "eigenvalues"], "scalar"),
+    **dict.fromkeys(
+        ["constant", "constants", "size", "stepsize", "step-size", "rate"], "parameter"
+    ),
+    **dict.fromkeys(["function", "functions", "functional", "map", "mapping", "maps"], "function"),
+    **dict.fromkeys(["operator", "operators"], "operator"),
+    **dict.fromkeys(["variable", "variables", "sample", "samples", "process", "time"], "value"),
+    **dict.fromkeys(["martingale", "supermartingale", "submartingale", "noise"], "random"),
+}
+_WORD = r"(?:[A-Za-z][A-Za-z.'-]*|§\d+§(?:-\w+)?)"
+_STOPS = "of|in|on|with|for|that|which|such|from|to|at|by|and|or|whose|where|if|as|over|satisfying"
+_STOPS += "|defined|given|drawn|sampled|having|taking|so|then|is|are|be|when|than|between|under"
+_BEFORE = re.compile(rf"((?:[A-Za-z.-]+ ){{0,2}})\b({'|'.join(_NOUNS)}) ({_LIST})(?!-)", re.I)
+_AFTER = re.compile(
+    rf"(\b\w+ )?({_LIST}),? (?:be|is|are|denotes?|to be|to denote|represents?) "
+    rf"((?:(?!(?:{_STOPS})\b){_WORD},? ?){{1,8}})"
+)
+_RANDOM = re.compile(r"\b(?:random|i\.?i\.?d|stopping|gaussian|stochastic|sampled|drawn)\b", re.I)
+_FIXED = re.compile(r"\b(?:deterministic|non-?random|fixed|constant)\b", re.IGNORECASE)
+_NOT_SUBJECT = re.compile(r"(?:of|in|on|to|at|by|from|over|with|under|than|between) ", re.I)
+
+
+class Said(NamedTuple):
+    """`what` is a rank, or `function`, `operator`, `random` or `fixed`."""
+
+    formula: int  # its number among the document's formulas
+    what: str
+    place: Place
+
+
+def said_in_words(passages: Passages) -> Iterator[Said]:
+    for text, place in passages.sentences:
+        if "§" not in text:
+            continue
+        for found in _BEFORE.finditer(text):
+            yield from _said(found[3], f"{found[1]}{found[2]}", place)
+        for found in _AFTER.finditer(text):
+            if not _NOT_SUBJECT.fullmatch(found[1] or ""):
+                yield from _said(found[2], found[3], place)
+
+
+def _said(subjects: str, phrase: str, place: Place) -> Iterator[Said]:
+    words = phrase.lower().replace(",", " ").split()
+    if {"not", "no"} & set(words):
+        return
+    noun = _NOUNS.get(words[-1].rstrip("."), "") if words else ""
+    facts = [noun]
+    if noun == "parameter":
+        facts = ["scalar", "fixed"] if words[-1].startswith("constant") else []
+    elif (
+        noun == "operator"
+        and "linear" in words
+        or {"definite", "semidefinite", "semi-definite", "psd"} & set(words)
+        and not noun
+    ):
+        facts = ["matrix"]
+    if _FIXED.search(phrase) and "random" not in words:
+        facts.append("fixed")
+    elif _RANDOM.search(phrase) and not (noun == "matrix" and "stochastic" in words):
+        facts.append("random")
+    for slot in SLOT.findall(subjects):
+        yield from (Said(int(slot), fact, place) for fact in facts if fact not in ("", "value"))
+
+
+def rank_of_members(row: Row) -> Rank | None:
+    """What the members of a set such as `R^{m x n}`, `[0, 1]^d` or `N` are."""
+    if len(row) != 1:
+        return None
+    item, above = row[0], row[0].script("UP") or []
+    if item.kind == "GROUP":
+        inner = item.parts[0]
+        return (
+            rank_of_members([inner[0]._replace(scripts=inner[0].scripts + item.scripts)])
+            if len(inner) == 1
+            else None
+        )
+    is_power = any(part.kind in ("LETTER", "NUMBER") for part in everything_in(above))
+    if item.value in ("S_bb", "S_bf") and is_power:
+        is_sphere = [part.value for part in above[-2:]] == ["-", "1"]
+        return "vector" if is_sphere else "matrix"
+    numbers = item.kind == "SET" or item.value in ("R_bf", "C_bb") or item.value.startswith(r"\Re ")
+    if not (
+        numbers or is_interval(row) or (item.kind == "FENCE" and _holds_numerals(item.parts[0]))
+    ):
+        return None
+    if not is_power or above[0].kind == "RELATION":
+        return "scalar"
+    crosses = sum(part.value == "times" for part in above)
+    if crosses == 1 and above[-1].is_bare("NUMBER", "1") and above[-2].value == "times":
+        return "vector"
+    return None if crosses > 1 else "matrix" if crosses else "vector"
+
+
+def is_interval(row: Row) -> bool:
+    is_bracket = len(row) == 1 and row[0].kind == "FENCE"
+    is_bracket = is_bracket and set(row[0].value.split()) <= {"round", "square"}
+    return is_bracket and len(cut(row[0].parts[0], ["COMMA"])[0]) == 2
+
+
+def _holds_numerals(row: Row) -> bool:
+    return bool(row) and row[0].kind in ("NUMBER", "SIGN") and not cut(row, ["STOP", "MID"])[1]
+
+
+def is_counting(row: Row) -> bool:
+    r"""Whether a set is of integers: `N`, `[n]`, `\{1, \dots, n\}`."""
+    if len(row) != 1 or rank_of_members(row) in ("vector", "matrix"):
+        return False
+    item = row[0]
+    if item.is_fence("curly"):
+        return _holds_numerals(item.parts[0]) and any(i.kind == "DOTS" for i in item.parts[0])
+    return (item.kind == "SET" and item.value != "R") or (
+        item.is_bare("FENCE", "square") and not is_interval(row)
+    )

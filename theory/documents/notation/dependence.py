@@ -1,0 +1,233 @@
+"""What is random, and what depends on an index that it does not show.
+
+A letter that may be random is taken to be, since that proves less. Only what looks like a
+constant is exempt, and not if the text says otherwise or defines it by something random.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from lemmacheck.theory.documents.notation.families import PARAMETERS, Family, family_of
+from lemmacheck.theory.documents.notation.passages import Place
+from lemmacheck.theory.documents.notation.usage import COUNTERS
+from lemmacheck.theory.language.latex.terms import BINDERS, Term, subterms
+from lemmacheck.theory.language.latex.vocabulary import word_set
+
+_MEANS = ("E", "P", "Var")
+_CONSTANTS = PARAMETERS | COUNTERS | word_set("a b d p q r u L C M B D G R dots any plus")
+_OFTEN_RANDOM = word_set("X Y Z xi zeta omega")
+_ESTIMATED = {"hat", "bar", "tilde"}
+_STEPS = word_set("alpha beta gamma eta lambda rho kappa sigma tau c a b p w")
+
+
+class Definition(NamedTuple):
+    family: Family
+    uses: frozenset[Family]
+    own: frozenset[str]  # the letters on its left side
+    place: Place
+
+
+class Dependence:
+    """`settled` gives the family of a term, once `x_0` has or has not joined `x_t`."""
+
+    def __init__(
+        self, settled: Callable[[Term], Family], is_scalar: Callable[[Family], bool]
+    ) -> None:
+        self._settled, self._is_scalar = settled, is_scalar
+        self.said_random: set[Family] = set()
+        self.said_fixed: set[Family] = set()
+        self.ranged: set[Family] = set()  # compared with a number, as in `eta > 0`
+        self.random: set[Family] = set()
+        self.iterates: set[Family] = set()
+        self.definitions: dict[Family, list[Definition]] = defaultdict(list)
+        self._bodies: list[set[Family]] = []  # what each mean is of
+        self._applied: list[
+            tuple[Family, set[Family]]
+        ] = []  # functions under a mean, with arguments
+        self._pulled_out: set[Family] = set()
+        self._under: dict[Family, set[str]] = defaultdict(set)  # the letters bound around each
+        self._hidden: dict[tuple[Family, Place], tuple[str, ...]] = {}
+
+    def note_link(self, left: Term, relation: str, right: Term, place: Place, opens: bool) -> None:
+        """`opens` tells that the left side is not the right side of another link."""
+        outside: set[Family] = set()
+        count = len(self._bodies)
+        conditional = [self._visit(side, (), outside) for side in (left, right)]
+        if len(self._bodies) > count and not any(conditional) and relation:
+            self._pulled_out |= outside
+        if relation == "==" and opens and left.head in ("symbol", "call"):
+            self._define(left, right, place)
+        if relation in ("<", ">", "<=", ">=") and {left.head, right.head} == {"symbol", "number"}:
+            self.ranged.add(self._settled(left if left.head == "symbol" else right))
+
+    def _define(self, left: Term, right: Term, place: Place) -> None:
+        family = self._settled(left)
+        own = frozenset(term.text for term in subterms(left) if term.head == "symbol")
+        uses = frozenset(self._free(right, ()))
+        if family in uses and family.form:
+            self.iterates.add(family)
+        self.definitions[family].append(Definition(family, uses, own, place))
+
+    def _free(
+        self, term: Term, bound: tuple[Term, ...], inside_means: bool = False
+    ) -> Iterator[Family]:
+        """The families on which a term's value depends. Those under a mean are marked `mean`."""
+        if term in bound:
+            return
+        args = term.args
+        if term.head in ("symbol", "call", "opaque"):
+            family = self._settled(term)
+            yield family._replace(kind="mean") if inside_means else family
+            args = (*args[0].args, *args[1:]) if term.head == "call" else args
+        elif term.head in BINDERS:
+            yield from self._free(args[0], (*bound, args[1]), inside_means)
+            args = args[2:]
+        elif term.head in _MEANS and len(args) == 2 and (args[1].form == "~" or not args[1].args):
+            bound, inside_means = (*bound, *args[1].args[:1]), True
+        for part in args:
+            yield from self._free(part, bound, inside_means)
+
+    def _visit(self, term: Term, bound: tuple[Term, ...], seen: set[Family]) -> bool:
+        """Gather the free families into `seen`. True if there is a conditional mean."""
+        if term in bound:
+            return False
+        args, conditional = term.args, False
+        if term.head in ("symbol", "call", "opaque"):
+            family = self._settled(term)
+            seen.add(family)
+            if bound:
+                self._under[family].update(index.text for index in bound if not index.args)
+            if term.head == "call":
+                inner: set[Family] = set()
+                for part in (*args[0].args, *args[1:]):
+                    conditional |= self._visit(part, bound, inner)
+                self._applied.append((family, inner))
+                seen |= inner
+                return conditional
+        elif term.head in BINDERS:
+            conditional = self._visit(args[0], (*bound, args[1]), seen)
+            args = args[2:]
+        elif term.head in _MEANS:
+            return self._mean(term, bound)
+        for part in args:
+            conditional |= self._visit(part, bound, seen)
+        return conditional
+
+    def _mean(self, term: Term, bound: tuple[Term, ...]) -> bool:
+        body, law, *given = term.args
+        inside: set[Family] = set()
+        self._visit(body, bound, inside)
+        self._bodies.append(inside)
+        drawn = law.args[:1] if law.form == "~" else law.args
+        parts = set(subterms(body))
+        for part in (*given, *(index for index in drawn if index in parts or index.args)):
+            part = part.args[0] if part.head == "relation" else part
+            if part.head == "symbol" and part not in bound and not _is_counter(family_of(part)):
+                self.said_random.add(self._settled(part))
+        return bool(given or law.args)
+
+    def infer(self) -> None:
+        random = {family for family in self.said_random if family not in self.said_fixed}
+        under = set().union(*self._bodies)
+        random |= {f for f in under if f.kind != "call" and not self._is_constant(f)}
+        random |= {f for f in under if f.kind == "call" and _ESTIMATED & set(f.marks)}
+        self._spread(random)
+        # A function is not random in itself if its arguments can account for the mean around it.
+        explained = {family for family, arguments in self._applied if arguments & random}
+        explained |= self.said_fixed
+        random |= {f for f in under if f.kind == "call" and f not in explained}
+        for body in self._bodies:
+            if not body & random:
+                loose = {family for family in body if not self._is_surely_constant(family)}
+                calls = {family for family in loose if family.kind == "call"}
+                unranged = loose - calls - self.ranged
+                random |= unranged or calls or loose
+        self._spread(random)
+        self.random = random
+
+    def _spread(self, random: set[Family]) -> None:
+        """What is defined by something random is random, unless it plainly is a constant."""
+        users = defaultdict(list)
+        for family, definitions in self.definitions.items():
+            for definition in definitions:
+                for used in definition.uses:
+                    if family.kind == "symbol" or used.text not in definition.own:
+                        users[used].append(family)
+        pending = list(random)
+        while pending:
+            for family in users[pending.pop()]:
+                is_function = family.kind == "call" and family not in self._pure_data()
+                if (
+                    family not in random
+                    and not is_function
+                    and not self._is_surely_constant(family)
+                ) and (family.form or family not in self.ranged):
+                    random.add(family)
+                    pending.append(family)
+
+    def _pure_data(self) -> set[Family]:
+        """Functions of counters alone, such as `N_k(t)`, which are sequences in all but name."""
+        if not hasattr(self, "_data"):
+            others = {f for f, arguments in self._applied if not all(map(_is_counter, arguments))}
+            self._data = {family for family, _ in self._applied} - others
+        return self._data
+
+    def _is_surely_constant(self, family: Family) -> bool:
+        if family in self.said_random and family not in self.said_fixed:
+            return False
+        starred = "star" in family.marks and "i" not in family.form
+        return family in self.said_fixed or _is_counter(family) or starred
+
+    def _is_constant(self, family: Family) -> bool:
+        if self._is_surely_constant(family):
+            return True
+        if (
+            family.kind != "symbol"
+            or family.letter in _OFTEN_RANDOM
+            or _ESTIMATED & set(family.marks)
+        ):
+            return False
+        pulled_out, scalar = family in self._pulled_out, self._is_scalar(family)
+        if "i" in family.form and not family.form.startswith("="):
+            return scalar and family.letter in _STEPS and (pulled_out or family.letter == "eta")
+        if scalar and (family.letter in _CONSTANTS or family in self.ranged):
+            return True
+        return pulled_out or family.letter in ("I", "one", "mu", "Sigma")
+
+    def hidden(self, family: Family, place: Place) -> tuple[str, ...]:
+        """The letters that define a family and are bound around some use of it."""
+        if family not in self.definitions or family not in self._under:
+            return ()
+        if (family, place) not in self._hidden:
+            letters = self._defining(family, place, {family}) & self._under[family]
+            self._hidden[family, place] = tuple(sorted(letters))
+        return self._hidden[family, place]
+
+    def _defining(self, family: Family, place: Place, seen: set[Family]) -> set[str]:
+        """Of several definitions, only those of the same section count."""
+        definitions = self.definitions.get(family, [])
+        if _is_counter(family):
+            definitions = [each for each in definitions if each.place == place]
+        elif len({each.uses for each in definitions}) > 1:
+            definitions = [each for each in definitions if each.place.section == place.section]
+        letters: set[str] = set()
+        for definition in definitions:
+            found: set[str] = set()
+            for used in definition.uses if family not in definition.uses else ():
+                is_letter = used.kind in ("symbol", "mean") and not used.form
+                found.update([used.text] if is_letter else [])
+                if used not in seen and len(seen) < 50 and used.text not in definition.own:
+                    seen.add(used)
+                    found |= self._defining(used, place, seen)
+            # `x_{i+1} = g(j)` may show the same dependence under another letter
+            letters |= found - definition.own
+        return letters
+
+
+def _is_counter(family: Family) -> bool:
+    return (
+        family.kind == "symbol"
+        and not family.form
+        and family.text.removesuffix("_prime") in COUNTERS
+    )

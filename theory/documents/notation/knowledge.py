@@ -1,0 +1,300 @@
+"""All that is inferred of a document's letters, and the order in which it is found."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+
+from lemmacheck.theory.documents.notation import declarations
+from lemmacheck.theory.documents.notation.conventions import conventions_of
+from lemmacheck.theory.documents.notation.dependence import Dependence
+from lemmacheck.theory.documents.notation.families import NAMED, Family, family_of, general
+from lemmacheck.theory.documents.notation.naming import Names
+from lemmacheck.theory.documents.notation.parsing import Parser, operator_of
+from lemmacheck.theory.documents.notation.passages import Passages, Place
+from lemmacheck.theory.documents.notation.ranks import WEAK, Equation, Ranks, argument_of
+from lemmacheck.theory.documents.notation.usage import (
+    COUNTERS,
+    Usage,
+    Written,
+    looks_like_index,
+    written_as,
+)
+from lemmacheck.theory.documents.tree import Display, Link, Math
+from lemmacheck.theory.errors import InputError
+from lemmacheck.theory.language import sorts
+from lemmacheck.theory.language.latex.items import Row, cut
+from lemmacheck.theory.language.latex.terms import BINDERS, ZERO, Term, spelt, subterms
+from lemmacheck.theory.language.shapes import shape_of_sort
+from lemmacheck.theory.language.sorts import Sort
+
+_COMPARES = ("==", "!=", "<", "<=", ">", ">=", "preceq", "succeq", "prec", "succ")
+_COMPARES += ("lesssim", "gtrsim")
+_LIKENS = ("approx", "simeq", "asymp")
+_GIVEN = 1000  # the weight of a sort from a notation file
+
+
+class Knowledge:
+    def __init__(self, passages: Passages, given: Mapping[str, Sort]) -> None:
+        self._passages, self.given = passages, given
+        self.conventions = conventions_of(passages)
+        self.usage = Usage()
+        self.parser = Parser(self.usage, frozenset(self.conventions.special))
+        self._said = list(declarations.said_in_words(passages))
+        self._survey()
+        self._find_ranks()
+        if self._find_raised_vectors():
+            self.parser.forget_terms()
+            self._find_ranks()
+        self._find_dependence()
+
+    def _texts(self) -> Iterator[tuple[str, Place]]:
+        for formula, place in self._passages.formulas:
+            for link in formula.links:
+                yield from [(link.left.text, place)] * (not link.chained)
+                yield link.right.text, place
+            if isinstance(formula, Display):
+                yield from ((term.text, place) for term in formula.terms)
+            elif not formula.links:
+                yield formula.tex.text, place
+
+    def _survey(self) -> None:
+        usage = self.usage
+        for text, place in self._texts():
+            usage.survey(self.parser.row_or_nothing(text), place.section)
+        for link, place in self._passages.links():
+            self._survey_link(link, place.section)
+        for number, what, place in self._said:
+            if what in ("function", "operator"):
+                for row in self._subjects(self._passages.formulas[number][0]):
+                    if len(row) == 1 and (written := written_as(row[0])):
+                        usage.functions.setdefault(written, set()).add(place.section)
+                        usage.operators.update([written] * (what == "operator"))
+        for name, sort in self.given.items():
+            self._survey_given(name, sort)
+
+    def _survey_given(self, name: str, sort: Sort) -> None:
+        indexed = isinstance(sort, sorts.Sequence)
+        written = Written(name.rstrip("_"), indexed)
+        sections = {place.section for _, place in self._passages.formulas}
+        if isinstance(
+            sort.of if isinstance(sort, sorts.Sequence) else sort, sorts.Function | sorts.Map
+        ):
+            self.usage.functions[written] = sections
+        else:
+            self.usage.values.update({(written, scope): _GIVEN for scope in (*sections, None)})
+        if shape_of_sort(sort).integer:
+            self.usage.counted.update((name, scope) for scope in (*sections, None))
+
+    def _survey_link(self, link: Link, section: int) -> None:
+        usage = self.usage
+        left, right = (self.parser.row_or_nothing(side.text) for side in (link.left, link.right))
+        lone = [row[0] for row in cut(left, ["COMMA"])[0] if len(row) == 1]
+        subjects = [written for written in map(written_as, lone) if written]
+        rank = declarations.rank_of_members(right) if link.relation == r"\in" else None
+        if link.relation == r"\to" and (named := _function_named(left)):
+            if written := written_as(named[0]):
+                usage.functions.setdefault(written, set()).add(section)
+        elif rank or link.relation in (r"\le", r"\ge", "<", ">", r"\succ", r"\succeq"):
+            compared = [written_as(right[0])] if len(right) == 1 and not rank else []
+            for written in filter(None, [*subjects, *compared]):
+                usage.values.update([(written, section), (written, None)])
+        if rank == "scalar" or declarations.is_counting(right):
+            facts = usage.counted if declarations.is_counting(right) else usage.continuous
+            for written in subjects if link.relation == r"\in" else ():
+                if not written.subscripted:
+                    usage.note(facts, written.stem, section)
+        if link.relation in ("=", ":=", r"\gets") and len(left) == 1 and subjects:
+            above = left[0].script("UP") or []
+            if looks_like_index(above) and len(above) > 1 and len(right) > 1:
+                usage.stepped.update(subjects if subjects[0].stem != "e" else [])
+
+    def _subjects(self, formula: Math | Display) -> list[Row]:
+        """The terms of which the words around a formula speak."""
+        row = self.parser.row_or_nothing(
+            formula.links[0].left.text if formula.links else formula.tex.text
+        )
+        if len(row) == 1 and row[0].is_fence("curly", "round") and row[0].script("DOWN"):
+            row = row[0].parts[0]  # a whole sequence, as in (X_t)_{t > 0}
+        row = _function_named(row) or row
+        return [part for part in cut(row, ["COMMA"])[0] if part and part[0].kind != "DOTS"]
+
+    def _term(self, row: Row, section: int) -> Term | None:
+        with suppress(InputError):
+            return self.parser.term_of_row(row, section)
+        return None
+
+    def _sides(self, link: Link, section: int) -> tuple[Term | None, Term | None]:
+        outside = self.parser.outside(link.left.text, link.right.text)
+        left, right = (
+            self.parser.likeliest(side.text, section, outside) for side in (link.left, link.right)
+        )
+        return left, right
+
+    def _equations(self) -> Iterator[tuple[Equation, Place, bool]]:
+        for formula, place in self._passages.formulas:
+            for link in formula.links:
+                left, right = self._sides(link, place.section)
+                operator = operator_of(link.relation)
+                if left and right and operator in (*_COMPARES, *_LIKENS, "in"):
+                    kind = "!=" if operator in _LIKENS else operator
+                    if link.relation == "=:":
+                        left, right = right, left
+                    opens = not link.chained or link.relation == "=:"
+                    yield Equation(left, kind, right, place.section), place, opens
+                else:
+                    for side in filter(None, (left, right)):
+                        yield Equation(side, "", ZERO, place.section), place, False
+            lone = (
+                formula.terms
+                if isinstance(formula, Display)
+                else [formula.tex] * (not formula.links)
+            )
+            for tex in lone:
+                term = self.parser.likeliest(tex.text, place.section)
+                if term and term.head != "symbol":
+                    yield Equation(term, "", ZERO, place.section), place, False
+
+    def _find_ranks(self) -> None:
+        self._listed = list(self._equations())
+        self.terms = [
+            term
+            for e, _, _ in self._listed
+            for side in (e.left, e.right)
+            for term in subterms(side)
+        ]
+        self.counts = Counter(family_of(term) for term in self.terms if term.head in NAMED)
+        self.counts.subtract(family_of(term.args[0]) for term in self.terms if term.head == "call")
+        self.counts = +self.counts
+        bound = {term.args[1].text for term in self.terms if term.head in BINDERS}
+        self.names = Names(self.usage.stems, self.counts, bound)
+        self.ranks = Ranks()
+        for link, place in self._passages.links():
+            self._declare_by_link(link, place.section)
+        for number, what, place in self._said:
+            if what in ("scalar", "vector", "matrix"):
+                for row in self._subjects(self._passages.formulas[number][0]):
+                    if term := self._term(row, place.section):
+                        self.ranks.declare(term, what, place.section, 6)  # type: ignore[arg-type]
+        for family, sort in self._given_families():
+            size = (
+                len(sorts.dimensions(sort))
+                if not isinstance(sorts.innermost(sort), sorts.Function)
+                else 0
+            )
+            self.ranks.declare(family, ("scalar", "vector", "matrix")[size], -1, _GIVEN)
+        self.ranks.infer(equation for equation, _, _ in self._listed)
+
+    def _given_families(self) -> Iterator[tuple[Family, Sort]]:
+        for name, sort in self.given.items():
+            owners = [f for f in self.counts if self.names.shortened(f.text) == name.rstrip("_")]
+            indexed = isinstance(sort, sorts.Sequence)
+            fitting = [f for f in owners if indexed == ("i" in f.form and f.form[0] != "=")]
+            yield from (
+                (family, sort) for family in fitting or owners if family.kind in ("symbol", "call")
+            )
+
+    def _declare_by_link(self, link: Link, section: int) -> None:
+        if link.relation not in (r"\in", r"\to", r"\subseteq", r"\subset"):
+            return
+        left, right = (self.parser.row_or_nothing(side.text) for side in (link.left, link.right))
+        rank = declarations.rank_of_members(right)
+        if link.relation == r"\to":
+            named = _function_named(left)
+            if named and (symbol := self._term(named, section)) and symbol.head == "symbol":
+                function = Family("call", symbol.text, symbol.form)
+                self.ranks.declare(function, rank, section)
+                first = declarations.rank_of_members(left[2:3])
+                self.ranks.declare(argument_of(function, 0), first, section)
+            return
+        for row in cut(left, ["COMMA"])[0] if rank else ():
+            if row and row[0].kind != "DOTS" and (term := self._term(row, section)):
+                subject = term if link.relation == r"\in" else Family("member", spelt(term))
+                self.ranks.declare(subject, rank, section, 12 if link.relation == r"\in" else WEAK)
+
+    def _find_raised_vectors(self) -> bool:
+        """A vector has no powers, so its superscripts are indices."""
+        count = len(self.usage.stepped)
+        for term in self.terms:
+            if term.head == "^" and term.args[0].head == "symbol":
+                base, exponent = term.args
+                letters = {part.text for part in subterms(exponent) if part.head == "symbol"}
+                counts = letters and letters <= COUNTERS - {"T"}
+                if counts and self.ranks.table.get(family_of(base)) == "vector":
+                    stems = [base.text.rsplit("_", size)[0] for size in range(4)]
+                    stem = next((stem for stem in stems if stem in self.usage.stems), base.text)
+                    self.usage.stepped.add(Written(stem, "_" in base.form))
+        return len(self.usage.stepped) > count
+
+    def settled(self, term: Term) -> Family:
+        """`x_0` is an entry of the sequence `x_t` if there is one, and of the same rank."""
+        family = family_of(term)
+        if not family.form.startswith("=") or term.head != "symbol":
+            return family
+        wider, table = general(term), self.ranks.table
+        same = table.get(wider, "scalar") == table.get(family, "scalar")
+        return wider if wider in self._sequences and same else family
+
+    def _find_dependence(self) -> None:
+        self._sequences = {
+            family_of(term)
+            for term in self.terms
+            if term.head == "symbol"
+            and any(
+                part.text in COUNTERS or (part.text, None) in self.usage.counted
+                for index in term.args
+                for part in subterms(index)
+            )
+        }
+        self.differentiated = {
+            family_of(term.args[0]) for term in self.terms if term.head == "grad"
+        }
+        ranged = Counter(
+            family_of(term.args[0])
+            for term in self.terms
+            if term.head == "members" and term.args and term.args[0].head in NAMED
+        )
+        ranged.update(
+            family_of(e.right)
+            for e, _, _ in self._listed
+            if e.relation == "in" and e.right.head in NAMED
+        )
+        self.only_sets = {
+            family for family, count in ranged.items() if count >= self.counts[family]
+        }
+        found = Dependence(
+            self.settled, lambda family: self.ranks.table.get(family, "scalar") == "scalar"
+        )
+        for equation, place, opens in self._listed:
+            found.note_link(equation.left, equation.relation, equation.right, place, opens)
+        for number, what, place in self._said:
+            if what in ("random", "fixed"):
+                rows = self._subjects(self._passages.formulas[number][0])
+                (found.said_random if what == "random" else found.said_fixed).update(
+                    self._families(rows, place)
+                )
+        for link, place in self._passages.links():
+            rows = cut(self.parser.row_or_nothing(link.left.text), ["COMMA"])[0]
+            if link.relation == r"\sim" and len(self.parser.row_or_nothing(link.right.text)) > 1:
+                found.said_random.update(self._families(rows, place))
+        for family, sort in self._given_families():
+            is_random = shape_of_sort(sort).random
+            (found.said_random if is_random else found.said_fixed).add(family)
+            (found.said_fixed if is_random else found.said_random).discard(family)
+        found.infer()
+        self.dependence = found
+
+    def _families(self, rows: list[Row], place: Place) -> Iterator[Family]:
+        for row in rows:
+            term = self._term(row, place.section) if row else None
+            if term and term.head in ("symbol", "call"):
+                yield self.settled(term)
+                yield (
+                    Family("call", term.text, term.form)
+                    if term.head == "symbol"
+                    else family_of(term)
+                )
+
+
+def _function_named(left: Row) -> Row | None:
+    """The `f` of `f : A`."""
+    return left[:1] if len(left) > 2 and left[1].is_bare("STOP", ":") else None

@@ -1,0 +1,293 @@
+"""The letters of a document's formula: their indices and labels, and which are functions."""
+
+from __future__ import annotations
+
+from collections import deque
+
+from lemmacheck.theory.documents.notation.usage import (
+    COUNTERS,
+    Usage,
+    Written,
+    has_list,
+    looks_like_index,
+    takes_arguments,
+    written_as,
+)
+from lemmacheck.theory.language.latex.choices import Unreadable
+from lemmacheck.theory.language.latex.items import LETTERS, Item, Row, Script, cut
+from lemmacheck.theory.language.latex.names import is_mark, undecorated
+from lemmacheck.theory.language.latex.operators import is_transpose
+from lemmacheck.theory.language.latex.reader import Reader
+from lemmacheck.theory.language.latex.scopes import term_starts
+from lemmacheck.theory.language.latex.symbols import Symbols
+from lemmacheck.theory.language.latex.terms import EULER, Term
+from lemmacheck.theory.language.latex.vocabulary import word_set
+
+_OFTEN_FUNCTIONS = word_set("f g h F phi varphi psi ell Phi Psi")
+_SIGNS = {"+": "plus", "-": "minus", "±": "pm", "∓": "mp"}
+_LABELS = ("WORD", "FUNCTION", "STAR", "INFINITY", "PRIME", "TEXT", "SET", "BIG")
+_NEVER_EXPONENTS = ("_cal", "_bf", "_bb", "_scr", "_frak", "pi", "sharp", "bottom", "perp")
+_OPERANDS = ("LETTER", "ACCENT")
+
+
+class Letters(Symbols):
+    lenient = True
+
+    def __init__(self, usage: Usage, section: int, special: frozenset[str]) -> None:
+        super().__init__()
+        self._usage, self._section, self._special = usage, section, special
+
+    def is_special(self, name: str) -> bool:
+        return name in self._special
+
+    def is_variable(self, name: str) -> bool:
+        """`E` and `O` are operators before a bracket, unless they mostly stand without one."""
+        if name in self.bound_letters():
+            return True
+        if name in ("Theta", "Omega"):
+            return self._usage.values[Written(name, False), None] > 0
+        if name in ("E", "E_bf") and "E_bb" in self._usage.stems:
+            return True
+        return (
+            name in ("E", "O", "o") and self._usage.values[Written(name, False), self._section] > 0
+        )
+
+    def read(self, reader: Reader, item: Item, queue: deque[Item]) -> Term:
+        written = written_as(item)
+        if written is None:
+            raise Unreadable(item.start, "an accent must stand on one letter")
+        if constant := self._constant(item):
+            return reader.scripted(constant, item.scripts, item.start)
+        called = self._is_call(reader, item, written, queue)
+        symbol, scripts = self.symbol(reader, item, called=called)
+        if called:
+            bracket = queue.popleft()
+            if bracket.kind == "GROUP" and [part.kind for part in bracket.parts[0]] == ["FENCE"]:
+                bracket = bracket.parts[0][0]
+            value = reader.scripted(reader.call(symbol, bracket), scripts, item.start)
+            return reader.scripted(value, bracket.scripts, bracket.start)
+        if (
+            self._is_operator(item, written)
+            and queue
+            and queue[0].kind in _OPERANDS
+            and not scripts
+        ):
+            return Term("call", (symbol, reader.factor(queue, item.start)))
+        return reader.scripted(symbol, scripts, item.start)
+
+    def _constant(self, item: Item) -> Term | None:
+        if item.value not in ("e", "pi") or any(script.kind != "UP" for script in item.scripts):
+            return None
+        above = item.script("UP") or []
+        if item.value in self.bound_letters() or any(map(is_mark, above)):
+            return None
+        if item.value == "e":
+            marked = bool(above) and (
+                is_transpose(above[-1]) or Written("e", False) in self._usage.stepped
+            )
+            named = not above and Written("e", False) in self._usage.functions
+            is_variable = marked or named or (not above and "e" in self._usage.bound)
+            return EULER if item.kind == "WORD" or not is_variable else None
+        usage, bare = self._usage, Written("pi", False)
+        other = usage.calls[bare, None] or Written("pi", True) in usage.plain or "pi" in usage.bound
+        return None if other or bare in usage.functions else Term("constant", text="pi")
+
+    def _is_operator(self, item: Item, written: Written) -> bool:
+        is_word = item.kind == "WORD" and self._usage.calls[written, None] > 0
+        return is_word or written in self._usage.operators
+
+    def _is_call(self, reader: Reader, item: Item, written: Written, queue: deque[Item]) -> bool:
+        if not queue or not (queue[0].kind == "FENCE" or queue[0].kind == "GROUP"):
+            return False
+        bracket, usage = queue[0], self._usage
+        calls, values = (count[written, None] for count in (usage.calls, usage.values))
+        if not bracket.is_fence("round", "square"):
+            is_argument = bracket.kind == "GROUP" or bracket.value == "curly"
+            return is_argument and item.kind == "WORD" and (calls > 0 or not values)
+        above = item.script("UP") or []
+        if above and (is_transpose(above[-1]) or (len(above) == 1 and above[0].value == "T")):
+            return has_list(bracket)
+        if not bracket.parts[0] or has_list(bracket):
+            return True
+        if takes_arguments(bracket):
+            return not (values and (bracket.gap or (above and not calls)))
+        declared = usage.functions.get(written, ())
+        if self._section in declared or not values or (item.kind == "WORD" and calls):
+            return True
+        here = [count[written, self._section] for count in (usage.calls, usage.values)]
+        if not (calls or declared) and (written.stem not in _OFTEN_FUNCTIONS or bracket.gap):
+            return False
+        if calls and written.stem in _OFTEN_FUNCTIONS and (here[0] or not here[1]):
+            return True
+        if any(here) and not all(here) and written.stem not in _OFTEN_FUNCTIONS:
+            return here[0] > 0
+        calls, values = here if any(here) else (calls, values)
+        is_sum = bool(term_starts(bracket.parts[0]))
+        if values > 8 * calls and is_sum and written.stem not in _OFTEN_FUNCTIONS:
+            return False
+        if calls > 2 * values:
+            return True
+        likely = calls >= values or not is_sum
+        question = f"{written.stem} may be a function or a factor"
+        return likely != reader.choices.ask(item.start, question)
+
+    def symbol(
+        self, reader: Reader, item: Item, *, called: bool = False
+    ) -> tuple[Term, list[Script]]:
+        stem, scripts = undecorated(item)
+        if not scripts:
+            return Term("symbol", text=stem), []
+        written = Written(stem, any(script.kind == "DOWN" for script in scripts))
+        name = _Name()
+        for script in sorted(scripts, key=lambda script: script.kind != "DOWN"):
+            if script.kind == "DOWN":
+                self._subscript(reader, name, script.row, "_")
+            elif script.kind == "UP":
+                self._superscript(reader, name, script.row, written, called)
+            elif script.kind == "PRIME":
+                name.marks.append("prime")
+            else:
+                name.rest.append(script)
+        text = "_".join([stem, *name.labels, *name.marks])
+        return Term("symbol", tuple(name.indices), text, name.form), name.rest
+
+    def indices(self, reader: Reader, row: Row) -> tuple[list[Term], str]:
+        name = _Name()
+        self._subscript(reader, name, row, "_")
+        return name.indices, name.form + " ".join(name.labels)
+
+    def _subscript(self, reader: Reader, name: _Name, row: Row, level: str) -> None:
+        while len(row) == 1 and row[0].is_bare("GROUP"):
+            row = row[0].parts[0]
+        if (
+            len(row) == 1
+            and row[0].kind == "FENCE"
+            and not row[0].scripts
+            and (row[0].value == "square" or (row[0].value == "round" and not row[0].scripts))
+        ):
+            level += "" if level == "^" and row[0].value == "round" else row[0].value[0]
+            row = row[0].parts[0]
+        parts, joints = cut(row, ["COMMA", "STOP", "MID"])
+        for part, joint in zip(parts, [*joints, None], strict=True):
+            if label := self._label(part):
+                name.labels.append(label)
+                name.form += "^" if level == "^" and "^" not in name.form else ""
+            else:
+                indices = self._split(reader, part)
+                name.indices += indices
+                name.form += (level + "i") * len(indices)
+            name.form += joint.value if joint else ""
+
+    def _label(self, part: Row) -> str:
+        """The words of a script that is part of a name, as in `max`, `ucb` or a lone `Q`."""
+        if not part or any(item.scripts or item.parts for item in part):
+            return ""
+        if all(item.kind == "SIGN" for item in part):
+            return "_".join(_SIGNS[item.value] for item in part)
+        if not all(item.kind in (*_LABELS, "LETTER", "NUMBER") for item in part):
+            return ""
+        letters = [item.value for item in part if item.kind == "LETTER"]
+        worded = any(item.kind in _LABELS for item in part)
+        if self.bound_letters().intersection(letters) and (
+            len(letters) < 3 or set(letters) <= COUNTERS
+        ):
+            return ""
+        if not worded:
+            known = COUNTERS | self._usage.variables if len(letters) < 3 else COUNTERS
+            if all(letter in known for letter in letters) and "".join(letters) != "min":
+                return ""
+        text = "".join(item.value for item in part)
+        return "".join(c if c.isascii() and c.isalnum() else "_" for c in text).strip("_")
+
+    def _split(self, reader: Reader, part: Row) -> list[Term]:
+        """`ij` and `i1` are two indices, and `2k` is one."""
+        if not part:
+            return []
+        listed = part[0].kind in _OPERANDS and all(i.kind in (*_OPERANDS, "NUMBER") for i in part)
+        return [reader.argument(row) for row in ([[item] for item in part] if listed else [part])]
+
+    def _superscript(
+        self, reader: Reader, name: _Name, row: Row, written: Written, called: bool
+    ) -> None:
+        while len(row) == 1 and row[0].is_bare("GROUP"):
+            row = row[0].parts[0]
+        name.marks += [item.value for item in _ends(row) if is_mark(item)]
+        row = [item for item in row if not (is_mark(item) and item in _ends(row))]
+        row = row[1:] if row and row[0].kind == "COMMA" else row
+        row = row[:-1] if row and row[-1].kind == "COMMA" else row
+        if len(row) > 1 and is_transpose(row[-1]) and row[-2].kind != "SIGN":
+            name.rest.append(Script("UP", row[-1:]))
+            row = row[:-2] if row[-2].kind == "COMMA" else row[:-1]
+        if not row:
+            return
+        if called and [item.value for item in row] == ["-", "1"]:
+            name.marks.append("inverse")
+        elif self._is_upper_index(row, written, called):
+            self._subscript(reader, name, row, "^")
+        else:
+            name.rest.append(Script("UP", row))
+
+    def _is_upper_index(self, row: Row, written: Written, called: bool) -> bool:
+        first = row[0]
+        if is_transpose(row[-1]) or first.value == "dagger":
+            return False
+        if any(item.kind == "COMMA" for item in row) or all(i.kind == "SIGN" for i in row):
+            return True
+        if len(row) == 1:
+            if first.is_bare("FENCE", "round") or first.is_bare("FENCE", "square"):
+                return True
+            if first.kind in ("WORD", "TEXT", "INFINITY") or first.value.endswith(_NEVER_EXPONENTS):
+                return True
+        indexed = self._usage.has_upper_index(written)
+        if len(row) == 1 and first.kind == "NUMBER":
+            is_square = first.value not in ("0", "1") and written in self._usage.plain
+            return (indexed and not is_square) or (first.value in "01" and written.stem != "x")
+        if looks_like_index(row):
+            return indexed or (called and first.value != "T")
+        lone = all(item.kind in LETTERS for item in row)
+        is_word = (
+            len(row) > 2
+            and bool(self._label(row))
+            and not set(_values(row)) <= self._usage.variables
+        )
+        unknown = len(row) == 1 and first.value not in self._usage.variables | COUNTERS
+        return lone and (called or indexed or is_word or (unknown and first.value == "c"))
+
+    def occurring(
+        self, reader: Reader, item: Item, row: Row, position: int
+    ) -> tuple[list[Term], list[Script]] | None:
+        written = written_as(item)
+        if written is None or self._constant(item):
+            return None
+        after = deque(row[position + 1 : position + 2])
+        is_function = bool(self.role(item, after)) or (
+            bool(after) and after[0].is_fence("round", "square") and takes_arguments(after[0])
+        )
+        if is_function and item.value not in self.bound_letters() and item.kind != "ACCENT":
+            return [], list(item.scripts)
+        symbol, scripts = self.symbol(reader, item)
+        return ([] if item.kind == "WORD" and not symbol.args else [symbol]), scripts
+
+
+class _Name:
+    """What the scripts of a letter add to it."""
+
+    def __init__(self) -> None:
+        self.labels: list[str] = []
+        self.marks: list[str] = []
+        self.indices: list[Term] = []
+        self.form = ""
+        self.rest: list[Script] = []
+
+
+def _values(row: Row) -> list[str]:
+    return [item.value for item in row]
+
+
+def _ends(row: Row) -> Row:
+    """The items of a superscript that may be marks: all but a star between two operands."""
+    return [
+        item
+        for position, item in enumerate(row)
+        if item.kind == "PRIME" or position in (0, len(row) - 1) or is_mark(row[0])
+    ]

@@ -1,0 +1,319 @@
+"""The trees of sums, extrema, expectations, events and norms in a document."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import reduce
+
+from lemmacheck.theory.documents.notation.families import Family, family_of
+from lemmacheck.theory.documents.notation.meaning import SORTS, Symbolism
+from lemmacheck.theory.language import sorts
+from lemmacheck.theory.language.building import ONE
+from lemmacheck.theory.language.latex.elaboration import Mismatch, Value, weighted_norm
+from lemmacheck.theory.language.latex.operators import NAMED_NORMS
+from lemmacheck.theory.language.latex.terms import EVENTS, Term, spelt, subterms
+from lemmacheck.theory.language.sorts import Sort
+from lemmacheck.theory.language.statement import is_scalar
+from lemmacheck.theory.language.tree import (
+    Apply,
+    Binder,
+    Domain,
+    Expr,
+    Over,
+    Variable,
+    free_variables,
+    infinity_sign,
+)
+
+_INFORMATION = sorts.Random(sorts.Opaque())
+_NORM = Family("opaque", "any_norm")
+
+
+class Meaning(Symbolism):
+    """The elaborator of a document's formulas."""
+
+    @contextmanager
+    def _binding(self, symbol: Term, sort: Sort) -> Iterator[str]:
+        family = family_of(symbol)
+        if symbol.args:
+            family = Family(
+                "symbol",
+                "_".join(part.text for part in subterms(symbol) if part.text),
+                spelt(symbol),
+            )
+        name = self.known.names.name(family, None)
+        outside, self.bound = self.bound, {**self.bound, symbol: (Variable(name), sort)}
+        try:
+            yield name
+        finally:
+            self.bound = outside
+
+    def binder(self, term: Term) -> Value:
+        head = term.head.split()[0]
+        value = (
+            self._over_members(head, term)
+            if term.args[2].head == "members"
+            else self._between(head, term)
+        )
+        if value is None or (value.rank != "scalar" and head not in ("sum", "integral")):
+            return self.whole(term, value.rank if value else "scalar")
+        return value
+
+    def _between(self, head: str, term: Term) -> Value | None:
+        body, symbol, among = term.args
+        low, high = ends = [self.scalar(end) for end in among.args]
+        finite = [
+            (end, tree)
+            for end, tree in zip(among.args, ends, strict=True)
+            if not infinity_sign(tree)
+        ]
+        is_random = any(self.shape(tree).random for _, tree in finite)
+        counts = head != "integral"
+        whole = counts and not is_random and all(self._as_limit(*end) for end in finite)
+        sort = Domain(counts)
+        with self._binding(symbol, sort) as index:
+            inside = self.value(body)
+            plain = all(
+                isinstance(self.sorts.get(name, sort), Domain)
+                for name in free_variables(inside.tree) - {index}
+            )
+        plain = plain and is_scalar(inside.tree) and not is_random and not self._binds_shaped()
+        if head in ("sum", "prod", "integral") and (
+            (whole and len(finite) == 2) or (plain and (whole or not counts))
+        ):
+            return Value(Binder(head, inside.tree, index, low, high), inside.rank)
+        if whole and len(finite) == 2:
+            return Value(Over(head, inside.tree, index, Apply("..", (low, high))), inside.rank)
+        trees = [tree for _, tree in finite]
+        if is_random:
+            if head != "sum" or index in set().union(*map(free_variables, trees)):
+                return None
+            limits = [
+                Apply("<=", pair)
+                for pair in ((low, Variable(index)), (Variable(index), high))
+                if not any(map(infinity_sign, pair))
+            ]
+            within = Apply("indicator", (reduce(lambda a, b: Apply("and", (a, b)), limits),))
+            inside, trees = Value(Apply("*", (within, inside.tree)), inside.rank), []
+        if not counts and len(finite) == 2:
+            self.supposed["the limits of an integral are in order"] = None
+        sides = (
+            ""
+            if is_random
+            else "_from" * (not infinity_sign(low)) + "_to" * (not infinity_sign(high))
+        )
+        family = Family("opaque", ("integers" if counts else "reals") + sides)
+        return Value(
+            Over(head, inside.tree, index, self.mapped(family, trees, sorts.Set(sort))), inside.rank
+        )
+
+    def _binds_shaped(self) -> bool:
+        return any(not isinstance(sort, Domain) for _, sort in self.bound.values())
+
+    def _as_limit(self, end: Term, tree: Expr) -> bool:
+        """A limit is an integer, and so are its terms, but not each factor of `alpha*n`."""
+        for part in subterms(end):
+            if part.head in ("factors", "/") and not self._is_whole(part):
+                return self.shape(tree).integer
+        return self.make_whole(tree)
+
+    def _member_sort(self, symbol: Term) -> Sort:
+        rank = self.rank(self.known.settled(symbol))
+        counts = not symbol.args and self.known.usage.is_integer(symbol.text, self.place.section)
+        return Domain(True) if counts and rank == "scalar" else SORTS[rank]
+
+    def _over_members(self, head: str, term: Term) -> Value | None:
+        body, symbol, among = term.args
+        sort = (
+            Domain()
+            if head == "integral" and self._member_sort(symbol) == Domain(True)
+            else self._member_sort(symbol)
+        )
+        source = among.args[0] if among.args else None
+        if (
+            source
+            and source.head == "opaque"
+            and source.text[:1] in ("[", "(")
+            and sort == Domain(True)
+        ):
+            sort = Domain()
+        described = self.argument(source) if source and not self._is_set(source) else None
+        is_random = described is not None and self.shape(described).random
+        if source is None or is_random:
+            name = self.known.names.shortened(symbol.text)
+            members = self.mapped(Family("opaque", f"range_of_{name}"), [], sorts.Set(sort))
+        elif described is None:
+            args = [self.argument(part) for part in source.args]
+            members = self.mapped(family_of(source), args, sorts.Set(sort), shown=spelt(source))
+        else:
+            members = self.mapped(Family("opaque", "members"), [described], sorts.Set(sort))
+        with self._binding(symbol, sort) as index:
+            inside = self.value(body)
+        if is_random and described is not None:
+            if head != "sum" or index in free_variables(described):
+                return None
+            is_member = self.mapped(
+                Family("opaque", "is_member"), [Variable(index), described], Domain()
+            )
+            within = Apply("indicator", (Apply("==", (is_member, ONE)),))
+            inside = Value(Apply("*", (within, inside.tree)), inside.rank)
+        return Value(Over(head, inside.tree, index, members), inside.rank)
+
+    def _is_set(self, source: Term) -> bool:
+        """Whether a term is never anything but a range, and is not random."""
+        if source.head not in ("symbol", "opaque") or source in self.bound:
+            return False
+        family, dependence = family_of(source), self.known.dependence
+        if family not in self.known.only_sets or dependence.hidden(family, self.place):
+            return False
+        is_fixed = family not in dependence.said_random or family in dependence.said_fixed
+        return is_fixed and not any(self.shape(self.argument(part)).random for part in source.args)
+
+    def occurrence(self, term: Term) -> Expr:
+        inside = (
+            self.argument(term.args[0]) if term.head == "holds" else self.whole(term, "scalar").tree
+        )
+        happens = self.mapped(Family("opaque", "occurs"), [inside], sorts.Random(Domain()))
+        return Apply("==", (happens, ONE))
+
+    def expectation(self, term: Term) -> Value:
+        body, law, *given = term.args
+        if drawn := self._drawn(term):
+            return drawn
+        inside = Value(self._random_event(body)) if term.head == "P" else self.value(body)
+        if term.head == "Var" and inside.rank != "scalar":
+            return self.whole(term, "scalar")
+        if (
+            term.head != "P"
+            and not self.shape(inside.tree).random
+            and not self._is_plain_constant(body)
+        ):
+            return self.whole(term, inside.rank)
+        information = self._information(law)
+        information += [self._given(part) for part in given if part.head not in EVENTS]
+        events = [self._random_event(part) for part in given if part.head in EVENTS]
+        if not events:
+            return Value(Apply(term.head, (inside.tree, *information)), inside.rank)
+        condition = reduce(lambda a, b: Apply("and", (a, b)), events)
+        if term.head == "P":
+            both = Apply("P", (Apply("and", (inside.tree, condition)), *information))
+            return Value(Apply("/", (both, Apply("P", (condition, *information)))))
+        return self.whole(term, inside.rank)
+
+    def _is_plain_constant(self, body: Term) -> bool:
+        """A mean of what we only guessed to be fixed is a sign that we were wrong."""
+        fixed = self.known.dependence.said_fixed
+        named = [part for part in subterms(body) if part.head in ("symbol", "opaque")]
+        return all(self.known.settled(part) in fixed for part in named)
+
+    def _random_event(self, term: Term) -> Expr:
+        event = self.event(term)
+        if self.shape(Apply("indicator", (event,))).random:
+            return event
+        return self.occurrence(Term("relation", (term,)))
+
+    def _drawn(self, term: Term) -> Value | None:
+        r"""`E_{z \sim D} g(z)`, where z is all that is random, or `E_i f_i(x)`."""
+        body, law, *given = term.args
+        if term.head != "E" or given or not law.args or law.args[0].head != "symbol":
+            return None
+        symbol, parts = law.args[0], list(subterms(body))
+        if law.form != "~":
+            users = [p for p in parts if p.head == "symbol" and symbol in p.args]
+            callees = {p.args[0] for p in parts if p.head == "call"}
+            picks = (
+                len(law.args) == 1 and symbol.text in ("i", "j") and users and set(users) <= callees
+            )
+            if not picks:
+                return None
+        sort = self._member_sort(symbol)
+        source = [self.argument(law.args[1])] if law.form == "~" else []
+        if symbol not in parts or any(self.shape(tree).random for tree in source):
+            return None
+        with self._binding(symbol, sort) as index:
+            inside = self.value(body)
+            if law.form == "~" and self.shape(inside.tree).random:
+                return None
+        under = self.mapped(
+            Family("opaque", "law" if source else f"law_of_{index}"), source, sorts.Law(sort)
+        )
+        return Value(Over("mean", inside.tree, index, under), inside.rank)
+
+    def _information(self, law: Term) -> list[Expr]:
+        """What a subscript makes a mean conditional on: `F[k]`, `F_z[k]`, or something opaque."""
+        if not law.text:
+            return []
+        first = law.args[0] if law.args else None
+        if first and (len(law.args) == 1 or (law.form == "~" and not law.args[1].args)):
+            if (step := self._counted([first]) if law.form != "~" else None) is not None:
+                return [
+                    self._indexed(
+                        Family("opaque", "F"),
+                        _INFORMATION,
+                        step,
+                        usual=True,
+                        shown="what is known at a step",
+                    )
+                ]
+            is_drawn = first.head == "symbol" and len(first.args) == 1 and law.form != "~"
+            if is_drawn and (step := self._counted(first.args)) is not None:
+                family = Family("opaque", f"F_{first.text}", first.form)
+                return [
+                    self._indexed(
+                        family, _INFORMATION, step, usual=True, shown=f"all but {law.text}"
+                    )
+                ]
+        symbols = [p for part in law.args for p in subterms(part) if p.head == "symbol"]
+        args = [self.named(p).tree for p in symbols if p in self.bound or self._is_counter(p)]
+        return [self.mapped(Family("opaque", f"under {law.text}"), args, _INFORMATION)]
+
+    def _given(self, term: Term) -> Expr:
+        """A calligraphic letter after a bar is a sigma-algebra."""
+        if (
+            term.head == "symbol"
+            and {"cal", "scr"} & set(family_of(term).marks)
+            and term not in self.bound
+        ) and (step := self._counted(term.args)) is not None:
+            family = Family("symbol", term.text, term.form)
+            return self._indexed(family, _INFORMATION, step, usual=True, shown=spelt(term))
+        if term.text == "dots":
+            return self.mapped(Family("opaque", "others"), [], _INFORMATION)
+        return self.argument(term)
+
+    def bare_norm(self, inside: Value) -> Value:
+        if not self.known.conventions.has_general_norm(self.place.section):
+            usual = "the spectral norm" if inside.rank == "matrix" else "Euclidean"
+            self.supposed[f"a bare norm is {usual}"] = None
+            return super().bare_norm(inside)
+        if inside.rank == "matrix":
+            return self.operation("matrix_norm", [inside], "scalar", "")
+        return Value(Apply("norm", (inside.tree, self.variable(_NORM, sorts.Norm()))))
+
+    def other_norm(self, term: Term, inside: Value) -> Value:
+        below = term.args[1:]
+        if inside.rank == "vector":
+            if NAMED_NORMS.get(term.text) == "star":
+                dual = Apply("dual", (self.variable(_NORM, sorts.Norm()),))
+                return Value(Apply("norm", (inside.tree, dual)))
+            weight = self._weight(below[0]) if below else None
+            if weight is not None:
+                return weighted_norm(inside.tree, weight)
+            if term.text in ("p", "q", "H_cal", "H", "X_cal"):
+                self.supposed[f"the norm with subscript {term.text} is a norm"] = None
+                name = self.variable(Family("opaque", f"norm_{term.text}"), sorts.Norm())
+                return Value(Apply("norm", (inside.tree, name)))
+        symbols = [p for part in below for p in subterms(part) if p.head == "symbol"]
+        args = [
+            inside.tree,
+            *(self.named(p).tree for p in symbols if p in self.bound or self._is_counter(p)),
+        ]
+        size = self.mapped(Family("opaque", f"norm {term.text}"), args, Domain())
+        return Value(Apply("abs", (size,)))
+
+    def _weight(self, below: Term) -> Expr | None:
+        try:
+            value = self.value(below)
+        except Mismatch:
+            return None
+        return value.tree if value.rank == "matrix" else None

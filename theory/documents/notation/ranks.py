@@ -1,0 +1,441 @@
+"""Which symbols are scalars, vectors or matrices.
+
+Declarations and uses vote. What is known then spreads through sums, products and equations, and
+what is left is settled by custom: by its font, by its kin (`x^*` is like `x`), or as a scalar.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Mapping
+from typing import Literal, NamedTuple
+
+from lemmacheck.theory.documents.notation.families import (
+    NAMED,
+    PARAMETERS,
+    Family,
+    family_of,
+    general,
+)
+from lemmacheck.theory.language.latex.elaboration import SEMIDEFINITE, Rank
+from lemmacheck.theory.language.latex.operators import NAMED_NORMS
+from lemmacheck.theory.language.latex.terms import ZERO, Term, spelt, subterms
+
+# `shaped` is a vector or a matrix, and `likely matrix` counts only where nothing else is known.
+Wanted = Rank | Literal["shaped", "likely matrix"] | None
+DECLARED, PLAIN, WEAK = 12, 3, 1  # the weights of a declaration, of a telling use, and of a hint
+_ROUNDS = 6
+_PASSING = ("neg", "E", "sum", "integral")  # the value has the rank of the first argument
+_ENTRYWISE = ("odot", "oslash", "dagger", "star", "bar", "hat", "tilde")
+_TRANSPOSED: dict[Wanted, Wanted] = {"vector": "row", "row": "vector", "matrix": "matrix"}
+_MATRIX_WORDS = ("diag", "Diag", "Cov", "blkdiag", "Id", "sym", "Sym")
+
+
+class Equation(NamedTuple):
+    """Two sides and their relation; or one term, with the relation empty."""
+
+    left: Term
+    relation: str
+    right: Term
+    section: int
+
+
+class Ranks:
+    def __init__(self) -> None:
+        self._votes: dict[Family, Counter[Wanted]] = defaultdict(Counter)
+        self._local: dict[tuple[Family, int], Counter[Wanted]] = defaultdict(Counter)
+        self.table: dict[Family, Rank] = {}
+        self._exceptions: dict[tuple[Family, int], Rank] = {}
+        self.declared: set[Family] = set()
+        self.by_default: set[Family] = set()
+        self._section = -1
+        self._counters: list[Term] = []
+
+    def of(self, family: Family, section: int) -> Rank:
+        return self._exceptions.get((family, section)) or self.table.get(family, "scalar")
+
+    def alternatives(self, family: Family, section: int) -> list[Rank]:
+        """The other ranks that a family may have. Only with a vote is it lowered to a scalar."""
+        votes = self._votes.get(family, Counter())
+        usual = self.of(family, section)
+        ranks: tuple[Rank, ...] = ("scalar", "vector", "matrix")
+        sure = usual == "scalar" and family.letter in PARAMETERS and not votes["vector"]
+        allowed = [r for r in ranks if r != usual and (votes[r] or (r != "scalar" and not sure))]
+        return sorted(allowed, key=lambda rank: -votes[rank])
+
+    def alone(self, left: Term, right: Term, section: int) -> Mapping[Family, Rank]:
+        """The ranks that an equation would have with no document around it."""
+        local = Ranks()
+        local.infer([Equation(left, "==", right, section)])
+        return local.table | dict.fromkeys(local.by_default, "scalar")
+
+    def confidence(self, family: Family, section: int) -> float:
+        votes = self._votes.get(family, Counter())
+        own = votes[self.of(family, section)]
+        return own / (votes.total() - own + 1)
+
+    def declare(
+        self, subject: Term | Family, rank: Wanted, section: int, weight: int = DECLARED
+    ) -> None:
+        self._section = section
+        if isinstance(subject, Family):
+            self._vote(subject, rank, weight)
+        else:
+            self._expect(subject, rank, weight if subject.head in NAMED else PLAIN)
+        if isinstance(subject, Family) or subject.head in NAMED:
+            self.declared.add(subject if isinstance(subject, Family) else family_of(subject))
+
+    def infer(self, equations: Iterable[Equation]) -> None:
+        pending = [(equation, _families(equation)) for equation in dict.fromkeys(equations)]
+        kin = {family_of(t): general(t) for e, _ in pending for t in _named(e)}
+        for equation, _ in pending:
+            self._equate(equation)
+        self._decide()
+        self._find_exceptions()
+        customs: list[Callable[[Family], Rank | None]] = [
+            lambda family: None,
+            self._by_font,
+            lambda family: self._by_kin(family, kin[family]),
+            self._by_hint,
+        ]
+        for custom in customs:
+            unknown = [family for family in kin if family not in self.table]
+            self.table |= {family: rank for family in unknown if (rank := custom(family))}
+            for _ in range(_ROUNDS):
+                pending = [pair for pair in pending if not self.table.keys() >= pair[1]]
+                for equation, _ in pending:
+                    self._equate(equation)
+                if not self._decide():
+                    break
+        self.by_default = kin.keys() - self.table.keys()
+
+    def _decide(self) -> bool:
+        size = len(self.table)
+        for family, votes in self._votes.items():
+            if family not in self.table and (rank := _winner(votes)):
+                self.table[family] = rank
+        return len(self.table) > size
+
+    def _find_exceptions(self) -> None:
+        """A section may use a letter in its own way."""
+        for (family, section), votes in self._local.items():
+            rank, usual = _winner(votes), self.table.get(family)
+            if (
+                rank
+                and usual
+                and rank != usual
+                and votes[rank] >= max(PLAIN, 3 * votes[usual])
+                and not (usual != "scalar" and votes["shaped"])
+                and family.kind != "argument"
+            ):
+                self._exceptions[family, section] = rank
+
+    def _by_font(self, family: Family) -> Rank | None:
+        if family.kind in ("symbol", "call") and {"bf", "vec"} & set(family.marks):
+            return "matrix" if family.is_capital else "vector"
+        if family.kind == "grad":
+            return "matrix" if "^" in family.form.split(" ", 2)[2] else "vector"
+        return "matrix" if family.letter in _MATRIX_WORDS else None
+
+    def _by_kin(self, family: Family, wider: Family) -> Rank | None:
+        if family.kind != "symbol":
+            return None
+        stems = [family.text.rsplit("_", cut)[0] for cut in range(len(family.marks) + 1)]
+        forms = [wider.form, "", "_i", "^i"]
+        others = [wider, *(Family("symbol", stem, form) for stem in stems for form in forms)]
+        return next((self.table[other] for other in others if other in self.table), None)
+
+    def _by_hint(self, family: Family) -> Rank | None:
+        votes = self._votes.get(family, Counter())
+        if votes["likely matrix"]:
+            return "matrix"
+        return "vector" if votes["shaped"] else None
+
+    def _vote(self, family: Family, wanted: Wanted, weight: int) -> None:
+        if wanted == "shaped" and family.kind in ("symbol", "call") and not family.is_capital:
+            wanted, weight = "vector", min(weight, PLAIN - 1)
+        if wanted == "row":
+            wanted = "likely matrix" if family.is_capital else None
+        if wanted and family not in self.table:
+            self._votes[family][wanted] += weight
+            self._local[family, self._section][wanted] += weight
+
+    def _equate(self, equation: Equation) -> None:
+        left, relation, right, self._section = equation
+        one, other = self._known(left), self._known(right)
+        if relation in SEMIDEFINITE:
+            one = other = "matrix"
+        elif relation == "in":
+            members = Family("member", spelt(right))
+            self._vote(members, one, WEAK)
+            one, other = None, self.table.get(members)
+        elif relation not in ("==", "!=", "") and not {one, other} & {"matrix", "vector"}:
+            one = other = "scalar"
+        weight = PLAIN if relation in SEMIDEFINITE or "number" in (left.head, right.head) else WEAK
+        self._expect(left, other, weight)
+        self._expect(right, one, weight)
+
+    def _known(self, term: Term) -> Rank | None:
+        head, args = term.head, term.args
+        if head == "apply" and term.text in _ENTRYWISE:
+            return next(filter(None, map(self._known, args)), None)
+        if head in NAMED:
+            if term in self._counters:
+                return "scalar"
+            family = family_of(term)
+            return self._exceptions.get((family, self._section)) or self.table.get(family)
+        if head in _PASSING or head == "/":
+            return self._known(args[0])
+        if head == "terms":
+            ranks = [rank for rank in map(self._known, args) if rank]
+            return max(ranks, key=ranks.count) if ranks else None
+        if head == "factors":
+            return _product([self._known(factor) for factor in _numerators(term)], "." in term.form)
+        if head in ("transpose", "^"):
+            rank = self._known(args[0])
+            if head == "^" and (rank == "scalar" or args[1].text != "T"):
+                return rank
+            return {"vector": "row", "row": "vector", "matrix": "matrix"}.get(rank or "")  # type: ignore[return-value]
+        return None if term == ZERO or head in ("rate", "O") else "scalar"
+
+    def _expect(self, term: Term, wanted: Wanted, weight: int) -> None:
+        """Vote for what a term must be made of, if it is to have a rank."""
+        head, args = term.head, term.args
+        if head in NAMED:
+            self._expect_named(term, wanted, weight)
+        elif head == "terms":
+            ranks = [self._known(part) for part in args]
+            for position, part in enumerate(args):
+                others = [rank for rank in ranks[:position] + ranks[position + 1 :][:8] if rank]
+                sibling = others[-1] if others and wanted in (None, "shaped") else None
+                self._expect(part, sibling or wanted, WEAK if sibling else weight)
+        elif head == "factors":
+            self._expect_factors(term, wanted, weight)
+        elif head == "transpose" or (head == "^" and self._is_transpose(term)):
+            self._expect(args[0], _TRANSPOSED.get(wanted, "shaped"), PLAIN if head != "^" else WEAK)
+            if args[0].head in NAMED and family_of(args[0]).is_capital:
+                self._expect(args[0], "likely matrix", WEAK)
+        elif head == "^":
+            self._expect_power(term, wanted, weight)
+        elif len(args) == 3 and args[2].head in ("range", "interval", "members"):
+            self._expect_binder(term, wanted, weight)
+        elif head == "norm":
+            kind = NAMED_NORMS.get(term.text, "2" if not term.text else None)
+            weighted = len(args) == 2 and self._known(args[1]) == "matrix"
+            inside: Wanted = (
+                "matrix" if kind in ("F", "op") else "shaped" if kind or weighted else None
+            )
+            self._expect(args[0], inside, PLAIN)
+        elif head == "dot":
+            for one, other in (args, args[::-1]):
+                partner = self._known(other)
+                self._expect(one, partner if partner in ("vector", "matrix") else "shaped", PLAIN)
+        elif head == "relation":
+            self._equate(Equation(args[0], term.text, args[1], self._section))
+        else:
+            for position, part in enumerate(args):
+                self._expect(part, *_of_argument(head, position, part, wanted, weight))
+
+    def _is_transpose(self, power: Term) -> bool:
+        base, exponent = power.args
+        if exponent.head != "symbol" or exponent.text != "T":
+            return False
+        if rank := self._known(base):
+            return rank != "scalar"
+        return base.head in NAMED and family_of(base).letter not in PARAMETERS | {"q", "r", "p"}
+
+    def _expect_named(self, term: Term, wanted: Wanted, weight: int) -> None:
+        if term.head == "apply" and term.text in _ENTRYWISE:
+            shaped = term.text in ("odot", "dagger")
+            for part in term.args:
+                self._expect(
+                    part, self._known(term) or wanted or ("shaped" if shaped else None), WEAK
+                )
+            return
+        if term not in self._counters:
+            self._vote(family_of(term), wanted, weight)
+        if term.head == "grad" and term.args[0].head == "call" and not term.text:
+            self._expect(term.args[0], "scalar", WEAK)
+            first = term.args[0].args[1:2]
+            for point in first:
+                self._expect(point, "shaped", WEAK)
+                self._vote(family_of(term), "matrix" if self._known(point) == "matrix" else None, 9)
+            if not first or self._known(first[0]) == "vector":
+                self._vote(family_of(term), "vector", PLAIN)
+        elif term.head == "call":
+            self._expect_arguments(term)
+        elif term.head != "opaque":
+            for part in term.args:
+                self._expect(part, None, WEAK)
+
+    def _expect_arguments(self, call: Term) -> None:
+        """A function of a vector in one place is so in the others."""
+        for position, part in enumerate(call.args[1:]):
+            slot = argument_of(family_of(call), position)
+            self._vote(slot, self._known(part), WEAK)
+            usual = self.table.get(slot)
+            is_word = len(call.args[0].text) > 1 and call.args[0].text[1] != "_"
+            self._expect(part, None if is_word and usual != "vector" else usual, WEAK)
+
+    def _expect_power(self, term: Term, wanted: Wanted, weight: int) -> None:
+        base, exponent = term.args
+        if exponent.text != "T":
+            self._expect(exponent, "scalar", WEAK)
+        if wanted is None and base.head in NAMED and exponent.head in ("number", "neg"):
+            capital = family_of(base).is_capital
+            wanted = None if capital else "scalar"
+            if capital and exponent.head == "neg" and family_of(base).letter not in "LNTKM":
+                wanted = "likely matrix"
+        elif wanted in ("shaped", "vector") and exponent.head == "neg":
+            wanted = "matrix" if wanted == "shaped" else None
+        self._expect(base, wanted, min(weight, WEAK) if wanted == "scalar" else weight)
+
+    def _expect_binder(self, term: Term, wanted: Wanted, weight: int) -> None:
+        body, index, among = term.args
+        counted = among.head != "members"
+        for end in among.args if counted else ():
+            self._expect(end, "scalar", PLAIN)
+        if not counted and among.args:
+            self._equate(Equation(index, "in", among.args[0], self._section))
+        self._counters += [index] * counted
+        if term.head in _PASSING or term.head == "prod":
+            self._expect(body, wanted, weight)
+        else:
+            self._expect(body, "scalar", WEAK)
+        del self._counters[len(self._counters) - counted :]
+
+    def _expect_factors(self, term: Term, wanted: Wanted, weight: int) -> None:
+        for sign, part in zip(term.form, term.args, strict=True):
+            if sign == "/":
+                self._expect(part, "scalar", PLAIN)
+        factors = _numerators(term)
+        ranks = [self._known(factor) for factor in factors]
+        flipped = [
+            f.head == "transpose" or (f.head == "^" and self._is_transpose(f)) for f in factors
+        ]
+        wishes = _wishes(factors, ranks, flipped, wanted, "." in term.form)
+        for position, factor in enumerate(factors):
+            self._expect(factor, wishes.get(position), weight if wanted != "scalar" else WEAK)
+
+
+def argument_of(function: Family, position: int) -> Family:
+    return Family("argument", function.text, f"{function.form} {position}")
+
+
+def _of_argument(
+    head: str, position: int, part: Term, wanted: Wanted, weight: int
+) -> tuple[Wanted, int]:
+    if head in ("trace", "det", "lambda_min", "lambda_max"):
+        return "matrix", PLAIN
+    if head in _PASSING or head == "/":
+        return (wanted, weight) if position == 0 else ("scalar" if head == "/" else None, PLAIN)
+    if head in ("P", "Var", "law", "indicator", "holds", "and", "or", "members"):
+        return None, WEAK
+    if head in ("abs", "exp", "log") and part.head in NAMED and family_of(part).is_capital:
+        return None if head == "abs" else "scalar", WEAK
+    return "scalar", WEAK if head == "abs" else PLAIN - 1
+
+
+def _wishes(
+    factors: list[Term], ranks: list[Rank | None], flipped: list[bool], wanted: Wanted, dotted: bool
+) -> Mapping[int, Wanted]:
+    """What the factors of unknown rank should be, by position."""
+    unknown = [position for position, rank in enumerate(ranks) if rank is None]
+    shaped = [p for p, rank in enumerate(ranks) if rank not in (None, "scalar") or flipped[p]]
+    if not unknown:
+        return {}
+    if not shaped and wanted == "scalar":
+        return {} if dotted and len(factors) == 2 else dict.fromkeys(unknown, "scalar")
+    capitals = [p for p in unknown if _leading(factors[p]).is_capital]
+    likely = [p for p in unknown if not _is_parameter(factors[p])] or unknown
+    wishes: dict[int, Wanted] = {}
+    for position in capitals:
+        if any(p > position for p in shaped) or (shaped and ranks[shaped[-1]] == "matrix"):
+            wishes[position] = "likely matrix"
+    last = max([*shaped, likely[-1]])
+    if wanted == "scalar" and flipped[shaped[0]] and shaped[0] < last:
+        wishes |= {shaped[0]: "row", last: "vector"}
+    opened = [p for p in shaped if ranks[p] == "row" or wishes.get(p) == "row"]
+    for start in opened:
+        end = next((p for p in range(start + 1, len(ranks)) if ranks[p] == "vector"), last)
+        wishes |= {p: "matrix" for p in capitals if start < p < end}
+        if end > start and end not in capitals and not flipped[end]:
+            wishes[end] = "vector"
+    if ranks[last] is None and last not in wishes:
+        closed = (
+            all(rank != "vector" for rank in ranks) or _product(ranks[:last], dotted) == "scalar"
+        )
+        if (
+            wanted in ("vector", "shaped", "row")
+            and closed
+            and not (
+                shaped
+                and _is_parameter(factors[last])
+                and wanted == "shaped"
+                and "matrix" not in ranks
+            )
+        ):
+            wishes[last] = wanted
+            wishes |= {p: "likely matrix" for p in capitals if p < last and p not in wishes}
+        elif wanted == "matrix" and "matrix" not in ranks:
+            vector_first = "vector" in ranks or (flipped[last] and last not in capitals)
+            wishes[capitals[-1] if capitals else last] = "row" if vector_first else "matrix"
+        elif last and ranks[last - 1] == "matrix" and last not in capitals and wanted != "matrix":
+            wishes[last] = None if _is_parameter(factors[last]) else "vector"
+    elif wanted == "vector" and ranks[last] is None:
+        wishes[last] = "vector"
+    elif wanted == "matrix" and ranks[last] is None and "vector" not in ranks:
+        wishes[last] = "matrix"
+    return {position: wish for position, wish in wishes.items() if ranks[position] is None}
+
+
+def _leading(term: Term) -> Family:
+    """The family whose letter a factor is known by."""
+    while term.head in ("^", "transpose", "neg", "terms", "sum", "E", "factors"):
+        term = term.args[-1 if term.head in ("terms", "factors") else 0]
+    return family_of(term) if term.head in NAMED else Family("opaque", "?")
+
+
+def _is_parameter(term: Term) -> bool:
+    family = _leading(term)
+    return family.letter in PARAMETERS and not {"bf", "hat"} & set(family.marks)
+
+
+def _numerators(product: Term) -> list[Term]:
+    return [part for sign, part in zip(product.form, product.args, strict=True) if sign != "/"]
+
+
+def _product(ranks: list[Rank | None], dotted: bool) -> Rank | None:
+    """The rank of a product, as far as it does not turn on the factors that are unknown."""
+    stack: list[Rank | None] = []
+    for rank in ranks:
+        opening = [
+            p for p, held in enumerate(stack) if held == "row" or (dotted and held == "vector")
+        ]
+        if rank == "vector" and opening:
+            del stack[opening[-1] :]
+        elif rank != "scalar":
+            stack.append(rank)
+    if not stack:
+        return "scalar"
+    if "row" in stack:
+        return "matrix" if "vector" in stack else None if None in stack else "row"
+    return stack[-1] if stack[-1] != "vector" or not dotted or None not in stack else None
+
+
+def _winner(votes: Counter[Wanted]) -> Rank | None:
+    shaped = votes["shaped"]
+    scores: dict[Rank, int] = {
+        "matrix": votes["matrix"] and votes["matrix"] + shaped + min(votes["likely matrix"], 2),
+        "vector": votes["vector"] and votes["vector"] + shaped,
+        "scalar": votes["scalar"] if votes["scalar"] > shaped else 0,
+    }
+    best = max(scores, key=scores.__getitem__)
+    return best if scores[best] else None
+
+
+def _named(equation: Equation) -> list[Term]:
+    sides = (equation.left, equation.right)
+    return [term for side in sides for term in subterms(side) if term.head in NAMED]
+
+
+def _families(equation: Equation) -> set[Family]:
+    return {family_of(term) for term in _named(equation)}

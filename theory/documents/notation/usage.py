@@ -1,0 +1,163 @@
+"""How a document writes each letter: before brackets, in products, as an index, with scripts."""
+
+from collections import Counter, deque
+from typing import NamedTuple
+
+from lemmacheck.theory.language.latex.choices import Unreadable
+from lemmacheck.theory.language.latex.items import JOINTS, LETTERS, Item, Row, cut, everything_in
+from lemmacheck.theory.language.latex.names import is_mark, undecorated
+from lemmacheck.theory.language.latex.operators import is_transpose
+from lemmacheck.theory.language.latex.scopes import is_binder
+from lemmacheck.theory.language.latex.symbols import bracket_follows
+from lemmacheck.theory.language.latex.vocabulary import word_set
+
+COUNTERS = word_set("i j k l ell m n t K N T")  # integers by custom, where they are indices
+_ARITHMETIC = ("SIGN", "TIMES", "SLASH", "NUMBER", "PAIR", "ROOT", "FUNCTION", "BIG", *LETTERS)
+_NAMES_A_FUNCTION = ("NABLA", "PARTIAL", "BINARY")
+
+
+class Written(NamedTuple):
+    """A letter with its accents, and whether it has a subscript."""
+
+    stem: str
+    subscripted: bool
+
+
+class Usage:
+    """The counts are by letter and section, and by letter alone under the section None."""
+
+    def __init__(self) -> None:
+        self.calls: Counter[tuple[Written, int | None]] = Counter()
+        self.values: Counter[tuple[Written, int | None]] = Counter()
+        self.functions: dict[Written, set[int]] = {}  # the sections that declare each
+        self.operators: set[Written] = set()  # functions that may be written with no bracket
+        self.stems: set[str] = set()
+        self.variables: set[str] = set()  # letters that stand on their own somewhere
+        self.bound: set[str] = set()
+        self.counted: set[tuple[str, int | None]] = set()  # indices and limits of sums
+        self.continuous: set[tuple[str, int | None]] = set()  # in intervals, or integrated over
+        self.plain: set[Written] = set()  # seen with no superscript that could be an index
+        self.raised: set[Written] = set()  # seen with one
+        self.stepped: set[Written] = set()  # whose superscripts are surely indices
+
+    def is_integer(self, letter: str, section: int) -> bool:
+        """Whether a letter is an integer where it is an index."""
+        for scope in (section, None):
+            if (letter, scope) in self.counted:
+                return True
+            if (letter, scope) in self.continuous:
+                return False
+        return letter.removesuffix("_prime") in COUNTERS
+
+    def has_upper_index(self, written: Written) -> bool:
+        return written in self.stepped or (written in self.raised and written not in self.plain)
+
+    def note(self, facts: set[tuple[str, int | None]], letter: str, section: int) -> None:
+        facts.update([(letter, section), (letter, None)])
+
+    def survey(self, row: Row, section: int, inside: str = "") -> None:
+        """Count the letters of a row. `inside` is `script`, `arithmetic` or empty."""
+        for position, item in enumerate(row):
+            scripts = item.scripts
+            if item.kind in LETTERS and (parts := _undecorated(item)):
+                scripts = tuple(parts[1])
+                self._letter(
+                    parts[0], item._replace(scripts=scripts), row, position, section, inside
+                )
+            elif item.parts:
+                computed = item.kind in ("PAIR", "ROOT") or (
+                    position and row[position - 1].kind == "FUNCTION"
+                )
+                for part in item.parts:
+                    self.survey(
+                        part,
+                        section,
+                        "arithmetic" if computed else inside.replace("arithmetic", ""),
+                    )
+            if is_binder(item):
+                self._binder(item, section)
+            elif item.kind == "DIFFERENTIAL" and row[position + 1 : position + 2]:
+                self.note(self.continuous, row[position + 1].value, section)
+            for script in scripts:
+                is_power = script.kind == "UP" and (item.kind not in LETTERS or item.value == "e")
+                self.survey(script.row, section, "" if is_power or is_binder(item) else "script")
+
+    def _letter(
+        self, stem: str, item: Item, row: Row, position: int, section: int, inside: str
+    ) -> None:
+        written = Written(stem, item.script("DOWN") is not None)
+        self.stems.add(stem)
+        before, after = row[max(position - 1, 0) : position], row[position + 1 : position + 2]
+        above = [part for part in item.script("UP") or [] if not is_mark(part)]
+        is_index = looks_like_index(above) and not (len(above) == 1 and above[0].value == "T")
+        if is_index:
+            self.raised.add(written)
+        elif not (len(above) == 1 and (above[0].value in ("0", "1", "T", "round"))):
+            self.plain.add(written)
+        if not item.scripts and (inside != "script" or any(i.kind == "SIGN" for i in row)):
+            self.variables.add(stem)
+        if bracket_follows(deque(after)) or (after and after[0].is_fence("curly")):
+            if takes_arguments(after[0]) and (not above or is_index or item.kind == "WORD"):
+                self.calls.update([(written, section), (written, None)])
+            return
+        if before and before[0].kind in _NAMES_A_FUNCTION:
+            return
+        beside = any(other.kind in _ARITHMETIC or other.kind == "FENCE" for other in before + after)
+        if inside != "script" and (beside or inside or (above and not is_index)):
+            self.values.update([(written, section), (written, None)])
+
+    def _binder(self, sign: Item, section: int) -> None:
+        below, above = sign.script("DOWN") or [], sign.script("UP") or []
+        sides, joints = cut(below, ["RELATION", "IN"])
+        letters = [item.value for item in sides[0] if item.kind == "LETTER"]
+        self.bound.update(letters)
+        self.variables.update(letters)
+        if sign.value in ("sum", "prod") and above and joints and joints[0].value == "==":
+            lone = all(item.kind in ("SIGN", "NUMBER") for item in above[1:])
+            limits = [above[0].value] if lone and above[0].is_bare("LETTER") else []
+            for letter in letters + limits:
+                self.note(self.counted, letter, section)
+
+
+def _undecorated(item: Item) -> tuple[str, list] | None:
+    try:
+        return undecorated(item)
+    except Unreadable:
+        return None
+
+
+def written_as(item: Item) -> Written | None:
+    parts = _undecorated(item) if item.kind in LETTERS else None
+    return parts and Written(parts[0], any(script.kind == "DOWN" for script in parts[1]))
+
+
+def looks_like_index(row: Row) -> bool:
+    """`k`, `k + 1`, `t - 1/2` or `i, j`: a counter, moved by a number."""
+    if not row or row[0].kind != "LETTER" or row[0].value not in COUNTERS:
+        return False
+    rest = [
+        item
+        for item in everything_in(row[1:])
+        if item.kind != "LETTER" or item.value not in COUNTERS
+    ]
+    moved = len(row) == 1 or row[1].kind in ("SIGN", "COMMA")
+    return moved and all(item.kind in ("SIGN", "NUMBER", "COMMA", "SLASH", "PAIR") for item in rest)
+
+
+def has_list(bracket: Item) -> bool:
+    return any(item.kind in ("COMMA", "STOP", "MID") for item in bracket.parts[0])
+
+
+def takes_arguments(bracket: Item) -> bool:
+    """Nobody brackets a list, a lone letter or a lone numeral in order to multiply by it."""
+    inside = bracket.parts[0]
+    if len(inside) != 1 or has_list(bracket):
+        return has_list(bracket)
+    lone, above = inside[0], inside[0].script("UP")
+    if lone.kind in JOINTS:
+        return lone.kind == "TIMES"
+    if bracket.scripts and (lone.scripts or lone.kind == "NUMBER"):
+        return False
+    if above and (above[0].kind in ("NUMBER", "SIGN") or is_transpose(above[-1])):
+        return False
+    return lone.kind in ("NUMBER", *LETTERS)

@@ -1,0 +1,155 @@
+"""What a sum, an integral or an extremum binds, and the range that it runs over."""
+
+from typing import NamedTuple
+
+from lemmacheck.theory.language.latex.choices import Unreadable
+from lemmacheck.theory.language.latex.items import Item, Row, cut, everything_in, letters_in
+from lemmacheck.theory.language.latex.tokens import COMPARISONS
+
+_CLAUSES = ("STOP", "ROW", "MID", "TEXT", "QUAD")
+
+
+class Range(NamedTuple):
+    """An index with its two limits; or with the set that it is in; or with a condition on it."""
+
+    index: Item
+    limits: tuple[Row, Row] | None = None
+    members: Row | None = None
+    condition: Row | None = None
+
+
+def letter_of(index: Item) -> str:
+    return next(item.value for item in everything_in([index]) if item.kind in ("LETTER", "WORD"))
+
+
+def is_index(row: Row) -> bool:
+    """Whether a row is one letter, with any decoration."""
+    if len(row) != 1 or row[0].kind not in ("LETTER", "ACCENT"):
+        return False
+    return row[0].kind == "LETTER" or is_index(row[0].parts[0])
+
+
+def ranges_of(sign: Item, body: Row, outer: frozenset[str] = frozenset()) -> list[Range]:
+    """The ranges under and over a sign, the outermost first. `outer` are bound already."""
+    below, above = _unwrapped(sign.script("DOWN") or []), sign.script("UP")
+    if len(sign.scripts) != bool(below) + bool(above) or not below:
+        raise _no_limits(sign)
+    if simple := _counted(below, above, sign):
+        return simple
+    first = cut(below, _CLAUSES)[0][0]
+    whole = [*below, Item("STOP", "upto", sign.start), *above] if above else below
+    sides, relations = cut(first, COMPARISONS)
+    kinds = [relation.kind for relation in relations]
+    if not relations or (kinds == ["IN"] and _listed(sides[0])):
+        indices = _listed(sides[0])
+        if (
+            indices
+            and whole == first
+            and not (relations and _is_tuple(sides[0]))
+            and (not relations or _commas(sides[1]) == 0)
+        ):
+            return [Range(index, members=sides[1] if relations else None) for index in indices]
+    elif set(kinds) == {"IN"} and whole == first and _commas(first) == len(kinds) - 1:
+        pairs = [cut(part, ["IN"])[0] for part in cut(first, ["COMMA"])[0]]
+        if all(len(pair) == 2 and is_index(pair[0]) for pair in pairs):
+            return [Range(index[0], members=members) for index, members in pairs]
+    indices = _guessed(first, body, outer)
+    if not indices:
+        raise _no_limits(sign)
+    return [Range(index, condition=whole) for index in indices]
+
+
+def _unwrapped(row: Row) -> Row:
+    r"""A subscript without its `\substack` and its braces."""
+    row = [item for item in row if not item.value.startswith((r"\substack", r"\scriptsize"))]
+    return _unwrapped(row[0].parts[0]) if len(row) == 1 and row[0].is_bare("GROUP") else row
+
+
+def _commas(row: Row) -> int:
+    return sum(item.kind == "COMMA" for item in row)
+
+
+def _is_tuple(row: Row) -> bool:
+    return len(row) == 1 and row[0].is_bare("FENCE", "round")
+
+
+def _listed(row: Row) -> list[Item]:
+    """The letters of `i, j` or of `(i, j)`."""
+    parts = cut(row[0].parts[0] if _is_tuple(row) else row, ["COMMA"])[0]
+    return [part[0] for part in parts] if all(map(is_index, parts)) else []
+
+
+def _counted(below: Row, above: Row | None, sign: Item) -> list[Range]:
+    """Integers between two limits: `k=1` under `n`, `k >= 1`, `1 <= k <= n`, `k in [n]`."""
+    sides, relations = cut(below, (*COMPARISONS, *_CLAUSES))
+    signs = [
+        relation.value if relation.kind == "RELATION" else relation.kind for relation in relations
+    ]
+    one = [Item("NUMBER", "1", sign.start)]
+    indices, limits = _listed(sides[0]), None
+    if signs == ["=="] and above and not _commas(sides[1]):
+        limits = (sides[1], above)
+    elif above:
+        return []
+    elif signs == ["=="]:
+        limits = _run(sides[1])
+    elif signs == ["IN"] and len(sides[1]) == 1 and sides[1][0].is_bare("FENCE"):
+        inside = sides[1][0].parts[0]
+        if sides[1][0].value == "curly":
+            limits = _run(inside)
+        elif sides[1][0].value == "square" and inside and not cut(inside, ["COMMA", "STOP"])[1]:
+            limits = (one, inside)
+    elif sign.kind != "BIG":
+        return []
+    elif signs == [">="] and not _commas(sides[1]):
+        limits = (sides[1], [Item("INFINITY", "oo", sign.start)])
+    elif signs == ["<=", "<="] and not _commas(sides[0] + sides[2]):
+        indices, limits = _listed(sides[1]), (sides[0], sides[2])
+    return [Range(index, limits) for index in indices] if limits else []
+
+
+def _run(row: Row) -> tuple[Row, Row] | None:
+    r"""The ends of `1, \dots, n` or of `0, 1, \dots, n`."""
+    parts = cut(row, ["COMMA"])[0]
+    if len(parts) not in (3, 4) or [item.kind for item in parts[-2]] != ["DOTS"]:
+        return None
+    start = [[item.value for item in part] for part in parts[:-2]]
+    in_steps_of_one = len(start) == 1 or start in ([["0"], ["1"]], [["1"], ["2"]])
+    return (parts[0], parts[-1]) if in_steps_of_one else None
+
+
+def _guessed(clause: Row, body: Row, outer: frozenset[str]) -> list[Item]:
+    r"""The indices of a condition such as `j \ne i`, `0 < s < t` or `\|x\| \le 1`."""
+    inside = letters_in(body)
+    found: list[Item] = []
+    for part in cut(clause, ["COMMA"])[0]:
+        sides, relations = cut(part, COMPARISONS)
+        if len(relations) > 1:
+            sides = sides[1:-1] if not is_index(sides[0]) or len(sides) == 3 else sides
+        elif relations and relations[0].value not in ("!=", "<", "sim"):
+            sides = sides[:1]
+        for number, side in enumerate(sides):
+            lone = [side[0]] if is_index(side) else _listed(side)
+            letters = [item for item in everything_in(side) if item.is_bare("LETTER")]
+            for index in lone or [item for item in letters if item.value in inside][:2]:
+                letter = letter_of(index)
+                wanted = not (number or found) or (letter in inside and letter not in outer)
+                if wanted and index[:2] + index[4:] not in [old[:2] + old[4:] for old in found]:
+                    found.append(index)
+    return found[:4]
+
+
+def _no_limits(sign: Item) -> Unreadable:
+    return Unreadable(sign.start, rf"write both limits, as in \{sign.value}_{{k=1}}^n")
+
+
+def integral_range(sign: Item) -> Range:
+    below, above, index = sign.script("DOWN"), sign.script("UP"), sign.parts[1][0]
+    if len(sign.scripts) == 2 and below and above:
+        return Range(index, (below, above))
+    if len(sign.scripts) == 1 and below and len(below) == 1 and below[0].is_bare("SET", "R"):
+        infinity = Item("INFINITY", "oo", sign.start)
+        return Range(index, ([Item("SIGN", "-", sign.start), infinity], [infinity]))
+    if len(sign.scripts) != bool(below):
+        raise Unreadable(sign.start, r"write both limits, as in \int_0^1")
+    return Range(index, members=below)
