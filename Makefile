@@ -4,7 +4,7 @@ BIN := $(abspath $(VENV))/bin
 READY := $(VENV)/.installed
 VIEW := build/view
 
-.PHONY: audit test test-browser lint view bench install clean
+.PHONY: audit test test-browser test-tex lint view bench install clean
 
 audit: $(READY)
 	$(BIN)/lemmacheck audit
@@ -14,6 +14,9 @@ test: $(READY)
 
 test-browser: $(READY)
 	$(BIN)/pytest -m browser
+
+test-tex: $(READY)
+	$(BIN)/pytest -m pdflatex tests/theory/documents
 
 lint: $(READY) view
 	$(BIN)/ruff check .

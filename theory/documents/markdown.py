@@ -15,7 +15,7 @@ _SPAN = re.compile(
         |\\begin\{{(?P<name>{_ENVIRONMENTS})\}}
             (?:(?!\\(?:begin|end)\{{(?P=name)\}}).){{0,20000}}+\\end\{{(?P=name)\}})
     |(?P<unclosed>\$\$)
-    |(?P<inline>\$(?:[^$\\\n]|\\.|\n(?!\n)){{1,2000}}+\$(?!\d)
+    |(?P<inline>\$(?:[^$`\\\n]|\\.|\n(?!\n)){{1,2000}}+\$(?!\d)
         |\\\((?:[^\\\n]|\\[^()]){{1,2000}}+\\\))
     |\\.""",
     re.VERBOSE | re.DOTALL | re.MULTILINE,
@@ -87,7 +87,8 @@ def _pieces(text: str, hold: Callable[[str], str]) -> Iterator[str]:
 
 def _is_formula(latex: str) -> bool:
     """Between two prices there are only words."""
-    return not (re.match(r"\$\d", latex) and latex[-2] == " " and not re.search(r"[\\^_=]", latex))
+    worded = latex[-2] == " " or re.search(r" [a-z]{2,} ", latex)
+    return not (re.match(r"\$\d", latex) and worded and not re.search(r"[\\^_=]", latex))
 
 
 def _display(latex: str, environment: str | None, number: str) -> str:

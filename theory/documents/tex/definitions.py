@@ -43,7 +43,8 @@ def _define(
 ) -> None:
     if name[0] != "\\" and name != "~":
         raise Malformed(f"{name} is not a command")
-    macro = Macro(parameters, body_of(body), robust or engine.built_in, engine.built_in)
+    typesets = engine.built_in and engine.lines.path != "latex"
+    macro = Macro(parameters, body_of(body), robust or typesets, engine.built_in)
     engine.define(name, macro, token[1], doubt_of(body))
 
 

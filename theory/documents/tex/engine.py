@@ -171,7 +171,7 @@ class Engine(Stream):
                 self.pending.clear()
                 self.close(depth)
                 self.end_conditions(conditions)
-                self._spoil(at, f"a part was not read: {error}", report=True)
+                self._spoil(at, f"a part was not read: {error}", report=not self.scopes[-1].math)
                 self.work += MAX_USE
             if self.work > MAX_WORK + MULTIPLE * self.lexed:
                 raise InputError(f"{at}: the macros make more text than the limit allows")

@@ -4,7 +4,7 @@ import re
 
 from lemmacheck.theory.documents.tex.definitions import keeping, split_list
 from lemmacheck.theory.documents.tex.engine import PRIMITIVES, Engine, Theorem, primitive
-from lemmacheck.theory.documents.tex.macros import Macro, Primitive
+from lemmacheck.theory.documents.tex.macros import Macro, Meaning, Primitive
 from lemmacheck.theory.documents.tex.stream import END
 from lemmacheck.theory.documents.tex.tokens import NOTE, VERBATIM, Group, Token, spelling, tokenize
 from lemmacheck.theory.documents.vocabulary import DISPLAYS
@@ -94,9 +94,14 @@ def _begin(engine: Engine, token: Token) -> None:
         group = engine.open("$" if name == "math" else name, at, math=name == "math" or None)
         if name in engine.theorems:
             _name_theorem(engine, name, at)
-        elif meaning is not None and f"\\{name}" not in engine.fixed:
+        elif meaning is not None and not _only_begins(meaning):
             group.defined = f"\\end{name}" in engine.meanings or not engine.scopes[-1].math
             engine.push([(f"\\{name}", at)] * group.defined)
+
+
+def _only_begins(meaning: Meaning) -> bool:
+    r"""In our tables, `\proof` is another way to write `\begin{proof}`."""
+    return isinstance(meaning, Macro) and meaning.built_in and meaning.body[:1] == ("\\begin",)
 
 
 def _name_theorem(engine: Engine, name: str, at: str) -> None:

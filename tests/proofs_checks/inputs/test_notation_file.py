@@ -1,0 +1,54 @@
+from pathlib import Path
+
+import pytest
+
+from lemmacheck import InputError
+from lemmacheck.proofs_checks.inputs.notation_file import NotationFile, read_notation
+
+TEXT = """format = 1
+log_base = 2
+assume = ["L > 0"]
+accept = "eq:known"
+
+[vars]
+L = "real"
+x = "vector d"
+"""
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("p").mkdir()
+    Path("p/a.zip").write_bytes(b"PK\x03\x04")
+
+
+@pytest.mark.parametrize("document", ["p", "p/main.tex", "p/a.zip", "p/a.zip/inner/main.tex"])
+def test_it_is_found_beside_the_document(document):
+    assert read_notation(document) == NotationFile()
+    Path("p/lemmacheck.toml").write_text(TEXT)
+    sorts = {"L": "real", "x": "vector d"}
+    expected = NotationFile("p/lemmacheck.toml", sorts, ("L > 0",), "2", ("eq:known",))
+    assert read_notation(document) == expected
+
+
+def test_a_named_file_must_exist():
+    with pytest.raises(InputError, match=r"mine\.toml: No such file"):
+        read_notation("p", "mine.toml")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("log_base", "logbase", "n.toml:2: .*did you mean 'log_base'"),
+        ("= 2", "= 3", "n.toml:2: log_base is 2, 10"),
+        ("L > 0", "L >", "n.toml:3: assumption 1"),
+        ("vector d", "vektor", "n.toml:6: the domain of x"),
+        ("format = 1", "format = 2", "n.toml: .*format"),
+        ('"real"', "real", "n.toml: line 7: not valid TOML"),
+    ],
+)
+def test_a_fault_names_its_place(old, new, message):
+    Path("n.toml").write_text(TEXT.replace(old, new))
+    with pytest.raises(InputError, match=message):
+        read_notation("p", "n.toml")
