@@ -24,8 +24,6 @@ def main(report):
     for name, module in loaded.items():
         part = next((part for part in PARTS if part in name.split(".")), "the rest")
         sizes[part] += lines(module.__file__)
-            module.__file__
-        )
     root = Path(lemmacheck.__file__).parent.parent
     source = sum(lines(path) for folder in FOLDERS for path in (root / folder).rglob("*.py"))
     print(f"source: {source:,} lines")
