@@ -10,11 +10,12 @@ from lemmacheck.proofs_checks.provers.moves import Move, Task, step
 from lemmacheck.proofs_checks.provers.polynomial import levels
 from lemmacheck.proofs_checks.provers.polynomial.products import linear_combination
 from lemmacheck.proofs_checks.provers.polynomial.region import region_of
+from lemmacheck.proofs_checks.provers.polynomial.simplex import MAX_SIZE
 from lemmacheck.proofs_checks.provers.polynomial.steps import to_json
 from lemmacheck.proofs_checks.provers.polynomial.sturm import on_line
 
 MANY = 4  # variables, from which one linear program is quicker than sampling
-STURM_DEGREE = 30
+STURM_DEGREE, STURM_BITS = 30, 400
 SECONDS_FOR_ATOMS = 0.1  # where other methods are likelier to help
 
 
@@ -47,6 +48,8 @@ def decide_linear(goal: Goal, names: frozenset[str]) -> Move | bool:
     if goal.relation not in (">", ">=") or len(names) < MANY or goal.term.degree > 1:
         return True
     using = [index for index, fact in enumerate(goal.context.facts) if fact.term.free <= names]
+    if len(using) + len(names) > MAX_SIZE:
+        return True
     facts, target, gens = polynomial_problem(goal, using)
     if found := linear_combination(facts, target):
         return Move({**step("polynomial", using=using), "certificate": to_json(found)})
@@ -70,7 +73,8 @@ def by_certificate(task: Task) -> Iterator[Move]:
         yield from _certify(task, 1, time.monotonic() + seconds)
         facts, goal, gens = polynomial_problem(task.goal, _using(task))
         if len(gens) == 1 == len(task.goal.term.gens) and _are_reals(task.goal, gens):
-            small = all(p.total_degree() <= STURM_DEGREE for p, _ in [*facts, goal])
+            terms = [task.goal.term, *(fact.term for fact in task.samples.facts)]
+            small = all(t.degree <= STURM_DEGREE and t.bits <= STURM_BITS for t in terms)
             task.false = small and not on_line(region_of(goal[0].context(), facts), goal)
 
 

@@ -45,7 +45,9 @@ def related_logs(task: Task) -> Iterator[Move]:
     """
     term, point = task.goal.term, Point({})
     logs = [of(atom) for atom in term.atoms if atom.head == "log"]
-    if term.free or term.has_binder or len(logs) < 2 or point.sign(term) is not None:
+    if term.free or term.has_binder or len(logs) < 2:
+        return
+    if point.sign(term) is not None or not point.term(term).is_finite():
         return
     scaled = [(point.term(log) * 2**RELATION_BITS).mid().fmpq().round() for log in logs]
     rows = [[int(i == j) for j in range(len(logs))] + [size] for i, size in enumerate(scaled)]

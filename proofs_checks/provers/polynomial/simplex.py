@@ -4,6 +4,8 @@ from collections.abc import Callable, Sequence
 
 from flint import fmpq, fmpq_mat, fmpq_mpoly
 
+MAX_SIZE = 150  # facts and variables together, in a program that is solved with no time limit
+
 
 def feasible(
     columns: Sequence[dict[int, fmpq]], rows: int, go_on: Callable[[], bool]
@@ -49,6 +51,8 @@ def interior_point(forms: Sequence[fmpq_mpoly], count: int) -> tuple[fmpq, ...] 
 
     It is (u - v)/t, for weights u, v >= 0 and t >= 1 that make each t*form at least 1.
     """
+    if len(forms) + count > MAX_SIZE:
+        return None
     rows, origin = list(enumerate(forms, 1)), [0] * count
     slopes = [
         {i: p.derivative(x).leading_coefficient() for i, p in rows if p.degrees()[x] > 0}
