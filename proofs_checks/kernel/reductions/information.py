@@ -99,7 +99,7 @@ def split(scope: Scope, term: Term, moving: frozenset[str]) -> dict[Term, Term]:
     for powers, c in term.num.terms():
         own = tuple(int(e) if m else 0 for e, m in zip(powers, moves, strict=True))
         groups.setdefault(own, {})[tuple(int(e) - k for e, k in zip(powers, own, strict=True))] = c
-    ring, parts = term.num.context(), {}
+    ring, parts = term.num.context(), dict[Term, Term]()
     for own, rest in groups.items():
         core = make(term.gens, ring.from_dict({own: 1})) / below
         lead = core.num.leading_coefficient()

@@ -58,7 +58,7 @@ def amount(scope: Scope, node: Expr) -> Amount:
 
 
 def add(left: Amount, right: Amount) -> Amount:
-    return left + right  # type: ignore[operator]
+    return left + right
 
 
 def summands(node: Expr) -> list[tuple[int, Expr]] | None:
@@ -155,7 +155,7 @@ def occurrences(scope: Scope, core: Amount) -> Iterator[tuple[Unknown, Callable[
         yield unknowns[key], inside
 
 
-def is_linear_binder(scope: Scope, node: Expr) -> TypeGuard[Ranged]:
+def is_linear_binder(node: Expr, scope: Scope) -> TypeGuard[Ranged]:
     if isinstance(node, Binder):
         return node.head == "sum" and is_finite_binder(scope, node)
     return isinstance(node, Over) and node.head in LINEAR
@@ -221,7 +221,7 @@ def _ordered(scope: Scope, node: Ranged, name: str, core: Amount) -> Amount:
         length = scope.term(ends[1]) - scope.term(ends[0]) + 1
         if scope.signs.shows(length, ">="):
             return length
-    nested = [pair for pair in occurrences(scope, core) if is_linear_binder(scope, pair[0].tree)]
+    nested = [pair for pair in occurrences(scope, core) if is_linear_binder(pair[0].tree, scope)]
     if len(nested) == 1 and name in nested[0][0].free:
         inner = pulled_out(scope, nested[0][0].tree, nested[0][1])  # type: ignore[arg-type]
         own = range_of(inner)
@@ -263,7 +263,7 @@ def _bound(scope: Scope, node: Ranged, name: str, core: Amount) -> Amount:
         body = substitute(scope.tree(core), {index: Variable(readable)})
         signs = scope.always
         if limits(span):
-            signs = signs.assume(variable(index) - ends[0], ">=")  # type: ignore[operator]
+            signs = signs.assume(variable(index) - ends[0], ">=")
         kept, values = _mean_sort(scope, core, signs, True)
         if isinstance(core, Term) and head == "prod" and signs.shows(core, ">"):
             values = POSITIVE
@@ -273,7 +273,7 @@ def _bound(scope: Scope, node: Ranged, name: str, core: Amount) -> Amount:
         height = max(height, *(part.height for part in parts), 0)
         tree = ranged(node.head, body, readable, own)
         unknowns.add(Unknown(key, tree, kept, free, random, height, values))
-    return scope.of(unknowns[key]) * scale  # type: ignore[operator]
+    return scope.of(unknowns[key]) * scale
 
 
 # Expectations
@@ -303,7 +303,7 @@ def _expected(scope: Scope, core: Amount, given: tuple[Expr, ...]) -> Amount:
     found = [pair for pair in occurrences(scope, core) if pair[0].random]
     for unknown, around in found:
         tree = unknown.tree
-        if is_linear_binder(scope, tree) and not (given and is_known(scope, tree, given)):
+        if is_linear_binder(tree, scope) and not (given and is_known(scope, tree, given)):
             inner = pulled_out(scope, tree, around)
             mean = call("E", inner.body, *given)
             return amount(scope, replace(inner, body=mean))

@@ -76,8 +76,8 @@ def _normal_form(scope: Scope, node: Expr) -> Value:
             return Normaliser(scope.signs).apply(node.name)
         case Binder() if not is_finite_binder(scope, node):
             names = sorted(free_variables(node))
-            args = [(scope.value(Variable(name)), Variable(name)) for name in names]
-            return scope.unknown(repr(node), args, lambda *_: node)
+            values = [(scope.value(Variable(name)), Variable(name)) for name in names]
+            return scope.unknown(repr(node), values, lambda *_: node)
         case Binder() | Over():
             return means.over_range(scope, node)
     head, args = node.head, node.args
@@ -199,7 +199,7 @@ def _entry(scope: Scope, node: Apply) -> Value:
         place, total = (scope.value(node.args[1]), node.args[1]), ZERO
         for word, c in whole.parts.items():
             args = [(scope.words.of(word), node.args[0]), place]
-            total += c * scope.unknown("index", args, partial(call, "index"))  # type: ignore[operator]
+            total += c * scope.unknown("index", args, partial(call, "index"))
         return total
     assert isinstance(whole, Unknown)
     match whole.sort:
@@ -250,8 +250,10 @@ def _norm(scope: Scope, node: Apply, tensor: Tensor) -> Term:
         if square.value is not None or square.atom is not None:
             return scale * scalar_function(scope, "sqrt", square)
         size = number(abs(square.factors()[0]))
-        if all(g[0].head == "var" and g[1] == 1 for c in rest.parts.values() for g in c.gens):
-            scope.unknowns.squares.add(square / size)  # its coefficients are always defined
+        gens = [gen for c in rest.parts.values() for gen in c.gens]
+        if size == ONE and all(atom.head == "var" and order == 1 for atom, order in gens):
+            # Its coefficients are defined everywhere, so it is a square in every scope.
+            scope.unknowns.squares.setdefault(square, call(node.head, scope.tree(rest)))
         root = of(Atom("root", square / size), fmpq(1, 2))
         return scale * scalar_function(scope, "sqrt", size) * root
     if which == [Constant("oo")]:
@@ -259,4 +261,4 @@ def _norm(scope: Scope, node: Apply, tensor: Tensor) -> Term:
     else:
         build, label = partial(call, "norm"), "norm"
     args = [(rest, node.args[0]), *((scope.value(p), p) for p in which)]
-    return scale * scope.unknown(label, args, build, span=NOT_NEGATIVE)  # type: ignore[operator]
+    return scale * scope.unknown(label, args, build, span=NOT_NEGATIVE)

@@ -53,6 +53,8 @@ def replay_statement(
         statement, goals = opening(statement, vacuous)
         at: Standing = start(statement, assumed(statement))
         require(vacuous or not at.scope.signs.absurd, "the assumptions have no solution")
+        for link in () if at.scope.signs.absurd else statement.links:
+            at.scope.gap(link)  # so that the squares of its norms are known to be squares
         trusts: set[str] = set()
         derive(at, list(map(read_step, certificate["steps"])), trusts).need(goals)
         return sorted(trusts)

@@ -57,7 +57,7 @@ class Scope:
         self.unknowns = Unknowns()
         self.always: Context = UnknownSigns.of(self.unknowns)
         self.words = Words(self.unknowns, self.always)
-        self.signs = self.always
+        self.signs: Context = self.always
         self.sorts: dict[str, Sort] = {}
         self.predicates: tuple[Predicate, ...] = ()
         self.depth = 0  # of the binders that a normal form has gone into

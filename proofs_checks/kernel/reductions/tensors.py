@@ -69,7 +69,8 @@ class Tensor:
         powers = {word: dict(factors) for word, (_, factors) in factored.items()}
         every = {factor for own in powers.values() for factor in own}
         shared = {f: min(own.get(f, 0) for own in powers.values()) for f in every}
-        lead = next(iter(factored.values()))[0]
+        constants = [c for c, _ in factored.values()]
+        lead = reduce(fmpq.gcd, constants, fmpq(0)) * (1 if constants[0] > 0 else -1)
         rest = {
             word: product(f ** (powers[word].get(f, 0) - k) for f, k in shared.items()) * (c / lead)
             for word, (c, _) in factored.items()

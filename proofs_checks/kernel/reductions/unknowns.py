@@ -14,7 +14,7 @@ from lemmacheck.proofs_checks.kernel.terms.formulas import from_atom, to_tree
 from lemmacheck.proofs_checks.kernel.terms.intervals import BOTTOM, TOP, End, Interval, Signs, meet
 from lemmacheck.proofs_checks.kernel.terms.quotients import MAX_KEY, TOO_BIG, Atom, Table, Term
 from lemmacheck.theory.language.sorts import Sort
-from lemmacheck.theory.language.tree import FUNCTIONS, Domain, Expr, Variable, substitute
+from lemmacheck.theory.language.tree import FUNCTIONS, Apply, Domain, Expr, Variable, substitute
 from lemmacheck.theory.language.writing import (
     UNIT,
     call,
@@ -54,7 +54,7 @@ class Unknowns(dict[str, Unknown]):
     """Those of one statement, by key."""
 
     def __init__(self) -> None:
-        self.squares: set[Term] = set()  # polynomials that are never negative
+        self.squares: dict[Term, Expr] = {}  # polynomials that are the square of some norm
         self.sorts: dict[str, Sort] = {}  # a name keeps its sort in every branch of a proof
         self.finite_means = False  # the statement assumes that every mean is finite
         self.unnamed = "dimension"  # the variable that stands for the unnamed dimension
@@ -92,6 +92,8 @@ class Unknowns(dict[str, Unknown]):
 
     def _power(self, atom: Atom, order: int, power: int) -> Expr:
         base, exponent = self._atom(atom), Fraction(power, order)
+        if isinstance(base, Apply) and _is_squared_norm(base):
+            base, exponent = base.args[0], exponent * 2
         if exponent == Fraction(1, 2):
             return call("sqrt", base)
         return base if exponent == 1 else call("^", base, literal(exponent))
@@ -100,11 +102,17 @@ class Unknowns(dict[str, Unknown]):
         if atom.head == "var":
             return self[atom.name].tree
         if atom.head == "root":
-            return self.tree(atom.args[0])
+            norm = self.squares.get(atom.args[0])
+            return call("^", norm, 2) if norm else self.tree(atom.args[0])
         if atom.head in FUNCTIONS or atom.head == "pow":
             return call("^" if atom.head == "pow" else atom.head, *map(self.tree, atom.args))
         trees = {key: self[key].tree for key in atom.free if self[key].tree != Variable(key)}
         return substitute(to_tree(from_atom(atom)), trees)
+
+
+def _is_squared_norm(node: Apply) -> bool:
+    base = node.args[0] if node.head == "^" and node.args[1] == literal(2) else None
+    return isinstance(base, Apply) and base.head in ("norm", "frobenius")
 
 
 class UnknownSigns(Context):

@@ -237,6 +237,10 @@ def combined(search: Search, frame: Frame, goal: Relation, moves: Sequence[Move]
             if not (sign := search.by_scalars(frame, multiplier)):
                 return None
             signs.append(sign)
+    rest = scope.gap(goal)
+    for line, multiplier in moves:
+        rest = rest + scope.gap(line.fact) * -multiplier  # type: ignore[operator]
+    signs += frame.squares_in(rest, *(multiplier for _, multiplier in moves))
     lines, terms = [line for line, _ in moves], tuple(scope.tree(m) for _, m in moves)
     return frame.derived("combine", goal, lines + signs, terms=terms)
 

@@ -10,7 +10,8 @@ from lemmacheck.proofs_checks.provers.statements.lines import Frame, Line
 from lemmacheck.proofs_checks.provers.statements.search import Search
 from lemmacheck.proofs_checks.provers.statements.terms import terms_at_hand
 from lemmacheck.theory.language.sorts import Function
-from lemmacheck.theory.language.tree import Expr
+from lemmacheck.theory.language.tree import Expr, Relation
+from lemmacheck.theory.language.writing import NIL, UNIT, gap, plus
 
 MAX_POINTS = 5
 
@@ -36,10 +37,16 @@ def class_inequalities(search: Search, frame: Frame, atom: Atom) -> list[Line]:
 def _between_points(frame: Frame) -> Iterator[Line | None]:
     for f, own in points(frame).items():
         assert isinstance(f.sort, Function)
-        for x, y in itertools.permutations(own, 2):
-            yield frame.law("below", f.tree, x, y)
-            if f.sort.smooth:
-                yield frame.law("above", f.tree, x, y)
-                yield frame.law("interpolation", f.tree, x, y) if f.sort.convex else None
-        for x, y in itertools.combinations(own, 2) if f.sort.smooth else ():
-            yield frame.law("lipschitz", f.tree, x, y)
+        laws = ["below", "above", "interpolation"][: 1 + bool(f.sort.smooth) * (1 + f.sort.convex)]
+        for x, y in itertools.combinations(own, 2):
+            for name in laws:
+                pair = [frame.law(name, f.tree, x, y), frame.law(name, f.tree, y, x)]
+                yield from pair
+                yield _added(frame, [line for line in pair if line])
+            yield frame.law("lipschitz", f.tree, x, y) if f.sort.smooth else None
+
+
+def _added(frame: Frame, lines: list[Line]) -> Line:
+    """An inequality in both directions, added up so that the function's values cancel."""
+    fact = Relation(">=", plus(*(gap(line.fact) for line in lines)), NIL)
+    return frame.derived("combine", fact, lines, terms=(UNIT,) * len(lines))

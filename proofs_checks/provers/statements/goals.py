@@ -136,7 +136,7 @@ METHODS = Methods(
         sums.extreme_bounds,
         probability.averaged_facts,
     ],
-    simplifiers=[sums.aligned_sums],
+    simplifiers=[sums.aligned_sums, probability.by_tower],
     finishers=[
         vectors.by_squares,
         by_scalars,

@@ -91,7 +91,7 @@ def instances(
     """Instances with no `forall` left. `broadly` tries the frame's own indices as well."""
     targets = list(dict.fromkeys(pair for term in terms for pair in slots(term)))
     own = [Variable(name) for name in frame.indices] if broadly else []
-    waiting, found = [line], []
+    waiting, found = [line], list[Line]()
     while waiting and len(found) < MAX_INSTANCES:
         general = waiting.pop()
         members = list(_members(frame, general.fact, targets))

@@ -28,7 +28,7 @@ from lemmacheck.theory.language.tree import (
     Relation,
     Variable,
 )
-from lemmacheck.theory.language.writing import body_at, range_of
+from lemmacheck.theory.language.writing import NIL, body_at, range_of
 
 _SERIALS = itertools.count()
 
@@ -137,8 +137,17 @@ class Frame:
     def derived(
         self, rule: str, fact: Assumption, premises: Sequence[Line] = (), **fields: Any
     ) -> Line:
+        if rule == "evident" and isinstance(fact, Relation) and self.scope.unknowns.squares:
+            premises = [*premises, *self.squares_in(self.scope.gap(fact))]
         step = Inference(rule, fact, tuple(line.fact for line in premises), **fields)
         return Line(fact, step, (*premises, *self.learnt), self.level)
+
+    def squares_in(self, *values: Any) -> list[Line]:
+        """The kernel knows a factor to be the square of a norm only once it has met that norm."""
+        squares, terms = self.scope.unknowns.squares, (x for x in values if isinstance(x, Term))
+        factors = (f for term in terms if len(term.num) > 2 for f, _ in term.factors()[1])
+        norms = (squares.get(factor) or squares.get(-factor) for factor in factors)
+        return [Line(Relation(">=", norm, NIL)) for norm in norms if norm]
 
     def evident(self, fact: Assumption, *premises: Line) -> Line | None:
         if fact in self.at.facts:

@@ -37,7 +37,7 @@ def method_name(steps: Sequence[Inference]) -> str:
 
 class Narrator:
     def __init__(self, steps: Sequence[Inference], sorts: Mapping[str, Sort]) -> None:
-        self.sorts, self.steps = sorts, {}
+        self.sorts, self.steps = sorts, dict[Any, Inference]()
         for step in every_step(steps):
             self.steps.setdefault(step.fact, step)
 

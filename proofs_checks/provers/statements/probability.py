@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from functools import partial
 
 from lemmacheck.proofs_checks.kernel import (
     ONE,
@@ -61,8 +62,26 @@ def averaged_facts(search: Search, frame: Frame, atom: Atom) -> Iterator[Line]:
         yield from filter(None, (mean_of(frame, line, given) for line in lines))
 
 
+def by_tower(search: Search, frame: Frame, whole: Term) -> Iterator[tuple[Line, Atom]]:
+    """Puts the value of a factor's conditional mean in the place of that factor."""
+
+    def work(atom: Atom) -> Line | None:
+        for body, given in means_in(frame, of(atom)):
+            for unknown, around in occurrences(frame.scope, frame.scope.term(body)):
+                for line in _through_finer_means(None, frame, unknown, around):
+                    mean = mean_of(frame, line, given)
+                    known = mean and frame.scalar_gap(mean)
+                    if known and atom in known.atoms:
+                        return mean
+        return None
+
+    for atom in whole.numerator.atoms if not frame.scope.branching else ():
+        if atom.head == "var" and (line := frame.remembered(("tower", atom), partial(work, atom))):
+            yield line, atom
+
+
 def _through_finer_means(
-    search: Search, frame: Frame, unknown: Unknown, around: Callable[[Expr], Expr]
+    search: Search | None, frame: Frame, unknown: Unknown, around: Callable[[Expr], Expr]
 ) -> Iterator[Line]:
     """Facts about the conditional mean of one factor of a product, times the other factors."""
     scope = frame.scope
@@ -76,7 +95,7 @@ def _through_finer_means(
                 continue
             if line.fact.op == "==" and (value := solved(frame, line, mean)):
                 yield applied(frame, around(HOLE), value)
-            elif frame.scalar_gap(line) is not None:
+            elif search and frame.scalar_gap(line) is not None:
                 yield from scaled(search, frame, scope.term(around(mean.tree)))
 
 

@@ -6,8 +6,9 @@ drawn freely within its range.
 
 from __future__ import annotations
 
+import math
 import zlib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import reduce
 
 import numpy as np
@@ -21,7 +22,8 @@ POINTS, DIMENSION = 600, 3
 TOLERANCE = 1e-9
 Values = NDArray[np.float64]
 Points = NDArray[np.bool_]
-ONE_ARGUMENT = {
+ONES = np.ones(POINTS)
+ONE_ARGUMENT: dict[str, Callable[..., Values]] = {
     "exp": np.exp,
     "log": np.log,
     "abs": np.abs,
@@ -66,13 +68,16 @@ class Screen:
                 gens = [self._atom(a) if q == 1 else self._atom(a) ** (1 / q) for a, q in term.gens]
                 top, bottom = (
                     [
-                        reduce(np.multiply, (gens[i] ** e for i, e in powers), np.float64(float(c)))
+                        math.prod((gens[i] ** e for i, e in powers), start=float(c) * ONES)
                         for c, powers in part
                     ]
                     for part in term.tables
                 )
                 below = sum(bottom, np.zeros(POINTS))
-                self._terms[term] = sum(top) / below, sum(map(np.abs, top)) / np.abs(below)
+                self._terms[term] = (
+                    sum(top, 0 * ONES) / below,
+                    sum(map(np.abs, top), 0 * ONES) / np.abs(below),
+                )
         return self._terms[term]
 
     def _atom(self, atom: Atom) -> Values:

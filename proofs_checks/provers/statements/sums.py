@@ -61,7 +61,7 @@ def sums_in(frame: Frame, core: Term) -> list[Ranged]:
     scope = frame.scope
     found = occurrences(scope, core)
     return [
-        pulled_out(scope, u.tree, around) for u, around in found if is_linear_binder(scope, u.tree)
+        pulled_out(scope, u.tree, around) for u, around in found if is_linear_binder(u.tree, scope)
     ]
 
 
@@ -138,7 +138,7 @@ def _moved_limits(search: Search, frame: Frame, node: Binder) -> Iterator[Line |
     scope = frame.scope
     for step in filter(None, dict.fromkeys(_offsets(frame, node))):
         yield frame.law("shift", node, literal(-step))
-    others = [x for x in written_sums(frame) if isinstance(x, Binder)]
+    others: list[Binder | Forall] = [x for x in written_sums(frame) if isinstance(x, Binder)]
     others += [x.fact for x in frame.lines if isinstance(x.fact, Forall) and limits(x.fact.range)]
     low, high = scope.term(node.low), scope.term(node.high)
     places = []
@@ -250,7 +250,7 @@ def termwise(search: Search, frame: Frame, gap: Term, relation: str) -> Line | N
             total = summed(frame, node, inner, line)
             if strict and not (ends and scope.signs.shows(count, ">")) and node.head != "mean":
                 continue
-            left = gap - scope.gap(total.fact)  # type: ignore[operator]
+            left = gap - scope.gap(total.fact)
             if last := search.prove_gap(frame, left, ">=" if strict else relation):
                 goal = Relation(relation, scope.tree(gap), NIL)
                 return combined(search, frame, goal, [(total, ONE), (last, ONE)])
@@ -297,9 +297,9 @@ def by_least_bound(search: Search, frame: Frame, gap: Term, relation: str) -> Li
             factor, side = line[0] / gap.denominator, -1 if node.head in ("sup", "max") else 1
             if scope.signs.shows(factor * side, ">"):
                 bound = scope.tree(-line[1] / line[0])
-                node = renamed(node, scope.fresh(node.index))
+                whole = renamed(node, scope.fresh(node.index))
                 found = frame.law(
-                    "extreme-least", node, bound, prove=lambda x: search.prove(frame, x)
+                    "extreme-least", whole, bound, prove=lambda x: search.prove(frame, x)
                 )
                 if found:
                     goal = Relation(">=", scope.tree(gap), NIL)

@@ -59,7 +59,7 @@ def solved(frame: Frame, line: Line, unknown: Unknown) -> Line | None:
         factor, own = gap.parts[word], scope.words.of(word)  # type: ignore[assignment]
     if not scope.signs.shows(factor, "!="):
         return None
-    value = own + gap * (-ONE / factor)  # type: ignore[operator]
+    value = own + gap * (-ONE / factor)
     if any(part is unknown or unknown.tree in walk(part.tree) for part in scope.within(value)):
         return None
     tree = scope.tree(value)
@@ -78,6 +78,8 @@ def _same_shape(frame: Frame, unknown: Unknown) -> Expr:
 def _defined(frame: Frame, line: Line) -> Iterator[Unknown]:
     """What an equation may define: a name that is a whole side, or else its latest vector."""
     scope, fact = frame.scope, line.fact
+    if _is_mean(fact.left):
+        return  # it says what a mean is, and a mean is no name
     for side in (fact.left, fact.right):
         if is_name(side):
             parts = list(scope.within(scope.value(side)))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import itertools
 import math
 from collections.abc import Iterator
+from fractions import Fraction
 
 from lemmacheck.proofs_checks.kernel import ONE, Atom, Tensor, Term, Word, is_linear_binder
 from lemmacheck.proofs_checks.provers.statements.elimination import (
@@ -39,7 +40,9 @@ def _cross_terms(frame: Frame, gap: Term) -> dict[Pair, Term]:
     """The coefficient of each inner product in which a gap is linear."""
     found = {}
     for atom in gap.numerator.atoms:
-        if (pair := _halves(frame, atom)) and (c := gap.coefficients(atom).get(1)) is not None:
+        if (pair := _halves(frame, atom)) and (
+            c := gap.coefficients(atom).get(Fraction(1))
+        ) is not None:
             found[pair] = c / gap.denominator
     return found
 
@@ -150,7 +153,7 @@ def _triangles(
     if len(whole.parts) == 1 and letters:
         inner = call(norm.head, letters[0], *which)
         yield frame.law(
-            "norm-of-sum" if is_linear_binder(scope, letters[0]) else "norm-of-mean", inner
+            "norm-of-sum" if is_linear_binder(letters[0], scope) else "norm-of-mean", inner
         )
 
 

@@ -44,7 +44,7 @@ def _finite(at: Standing, node: Expr, *integers: Expr) -> Binder:
 
 
 def linear_binder(at: Standing, node: Expr) -> Binder | Over:
-    if not is_linear_binder(at.scope, node):
+    if not is_linear_binder(node, at.scope):
         raise Rejected(NOT_SO)
     return node
 
