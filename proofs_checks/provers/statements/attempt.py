@@ -6,10 +6,8 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache
 from typing import Any
 
-from lemmacheck.proofs_checks.counterexamples.models.probe import ModelProbe
 from lemmacheck.proofs_checks.kernel import (
     FALSE,
     Inference,
@@ -26,7 +24,7 @@ from lemmacheck.proofs_checks.provers.statements.goals import METHODS
 from lemmacheck.proofs_checks.provers.statements.lines import Frame, Line, ancestry, tentatively
 from lemmacheck.proofs_checks.provers.statements.narration import every_step, method_name, narrate
 from lemmacheck.proofs_checks.provers.statements.pruning import fewest, resting_on
-from lemmacheck.proofs_checks.provers.statements.screening import Screen
+from lemmacheck.proofs_checks.provers.statements.screening import Models, Screen
 from lemmacheck.proofs_checks.provers.statements.search import OutOfTime, Search
 from lemmacheck.theory.language.statement import Statement
 from lemmacheck.theory.language.tree import Forall
@@ -50,9 +48,9 @@ def _attempt(whole: Statement, deadline: float, effort: int, *, vacuous: bool) -
         statement, goals = opening(whole, vacuous)
         facts = assumed(statement)
         first = Frame(start(statement, facts), tuple(map(Line, facts)))
-        screen, probe = Screen(first.scope), cache(lambda: ModelProbe(statement, models=4))
+        screen, built = Screen(first.scope.unknowns), dict[object, Models]()
         for level, width in enumerate(WIDTHS[: effort + 1]):
-            search = Search(METHODS, screen, probe, deadline, level, width)
+            search = Search(METHODS, screen, statement, built, deadline, level, width)
             steps = _steps(search, first, goals, whole, vacuous)
             if steps is not None and (proof := _replayed(whole, steps, goals, vacuous)):
                 return proof

@@ -15,12 +15,13 @@ from flint import fmpq
 
 from lemmacheck.proofs_checks.kernel import ONE, ZERO, Atom, Term, of, split
 from lemmacheck.proofs_checks.provers.statements.lines import Frame, Line, tentatively
-from lemmacheck.proofs_checks.provers.statements.search import Search
+from lemmacheck.proofs_checks.provers.statements.search import Finisher, Search
 from lemmacheck.theory.language.tree import Relation, Variable
 from lemmacheck.theory.language.writing import NIL, gap_relation
 
 MAX_MOVES = 14  # multiples of facts in one combination
 MAX_MONOMIALS = 250
+NOTHING_LEFT = Line(None)  # what is left of a gap has an evident sign
 Move = tuple[Line, Term]
 
 
@@ -143,52 +144,50 @@ def _size(frame: Frame, gap: Term) -> float:
 
 
 def eliminate(search: Search, frame: Frame, goal: Relation) -> Line | None:
-    scope, relation = frame.scope, gap_relation(goal)
-    whole = scope.gap(goal)
+    whole = frame.scope.gap(goal)
     assert isinstance(whole, Term)
     order, seen = itertools.count(), {whole}
     waiting = [(0.0, next(order), Remainder(whole))]
-    opened = looked = 0
-    while waiting and opened < search.width and looked < 4 * search.width:
-        looked += 1
+    opened = 0
+    while waiting and opened < search.width:
         search.tick()
         left = heapq.heappop(waiting)[2]
-        lines: list[Line] = []
+        if opened and search.is_false(frame, left.gap, gap_relation(goal)):
+            continue
+        opened += 1
         with tentatively():
-            if looked > 2 and search.is_false(
-                frame, Relation("==" if relation == "==" else ">=", frame.scope.tree(left.gap), NIL)
-            ):
-                continue
-            opened += 1
             left = _simplified(search, frame, left)
-            done = scope.signs.shows(left.gap, _wanted(frame, left, relation))
-            if done and (found := combined(search, frame, goal, left.moves)):
+            if found := _finished(search, frame, goal, left, [_evident]):
                 return found
-            lines = _moves(search, frame, left.gap, relation)
-        for line in lines if len(left.moves) < MAX_MOVES else ():
-            with tentatively():
-                for child in _children(search, frame, left, line):
-                    if child.gap in seen or len(child.gap.num) > MAX_MONOMIALS:
-                        continue
+            for child in _children(search, frame, left, gap_relation(goal)):
+                if child.gap not in seen and len(child.gap.num) <= MAX_MONOMIALS:
                     seen.add(child.gap)
-                    wanted = _wanted(frame, child, relation)
-                    looks = child.gap == ZERO or (
-                        wanted != "==" and search.may_hold(frame, child.gap)
-                    )
-                    done = looks and scope.signs.shows(child.gap, wanted)
-                    if done and (found := combined(search, frame, goal, child.moves)):
+                    if found := _finished(search, frame, goal, child, [_evident]):
                         return found
-                    cost = _size(frame, child.gap) + len(child.moves) / 2 - 3 * looks
+                    cost = _size(frame, child.gap) + len(child.moves) / 2
+                    cost -= 3 * search.may_hold(frame, child.gap)
                     heapq.heappush(waiting, (cost, next(order), child))
-        for finisher in (
-            search.methods.finishers
-            if opened < 2 + search.width // 3
-            else search.methods.finishers[:2]
-        ):
-            with tentatively():
-                last = finisher(search, frame, left.gap, _wanted(frame, left, relation))
-                if last and (found := combined(search, frame, goal, [*left.moves, (last, ONE)])):
-                    return found
+        methods, early = search.methods, opened <= 2 + search.width // 3
+        finishers = [*methods.finishers, *(methods.subgoal_finishers if early else ())]
+        if found := _finished(search, frame, goal, left, finishers):
+            return found
+    return None
+
+
+def _evident(search: Search, frame: Frame, gap: Term, relation: str) -> Line | None:
+    likely = gap == ZERO or (relation != "==" and search.may_hold(frame, gap))
+    return NOTHING_LEFT if likely and frame.scope.signs.shows(gap, relation) else None
+
+
+def _finished(
+    search: Search, frame: Frame, goal: Relation, left: Remainder, finishers: Sequence[Finisher]
+) -> Line | None:
+    for finisher in finishers:
+        with tentatively():
+            last = finisher(search, frame, left.gap, _wanted(frame, left, gap_relation(goal)))
+            moves = left.moves if last is NOTHING_LEFT or not last else (*left.moves, (last, ONE))
+            if last and (found := combined(search, frame, goal, moves)):
+                return found
     return None
 
 
@@ -213,13 +212,16 @@ def _simplified(search: Search, frame: Frame, left: Remainder) -> Remainder:
     return left
 
 
-def _children(search: Search, frame: Frame, left: Remainder, line: Line) -> Iterator[Remainder]:
-    known = frame.scalar_gap(line)
-    assert known is not None
-    for multiplier in multipliers(frame, left.gap, known):
-        signed = line.fact.op == "==" or search.may_hold(frame, multiplier)
-        if signed and is_safe(frame, multiplier):
-            yield left.after(frame, line, multiplier)
+def _children(search: Search, frame: Frame, left: Remainder, relation: str) -> Iterator[Remainder]:
+    for line in _moves(search, frame, left.gap, relation) if len(left.moves) < MAX_MOVES else ():
+        known, found = frame.scalar_gap(line), []
+        assert known is not None
+        with tentatively():
+            for multiplier in multipliers(frame, left.gap, known):
+                signed = line.fact.op == "==" or search.may_hold(frame, multiplier)
+                if signed and is_safe(frame, multiplier):
+                    found.append(left.after(frame, line, multiplier))
+        yield from found
 
 
 def _wanted(frame: Frame, left: Remainder, relation: str) -> str:

@@ -140,6 +140,8 @@ METHODS = Methods(
     finishers=[
         vectors.by_squares,
         by_scalars,
+    ],
+    subgoal_finishers=[
         monotony.by_squaring,
         sums.termwise,
         sums.by_least_bound,

@@ -78,9 +78,10 @@ class Frame:
     level: int = 0
     learnt: tuple[Line, ...] = ()
     indices: tuple[str, ...] = ()  # the names that the frames around it have brought in
-    ranges: tuple[Expr, ...] | None = ()  # of those; None once anything else has been supposed
+    supposed: tuple[Assumption, ...] = ()  # by those frames
     goals: tuple[Any, ...] = ()  # as they were written, since they suggest which laws to try
     unfolding: Callable[[Line], Line] | None = None  # puts a new fact in the terms of these lines
+    definitions: tuple[Line, ...] = ()  # the equations that it has taken the place of
     memo: dict[Any, Any] = field(default_factory=dict)
 
     @property
@@ -115,12 +116,12 @@ class Frame:
         learnt = self.derived("evident", line.fact, [line], learn=True)
         return replace(self.adding([line]), at=at, learnt=(learnt,), memo={})
 
-    def nested(self, at: Standing, name: str = "", span: Expr | None = None) -> Frame:
+    def nested(self, at: Standing, name: str = "") -> Frame:
         """The frame of a part of a rule, which stands where the kernel says."""
         level, new = self.level + 1, sorted(at.facts - self.at.facts, key=repr)
-        lines = self.lines + tuple(Line(fact, level=level) for fact in new)
-        ranges = None if span is None or self.ranges is None else (*self.ranges, span)
-        return Frame(at, lines, level, self.learnt, self.indices + (name,) * bool(name), ranges)
+        lines = self.lines + self.definitions + tuple(Line(fact, level=level) for fact in new)
+        supposed = (*self.supposed, *new)
+        return Frame(at, lines, level, self.learnt, self.indices + (name,) * bool(name), supposed)
 
     def entering(self, node: Binder | Over | Forall) -> tuple[Frame, Variable]:
         """A frame with a fresh member of a binder's range."""
@@ -128,7 +129,7 @@ class Frame:
 
         def work() -> tuple[Frame, Variable]:
             name = self.scope.fresh(node.index, self.scope.member_sort(span))
-            return self.nested(self.at.entering(node, name), name, span), Variable(name)
+            return self.nested(self.at.entering(node, name), name), Variable(name)
 
         return self.remembered(("entering", span), work)
 

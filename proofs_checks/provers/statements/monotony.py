@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from lemmacheck.proofs_checks.kernel import ONE, ZERO, Atom, Term, of
 from lemmacheck.proofs_checks.provers.statements.elimination import combined, is_parameter
@@ -47,7 +48,7 @@ def by_squaring(search: Search, frame: Frame, gap: Term, relation: str) -> Line 
     if not (sides := _sides(frame, gap)):
         return None
     (a, b), tree = sides, frame.scope.tree
-    squares = search.prove_gap(frame, a**2 - b**2)
+    squares = search.prove_gap(replace(frame, goals=(), memo={}), a**2 - b**2)
     sign = squares and search.prove_gap(frame, a)
     if not (squares and sign):
         return None

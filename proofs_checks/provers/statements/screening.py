@@ -1,8 +1,4 @@
-"""Floating-point values of terms, to tell which goals are worth a proof. They decide nothing.
-
-Vectors and matrices get real values, so that inner products fit together. Any other unknown is
-drawn freely within its range.
-"""
+"""Floating-point values of terms, to tell which goals are worth a proof. They decide nothing."""
 
 from __future__ import annotations
 
@@ -12,17 +8,21 @@ from collections.abc import Callable, Iterable
 from functools import reduce
 
 import numpy as np
+from flint import fmpq
 from numpy.typing import NDArray
 
-from lemmacheck.proofs_checks.kernel import Atom, Scope, Term, Unknown
+from lemmacheck.proofs_checks.counterexamples.models.probe import ModelProbe
+from lemmacheck.proofs_checks.kernel import Atom, Term, Unknown, Unknowns
 from lemmacheck.theory.language.sorts import Matrix
+from lemmacheck.theory.language.statement import Statement
 from lemmacheck.theory.language.tree import Domain
+from lemmacheck.theory.language.writing import UNIT
 
 POINTS, DIMENSION = 600, 3
-TOLERANCE = 1e-9
+MODELS = 6
+TOLERANCE, MODEL_TOLERANCE = 1e-9, 1e-5
 Values = NDArray[np.float64]
 Points = NDArray[np.bool_]
-ONES = np.ones(POINTS)
 ONE_ARGUMENT: dict[str, Callable[..., Values]] = {
     "exp": np.exp,
     "log": np.log,
@@ -36,27 +36,21 @@ ONE_ARGUMENT: dict[str, Callable[..., Values]] = {
 }
 
 
-class Screen:
-    """One for each statement, since an unknown has the same values in every scope."""
+class _Evaluator:
+    """The values of terms at some points, from those of their unknowns."""
 
-    def __init__(self, scope: Scope) -> None:
-        self.unknowns, self.words = scope.unknowns, scope.words
+    def __init__(self, unknowns: Unknowns, count: int, tolerance: float) -> None:
+        self.unknowns, self.ones, self.tolerance = unknowns, np.ones(count), tolerance
         self._atoms: dict[Atom, Values] = {}
-        self._letters: dict[str, Values] = {}
         self._terms: dict[Term, tuple[Values, Values]] = {}
 
-    def meeting(self, facts: Iterable[tuple[Term, str]]) -> Points:
-        """The points at which some facts hold. Equations are left out, since no point would."""
-        met = np.ones(POINTS, dtype=bool)
-        for term, relation in facts:
-            if relation in (">", ">="):
-                met &= self.values(term) >= 0
-        return met
+    def _unknown(self, unknown: Unknown) -> Values:
+        raise NotImplementedError
 
-    def fails(self, term: Term, points: Points) -> bool:
-        """Whether a term is clearly negative at one of the points."""
+    def negative(self, term: Term) -> Points:
+        """The points at which a term is clearly below 0."""
         values, size = self._evaluated(term)
-        return bool((points & (values < -TOLERANCE * size)).any())
+        return values < -self.tolerance * (size + self.tolerance)
 
     def values(self, term: Term) -> Values:
         return self._evaluated(term)[0]
@@ -68,16 +62,14 @@ class Screen:
                 gens = [self._atom(a) if q == 1 else self._atom(a) ** (1 / q) for a, q in term.gens]
                 top, bottom = (
                     [
-                        math.prod((gens[i] ** e for i, e in powers), start=float(c) * ONES)
+                        math.prod((gens[i] ** e for i, e in powers), start=_float(c) * self.ones)
                         for c, powers in part
                     ]
                     for part in term.tables
                 )
-                below = sum(bottom, np.zeros(POINTS))
-                self._terms[term] = (
-                    sum(top, 0 * ONES) / below,
-                    sum(map(np.abs, top), 0 * ONES) / np.abs(below),
-                )
+                zeros = 0 * self.ones
+                below, size = sum(bottom, zeros), sum(map(np.abs, top), zeros)
+                self._terms[term] = sum(top, zeros) / below, size / np.abs(below)
         return self._terms[term]
 
     def _atom(self, atom: Atom) -> Values:
@@ -90,9 +82,45 @@ class Screen:
             elif atom.head == "pow":
                 found = np.power(*args)
             else:
-                found = np.full(POINTS, np.pi if atom.head == "pi" else np.nan)
+                found = self.ones * (np.pi if atom.head == "pi" else np.nan)
             self._atoms[atom] = found
         return self._atoms[atom]
+
+
+def _float(number: fmpq) -> float:
+    return float(number) if number.height_bits() < 1000 else math.nan
+
+
+class Models(_Evaluator):
+    """Values in whole models of some assumptions. What is negative in one does not follow."""
+
+    def __init__(self, unknowns: Unknowns, statement: Statement) -> None:
+        self.probe = ModelProbe(statement, models=MODELS)
+        super().__init__(unknowns, len(self.probe.values(UNIT) or ()), MODEL_TOLERANCE)
+
+    def _unknown(self, unknown: Unknown) -> Values:
+        known = len(self.ones) and unknown.free <= self.probe.statement.sorts.keys()
+        found = self.probe.values(unknown.tree) if known else None
+        return np.array(found) if found else self.ones * np.nan
+
+
+class Screen(_Evaluator):
+    """Values at many points, with each unknown drawn freely within its range.
+
+    Vectors and matrices get real values, so that inner products fit together.
+    """
+
+    def __init__(self, unknowns: Unknowns) -> None:
+        super().__init__(unknowns, POINTS, TOLERANCE)
+        self._letters: dict[str, Values] = {}
+
+    def meeting(self, facts: Iterable[tuple[Term, str]]) -> Points:
+        """The points at which some facts hold. Equations are left out, since no point would."""
+        met = np.ones(POINTS, dtype=bool)
+        for term, relation in facts:
+            if relation in (">", ">="):
+                met &= self.values(term) >= 0
+        return met
 
     def _unknown(self, unknown: Unknown) -> Values:
         if unknown.word:

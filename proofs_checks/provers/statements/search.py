@@ -6,13 +6,13 @@ import time
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from lemmacheck.proofs_checks.counterexamples.models.probe import ModelProbe
 from lemmacheck.proofs_checks.kernel import Atom, Term
 from lemmacheck.proofs_checks.provers.statements.lines import Frame, Line
 from lemmacheck.proofs_checks.provers.statements.lowering import facts_around, scalar_lemma
-from lemmacheck.proofs_checks.provers.statements.screening import Points, Screen
-from lemmacheck.theory.language.tree import Assumption, Forall, Relation, free_variables
-from lemmacheck.theory.language.writing import NIL
+from lemmacheck.proofs_checks.provers.statements.screening import Models, Points, Screen
+from lemmacheck.theory.language.statement import Statement
+from lemmacheck.theory.language.tree import Assumption, Relation
+from lemmacheck.theory.language.writing import NIL, gap_relation
 
 MAX_DEPTH, MAX_EFFORT = 6, 100
 
@@ -30,7 +30,8 @@ class Search:
 
     methods: Methods
     screen: Screen
-    probe: Callable[[], ModelProbe]
+    statement: Statement
+    built: dict[object, Models]
     deadline: float
     effort: int = 0
     width: int = 6
@@ -49,7 +50,8 @@ class Search:
         found, width = frame.memo.get(("goal", goal), (None, (0, 0)))
         if found is None and width < (self.effort, self.width):
             frame.memo["goal", goal] = None, (self.effort, self.width)
-            if self.depth and self.is_false(frame, goal):
+            gap = frame.scalar_gap(Line(goal)) if self.depth else None
+            if gap is not None and self.is_false(frame, gap, gap_relation(goal)):  # type: ignore[arg-type]
                 frame.memo["goal", goal] = None, (MAX_EFFORT, 0)
                 return None
             found = self.methods.prove(inner, frame, goal)
@@ -67,16 +69,25 @@ class Search:
         def points() -> Points:
             return self.screen.meeting(fact[:2] for fact in facts_around(frame, gap))
 
-        return not self.screen.fails(gap, frame.remembered(("points", gap.free), points))
+        return not (
+            self.screen.negative(gap) & frame.remembered(("points", gap.free), points)
+        ).any()
 
-    def is_false(self, frame: Frame, goal: Assumption) -> bool:
-        """Whether a goal fails in a model of the statement's assumptions."""
-        if frame.ranges is None:
-            return False
-        for name, span in reversed(list(zip(frame.indices, frame.ranges, strict=True))):
-            goal = Forall(name, span, goal)
-        probe = self.probe()
-        return free_variables(goal) <= probe.statement.sorts.keys() and probe.test(goal).fails
+    def models(self, frame: Frame) -> Models:
+        """Those of the statement's assumptions and of what the frame supposes besides."""
+        sorts = {n: s for n, s in frame.scope.sorts.items() if n != frame.scope.unknowns.unnamed}
+        key = (frame.supposed, len(sorts))
+        if key not in self.built:
+            assumptions = (*self.statement.assumptions, *frame.supposed)
+            whole = Statement(self.statement.links, sorts, assumptions)
+            self.built[key] = Models(frame.scope.unknowns, whole)
+        return self.built[key]
+
+    def is_false(self, frame: Frame, gap: Term, relation: str = ">=") -> bool:
+        """Whether `gap relation 0` fails in a model."""
+        models = self.models(frame)
+        sides = {"==": (gap, -gap), "!=": ()}.get(relation, (gap,))
+        return any(models.negative(side).any() for side in sides)
 
     def by_scalars(self, frame: Frame, gap: Term, relation: str = ">=") -> Line | None:
         """`gap relation 0`, if it is evident, or follows with each unknown as a mere number."""
@@ -106,3 +117,4 @@ class Methods:
     sources: Sequence[Source]
     simplifiers: Sequence[Simplifier]
     finishers: Sequence[Finisher]
+    subgoal_finishers: Sequence[Finisher]  # slower, so tried on the first few gaps alone

@@ -199,6 +199,8 @@ def aligned_sums(search: Search, frame: Frame, gap: Term) -> Iterator[tuple[Line
                 line = frame.law("shift", node, literal(own - step))
             elif step == own and scope.signs.shows(above, ">=") and above != ZERO:
                 line = frame.law("cut", node, other.high)
+                if not line and scope.signs.shows(below, "<"):  # what is left may run backward
+                    line = frame.law("cut", replace(node, low=other.low), minus(node.low, 1))
             elif step == own and scope.signs.shows(below, ">=") and below != ZERO:
                 line = frame.law("cut", node, minus(other.low, 1))
             if line:

@@ -11,7 +11,10 @@ def terms_at_hand(frame: Frame, *heads: str) -> list[Apply]:
     """Those with some heads and no bound index, the goal's first."""
 
     def every() -> list[Apply]:
-        facts = [*frame.goals, *(x.fact for x in frame.lines if isinstance(x.fact, Relation))]
+        facts = [
+            *frame.goals,
+            *(x.fact for x in frame.lines + frame.definitions if isinstance(x.fact, Relation)),
+        ]
         return list(dict.fromkeys(x for fact in facts for x in walk(fact) if isinstance(x, Apply)))
 
     def work() -> list[Apply]:

@@ -225,7 +225,9 @@ class Unfolding:
         pairs = [(x, self.line(x)) for x in self.frame.lines if isinstance(x.fact, Relation)]
         kept = [x for x in self.frame.lines if not isinstance(x.fact, Relation)]
         lines = (*kept, *(new for old, new in pairs if old not in self.spent))
-        frame = replace(self.frame, lines=lines, unfolding=self.line, memo={})
+        frame = replace(
+            self.frame, lines=lines, unfolding=self.line, definitions=tuple(self.spent), memo={}
+        )
         for old, new in sorted(pairs, key=lambda pair: sum(1 for _ in walk(pair[1].fact))):
             if new is not old and is_background(old.fact):
                 with tentatively():
