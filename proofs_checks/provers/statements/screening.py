@@ -13,10 +13,11 @@ from numpy.typing import NDArray
 
 from lemmacheck.proofs_checks.counterexamples.models.probe import ModelProbe
 from lemmacheck.proofs_checks.kernel import Atom, Term, Unknown, Unknowns
+from lemmacheck.theory.language.shapes import ShapeError, check_statement
 from lemmacheck.theory.language.sorts import Matrix
 from lemmacheck.theory.language.statement import Statement
-from lemmacheck.theory.language.tree import Domain
-from lemmacheck.theory.language.writing import UNIT
+from lemmacheck.theory.language.tree import Domain, Relation
+from lemmacheck.theory.language.writing import NIL, UNIT
 
 POINTS, DIMENSION = 600, 3
 MODELS = 6
@@ -95,6 +96,10 @@ class Models(_Evaluator):
     """Values in whole models of some assumptions. What is negative in one does not follow."""
 
     def __init__(self, unknowns: Unknowns, statement: Statement) -> None:
+        try:
+            check_statement(statement)
+        except ShapeError:  # a proof may suppose what no claim can say, such as being under a law
+            statement = Statement((), {}, (Relation(">", NIL, UNIT),))
         self.probe = ModelProbe(statement, models=MODELS)
         super().__init__(unknowns, len(self.probe.values(UNIT) or ()), MODEL_TOLERANCE)
 
