@@ -14,12 +14,16 @@ _EXAMPLES = r"""examples:
   lemmacheck check 'dot(x, y) <= norm(x)*norm(y)' --var 'x, y: vector'
   lemmacheck check --latex '\log(1+x) \le x' --assume 'x > -1'
   lemmacheck check paper.tex --html report.html"""
-_FILE_NAME = re.compile(r"[^<>=≤≥≠]*\.[A-Za-z]+|.*\.(toml|jsonl|tex)", re.IGNORECASE)
+_FILE_NAME = re.compile(
+    r"[^<>=≤≥≠]*\.[A-Za-z]+|.*\.(toml|jsonl|tex|md|txt|zip|gz|pdf)", re.IGNORECASE
+)
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.epilog, parser.formatter_class = _EXAMPLES, argparse.RawDescriptionHelpFormatter
-    parser.add_argument("claim", metavar="CLAIM", help="a formula, or a .toml, .jsonl or .tex file")
+    parser.add_argument(
+        "claim", metavar="CLAIM", help="a formula, a .toml or .jsonl file, or a paper's source"
+    )
     parser.add_argument(
         "--var",
         action="append",
@@ -40,9 +44,23 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--best", metavar="CONSTANT", help="find this constant's sharpest value")
     parser.add_argument("--no-cache", action="store_true", help="neither use nor keep results")
+    parser.add_argument(
+        "--notation", metavar="FILE", help="a paper's notation (default: lemmacheck.toml beside it)"
+    )
+    parser.add_argument(
+        "--strict", action="store_true", help="exit 1 on an alarm under inferred hypotheses too"
+    )
+    parser.add_argument(
+        "--brief", action="store_true", help="print one line for each alarm, as a compiler would"
+    )
     add_jobs(parser)
     add_report_options(parser)
     add_common(parser)
+
+
+def _is_path(text: str) -> bool:
+    """A folder, or a download with no suffix. A formula has a relation, and these have none."""
+    return os.path.isdir(text) or (not re.search("[<>=≤≥≠≲≳]", text) and os.path.isfile(text))
 
 
 def run(args: argparse.Namespace) -> int:
@@ -51,7 +69,9 @@ def run(args: argparse.Namespace) -> int:
     from lemmacheck.theory.language.claims import read_declarations
 
     shared = {name: getattr(args, name) for name in ("timeout", "seed", "best", "scheduler")}
-    if not (_FILE_NAME.fullmatch(args.claim) or os.path.isdir(args.claim)):
+    if not (_FILE_NAME.fullmatch(args.claim) or _is_path(args.claim)):
+        if args.notation is not None:
+            raise InputError("--notation goes with a document; a single claim takes --var")
         vars = read_declarations(args.var)
         return run_and_report(
             args,
@@ -60,6 +80,7 @@ def run(args: argparse.Namespace) -> int:
     if args.var or args.assume:
         raise InputError("--var and --assume go with a single claim; a file states its own")
     shared |= {"jobs": args.jobs, "cache": not args.no_cache}
+    shared |= {"notation": args.notation, "strict": args.strict}
     return run_and_report(
         args, lambda progress: check_file(args.claim, progress=progress, **shared)
     )

@@ -54,6 +54,8 @@ def _check_options(args: argparse.Namespace) -> None:
     """Refuse now what would otherwise spoil a long run at its end."""
     if args.json and args.markdown:
         raise InputError("--json and --markdown both print the report; choose one")
+    if getattr(args, "brief", False) and (args.json or args.markdown):
+        raise InputError("--brief is another way to print the report; choose one")
     if args.html is None:
         return
     if not args.html or os.path.isdir(args.html):
@@ -70,6 +72,11 @@ def _print(report: Report, args: argparse.Namespace) -> None:
 
     if args.json:
         print(report.to_json())
+    elif getattr(args, "brief", False):
+        from lemmacheck.reports.brief import brief_lines
+
+        for line in brief_lines(report):
+            print(encodable(line, sys.stdout))
     elif args.markdown:
         from lemmacheck.reports.markdown import to_markdown
 

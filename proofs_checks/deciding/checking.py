@@ -6,6 +6,7 @@ import time
 from collections.abc import Generator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import asdict, dataclass, replace
+from functools import partial
 from typing import Any
 
 from lemmacheck.proofs_checks.inputs.entries import Entry
@@ -76,13 +77,41 @@ def check_file(
     scheduler: str | None = None,
     cache: bool = True,
     progress: Progress | None = None,
+    notation: str | os.PathLike[str] | None = None,
+    strict: bool = False,
 ) -> Report:
-    """Check every claim of a `.toml` or `.jsonl` file, or every display of a `.tex` document."""
-    options = Options(timeout=timeout, seed=seed, best=_constant(best))
-    entries = read_entries(path)
-    report = Report([], source=os.fspath(path))
-    results = _results(entries, options, jobs=jobs, scheduler=scheduler, cache=cache)
-    return _gather(report, entries, results, progress)
+    """Check every claim of a `.toml` or `.jsonl` file, or every link of a document.
+
+    A document is a `.tex`, `.md` or `.txt` file, a folder or an archive. `notation` names its
+    notation file, and with `strict` an alarm under inferred hypotheses counts as wrong.
+    """
+    options, name = Options(timeout=timeout, seed=seed, best=_constant(best)), os.fspath(path)
+    report = Report([], source=name, strict=strict)
+    decide = partial(_results, options=options, jobs=jobs, scheduler=scheduler, cache=cache)
+    if not _is_document(name):
+        if notation is not None:
+            raise InputError("a notation file goes with a document, not with a file of claims")
+        entries = read_entries(name)
+        return _gather(report, entries, decide(entries), progress)
+    from lemmacheck.proofs_checks.deciding.cache import Cache
+    from lemmacheck.proofs_checks.deciding.documents import check_document
+    from lemmacheck.proofs_checks.deciding.links import answers
+    from lemmacheck.proofs_checks.inputs.documents import read_paper
+
+    paper = read_paper(name, None if notation is None else os.fspath(notation))
+    store = Cache({"timeout": timeout, "seed": seed}) if cache else None
+    answer = partial(
+        answers, timeout=timeout, seed=seed, jobs=jobs, scheduler=scheduler, store=store
+    )
+    return check_document(paper, report, decide, answer, progress)
+
+
+def _is_document(name: str) -> bool:
+    if name.lower().endswith((".toml", ".jsonl")) and not os.path.isdir(name):
+        return False
+    from lemmacheck.theory.documents.reading import is_document
+
+    return is_document(name)
 
 
 def _constant(name: str | None) -> str | None:
@@ -90,17 +119,20 @@ def _constant(name: str | None) -> str | None:
 
 
 def read_entries(path: str | os.PathLike[str]) -> list[Entry]:
-    """The claims of a file, read and not yet checked."""
+    """The claims of a file, or a document's annotated ones, read and not yet checked."""
     name = os.fspath(path)
-    if name.lower().endswith(".tex"):
-        from lemmacheck.proofs_checks.inputs.documents import read_document
+    if _is_document(name):
+        from lemmacheck.proofs_checks.inputs.documents import display_entries
 
-        return read_document(name)
+        return display_entries(name)
     if name.lower().endswith((".toml", ".jsonl")):
         from lemmacheck.proofs_checks.inputs.claim_files import read_claim_file
 
         return read_claim_file(name)
-    raise InputError(f"{name}: the name of a file to check ends in .toml, .jsonl or .tex")
+    raise InputError(
+        f"{name}: a file of claims ends in .toml or .jsonl, and a document is a folder or ends in "
+        ".tex, .md, .txt, .zip, .tar.gz or .gz"
+    )
 
 
 def check_entries(
@@ -119,22 +151,16 @@ def _gather(
     report: Report, entries: Sequence[Entry], arriving: _Results, progress: Progress | None
 ) -> Report:
     results: dict[int, Result] = {}
-    with keeping_results(lambda: _filled(report, entries, results)), closing(arriving):
+    with keeping_results(lambda: _filled(report, results)), closing(arriving):
         for index, result in arriving:
             results[index] = result
             if progress:
                 progress(len(results), len(entries), result.id)
-    return _filled(report, entries, results)
+    return _filled(report, results)
 
 
-def _filled(report: Report, entries: Sequence[Entry], results: dict[int, Result]) -> Report:
+def _filled(report: Report, results: dict[int, Result]) -> Report:
     report.results = [results[index] for index in sorted(results)]
-    if (report.source or "").lower().endswith(".tex"):
-        checked = {
-            entries[i].display for i, result in results.items() if result.verdict != "skipped"
-        }
-        total = {entry.display for entry in entries} - {None}
-        report.displays = {"checked": len(checked), "total": len(total)}
     return report
 
 

@@ -13,7 +13,7 @@ def replay(
 ) -> list[str]:
     """What a certificate takes on trust. Raises Rejected."""
     if isinstance(claim, Statement):
-        raise kernel.Rejected("no rule proves a statement with sorts")
+        return kernel.replay_statement(claim, certificate, vacuous=vacuous)
     return kernel.replay(claim, certificate, vacuous=vacuous)
 
 

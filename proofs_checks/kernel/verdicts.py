@@ -8,7 +8,7 @@ from lemmacheck.proofs_checks.kernel.certificate import replay
 from lemmacheck.proofs_checks.kernel.errors import require
 from lemmacheck.proofs_checks.kernel.witness import check_point
 from lemmacheck.proofs_checks.results.result import Result
-from lemmacheck.theory.language.statement import Statement
+from lemmacheck.theory.language.statement import Statement, as_statement
 from lemmacheck.theory.language.tree import Claim
 
 Fields = dict[str, Any]
@@ -27,11 +27,14 @@ def proved(
 
     A claim with assumptions and no such point might say nothing, and `trusts` then tells so.
     """
-    if isinstance(claim, Statement):
-        raise kernel.Rejected("no rule proves a statement with sorts")
-    trusts = replay(claim, certificate)
-    if point is not None:
-        check_point(claim, point)
+    if isinstance(claim, Statement) or "steps" in certificate:
+        claim = as_statement(claim)
+        trusts = kernel.replay_statement(claim, certificate)
+        require(point is None or kernel.is_model(claim, point), "the point is not a model")
+    else:
+        trusts = replay(claim, certificate)
+        if point is not None:
+            check_point(claim, point)
     if point is None and claim.assumptions:
         trusts = sorted([*trusts, NO_POINT])
     return _proved(method, steps, trusts) | {"certificate": certificate, "point": point}

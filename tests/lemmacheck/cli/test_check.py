@@ -48,7 +48,7 @@ def test_the_example_file_is_as_it_expects(run):
         (["--latex", r"1/2n \le 1"], "`1/(2*n) <= 1` or `n/2 <= 1`"),
         (["x < 1", "--var", "x real"], "in the form"),
         (["absent.toml"], "No such file"),
-        (["paper.pdf"], "ends in .toml, .jsonl or .tex"),
+        (["paper.pdf"], "a PDF cannot be checked"),
         ([EXAMPLE, "--assume", "x > 0"], "a file states its own"),
     ],
 )

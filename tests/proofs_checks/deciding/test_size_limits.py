@@ -6,13 +6,14 @@ from lemmacheck import InputError
 from lemmacheck.proofs_checks.deciding.checking import read_entries
 from lemmacheck.proofs_checks.inputs import claim_files, claim_records, documents
 from lemmacheck.theory import read_tasks
-from lemmacheck.theory.language.latex import document
+from lemmacheck.theory.documents import structure
 from lemmacheck.theory.markov import task_files, tasks
 
+DISPLAY = "% lemmacheck check\n\\[ 1 < 2 \\]\n"
 KINDS = {
     "a.jsonl": (read_entries, "# title\n", '{"claim": "1 < 2"}\n\n', claim_records, "_load_object"),
     "a.toml": (read_entries, "", '[[claim]]\nclaim = "1 < 2"\n', claim_records, "_load_toml"),
-    "a.tex": (read_entries, "% \\[ x \\]\n", "\\[ 1 < 2 \\]\n", documents, "_display_entries"),
+    "a.tex": (read_entries, "% \\[ x \\]\n", DISPLAY, documents, "_parts"),
     "a.csv": (read_tasks, "Table 1\np,q\n# 2 states\n", "0.5,0.5\n\n", task_files, "_values"),
 }
 
@@ -21,7 +22,7 @@ KINDS = {
 def test_the_count_comes_first(name, tmp_path, monkeypatch):
     read, head, item, module, reader = KINDS[name]
     monkeypatch.setattr(claim_files, "MAX_CLAIMS", 3)
-    monkeypatch.setattr(document, "MAX_DISPLAYS", 3)
+    monkeypatch.setattr(structure, "MAX_DISPLAYS", 3)
     for owner in (tasks, task_files):
         monkeypatch.setattr(owner, "MAX_ENTRIES", 4 * 3)
     path = tmp_path / name

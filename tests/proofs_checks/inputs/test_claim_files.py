@@ -109,7 +109,7 @@ def test_all_errors_come_at_once_with_their_lines(read):
         ("a.toml", "format = 2\n" + TOML, "a.toml:1: format 2 is newer"),
         ("a.toml", TOML.replace("[[claim]]", "[[claims]]"), "starts with the line [[claim]]"),
         ("a.toml", "# nothing", "no claims"),
-        ("a.csv", "x < 1", "ends in .toml, .jsonl or .tex"),
+        ("a.csv", "x < 1", "ends in .toml or .jsonl"),
     ],
     ids=range(13),
 )

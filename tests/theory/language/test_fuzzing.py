@@ -96,7 +96,8 @@ def test_files(tmp_path):
     rng, claims = random.Random(SCALE), 0
     macros = (EXAMPLES / "paper/macros.tex").read_text()
     samples = [
-        ("a.tex", macros + path.read_text()) for path in sorted(EXAMPLES.glob("paper/*/*.tex"))
+        ("a.tex", macros + path.read_text().replace("\n\\[", "\n% lemmacheck check\n\\["))
+        for path in sorted(EXAMPLES.glob("paper/*/*.tex"))
     ]
     samples += [("a.toml", (EXAMPLES / "claims.toml").read_text())]
     samples += [("a.jsonl", '{"id": "a", "claim": "x < 1", "vars": {"x": "int"}, "assume": []}')]

@@ -109,13 +109,6 @@ def _placed(offset: int) -> Iterator[None]:
         raise Unreadable(offset, str(error)) from None
 
 
-class ExpandedFormula(Formula):
-    """A formula from a document. Its macros are gone, and its columns with them."""
-
-    def _message(self, offset: int, cause: str) -> str:
-        return f'{cause}, at "{printable(" ".join(self.text[offset : offset + 99].split()), 30)}"'
-
-
 def parse_formula(text: str, variables: Mapping[str, Sort]) -> tuple[list[Relation], Hypotheses]:
     """A formula's links, and the conditions that it ends with."""
     formula = Formula(text, variables)

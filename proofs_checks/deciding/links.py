@@ -1,0 +1,81 @@
+"""Links go to workers in batches, and every answer is kept for the next run."""
+
+from __future__ import annotations
+
+from collections.abc import Generator, Sequence
+from contextlib import closing
+from typing import TYPE_CHECKING
+
+from lemmacheck.proofs_checks.jobs import Job, JobFailure, run_jobs
+from lemmacheck.proofs_checks.results.result import Result
+from lemmacheck.proofs_checks.steps.facts import Step
+from lemmacheck.theory.language.printing import to_plain
+
+if TYPE_CHECKING:
+    from lemmacheck.proofs_checks.deciding.cache import Cache
+
+BATCH = 6
+GRACE_SECONDS = 2.0
+
+
+def answers(
+    steps: Sequence[Step],
+    timeout: float,
+    seed: int,
+    *,
+    jobs: int | None,
+    scheduler: str | None,
+    store: Cache | None,
+) -> Generator[tuple[int, Result], None, None]:
+    """Each step's result as it arrives. The links of a batch that fails are tried one by one."""
+    keys = [step.digest for step in steps] if store else []
+    waiting = []
+    for index in range(len(steps)):
+        if store and (kept := store.load(keys[index])):
+            yield index, kept
+        else:
+            waiting.append(index)
+    batches = [waiting[start : start + BATCH] for start in range(0, len(waiting), BATCH)]
+    while batches:
+        work = [
+            Job(
+                _answer_all, ([steps[i] for i in batch], timeout, seed), _limit(timeout, len(batch))
+            )
+            for batch in batches
+        ]
+        again = []
+        with closing(run_jobs(work, workers=jobs, scheduler=scheduler)) as outcomes:
+            for number, outcome in outcomes:
+                batch = batches[number]
+                if isinstance(outcome, JobFailure) and len(batch) > 1:
+                    again += [[index] for index in batch]
+                    continue
+                failed = isinstance(outcome, JobFailure)
+                results = [_unfinished(steps[batch[0]], outcome)] if failed else outcome
+                for index, result in zip(batch, results, strict=True):
+                    if store and not (failed and outcome.kind == "died"):
+                        store.store(keys[index], result)
+                    yield index, result
+        batches = again
+
+
+def _limit(timeout: float, links: int) -> float:
+    return timeout * (1 + (links - 1) / 2) + GRACE_SECONDS
+
+
+def _answer_all(steps: list[Step], timeout: float, seed: int) -> list[Result]:
+    from lemmacheck.proofs_checks.steps.answering import answer
+
+    return [answer(step, timeout, seed) for step in steps]
+
+
+def _unfinished(step: Step, failure: JobFailure) -> Result:
+    goal = step.goals[0]
+    return Result(
+        id="",
+        statement=to_plain(goal.relation, goal.sorts),
+        verdict="skipped",
+        seconds=round(failure.seconds, 3),
+        cause="time" if failure.kind == "timeout" else "error",
+        reason=failure.reason,
+    )

@@ -1,0 +1,160 @@
+"""A fact of a document, and a link together with the facts that it may use."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from functools import cached_property
+from typing import Literal
+
+from lemmacheck.proofs_checks.steps.terms import arguments, offset, root
+from lemmacheck.theory.language.printing import to_plain
+from lemmacheck.theory.language.sorts import Sort
+from lemmacheck.theory.language.tree import (
+    Assumption,
+    Expr,
+    Number,
+    Relation,
+    Variable,
+    free_variables,
+    walk,
+)
+
+Kind = Literal["line", "definition", "hypothesis", "assumption", "lemma"]
+_PROPERTY_WORDS = {
+    "convex": "{} is convex",
+    "smooth": "{} is {}-smooth",
+    "strong": "{} is {}-strongly convex",
+    "symmetric": "{} is symmetric",
+    "psd": "{} is positive semidefinite",
+    "pd": "{} is positive definite",
+    "integer": "{} is an integer",
+    "real": "{} is any real number",
+    "in": "{} is in {}",
+}
+
+
+@dataclass(frozen=True)
+class Property:
+    """What narrows a variable's sort, or puts it in a set of which only the TeX is known."""
+
+    name: str
+    trait: str
+    parameter: Expr | str | None = None
+
+    def __str__(self) -> str:
+        value = self.parameter
+        shown = value if value is None or isinstance(value, str) else to_plain(value)
+        return _PROPERTY_WORDS[self.trait].format(self.name, shown)
+
+
+Content = Assumption | Property
+
+
+def names_in(content: Content) -> frozenset[str]:
+    if not isinstance(content, Property):
+        return frozenset(free_variables(content))
+    value = content.parameter
+    inside = () if value is None or isinstance(value, str) else free_variables(value)
+    return frozenset([content.name, *inside])
+
+
+def content_text(content: Content, sorts: Mapping[str, Sort]) -> str:
+    return str(content) if isinstance(content, Property) else to_plain(content, sorts)
+
+
+@dataclass(frozen=True, eq=False)
+class Fact:
+    """For all values of the `general` letters at which the guards hold, it `says` something."""
+
+    says: Content
+    kind: Kind
+    location: str
+    sorts: Mapping[str, Sort] = field(default_factory=dict)
+    general: tuple[str, ...] = ()
+    quantified: bool = False  # the text says so, with `for all`
+    guards: tuple[Fact, ...] = ()
+    caveats: tuple[str, ...] = ()  # what a link that uses it must list as supposed
+    opaque: tuple[str, ...] = ()
+    likely: bool = False  # it holds on an event, so no mean may be taken of it
+    sources: tuple[int, ...] = ()  # the numbers of the displayed links that state it
+    owner: int | None = None  # the key of the statement that it concludes
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        return names_in(self.says)
+
+    @cached_property
+    def digest(self) -> str:
+        """Of all that bears on a proof. Where it stands does not."""
+        guards = [guard.digest for guard in self.guards]
+        parts = (self.says, self.kind, sorted(self.sorts.items()), self.general, guards)
+        return _digest((*parts, self.caveats, self.opaque, self.likely))
+
+    @cached_property
+    def defined(self) -> tuple[object, ...] | None:
+        """What a definition defines. `x[0]` and `x[t + 1]` are two things."""
+        if self.kind != "definition" or not isinstance(self.says, Relation):
+            return None
+        return definiendum(self.says.left)
+
+    @cached_property
+    def is_bound(self) -> bool:
+        """Whether it compares letters and numbers only, as `0 < eta <= 1/L` does."""
+        return isinstance(self.says, Relation) and all(
+            isinstance(part, Variable | Number) or getattr(part, "head", "") in _PLAIN
+            for part in walk(self.says)
+        )
+
+
+_PLAIN = ("+", "-", "*", "/", "^", "neg", "sqrt", "log", "exp", "min", "max", "abs", "")
+
+
+def definiendum(side: Expr) -> tuple[object, ...] | None:
+    """A key for a side that can be defined: a name, whose arguments are letters or numerals."""
+    name, parts = root(side), [offset(part) for part in arguments(side)]
+    if name is None or not all(base is None or root(base) for base, _ in parts):
+        return None
+    return (name, *(amount if base is None else None for base, amount in parts))
+
+
+@dataclass(frozen=True)
+class Goal:
+    """One reading of a link."""
+
+    relation: Relation
+    sorts: Mapping[str, Sort]
+    supposed: tuple[str, ...] = ()
+    opaque: tuple[str, ...] = ()
+    guessed: tuple[str, ...] = ()  # the names whose sort no declaration gives
+
+
+@dataclass(frozen=True)
+class Step:
+    """A link to check, with all that has a say in its result."""
+
+    goals: tuple[Goal, ...]  # several where it can be bracketed in several ways
+    facts: tuple[Fact, ...]  # in force, and near enough to matter; the latest comes last
+    cited: tuple[int, ...] = ()  # the places in `facts` of those that its sentence cites or states
+    recent: tuple[int, ...] = ()  # and of the lines just before it, the latest first
+    may_define: bool = False  # it is a definition unless it follows
+    doubts: tuple[str, ...] = ()  # why the facts may not be all that the author has
+    unread: tuple[str, ...] = ()  # its names of which an unread formula speaks
+    iterates: tuple[str, ...] = ()  # the sequences that a recurrence defines
+    words: str = ""  # its sentence, and the one that explains it
+    hedge: str = ""  # why it may not be asserted at all
+    outside: bool = False  # it is said to follow from another work
+    unusable: bool = False  # its sentence cites or states something that was not read
+    likely: bool = False  # it is claimed on an event only
+
+    @property
+    def digest(self) -> str:
+        own = [getattr(self, entry.name) for entry in fields(self)[2:]]
+        goals = [(g.relation, sorted(g.sorts.items()), g.supposed, g.opaque) for g in self.goals]
+        guessed = [goal.guessed for goal in self.goals]
+        return _digest((goals, guessed, [fact.digest for fact in self.facts], own))
+
+
+def _digest(parts: object) -> str:
+    return hashlib.sha256(repr(parts).encode()).hexdigest()

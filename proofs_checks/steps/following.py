@@ -1,0 +1,166 @@
+"""Whether a link follows: alone, from a few facts, from more, and last by the long search."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from lemmacheck.proofs_checks.counterexamples.models.probe import ModelProbe
+from lemmacheck.proofs_checks.kernel import Rejected, conditions, proved, replay_statement
+from lemmacheck.proofs_checks.provers.attempt import Proof
+from lemmacheck.proofs_checks.provers.statements import contradiction, needed, prove_statement
+from lemmacheck.proofs_checks.steps.choosing import choose
+from lemmacheck.proofs_checks.steps.facts import Goal, Property, Step, content_text, names_in
+from lemmacheck.proofs_checks.steps.guards import Guards
+from lemmacheck.proofs_checks.steps.instances import merged
+from lemmacheck.proofs_checks.steps.premises import Premise, statement_of, with_support
+from lemmacheck.proofs_checks.steps.suppositions import on_chance, positive_letters
+from lemmacheck.theory.errors import InputError
+from lemmacheck.theory.language.printing import claim_fields
+from lemmacheck.theory.language.statement import Statement, as_claim
+from lemmacheck.theory.language.tree import Relation, free_variables
+
+Fields = dict[str, Any]
+FEW = 3
+QUICK_SECONDS = 0.5  # a limit that the cheap methods seldom come near
+_EVENT = "the event on which a line that it uses holds has occurred"
+
+
+@dataclass
+class Trial:
+    """One reading of a link, with the facts that were chosen for it, the likeliest first."""
+
+    step: Step
+    goal: Goal
+    seed: int = 0
+    plausible: bool = False  # it held in every model of its facts, so time may have been short
+    contradictory: bool = False  # it followed only from facts that contradict one another
+    _chosen: list[Premise] | None = field(default=None, repr=False)
+
+    def __post_init__(self) -> None:
+        self.guards = Guards(self.step, self.goal)
+
+    @property
+    def chosen(self) -> list[Premise]:
+        if self._chosen is None:
+            found = choose(self.step, self.goal, self.guards.admit)
+            self._chosen = [self.guards.premises[one] for one in found]
+        return self._chosen
+
+    def premises(self, count: int | None = None, link: Relation | None = None) -> list[Premise]:
+        """The first few facts, the bounds on their letters, and what may be supposed.
+
+        `link` stands in for the link itself, as a repair does.
+        """
+        link = link or self.goal.relation
+        facts = [] if count == 0 else self.chosen[:count]
+        said = [one.says for one in facts if not isinstance(one.says, Property)]
+        names = set(free_variables(link)).union(*map(names_in, said))
+        found = [*facts, *self.guards.ambient(names)]
+        sorts = merged(self.goal.sorts, *(one.sorts for one in found))
+        supposed = positive_letters(self.step, link, said, sorts)
+        supposed += on_chance(self.step, [link, *said], sorts)
+        supposed += conditions(statement_of(link, sorts, found))
+        known = {one.says for one in found} | {link}
+        return [*found, *(Premise(says) for says in dict.fromkeys(supposed) if says not in known)]
+
+    def statement(self, premises: Sequence[Premise], link: Relation | None = None) -> Statement:
+        return statement_of(link or self.goal.relation, self.goal.sorts, premises)
+
+    def quick(self, link: Relation | None = None) -> Fields | None:
+        """The keywords of a proved result, if the cheap methods find a proof."""
+        for premises in self._growing(link):
+            if found := self.attempt(premises, link, QUICK_SECONDS, effort=0):
+                return found
+        return None
+
+    def long(self, seconds: float) -> Fields | None:
+        """The long search, from the fewest facts in whose models the link holds."""
+        for premises in self._growing(None):
+            statement = self.statement(premises)
+            probe = ModelProbe(statement, seed=self.seed, lenient=True)
+            if not probe.test(self.goal.relation).fails:
+                self.plausible = bool(probe.models)
+                return self.attempt(premises, None, seconds, effort=1)
+        return None
+
+    def _growing(self, link: Relation | None) -> Iterator[list[Premise]]:
+        yield self.premises(0, link)
+        for count in sorted({min(FEW, len(self.chosen)), len(self.chosen)} - {0}):
+            yield self.premises(count, link)
+
+    def attempt(
+        self, premises: list[Premise], link: Relation | None, seconds: float, *, effort: int
+    ) -> Fields | None:
+        statement = self.statement(premises, link)
+        proof = prove_statement(statement, timeout=seconds, effort=effort)
+        if proof is None:
+            return None
+        smaller, proof = needed(statement, proof)
+        used = self._used(premises, link, smaller, proof)
+        bounds = self.guards.ambient(set().union(*(names_in(one.says) for one in used)))
+        around = self.statement([*with_support(used), *bounds], link)
+        if len(around.assumptions) > 0 and self._is_absurd(around):
+            self.contradictory = True
+            return None
+        return self._evidence(used, link, proof)
+
+    def _used(
+        self, premises: list[Premise], link: Relation | None, statement: Statement, proof: Proof
+    ) -> list[Premise]:
+        """Only what the certificate needs. A class in words is needed if it fails without it."""
+        kept = statement.assumptions
+        used = [one for one in premises if isinstance(one.says, Property) or one.says in kept]
+        for one in [one for one in used if isinstance(one.says, Property)]:
+            rest = [other for other in used if other is not one]
+            try:
+                if (smaller := self.statement(rest, link)) != self.statement(used, link):
+                    replay_statement(smaller, proof.certificate)
+                used = rest
+            except (Rejected, InputError):
+                continue
+        return used
+
+    def _is_absurd(self, statement: Statement) -> bool:
+        if ModelProbe(statement, seed=self.seed, models=1).models:
+            return False
+        return contradiction(statement, timeout=QUICK_SECONDS) is not None
+
+    def _evidence(self, used: list[Premise], link: Relation | None, proof: Proof) -> Fields | None:
+        statement = self.statement(used, link)
+        claim = as_claim(statement) or statement
+        try:
+            fields = proved(claim, proof.certificate, None, method=proof.method, steps=proof.steps)
+        except Rejected:
+            return None
+        everything = with_support(used)
+        given = [
+            {"fact": one.place, "statement": content_text(one.says, one.sorts)}
+            for one in everything
+            if one.place is not None
+        ]
+        provided = [*self.goal.supposed, *(text for one in everything for text in one.caveats)]
+        provided += [
+            content_text(one.says, statement.sorts) for one in everything if one.place is None
+        ]
+        likely = any(self.step.facts[one.place].likely for one in used if one.place is not None)
+        provided += [_EVENT] * (likely and not self.step.likely)
+        return (
+            fields | claim_fields(claim) | {"given": given, "provided": [*dict.fromkeys(provided)]}
+        )
+
+
+def follow(step: Step, seconds: float, seed: int) -> tuple[Fields | None, list[Trial]]:
+    """The keywords of a proved result or None, and a trial for each reading."""
+    trials = [Trial(step, goal, seed) for goal in step.goals]
+    end = time.monotonic() + seconds
+    for patient in (False, True):
+        for trial in trials:
+            share = max(end - time.monotonic(), seconds / 2) / len(trials)
+            if found := trial.long(share) if patient else trial.quick():
+                if len(trials) > 1:
+                    found["note"] = "it can be bracketed in several ways, and follows as shown"
+                return found, trials
+    return None, trials

@@ -1,0 +1,192 @@
+"""A fact is offered only where its own hypotheses hold at the instance."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Mapping
+from dataclasses import replace
+
+from lemmacheck.proofs_checks.provers.statements import needed, prove_statement
+from lemmacheck.proofs_checks.steps.choosing import is_ambient
+from lemmacheck.proofs_checks.steps.facts import Content, Fact, Goal, Property, Step, names_in
+from lemmacheck.proofs_checks.steps.instances import Instance, instances, merged
+from lemmacheck.proofs_checks.steps.premises import Premise, statement_of
+from lemmacheck.proofs_checks.steps.suppositions import positive_letters
+from lemmacheck.proofs_checks.steps.terms import has_head, instance, placed_terms, root
+from lemmacheck.theory.errors import InputError
+from lemmacheck.theory.language.domains import narrowed
+from lemmacheck.theory.language.printing import to_plain
+from lemmacheck.theory.language.sorts import Sort
+from lemmacheck.theory.language.statement import Statement
+from lemmacheck.theory.language.tree import (
+    Assumption,
+    Domain,
+    Expr,
+    Predicate,
+    Relation,
+    Variable,
+    children,
+    free_variables,
+)
+
+GUARD_SECONDS = 0.3
+_IMPLIED = {"convex": ("strong",), "symmetric": ("psd", "pd"), "psd": ("pd",)}
+
+
+class Guards:
+    """Proves the hypotheses of the facts that are chosen for one link."""
+
+    def __init__(self, step: Step, goal: Goal) -> None:
+        self.step, self.goal = step, goal
+        self.places = {fact: place for place, fact in enumerate(step.facts)}
+        self.plain = [fact for fact in step.facts if not fact.guards]
+        self.premises: dict[Instance, Premise] = {}
+
+    def premise(self, fact: Fact) -> Premise:
+        return Premise(fact.says, self.places[fact], fact.sorts, fact.caveats)
+
+    def ambient(self, names: set[str]) -> list[Premise]:
+        """The bounds on these letters and on those that they bring in, and their classes."""
+        small = [f for f in self.plain if is_ambient(f) or isinstance(f.says, Property)]
+        names = set(names)
+        for _ in range(2):
+            names = names.union(*(f.names for f in small if _subject(f) & names))
+        return [self.premise(fact) for fact in small if fact.names <= names]
+
+    def admit(self, one: Instance) -> bool:
+        support: list[Premise] = []
+        caveats = list(one.fact.caveats)
+        for guard in one.fact.guards:
+            found = self._discharge(guard, one, caveats)
+            if found is None:
+                return False
+            support += found
+        sorts = one.fact.sorts
+        place = self.places[one.fact]
+        self.premises[one] = Premise(one.says, place, sorts, tuple(caveats), tuple(support))
+        return True
+
+    def _discharge(self, guard: Fact, one: Instance, caveats: list[str]) -> list[Premise] | None:
+        binding = {name: value for name, value in one.binding.items() if name not in guard.general}
+        if isinstance(guard.says, Property):
+            return self._property(guard.says, binding, one, caveats)
+        says = instance(guard.says, binding)
+        bound = {index for index, _ in one.ranges}
+        for fact in self.step.facts:
+            same = fact.says == says and set(guard.general) <= set(fact.general)
+            free = same and not bound & fact.names - set(fact.general)
+            if free and {g.says for g in fact.guards} <= {g.says for g in guard.guards}:
+                return [self.premise(fact)]
+        if guard.defined and self._is_free(str(guard.defined[0])):
+            caveats.append(to_plain(says, guard.sorts))
+            return []
+        if guard.general or not isinstance(says, Relation):
+            return None
+        sorts = one.sorts(self.goal.sorts)
+        within = [Premise(limit) for index, span in one.ranges for limit in _limits(index, span)]
+        names = set(free_variables(says)).union(*(names_in(limit.says) for limit in within))
+        premises = [p for p in self.ambient(names) if not names_in(p.says) & bound]
+        premises += self._about(says, sorts, bound)
+        supposed = positive_letters(self.step, self.goal.relation, [one.says], sorts)
+        premises += [Premise(sign) for sign in supposed if free_variables(sign) <= names - bound]
+        used = _follows(says, sorts, [*premises, *within])
+        if used is not None:
+            return [premise for premise in used if premise not in within]
+        return None if names & bound or not self._may_suppose(says, sorts) else [Premise(says)]
+
+    def _about(self, says: Relation, sorts: Mapping[str, Sort], bound: set[str]) -> list[Premise]:
+        """The facts that say nothing but something of a hypothesis's own terms."""
+        targets = list(placed_terms(says))
+        names = free_variables(says)
+        return [
+            replace(self.premise(fact), says=one.says)
+            for fact in self.plain
+            if isinstance(fact.says, Relation) and not is_ambient(fact) and not fact.likely
+            if (fact.defined and fact.defined[0] in names) or fact.names - {*fact.general} <= names
+            if not bound & fact.names - set(fact.general)
+            for one in instances(fact, targets)
+            if one.fits(sorts)
+        ][-6:]
+
+    def _property(
+        self, wanted: Property, binding: dict[str, Expr], one: Instance, caveats: list[str]
+    ) -> list[Premise] | None:
+        value = binding.get(wanted.name, Variable(wanted.name))
+        if wanted.trait == "real":
+            return []
+        if wanted.trait == "integer":
+            sort = one.sorts(self.goal.sorts).get(wanted.name)
+            if isinstance(sort, Domain) and sort.integer and wanted.name in one.fact.names:
+                return []
+        parameter = wanted.parameter
+        if parameter is not None and not isinstance(parameter, str):
+            parameter = instance(parameter, binding)
+        held = [
+            f for f in self.plain if isinstance(f.says, Property) and f.says.name == root(value)
+        ]
+        for fact in held:
+            assert isinstance(fact.says, Property)
+            same = (fact.says.trait, fact.says.parameter) == (wanted.trait, parameter)
+            if same or fact.says.trait in _IMPLIED.get(wanted.trait, ()):
+                return [self.premise(fact)]
+        elsewhere = any(getattr(fact.says, "trait", "") == "in" for fact in held)
+        if wanted.trait == "in" and not elsewhere and root(value) not in self.step.unread:
+            caveats.append(f"{to_plain(value)} is in {parameter}")
+            return []
+        return None
+
+    def _is_free(self, name: str) -> bool:
+        """Whether nothing in force here gives a letter another meaning than a lemma does."""
+        return not any(
+            name in fact.names and (fact.kind == "hypothesis" or fact.defined)
+            for fact in self.step.facts
+            if not fact.defined or fact.defined[0] == name
+        )
+
+    def _may_suppose(self, says: Relation, sorts: Mapping[str, Sort]) -> bool:
+        """An index is taken to be in the range of a fact, unless the text gives it another."""
+        names = free_variables(says)
+        whole = all(getattr(sorts.get(name), "integer", False) for name in names)
+        if not names or not whole or says.op == "==" or names & set(self.step.unread):
+            return False
+        sides = [{name: (d.low is None) for name, d in narrowed({}, says).items()}]
+        return not any(
+            fact.names == names and isinstance(fact.says, Relation) and fact.is_bound
+            and (not sides[0] or fact.says.op == "==" or sides[0] == {
+                name: domain.low is None for name, domain in narrowed({}, fact.says).items()
+            })
+            for fact in self.plain
+        )  # fmt: skip
+
+
+def _subject(fact: Fact) -> frozenset[str]:
+    return frozenset([fact.says.name]) if isinstance(fact.says, Property) else fact.names
+
+
+def _limits(index: str, span: Expr) -> list[Assumption]:
+    if not has_head(span, ".."):
+        return [Predicate("in", (Variable(index), span))]
+    low, high = children(span)
+    return [Relation(">=", Variable(index), low), Relation("<=", Variable(index), high)]
+
+
+def _follows(
+    says: Relation, sorts: Mapping[str, Sort], premises: list[Premise]
+) -> list[Premise] | None:
+    try:
+        statement = statement_of(says, merged(sorts), premises)
+    except InputError:
+        return None
+    used = _needs(statement.links, tuple(statement.sorts.items()), statement.assumptions)
+    return None if used is None else [premise for premise in premises if premise.says in used]
+
+
+@functools.lru_cache(maxsize=4096)
+def _needs(
+    links: tuple[Relation, ...],
+    sorts: tuple[tuple[str, Sort], ...],
+    assumptions: tuple[Assumption, ...],
+) -> tuple[Content, ...] | None:
+    statement = Statement(links, dict(sorts), assumptions)
+    proof = prove_statement(statement, timeout=GUARD_SECONDS, effort=0)
+    return None if proof is None else needed(statement, proof)[0].assumptions

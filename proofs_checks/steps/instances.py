@@ -1,0 +1,194 @@
+"""The instances of a general fact at the terms of a link."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from lemmacheck.proofs_checks.steps.facts import Fact, Property
+from lemmacheck.proofs_checks.steps.terms import (
+    Binding,
+    Ranges,
+    averages,
+    has_head,
+    instance,
+    match,
+    offset,
+    placed_terms,
+    root,
+    shifted,
+    terms,
+)
+from lemmacheck.theory.language.shapes import ShapeError, check_assumption, index_sort, shape_of
+from lemmacheck.theory.language.sorts import Sort
+from lemmacheck.theory.language.tree import (
+    Apply,
+    Assumption,
+    Domain,
+    Expr,
+    Forall,
+    Relation,
+    Variable,
+    children,
+    free_variables,
+    substitute,
+    walk,
+)
+
+MAX_BINDINGS = 8  # of one fact at one link
+Placed = tuple[Expr, Ranges]
+
+
+@dataclass(frozen=True, eq=False)
+class Instance:
+    """A fact with values for its general letters, for each value of the indices in `ranges`."""
+
+    fact: Fact
+    binding: Mapping[str, Expr]
+    ranges: Ranges = ()
+
+    @cached_property
+    def says(self) -> Assumption:
+        assert not isinstance(self.fact.says, Property)
+        says: Assumption = instance(self.fact.says, self.binding)
+        for index, span in reversed(self.ranges):
+            says = Forall(index, span, says)
+        return says
+
+    @cached_property
+    def terms(self) -> frozenset[Expr]:
+        return terms(self.says)
+
+    @cached_property
+    def left(self) -> Expr:
+        """The left side of a relation, spelt as `terms` spells it."""
+        side = instance(children(self.fact.says)[0], self.binding)  # type: ignore[arg-type]
+        return substitute(side, {index: Variable("") for index, _ in self.ranges})
+
+    def sorts(self, outer: Mapping[str, Sort]) -> dict[str, Sort]:
+        """Those around it, with its own and those of its bound indices."""
+        sorts = merged(outer, *(guard.sorts for guard in self.fact.guards), self.fact.sorts)
+        for index, span in self.ranges:
+            sorts[index] = index_sort(Forall(index, span, self.says), sorts)
+        return sorts
+
+    def fits(self, outer: Mapping[str, Sort]) -> bool:
+        """Whether each value has the sort of its letter. Under a mean it must not be random."""
+        fact = self.fact
+        assert not isinstance(fact.says, Property)
+        try:
+            sorts = self.sorts(outer)
+            for name, value in self.binding.items():
+                wanted, found = shape_of(Variable(name), fact.sorts), shape_of(value, sorts)
+                if (wanted.dimensions, wanted.sort) != (found.dimensions, found.sort):
+                    return False
+                if wanted.integer > found.integer:
+                    return False
+                if found.random > wanted.random and averages(fact.says):
+                    return False
+            check_assumption(self.says, merged(outer, fact.sorts))
+        except ShapeError:
+            return False
+        return True
+
+
+def merged(*mappings: Mapping[str, Sort]) -> dict[str, Sort]:
+    """A name has one sort in a document, except that a number may also be known to be whole."""
+    sorts: dict[str, Sort] = {}
+    for name, sort in (pair for mapping in mappings for pair in mapping.items()):
+        if name not in sorts or (isinstance(sort, Domain) and sort.integer):
+            sorts[name] = sort
+    return sorts
+
+
+def instances(fact: Fact, targets: list[Placed]) -> Iterator[Instance]:
+    """The fact as it stands, at each place where it matches, summed, and unrolled."""
+    says = fact.says
+    assert not isinstance(says, Property)
+    if not fact.general:
+        yield Instance(fact, {})
+        return
+    whole = says.left if fact.defined and isinstance(says, Relation) else says
+    patterns = _patterns(whole, fact.general)
+    if fact.defined:
+        patterns = patterns[:1]
+    seen: set[tuple[object, Ranges]] = set()
+    for binding, ranges in itertools.islice(_bindings(patterns, targets, fact), 8 * MAX_BINDINGS):
+        used = set().union(*map(free_variables, binding.values()))
+        for index, span in reversed(ranges):
+            used |= free_variables(span) if index in used else set()
+        bound = tuple((index, span) for index, span in ranges if index in used)
+        key = (frozenset(binding.items()), bound)
+        captured = {index for index, _ in bound} & (fact.names - binding.keys())
+        if key not in seen and not captured and len(seen) < MAX_BINDINGS:
+            seen.add(key)
+            yield Instance(fact, binding, bound)
+    if not any(ranges for _, ranges in seen):
+        yield from _over_ranges(fact, targets)
+    if not seen and not fact.defined:
+        yield Instance(fact, {})
+
+
+def _patterns(node: Expr | Assumption, general: tuple[str, ...]) -> list[Expr]:
+    """The terms that hold a general letter, the largest first."""
+    found: list[Expr] = [
+        term
+        for term, ranges in placed_terms(node)
+        if not ranges and not isinstance(term, Variable) and free_variables(term) & set(general)
+    ]
+    return sorted(dict.fromkeys(found), key=lambda term: -sum(1 for _ in walk(term)))[:12]
+
+
+def _bindings(
+    patterns: list[Expr], targets: list[Placed], fact: Fact
+) -> Iterator[tuple[Binding, Ranges]]:
+    for pattern, (target, ranges) in itertools.product(patterns, targets):
+        if (first := match(pattern, target, fact.general, {})) is None:
+            continue
+        partial = [(first, ranges)]
+        for other in patterns:
+            if free_variables(other) & set(fact.general) <= partial[0][0].keys():
+                continue
+            extended = [
+                (more, max(inner, around, key=len))
+                for binding, around in partial
+                for term, inner in targets
+                if term != target and inner[: len(around)] == around[: len(inner)]
+                if (more := match(other, term, fact.general, binding)) is not None
+            ]
+            partial = extended[:4] or partial
+        yield from partial
+
+
+def _over_ranges(fact: Fact, targets: list[Placed]) -> Iterator[Instance]:
+    """A fact in one index, over the range of a sum or between two entries of its sequence."""
+    says = fact.says
+    assert not isinstance(says, Property)
+    if len(fact.general) != 1:
+        return
+    (letter,) = fact.general
+    steps: dict[str | None, list[int]] = {}
+    for part in walk(says):
+        if has_head(part, "index") and offset(children(part)[1])[0] == Variable(letter):
+            steps.setdefault(root(part), []).append(int(offset(children(part)[1])[1]))
+    spans: list[Expr] = []
+    for name, shifts in steps.items():
+        entries = [
+            t for t, ranges in targets if has_head(t, "index") and root(t) == name and not ranges
+        ]
+        at = list(dict.fromkeys(children(entry)[1] for entry in entries))
+        if min(shifts) == max(shifts):
+            continue
+        for first, last in itertools.permutations(at[:4], 2):
+            if offset(first)[0] is None and offset(last)[0] is not None:
+                spans.append(
+                    Apply("..", (shifted(first, -min(shifts)), shifted(last, -max(shifts))))
+                )
+        spans += [r[0][1] for _, r in targets if at and r and has_head(r[0][1], "..")]
+    for span in list(dict.fromkeys(spans))[:2]:
+        index = letter
+        while index in free_variables(span) or index in fact.names - {letter}:
+            index += "_"
+        yield Instance(fact, {letter: Variable(index)}, ((index, span),))

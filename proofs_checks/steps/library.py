@@ -1,0 +1,140 @@
+"""A document's statements and labelled lines, and which of them a proof may use."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field, replace
+
+from lemmacheck.proofs_checks.steps.facts import Fact
+from lemmacheck.proofs_checks.steps.scopes import Scope
+from lemmacheck.theory.documents.prose.sentences import words_of
+from lemmacheck.theory.documents.tree import Block, Display, Document, Reference, plain, walk
+
+_VAGUE_TITLES = {"a", "an", "the", "of", "function", "functions", "condition", "assumption"}
+
+
+@dataclass
+class Stated:
+    """A lemma or theorem."""
+
+    block: Block
+    outer: Scope  # what was in force before it
+    scope: Scope  # that, with its hypotheses
+    conclusions: list[Fact] = field(default_factory=list)
+    final: Scope | None = None  # at the end of its proof
+    nested: bool = False  # it stands in a proof
+
+
+class Library:
+    def __init__(self, document: Document) -> None:
+        self.statements: dict[int, Stated] = {}
+        self._labelled: dict[str, list[Fact]] = {}
+        self._under: dict[Fact, tuple[list[Fact], int | None]] = {}
+        self._named: list[tuple[re.Pattern[str], list[Fact]]] = []
+        self._assumptions: list[tuple[tuple[str, ...], list[Fact]]] = []
+        self._order = _order_of_proving(document)
+
+    def label(self, labels: tuple[str, ...], facts: list[Fact]) -> None:
+        for label in labels:
+            self._labelled.setdefault(label, []).extend(facts)
+
+    def label_line(self, label: str, fact: Fact, scope: Scope, within: int | None) -> None:
+        """Outside its proof, a line holds under the hypotheses that it had."""
+        self.label((label,), [fact])
+        under = [
+            old
+            for old in scope.facts
+            if (old.kind == "hypothesis" and fact.kind == "line" and old in scope.own)
+            or (old.defined and old in scope.own and old.defined[0] in fact.names)
+        ]
+        self._under[fact] = ([old for old in under if old is not fact], within)
+
+    def name(self, block: Block, facts: list[Fact]) -> None:
+        """A definition's title is how later text calls on its conditions."""
+        title = re.sub(r"\$[^$]*\$|\[[^\]]*\]|\([^)]*\)", " ", plain(block.title))
+        words = [word for word in words_of(title) if word.isalpha() and word not in _VAGUE_TITLES]
+        if words and facts:
+            stems = [re.sub(r"(ness|ity|s)$", "", word) + r"\w*" for word in words]
+            negated = r"(?<!not )(?<!without )(?<!individual )(?<!individually )(?<!strongly )"
+            self._named.append((re.compile(rf"{negated}\b{' '.join(stems)}"), facts))
+
+    def assume(self, block: Block, labels: tuple[str, ...], facts: list[Fact]) -> None:
+        self._assumptions.append((labels, facts))
+        self.label(block.labels, facts)
+
+    def narrow_assumptions(self, scope: Scope, cited: list[str]) -> None:
+        """A statement that names its assumptions has those, and any between them, alone."""
+        places = [n for n, (labels, _) in enumerate(self._assumptions) if set(labels) & set(cited)]
+        if not places:
+            return
+        ranged = re.search(r"# (to |through )?(\w+ )?#", scope.words) is not None
+        chosen = range(min(places), max(places) + 1) if ranged else places
+        every = {fact for _, facts in self._assumptions for fact in facts if not fact.defined}
+        scope.facts = [fact for fact in scope.facts if fact not in every]
+        scope.facts += [f for n in chosen for f in self._assumptions[n][1] if f in every]
+
+    def knows(self, label: str) -> bool:
+        return bool(self._labelled.get(label))
+
+    def cited(self, labels: list[str], scope: Scope, within: int | None) -> list[Fact]:
+        """The facts with these labels, as they hold in this scope."""
+        found = []
+        for fact in (fact for label in labels for fact in self._labelled.get(label, ())):
+            under, owner = self._under.get(fact, ([], fact.owner))
+            if fact in scope.facts:
+                found.append(fact)
+            elif owner is None or self._precedes(owner, within):
+                missing = [old for old in under if old not in scope.facts]
+                guards = (*fact.guards, *missing)
+                found.append(replace(fact, guards=guards) if missing else fact)
+        return found
+
+    def called_on(self, words: str) -> list[Fact]:
+        return [fact for pattern, facts in self._named if pattern.search(words) for fact in facts]
+
+    def lemmas(self, within: int | None) -> list[Fact]:
+        """The conclusions that need no citation: all their hypotheses were read."""
+        return [
+            fact
+            for key, stated in self.statements.items()
+            if not (stated.nested or stated.scope.opaque_hypothesis) and self._precedes(key, within)
+            for fact in stated.conclusions
+        ]
+
+    def _precedes(self, key: int, within: int | None) -> bool:
+        return within is None or self._order.get(key, key) < self._order.get(within, -1)
+
+
+def _order_of_proving(document: Document) -> dict[int, int]:
+    """Each statement comes after those that its proof cites, and else as the proofs end.
+
+    A proof uses only statements that come before its own, so nothing rests on itself.
+    """
+    ends: dict[int, int] = {}
+    owners: dict[str, int] = {}
+    cites: dict[int, list[str]] = {}
+    for position, (node, around) in enumerate(walk(document.children)):
+        blocks = [*around, node] if isinstance(node, Block) else around
+        stated = [b.restates or b.key for b in blocks if b.kind == "statement"]
+        proved = [key for block in blocks for key in block.proves]
+        for key in [*proved, *(key for key in stated if key not in ends)]:
+            ends[key] = position
+        labels = node.labels if isinstance(node, Block) else ()
+        if isinstance(node, Display):
+            labels = tuple(label for row in node.rows for label in row.labels)
+        if stated:
+            owners |= dict.fromkeys(labels, stated[-1])
+        if isinstance(node, Reference) and proved:
+            cites.setdefault(proved[-1], []).extend(node.labels)
+    order: dict[int, int] = {}
+    seen: set[int] = set()
+    pending = [(key, False) for key in sorted(ends, key=lambda key: (-ends[key], key))]
+    while pending:
+        key, ready = pending.pop()
+        if ready:
+            order[key] = len(order)
+        elif key not in seen:
+            seen.add(key)
+            pending.append((key, True))
+            pending += [(owners[label], False) for label in cites.get(key, ()) if label in owners]
+    return order

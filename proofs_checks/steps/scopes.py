@@ -1,0 +1,151 @@
+"""The facts in force at a place, and the ways in which one of them ends."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import dataclass, field, replace
+
+from lemmacheck.proofs_checks.steps.facts import Fact, Property
+from lemmacheck.proofs_checks.steps.terms import index_letters
+from lemmacheck.theory.language.domains import narrowed
+from lemmacheck.theory.language.tree import Relation, Variable
+
+MAX_FACTS = 1500  # in force at once; the oldest give way
+
+
+@dataclass
+class Scope:
+    """`facts[start:]` were stated in the innermost proof, statement or section."""
+
+    facts: list[Fact] = field(default_factory=list)
+    own: set[Fact] = field(default_factory=set)  # stated in this proof, statement or section
+    doubts: dict[str, str] = field(default_factory=dict)  # by letter; "" stands for all
+    unread: set[str] = field(default_factory=set)  # the letters of formulas that were not read
+    pinned: set[str] = field(default_factory=set)  # indices that stand for one value
+    introduced: set[str] = field(default_factory=set)  # by `let` or `for all`, as arbitrary
+    likely: set[str] = field(default_factory=set)  # the names in facts that hold on an event
+    cited: list[str] = field(default_factory=list)  # labels
+    words: str = ""  # of the statement and its proof so far, in which conditions are named
+    opaque_hypothesis: bool = False  # a hypothesis was not read
+
+    def copy(self) -> Scope:
+        return replace(
+            self,
+            facts=[*self.facts],
+            own={*self.own},
+            doubts={**self.doubts},
+            unread={*self.unread},
+            pinned={*self.pinned},
+            introduced={*self.introduced},
+            likely={*self.likely},
+            cited=[*self.cited],
+        )
+
+    def inner(self) -> Scope:
+        """The scope of a section, a statement or a proof that begins here."""
+        return replace(self.copy(), own=set())
+
+    def add(self, fact: Fact) -> None:
+        """A definition ends the one before it, and a hypothesis ends one that it contradicts."""
+        same = [old for old in self.facts if old.defined == fact.defined] if fact.defined else []
+        if rivals := [old for old in same if _rivals(old, fact)]:
+            self._redefine(rivals[0], str((fact.defined or "")[0]))
+        if fact.kind in ("hypothesis", "definition"):
+            self.retract(lambda old: _clash(old, fact), own_only=False)
+        self.facts.append(fact)
+        self.own.add(fact)
+        del self.facts[:-MAX_FACTS]
+
+    def _redefine(self, old: Fact, name: str) -> None:
+        start = self.facts.index(old)
+        self.facts[start:] = [
+            fact
+            for fact in self.facts[start:]
+            if fact.defined != old.defined and not (fact.kind == "line" and name in fact.names)
+        ]
+
+    def retract(
+        self, ends: Callable[[Fact], bool], *, guard: bool = False, own_only: bool = True
+    ) -> None:
+        """End some hypotheses. The lines since then go with them, or keep them as guards."""
+        ended: list[Fact] = []
+        kept = []
+        for fact in self.facts:
+            if fact.kind != "line" and (fact in self.own or not own_only) and ends(fact):
+                ended.append(fact)
+            elif not ended or fact.kind not in ("line", "lemma"):
+                kept.append(fact)
+            elif guard:
+                missing = [old for old in ended if old not in fact.guards]
+                kept.append(replace(fact, guards=(*fact.guards, *missing)))
+                self.own.add(kept[-1])
+        self.facts = kept
+
+    def forget(self, names: Collection[str]) -> None:
+        """These letters now mean something new."""
+        self.facts = [
+            fact
+            for fact in self.facts
+            if fact.names.isdisjoint(set(names) - set(fact.general))
+            or (fact.kind == "assumption" and not fact.is_bound)
+            or (fact.defined and fact.defined[0] not in names and fact not in self.own)
+        ]
+        self.pinned -= set(names)
+
+    def doubt(self, letters: Iterable[str], why: str) -> None:
+        for letter in letters:
+            self.doubts.setdefault(letter, why)
+
+    def hypotheses(self) -> list[Fact]:
+        return [fact for fact in self.facts if fact.kind == "hypothesis"]
+
+    def is_defined(self, key: tuple[object, ...] | None, *, here: bool = False) -> bool:
+        return any(f.defined == key and (f in self.own or not here) for f in self.facts)
+
+
+def fixes_value(fact: Fact) -> bool:
+    """Whether it gives a letter a number, as `t = 0` does."""
+    says = fact.says
+    return (
+        isinstance(says, Relation)
+        and says.op == "=="
+        and isinstance(says.left, Variable)
+        and len(fact.names) == 1
+    )
+
+
+def is_range(fact: Fact) -> bool:
+    """Whether it only says where letters lie, and nothing of any entry of a sequence."""
+    says = fact.says
+    if isinstance(says, Property):
+        return says.trait in ("integer", "real", "in")
+    return fact.is_bound and not index_letters(says) and getattr(says, "op", "") != "=="
+
+
+def _rivals(old: Fact, new: Fact) -> bool:
+    """Two branches of one definition have different guards, and a repetition ends nothing."""
+    guards = [{guard.says for guard in fact.guards} for fact in (old, new)]
+    return old.says != new.says and (guards[0] == guards[1] or not all(guards))
+
+
+def _clash(old: Fact, new: Fact) -> bool:
+    """Whether two facts on one letter leave it one value at most, as those of two cases do."""
+    first, second = old.says, new.says
+    if old.kind not in ("hypothesis", "definition") or old.guards or new.guards:
+        return False
+    if not (isinstance(first, Relation) and isinstance(second, Relation)) or first == second:
+        return False
+    if old.names != new.names:
+        return False
+    if (first.left, first.right) == (second.right, second.left):
+        first = Relation(first.op.translate(str.maketrans("<>", "><")), first.right, first.left)
+    if (first.left, first.right) == (second.left, second.right):
+        ops = {first.op, second.op}
+        return {op[0] for op in ops} == {"<", ">"} or ("==" in ops and bool(ops & {"<", ">", "!="}))
+    if fixes_value(old):
+        return old.kind == "hypothesis" or new.kind == "hypothesis"
+    bounds = narrowed({}, first)
+    if not bounds or bounds.keys() != narrowed({}, second).keys():
+        return False
+    both = list(narrowed(bounds, second).values())
+    return not both or both[0].low == both[0].high

@@ -1,0 +1,1 @@
+"""The search for a slip in a link that does not follow."""

@@ -1,0 +1,348 @@
+"""A walk through a document's blocks, which gives each displayed link its role and its facts."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from lemmacheck.proofs_checks.inputs.documents import Paper, bare, displays
+from lemmacheck.proofs_checks.steps.facts import Content, Fact, Goal, Property, Step, names_in
+from lemmacheck.proofs_checks.steps.generality import generalised
+from lemmacheck.proofs_checks.steps.library import Library, Stated
+from lemmacheck.proofs_checks.steps.lines import RECENT, Line, near
+from lemmacheck.proofs_checks.steps.listening import Claimed, Listener, Place
+from lemmacheck.proofs_checks.steps.scopes import Scope, is_range
+from lemmacheck.proofs_checks.steps.terms import index_letters, shifted
+from lemmacheck.proofs_checks.steps.wording import Wording, marked_otherwise
+from lemmacheck.theory.documents.notation import Notation, Unread
+from lemmacheck.theory.documents.prose.roles import Use, closing_use
+from lemmacheck.theory.documents.prose.sentences import Sentence, passages
+from lemmacheck.theory.documents.tree import Block, Document, Node, walk
+from lemmacheck.theory.language.tree import Domain, Number, Relation, Variable, free_variables
+
+_ASIDES = ("remark", "example", "exercise", "problem", "question", "conjecture", "note", "solution")
+_DEFINITIONS = ("definition", "notation", "convention", "setting")
+_UNREAD_HYPOTHESES = "those hypotheses of {} that were not read hold here"
+
+
+def read_lines(paper: Paper) -> list[Line]:
+    """Every displayed link, in reading order."""
+    return _Walk(paper.document, paper.notation).run(Scope(facts=list(_standing(paper))))
+
+
+def _standing(paper: Paper) -> Iterator[Fact]:
+    """What the notation file says is in force everywhere."""
+    setting, contents = paper.setting, list[Content](paper.setting.assumptions)
+    for name, sort in setting.sorts.items():
+        if isinstance(sort, Domain) and name not in setting.undeclared:
+            contents.append(Property(name, "integer" if sort.integer else "real"))
+            ends = [(sort.low, ">", sort.low_open), (sort.high, "<", sort.high_open)]
+            contents += [
+                Relation(op + "=" * (not strict), Variable(name), shifted(Number(end)))
+                for end, op, strict in ends
+                if end is not None
+            ]
+    for says in contents:
+        sorts = {name: bare(setting.sorts[name]) for name in names_in(says)}
+        yield Fact(says, "assumption", paper.setting_path, sorts)
+
+
+class _Walk:
+    def __init__(self, document: Document, notation: Notation) -> None:
+        self.document, self.notation = document, notation
+        self.wording, self.library = Wording(notation), Library(document)
+        links = [(shown, link) for shown in displays(document) for link in shown.links]
+        self.lines = {id(link): Line(n, shown, link) for n, (shown, link) in enumerate(links)}
+        self.proofs: list[tuple[Block, Scope]] | None = []  # waiting until all is stated
+        self.conclusions: list[tuple[Stated, Claimed]] = []
+
+    def run(self, scope: Scope) -> list[Line]:
+        self._read(self.document.children, self._listener(scope, "text", None))
+        waiting, self.proofs = self.proofs or [], None
+        for block, around in waiting:
+            self._proof(block, around, None)
+        for stated, claimed in self.conclusions:
+            self._conclude(stated, claimed)
+        return list(self.lines.values())
+
+    def _listener(self, scope: Scope, place: Place, within: int | None) -> Listener:
+        return Listener(self.wording, self.library, self.lines, scope, place, within)
+
+    def _read(self, nodes: tuple[Node, ...], listener: Listener, opening: Use = "claim") -> None:
+        lead = opening
+        for passage in passages(nodes):
+            if isinstance(passage, Sentence):
+                listener.hear(passage, opening)
+                lead = closing_use(passage) if opening == "claim" else opening
+                continue
+            if not isinstance(passage, Block) or passage.kind not in ("footnote", "comment"):
+                listener.end_paragraph()
+                self._settle(listener)
+            if isinstance(passage, Block):
+                self._block(passage, listener, lead if passage.kind == "list" else opening)
+        self._settle(listener)
+
+    def _settle(self, listener: Listener) -> None:
+        """A statement's claims wait for its proof."""
+        if listener.place != "statement":
+            for claimed in listener.claimed:
+                self._make_step(claimed, listener.within)
+            listener.claimed = []
+
+    def _block(self, block: Block, listener: Listener, opening: Use) -> None:
+        scope, kind = listener.scope, block.kind
+        if kind == "proof" and self.proofs is not None:
+            self.proofs.append((block, scope.copy()))
+        elif kind == "proof":
+            self._proof(block, scope, listener)
+        elif kind == "statement" and block.restates is not None:
+            return
+        elif kind == "statement" and block.name not in (*_ASIDES, *_DEFINITIONS):
+            self._statement(block, listener)
+        elif kind == "assumption" or (kind == "statement" and block.name in _DEFINITIONS):
+            self._postulate(block, listener)
+        elif kind == "algorithm":
+            self._algorithm(block, listener)
+        elif kind == "section" and listener.place == "text":
+            inner = self._listener(scope.inner(), "text", listener.within)
+            self._read(block.title + block.children, inner)
+            self._export(inner.lasting, listener)
+        elif kind in ("list", "section", "step", "loop") or block.name == "step":
+            self._read(block.title + block.children, listener, opening)
+        elif kind == "item":
+            self._item(block, listener, opening)
+        else:
+            self._aside(block, listener)
+
+    def _aside(self, block: Block, listener: Listener) -> None:
+        """A case, a figure, a footnote or an example: nothing that it says outlives it."""
+        place = "text" if listener.place == "statement" else listener.place
+        inner = self._listener(listener.scope.copy(), place, listener.within)
+        self._read(block.title, inner, "hypothesis" if block.kind == "case" else "claim")
+        self._read(block.children, inner)
+
+    def _item(self, block: Block, listener: Listener, opening: Use) -> None:
+        """An item that assumes and then claims keeps its hypotheses to itself."""
+        before, claims = set(listener.scope.facts), len(listener.conditions)
+        self._read(block.title + block.children, listener, opening)
+        new = [fact for fact in listener.scope.facts if fact not in before]
+        self.library.label(block.labels, new if listener.place != "statement" else [])
+        if len(listener.conditions) > claims:
+            listener.scope.retract(lambda fact: fact in new and not fact.defined, guard=True)
+        listener.end_paragraph()
+
+    def _export(self, facts: list[Fact], listener: Listener) -> None:
+        for fact in facts:
+            listener.scope.add(fact)
+            listener.scope.own.discard(fact)
+        listener.lasting += facts
+
+    def _postulate(self, block: Block, listener: Listener) -> None:
+        """An assumption stands from here on. A definition's conditions wait to be named."""
+        place: Place = "assumption" if block.kind == "assumption" else "definition"
+        inner = self._listener(listener.scope.inner(), place, listener.within)
+        self._read(block.children, inner)
+        facts = [fact for fact in inner.scope.facts if fact in inner.scope.own]
+        if place == "assumption":
+            nodes = [node for node, _ in walk((block,))]
+            labels = [label for node in nodes if isinstance(node, Block) for label in node.labels]
+            self.library.assume(block, tuple(labels), facts)
+            listener.scope.doubts |= inner.scope.doubts
+            listener.scope.unread |= inner.scope.unread
+        else:
+            self.library.label(block.labels, facts)
+            self.library.name(block, [fact for fact in facts if not fact.defined])
+            facts = [fact for fact in facts if fact in inner.lasting and fact.defined]
+        self._export(facts, listener)
+
+    def _algorithm(self, block: Block, listener: Listener) -> None:
+        """Its updates of sequences last. Any other assignment may be made many times."""
+        inner = self._listener(listener.scope.inner(), "algorithm", listener.within)
+        self._read(block.children, inner, "definition")
+        facts = [fact for fact in inner.scope.facts if fact in inner.scope.own]
+        updates = [fact for fact in facts if fact.defined and len(fact.defined) > 1]
+        self.library.label(block.labels, updates)
+        self._export(updates, listener)
+
+    def _statement(self, block: Block, listener: Listener) -> None:
+        outer = listener.scope
+        inner = self._listener(replace(outer.inner(), introduced=set()), "statement", block.key)
+        scope = inner.scope
+        scope.words, scope.cited, scope.opaque_hypothesis = "", [], False
+        if listener.place == "text":
+            scope.doubts.pop("", None)
+            scope.likely, scope.pinned = set(), set()
+        self._read(block.children, inner)
+        self.library.narrow_assumptions(scope, scope.cited)
+        stated = Stated(block, outer.copy(), scope, nested=listener.place == "proof")
+        for claimed in inner.claimed:
+            self.library.narrow_assumptions(claimed.scope, scope.cited)
+            claimed.scope.words, claimed.scope.cited = scope.words, [*scope.cited]
+            facts = [self._lemma(fact, claimed, block) for fact in claimed.facts]
+            stated.conclusions += facts
+            label = claimed.line.link.label if claimed.line else None
+            self.library.label((*block.labels, *filter(None, [label])), facts)
+            self.conclusions.append((stated, claimed))
+        self._leave_hypotheses(inner)
+        self.library.statements[block.key] = stated
+        for fact in stated.conclusions if stated.nested else ():
+            outer.add(fact)
+        if not stated.nested:
+            new = [f for f in inner.lasting if f.defined and not outer.is_defined(f.defined)]
+            self._export([fact for fact in new if len(fact.defined or ()) > 1], listener)
+
+    def _leave_hypotheses(self, listener: Listener) -> None:
+        """Leave in a statement's scope what its proof may assume, and none of what it claims."""
+        scope = listener.scope
+        scope.facts = [f for f in scope.facts if not (f in scope.own and f.kind == "line")]
+        scope.likely = set()
+        first, *others = listener.conditions or [[]]
+        for fact in first:
+            if all(any(fact.says == other.says for other in rest) for rest in others):
+                scope.add(fact)
+        concluded = [fact.says for claimed in listener.claimed for fact in claimed.facts]
+        free = set().union(*(free_variables(s) for s in concluded if not isinstance(s, Property)))
+        for place, fact in enumerate(scope.facts):
+            # `If a[t] <= 1 then a[t+1] <= 1` speaks of one t.
+            if fact in scope.own and fact.kind == "hypothesis" and not fact.guards:
+                if isinstance(fact.says, Property) or fact.quantified or is_range(fact):
+                    continue
+                if letters := index_letters(fact.says) & free:
+                    scope.facts[place] = replace(fact, general=())
+                    scope.own.add(scope.facts[place])
+                    scope.pinned |= letters
+
+    def _lemma(self, fact: Fact, claimed: Claimed, block: Block) -> Fact:
+        """A conclusion as other proofs see it: under its hypotheses, and general in its letters."""
+        scope = claimed.scope
+        guards = [
+            old
+            for old in scope.facts
+            if (old in scope.own and old.kind in ("hypothesis", "definition"))
+            or (old.kind == "hypothesis" and old.names & fact.names)
+        ]
+        linked = fact.names.union(*(old.names for old in guards if len(old.names) > 1))
+        guards = [
+            old
+            for old in guards
+            if (
+                old.defined[0] in linked if old.defined else old.names & linked or not is_range(old)
+            )
+        ]
+        name = f"{block.name} {block.number}".strip().capitalize()
+        caveats = [_UNREAD_HYPOTHESES.format(name)] * scope.opaque_hypothesis
+        lemma = replace(fact, kind="lemma", guards=tuple(guards), owner=block.key)
+        lemma = replace(lemma, caveats=(*fact.caveats, *caveats))
+        unread = {n for n in fact.names if self.notation.letter(n) in scope.unread}
+        defined = {old.defined[0] for old in guards if old.defined}
+        ranged = (scope.introduced | claimed.ranged) - unread - defined
+        defined_from = self.notation.defined_from
+        return generalised(lemma, scope, defined_from, ranged=ranged, universal=claimed.universal)
+
+    def _proof(self, block: Block, around: Scope, outer: Listener | None) -> None:
+        known = self.library.statements
+        stated = known.get(block.proves[0]) if len(block.proves) == 1 else None
+        within = min(block.proves, default=outer.within if outer else None)
+        if outer and outer.place == "proof" and within == outer.within:
+            self._read(block.children, outer)
+            return
+        if stated:
+            scope = _proof_scope(stated, around)
+        else:
+            scope = replace(around.inner(), words="", cited=[])
+            scope.facts = [fact for fact in scope.facts if fact.owner not in block.proves]
+        before = set(scope.facts)
+        self._read(block.children, self._listener(scope, "proof", within))
+        if stated:
+            given = {name for fact in stated.scope.own for name in fact.names}
+            spoken = given.union(*(fact.names for fact in stated.conclusions))
+
+            def narrows(fact: Fact) -> bool:
+                """Whether the proof assumed it of something that the statement speaks of."""
+                if fact.defined:
+                    return fact.defined[0] in given and fact not in before
+                return fact.kind == "hypothesis" and fact not in before and fact.names <= spoken
+
+            scope.retract(narrows, guard=True)
+            stated.final = scope
+
+    def _conclude(self, stated: Stated, claimed: Claimed) -> None:
+        """A conclusion should follow from the last lines of its proof."""
+        scope = claimed.scope
+        own = [fact for fact in scope.facts if fact in scope.own and fact not in stated.scope.facts]
+        scope.facts = [*(stated.final or stated.scope).facts]
+        if stated.final:
+            scope.own |= stated.final.own
+            scope.doubts |= stated.final.doubts
+            scope.unread |= stated.final.unread
+            scope.cited += stated.final.cited
+        scope.facts[:0] = own
+        self._make_step(claimed, stated.block.key)
+
+    def _make_step(self, claimed: Claimed, within: int | None) -> None:
+        line, scope = claimed.line, claimed.scope
+        if line is None:
+            return
+        try:
+            if reason := line.link.doubt or marked_otherwise(line.link):
+                line.reason = reason
+                return
+            readings = self.notation.read(line.link)
+        except Unread as unread:
+            line.reason = unread.reason
+            return
+        goals = tuple(
+            Goal(r.relation, dict(r.sorts), r.supposed, (*sorted(r.opaque),), (*sorted(r.guessed),))
+            for r in readings
+        )
+        names = frozenset(free_variables(goals[0].relation))
+        library = self.library
+        cited = [*library.cited(claimed.references, scope, within), *claimed.stated]
+        cited += library.called_on(claimed.words) if within is not None else []
+        far = [*library.lemmas(within), *library.called_on(scope.words)]
+        far += library.cited(list(dict.fromkeys(scope.cited)), scope, within)
+        in_proof = within is not None or bool(scope.words)
+        held = [f for f in scope.facts if f.kind != "line" or f in scope.own or not in_proof]
+        latest = [fact for fact in reversed(held) if fact in scope.own and fact.kind == "line"]
+        facts = near(names, [*far, *held], latest[:RECENT], cited)
+        places = {fact: place for place, fact in enumerate(facts)}
+        letters = {name: self.notation.letter(name) for name in sorted(names)}
+        doubts = [
+            scope.doubts[letter].replace("{}", letter)
+            for letter in dict.fromkeys([*letters.values(), ""])
+            if letter in scope.doubts
+        ]
+        mentioned = names.union(*(fact.names for fact in facts))
+        line.step = Step(
+            goals,
+            tuple(facts),
+            cited=tuple(sorted({places[fact] for fact in cited})),
+            recent=tuple(places[fact] for fact in latest[:RECENT]),
+            may_define=claimed.may_define,
+            doubts=tuple(dict.fromkeys(doubts)),
+            unread=tuple(sorted(n for n in mentioned if self.notation.letter(n) in scope.unread)),
+            iterates=tuple(sorted(mentioned & set(self.notation.iterates))),
+            words=claimed.words,
+            hedge=claimed.hedge,
+            outside="@" in claimed.words,
+            unusable=not all(map(library.knows, claimed.references)),
+            likely=claimed.likely,
+        )
+
+
+def _proof_scope(stated: Stated, around: Scope) -> Scope:
+    """What held at the statement, and the notation that was brought in since."""
+    scope = stated.scope.copy()
+    spoken = {name for fact in scope.own for name in fact.names} | scope.introduced
+    earlier = set(stated.outer.facts)
+    for fact in around.facts:
+        if fact in earlier or fact.owner == stated.block.key:
+            continue
+        if (
+            fact.defined
+            and not scope.is_defined(fact.defined)
+            and fact.defined[0] not in spoken
+            or fact.kind == "lemma"
+        ):
+            scope.facts.append(fact)
+    return scope

@@ -1,0 +1,1 @@
+"""The English around the formulas: what it assumes, defines, claims and cites."""

@@ -1,0 +1,244 @@
+"""What a sentence does with each of its formulas: it claims, assumes, defines or only names it."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field
+from typing import Literal
+
+from lemmacheck.theory.documents.prose.sentences import Sentence, Slot
+
+Use = Literal[
+    "claim",
+    "reason",  # a claim that the rest of its sentence rests on: `since a < b`
+    "definition",
+    "hypothesis",  # it lasts: `let`, `suppose`
+    "for",  # it gives a letter its range in this sentence
+    "if",  # it holds in this sentence only
+    "exists",
+    "goal",
+    "mention",  # nothing is asserted: `unless a < b`
+]
+CONDITIONS = ("for", "if")
+
+_NEAR = r"(?: (?!we\b|the\b|then\b)[a-z]+){0,4}$"  # a few adjectives may precede the formula
+# The cues that set what the rest of a sentence does. Of several, the one that ends last counts.
+_MAIN: list[tuple[Use, str]] = [
+    (
+        "goal",
+        r"(suffices?|sufficient|enough|remains?|left|wants?|wish|needs?|aim|goal is|have|has|"
+        r"going|like|ready|order|try|proceed|turn) to( \w+ly| now| first)? "
+        r"(show|prove|establish|verify|check|ensure|guarantee|have|get|obtain|find|solve)"
+        r"(?: (?!then|we|note|observe)[a-z#]+)*( :)?$|"
+        r"\bwe( will| shall| now| next| first| must| then)* (claim|show|prove|establish|verify|"
+        r"argue|want|need|require|seek|solve)\b(?: (?!then|we)[a-z#]+)*( :)?$|"
+        r"^to (show|prove|establish|see|ensure|get)( that)?$|\bis implied by|\bwould( \w+)*$",
+    ),
+    (
+        "hypothesis",
+        r"\b(let(?! us\b| s\b)|suppose|supposing|assume|assuming|fix|fixing|consider|choose|"
+        r"choosing|pick|picking|select|selecting|(inductive|induction) hypothesis is)\b|"
+        r"^given\b(?! that)|"
+        r"(?<!the )(?<!a )\b(set|setting|take|taking|put|putting|letting|choice( of)?)$",
+    ),
+    (
+        "definition",
+        r"\b(defin(e|es|ed|ing)|denot(e|es|ed|ing)|introduc(e|ing)|abbreviat\w+)\b(?! (in|above))|"
+        r"(?<!can )(?<!may )\b(write|writing)$",
+    ),
+    ("if", r"(?<!as )\b(if|whenever|when|provided|as long as|so long as|in (the )?case)\b(?! of)"),
+    ("exists", r"\bthere (exists?|is|are|must be)\b(?! no\b)|\b(can|may) (find|choose|pick)\b"),
+    ("mention", r"\b(unless|until|whether|instead of|rather than|not (true|the case|hold|have))\b"),
+    (
+        "claim",
+        r"\b(then|hence|thus|therefore|consequently|so(?! that| long)|we( \w+)? (have|get|obtain|"
+        r"see|find|conclude|deduce|know|arrive|derive|compute|bound|can|may)|one (has|gets|can)|"
+        r"gives?|yields?|impl(y|ies|ying)|leads?|shows?|follows|holds?|becomes?|note|notice|"
+        r"observe|recall|results? in|means|obtain|to get|proves?|guarantees|ensures|indicates)\b",
+    ),
+]
+# The cues that speak of the next few formulas only.
+_SIDE: list[tuple[Use, str]] = [
+    ("for", rf"\b(for|over)\b(?! some| which| example| instance){_NEAR}"),
+    ("exists", rf"\bfor (some|at least one|a suitable|a sufficiently){_NEAR}"),
+    ("if", rf"\b(with|under|on the event|on|given)\b(?! respect| probability| high| by){_NEAR}"),
+    ("definition", r"\b(where|here)\b(?: (?!we|follows|uses?|used|holds)[a-z]+){0,4}$"),
+    (
+        "reason",
+        r"\b(since|because|as(?! follows)|using|uses?|used|by|from|due to|given that|fact that|"
+        r"recalling|noting|applying|plugging|substituting)\b(?: (?!we)[a-z]+){0,5}$",
+    ),
+]
+_MAIN_CUES = [(use, re.compile(pattern)) for use, pattern in _MAIN]
+_SIDE_CUES = [(use, re.compile(pattern)) for use, pattern in _SIDE]
+_GOES_ON = re.compile(
+    r"(^|^, |\band |\bor )(and|or|such that|st|satisfying|with|for which)( an?| any| all)?$|"
+    r"^(,|, and|and) (any|each|every|all)( [a-z]+){0,3}$|"
+    r"^(and|, and)( (?!we|so|hence|thus|then|the)[a-z]+){1,3}$|"
+    r"\b(such that|st|satisfying|for which|(that|which) satisf\w+)( :)?$"
+)
+_NEW_CLAUSE = re.compile(r"(;|\b(and|but|while|whereas|else|otherwise))( ,)?( [a-z]+){0,2}$")
+_DENIED = re.compile(r"^(\w+ )?((does|do|is|need|may|can|will) not|cannot|fails|is false)\b")
+
+
+@dataclass(eq=False)
+class Phrase:
+    """A formula, with its use and the conditions that its sentence puts on it."""
+
+    slot: Slot
+    use: Use
+    before: str
+    after: str
+    conditions: list[Phrase] = field(default_factory=list)
+    universal: bool = False  # `for all`, `for any`: its letters are new ones
+    trailing: bool = False  # a condition that comes after what it governs
+
+
+def phrases(sentence: Sentence, opening: Use = "claim") -> list[Phrase]:
+    """The formulas of a sentence. `opening` is their use where no word says otherwise."""
+    gaps, found = sentence.gaps(), list[Phrase]()
+    main, use = opening, opening
+    awaited = False  # the main cue has not had its formula yet: `suppose that for all t, ...`
+    for number, slot in enumerate(sentence.slots):
+        gap, previous = gaps[number], found[-1] if found else None
+        cue, cue_end = _last_cue(_MAIN_CUES, gap)
+        side, side_end = _last_cue(_SIDE_CUES, gap)
+        if cue and not (main == "goal" and cue != "hypothesis" and "then" not in gap):
+            main = opening if cue == "claim" and opening == "hypothesis" else cue
+        if side and side_end >= cue_end and _takes_side(side, slot, gap, cue):
+            with_value = gap.endswith("with") and slot.links and slot.links[0].relation == "="
+            use = "definition" if with_value and main != "if" and previous else side
+        elif cue == "goal" and len(slot.links) > 1 and slot.display:
+            use = main = "claim"  # a chain is the argument itself
+        elif cue:
+            use = main
+        elif previous and _continues(previous, gap, sentence.slots[number:], gaps[number + 1 :]):
+            use = previous.use
+        elif awaited:
+            use = main
+        else:
+            use = main = _after_clause(main, opening, previous, gap, slot)
+        awaited = (awaited or cue is not None) and use != main
+        universal = use == "for" and bool(
+            re.search(r"\b(all|any|every|each|arbitrary)\b", gap)
+            or (previous and previous.universal and not side)
+        )
+        found.append(Phrase(slot, use, gap, gaps[number + 1], universal=universal))
+    _withdraw_denied(found)
+    _attach_conditions(found)
+    return found
+
+
+def closing_use(sentence: Sentence) -> Use:
+    """What a sentence that ends in a colon makes of the list after it."""
+    cue, _ = _last_cue(_MAIN_CUES, re.sub(r"\b(holds?|follows)\b", "", sentence.text))
+    return "hypothesis" if cue == "if" else cue if cue in ("hypothesis", "goal") else "claim"
+
+
+def _last_cue(cues: list[tuple[Use, re.Pattern[str]]], gap: str) -> tuple[Use | None, int]:
+    """The cue that ends last. A phrase that runs up to the formula outweighs the words in it."""
+    best: tuple[Use | None, int] = (None, -1)
+    start = -1
+    for use, pattern in cues:
+        for found in pattern.finditer(gap[-300:]):
+            later = cues is _SIDE_CUES and found.end() == best[1] and found.start() >= start
+            if found.end() > best[1] or later:
+                best, start = (use, found.end()), found.start()
+    return best
+
+
+def _takes_side(side: Use, slot: Slot, gap: str, cue: Use | None) -> bool:
+    """A display is a side remark only straight after the word, as in `where \\[ c = 2 \\]`."""
+    if cue in ("goal", "definition", "hypothesis") and side in ("reason", "if"):
+        return False
+    if cue == "if" and side == "reason":
+        return False
+    if slot.display:
+        return bool(re.search(r"\b(where|with|since|because|fact that|using)( :)?$", gap)) or (
+            side == "definition" or gap.endswith(("for", "for all"))
+        )
+    return True
+
+
+def _continues(previous: Phrase, gap: str, slots: list[Slot], gaps: list[str]) -> bool:
+    """After a bare comma may come the conclusion, as in `for $x > 0$, $x^2 > 0$`."""
+    if _GOES_ON.search(gap):
+        aside = previous.use in (*CONDITIONS, "reason") and not previous.slot.display
+        return not (aside and slots[0].display and gap.endswith("and"))
+    if gap != "," or slots[0].display:
+        return gap == "" and bool(previous.slot.display) == bool(slots[0].display)
+    concluded_later = any(
+        slot.display or _last_cue(_MAIN_CUES, words)[0] == "claim" or words == ","
+        for slot, words in zip(slots[1:], gaps, strict=False)
+    )
+    return previous.use not in CONDITIONS or concluded_later or not slots[0].links
+
+
+def _after_clause(main: Use, opening: Use, previous: Phrase | None, gap: str, slot: Slot) -> Use:
+    """`If a, b` and `Setting a, b` end in a claim, while `Let a be such that b` does not."""
+    if previous is None or main not in ("if", "hypothesis", "definition"):
+        return main
+    inside = "," not in gap and (
+        not slot.links or re.match(r"(be|is|are|satisf\w+|as|by|and)\b", gap) is not None
+    )
+    if inside or (main != "if" and not slot.display and not re.search(r", (the|we|it)\b", gap)):
+        return main
+    if main == "definition" and not gap.startswith(", the"):
+        return main
+    return opening if main == "if" or "," in gap else main
+
+
+def _withdraw_denied(found: list[Phrase]) -> None:
+    """Neither side of `or` or `if and only if` is asserted, nor is what `does not hold`."""
+    for number, phrase in enumerate(found):
+        alternative = re.search(r"(^|, )or$|\beither$", phrase.before) or re.match(
+            r"(, )?or$", phrase.after
+        )
+        equivalent = r"\b(iff|only if|equivalent to)( :)?$"
+        opens = re.search(equivalent, phrase.after) and number + 1 < len(found)
+        closes = re.search(equivalent, phrase.before) and not re.search(
+            r"\b(which|this|that|it)\b", phrase.before
+        )
+        derived = opens and phrase.slot.display and found[number + 1].slot.display
+        compared = (opens or closes) and not re.search(r"\b(which|this)\b", phrase.after)
+        denied = phrase.slot.links and (alternative or _DENIED.match(phrase.after))
+        if denied or (compared and not derived):
+            phrase.use = "mention"
+
+
+def _attach_conditions(found: list[Phrase]) -> None:
+    """A leading condition governs what follows it, and a trailing one what it follows."""
+    leading: list[Phrase] = []
+    open_ended: list[Phrase] = []  # what a trailing condition would govern
+    previous: Phrase | None = None
+    for number, phrase in enumerate(found):
+        for_some = phrase.use == "exists" and open_ended and re.search(r"\bfor\b", phrase.before)
+        if phrase.use not in CONDITIONS and not for_some:
+            if previous and previous.trailing:
+                open_ended = []
+            phrase.conditions += leading
+            if phrase.slot.links:
+                open_ended.append(phrase)
+        elif open_ended and (for_some or not _opens_clause(phrase, previous, found[number:])):
+            phrase.trailing = True
+            for governed in open_ended:
+                governed.conditions.append(phrase)
+        else:
+            if open_ended:
+                leading = [old for old in leading if old.use != phrase.use]
+            leading, open_ended = [*leading, phrase], []
+        previous = phrase
+
+
+def _opens_clause(phrase: Phrase, previous: Phrase | None, rest: list[Phrase]) -> bool:
+    governed = next((later for later in rest if later.use not in CONDITIONS), None)
+    set_off = governed and re.match(r"(,|:|(, )?(then|we|it|the following)\b.*)$", governed.before)
+    if set_off and re.match(r",|such that|we |that ", phrase.before):
+        return True
+    if previous and previous.trailing and not re.search(r"[,;] ", phrase.before):
+        return False
+    words = re.sub(r"\b(for|if|when|whenever|with)\b[^,;]*$", "", phrase.before).strip()
+    return bool(
+        (_NEW_CLAUSE.search(words) and words != "and")
+        or re.search(r"\b(then|so|hence|thus)\b", words)
+    )

@@ -1,0 +1,111 @@
+"""What words say of a symbol: `a positive integer`, `convex and L-smooth`, `independent of`."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from lemmacheck.theory.documents.prose.sentences import SLOT, Sentence
+
+
+class Trait(NamedTuple):
+    """The slot `subject` has a property. `parameter` is the slot of its constant, or its object."""
+
+    subject: int
+    name: str
+    parameter: int | None = None
+    words: str = ""  # of an `unknown` one
+
+
+_P = r"<(?P<parameter>\d+)>"
+_TRAITS = [
+    (name, re.compile(rf"(?<!not )(?<!necessarily )(?<![a-z]){pattern}(?![a-z])"))
+    for name, pattern in [
+        ("strong", rf"{_P} strongly convex"),
+        ("strong", rf"strongly convex with (?:parameter|constant|modulus) {_P}"),
+        ("smooth", rf"{_P} (?:lipschitz )?smooth"),
+        ("smooth", rf"{_P} lipschitz(?: continuous)? gradients?"),
+        ("smooth", rf"smooth with (?:parameter|constant) {_P}"),
+        ("lipschitz", rf"{_P} lipschitz(?: continuous)?"),
+        ("convex", r"(?<!quasi )(?<!weakly )(?<!log )(?<!star )(?<!locally )"
+         r"(?:strongly |strictly )?convex(?! (?:set|hull|combination|conjugate|subset|cone))"),
+        ("minimiser", rf"(?:(?:a|the) )?(?:unique |global )*(?:minimi[sz]er|minimum at) {_P}"),
+        ("minimises", rf"(?:unique |global )*minimi[sz]er of {_P}"),
+        ("independent", rf"(?<!conditionally )(?<!linearly )independent of {_P}"),
+        ("independent", r"(?<!conditionally )(?<!linearly )(?<!pairwise )independent(?! of)"),
+        ("centred", r"(?:cente?red|zero mean|mean zero)"),
+        ("psd", r"(?:positive semi ?definite|psd)"),
+        ("pd", r"positive definite"),
+        ("symmetric", r"symmetric"),
+        ("positive", r"(?:positive|step ?sizes?|learning rates?)"),
+        ("negative", r"negative(?! (?:semi ?)?definite| log| gradient| entropy)"),
+        ("nonnegative", r"nonnegative"),
+        ("nonpositive", r"nonpositive"),
+        ("nonzero", r"nonzero"),
+        ("integer", r"integers?"),
+        ("natural", r"natural numbers?"),
+        ("real", r"reals?(?: valued)?"),
+    ]
+]  # fmt: skip
+# These may stand beside a symbol, and add nothing to what is known of it.
+_NEUTRAL = re.compile(
+    r"\b(that|all|any|every|each|an?|the|two|three|arbitrary|fixed|given|now|first|also|further|"
+    r"moreover|numbers?|constants?|parameters?|scalars?|values?|points?|sample|size|accuracy|"
+    r"confidence|level|horizon|dimension|strictly|and|with|both|functions?|vectors?|matri(x|ces)|"
+    r"random|variables?|sequences?|of|deterministic|differentiable|be|is|are|has)\b|,|<\d+>"
+)
+_LIST = r"<\d+>(?:(?: ,| and| , and) <\d+>){0,10}"
+_ENDS = (
+    r"then|we|so|hence|thus|it|such|satisf\w+|let|for|if|when|where|which|that|whose|suppose|"
+    r"assume|since|because|on|over|in|gives?|yields?|implies|only|but|or|given|conditional\w*"
+)
+_IS = r"(?:be|is|are|has|have)"
+_PREDICATE = re.compile(
+    rf"(?<!of )(?<!on )(?<!in )(?P<subjects>{_LIST}) {_IS} (?P<words>"
+    rf"(?:(?!(?:{_ENDS})\b)[a-z]+ ?|, (?=<\d+> (?:smooth|strong|lip)|[a-z])|"
+    rf"<\d+> (?=smooth|strongly|lipschitz)|"
+    rf"(?:(?<=of )|(?<=er )|(?<=at )|(?<=nt )|(?<=us ))<\d+> ?){{1,30}})"
+)
+_ATTRIBUTE = re.compile(
+    r"\b(?:an?|any|all|every|each|some|the|for|with|fixed|given) (?P<words>"
+    rf"(?:(?!(?:{_ENDS}|an?|the|any|all|every|each|with|of|by|to|{_IS})\b)[a-z]+ |"
+    rf"<\d+> (?=smooth|strongly|lipschitz)){{1,6}})(?P<subjects>{_LIST})(?! smooth| strongly| lip)"
+)
+_AFTERWORD = re.compile(
+    r"(?P<subjects><\d+>) (?P<words>(?:close|near|small|large|sufficiently|not|odd|even)\b[a-z ]*)"
+)
+
+
+def traits(sentence: Sentence) -> Iterator[Trait]:
+    """Each property that a sentence gives to a slot. One that is not understood is `unknown`."""
+    text = sentence.text
+    for pattern in (_PREDICATE, _ATTRIBUTE, _AFTERWORD):
+        for found in pattern.finditer(text):
+            subjects = [int(number) for number in SLOT.findall(found["subjects"])]
+            words = found["words"].strip()
+            if pattern is _PREDICATE and re.match(r"(an?|the)\b", words):
+                subjects = subjects[-1:]
+            elif pattern is _ATTRIBUTE and not words.endswith("s"):
+                subjects = subjects[:1]
+            yield from _described(subjects, words)
+
+
+def _described(subjects: list[int], words: str) -> Iterator[Trait]:
+    if re.search(r"\b(not|no|never|neither)\b", words):
+        yield from (Trait(subject, "unknown", words=words) for subject in subjects)
+        return
+    words = re.sub(r"\b(and|,) (the|an?) .*\b(is|are|be)\b.*", "", words)
+    for name, pattern in _TRAITS:
+        while found := pattern.search(words):
+            parameter = found.groupdict().get("parameter")
+            owned = " of " in f" {words[: found.start()]}" and not parameter
+            words = f"{words[: found.start()]}{' unknown ' if owned else ' '}{words[found.end() :]}"
+            if owned:  # `the trace of a positive matrix` is not said to be positive
+                continue
+            if name == "independent" and parameter is None:
+                pairs = zip(subjects, subjects[1:], strict=False)
+                yield from (Trait(first, name, second) for first, second in pairs)
+                continue
+            number = None if parameter is None else int(parameter)
+            yield from (Trait(subject, name, number) for subject in subjects)
+    if rest := " ".join(_NEUTRAL.sub(" ", words).split()):
+        yield from (Trait(subject, "unknown", words=rest) for subject in subjects)
