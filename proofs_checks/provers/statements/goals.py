@@ -7,10 +7,13 @@ from dataclasses import replace
 
 from lemmacheck.proofs_checks.kernel import Atom, Term, of, pairing_start
 from lemmacheck.proofs_checks.provers.statements import (
+    extremes,
     functions,
+    limits,
     monotony,
     probability,
     sums,
+    termwise,
     vectors,
 )
 from lemmacheck.proofs_checks.provers.statements.elimination import by_scalars, eliminate
@@ -131,20 +134,20 @@ METHODS = Methods(
         functions.class_inequalities,
         monotony.squared_facts,
         monotony.compared_arguments,
-        sums.moved_limits,
+        limits.moved_limits,
         sums.summed_facts,
-        sums.extreme_bounds,
+        extremes.extreme_bounds,
         probability.averaged_facts,
     ],
-    simplifiers=[sums.aligned_sums, probability.by_tower],
+    simplifiers=[limits.aligned_sums, probability.by_tower],
     finishers=[
         vectors.by_squares,
         by_scalars,
     ],
     subgoal_finishers=[
         monotony.by_squaring,
-        sums.termwise,
-        sums.by_least_bound,
+        termwise.termwise,
+        extremes.by_least_bound,
         probability.pointwise,
         probability.by_event,
     ],
