@@ -19,8 +19,10 @@ _EITHER = r"this may be a condition or a second claim; put \text{for} or \text{a
 _LOGIC: dict[str, Joint] = {"\\implies": "implies", "\\impliedby": "implied", "\\iff": "iff"}
 _JOINTS: dict[str, Joint] = {"and": "and", "or": "or", "iff": "iff", "implies": "implies"}
 _RESTRICTS = re.compile(
-    r"\b(even|odd|large|small|integers?|positive|negative|prime|surely|probability|eventually)\b"
+    r"\b(even|odd|large|small|integers?|positive|negative|prime"
+    r"|surely|probability|eventually|often|asymptotically|approximately|expectation$)\b"
 )
+_CONSTRAINS = re.compile(r"\W*(s\.\s?t\b|subject to|such that)")
 _TAG = re.compile(r"\(([A-Z]?\.?\d+(\.\d+)*[a-z]?|[a-z]|[ivx]+|\*+|(\\(star|dagger))+)\)")
 
 
@@ -34,6 +36,7 @@ class Chain:
     conditions: list[Tex] = field(default_factory=list)
     doubts: list[tuple[int, str]] = field(default_factory=list)
     marks: list[tuple[int, Mark]] = field(default_factory=list)
+    doubt: str = ""  # about all its links
     compared: bool = False
     stopped: bool = False  # punctuation or words came after its last unit
 
@@ -53,6 +56,25 @@ def _words(clause: Clause) -> str:
     return ((first.parts[0] if first.parts else first).words or "") if first.words else ""
 
 
+def _extent(clauses: list[Clause], leads: bool) -> int:
+    """How many clauses a condition has: it runs over the bounds and the words that follow it."""
+    for count, clause in enumerate(clauses[1:], 1):
+        said, opening, before = _words(clause), head(clause.solid[0]), clauses[count - 1].solid
+        such = bool(re.match(r"\W*(s\.|such)", said))
+        is_last = count == len(clauses) - 1 and bool(clause.relations)
+        if opening in LOGIC or cl.REMARK.match(said) or re.match(r"\W*(then|so|where)\b", said):
+            return count
+        claims = not said or (such and not cl.is_bound(clause))
+        if leads and is_last and claims and opening not in cl.QUANTIFIERS:
+            return count
+        words_alone = len(before) == 1 and not (before[0][0].parts or leads)
+        words_alone = words_alone and "," not in clause.separator
+        goes_on = not clause.relations and not (said and clause.separator)
+        if not (goes_on or such or words_alone or cl.is_bound(clause) or opening in cl.QUANTIFIERS):
+            return count
+    return len(clauses)
+
+
 class Chains:
     def __init__(self, one_formula: bool) -> None:
         self.chains: list[Chain] = []
@@ -63,6 +85,8 @@ class Chains:
         self._row_start = self._last_row_start = 0
         self._joint: Joint = ""
         self._lead = ""
+        self._restricted = 0  # how many chains the conditions so far have dealt with
+        self._constrained = False  # what follows are the constraints of a problem
 
     def add_row(self, units: list[Unit]) -> None:
         clauses = cl.clauses_of(units, bool(self.chains) and self.chains[-1].compared)
@@ -82,7 +106,7 @@ class Chains:
             if chain.lead != "where":
                 chain.conditions = chain.conditions or list(self._closing)
         if not self.chains:
-            self.unplaced = self._leading
+            self.unplaced += self._leading
 
     def _add(self, clauses: list[Clause], first: bool) -> list[Clause]:
         """Take the first clause, or several that belong together, and give back the rest."""
@@ -111,6 +135,8 @@ class Chains:
             self._restrict([_condition([clause] if clause.relations else clauses[:2])])
             self._joint, self._lead = "words", "where"
             return after
+        if self._lead and stated and _CONSTRAINS.match(said):  # after `there is a C`
+            return after
         if cl.CONDITION.match(said):
             return self._add_condition(clauses, first)
         connective = cl.CONNECTIVE.match(said)
@@ -127,47 +153,37 @@ class Chains:
             return after
         apart = clause.separator.strip(",") or said.lstrip()[:1] in ("(", "[")
         if cl.REMARK.match(said) or ((apart or first) and not _restricts(said)):
-            self._remark(mark_of("comment", spelt_out(clauses)))
-            return []
+            resumed = [index for index, each in enumerate(clauses) if compares(each.solid[0])]
+            end = resumed[0] if resumed else len(clauses)
+            self._remark(mark_of("comment", spelt_out(clauses[:end])))
+            return clauses[end:]
         return self._add_condition(clauses, first)
 
     def _add_condition(self, clauses: list[Clause], first: bool) -> list[Clause]:
-        """It runs over the bounds that follow it. Before a statement, it governs that."""
+        """Before a statement it governs that. On a row of its own, it may look either way."""
         leads = first or bool(self._joint) or not self.chains
-        count = 1
-        while count < len(clauses):
-            clause = clauses[count]
-            said = _words(clause)
-            listed = not clause.relations and not said and head(clause.solid[0]) not in LOGIC
-            continues = cl.is_bound(clause) and not re.match(r"\W*(then|so|where)\b", said)
-            quantifies = head(clause.solid[0]) in cl.QUANTIFIERS or re.match(r"\W*(s\.|such)", said)
-            bare = len(clauses[count - 1].solid) == 1 and not clauses[count - 1].solid[0][0].parts
-            if head(clause.solid[0]) in LOGIC or cl.REMARK.match(said):
-                break
-            if not (listed or continues or quantifies or (bare and not leads)):
-                break
-            if (
-                leads
-                and count == len(clauses) - 1
-                and clause.relations
-                and not (said or quantifies)
-            ):
-                break
-            count += 1
+        count = _extent(clauses, leads)
         condition, rest = _condition(clauses[:count]), clauses[count:]
-        if leads and (any(clause.relations for clause in rest) or not self.chains):
-            waiting = self._leading if self._lead else []
-            self._leading = [*waiting, condition]
+        stated = any(clause.relations for clause in rest)
+        if self.chains and _CONSTRAINS.match(_words(clauses[0])) and not self.chains[-1].compared:
+            self._constrained = True
+        if leads:
+            self._leading = [*(self._leading if self._lead else []), condition]
+        if leads and (stated or not self.chains):
             self._joint = self._joint or ("and" if self.chains and not first else "")
             self._lead = self._lead or " "
+        elif self._joint in _LOGIC.values():
+            self.unplaced.append(condition)
         else:
             self._restrict([condition])
         return rest
 
     def _restrict(self, conditions: list[Tex]) -> None:
-        for chain in self.chains[min(self._row_start, len(self.chains) - 1) :]:
-            if chain is self.chains[-1] or not chain.conditions or self._closing:
-                chain.conditions += conditions
+        """They hold for the chains of this row since the last that had conditions of its own."""
+        for chain in self.chains[
+            min(max(self._row_start, self._restricted), len(self.chains) - 1) :
+        ]:
+            chain.conditions += conditions
             chain.stopped = True
         self._closing += conditions
 
@@ -231,10 +247,13 @@ class Chains:
             lead = "where" if defining else self._lead.strip()
             chain = Chain([], joint, lead, list(self._leading))
             if last and not (first or announced) and _may_be_condition(last, clause):
-                doubt = _EITHER
-                last.doubts += [(index, doubt) for index in range(len(last.units))]
+                last.doubt = chain.doubt = _EITHER
             if doubt == _TWO_WAYS and last:
                 last.doubts.append((len(last.units) - 1, doubt))
+            if self._closing and lead != "where":
+                self._restricted, self._closing = len(self.chains), []
+            if self._constrained:
+                chain.doubt = "this is a constraint of a problem, not a claim"
             self.chains.append(chain)
         chain.doubts += [(len(chain.units), doubt)] if doubt else []
         chain.units += clause.units

@@ -97,6 +97,9 @@ def clauses_of(units: list[Unit], compared: bool) -> list[Clause]:
             negates = head(after) == "-" and text == "&" and compared and remaining > 0
             if (not joins(after) or negates) and (compared or relations or text == "\\quad"):
                 cut = "&" if text == "&" else "_"
+        elif text == "\\," and quantified and operand and remaining and position in following:
+            named = relations or is_letter(sides(clauses[-1])[0])
+            cut = "_" if named and not joins(units[following[position]]) else ""
         if text not in SPACING:
             position = index
         if cut:
@@ -107,7 +110,8 @@ def clauses_of(units: list[Unit], compared: bool) -> list[Clause]:
             quantified = quantified and cut == ","
             continue
         opens = text in LOGIC or text in QUANTIFIERS or _is_phrase(units, index, operand)
-        if opens and clauses[-1].solid:
+        resumes = compares(unit) and last is None and _ends_with_remark(clauses[-1])
+        if (opens or resumes) and clauses[-1].solid:
             clauses.append(Clause(""))
             compared, relations = False, 0
         quantified = quantified or text in QUANTIFIERS
@@ -118,18 +122,18 @@ def clauses_of(units: list[Unit], compared: bool) -> list[Clause]:
     return _with_lists([clause for clause in clauses if clause.solid])
 
 
+def _ends_with_remark(clause: Clause) -> bool:
+    return bool(clause.solid) and (clause.solid[-1][0].words or "").rstrip().endswith(")")
+
+
 def opens_with_words(clause: Clause) -> bool:
     units = clause.solid
     said = units[0][0].words
     if said is None:
         return False
     apart = bool(clause.separator.strip(",")) and not clause.relations
-    return (
-        _is_phrase(units, 0, True)
-        or (apart and not clause.starts_row)
-        or said.endswith(" ")
-        and " " in said.strip()
-    )
+    several = said.endswith(" ") and " " in said.strip()
+    return _is_phrase(units, 0, True) or (apart and not clause.starts_row) or several
 
 
 def _is_stop(units: list[Unit], index: int) -> bool:

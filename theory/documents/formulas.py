@@ -1,5 +1,6 @@
 """A typeset formula as a node of the tree: an inline formula, or a display with its rows."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
@@ -16,11 +17,12 @@ from lemmacheck.theory.documents.symbols import (
     tokens_in,
 )
 from lemmacheck.theory.documents.tex.tokens import Group, Item, doubt_of, spelling
-from lemmacheck.theory.documents.tree import Brace, Display, Link, Mark, Math, Node, Row
+from lemmacheck.theory.documents.tree import Brace, Display, Link, Mark, Math, Node, Row, Tex
 
 MAX_JOINTS = 500  # relations, rows, columns and punctuation marks in one formula
 MAX_SYMBOLS = 20_000
 
+_CONDITIONAL_TAG = re.compile(r"\W*((for|if|when|whenever|provided|almost)\b|w\.[ph]|a\.s\.)")
 _NUMBERED_ONCE = ("equation", "multline", "dmath")
 
 
@@ -138,5 +140,10 @@ def _placed(links: list[Link], rows: list[Row], tags: dict[int, Mark]) -> tuple[
         reach = range(link.row, following.row if following else len(rows))
         marks = (*link.marks, *(tags[index] for index in reach if index in tags))
         label = label or (labelled[-1][1] if labelled else None)
-        placed.append(replace(link, label=label, marks=marks))
+        conditions = link.conditions + tuple(
+            Tex(rf"\text{{{tags[index].text}}}", ((0, link.location),))
+            for index in reach
+            if index in tags and _CONDITIONAL_TAG.match(tags[index].text)
+        )
+        placed.append(replace(link, label=label, marks=marks, conditions=conditions))
     return tuple(placed)

@@ -130,7 +130,7 @@ def _links(chain: Chain) -> list[Link]:
                 marks=(*relation.marks, *marks),
                 conditions=tuple(chain.conditions),
                 branches=_branches(chain.units[cut + 1 : end]),
-                doubt=next(iter(doubts), left_doubt or right_doubt),
+                doubt=chain.doubt or next(iter(doubts), left_doubt or right_doubt),
             )
         )
     return links

@@ -151,7 +151,8 @@ def _group(group: Group, cursor: Cursor, before: Symbols) -> Symbols:
     fenced = len(units) == 1 and len(units[0]) > 1 and units[0][0].text in words.OPENING
     closes = words.SIZES.get(following) == "r" or following in words.CLOSING
     enclosed = (last in words.OPENING and closes) or not (before or following)
-    if _is_one_symbol(inside) or _breaks(inside) or fenced or enclosed:
+    coloured = spelling(group.items[:2]).startswith("\\coloured") and following not in ("^", "_")
+    if _is_one_symbol(inside) or _breaks(inside) or fenced or enclosed or coloured:
         return inside
     return _braced(inside, at)
 

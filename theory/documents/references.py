@@ -164,9 +164,14 @@ def _at(node: Node) -> str:
 
 def _opening(proof: Draft) -> tuple[Node, ...]:
     """A title that was typed as the first words: `(of Lemma 3)`, `Proof of Lemma 3.`"""
-    nodes = [node for node in proof.children[:2] if isinstance(node, Text | Reference)]
-    starts = nodes and re.match(r"(?i)\W*(proof\W+)?of\b", nodes[0].text)
-    return tuple(nodes) if starts and len(nodes[0].text) < 60 else ()
+    first, second = [*proof.children[:2], None, None][:2]
+    if not isinstance(first, Text):
+        return ()
+    sentence = re.split(r"[.:)](?!\d)", first.text)[0]
+    if not (re.match(r"(?i)\W*(proof\W+)?of\b", sentence) and len(sentence) < 60):
+        return ()
+    cited = [second] if isinstance(second, Reference) and sentence == first.text else []
+    return (replace(first, text=sentence), *cited)
 
 
 def _unwrap(draft: Draft) -> None:

@@ -183,7 +183,8 @@ class Structure:
             draft.number = self._numbers.step(name)
         options = cursor.optional()
         if draft.kind in ("statement", "assumption", "proof"):
-            draft.title = self.prose(options or [])
+            of = name.lower().endswith("proofof") and not group.defined and cursor.peek() == "{"
+            draft.title = self.prose(options or (cursor.argument() if of else []))
         self.read(cursor.rest[::-1])
         self.outline.close(draft)
 

@@ -156,7 +156,7 @@ SILENT = _commands(
     "relax par protect allowbreak nobreak negthinspace negmedspace negthickspace mathstrut strut"
     " tiny scriptsize footnotesize small normalsize large Large LARGE huge Huge normalfont upshape"
     " selectfont centering ignorespaces unskip leavevmode hline hfil newline smallskip medskip"
-    " bigskip @ / - normalcolor unboldmath qedsymbol noexpand"
+    " bigskip @ / - normalcolor unboldmath qedsymbol noexpand coloured aftergroup"
 )
 _LETTERS = _commands(
     "alpha beta gamma delta epsilon varepsilon zeta eta theta vartheta iota kappa varkappa lambda"

@@ -94,6 +94,8 @@ def _begin(engine: Engine, token: Token) -> None:
         group = engine.open("$" if name == "math" else name, at, math=name == "math" or None)
         if name in engine.theorems:
             _name_theorem(engine, name, at)
+        elif name == "proof" and "\\proofname" in engine.meanings and engine.peek() != "[":
+            engine.push(tokenize(r"[{\proofname}]", at))
         elif meaning is not None and not _only_begins(meaning):
             group.defined = f"\\end{name}" in engine.meanings or not engine.scopes[-1].math
             engine.push([(f"\\{name}", at)] * group.defined)
@@ -264,3 +266,14 @@ def _hide(engine: Engine, token: Token) -> None:
     engine.fixed.discard(name)
     if not engine.doubt:
         engine.define_globally(name, PRIMITIVES["\\lc@hidden"], token[1])
+
+
+@primitive("lc@field")
+def _field(engine: Engine, token: Token) -> None:
+    r"""An accent's argument, in braces. In `\hat\mathbf{x}` it is the font with its letter."""
+    braced = engine.peek() == "{"
+    tokens, at = engine.argument(), token[1]
+    font = engine.meanings.get(tokens[0][0]) if len(tokens) == 1 and not braced else None
+    if isinstance(font, Macro) and font.built_in and len(font.parameters) == 1:
+        tokens += [("{", at), *engine.argument(), ("}", at)]
+    engine.push([("{", at), *tokens, ("}", at)])
