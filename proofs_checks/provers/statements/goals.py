@@ -7,14 +7,17 @@ from dataclasses import replace
 
 from lemmacheck.proofs_checks.kernel import Atom, Term, of, pairing_start
 from lemmacheck.proofs_checks.provers.statements import (
+    cases,
     extremes,
     functions,
     limits,
     monotony,
+    norms,
     probability,
     sums,
     termwise,
     vectors,
+    vertices,
 )
 from lemmacheck.proofs_checks.provers.statements.elimination import by_scalars, eliminate
 from lemmacheck.proofs_checks.provers.statements.instances import (
@@ -130,7 +133,8 @@ METHODS = Methods(
     sources=[
         instances_about,
         vectors.paired_equations,
-        vectors.norm_inequalities,
+        norms.norm_inequalities,
+        norms.coordinates,
         functions.class_inequalities,
         monotony.squared_facts,
         monotony.compared_arguments,
@@ -149,6 +153,9 @@ METHODS = Methods(
         termwise.termwise,
         extremes.by_least_bound,
         probability.pointwise,
-        probability.by_event,
+        cases.by_event,
+        cases.by_sign,
+        vertices.by_vertex,
+        vectors.by_gram_determinants,
     ],
 )

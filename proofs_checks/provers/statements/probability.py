@@ -14,7 +14,6 @@ from lemmacheck.proofs_checks.kernel import (
     is_known,
     occurrences,
     of,
-    opposite,
 )
 from lemmacheck.proofs_checks.provers.statements.instances import general_lines, instances
 from lemmacheck.proofs_checks.provers.statements.lines import Frame, Line
@@ -22,7 +21,7 @@ from lemmacheck.proofs_checks.provers.statements.search import Search
 from lemmacheck.proofs_checks.provers.statements.sums import MAX_LIFTED, scaled
 from lemmacheck.proofs_checks.provers.statements.unfolding import solved
 from lemmacheck.proofs_checks.provers.statements.vectors import HOLE, applied
-from lemmacheck.theory.language.tree import Apply, Assumption, Expr, Predicate, Relation
+from lemmacheck.theory.language.tree import Apply, Expr, Predicate, Relation
 from lemmacheck.theory.language.writing import NIL, call, gap, plus, times
 
 Given = tuple[Expr, ...]
@@ -126,25 +125,3 @@ def _multiplicity(frame: Frame, monomial: Term, body: Expr) -> int:
     inside = frame.scope.term(body) / monomial
     powers = zip(monomial.atoms, monomial.num.degrees(), strict=True)
     return max((int(k) for atom, k in powers if atom in inside.denominator.atoms), default=1)
-
-
-def in_cases(search: Search, frame: Frame, goal: Assumption, case: Relation) -> Line | None:
-    """Proves a goal where two numbers compare by >= or ==, and where they do not."""
-    parts = []
-    for supposed in (case, opposite(case)):
-        inner = frame.nested(frame.at.supposing(supposed))
-        if not (line := search.prove(inner, goal)):
-            return None
-        parts.append((inner, line))
-    name = "equal" if case.op == "==" else "at_least"
-    return frame.closed("cases", goal, parts, terms=(case.left, case.right), name=name)
-
-
-def by_event(search: Search, frame: Frame, whole: Term, relation: str) -> Line | None:
-    """Splits on the event of an indicator."""
-    for unknown in sorted(frame.scope.unknowns.within(whole), key=lambda part: part.key):
-        match unknown.tree:
-            case Apply("indicator", (Apply(">=" | "==" as op, (left, right)),)):
-                goal = Relation(relation, frame.scope.tree(whole), NIL)
-                return in_cases(search, frame, goal, Relation(op, left, right))
-    return None

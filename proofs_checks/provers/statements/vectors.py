@@ -1,4 +1,4 @@
-"""Methods for inner products and norms: squares, Cauchy-Schwarz, the triangle inequality."""
+"""Methods for inner products: completing squares, and using equations of vectors."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ import math
 from collections.abc import Iterator
 from fractions import Fraction
 
-from lemmacheck.proofs_checks.kernel import ONE, Atom, Tensor, Term, Word, is_linear_binder
+from lemmacheck.proofs_checks.kernel import ONE, ZERO, Atom, Tensor, Term, Word
 from lemmacheck.proofs_checks.provers.statements.elimination import (
     Remainder,
     by_scalars,
@@ -16,17 +16,16 @@ from lemmacheck.proofs_checks.provers.statements.elimination import (
 )
 from lemmacheck.proofs_checks.provers.statements.instances import general_lines, instances
 from lemmacheck.proofs_checks.provers.statements.lines import Frame, Line
+from lemmacheck.proofs_checks.provers.statements.lowering import facts_around, scalar_lemma
 from lemmacheck.proofs_checks.provers.statements.search import Search
-from lemmacheck.proofs_checks.provers.statements.terms import terms_at_hand
-from lemmacheck.theory.language.tree import Apply, Expr, Relation, Variable, substitute
+from lemmacheck.theory.language.tree import Expr, Relation, Variable, substitute
 from lemmacheck.theory.language.writing import NIL, call
 
-MAX_NORMS = 10
 HOLE = Variable("?")
 Pair = tuple[Word, Word]
 
 
-def _halves(frame: Frame, atom: Atom) -> Pair | None:
+def halves(frame: Frame, atom: Atom) -> Pair | None:
     """Two vectors, or two matrices, of which an atom is the inner product."""
     words = frame.scope.words
     word = frame.scope.unknowns[atom.name].word if atom.head == "var" else ()
@@ -40,7 +39,7 @@ def _cross_terms(frame: Frame, gap: Term) -> dict[Pair, Term]:
     """The coefficient of each inner product in which a gap is linear."""
     found = {}
     for atom in gap.numerator.atoms:
-        if (pair := _halves(frame, atom)) and (
+        if (pair := halves(frame, atom)) and (
             c := gap.coefficients(atom).get(Fraction(1))
         ) is not None:
             found[pair] = c / gap.denominator
@@ -87,74 +86,20 @@ def by_squares(search: Search, frame: Frame, gap: Term, relation: str) -> Line |
     return combined(search, frame, goal, [*left.moves, (last, ONE)])
 
 
-def _norms(frame: Frame) -> list[Apply]:
-    """The norms at hand, each once up to a factor."""
-
-    def work() -> list[Apply]:
-        found: dict[tuple[str, tuple[Expr, ...]], Apply] = {}
-        for node in terms_at_hand(frame, "norm", "frobenius"):
-            vector = frame.scope.tensor(node.args[0])
-            found.setdefault((vector.content()[1].key, node.args[1:]), node)
-        return list(found.values())[:MAX_NORMS]
-
-    return frame.remembered("norms", work)
-
-
-def _has_roots(frame: Frame) -> bool:
-    """Whether some norm at hand stands without its square."""
-    squared = {x.args[0] for x in terms_at_hand(frame, "^") if x.args[1] == call("", 2).args[0]}
-    return any(
-        node not in squared or node.args[1:] for node in terms_at_hand(frame, "norm", "frobenius")
-    )
-
-
-def norm_inequalities(search: Search, frame: Frame, atom: Atom) -> Iterator[Line]:
-    if _has_roots(frame):
-        yield from frame.remembered("norm laws", lambda: [x for x in _norm_laws(frame) if x])
-
-
-def _norm_laws(frame: Frame) -> Iterator[Line | None]:
-    scope, norms = frame.scope, _norms(frame)
-    pairs = [node.args for node in terms_at_hand(frame, "dot")]
-    choices = {node.args[1:] for node in norms if scope.tensor(node.args[0]).size[1] is None}
-    for first, second in itertools.combinations(norms, 2):
-        u, v = first.args[0], second.args[0]
-        if scope.tensor(u).size == scope.tensor(v).size and first.head == second.head:
-            pairs.append((u, v))
-    for u, v in dict.fromkeys(pairs):
-        for w in (v, call("neg", v)):
-            if () in choices or scope.tensor(u).size[1] is not None:
-                yield frame.law("cauchy-schwarz", u, w)
-            for which in filter(None, choices):
-                yield frame.law("holder", call("norm", u, *which), w)
-                yield frame.law("holder", call("norm", w, *which), u)
-    for norm in norms:
-        yield from _triangles(frame, norm, norms)
-
-
-def _triangles(
-    frame: Frame, norm: Apply, norms: list[Apply], depth: int = 0
-) -> Iterator[Line | None]:
-    scope, (u, *which) = frame.scope, norm.args
-    whole = scope.tensor(u)
-    if isinstance(u, Apply) and u.head in ("+", "-"):
-        yield frame.law("triangle", norm, u.args[0])
-        if depth < 4:
-            yield from _triangles(frame, call(norm.head, u.args[0], *which), [], depth + 1)
-    for other in norms:
-        if other is norm or (other.head, other.args[1:]) != (norm.head, norm.args[1:]):
-            continue
-        part = scope.tensor(other.args[0])
-        ratios = (whole.parts[w] / c for w, c in part.parts.items() if w in whole.parts)
-        for ratio in dict.fromkeys(ratios) if part.size == whole.size else ():
-            if is_safe(frame, ratio):
-                yield frame.law("triangle", norm, scope.tree(part * ratio))
-    letters = [scope.unknowns[word[0][0]].tree for word in whole.parts if len(word) == 1]
-    if len(whole.parts) == 1 and letters:
-        inner = call(norm.head, letters[0], *which)
-        yield frame.law(
-            "norm-of-sum" if is_linear_binder(letters[0], scope) else "norm-of-mean", inner
-        )
+def by_gram_determinants(search: Search, frame: Frame, gap: Term, relation: str) -> Line | None:
+    """Hands a gap to the scalar provers, with all that holds of a few vectors' inner products."""
+    if search.effort < 2 or relation == "==":
+        return None
+    facts = facts_around(frame, gap)
+    atoms = (atom for term in (gap, *(fact[0] for fact in facts)) for atom in term.inner_atoms)
+    words = list(dict.fromkeys(word for atom in atoms for word in halves(frame, atom) or ()))
+    if not 2 <= len(words) <= 3 or not search.may_hold(frame, gap):
+        return None
+    trees = [frame.scope.words.word_tree(word) for word in words]
+    groups = (group for size in (2, 3) for group in itertools.combinations(trees, size))
+    lines = filter(None, (frame.law("gram", *group) for group in groups))
+    facts = [*facts, *((frame.scalar_gap(line) or ZERO, ">=", line) for line in lines)]
+    return scalar_lemma(frame, gap, relation, facts, search.effort, search.deadline)
 
 
 def paired_equations(search: Search, frame: Frame, atom: Atom) -> Iterator[Line]:

@@ -1,17 +1,22 @@
 """Laws of inner products and norms. `which` is empty for the Euclidean norm."""
 
+import itertools
+from fractions import Fraction
+
 from lemmacheck.proofs_checks.kernel.errors import require
 from lemmacheck.proofs_checks.kernel.reductions.laws.law import Premises, law
 from lemmacheck.proofs_checks.kernel.reductions.standing import Standing
 from lemmacheck.theory.language.shapes import shape_of
-from lemmacheck.theory.language.tree import Apply, Constant, Expr, Relation
+from lemmacheck.theory.language.tree import Apply, Binder, Constant, Expr, Relation, Variable
 from lemmacheck.theory.language.writing import (
     NIL,
     UNIT,
     call,
     gap,
     gap_relation,
+    literal,
     minus,
+    plus,
     times,
 )
 
@@ -70,6 +75,18 @@ def cauchy_schwarz(at: Standing, premises: Premises, u: Expr, v: Expr) -> Relati
     return Relation("<=", inner_product(at, u, v), times(length(at, u), length(at, v)))
 
 
+@law("a Gram determinant")
+def gram(at: Standing, premises: Premises, *vectors: Expr) -> Relation:
+    """The inner products of two or three vectors make a semidefinite matrix."""
+    require(len(vectors) in (2, 3), "only small determinants are written out")
+    parts = []
+    for order in itertools.permutations(range(len(vectors))):
+        swaps = sum(a > b for a, b in itertools.combinations(order, 2))
+        factors = (inner_product(at, u, vectors[k]) for u, k in zip(vectors, order, strict=True))
+        parts.append(times((-1) ** swaps, *factors))
+    return Relation(">=", plus(*parts), NIL)
+
+
 @law("Hölder's inequality")
 def holder(at: Standing, premises: Premises, norm: Expr, v: Expr) -> Relation:
     """This is what a dual norm is. The 1- and oo-norms are dual, and duality is mutual."""
@@ -84,6 +101,48 @@ def triangle(at: Standing, premises: Premises, norm: Expr, v: Expr) -> Relation:
     return Relation(
         "<=", norm, call("+", call(head, v, *which), call(head, call("-", u, v), *which))
     )
+
+
+def _dimension(at: Standing, vector: Expr) -> Expr:
+    (size,) = shape_of(vector, at.scope.sorts).dimensions
+    return at.scope.tree(at.scope.words.dimension(size))
+
+
+def _reciprocal_order(which: tuple[Expr, ...]) -> Fraction:
+    """1/p for the p-norm."""
+    return {(): Fraction(1, 2), (UNIT,): Fraction(1), (INFINITY,): Fraction(0)}[which]
+
+
+@law("the comparison of norms")
+def norm_comparison(at: Standing, premises: Premises, first: Expr, second: Expr) -> Relation:
+    """The p-norm falls as p grows, and by Hölder's inequality no faster than d^(1/p) does."""
+    (head, u, ours), (other, v, theirs) = norm_parts(first), norm_parts(second)
+    require(u == v and head == other == "norm", "these are not two norms of one vector")
+    power = max(Fraction(0), _reciprocal_order(ours) - _reciprocal_order(theirs))
+    return Relation("<=", first, times(call("^", _dimension(at, u), literal(power)), second))
+
+
+@law("one coordinate")
+def coordinate(at: Standing, premises: Premises, norm: Expr, place: Expr) -> Relation:
+    """No coordinate is above a p-norm. One that is out of range counts as 0."""
+    _, u, which = norm_parts(norm)
+    require(which in ((), (UNIT,), (INFINITY,)), "this is no p-norm")
+    return Relation("<=", call("index", u, place), norm)
+
+
+@law("coordinates")
+def by_coordinates(at: Standing, premises: Premises, node: Expr) -> Relation:
+    """This is how the inner product and the 1-norm are defined."""
+    assert isinstance(node, Apply)
+    (u, v), index = node.args, at.scope.fresh("i")
+    require(node.head == "dot" or (node.head, v) == ("norm", UNIT), "this is no such sum")
+    entry = call("index", u, Variable(index))
+    body = (
+        times(entry, call("index", v, Variable(index)))
+        if node.head == "dot"
+        else call("abs", entry)
+    )
+    return Relation("==", node, Binder("sum", body, index, UNIT, _dimension(at, u)))
 
 
 @law("the semidefinite order")

@@ -1,0 +1,125 @@
+"""Facts about norms: Cauchy-Schwarz, Hölder, the triangle inequality, and coordinates."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator
+
+from lemmacheck.proofs_checks.kernel import Atom, Tensor, is_linear_binder
+from lemmacheck.proofs_checks.provers.statements.elimination import (
+    is_safe,
+)
+from lemmacheck.proofs_checks.provers.statements.lines import Frame, Line
+from lemmacheck.proofs_checks.provers.statements.search import Search
+from lemmacheck.proofs_checks.provers.statements.terms import terms_at_hand
+from lemmacheck.theory.language.sorts import Vector
+from lemmacheck.theory.language.tree import (
+    Apply,
+    Expr,
+    walk,
+)
+from lemmacheck.theory.language.writing import call
+
+MAX_NORMS = 10
+
+
+def _norms(frame: Frame) -> list[Apply]:
+    """The norms at hand, each once up to a factor."""
+
+    def work() -> list[Apply]:
+        found: dict[tuple[str, tuple[Expr, ...]], Apply] = {}
+        for node in terms_at_hand(frame, "norm", "frobenius"):
+            vector = frame.scope.tensor(node.args[0])
+            found.setdefault((vector.content()[1].key, node.args[1:]), node)
+        return list(found.values())[:MAX_NORMS]
+
+    return frame.remembered("norms", work)
+
+
+def _has_roots(frame: Frame) -> bool:
+    """Whether some norm at hand stands without its square."""
+    squared = {x.args[0] for x in terms_at_hand(frame, "^") if x.args[1] == call("", 2).args[0]}
+    return any(
+        node not in squared or node.args[1:] for node in terms_at_hand(frame, "norm", "frobenius")
+    )
+
+
+def norm_inequalities(search: Search, frame: Frame, atom: Atom) -> Iterator[Line]:
+    if _has_roots(frame):
+        yield from frame.remembered("norm laws", lambda: [x for x in _norm_laws(frame) if x])
+
+
+def _norm_laws(frame: Frame) -> Iterator[Line | None]:
+    scope, norms = frame.scope, _norms(frame)
+    pairs = [node.args for node in terms_at_hand(frame, "dot")]
+    choices = {node.args[1:] for node in norms if scope.tensor(node.args[0]).size[1] is None}
+    for first, second in itertools.combinations(norms, 2):
+        u, v = first.args[0], second.args[0]
+        if scope.tensor(u).size == scope.tensor(v).size and first.head == second.head:
+            pairs.append((u, v))
+    for u, v in dict.fromkeys(pairs):
+        for w in (v, call("neg", v)):
+            if () in choices or scope.tensor(u).size[1] is not None:
+                yield frame.law("cauchy-schwarz", u, w)
+            for which in sorted(filter(None, choices), key=repr):
+                yield frame.law("holder", call("norm", u, *which), w)
+                yield frame.law("holder", call("norm", w, *which), u)
+    for norm in norms:
+        yield from _triangles(frame, norm, norms)
+        for other in sorted(choices - {norm.args[1:]}, key=repr):
+            twin = call("norm", norm.args[0], *other)
+            yield from (frame.law("norm-comparison", a, b) for a, b in ((norm, twin), (twin, norm)))
+
+
+def _triangles(
+    frame: Frame, norm: Apply, norms: list[Apply], depth: int = 0
+) -> Iterator[Line | None]:
+    scope, (u, *which) = frame.scope, norm.args
+    whole = scope.tensor(u)
+    if isinstance(u, Apply) and u.head in ("+", "-"):
+        yield frame.law("triangle", norm, u.args[0])
+        if depth < 4:
+            yield from _triangles(frame, call(norm.head, u.args[0], *which), [], depth + 1)
+    for other in norms:
+        if other is norm or (other.head, other.args[1:]) != (norm.head, norm.args[1:]):
+            continue
+        part = scope.tensor(other.args[0])
+        ratios = (whole.parts[w] / c for w, c in part.parts.items() if w in whole.parts)
+        for ratio in dict.fromkeys(ratios) if part.size == whole.size else ():
+            if is_safe(frame, ratio):
+                yield frame.law("triangle", norm, scope.tree(part * ratio))
+    letters = [scope.unknowns[word[0][0]].tree for word in whole.parts if len(word) == 1]
+    if len(whole.parts) == 1 and letters:
+        inner = call(norm.head, letters[0], *which)
+        yield frame.law(
+            "norm-of-sum" if is_linear_binder(letters[0], scope) else "norm-of-mean", inner
+        )
+
+
+def coordinates(search: Search, frame: Frame, atom: Atom) -> Iterator[Line]:
+    """An inner product or a norm by coordinates, where a goal has those or the dimension is set."""
+    scope = frame.scope
+    tree = scope.unknowns[atom.name].tree if atom.head == "var" else None
+    match tree:
+        case Apply("index", (vector, place)) if isinstance(scope.value(vector), Tensor):
+            for which in {node.args[1:] for node in terms_at_hand(frame, "norm")}:
+                for side in (vector, call("neg", vector)):
+                    yield from filter(
+                        None, [frame.law("coordinate", call("norm", side, *which), place)]
+                    )
+        case Apply("dot" | "norm" | "^", (first, *_)) if _has_coordinates(search, frame):
+            vector = first.args[0] if tree.head == "^" and isinstance(first, Apply) else first
+            whole = call("dot", vector, vector) if tree.head == "^" else tree
+            yield from filter(None, [frame.law("by-coordinates", whole)])
+
+
+def _has_coordinates(search: Search, frame: Frame) -> bool:
+    def work() -> bool:
+        sorts = frame.scope.sorts
+        names = [name for name, sort in sorts.items() if isinstance(sort, Vector)]
+        if search.effort > 1 and any(isinstance(sorts[name].dimension, int) for name in names):  # type: ignore[union-attr]
+            return True
+        nodes = (x for goal in frame.goals for x in walk(goal) if isinstance(x, Apply))
+        return any(x.head == "index" and getattr(x.args[0], "name", "") in names for x in nodes)
+
+    return frame.remembered(("coordinates", search.effort > 1), work)
