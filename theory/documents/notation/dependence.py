@@ -42,11 +42,9 @@ class Dependence:
         self.iterates: set[Family] = set()
         self.definitions: dict[Family, list[Definition]] = defaultdict(list)
         self._bodies: list[set[Family]] = []  # what each mean is of
-        self._applied: list[
-            tuple[Family, set[Family]]
-        ] = []  # functions under a mean, with arguments
+        self._applied: list[tuple[Family, set[Family]]] = []  # functions, with their arguments
         self._pulled_out: set[Family] = set()
-        self._under: dict[Family, set[str]] = defaultdict(set)  # the letters bound around each
+        self._indices: set[str] = set()  # the letters over which something is summed
         self._hidden: dict[tuple[Family, Place], tuple[str, ...]] = {}
 
     def note_link(self, left: Term, relation: str, right: Term, place: Place, opens: bool) -> None:
@@ -96,19 +94,20 @@ class Dependence:
         if term.head in ("symbol", "call", "opaque"):
             family = self._settled(term)
             seen.add(family)
-            if bound:
-                self._under[family].update(index.text for index in bound if not index.args)
-            if term.head == "call":
-                inner: set[Family] = set()
-                for part in (*args[0].args, *args[1:]):
-                    conditional |= self._visit(part, bound, inner)
-                self._applied.append((family, inner))
-                seen |= inner
-                return conditional
-        elif term.head in BINDERS:
+            inner: set[Family] = set()
+            for part in (*args[0].args, *args[1:]) if term.head == "call" else args:
+                conditional |= self._visit(part, bound, inner)
+            self._applied += [(family, inner)] * bool(args)
+            seen |= inner
+            return conditional
+        if term.head in BINDERS:
             conditional = self._visit(args[0], (*bound, args[1]), seen)
-            args = args[2:]
-        elif term.head in _MEANS:
+            self._indices.update([args[1].text] if args[2].head == "range" else [])
+            ranges: set[Family] = set()
+            conditional |= self._visit(args[2], bound, ranges)
+            seen |= {f for f in ranges if f.letter == "tau" or _ESTIMATED & set(f.marks)}
+            return conditional
+        if term.head in _MEANS:
             return self._mean(term, bound)
         for part in args:
             conditional |= self._visit(part, bound, seen)
@@ -119,6 +118,8 @@ class Dependence:
         inside: set[Family] = set()
         self._visit(body, bound, inside)
         self._bodies.append(inside)
+        if body.head == "symbol" and body not in bound:
+            self.said_random.add(self._settled(body))
         drawn = law.args[:1] if law.form == "~" else law.args
         parts = set(subterms(body))
         for part in (*given, *(index for index in drawn if index in parts or index.args)):
@@ -128,50 +129,51 @@ class Dependence:
         return bool(given or law.args)
 
     def infer(self) -> None:
-        random = {family for family in self.said_random if family not in self.said_fixed}
+        self.said_random -= {Family("symbol", letter) for letter in self._indices}
+        random = self.said_random - self.said_fixed
         under = set().union(*self._bodies)
-        random |= {f for f in under if f.kind != "call" and not self._is_constant(f)}
-        random |= {f for f in under if f.kind == "call" and _ESTIMATED & set(f.marks)}
-        self._spread(random)
+        doubtful = {family for family in under if not self._is_constant(family)}
+        applied = {f for f, inside in self._applied if not all(map(_is_counter, inside))}
+        functions = {f for f in doubtful if f.kind == "call" or (f in applied and f.kind == "symbol")}
+        functions = {f for f in functions if not _ESTIMATED & set(f.marks)}
+        random |= doubtful - functions
+        self._spread(random, applied)
         # A function is not random in itself if its arguments can account for the mean around it.
-        explained = {family for family, arguments in self._applied if arguments & random}
-        explained |= self.said_fixed
-        random |= {f for f in under if f.kind == "call" and f not in explained}
+        explained = {family for family, inside in self._applied if inside & random}
+        random |= {f for f in functions if f not in explained or f.letter in _OFTEN_RANDOM}
         for body in self._bodies:
             if not body & random:
                 loose = {family for family in body if not self._is_surely_constant(family)}
-                calls = {family for family in loose if family.kind == "call"}
-                unranged = loose - calls - self.ranged
-                random |= unranged or calls or loose
-        self._spread(random)
+                random |= {f for f in loose if f.letter not in _CONSTANTS or f.form or f.kind == "call"}
+        self._spread(random, applied)
         self.random = random
 
-    def _spread(self, random: set[Family]) -> None:
+    def _spread(self, random: set[Family], functions: set[Family]) -> None:
         """What is defined by something random is random, unless it plainly is a constant."""
-        users = defaultdict(list)
+        users = defaultdict(set)
         for family, definitions in self.definitions.items():
             for definition in definitions:
                 for used in definition.uses:
-                    if family.kind == "symbol" or used.text not in definition.own:
-                        users[used].append(family)
+                    users[used].add(family)
         pending = list(random)
         while pending:
-            for family in users[pending.pop()]:
-                is_function = family.kind == "call" and family not in self._pure_data()
-                if (
-                    family not in random
-                    and not is_function
-                    and not self._is_surely_constant(family)
-                ) and (family.form or family not in self.ranged):
+            for family in users[pending.pop()] - random:
+                if self._follows_chance(family, random, family in functions):
                     random.add(family)
                     pending.append(family)
 
-    def _pure_data(self) -> set[Family]:
-        """Functions of counters alone, such as `N_k(t)`, which are sequences in all but name."""
-        if not hasattr(self, "_data"):
-            others = {f for f, arguments in self._applied if not all(map(_is_counter, arguments))}
-            self._data = {family for family, _ in self._applied} - others
-        return self._data
+    def _follows_chance(self, family: Family, random: set[Family], is_function: bool) -> bool:
+        if self._is_surely_constant(family) or (not family.form and family in self.ranged):
+            return False
+        if is_function and family.text in ("f", "F"):
+            return False
+        sources = random & self.said_random if is_function else random
+        by_chance = [
+            any(used in sources and used.text not in each.own - {family.text} for used in each.uses)
+            for each in self.definitions[family]
+        ]
+        is_plain = not family.form and family.letter in _CONSTANTS
+        return all(by_chance) if is_plain or is_function else any(by_chance)
 
     def _is_surely_constant(self, family: Family) -> bool:
         if family in self.said_random and family not in self.said_fixed:
@@ -196,20 +198,19 @@ class Dependence:
         return pulled_out or family.letter in ("I", "one", "mu", "Sigma")
 
     def hidden(self, family: Family, place: Place) -> tuple[str, ...]:
-        """The letters that define a family and are bound around some use of it."""
-        if family not in self.definitions or family not in self._under:
+        """The letters by which the text defines a family, and which it does not show."""
+        if family not in self.definitions:
             return ()
         if (family, place) not in self._hidden:
-            letters = self._defining(family, place, {family}) & self._under[family]
-            self._hidden[family, place] = tuple(sorted(letters))
+            self._hidden[family, place] = tuple(sorted(self._defining(family, place, {family})))
         return self._hidden[family, place]
 
     def _defining(self, family: Family, place: Place, seen: set[Family]) -> set[str]:
-        """Of several definitions, only those of the same section count."""
+        """Of several definitions, and at one remove, only those of the same section count."""
         definitions = self.definitions.get(family, [])
         if _is_counter(family):
             definitions = [each for each in definitions if each.place == place]
-        elif len({each.uses for each in definitions}) > 1:
+        elif len({each.uses for each in definitions}) > 1 or len(seen) > 1:
             definitions = [each for each in definitions if each.place.section == place.section]
         letters: set[str] = set()
         for definition in definitions:
@@ -220,7 +221,6 @@ class Dependence:
                 if used not in seen and len(seen) < 50 and used.text not in definition.own:
                     seen.add(used)
                     found |= self._defining(used, place, seen)
-            # `x_{i+1} = g(j)` may show the same dependence under another letter
             letters |= found - definition.own
         return letters
 

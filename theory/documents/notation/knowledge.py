@@ -166,7 +166,14 @@ class Knowledge:
         self.counts.subtract(family_of(term.args[0]) for term in self.terms if term.head == "call")
         self.counts = +self.counts
         bound = {term.args[1].text for term in self.terms if term.head in BINDERS}
-        self.names = Names(self.usage.stems, self.counts, bound)
+        typical: dict[Family, str] = {}
+        for term in reversed(self.terms):
+            symbol = term.args[0] if term.head == "call" else term
+            if symbol.head == "symbol" and symbol.args:
+                parts = (p.text for i in symbol.args for p in subterms(i) if p.head == "symbol")
+                if letters := "_".join(part.partition("_")[0] for part in parts):
+                    typical[family_of(term)] = letters
+        self.names = Names(self.usage.stems, self.counts, bound, typical)
         self.ranks = Ranks()
         for link, place in self._passages.links():
             self._declare_by_link(link, place.section)

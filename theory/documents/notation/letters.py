@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import deque
 
+from lemmacheck.theory.documents.notation.families import PARAMETERS
 from lemmacheck.theory.documents.notation.usage import (
     COUNTERS,
     Usage,
@@ -112,8 +113,12 @@ class Letters(Symbols):
         if takes_arguments(bracket):
             return not (values and (bracket.gap or (above and not calls)))
         declared = usage.functions.get(written, ())
-        if self._section in declared or not values or (item.kind == "WORD" and calls):
+        if (self._section in declared and values < 8 * max(calls, 1)) or not values or (item.kind == "WORD" and calls):
             return True
+        if calls and looks_like_index(bracket.parts[0]) and written.stem not in COUNTERS | PARAMETERS:
+            return True
+        if values > 8 * calls and not declared and written.stem not in _OFTEN_FUNCTIONS:
+            return False
         here = [count[written, self._section] for count in (usage.calls, usage.values)]
         if not (calls or declared) and (written.stem not in _OFTEN_FUNCTIONS or bracket.gap):
             return False
@@ -123,7 +128,7 @@ class Letters(Symbols):
             return here[0] > 0
         calls, values = here if any(here) else (calls, values)
         is_sum = bool(term_starts(bracket.parts[0]))
-        if values > 8 * calls and is_sum and written.stem not in _OFTEN_FUNCTIONS:
+        if values > 4 * calls and is_sum and written.stem not in _OFTEN_FUNCTIONS:
             return False
         if calls > 2 * values:
             return True

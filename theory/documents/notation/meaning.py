@@ -42,6 +42,7 @@ class Symbolism(Elaborator):
         self.guessed: set[str] = set()
         self.supposed: dict[str, None] = {}
         self.bound: dict[Term, tuple[Variable, Sort]] = {}
+        self.is_odd = False  # whether a vector or a matrix stands where a number is usual
         self._occurrences = 0
         self._identity: Term | None = None
 
@@ -131,7 +132,7 @@ class Symbolism(Elaborator):
         if term.text in ("odot", "oslash", "dagger", "star", "bar", "hat", "tilde"):
             values = [self.value(part) for part in term.args]
             rank = max((value.rank for value in values), key=_DEPTH.__getitem__)
-            return self.operation(term.text, values, rank, cause)
+            return self.operation(term.text, values, rank, "")
         rank = (
             "matrix"
             if term.text == "otimes" and family_of(term) in self.known.ranks.by_default
@@ -141,6 +142,7 @@ class Symbolism(Elaborator):
         return Value(self.mapped(Family("apply", term.text, term.form), args, SORTS[rank]), rank)
 
     def operation(self, name: str, args: Sequence[Value], rank: Rank, cause: str) -> Value:
+        self.is_odd |= bool(cause) and any(value.rank != "scalar" for value in args)
         family = Family(
             "apply", name if name.isalpha() and not cause.startswith(name) else f"{name}_of"
         )
@@ -172,7 +174,9 @@ class Symbolism(Elaborator):
         counted = None if hidden else self._counted(indices)
         if counted is None:
             args = [*map(self.argument, indices), *hidden]
-            return Value(self.mapped(family, args, sort, usual=usual, shown=spelt(term)), rank)
+            variant = "hidden" * bool(hidden)
+            tree = self.mapped(family, args, sort, variant=variant, usual=usual, shown=spelt(term))
+            return Value(tree, rank)
         return Value(self._indexed(family, sort, counted, usual=usual), rank)
 
     def _indexed(
@@ -190,17 +194,10 @@ class Symbolism(Elaborator):
         return tree
 
     def _hidden(self, family: Family) -> list[Expr]:
-        letters = self.known.dependence.hidden(family, self.place)
-        return [self._letter(letter) for letter in letters]
-
-    def _letter(self, letter: str) -> Expr:
-        term = Term("symbol", text=letter)
-        if term in self.bound:
-            return self.bound[term][0]
-        family = family_of(term)
-        return self.variable(
-            family, self._sort(family, self.known.ranks.table.get(family, "scalar"))
-        )
+        """The bound letters by which the text defines a family."""
+        letters = self.known.dependence.hidden(family, self.place) if self.bound else ()
+        symbols = [Term("symbol", text=letter) for letter in letters]
+        return [self.bound[symbol][0] for symbol in symbols if symbol in self.bound]
 
     def _identity_matrix(self, term: Term, rank: Rank) -> Value | None:
         """Identities of two sizes in one formula cannot both be that of our one dimension."""
@@ -322,7 +319,7 @@ class Symbolism(Elaborator):
         family = family_of(term)
         rank = self.rank(family)
         usual = rank == self.known.ranks.table.get(family, "scalar")
-        variant = (term.form, bool(self._bound_callee(term.args[0])))
+        variant = (term.form, len(self._bound_callee(term.args[0])), len(self._hidden(family)))
         tree = self.mapped(
             family,
             self._inputs(term),

@@ -62,6 +62,8 @@ class Meaning(Symbolism):
 
     def _between(self, head: str, term: Term) -> Value | None:
         body, symbol, among = term.args
+        if among.text:
+            self.supposed[among.text] = None
         low, high = ends = [self.scalar(end) for end in among.args]
         finite = [
             (end, tree)
@@ -165,7 +167,7 @@ class Meaning(Symbolism):
         if source.head not in ("symbol", "opaque") or source in self.bound:
             return False
         family, dependence = family_of(source), self.known.dependence
-        if family not in self.known.only_sets or dependence.hidden(family, self.place):
+        if family not in self.known.only_sets or self._hidden(family):
             return False
         is_fixed = family not in dependence.said_random or family in dependence.said_fixed
         return is_fixed and not any(self.shape(self.argument(part)).random for part in source.args)

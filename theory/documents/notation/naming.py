@@ -3,7 +3,7 @@
 import itertools
 import re
 from collections import Counter
-from collections.abc import Collection, Hashable, Iterator
+from collections.abc import Collection, Hashable, Iterator, Mapping
 from dataclasses import replace
 
 from lemmacheck.theory.documents.notation.families import Family
@@ -18,13 +18,17 @@ _ENDINGS = {sorts.Vector: "vec", sorts.Matrix: "mat", Domain: "num"}
 
 
 class Names:
-    """`counts` says how often each family occurs, and `bound` which letters are ever bound."""
+    """`counts` says how often each family occurs, and `bound` which letters are ever bound.
+
+    `typical` has the letters of a family's first indices, which tell it from its namesakes.
+    """
 
     def __init__(
-        self, stems: Collection[str], counts: Counter[Family], bound: Collection[str]
+        self, stems: Collection[str], counts: Counter[Family], bound: Collection[str], typical: Mapping[Family, str]
     ) -> None:
         self._letters = {"_".join(stem.split("_")[:size]) for stem in stems for size in (1, 2)}
         self._plain = {stem.split("_")[0] for stem in stems if "_bf" not in stem}
+        self._typical = typical
         self._names: dict[Hashable, str] = {}
         self.families: dict[str, Family] = {}
         self._owners: dict[str, Family] = {}
@@ -86,13 +90,17 @@ class Names:
         stem = re.sub(r"\W", "_", stem, flags=re.ASCII)
         stem = stem if stem[0].isalpha() else f"term_{stem}"
         ending = _ENDINGS.get(type(sorts.innermost(sort)), "other") if sort else "bound"
+        indices = self._typical.get(family, "")
         if usual:
             yield stem
-            if family.kind == "symbol":
-                yield f"{stem}_" if family.form or stem in _TAKEN else f"{stem}_itself"
-            yield f"{stem}_of" if family.kind == "call" or isinstance(sort, sorts.Map) else stem
-        else:
-            yield f"{stem}_{ending}"
+            is_sequence = isinstance(sort, sorts.Sequence)
+            if stem in _TAKEN or (is_sequence and family.form == "_i" and family.kind == "symbol"):
+                yield f"{stem}_"
+            yield f"{stem}_{indices}" if indices else stem
+            if isinstance(sort, sorts.Map | sorts.Function):
+                yield f"{stem}_of"
+            yield f"{stem}_set" if isinstance(sort, sorts.Set) else stem
+        yield f"{stem}_{ending}"
         yield from (f"{stem}__{number}" for number in itertools.count(2))
 
 

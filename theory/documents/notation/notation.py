@@ -89,7 +89,7 @@ class Notation:
         )
 
         def read(sides: _Sides) -> Reading:
-            found = read_conditions(tokenize(text), sides)
+            found = read_conditions(tokenize(text, worded=True), sides)
             for name in (name for name, whole in found.names.items() if whole):
                 sides.meaning.make_whole(Variable(name))
             return Reading(tuple(found.relations), names=tuple(found.names), sets=sides.sets)
@@ -215,16 +215,23 @@ class Notation:
     ) -> Reading:
         """A reading at the usual ranks, or else at the nearest ranks at which its shapes fit."""
         first = _Sides(self._known, place, {}, key, choices)
+        reading, failure = None, None
         try:
-            return first.finished(read(first))
+            reading = first.finished(read(first))
         except (Mismatch, ShapeError) as error:
             failure = error
-        for other in itertools.islice(
-            self._other_ranks(first.terms, place), MAX_OTHER_RANKS * retry
-        ):
+        others = self._other_ranks(first.terms, place) if failure or first.meaning.is_odd else ()
+        for other in itertools.islice(others, MAX_OTHER_RANKS * retry):
+            if reading and (len(other) > 1 or "scalar" not in other.values()):
+                continue
             with suppress(Mismatch, ShapeError):
                 sides = _Sides(self._known, place, other, key, choices)
-                return sides.finished(read(sides))
+                found = sides.finished(read(sides))
+                if not (reading and sides.meaning.is_odd):
+                    return found
+        if reading:
+            return reading
+        assert failure
         raise failure
 
     def _other_ranks(self, terms: list[Term], place: Place) -> Iterator[dict[Family, Rank]]:

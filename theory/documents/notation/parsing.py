@@ -1,5 +1,6 @@
 """From the TeX of a document's formulas to terms. Each text is worked on once."""
 
+import re
 from contextlib import suppress
 from functools import lru_cache
 
@@ -17,6 +18,8 @@ from lemmacheck.theory.language.latex.vocabulary import word_set
 _JOINING_WORDS = word_set(
     "and or if for all any each every some where when with then otherwise else st is are by since"
 )
+_ONE_WORD = re.compile(r"[\w-]+|\([A-Za-z]{1,3}\)")
+_STARTS_FACTOR = ("LETTER", "ACCENT", "OPEN", "PAIR", "ROOT", "BIG", "FUNCTION")
 _BINDS = (r"\sum", r"\prod", "max", "min", "sup", "inf", r"\big", "lim")
 
 
@@ -39,7 +42,7 @@ class Parser:
 
     def tokens(self, text: str) -> list[Token]:
         if text not in self._tokens:
-            self._tokens[text] = as_mathematics(tokenize(text))
+            self._tokens[text] = as_mathematics(tokenize(text, worded=True))
         return self._tokens[text]
 
     def row(self, text: str, choices: Choices) -> Row:
@@ -103,12 +106,19 @@ class Parser:
 
 
 def as_mathematics(tokens: list[Token]) -> list[Token]:
-    r"""One word in `\text` is a name, and wide spaces part nothing."""
-    kept = []
-    for token in tokens:
-        is_word = token.kind == "TEXT" and token.value.replace("-", "").isidentifier()
-        if is_word and token.value.lower() not in _JOINING_WORDS:
-            token = token._replace(kind="WORD", value=token.value.replace("-", "_"))
-        if token.kind not in ("QUAD", "LABEL"):
-            kept.append(token)
+    r"""A word in `\text` is a name, a full stop between factors is a dot, and spaces part nothing."""
+    kept: list[Token] = []
+    tokens = [token for token in tokens if token.kind not in ("QUAD", "LABEL")]
+    for position, token in enumerate(tokens):
+        following = tokens[position + 1].kind if position + 1 < len(tokens) else ""
+        if token.kind == "TEXT" and token.value.lower() not in _JOINING_WORDS:
+            if len(tokens) == 1 or _ONE_WORD.fullmatch(token.value):
+                token = token._replace(kind="WORD", value=re.sub(r"\W", "_", token.value))
+        elif token[:2] == ("STOP", ".") and kept and following in _STARTS_FACTOR:
+            token = token._replace(kind="TIMES", value="stop")
+        hyphenated = kept and "_" in (kept[-1].value[-1:], token.value[:1])
+        if hyphenated and {kept[-1].kind, token.kind} <= {"WORD", "LETTER"}:
+            before = kept.pop()
+            token = before._replace(kind="WORD", value=before.value + token.value)
+        kept.append(token)
     return kept

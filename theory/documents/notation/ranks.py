@@ -45,6 +45,7 @@ class Ranks:
         self.table: dict[Family, Rank] = {}
         self._exceptions: dict[tuple[Family, int], Rank] = {}
         self.declared: set[Family] = set()
+        self._declared_in: set[tuple[Family, int]] = set()
         self.by_default: set[Family] = set()
         self._section = -1
         self._counters: list[Term] = []
@@ -53,12 +54,13 @@ class Ranks:
         return self._exceptions.get((family, section)) or self.table.get(family, "scalar")
 
     def alternatives(self, family: Family, section: int) -> list[Rank]:
-        """The other ranks that a family may have. Only with a vote is it lowered to a scalar."""
+        """The other ranks that a family may have. Only on evidence is it lowered to a scalar."""
         votes = self._votes.get(family, Counter())
         usual = self.of(family, section)
         ranks: tuple[Rank, ...] = ("scalar", "vector", "matrix")
         sure = usual == "scalar" and family.letter in PARAMETERS and not votes["vector"]
-        allowed = [r for r in ranks if r != usual and (votes[r] or (r != "scalar" and not sure))]
+        lowered = votes["scalar"] >= PLAIN and (family, section) not in self._declared_in
+        allowed = [r for r in ranks if r != usual and (lowered if r == "scalar" else votes[r] or not sure)]
         return sorted(allowed, key=lambda rank: -votes[rank])
 
     def alone(self, left: Term, right: Term, section: int) -> Mapping[Family, Rank]:
@@ -81,7 +83,9 @@ class Ranks:
         else:
             self._expect(subject, rank, weight if subject.head in NAMED else PLAIN)
         if isinstance(subject, Family) or subject.head in NAMED:
-            self.declared.add(subject if isinstance(subject, Family) else family_of(subject))
+            family = subject if isinstance(subject, Family) else family_of(subject)
+            self.declared.add(family)
+            self._declared_in.add((family, section))
 
     def infer(self, equations: Iterable[Equation]) -> None:
         pending = [(equation, _families(equation)) for equation in dict.fromkeys(equations)]
@@ -273,7 +277,8 @@ class Ranks:
             self._vote(slot, self._known(part), WEAK)
             usual = self.table.get(slot)
             is_word = len(call.args[0].text) > 1 and call.args[0].text[1] != "_"
-            self._expect(part, None if is_word and usual != "vector" else usual, WEAK)
+            is_set = part.head in NAMED and {"cal", "bb"} & set(family_of(part).marks)
+            self._expect(part, None if is_set or (is_word and usual != "vector") else usual, WEAK)
 
     def _expect_power(self, term: Term, wanted: Wanted, weight: int) -> None:
         base, exponent = term.args

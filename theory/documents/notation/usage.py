@@ -97,7 +97,7 @@ class Usage:
         if not item.scripts and (inside != "script" or any(i.kind == "SIGN" for i in row)):
             self.variables.add(stem)
         if bracket_follows(deque(after)) or (after and after[0].is_fence("curly")):
-            if takes_arguments(after[0]) and (not above or is_index or item.kind == "WORD"):
+            if takes_arguments(after[0]) and (not above or above[0].kind not in ("NUMBER", "SIGN") or item.kind == "WORD") and not (above and is_transpose(above[-1])):
                 self.calls.update([(written, section), (written, None)])
             return
         if before and before[0].kind in _NAMES_A_FUNCTION:
@@ -111,6 +111,8 @@ class Usage:
         sides, joints = cut(below, ["RELATION", "IN"])
         letters = [item.value for item in sides[0] if item.kind == "LETTER"]
         self.bound.update(letters)
+        raised = [item for item in everything_in(sides[0]) if looks_like_index(item.script("UP") or [])]
+        self.stepped.update(filter(None, map(written_as, raised)))
         self.variables.update(letters)
         if sign.value in ("sum", "prod") and above and joints and joints[0].value == "==":
             lone = all(item.kind in ("SIGN", "NUMBER") for item in above[1:])

@@ -155,8 +155,10 @@ class Elaborator(ABC):
 
     def _product(self, run: list[tuple[str, Value]]) -> Value:
         if all(value.rank == "scalar" for _, value in run):
-            return Value(building.fold([(sign.replace(".", "*"), v.tree) for sign, v in run]))
+            return Value(building.fold([("/" if sign == "/" else "*", v.tree) for sign, v in run]))
         for position, (sign, value) in enumerate(run):
+            if sign == ":":
+                raise Mismatch("punctuation stands inside the formula")
             if sign == "/" and value.rank != "scalar":
                 cause = f"a {value.rank} stands in a denominator"
                 above, rest = self._product(run[:position]), run[position + 1 :]

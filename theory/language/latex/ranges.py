@@ -6,6 +6,7 @@ from lemmacheck.theory.language.latex.choices import Unreadable
 from lemmacheck.theory.language.latex.items import Item, Row, cut, everything_in, letters_in
 from lemmacheck.theory.language.latex.tokens import COMPARISONS
 
+_STEPS, _HORIZONS = (*"ijklst", "tau", "ell"), tuple("nmrtkNKT")
 _CLAUSES = ("STOP", "ROW", "MID", "TEXT", "QUAD")
 
 
@@ -16,6 +17,7 @@ class Range(NamedTuple):
     limits: tuple[Row, Row] | None = None
     members: Row | None = None
     condition: Row | None = None
+    supposed: str = ""
 
 
 def letter_of(index: Item) -> str:
@@ -36,6 +38,8 @@ def ranges_of(sign: Item, body: Row, outer: frozenset[str] = frozenset()) -> lis
         raise _no_limits(sign)
     if simple := _counted(below, above, sign):
         return simple
+    if not above and (sign.kind == "BIG" or "t" not in letters_in(below[:1])) and (started := _up_to(below, sign)):
+        return started
     first = cut(below, _CLAUSES)[0][0]
     whole = [*below, Item("STOP", "upto", sign.start), *above] if above else below
     sides, relations = cut(first, COMPARISONS)
@@ -108,6 +112,18 @@ def _counted(below: Row, above: Row | None, sign: Item) -> list[Range]:
     return [Range(index, limits) for index in indices] if limits else []
 
 
+def _up_to(below: Row, sign: Item) -> list[Range]:
+    r"""`i \le n` and `s < t`, where the letter on the right is a horizon."""
+    sides, relations = cut(below, (*COMPARISONS, *_CLAUSES, "COMMA"))
+    if len(relations) != 1 or relations[0].value not in ("<=", "<") or not is_index(sides[0]):
+        return []
+    if not sides[1] or sides[1][0].value not in _HORIZONS or letter_of(sides[0][0]) not in _STEPS:
+        return []
+    one = Item("NUMBER", "1", sign.start)
+    high = sides[1] if relations[0].value == "<=" else [*sides[1], Item("SIGN", "-", sign.start), one]
+    return [Range(sides[0][0], ([one], high), supposed="an index with no lower limit starts at 1")]
+
+
 def _run(row: Row) -> tuple[Row, Row] | None:
     r"""The ends of `1, \dots, n` or of `0, 1, \dots, n`."""
     parts = cut(row, ["COMMA"])[0]
@@ -145,6 +161,9 @@ def _no_limits(sign: Item) -> Unreadable:
 
 def integral_range(sign: Item) -> Range:
     below, above, index = sign.script("DOWN"), sign.script("UP"), sign.parts[1][0]
+    if len(sign.parts) > 2:  # under a measure, which counts as a part of the range
+        ends = [*(below or []), Item("STOP", "upto", sign.start), *above] if above else below or []
+        return Range(index, members=[*sign.parts[2], Item("STOP", "on", sign.start), *ends])
     if len(sign.scripts) == 2 and below and above:
         return Range(index, (below, above))
     if len(sign.scripts) == 1 and below and len(below) == 1 and below[0].is_bare("SET", "R"):

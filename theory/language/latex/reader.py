@@ -24,6 +24,7 @@ from lemmacheck.theory.language.latex.symbols import Symbols
 from lemmacheck.theory.language.latex.terms import EULER, INFINITY, ONE, ZERO, Term, run_of
 
 _EXPLICIT = {"TIMES": "*", "STAR": "*", "SLASH": "/"}
+_DOTS = {"*": ".", "stop": ":"}
 _BRACKETS = ("round", "square", "curly")
 _AS_PRODUCT = ("odot", "otimes", "oslash", "circledast")  # these bind tighter than a sum
 _MISPLACED = {
@@ -127,7 +128,7 @@ class Reader:
             if not self.lenient:
                 raise
         # An integral with no plain differential is opaque, with all that may be in it.
-        start = next(i for i, item in enumerate(row) if item[:2] == ("BIG", "integral"))
+        start = next(i for i, item in enumerate(row) if item.value in scopes.INTEGRALS)
         return [*row[:start], Item("OPAQUE", "", row[start].start, parts=[row[start:]])]
 
     def _signed(self, sign: str, term: Term, near: int) -> tuple[str, Term]:
@@ -162,7 +163,7 @@ class Reader:
             elif kind == "SLASH":
                 self._divide(run, queue, near)
             else:
-                run.append(("." if joint.value == "*" else "*", self.factor(queue, near)))
+                run.append((_DOTS.get(joint.value, "*"), self.factor(queue, near)))
         return run_of("factors", run)
 
     def _divide(self, run: list[tuple[str, Term]], queue: deque[Item], slash: int) -> None:
@@ -270,6 +271,8 @@ class Reader:
                 return self._pair(item, item.parts)
             case "ROOT":
                 return self._root(item)
+            case "TOP" if self.lenient:
+                return Term("symbol", text="top")
             case "OPAQUE":
                 return self.opaque(item.parts[0])
             case "UNKNOWN":
@@ -377,10 +380,10 @@ class Reader:
     def _nested(self, head: str, over: list[ranges.Range], body: Row, near: int) -> Term:
         if not over:
             return self.expression(body, near) if head == "integral" else self._term(body, near)
-        (index, limits, members, condition), *others = over
-        if limits:
+        (index, limits, members, condition, supposed), *others = over
+        if limits and (self.lenient or not supposed):
             ends = tuple(self.inner(row, near) for row in limits)
-            among = Term("interval" if head == "integral" else "range", ends)
+            among = Term("interval" if head == "integral" else "range", ends, supposed)
         elif members:
             among = Term("members", (self.inner(members, near),))
         elif not self.lenient:

@@ -12,6 +12,7 @@ from lemmacheck.theory.language.latex.items import (
 )
 from lemmacheck.theory.language.latex.tokens import OPERATORS
 
+INTEGRALS = ("integral", "iint", "iiint", "oint")
 Bound = Callable[[Item, Row], Collection[str]]  # the letters that a sign binds in what follows it
 
 
@@ -82,13 +83,31 @@ def close_integrals(row: Row) -> Row:
     row = list(row)
     for start in reversed(range(len(row))):
         sign = row[start]
-        if sign.kind == "BIG" and sign.value == "integral":
-            body, variable, rest = _cut_at_differential(sign, row[start + 1 :])
+        if sign.kind == "BIG" and sign.value in INTEGRALS:
+            if sign.value != "integral":
+                raise Unreadable(sign.start, rf"claims cannot hold \{sign.value}; write \int\int")
+            measured = _cut_at_measure(row[start + 1 :])
+            body, variable, rest, *measure = measured or _cut_at_differential(sign, row[start + 1 :])
             if not body and rest and rest[0].kind != "SIGN":
                 raise Unreadable(sign.start, "put the differential after the integrand")
-            parts = [body or [Item("NUMBER", "1", sign.start)], [variable]]
+            parts = [body or [Item("NUMBER", "1", sign.start)], [variable], *measure]
             row[start:] = [sign._replace(kind="INTEGRAL", parts=parts), *rest]
     return row
+
+
+def _cut_at_measure(row: Row) -> tuple[Row, Item, Row, Row] | None:
+    r"""The integrand, the variable, the rest and the measure, at `dP(x)` or `\mu(dx)`."""
+    plain = _differential(row)
+    for position, (letter, bracket) in enumerate(zip(row, row[1:], strict=False)):
+        if plain is not None and position > plain + 1:
+            break
+        if letter.kind in ("LETTER", "ACCENT") and bracket.is_bare("FENCE", "round"):
+            inside, rest = bracket.parts[0], row[position + 2 :]
+            if len(inside) == 2 and _is_d(inside[0]) and inside[1].kind == "LETTER":
+                return row[:position], inside[1], rest, [letter]
+            if position - 1 == plain and [item.kind for item in inside] == ["LETTER"]:
+                return row[: position - 1], inside[0], rest, [letter]
+    return None
 
 
 def _cut_at_differential(sign: Item, row: Row) -> tuple[Row, Item, Row]:

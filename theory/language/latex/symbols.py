@@ -132,6 +132,8 @@ class Symbols(ABC):
             return None
         if self.is_variable(item.value) or (item.script("UP") and self.lenient):
             return None
+        if role in ("trace", "det") and item.scripts:
+            return None
         if role == "P":  # with a subscript and no relation it is a measure of a set
             is_event = bracket and (not item.scripts or has_relation(bracket.parts[0]))
             return role if is_event or (bracket and item.value != "P_bb") else None

@@ -12,7 +12,8 @@ class Term(NamedTuple):
     - `number`, `constant`: none, and `text` spells it.
     - `symbol`: its indices. `text` is its name, and `form` says how the indices are written.
     - `call`: a symbol, then the arguments, which `form` separates. `grad`: a call.
-    - `terms`, `factors`: a run, with one operator for each in `form`. A `.` is a written dot.
+    - `terms`, `factors`: a run, with one operator for each in `form`. A `.` is a written dot,
+      and a `:` is a full stop that was typed for one.
     - `neg`, `/`, `^`, `transpose`, `dot`, `trace`, `det`, `O`, and the functions of the tree.
     - `norm`: its content, and perhaps its subscript, which `text` spells.
     - BINDERS: the body, the symbol that is bound, and a range. A range is `range` (integers),

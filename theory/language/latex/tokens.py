@@ -36,6 +36,9 @@ _NEXT = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _BARE_FUNCTION = re.compile("(.*?)(arctan|sinh|cosh|tanh|log|exp|sqrt|sin|cos|tan|min|max|erf)")
+_CALLED_WORD = re.compile("[A-Za-z][aeiou][a-z]|[a-z]{4}|[aeiouAEIOU][a-z]{2}")
+_WORD = re.compile("(?=.*[aeiou])[A-Za-z][a-z]{3}")
+_ROMAN = re.compile("III?|IV|VII?|iii")
 _HAS_RELATION = re.compile(r"[<>=≤≥]|\\([lg]eq?|[lg]eqslant|neq?)(?![a-z])")
 _SAYS_DEFINED = re.compile(r"\bdef\.?\s*\}*\s*$|\\(Delta|triangle|vartriangle)\b")
 
@@ -47,10 +50,13 @@ class Token(NamedTuple):
     gap: bool = False  # whether the author put space before it, as with `\,`
 
 
-def tokenize(text: str, variables: Collection[str] = ()) -> list[Token]:
-    """`variables` are the declared names, which may have several letters."""
+def tokenize(text: str, variables: Collection[str] = (), *, worded: bool = False) -> list[Token]:
+    """`variables` are the declared names, which may have several letters.
+
+    With `worded`, a run of letters that looks like a word is one, and so is a reference.
+    """
     check_length(text)
-    scanner = _Scanner(tidy(text), variables)
+    scanner = _Scanner(tidy(text), variables, worded)
     scanner.scan(0, len(text))
     return _without_tight_braces(scanner.tokens)
 
@@ -73,7 +79,8 @@ def split(tokens: Sequence[Token], kinds: Collection[str]) -> tuple[list[list[To
 
 
 class _Scanner:
-    def __init__(self, text: str, variables: Collection[str]) -> None:
+    def __init__(self, text: str, variables: Collection[str], worded: bool) -> None:
+        self.worded = worded
         self.text, self.variables, self.braces = text, variables, Braces(text)
         self.tokens: list[Token] = []
         self.jumps: dict[int, int] = {}  # stretches further on that are to be passed over
@@ -165,6 +172,8 @@ class _Scanner:
             self._emit("LETTER", run, start)
         elif self._after("DOWN", "LBRACE"):
             self._each_letter(run, start)
+        elif self.worded and self._is_word(run, start, function[1] if function else None):
+            self._emit("BIG" if run in ("argmin", "argmax", "lim") else "WORD", run, start)
         elif function or (run == "ln" and "l" not in self.variables):
             before, name = function.groups() if function else ("", run)
             self._each_letter(before, start)
@@ -173,6 +182,12 @@ class _Scanner:
             self._emit("UNKNOWN", f"a backslash seems to be missing from {run:.40}", start)
         else:
             self._each_letter(run, start)
+
+    def _is_word(self, run: str, start: int, before_function: str | None) -> bool:
+        if before_function is not None:
+            return len(before_function) > 2
+        called = self.text.startswith(("(", "["), start + len(run))
+        return bool((_CALLED_WORD if called else _WORD).search(run) or _ROMAN.fullmatch(run))
 
     def _each_letter(self, run: str, start: int) -> None:
         for offset, letter in enumerate(run):
@@ -204,6 +219,8 @@ class _Scanner:
         elif name == words.UNEXPANDED:
             macro = f"the macro \\{self.text[low:high]:.40}" if high > low else "a macro"
             self._emit("UNKNOWN", f"{macro} is recursive, too long or too intricate", start)
+        elif name == r"\ref" and self.worded:
+            self._emit("WORD", re.sub(r"\W+", "_", f"ref {self.text[low:high]}"), start)
         elif name in words.ALPHABETS:
             return self._alphabet(words.ALPHABETS[name], start, end)
         elif name in words.WORD_FONTS or name in words.TEXT_FONTS:

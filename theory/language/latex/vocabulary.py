@@ -126,8 +126,9 @@ _NAMED_BY_COMMAND = {
         notin ni subsetneq""",
     "LOGIC": """implies impliedby iff Rightarrow Leftarrow Leftrightarrow exists Longrightarrow
         Longleftarrow Longleftrightarrow neg lnot""",
-    "BINARY": "odot otimes oplus oslash circ cap cup circledast vartriangle triangle bmod",
-    "BIG": "lim limsup liminf argmin argmax bigcup bigcap bigoplus bigotimes bigvee bigwedge",
+    "BINARY": "odot otimes oplus oslash circ cap cup circledast bullet vartriangle triangle bmod",
+    "BIG": """lim limsup liminf argmin argmax bigcup bigcap bigoplus bigotimes bigvee bigwedge iint
+        iiint oint""",
     "WORD": "Pr det dim deg ker gcd arg arcsin arccos lg",
     "LETTER": "varsigma varpi varkappa",
     "PARTIAL": "partial",
