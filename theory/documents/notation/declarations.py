@@ -60,14 +60,11 @@ def _said(subjects: str, phrase: str, place: Place) -> Iterator[Said]:
         return
     noun = _NOUNS.get(words[-1].rstrip("."), "") if words else ""
     facts = [noun]
+    is_linear = words[-2:-1] == ["linear"] and not words[-1].startswith("function")
+    is_definite = bool({"definite", "semidefinite", "semi-definite", "psd"} & set(words))
     if noun == "parameter":
         facts = ["scalar", "fixed"] if words[-1].startswith("constant") else []
-    elif (
-        noun == "operator"
-        and "linear" in words
-        or {"definite", "semidefinite", "semi-definite", "psd"} & set(words)
-        and not noun
-    ):
+    elif (is_linear and noun in ("operator", "function")) or (is_definite and not noun):
         facts = ["matrix"]
     if _FIXED.search(phrase) and "random" not in words:
         facts.append("fixed")

@@ -18,7 +18,7 @@ _MEANS = ("E", "P", "Var")
 _CONSTANTS = PARAMETERS | COUNTERS | word_set("a b d p q r u L C M B D G R dots any plus")
 _OFTEN_RANDOM = word_set("X Y Z xi zeta omega")
 _ESTIMATED = {"hat", "bar", "tilde"}
-_STEPS = word_set("alpha beta gamma eta lambda rho kappa sigma tau c a b p w")
+_STEPS = word_set("alpha beta gamma eta lambda rho kappa sigma tau mu nu delta Delta c a b p w")
 
 
 class Definition(NamedTuple):
@@ -129,7 +129,7 @@ class Dependence:
         return bool(given or law.args)
 
     def infer(self) -> None:
-        self.said_random -= {Family("symbol", letter) for letter in self._indices}
+        self.said_random -= {Family("symbol", letter) for letter in (*self._indices, *"kmnt")}
         random = self.said_random - self.said_fixed
         under = set().union(*self._bodies)
         doubtful = {family for family in under if not self._is_constant(family)}
@@ -173,6 +173,8 @@ class Dependence:
             for each in self.definitions[family]
         ]
         is_plain = not family.form and family.letter in _CONSTANTS
+        if is_plain and family in self._pulled_out and self._is_scalar(family):
+            return False
         return all(by_chance) if is_plain or is_function else any(by_chance)
 
     def _is_surely_constant(self, family: Family) -> bool:

@@ -1,6 +1,6 @@
 """All that is inferred of a document's letters, and the order in which it is found."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 
@@ -30,6 +30,7 @@ from lemmacheck.theory.language.sorts import Sort
 _COMPARES = ("==", "!=", "<", "<=", ">", ">=", "preceq", "succeq", "prec", "succ")
 _COMPARES += ("lesssim", "gtrsim")
 _LIKENS = ("approx", "simeq", "asymp")
+_MODELS = ("mu", "nu", "P", "D", "pi")  # under an E these name a law, and no variable
 _GIVEN = 1000  # the weight of a sort from a notation file
 
 
@@ -166,13 +167,18 @@ class Knowledge:
         self.counts.subtract(family_of(term.args[0]) for term in self.terms if term.head == "call")
         self.counts = +self.counts
         bound = {term.args[1].text for term in self.terms if term.head in BINDERS}
-        typical: dict[Family, str] = {}
-        for term in reversed(self.terms):
+        spellings: dict[Family, Counter[str]] = defaultdict(Counter)
+        for term in self.terms:
             symbol = term.args[0] if term.head == "call" else term
             if symbol.head == "symbol" and symbol.args:
                 parts = (p.text for i in symbol.args for p in subterms(i) if p.head == "symbol")
-                if letters := "_".join(part.partition("_")[0] for part in parts):
-                    typical[family_of(term)] = letters
+                spellings[family_of(term)]["_".join(p.partition("_")[0] for p in parts)] += 1
+        typical = {
+            family: letters
+            for family, seen in spellings.items()
+            for letters, count in seen.most_common(1)
+            if count == seen.total() or set(letters.split("_")) <= COUNTERS
+        }
         self.names = Names(self.usage.stems, self.counts, bound, typical)
         self.ranks = Ranks()
         for link, place in self._passages.links():
@@ -252,6 +258,9 @@ class Knowledge:
                 for part in subterms(index)
             )
         }
+        laws = [term for term in self.terms if term.head == "law" and len(term.args) == 1]
+        models = {law.text for law in laws if law.args[0].text.partition("_")[0] in _MODELS and not law.args[0].args}
+        self.only_law = models.pop() if len(models) == 1 else ""  # under which all means are taken
         self.differentiated = {
             family_of(term.args[0]) for term in self.terms if term.head == "grad"
         }

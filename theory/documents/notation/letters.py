@@ -76,6 +76,15 @@ class Letters(Symbols):
             return Term("call", (symbol, reader.factor(queue, item.start)))
         return reader.scripted(symbol, scripts, item.start)
 
+    def is_point(self, bracket: Item) -> bool:
+        if not bracket.is_fence("round", "square") or bracket.gap or not bracket.parts[0]:
+            return False
+        first = bracket.parts[0][0]
+        if has_list(bracket) or first.kind == "DIFFERENTIAL":
+            return bracket.value == "square" or first.kind != "DIFFERENTIAL"
+        is_letter = len(bracket.parts[0]) == 1 and first.is_bare("LETTER") and not bracket.scripts
+        return is_letter and (bracket.value == "square" or first.value not in COUNTERS)
+
     def _constant(self, item: Item) -> Term | None:
         if item.value not in ("e", "pi") or any(script.kind != "UP" for script in item.scripts):
             return None
@@ -111,7 +120,7 @@ class Letters(Symbols):
         if not bracket.parts[0] or has_list(bracket):
             return True
         if takes_arguments(bracket):
-            return not (values and (bracket.gap or (above and not calls)))
+            return not (values and bracket.gap)
         declared = usage.functions.get(written, ())
         if (self._section in declared and values < 8 * max(calls, 1)) or not values or (item.kind == "WORD" and calls):
             return True
@@ -180,8 +189,13 @@ class Letters(Symbols):
             else:
                 indices = self._split(reader, part)
                 name.indices += indices
-                name.form += (level + "i") * len(indices)
+                name.form += "".join(level + self._kind(index) for index in indices)
             name.form += joint.value if joint else ""
+
+    def _kind(self, index: Term) -> str:
+        """`beta_S`, with a set or a random variable for its index, is not one of the `beta_j`."""
+        is_capital = index.head == "symbol" and index.text[0].isupper() and not index.args
+        return "iS" if is_capital and not self._usage.is_integer(index.text, self._section) else "i"
 
     def _label(self, part: Row) -> str:
         """The words of a script that is part of a name, as in `max`, `ucb` or a lone `Q`."""
@@ -244,6 +258,7 @@ class Letters(Symbols):
             if first.kind in ("WORD", "TEXT", "INFINITY") or first.value.endswith(_NEVER_EXPONENTS):
                 return True
         indexed = self._usage.has_upper_index(written)
+        indexed |= "_cal" in written.stem and not called and first.kind != "NUMBER" and len(row) == 1 and first.value != "T"
         if len(row) == 1 and first.kind == "NUMBER":
             is_square = first.value not in ("0", "1") and written in self._usage.plain
             return (indexed and not is_square) or (first.value in "01" and written.stem != "x")

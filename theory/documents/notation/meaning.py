@@ -313,11 +313,20 @@ class Symbolism(Elaborator):
         listed = map(self.argument, (*indices, *points))
         return [*self._bound_callee(symbol), *listed, *self._hidden(family)]
 
+    def _rank_of_call(self, term: Term) -> Rank:
+        """A function that takes matrices to matrices takes numbers to numbers."""
+        family = family_of(term)
+        rank = self.rank(family)
+        keeps = len(term.args) == 2 and rank == self.rank(argument_of(family, 0))
+        if not keeps or rank == "scalar" or family.is_capital or family in self.known.ranks.declared:
+            return rank
+        return self.known.ranks.plainly(term.args[1], self.place.section) or rank
+
     def _call(self, term: Term) -> Value:
         if found := self._as_function(term):
             return Value(Apply("call", (found[0], found[1].tree)))
         family = family_of(term)
-        rank = self.rank(family)
+        rank = self._rank_of_call(term)
         usual = rank == self.known.ranks.table.get(family, "scalar")
         variant = (term.form, len(self._bound_callee(term.args[0])), len(self._hidden(family)))
         tree = self.mapped(

@@ -8,6 +8,7 @@ from functools import reduce
 
 from lemmacheck.theory.documents.notation.families import Family, family_of
 from lemmacheck.theory.documents.notation.meaning import SORTS, Symbolism
+from lemmacheck.theory.documents.notation.usage import COUNTERS
 from lemmacheck.theory.language import sorts
 from lemmacheck.theory.language.building import ONE
 from lemmacheck.theory.language.latex.elaboration import Mismatch, Value, weighted_norm
@@ -140,9 +141,18 @@ class Meaning(Symbolism):
             and sort == Domain(True)
         ):
             sort = Domain()
+        condition = among.args[1] if len(among.args) > 1 else None
+        with self._binding(symbol, sort) as index:
+            inside = self.value(body)
+            test = self.argument(condition) if condition else None
+            by_chance = test is not None and self.shape(test).random
         described = self.argument(source) if source and not self._is_set(source) else None
-        is_random = described is not None and self.shape(described).random
-        if source is None or is_random:
+        if described is not None and not by_chance and self.shape(described).random:
+            if index in free_variables(described):
+                return None
+            family, by_chance = Family("opaque", "is_member"), True
+            test = self.mapped(family, [Variable(index), described], Domain())
+        if source is None or by_chance:
             name = self.known.names.shortened(symbol.text)
             members = self.mapped(Family("opaque", f"range_of_{name}"), [], sorts.Set(sort))
         elif described is None:
@@ -150,15 +160,10 @@ class Meaning(Symbolism):
             members = self.mapped(family_of(source), args, sorts.Set(sort), shown=spelt(source))
         else:
             members = self.mapped(Family("opaque", "members"), [described], sorts.Set(sort))
-        with self._binding(symbol, sort) as index:
-            inside = self.value(body)
-        if is_random and described is not None:
-            if head != "sum" or index in free_variables(described):
+        if by_chance and test is not None:
+            if head != "sum":
                 return None
-            is_member = self.mapped(
-                Family("opaque", "is_member"), [Variable(index), described], Domain()
-            )
-            within = Apply("indicator", (Apply("==", (is_member, ONE)),))
+            within = Apply("indicator", (Apply("==", (test, ONE)),))
             inside = Value(Apply("*", (within, inside.tree)), inside.rank)
         return Value(Over(head, inside.tree, index, members), inside.rank)
 
@@ -244,11 +249,13 @@ class Meaning(Symbolism):
 
     def _information(self, law: Term) -> list[Expr]:
         """What a subscript makes a mean conditional on: `F[k]`, `F_z[k]`, or something opaque."""
-        if not law.text:
+        if not law.text or law.text == self.known.only_law:
             return []
         first = law.args[0] if law.args else None
+        letters = {p.text for part in law.args for p in subterms(part) if p.head == "symbol"}
+        is_step = law.form != "~" and letters <= COUNTERS
         if first and (len(law.args) == 1 or (law.form == "~" and not law.args[1].args)):
-            if (step := self._counted([first]) if law.form != "~" else None) is not None:
+            if (step := self._counted([first]) if is_step else None) is not None:
                 return [
                     self._indexed(
                         Family("opaque", "F"),

@@ -13,7 +13,8 @@ from lemmacheck.theory.language.sorts import Sort
 from lemmacheck.theory.language.tree import Domain
 
 _TAKEN = word_set("and or in oo e pi forall")
-_LONGEST = 28
+_LONGEST = 24
+_STRUCTURE = re.compile(r"_bf|\b(?:environment|factors|terms|call|relation|over)\b|(?<=[_^])i")
 _ENDINGS = {sorts.Vector: "vec", sorts.Matrix: "mat", Domain: "num"}
 
 
@@ -73,7 +74,7 @@ class Names:
         if identity not in self._names:
             name = next(
                 candidate
-                for candidate in self._candidates(family, sort, usual)
+                for candidate in self._candidates(family, sort, usual, variant)
                 if candidate not in self.families
                 and candidate not in _TAKEN
                 and self._owners.get(candidate, family) == family
@@ -81,11 +82,11 @@ class Names:
             self._names[identity], self.families[name] = name, family
         return self._names[identity]
 
-    def _candidates(self, family: Family, sort: Sort | None, usual: bool) -> Iterator[str]:
+    def _candidates(self, family: Family, sort: Sort | None, usual: bool, variant: Hashable) -> Iterator[str]:
         if family.kind in ("symbol", "call"):
             stem = self.shortened(family.text)
         else:
-            words = "_".join(re.findall("[A-Za-z0-9]+", family.text.replace("_bf", "")))
+            words = "_".join(re.findall("[A-Za-z0-9]+", _STRUCTURE.sub(" ", family.text)))
             stem = words[:_LONGEST].rstrip("_") or "term"
         stem = re.sub(r"\W", "_", stem, flags=re.ASCII)
         stem = stem if stem[0].isalpha() else f"term_{stem}"
@@ -96,12 +97,14 @@ class Names:
             is_sequence = isinstance(sort, sorts.Sequence)
             if stem in _TAKEN or (is_sequence and family.form == "_i" and family.kind == "symbol"):
                 yield f"{stem}_"
+            yield f"{stem}_given" if "|" in family.form + str(variant)[:8] else stem
             yield f"{stem}_{indices}" if indices else stem
-            if isinstance(sort, sorts.Map | sorts.Function):
-                yield f"{stem}_of"
+            yield f"{stem}_at" if "i" in family.form and family.kind != "opaque" else stem
+            yield f"{stem}_of" if isinstance(sort, sorts.Map | sorts.Function) else stem
             yield f"{stem}_set" if isinstance(sort, sorts.Set) else stem
-        yield f"{stem}_{ending}"
-        yield from (f"{stem}__{number}" for number in itertools.count(2))
+        if not usual or sort is None or family.kind in ("apply", "opaque"):
+            yield f"{stem}_{ending}"
+        yield from (f"{stem}_v{number}" for number in itertools.count(2))
 
 
 def with_integers(sort: Sort, integer: bool) -> Sort:

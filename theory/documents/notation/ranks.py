@@ -59,7 +59,8 @@ class Ranks:
         usual = self.of(family, section)
         ranks: tuple[Rank, ...] = ("scalar", "vector", "matrix")
         sure = usual == "scalar" and family.letter in PARAMETERS and not votes["vector"]
-        lowered = votes["scalar"] >= PLAIN and (family, section) not in self._declared_in
+        least = PLAIN if family.kind == "symbol" else WEAK
+        lowered = votes["scalar"] >= least and (family, section) not in self._declared_in
         allowed = [r for r in ranks if r != usual and (lowered if r == "scalar" else votes[r] or not sure)]
         return sorted(allowed, key=lambda rank: -votes[rank])
 
@@ -68,6 +69,12 @@ class Ranks:
         local = Ranks()
         local.infer([Equation(left, "==", right, section)])
         return local.table | dict.fromkeys(local.by_default, "scalar")
+
+    def plainly(self, term: Term, section: int) -> Rank | None:
+        """The rank of a term, where the evidence settles it."""
+        self._section = section
+        rank = self._known(term)
+        return None if rank == "row" else rank
 
     def confidence(self, family: Family, section: int) -> float:
         votes = self._votes.get(family, Counter())
@@ -135,6 +142,8 @@ class Ranks:
     def _by_font(self, family: Family) -> Rank | None:
         if family.kind in ("symbol", "call") and {"bf", "vec"} & set(family.marks):
             return "matrix" if family.is_capital else "vector"
+        if family.letter == "one":
+            return "matrix" if "_i_i" in family.form else "vector"
         if family.kind == "grad":
             return "matrix" if "^" in family.form.split(" ", 2)[2] else "vector"
         return "matrix" if family.letter in _MATRIX_WORDS else None
@@ -298,7 +307,7 @@ class Ranks:
         counted = among.head != "members"
         for end in among.args if counted else ():
             self._expect(end, "scalar", PLAIN)
-        if not counted and among.args:
+        if not counted and len(among.args) == 1:
             self._equate(Equation(index, "in", among.args[0], self._section))
         self._counters += [index] * counted
         if term.head in _PASSING or term.head == "prod":

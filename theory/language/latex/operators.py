@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from lemmacheck.theory.language.latex import ranges, scopes
 from lemmacheck.theory.language.latex.choices import Unreadable
 from lemmacheck.theory.language.latex.items import JOINTS, LETTERS, Item, Row, cut, spelling
-from lemmacheck.theory.language.latex.terms import Term
+from lemmacheck.theory.language.latex.terms import Term, subterms
 from lemmacheck.theory.language.latex.tokens import COMPARISONS
 
 if TYPE_CHECKING:
@@ -196,8 +196,8 @@ def _event(reader: Reader, row: Row) -> Term:
     if not relations:
         return Term("holds", (reader.expression(row, row[0].start),))
     terms = [reader.expression(side, row[0].start) for side in sides]
-    if [relation.kind for relation in relations] == ["IN"]:
-        return Term("holds", (Term("apply", tuple(terms), "member"),))
+    if len(relations) == 1 and relations[0].kind in ("IN", "VAGUE"):
+        return Term("holds", (Term("apply", tuple(terms), relations[0].value or "member"),))
     if any(relation.kind != "RELATION" for relation in relations):
         raise Unreadable(relations[0].start, "an event holds only equations and inequalities")
     links = [
@@ -222,8 +222,16 @@ def set_of(reader: Reader, condition: Row, index: Term, later: list[Item]) -> Te
     """The values of an index that meet a condition, for some values of the `later` indices."""
     inner = {ranges.letter_of(item) for item in later}
     whole = reader.opaque(condition)
-    outer = tuple(term for term in whole.args if term != index and term.text not in inner)
-    return Term("members", (Term("opaque", outer, f"{index.text} : {whole.text}"),))
+    outer: dict[Term, None] = {}
+    pending = list(reversed(whole.args))
+    while pending:
+        term = pending.pop()
+        varies = any(part == index or part.text in inner for part in subterms(term))
+        if term.head == "symbol" and not varies:
+            outer[term] = None
+        else:
+            pending += reversed(term.args)
+    return Term("members", (Term("opaque", tuple(outer), f"{index.text} : {whole.text}"), whole))
 
 
 def read_norm(reader: Reader, item: Item) -> Term | None:

@@ -26,7 +26,7 @@ from lemmacheck.theory.language.latex.terms import EULER, INFINITY, ONE, ZERO, T
 _EXPLICIT = {"TIMES": "*", "STAR": "*", "SLASH": "/"}
 _DOTS = {"*": ".", "stop": ":"}
 _BRACKETS = ("round", "square", "curly")
-_AS_PRODUCT = ("odot", "otimes", "oslash", "circledast")  # these bind tighter than a sum
+_AS_PRODUCT = ("odot", "otimes", "oslash", "circledast", "circ")  # these bind tighter than a sum
 _MISPLACED = {
     **dict.fromkeys(["RELATION", "DEFINES", "VAGUE", "IN"], "a relation stands inside the formula"),
     **dict.fromkeys(["DIFFERENTIAL", "PARTIAL"], "claims cannot hold derivatives"),
@@ -143,6 +143,9 @@ class Reader:
         first = next((i for i, item in enumerate(row) if item.kind in _SPLITTING), len(row))
         if first == len(row) or row[first].kind != "BINARY":
             return self.product(deque(row), near)
+        return self.or_opaque(row, lambda: self._operation(row))
+
+    def _operation(self, row: Row) -> Term:
         operands, joints = cut(row, ["BINARY"])
         name = joints[0].value
         if any(joint.value != name or joint.scripts for joint in joints) or name == "circ":
@@ -156,7 +159,11 @@ class Reader:
         run = [("*", self.factor(queue, near))]
         while queue:
             near, kind = queue[0].start, queue[0].kind
-            if kind not in _EXPLICIT:
+            if self.lenient and self.symbols.is_point(queue[0]) and run[-1][1].head != "number":
+                bracket, (sign, function) = queue.popleft(), run.pop()
+                value = Term("apply", self.call(function, bracket).args, "value_at")
+                run.append((sign, self.scripted(value, bracket.scripts, near)))
+            elif kind not in _EXPLICIT:
                 run.append(("*", self.factor(queue, near)))
             elif (joint := queue.popleft()).scripts or (kind == "STAR" and self.lenient):
                 raise Unreadable(near, "this operation is not known")
@@ -291,7 +298,7 @@ class Reader:
             return Term("dot", tuple(self.inner(row, item.start) for row in rows))
         if item.value in ("abs", "floor", "ceil"):
             return Term(item.value, (self.inner(item.parts[0], item.start),))
-        if item.value == "curly" and self.lenient and len(item.parts[0]) == 1:
+        if item.value == "curly" and self.lenient and _is_singleton(item.parts[0]):
             raise Unreadable(item.start, "claims cannot hold sets")
         return self.expression(item.parts[0], item.start)
 
@@ -406,6 +413,10 @@ class Reader:
 
 _APART = JOINTS - {"SIGN", "TIMES", "SLASH", "STAR", "BINARY", "OVER"} | {"TEXT", "QUAD", "ROW"}
 _SPLITTING = ("BINARY", "BIG")
+
+
+def _is_singleton(row: Row) -> bool:
+    return len(row) == 1 and row[0].kind in ("NUMBER", *LETTERS) and not row[0].script("UP")
 
 
 def _is_derivative(item: Item) -> bool:

@@ -71,6 +71,10 @@ class Symbols(ABC):
         """The symbols on which a letter makes an opaque term depend, and its other scripts."""
         return None
 
+    def is_point(self, bracket: Item) -> bool:
+        """Whether a bracket after a factor holds arguments, as in `(f + g)(x)`."""
+        return False
+
     def bound_letters(self) -> frozenset[str]:
         return frozenset(letter for letter, _ in self.bound)
 

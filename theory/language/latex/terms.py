@@ -17,7 +17,7 @@ class Term(NamedTuple):
     - `neg`, `/`, `^`, `transpose`, `dot`, `trace`, `det`, `O`, and the functions of the tree.
     - `norm`: its content, and perhaps its subscript, which `text` spells.
     - BINDERS: the body, the symbol that is bound, and a range. A range is `range` (integers),
-      `interval`, or `members` of a term.
+      `interval`, or `members` of a term, with the condition that describes them if there is one.
     - `E`, `Var`, `P`: the body, a `law` with the subscript in it, then what is given.
     - `indicator`: an event. Events are `relation` (with `text`), `and`, `or` and `holds`.
     - `apply`: an operation of which we know only that it is a function of its arguments.
