@@ -134,7 +134,9 @@ class Dependence:
         under = set().union(*self._bodies)
         doubtful = {family for family in under if not self._is_constant(family)}
         applied = {f for f, inside in self._applied if not all(map(_is_counter, inside))}
-        functions = {f for f in doubtful if f.kind == "call" or (f in applied and f.kind == "symbol")}
+        functions = {
+            f for f in doubtful if f.kind == "call" or (f in applied and f.kind == "symbol")
+        }
         functions = {f for f in functions if not _ESTIMATED & set(f.marks)}
         random |= doubtful - functions
         self._spread(random, applied)
@@ -144,7 +146,9 @@ class Dependence:
         for body in self._bodies:
             if not body & random:
                 loose = {family for family in body if not self._is_surely_constant(family)}
-                random |= {f for f in loose if f.letter not in _CONSTANTS or f.form or f.kind == "call"}
+                random |= {
+                    f for f in loose if f.letter not in _CONSTANTS or f.form or f.kind == "call"
+                }
         self._spread(random, applied)
         self.random = random
 

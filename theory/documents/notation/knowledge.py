@@ -22,16 +22,18 @@ from lemmacheck.theory.documents.notation.usage import (
 from lemmacheck.theory.documents.tree import Display, Link, Math
 from lemmacheck.theory.errors import InputError
 from lemmacheck.theory.language import sorts
+from lemmacheck.theory.language.latex.elaboration import SEMIDEFINITE, UP_TO_A_CONSTANT, Rank
 from lemmacheck.theory.language.latex.items import Row, cut
 from lemmacheck.theory.language.latex.terms import BINDERS, ZERO, Term, spelt, subterms
 from lemmacheck.theory.language.shapes import shape_of_sort
 from lemmacheck.theory.language.sorts import Sort
+from lemmacheck.theory.language.tree import RELATIONS
 
-_COMPARES = ("==", "!=", "<", "<=", ">", ">=", "preceq", "succeq", "prec", "succ")
-_COMPARES += ("lesssim", "gtrsim")
+_COMPARES = (*RELATIONS, *SEMIDEFINITE, *UP_TO_A_CONSTANT)
 _LIKENS = ("approx", "simeq", "asymp")
 _MODELS = ("mu", "nu", "P", "D", "pi")  # under an E these name a law, and no variable
-_GIVEN = 1000  # the weight of a sort from a notation file
+_RANKS: dict[str, Rank] = {"scalar": "scalar", "vector": "vector", "matrix": "matrix"}
+_WORDED, _GIVEN = 6, 1000  # the weights of a declaration in words, and of one in a notation file
 
 
 class Knowledge:
@@ -64,6 +66,7 @@ class Knowledge:
             usage.survey(self.parser.row_or_nothing(text), place.section)
         for link, place in self._passages.links():
             self._survey_link(link, place.section)
+        usage.find_other_counters()
         for number, what, place in self._said:
             if what in ("function", "operator"):
                 for row in self._subjects(self._passages.formulas[number][0]):
@@ -184,10 +187,10 @@ class Knowledge:
         for link, place in self._passages.links():
             self._declare_by_link(link, place.section)
         for number, what, place in self._said:
-            if what in ("scalar", "vector", "matrix"):
+            if what in _RANKS:
                 for row in self._subjects(self._passages.formulas[number][0]):
-                    if term := self._term(row, place.section):
-                        self.ranks.declare(term, what, place.section, 6)  # type: ignore[arg-type]
+                    if subject := self._term(row, place.section):
+                        self.ranks.declare(subject, _RANKS[what], place.section, _WORDED)
         for family, sort in self._given_families():
             size = (
                 len(sorts.dimensions(sort))
@@ -259,7 +262,11 @@ class Knowledge:
             )
         }
         laws = [term for term in self.terms if term.head == "law" and len(term.args) == 1]
-        models = {law.text for law in laws if law.args[0].text.partition("_")[0] in _MODELS and not law.args[0].args}
+        models = {
+            law.text
+            for law in laws
+            if law.args[0].text.partition("_")[0] in _MODELS and not law.args[0].args
+        }
         self.only_law = models.pop() if len(models) == 1 else ""  # under which all means are taken
         self.differentiated = {
             family_of(term.args[0]) for term in self.terms if term.head == "grad"

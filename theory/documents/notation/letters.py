@@ -122,9 +122,19 @@ class Letters(Symbols):
         if takes_arguments(bracket):
             return not (values and bracket.gap)
         declared = usage.functions.get(written, ())
-        if (self._section in declared and values < 8 * max(calls, 1)) or not values or (item.kind == "WORD" and calls):
+        if "_bf" in written.stem and not (calls or declared):
+            return False
+        if (
+            (self._section in declared and values < 8 * max(calls, 1))
+            or not values
+            or (item.kind == "WORD" and calls)
+        ):
             return True
-        if calls and looks_like_index(bracket.parts[0]) and written.stem not in COUNTERS | PARAMETERS:
+        if (
+            calls
+            and looks_like_index(bracket.parts[0])
+            and written.stem not in COUNTERS | PARAMETERS
+        ):
             return True
         if values > 8 * calls and not declared and written.stem not in _OFTEN_FUNCTIONS:
             return False
@@ -258,7 +268,13 @@ class Letters(Symbols):
             if first.kind in ("WORD", "TEXT", "INFINITY") or first.value.endswith(_NEVER_EXPONENTS):
                 return True
         indexed = self._usage.has_upper_index(written)
-        indexed |= "_cal" in written.stem and not called and first.kind != "NUMBER" and len(row) == 1 and first.value != "T"
+        indexed |= (
+            "_cal" in written.stem
+            and not called
+            and first.kind != "NUMBER"
+            and len(row) == 1
+            and first.value != "T"
+        )
         if len(row) == 1 and first.kind == "NUMBER":
             is_square = first.value not in ("0", "1") and written in self._usage.plain
             return (indexed and not is_square) or (first.value in "01" and written.stem != "x")

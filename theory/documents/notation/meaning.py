@@ -304,7 +304,8 @@ class Symbolism(Elaborator):
 
     def _bound_callee(self, symbol: Term) -> list[Expr]:
         forms = (symbol, Term("symbol", text=symbol.text))
-        return [self.bound[form][0] for form in forms if form in self.bound][:1]
+        bound = [form for form in forms if form in self.bound]
+        return [self.bound[form][0] for form in bound[:1]]
 
     def _inputs(self, term: Term) -> list[Expr]:
         symbol, *points = term.args if term.head == "call" else (term,)
@@ -318,7 +319,12 @@ class Symbolism(Elaborator):
         family = family_of(term)
         rank = self.rank(family)
         keeps = len(term.args) == 2 and rank == self.rank(argument_of(family, 0))
-        if not keeps or rank == "scalar" or family.is_capital or family in self.known.ranks.declared:
+        if (
+            not keeps
+            or rank == "scalar"
+            or family.is_capital
+            or family in self.known.ranks.declared
+        ):
             return rank
         return self.known.ranks.plainly(term.args[1], self.place.section) or rank
 

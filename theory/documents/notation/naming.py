@@ -14,7 +14,9 @@ from lemmacheck.theory.language.tree import Domain
 
 _TAKEN = word_set("and or in oo e pi forall")
 _LONGEST = 24
-_STRUCTURE = re.compile(r"_bf|\b(?:environment|factors|terms|call|relation|over)\b|(?<=[_^])i")
+_STRUCTURE = re.compile(
+    r"_bf|\b(?:environment|factors|terms|call|relation|over)\b|(?<=[_^])iS?(?=[_^(])"
+)
 _ENDINGS = {sorts.Vector: "vec", sorts.Matrix: "mat", Domain: "num"}
 
 
@@ -25,7 +27,11 @@ class Names:
     """
 
     def __init__(
-        self, stems: Collection[str], counts: Counter[Family], bound: Collection[str], typical: Mapping[Family, str]
+        self,
+        stems: Collection[str],
+        counts: Counter[Family],
+        bound: Collection[str],
+        typical: Mapping[Family, str],
     ) -> None:
         self._letters = {"_".join(stem.split("_")[:size]) for stem in stems for size in (1, 2)}
         self._plain = {stem.split("_")[0] for stem in stems if "_bf" not in stem}
@@ -82,7 +88,9 @@ class Names:
             self._names[identity], self.families[name] = name, family
         return self._names[identity]
 
-    def _candidates(self, family: Family, sort: Sort | None, usual: bool, variant: Hashable) -> Iterator[str]:
+    def _candidates(
+        self, family: Family, sort: Sort | None, usual: bool, variant: Hashable
+    ) -> Iterator[str]:
         if family.kind in ("symbol", "call"):
             stem = self.shortened(family.text)
         else:

@@ -31,7 +31,9 @@ from lemmacheck.theory.language.shapes import ShapeError, check_statement, shape
 from lemmacheck.theory.language.sorts import Sort
 from lemmacheck.theory.language.statement import Statement
 from lemmacheck.theory.language.tree import (
+    CONDITIONAL,
     RELATIONS,
+    Apply,
     Expr,
     Relation,
     Variable,
@@ -338,7 +340,9 @@ class _Sides:
         known = self.meaning.known
         parts = (part for relation in reading.relations for part in walk(relation))
         under = [
-            free_variables(p.args[0]) for p in parts if getattr(p, "head", "") in ("E", "P", "Var")
+            free_variables(p.args[0])
+            for p in parts
+            if isinstance(p, Apply) and p.head in CONDITIONAL
         ]
         fixed = [
             name

@@ -106,7 +106,7 @@ class Parser:
 
 
 def as_mathematics(tokens: list[Token]) -> list[Token]:
-    r"""A word in `\text` is a name, a full stop between factors is a dot, and spaces part nothing."""
+    r"""A word in `\text` is a name, and a full stop between factors is a dot."""
     kept: list[Token] = []
     tokens = [token for token in tokens if token.kind not in ("QUAD", "LABEL")]
     for position, token in enumerate(tokens):

@@ -6,7 +6,7 @@ what is left is settled by custom: by its font, by its kin (`x^*` is like `x`), 
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from lemmacheck.theory.documents.notation.families import (
     NAMED,
@@ -15,17 +15,21 @@ from lemmacheck.theory.documents.notation.families import (
     family_of,
     general,
 )
+from lemmacheck.theory.documents.notation.products import (
+    Wanted,
+    numerators,
+    rank_of_product,
+    wishes_of,
+)
 from lemmacheck.theory.language.latex.elaboration import SEMIDEFINITE, Rank
 from lemmacheck.theory.language.latex.operators import NAMED_NORMS
 from lemmacheck.theory.language.latex.terms import ZERO, Term, spelt, subterms
 
-# `shaped` is a vector or a matrix, and `likely matrix` counts only where nothing else is known.
-Wanted = Rank | Literal["shaped", "likely matrix"] | None
 DECLARED, PLAIN, WEAK = 12, 3, 1  # the weights of a declaration, of a telling use, and of a hint
 _ROUNDS = 6
 _PASSING = ("neg", "E", "sum", "integral")  # the value has the rank of the first argument
 _ENTRYWISE = ("odot", "oslash", "dagger", "star", "bar", "hat", "tilde")
-_TRANSPOSED: dict[Wanted, Wanted] = {"vector": "row", "row": "vector", "matrix": "matrix"}
+_TRANSPOSED: dict[Wanted, Rank] = {"vector": "row", "row": "vector", "matrix": "matrix"}
 _MATRIX_WORDS = ("diag", "Diag", "Cov", "blkdiag", "Id", "sym", "Sym")
 
 
@@ -61,7 +65,9 @@ class Ranks:
         sure = usual == "scalar" and family.letter in PARAMETERS and not votes["vector"]
         least = PLAIN if family.kind == "symbol" else WEAK
         lowered = votes["scalar"] >= least and (family, section) not in self._declared_in
-        allowed = [r for r in ranks if r != usual and (lowered if r == "scalar" else votes[r] or not sure)]
+        allowed = [
+            r for r in ranks if r != usual and (lowered if r == "scalar" else votes[r] or not sure)
+        ]
         return sorted(allowed, key=lambda rank: -votes[rank])
 
     def alone(self, left: Term, right: Term, section: int) -> Mapping[Family, Rank]:
@@ -201,12 +207,14 @@ class Ranks:
             ranks = [rank for rank in map(self._known, args) if rank]
             return max(ranks, key=ranks.count) if ranks else None
         if head == "factors":
-            return _product([self._known(factor) for factor in _numerators(term)], "." in term.form)
+            return rank_of_product(
+                [self._known(factor) for factor in numerators(term)], "." in term.form
+            )
         if head in ("transpose", "^"):
             rank = self._known(args[0])
             if head == "^" and (rank == "scalar" or args[1].text != "T"):
                 return rank
-            return {"vector": "row", "row": "vector", "matrix": "matrix"}.get(rank or "")  # type: ignore[return-value]
+            return _TRANSPOSED.get(rank)
         return None if term == ZERO or head in ("rate", "O") else "scalar"
 
     def _expect(self, term: Term, wanted: Wanted, weight: int) -> None:
@@ -223,7 +231,9 @@ class Ranks:
         elif head == "factors":
             self._expect_factors(term, wanted, weight)
         elif head == "transpose" or (head == "^" and self._is_transpose(term)):
-            self._expect(args[0], _TRANSPOSED.get(wanted, "shaped"), PLAIN if head != "^" else WEAK)
+            self._expect(
+                args[0], _TRANSPOSED.get(wanted) or "shaped", PLAIN if head != "^" else WEAK
+            )
             if args[0].head in NAMED and family_of(args[0]).is_capital:
                 self._expect(args[0], "likely matrix", WEAK)
         elif head == "^":
@@ -320,12 +330,12 @@ class Ranks:
         for sign, part in zip(term.form, term.args, strict=True):
             if sign == "/":
                 self._expect(part, "scalar", PLAIN)
-        factors = _numerators(term)
+        factors = numerators(term)
         ranks = [self._known(factor) for factor in factors]
         flipped = [
             f.head == "transpose" or (f.head == "^" and self._is_transpose(f)) for f in factors
         ]
-        wishes = _wishes(factors, ranks, flipped, wanted, "." in term.form)
+        wishes = wishes_of(factors, ranks, flipped, wanted, "." in term.form)
         for position, factor in enumerate(factors):
             self._expect(factor, wishes.get(position), weight if wanted != "scalar" else WEAK)
 
@@ -346,93 +356,6 @@ def _of_argument(
     if head in ("abs", "exp", "log") and part.head in NAMED and family_of(part).is_capital:
         return None if head == "abs" else "scalar", WEAK
     return "scalar", WEAK if head == "abs" else PLAIN - 1
-
-
-def _wishes(
-    factors: list[Term], ranks: list[Rank | None], flipped: list[bool], wanted: Wanted, dotted: bool
-) -> Mapping[int, Wanted]:
-    """What the factors of unknown rank should be, by position."""
-    unknown = [position for position, rank in enumerate(ranks) if rank is None]
-    shaped = [p for p, rank in enumerate(ranks) if rank not in (None, "scalar") or flipped[p]]
-    if not unknown:
-        return {}
-    if not shaped and wanted == "scalar":
-        return {} if dotted and len(factors) == 2 else dict.fromkeys(unknown, "scalar")
-    capitals = [p for p in unknown if _leading(factors[p]).is_capital]
-    likely = [p for p in unknown if not _is_parameter(factors[p])] or unknown
-    wishes: dict[int, Wanted] = {}
-    for position in capitals:
-        if any(p > position for p in shaped) or (shaped and ranks[shaped[-1]] == "matrix"):
-            wishes[position] = "likely matrix"
-    last = max([*shaped, likely[-1]])
-    if wanted == "scalar" and flipped[shaped[0]] and shaped[0] < last:
-        wishes |= {shaped[0]: "row", last: "vector"}
-    opened = [p for p in shaped if ranks[p] == "row" or wishes.get(p) == "row"]
-    for start in opened:
-        end = next((p for p in range(start + 1, len(ranks)) if ranks[p] == "vector"), last)
-        wishes |= {p: "matrix" for p in capitals if start < p < end}
-        if end > start and end not in capitals and not flipped[end]:
-            wishes[end] = "vector"
-    if ranks[last] is None and last not in wishes:
-        closed = (
-            all(rank != "vector" for rank in ranks) or _product(ranks[:last], dotted) == "scalar"
-        )
-        if (
-            wanted in ("vector", "shaped", "row")
-            and closed
-            and not (
-                shaped
-                and _is_parameter(factors[last])
-                and wanted == "shaped"
-                and "matrix" not in ranks
-            )
-        ):
-            wishes[last] = wanted
-            wishes |= {p: "likely matrix" for p in capitals if p < last and p not in wishes}
-        elif wanted == "matrix" and "matrix" not in ranks:
-            vector_first = "vector" in ranks or (flipped[last] and last not in capitals)
-            wishes[capitals[-1] if capitals else last] = "row" if vector_first else "matrix"
-        elif last and ranks[last - 1] == "matrix" and last not in capitals and wanted != "matrix":
-            wishes[last] = None if _is_parameter(factors[last]) else "vector"
-    elif wanted == "vector" and ranks[last] is None:
-        wishes[last] = "vector"
-    elif wanted == "matrix" and ranks[last] is None and "vector" not in ranks:
-        wishes[last] = "matrix"
-    return {position: wish for position, wish in wishes.items() if ranks[position] is None}
-
-
-def _leading(term: Term) -> Family:
-    """The family whose letter a factor is known by."""
-    while term.head in ("^", "transpose", "neg", "terms", "sum", "E", "factors"):
-        term = term.args[-1 if term.head in ("terms", "factors") else 0]
-    return family_of(term) if term.head in NAMED else Family("opaque", "?")
-
-
-def _is_parameter(term: Term) -> bool:
-    family = _leading(term)
-    return family.letter in PARAMETERS and not {"bf", "hat"} & set(family.marks)
-
-
-def _numerators(product: Term) -> list[Term]:
-    return [part for sign, part in zip(product.form, product.args, strict=True) if sign != "/"]
-
-
-def _product(ranks: list[Rank | None], dotted: bool) -> Rank | None:
-    """The rank of a product, as far as it does not turn on the factors that are unknown."""
-    stack: list[Rank | None] = []
-    for rank in ranks:
-        opening = [
-            p for p, held in enumerate(stack) if held == "row" or (dotted and held == "vector")
-        ]
-        if rank == "vector" and opening:
-            del stack[opening[-1] :]
-        elif rank != "scalar":
-            stack.append(rank)
-    if not stack:
-        return "scalar"
-    if "row" in stack:
-        return "matrix" if "vector" in stack else None if None in stack else "row"
-    return stack[-1] if stack[-1] != "vector" or not dotted or None not in stack else None
 
 
 def _winner(votes: Counter[Wanted]) -> Rank | None:

@@ -1,10 +1,18 @@
 """How a document writes each letter: before brackets, in products, as an index, with scripts."""
 
-from collections import Counter, deque
+from collections import Counter, defaultdict, deque
 from typing import NamedTuple
 
 from lemmacheck.theory.language.latex.choices import Unreadable
-from lemmacheck.theory.language.latex.items import JOINTS, LETTERS, Item, Row, cut, everything_in
+from lemmacheck.theory.language.latex.items import (
+    JOINTS,
+    LETTERS,
+    Item,
+    Row,
+    Script,
+    cut,
+    everything_in,
+)
 from lemmacheck.theory.language.latex.names import is_mark, undecorated
 from lemmacheck.theory.language.latex.operators import is_transpose
 from lemmacheck.theory.language.latex.scopes import is_binder
@@ -12,6 +20,7 @@ from lemmacheck.theory.language.latex.symbols import bracket_follows
 from lemmacheck.theory.language.latex.vocabulary import word_set
 
 COUNTERS = word_set("i j k l ell m n t K N T")  # integers by custom, where they are indices
+_TIMES = word_set("s r p q h tau")
 _ARITHMETIC = ("SIGN", "TIMES", "SLASH", "NUMBER", "PAIR", "ROOT", "FUNCTION", "BIG", *LETTERS)
 _NAMES_A_FUNCTION = ("NABLA", "PARTIAL", "BINARY")
 
@@ -39,6 +48,8 @@ class Usage:
         self.plain: set[Written] = set()  # seen with no superscript that could be an index
         self.raised: set[Written] = set()  # seen with one
         self.stepped: set[Written] = set()  # whose superscripts are surely indices
+        self._subscripts: dict[str, set[tuple[str, bool]]] = defaultdict(set)  # and if moved by 1
+        self._other_counters: set[str] = set()
 
     def is_integer(self, letter: str, section: int) -> bool:
         """Whether a letter is an integer where it is an index."""
@@ -47,7 +58,13 @@ class Usage:
                 return True
             if (letter, scope) in self.continuous:
                 return False
-        return letter.removesuffix("_prime") in COUNTERS
+        return letter.removesuffix("_prime") in COUNTERS or letter in self._other_counters
+
+    def find_other_counters(self) -> None:
+        """Beside `x_t`, the letters of `x_s` and of `x_{h+1}` count steps too."""
+        for indices in self._subscripts.values():
+            if any(letter in COUNTERS for letter, _ in indices):
+                self._other_counters |= {name for name, moved in indices if moved or name in _TIMES}
 
     def has_upper_index(self, written: Written) -> bool:
         return written in self.stepped or (written in self.raised and written not in self.plain)
@@ -87,6 +104,9 @@ class Usage:
     ) -> None:
         written = Written(stem, item.script("DOWN") is not None)
         self.stems.add(stem)
+        below = item.script("DOWN") or []
+        if [part.kind for part in below] in (["LETTER"], ["LETTER", "SIGN", "NUMBER"]):
+            self._subscripts[stem].add((below[0].value, len(below) > 1))
         before, after = row[max(position - 1, 0) : position], row[position + 1 : position + 2]
         above = [part for part in item.script("UP") or [] if not is_mark(part)]
         is_index = looks_like_index(above) and not (len(above) == 1 and above[0].value == "T")
@@ -97,7 +117,11 @@ class Usage:
         if not item.scripts and (inside != "script" or any(i.kind == "SIGN" for i in row)):
             self.variables.add(stem)
         if bracket_follows(deque(after)) or (after and after[0].is_fence("curly")):
-            if takes_arguments(after[0]) and (not above or above[0].kind not in ("NUMBER", "SIGN") or item.kind == "WORD") and not (above and is_transpose(above[-1])):
+            if (
+                takes_arguments(after[0])
+                and (not above or above[0].kind not in ("NUMBER", "SIGN") or item.kind == "WORD")
+                and not (above and is_transpose(above[-1]))
+            ):
                 self.calls.update([(written, section), (written, None)])
             return
         if before and before[0].kind in _NAMES_A_FUNCTION:
@@ -111,7 +135,9 @@ class Usage:
         sides, joints = cut(below, ["RELATION", "IN"])
         letters = [item.value for item in sides[0] if item.kind == "LETTER"]
         self.bound.update(letters)
-        raised = [item for item in everything_in(sides[0]) if looks_like_index(item.script("UP") or [])]
+        raised = [
+            item for item in everything_in(sides[0]) if looks_like_index(item.script("UP") or [])
+        ]
         self.stepped.update(filter(None, map(written_as, raised)))
         self.variables.update(letters)
         if sign.value in ("sum", "prod") and above and joints and joints[0].value == "==":
@@ -121,7 +147,7 @@ class Usage:
                 self.note(self.counted, letter, section)
 
 
-def _undecorated(item: Item) -> tuple[str, list] | None:
+def _undecorated(item: Item) -> tuple[str, list[Script]] | None:
     try:
         return undecorated(item)
     except Unreadable:

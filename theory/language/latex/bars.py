@@ -4,13 +4,15 @@ from collections.abc import Iterator
 
 from lemmacheck.theory.language.latex.choices import Choices
 from lemmacheck.theory.language.latex.tokens import ENDS_OPERAND, Token
+from lemmacheck.theory.language.latex.vocabulary import word_set
 
 MAX_OPEN_PAIRINGS = 256  # ways to pair the bars so far that are followed at once
 _MOST_ODDITIES = 2
-_CANNOT_START = ("TIMES", "SLASH", "STAR", "UP", "DOWN", "BANG", "CLOSE", "RBRACE", "COMMA")
-_CANNOT_START += ("RELATION", "BINARY", "MID")
-_ENDS_SCRIPT = (["UP", "STAR"], ["DOWN", "STAR"], ["DOWN", "SIGN"], ["UP", "SIGN"])
-_ENDS_SCRIPT += (["UP", "FUNCTION"], ["DOWN", "FUNCTION"], ["OPEN", "TIMES"], ["BAR", "TIMES"])
+_CANNOT_START = word_set("TIMES SLASH STAR UP DOWN BANG CLOSE RBRACE COMMA RELATION BINARY MID")
+_ENDS_SCRIPT = [
+    *([script, kind] for script in ("UP", "DOWN") for kind in ("STAR", "SIGN", "FUNCTION")),
+    *([opening, "TIMES"] for opening in ("OPEN", "BAR")),  # the dot that stands for any argument
+]
 
 Pairing = tuple[str, ...]  # for each bar: CLOSE, MID or OPEN
 

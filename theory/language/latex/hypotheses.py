@@ -66,7 +66,9 @@ class Hypotheses:
 
     def applied_to(self, declared: Mapping[str, S]) -> tuple[dict[str, S | Domain], list[Relation]]:
         """Domains narrowed by the rational bounds, and the relations that are left."""
-        domains = {name: sort for name, sort in declared.items() if isinstance(sort, Domain)}
+        domains: dict[str, Domain] = {
+            name: sort for name, sort in declared.items() if isinstance(sort, Domain)
+        }
         assumptions = []
         for name, whole in self.names.items():
             if isinstance(domain := declared.get(name, Domain()), Domain):

@@ -16,6 +16,8 @@ from lemmacheck.theory.language.latex.tokens import COMPARISONS, OPERATORS, Toke
 MAX_NESTING = 50  # brackets, fractions and functions inside one another
 LETTERS = ("LETTER", "ACCENT", "WORD")
 JOINTS = frozenset([*OPERATORS, *COMPARISONS, "COMMA", "STOP", "MID", "OVER", "LOGIC"])
+# What stands between two expressions, and so in neither.
+APART = JOINTS - {*OPERATORS, "OVER"} | {"TEXT", "QUAD", "ROW"}
 _PREFIXES = frozenset(["FUNCTION", "BIG", "NABLA", "PARTIAL"])
 _ARGUMENTS = {"PAIR": 2, "ROOT": 1, "ACCENT": 1}
 _CLOSING = ("CLOSE", "RBRACE")

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from lemmacheck.theory.language.latex import ranges, scopes
 from lemmacheck.theory.language.latex.choices import Unreadable
 from lemmacheck.theory.language.latex.items import JOINTS, LETTERS, Item, Row, cut, spelling
-from lemmacheck.theory.language.latex.terms import Term, subterms
+from lemmacheck.theory.language.latex.terms import Term
 from lemmacheck.theory.language.latex.tokens import COMPARISONS
 
 if TYPE_CHECKING:
@@ -216,22 +216,6 @@ def _conjunction(item: Item) -> str:
     if item.kind not in ("COMMA", "BINARY", "TEXT", "WORD"):
         return ""
     return next((head for head, words in _CONJUNCTIONS.items() if (item.value or ",") in words), "")
-
-
-def set_of(reader: Reader, condition: Row, index: Term, later: list[Item]) -> Term:
-    """The values of an index that meet a condition, for some values of the `later` indices."""
-    inner = {ranges.letter_of(item) for item in later}
-    whole = reader.opaque(condition)
-    outer: dict[Term, None] = {}
-    pending = list(reversed(whole.args))
-    while pending:
-        term = pending.pop()
-        varies = any(part == index or part.text in inner for part in subterms(term))
-        if term.head == "symbol" and not varies:
-            outer[term] = None
-        else:
-            pending += reversed(term.args)
-    return Term("members", (Term("opaque", tuple(outer), f"{index.text} : {whole.text}"), whole))
 
 
 def read_norm(reader: Reader, item: Item) -> Term | None:

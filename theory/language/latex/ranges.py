@@ -13,7 +13,7 @@ _CLAUSES = ("STOP", "ROW", "MID", "TEXT", "QUAD")
 class Range(NamedTuple):
     """An index with its two limits; or with the set that it is in; or with a condition on it."""
 
-    index: Item
+    variable: Item
     limits: tuple[Row, Row] | None = None
     members: Row | None = None
     condition: Row | None = None
@@ -38,7 +38,11 @@ def ranges_of(sign: Item, body: Row, outer: frozenset[str] = frozenset()) -> lis
         raise _no_limits(sign)
     if simple := _counted(below, above, sign):
         return simple
-    if not above and (sign.kind == "BIG" or "t" not in letters_in(below[:1])) and (started := _up_to(below, sign)):
+    if (
+        not above
+        and (sign.kind == "BIG" or "t" not in letters_in(below[:1]))
+        and (started := _up_to(below, sign))
+    ):
         return started
     first = cut(below, _CLAUSES)[0][0]
     whole = [*below, Item("STOP", "upto", sign.start), *above] if above else below
@@ -120,7 +124,9 @@ def _up_to(below: Row, sign: Item) -> list[Range]:
     if not sides[1] or sides[1][0].value not in _HORIZONS or letter_of(sides[0][0]) not in _STEPS:
         return []
     one = Item("NUMBER", "1", sign.start)
-    high = sides[1] if relations[0].value == "<=" else [*sides[1], Item("SIGN", "-", sign.start), one]
+    high = (
+        sides[1] if relations[0].value == "<=" else [*sides[1], Item("SIGN", "-", sign.start), one]
+    )
     return [Range(sides[0][0], ([one], high), supposed="an index with no lower limit starts at 1")]
 
 

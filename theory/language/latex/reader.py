@@ -5,11 +5,11 @@ from collections.abc import Callable, Collection
 from itertools import islice
 
 from lemmacheck.theory.language import building
-from lemmacheck.theory.language.latex import operators, ranges, scopes
+from lemmacheck.theory.language.latex import binders, operators, ranges, scopes
 from lemmacheck.theory.language.latex.choices import Choices, Unreadable
 from lemmacheck.theory.language.latex.functions import read_function
 from lemmacheck.theory.language.latex.items import (
-    JOINTS,
+    APART,
     LETTERS,
     MAX_NESTING,
     Item,
@@ -38,6 +38,7 @@ _MISPLACED = {
     "MID": r"the bars do not pair up; write \lvert and \rvert",
     "LOGIC": "claims cannot hold implications, quantifiers or prose",
 }
+_SPLITTING = ("BINARY", "BIG")
 _SIGN_OF_TWO = Term("symbol", text="plus_or_minus")
 
 
@@ -53,7 +54,7 @@ class Reader:
 
     def side(self, row: Row, near: int) -> Term:
         """A whole side. Only one with dots or an unknown operation may be opaque as a whole."""
-        if any(item.kind in ("DOTS", "BINARY") for item in row) and not cut(row, _APART)[1]:
+        if any(item.kind in ("DOTS", "BINARY") for item in row) and not cut(row, APART)[1]:
             return self.inner(row, near)
         return self.expression(row, near)
 
@@ -87,13 +88,13 @@ class Reader:
 
     def bound_by(self, sign: Item, body: Row) -> Collection[str]:
         try:
-            return [ranges.letter_of(each.index) for each in self._ranges(sign, body)]
+            return [ranges.letter_of(each.variable) for each in self.ranges_of(sign, body)]
         except Unreadable:
             if self.lenient:
                 return ()
             raise
 
-    def _ranges(self, sign: Item, body: Row) -> list[ranges.Range]:
+    def ranges_of(self, sign: Item, body: Row) -> list[ranges.Range]:
         return ranges.ranges_of(sign, body, self.outside | self.symbols.bound_letters())
 
     def expression(self, row: Row, near: int) -> Term:
@@ -117,7 +118,7 @@ class Reader:
         run = []
         for low, high in zip([-1, *starts], [*starts, len(row)], strict=True):
             sign = row[low].value if low >= 0 else "+"
-            term = self._term(row[low + 1 : high], row[max(low, 0)].start)
+            term = self.term(row[low + 1 : high], row[max(low, 0)].start)
             run.append(self._signed(sign, term, near))
         return run_of("terms", run)
 
@@ -138,7 +139,7 @@ class Reader:
             raise Unreadable(near, r"claims cannot hold two signs at once (\pm)")
         return "+" if sign == "±" else "-", Term("factors", (_SIGN_OF_TWO, term), form="**")
 
-    def _term(self, row: Row, near: int) -> Term:
+    def term(self, row: Row, near: int) -> Term:
         """A product, or products joined by one operation that we do not know."""
         first = next((i for i, item in enumerate(row) if item.kind in _SPLITTING), len(row))
         if first == len(row) or row[first].kind != "BINARY":
@@ -200,11 +201,11 @@ class Reader:
             )
             term = Term("neg", (term,)) if sign == "-" else term
         elif scopes.is_binder(item):
-            term = self._binder(item, queue, enclosed)
+            term = binders.read_binder(self, item, queue, enclosed)
         elif item.kind == "FUNCTION":
             term = self.attempt(item, queue, lambda: read_function(self, item, queue))
         elif item.kind == "INTEGRAL":
-            term = self._integral(item)
+            term = binders.read_integral(self, item)
         elif item.kind in ("NABLA", "PARTIAL", "DIFFERENTIAL") or _is_derivative(item):
             term = operators.read_derivative(self, item, queue)
         elif item.is_bare("NUMBER") and self._is_mixed_number(item, queue):
@@ -222,7 +223,7 @@ class Reader:
         try:
             return read()
         except Unreadable:
-            if any(other.kind in _APART for other in before):
+            if any(other.kind in APART for other in before):
                 raise
             self._depth = depth
             bracket = len(before) > 1 and before[1].is_fence(*_BRACKETS)
@@ -368,51 +369,6 @@ class Reader:
         if len(row) == 1 and row[0].kind in ("DOTS", "TIMES"):
             return Term("symbol", text="dots" if row[0].kind == "DOTS" else "any")
         return self.inner(row, row[0].start)
-
-    def _binder(self, sign: Item, queue: deque[Item], enclosed: bool) -> Term:
-        row = list(queue)
-        length = scopes.body_length(sign, row, self.choices, self.bound_by, enclosed=enclosed)
-        body = [queue.popleft() for _ in range(length)]
-        head = f"{sign.value} over" if sign.value in ("min", "max") else sign.value
-
-        def read() -> Term:
-            if sign.value not in ("sum", "prod", "min", "max", "sup", "inf"):
-                raise Unreadable(sign.start, rf"claims cannot hold \{sign.value}")
-            return self._nested(head, self._ranges(sign, body), body, sign.start)
-
-        if any(item.kind in _APART for item in body):
-            return read()
-        return self.or_opaque([sign, *body], read)
-
-    def _nested(self, head: str, over: list[ranges.Range], body: Row, near: int) -> Term:
-        if not over:
-            return self.expression(body, near) if head == "integral" else self._term(body, near)
-        (index, limits, members, condition, supposed), *others = over
-        if limits and (self.lenient or not supposed):
-            ends = tuple(self.inner(row, near) for row in limits)
-            among = Term("interval" if head == "integral" else "range", ends, supposed)
-        elif members:
-            among = Term("members", (self.inner(members, near),))
-        elif not self.lenient:
-            raise Unreadable(near, rf"write both limits, as in \{head.split()[0]}_{{k=1}}^n")
-        with self.symbols.binding(self, index) as symbol:
-            if condition:
-                among = operators.set_of(self, condition, symbol, [each.index for each in others])
-            elif not (limits or members):
-                among = Term("members", text=symbol.text)
-            return Term(head, (self._nested(head, others, body, near), symbol, among))
-
-    def _integral(self, item: Item) -> Term:
-        def read() -> Term:
-            return self._nested(
-                "integral", [ranges.integral_range(item)], item.parts[0], item.start
-            )
-
-        return self.or_opaque([item], read)
-
-
-_APART = JOINTS - {"SIGN", "TIMES", "SLASH", "STAR", "BINARY", "OVER"} | {"TEXT", "QUAD", "ROW"}
-_SPLITTING = ("BINARY", "BIG")
 
 
 def _is_singleton(row: Row) -> bool:

@@ -87,7 +87,9 @@ def close_integrals(row: Row) -> Row:
             if sign.value != "integral":
                 raise Unreadable(sign.start, rf"claims cannot hold \{sign.value}; write \int\int")
             measured = _cut_at_measure(row[start + 1 :])
-            body, variable, rest, *measure = measured or _cut_at_differential(sign, row[start + 1 :])
+            body, variable, rest, *measure = measured or _cut_at_differential(
+                sign, row[start + 1 :]
+            )
             if not body and rest and rest[0].kind != "SIGN":
                 raise Unreadable(sign.start, "put the differential after the integrand")
             parts = [body or [Item("NUMBER", "1", sign.start)], [variable], *measure]
@@ -242,4 +244,6 @@ def _is_called(item: Item, following: Item) -> bool:
     above = item.script("UP") or []
     if above and above[-1].kind == "TOP":
         return following.kind not in JOINTS
-    return bool(item.scripts) and item.kind != "FENCE" and following.is_fence("round", "square")
+    if item.kind == "FENCE" or not following.is_fence("round", "square"):
+        return False
+    return bool(item.scripts) or not term_starts(following.parts[0])
