@@ -1,6 +1,7 @@
 """How a document writes each letter: before brackets, in products, as an index, with scripts."""
 
 from collections import Counter, defaultdict, deque
+from contextlib import suppress
 from typing import NamedTuple
 
 from lemmacheck.theory.language.latex.choices import Unreadable
@@ -15,6 +16,7 @@ from lemmacheck.theory.language.latex.items import (
 )
 from lemmacheck.theory.language.latex.names import is_mark, undecorated
 from lemmacheck.theory.language.latex.operators import is_transpose
+from lemmacheck.theory.language.latex.ranges import ranges_of
 from lemmacheck.theory.language.latex.scopes import is_binder
 from lemmacheck.theory.language.latex.symbols import bracket_follows
 from lemmacheck.theory.language.latex.vocabulary import word_set
@@ -132,7 +134,7 @@ class Usage:
 
     def _binder(self, sign: Item, section: int) -> None:
         below, above = sign.script("DOWN") or [], sign.script("UP") or []
-        sides, joints = cut(below, ["RELATION", "IN"])
+        sides = cut(below, ["RELATION", "IN"])[0]
         letters = [item.value for item in sides[0] if item.kind == "LETTER"]
         self.bound.update(letters)
         raised = [
@@ -140,11 +142,13 @@ class Usage:
         ]
         self.stepped.update(filter(None, map(written_as, raised)))
         self.variables.update(letters)
-        if sign.value in ("sum", "prod") and above and joints and joints[0].value == "==":
-            lone = all(item.kind in ("SIGN", "NUMBER") for item in above[1:])
-            limits = [above[0].value] if lone and above[0].is_bare("LETTER") else []
-            for letter in letters + limits:
-                self.note(self.counted, letter, section)
+        with suppress(Unreadable):
+            for variable, limits, *_ in ranges_of(sign, []):
+                if limits and not variable.scripts:
+                    self.note(self.counted, variable.value, section)
+        is_lone = all(item.kind in ("SIGN", "NUMBER") for item in above[1:])
+        if sign.value in ("sum", "prod") and above and above[0].is_bare("LETTER") and is_lone:
+            self.note(self.counted, above[0].value, section)
 
 
 def _undecorated(item: Item) -> tuple[str, list[Script]] | None:
