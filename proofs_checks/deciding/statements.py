@@ -1,18 +1,43 @@
 """A statement with sorts becomes a verdict: the searches for a model and a proof take turns."""
 
+import time
+
 from lemmacheck.proofs_checks.counterexamples.models.hunt import ModelHunt
-from lemmacheck.proofs_checks.deciding.outcomes import Fields, undecided
+from lemmacheck.proofs_checks.deciding.outcomes import Fields, undecided, vacuous
+from lemmacheck.proofs_checks.kernel import proved
 from lemmacheck.proofs_checks.provers.attempt import prove
+from lemmacheck.proofs_checks.provers.statements import contradiction, prove_statement
 from lemmacheck.theory.language.statement import Statement
 
 # Shares of the time limit.
 QUICK = 0.2  # by which the first search for a witness ends
+FIRST_TRY = 0.1  # for a proof before the thorough search
 THOROUGH = 0.45  # by which the thorough search ends
+EMPTINESS = 0.15  # for showing that the assumptions have no solution
+PROVING = 0.85  # by which the last attempt at a proof ends
+NO_MODEL = "it follows from the assumptions, but no values that meet them were found"
 
 
 def statement_verdict(statement: Statement, start: float, timeout: float, seed: int) -> Fields:
+    """`proved` needs a model even with no assumptions: an empty `max` has none, for one."""
     hunt = ModelHunt(statement, seed, prove=prove)
     if finding := hunt.quick(start + QUICK * timeout):
         return finding.fields()
-    finding = hunt.thorough(start + THOROUGH * timeout) or hunt.persist(start + timeout)
-    return finding.fields() if finding else undecided(hunt)
+    proof = prove_statement(statement, timeout=FIRST_TRY * timeout)
+    if not (proof and hunt.admissible()) and (finding := hunt.thorough(start + THOROUGH * timeout)):
+        return finding.fields()
+    if not hunt.admissible() and (
+        emptiness := contradiction(statement, timeout=EMPTINESS * timeout)
+    ):
+        return vacuous(emptiness)
+    if proof is None and (left := start + PROVING * timeout - time.monotonic()) > 0:
+        proof = prove_statement(statement, timeout=left)
+    if not (proof and hunt.admissible()) and (finding := hunt.persist(start + timeout)):
+        return finding.fields()
+    if proof is None:
+        return undecided(hunt)
+    if not hunt.admissible():
+        return {"verdict": "skipped", "reason": NO_MODEL}
+    return proved(
+        statement, proof.certificate, hunt.point(), method=proof.method, steps=proof.steps
+    )

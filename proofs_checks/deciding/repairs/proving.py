@@ -13,7 +13,12 @@ def proof_fields(claim: Claim | Statement, deadline: float) -> dict[str, Any] | 
     seconds = deadline - time.monotonic()
     if seconds <= 0:
         return None
-    proof = None if isinstance(claim, Statement) else prove(claim, timeout=seconds)
+    if isinstance(claim, Statement):
+        from lemmacheck.proofs_checks.provers.statements import prove_statement
+
+        proof = prove_statement(claim, timeout=seconds)
+    else:
+        proof = prove(claim, timeout=seconds)
     if proof is None:
         return None
     return {"method": proof.method, "trusts": list(proof.trusts), "certificate": proof.certificate}

@@ -1,12 +1,14 @@
 """Statements with sorts on every way through the product."""
 
+import json
 from dataclasses import replace
 from fractions import Fraction
 
 import pytest
 
-from lemmacheck import InputError, check, verify
+from lemmacheck import InputError, check, check_file, verify
 from lemmacheck.cli.main import main
+from lemmacheck.proofs_checks import Paper
 from lemmacheck.proofs_checks.deciding.engine import decide
 from lemmacheck.theory.language.claims import read_statement
 
@@ -45,8 +47,32 @@ def test_a_path_comes_with_its_certificate():
     assert not replays(replace(result, trusts=["z3"]))
 
 
+def test_a_proof_keeps_a_model_of_its_assumptions():
+    result = decided(FALSE, assume=["dot(x, y) <= -1"])
+    assert result.verdict == "proved" and replays(result)
+    assert not replays(replace(result, point={"x": ["1"], "y": ["1"]}))
+    assert not replays(replace(result, assume=[]))
+
+
+def test_assumptions_with_no_model_prove_nothing():
+    result = decided(TRUE, assume=["norm(x)^2 <= -1"], timeout=4)
+    assert (result.verdict, result.vacuous) == ("skipped", True) and replays(result)
+    assert not replays(replace(result, verdict="proved", vacuous=False))
+
+
 def test_an_empty_maximum_proves_nothing():
     assert decided("max(k, k in 2..1) <= max(k, k in 2..1)", {}, timeout=1).verdict == "skipped"
+
+
+def test_a_file_goes_through_workers_the_cache_and_verify(tmp_path):
+    path = tmp_path / "claims.jsonl"
+    path.write_text(
+        "".join(json.dumps({"claim": c, "vars": VECTORS}) + "\n" for c in (TRUE, FALSE))
+    )
+    first, second = (check_file(path, jobs=1, timeout=PATIENT) for _ in range(2))
+    assert [result.verdict for result in first] == ["proved", "refuted"]
+    assert [replace(r, cached=True, seconds=0.0) for r in first] == second.results
+    assert [replay.replayed for replay in verify(second)] == [True, True]
 
 
 def test_the_command_shows_a_finite_probability_space(tmp_path, capsys):
@@ -55,6 +81,31 @@ def test_the_command_shows_a_finite_probability_space(tmp_path, capsys):
     assert main(["check", *arguments, "--timeout", str(PATIENT)]) == 1
     for text in (capsys.readouterr().out, page.read_text()):
         assert "outcome 2, with probability" in text and "assumed finite: E(X*Y)" in text
+
+
+def test_an_audit_takes_a_statement():
+    paper = Paper("p")
+    paper.claim("it", TRUE, vars=VECTORS)
+    assert paper.run("it").verdict == "proved"
+
+
+@pytest.mark.parametrize(
+    ("claim", "vars", "sharpest"),
+    [
+        ("norm(x + y)^2 <= C*(norm(x)^2 + norm(y)^2)", VECTORS, "2"),
+        ("norm(x, 1) <= C*norm(x)", {"x": "vector 3"}, "sqrt(3)"),
+        (
+            "norm(x - grad(f, x)/2 - y + grad(f, y)/2)^2 <= C*norm(x - y)^2",
+            {**VECTORS, "f": "function strongly-convex 1 smooth 3"},
+            "1/4",  # ((L - mu)/(L + mu))^2, at the step 2/(L + mu)
+        ),
+    ],
+)
+def test_the_sharpest_constant(claim, vars, sharpest):
+    result = check(claim, vars, best="C", timeout=PATIENT)
+    assert (result.best["direction"], result.best["closed_form"]) == ("smallest", sharpest)
+    assert result.verdict == "proved" and replays(result)
+    assert not replays(replace(result, best={**result.best, "witness": {}}))
 
 
 @pytest.mark.parametrize("name", ["x", "d"])
