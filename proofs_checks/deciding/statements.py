@@ -8,6 +8,7 @@ from lemmacheck.proofs_checks.kernel import proved
 from lemmacheck.proofs_checks.provers.attempt import prove
 from lemmacheck.proofs_checks.provers.statements import contradiction, prove_statement
 from lemmacheck.theory.language.statement import Statement
+from lemmacheck.theory.language.tree import Over, walk
 
 # Shares of the time limit.
 QUICK = 0.2  # by which the first search for a witness ends
@@ -16,10 +17,10 @@ THOROUGH = 0.45  # by which the thorough search ends
 EMPTINESS = 0.15  # for showing that the assumptions have no solution
 PROVING = 0.85  # by which the last attempt at a proof ends
 NO_MODEL = "it follows from the assumptions, but no values that meet them were found"
+NO_EXTREMUM = "it assumes that each sup, inf, max and min is finite, but no such case was found"
 
 
 def statement_verdict(statement: Statement, start: float, timeout: float, seed: int) -> Fields:
-    """`proved` needs a model even with no assumptions: an empty `max` has none, for one."""
     hunt = ModelHunt(statement, seed, prove=prove)
     if finding := hunt.quick(start + QUICK * timeout):
         return finding.fields()
@@ -38,6 +39,14 @@ def statement_verdict(statement: Statement, start: float, timeout: float, seed: 
         return undecided(hunt)
     if not hunt.admissible():
         return {"verdict": "skipped", "reason": NO_MODEL}
+    if not hunt.tried and _has_extremum(statement):
+        return {"verdict": "skipped", "reason": NO_EXTREMUM}
     return proved(
         statement, proof.certificate, hunt.point(), method=proof.method, steps=proof.steps
     )
+
+
+def _has_extremum(statement: Statement) -> bool:
+    """One that is written is assumed finite, which over an empty range would prove anything."""
+    terms = (term for link in statement.links for term in walk(link))
+    return any(isinstance(t, Over) and t.head in ("sup", "inf", "max", "min") for t in terms)

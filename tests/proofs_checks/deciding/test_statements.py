@@ -102,7 +102,7 @@ def test_an_audit_takes_a_statement():
     ],
 )
 def test_the_sharpest_constant(claim, vars, sharpest):
-    result = check(claim, vars, best="C", timeout=PATIENT)
+    result = check(claim, vars, best="C", timeout=20)
     assert (result.best["direction"], result.best["closed_form"]) == ("smallest", sharpest)
     assert result.verdict == "proved" and replays(result)
     assert not replays(replace(result, best={**result.best, "witness": {}}))
