@@ -31,10 +31,12 @@ def _read(group: Group) -> tuple[list[Symbol], str]:
     tokens = list(tokens_in([group]))
     if sum(len(text) if text[:1].isalpha() else 1 for text, _ in tokens) > MAX_SYMBOLS:
         return [], f"the formula has more symbols than the limit of {MAX_SYMBOLS:,}"
-    if not group.end:
-        kind = "formula" if group.name == "$" else "display"
-        return normal_symbols(group.items[:200]), f"this {kind} is never closed"
-    return normal_symbols(group.items), doubt_of(tokens)
+    try:
+        symbols = normal_symbols(group.items if group.end else group.items[:200])
+    except RecursionError:
+        return [], "the formula is nested too deeply"
+    kind = "formula" if group.name == "$" else "display"
+    return symbols, doubt_of(tokens) if group.end else f"this {kind} is never closed"
 
 
 def _split(symbols: list[Symbol], doubt: str, one_formula: bool) -> tuple[Split, str]:

@@ -23,6 +23,7 @@ from lemmacheck.theory.documents.vocabulary import DISPLAYS, STATEMENT_WORDS, SY
 from lemmacheck.theory.errors import InputError
 
 MAX_DISPLAYS = 100_000
+TOO_MANY_DISPLAYS = f"there are more displays than the limit of {MAX_DISPLAYS:,}"
 
 _STATEMENTS = {
     "theorem": "theo|thm",
@@ -146,8 +147,7 @@ class Structure:
     def _display(self, group: Group) -> None:
         self._displays += 1
         if self._displays > MAX_DISPLAYS:
-            limit = f"there are more displays than the limit of {MAX_DISPLAYS:,}"
-            raise InputError(f"{group.location}: {limit}")
+            raise InputError(f"{group.location}: {TOO_MANY_DISPLAYS}")
         for token in filter(is_annotation, tokens_in(group.items) if group.end else ()):
             self._annotate(token)
         node = display(group, self._numbers.equation, self.prose)

@@ -240,6 +240,7 @@ def read(text, **others):
         "\\ifvenuefinal\\endinput\\fi\n\\[2<1\\]",
         r"\begin{document}\ifvenuefinal\end{document}\fi \[2<1\]",
         r"\input{absent}\ifdefined\C\[2<1\]\fi",
+        r"\ifcsname a\else\fi \ifvenuefinal\[2<1\]\fi",
         r"\ifboolexpr{bool{a}}{\[2<1\]}{}",
     ],
 )

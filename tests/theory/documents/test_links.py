@@ -33,6 +33,7 @@ def spelt(node):
         (r"2\textcolor{red}{a+b}\phantom{+c}\displaystyle\!", "2a+b"),
         (r"c\underbrace{a+b}_{T}\underbrace{xy}_\text{z}", "c{a+b}xy"),
         (r"x\mskip1mu y\hspace{2em}z\;w", r"xy\quad z\,w"),
+        (r"\hat\mathbf{x}2{\color{red}a+b}", r"\hat{\mathbf{x}}2a+b"),
         ("α≤β−1", r"\alpha\le\beta-1"),
         (r"y=<a,b>", r"y=\langle a,b\rangle"),
         (r"a\overset{\text{def}}{=}b\coloneqq c\not=d", r"a:=b:=c\ne d"),
@@ -62,6 +63,7 @@ def test_packages_and_declarations():
         (r"a&=b&c&=d", ["a = b", "c = d"]),
         (r"a&=\left(b\right.\\&\left.+c\right)<1", ["a = (b+c)", "(b+c) < 1"]),
         (r"P(x<1)&=\sum_{i=1}^n 0.5", [r"P(x<1) = \sum_{i=1}^n0.5"]),
+        (r"a&<b\quad\text{(by convexity)}\quad<c", ["a < b", "b < c"]),
         (r"a&=b.c<d", ["a = b.c", "b.c < d"]),
         (r"a&{\color{red}=b}\\[2pt]&{}<c", ["a = b", "b < c"]),
         (r"\begin{split}a&=b\\&<c\end{split}", ["a = b", "b < c"]),
@@ -87,6 +89,8 @@ def test_rows_become_links(text, links):
         (r"f(x)\le1\quad\text{a.s.}", r"\text{a.s.}"),
         (r"f(x)\le1\quad\text{($x$ even)}", r"\text{(}x\text{ even)}"),
         (r"\forall x>0,\quad f(x)\le1", r"\forall x>0"),
+        (r"\forall x>0\ f(x)\le1", r"\forall x>0"),
+        (r"f(x)\le1\tag{for $x>0$}", r"\text{for $x>0$}"),
         (r"\forall x,y\in X:f(x)\le1", r"\forall x,y\in X"),
         (r"\text{if }x>0\text{ then }f(x)\le1", r"\text{if }x>0"),
     ],
@@ -95,6 +99,12 @@ def test_conditions(text, condition):
     node = aligned(text)
     assert spelt(node) == [r"f(x) \le 1"]
     assert [each.text for each in node.links[0].conditions] == [condition]
+
+
+def test_each_claim_keeps_its_own_condition():
+    links = aligned(r"f(t)\le1\text{ if }t\text{ is even},\quad g(t)\le2\text{ for }t>0").links
+    conditions = [[each.text for each in link.conditions] for link in links]
+    assert conditions == [[r"\text{ if }t\text{ is even}"], [r"\text{ for }t>0"]]
 
 
 def test_a_closing_condition_holds_for_the_rows_above():
@@ -117,7 +127,9 @@ def test_joints_and_definitions():
         r"a&=b&c&=d\\&=e",
         r"\sin x\le x,\quad a+b\le1",
         r"a=\left(\begin{aligned}b\\c\end{aligned}\right)",
+        r"&\min_x f(x)\\&\text{s.t. }g(x)\le0,\\&h(x)=0",
         "a" + "<a" * 600,
+        "a" + r"\over a" * 2000,
     ],
 )
 def test_what_can_be_joined_in_two_ways_is_doubted(text):

@@ -29,6 +29,7 @@ def paths(text):
         (r"\begin{proof}[Proof of \ref{a} using \ref{b}]@\end{proof}", ["A"]),
         (r"\begin{proof}[Proof of Lemma~\ref{absent}]@\end{proof}", []),
         (r"\begin{proof}(of Lemma \ref{a}) @\end{proof}", ["A"]),
+        (r"\def\proofname{Proof of \ref{a}}\begin{proof}@\end{proof}", ["A"]),
         (r"\section{More}\begin{proof}@\end{proof}", []),
         (r"\section{Proof of Lemma~\ref{a}}@", ["A"]),
         (r"\section{Proof of Lemma~\ref{a}}\begin{proof}@\end{proof}", ["A"]),

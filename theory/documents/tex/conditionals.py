@@ -14,7 +14,7 @@ from lemmacheck.theory.documents.tex.definitions import (
 from lemmacheck.theory.documents.tex.engine import PRIMITIVES, Condition, Engine, Overrun, primitive
 from lemmacheck.theory.documents.tex.macros import NO_VALUE, TRUE, Macro, Meaning, Primitive
 from lemmacheck.theory.documents.tex.numbers import take_length, take_number
-from lemmacheck.theory.documents.tex.stream import END
+from lemmacheck.theory.documents.tex.stream import END, Malformed
 from lemmacheck.theory.documents.tex.tokens import Token, doubt_of, spelling
 from lemmacheck.theory.documents.vocabulary import STANDARD
 from lemmacheck.theory.language.errors import printable
@@ -35,7 +35,10 @@ def _conditional(name: str) -> Callable[[Test], Test]:
 
 def _branch(engine: Engine, token: Token, test: Test, negated: bool = False) -> None:
     condition = _open(engine)
-    truth = test(engine)
+    try:
+        truth = test(engine)
+    except Malformed:
+        truth = None
     condition.testing = False
     if truth is None or doubt_of([token]):
         _doubt(engine, condition, token)
@@ -92,6 +95,7 @@ def _end_of_branch(engine: Engine, token: Token) -> None:
         return
     condition = engine.conditions[-1]
     if condition.testing:  # it ends a number, as in `\ifnum1<2\fi`
+        condition.testing = False
         engine.push([("\\relax", token[1]), token])
     elif token[0] == "\\fi":
         _close(engine)

@@ -174,7 +174,9 @@ class Engine(Stream):
                 self._spoil(at, f"a part was not read: {error}", report=not self.scopes[-1].math)
                 self.work += MAX_USE
             if self.work > MAX_WORK + MULTIPLE * self.lexed:
-                raise InputError(f"{at}: the macros make more text than the limit allows")
+                cause = "; ".join(f"{u.location}: {u.reason}" for u in list(self.unread)[-1:])
+                limit = "expanding the document takes more than the limit allows"
+                raise InputError(f"{at}: {limit}" + f". The last fault was {cause}" * bool(cause))
         self.lines, self.line, self.pending, self._allowed = outer
 
     def _spoil(self, at: str, reason: str, report: bool) -> None:
