@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import math
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
@@ -56,15 +56,16 @@ from lemmacheck.theory.language.tree import (
 
 RAYS = (120, 700, 4000)  # drawn at each effort
 LAST = len(RAYS) - 1
-PROOFS, PROOF_SECONDS = (2, 6, 40), (0.4, 1.5, 3.0)
+PROOFS, PROOF_SECONDS = (2, 6, 40), (0.3, 2.5, 4.0)
 PRECISION, WORK = 1536, 40_000  # bits; operations at one point
 FAR = (2**4, 2**16, 2**64)  # the values of u at which a ray is judged
+NEAR = (2**3, 2**5, 2**7)  # the same, for a steep ray or a sum that is added term by term
 RUNGS = (
     1,
     2,
     3,
     4,
-    2**100,
+    2**400,
     6,
     16,
     256,
@@ -121,7 +122,7 @@ class Pace:
 _POWERS = [Pace(c**k, k) for k in (1, 2, 3, 4, 5, 6, 10, 12, 15, 24) for c in (1, 2, 4, 16, 256)]
 _TOWERS = [Pace(c, k, b) for k in (1, 2, 3) for b in (2, 3, 4, 8, 16, 256, 2**16) for c in (1, b)]
 PACES = (*_POWERS, *_TOWERS)
-STEEP_PACES = tuple(Pace(c, k) for k in (1, 2, 3, 4) for c in (1, 2, 4, 16, 64))
+STEEP_PACES = tuple(Pace(c, k) for k in (1, 2, 3, 4) for c in (1, 2, 4, 16))
 Ray = Mapping[str, Course]
 Solved = tuple[tuple[str, Expr], ...]  # each formula is in the ray's variables and those before
 
@@ -133,6 +134,7 @@ class Paths:
         self._seen: set[Any] = set()
         self._growing: list[Iterator[dict[str, str]]] = []
         self._offered: list[dict[str, str]] = []
+        self._hurried: list[dict[str, str]] = []  # those whose proof ran out of time
         self._budget = Budget()
         self._compiled: dict[int, tuple[Expr, Compiled]] = {}
         self._sides = asymptotic_sides(statement.links[0]) or ()
@@ -157,11 +159,14 @@ class Paths:
             if (mark := (tuple(ray.items()), solved, ties)) not in self._seen:
                 self._seen.add(mark)
                 with ctx.workprec(PRECISION), suppress(NoValue):
-                    found += [self._paths(ray, solved, ties)] if self._grows(ray, solved) else []
+                    if self._grows(ray, solved):
+                        found.append(self._paths(*self._as_courses(ray, solved), ties))
         self._growing = found + self._growing
+        again, self._hurried = self._hurried[:1], []
         for _ in range(PROOFS[effort]):
-            witness = self._next_path()
-            seconds = min(PROOF_SECONDS[effort], deadline - time.monotonic())
+            witness = again.pop() if again else self._next_path()
+            start = time.monotonic()
+            seconds = min(PROOF_SECONDS[effort], deadline - start)
             if witness is None or seconds <= 0:
                 break
             claim = path_claim(self.statement, read_path(self.statement, witness))
@@ -169,6 +174,7 @@ class Paths:
                 with suppress(Rejected):
                     evidence = check_model(self.statement, witness, "refuted", proof.certificate)
                     return ModelFinding(witness, evidence, proof.certificate, proof.trusts)
+            self._hurried += [witness] * (time.monotonic() - start > 0.7 * seconds)
         return None
 
     def _next_path(self) -> dict[str, str] | None:
@@ -200,7 +206,7 @@ class Paths:
         rng, solved = self._rng, dict[str, Expr]()
         for assumption, ways in zip(self._assumptions, self._solutions, strict=True):
             ways = [(name, formula) for name, formula in ways if name not in solved]
-            if rng.random() < 0.9:
+            if rng.random() < 0.6:
                 ways = [way for way in ways if not self._domains[way[0]].integer] or ways
             if ways and rng.random() < (0.9 if assumption.op == "==" else 0.2 * bool(effort)):
                 name, formula = rng.choice(ways)
@@ -240,9 +246,22 @@ class Paths:
         self._budget.limit = self._budget.spent + WORK
         return self._compiled[id(expr)][1](point)
 
+    def _as_courses(self, ray: Ray, solved: Solved) -> tuple[Ray, Solved]:
+        """A variable that was solved for joins the ray, if it is a whole power of u."""
+        points = [{name: course.at(u) for name, course in ray.items()} for u in (1, 2, 3)]
+        fits = {name: _fit([self._value(x, point) for point in points]) for name, x in solved}
+        joined = {name: course for name, course in fits.items() if course}
+        return {**ray, **joined}, tuple(way for way in solved if way[0] not in joined)
+
     def _grows(self, ray: Ray, solved: Solved) -> bool:
+        if not any(course.steep for course in ray.values()):
+            with suppress(Undecided):
+                return self._grows_at(FAR, ray, solved)
+        return self._grows_at(NEAR, ray, solved)
+
+    def _grows_at(self, stations: Sequence[int], ray: Ray, solved: Solved) -> bool:
         ratios = []
-        for u in (2**3, 2**5, 2**7) if any(course.steep for course in ray.values()) else FAR:
+        for u in stations:
             point = {name: course.at(u) for name, course in ray.items()}
             point |= {name: self._value(formula, point) for name, formula in solved}
             for assumption in self._assumptions if ratios else ():
@@ -295,16 +314,19 @@ class Paths:
 
     def _tidy(self, formula: Expr) -> Expr:
         """`c*s^k` in place of a formula that has those values."""
-        one, two, three = (self._value(formula, {STEP: fmpq(s)}) for s in (1, 2, 3))
-        if not (isinstance(one, fmpq) and isinstance(two, fmpq) and isinstance(three, fmpq)):
-            return formula
-        if one * two <= 0:
-            return formula
-        power = round(float(arb(two / one).log()) / math.log(2))
-        if abs(power) > 1000 or (two, three) != (one * fmpq(2) ** power, one * fmpq(3) ** power):
-            return formula
-        rate = to_fraction(one)
-        return _monomial(rate, _power(_S, abs(power)), power) if power else _number(rate)
+        course = _fit([self._value(formula, {STEP: fmpq(s)}) for s in (1, 2, 3)])
+        return Pace().formula(course) if course else formula
+
+
+def _fit(values: Sequence[Value]) -> Course | None:
+    """The course `c*u^k` that has these values at 1, 2 and 3."""
+    one, two, three = values
+    if not (isinstance(one, fmpq) and isinstance(two, fmpq) and one * two > 0):
+        return None
+    power = round(float(arb(two / one).log()) / math.log(2))
+    if abs(power) > 1000 or (two, three) != (one * fmpq(2) ** power, one * fmpq(3) ** power):
+        return None
+    return Course(Fraction(0), to_fraction(one), power) if power else Course(to_fraction(one))
 
 
 def _intricacy(item: tuple[Ray, Solved]) -> float:

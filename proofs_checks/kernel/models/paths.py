@@ -7,6 +7,7 @@ do: the point at any s >= C breaks it.
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
@@ -101,10 +102,14 @@ def path_claim(statement: Statement, path: Mapping[str, Expr]) -> Claim:
     counted = {name for side in sides for count in counts(side) for name in free_variables(count)}
     kept = [name for name in path if name in counted and name != STEP and _is_steep(path[name])]
     onward = tuple(Relation(">=", Variable(name), path[name]) for name in kept)
-    path = {**path, **{name: Variable(name) for name in kept}}
-    f, g = (substitute(side, path) for side in sides)
+    point = {**path, **{name: Variable(name) for name in kept}}
+    f, g = (substitute(side, point) for side in sides)
     growth = Relation(">", f, Apply("*", (_S, Apply("abs", (g,)))))
-    domains = {STEP: STEPS} | dict.fromkeys(kept, Domain(integer=True))
+    # With no upper end, some value is onward at every s, so no condition holds vacuously.
+    domains = {
+        name: replace(_domain(statement.sorts[name]), high=None, high_open=True) for name in kept
+    }
+    domains[STEP] = STEPS
     return Claim((*_conditions(statement, path), growth), domains, onward)
 
 
