@@ -256,7 +256,8 @@ def _expandafter(engine: Engine, token: Token) -> None:
 def take_csname(engine: Engine) -> Token:
     tokens = []
     while (token := engine.take_expanded())[0] != "\\endcsname":
-        if token is END or token[0] == "\\par":
+        if token is END or token[0] in ("\\par", "\\relax"):
+            engine.push(tokens if token is END else [*tokens, token])
             raise Malformed("\\endcsname is missing")
         tokens.append(token)
     at = next((at for _, at in tokens if doubt_of([("", at)])), token[1])
