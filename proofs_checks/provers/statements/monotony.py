@@ -5,15 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-from lemmacheck.proofs_checks.kernel import ONE, ZERO, Atom, Term, of
+from lemmacheck.proofs_checks.kernel import ONE, ZERO, Atom, Term, of, split
 from lemmacheck.proofs_checks.provers.statements.elimination import combined, is_parameter
 from lemmacheck.proofs_checks.provers.statements.instances import general_lines, instances
 from lemmacheck.proofs_checks.provers.statements.lines import Frame, Line
 from lemmacheck.proofs_checks.provers.statements.lowering import stock_lemma
+from lemmacheck.proofs_checks.provers.statements.norms import compared_norms
 from lemmacheck.proofs_checks.provers.statements.search import Search
 from lemmacheck.proofs_checks.provers.statements.terms import terms_at_hand
 from lemmacheck.theory.language.tree import Apply, Relation
-from lemmacheck.theory.language.writing import NIL, gap_relation
+from lemmacheck.theory.language.writing import NIL, call
 
 # For a >= b: the comparison, and what else it needs.
 INCREASING = {
@@ -21,7 +22,7 @@ INCREASING = {
     "log": ("log(a) >= log(b)", ["b > 0", "a > 0"]),
     "exp": ("exp(a) >= exp(b)", []),
 }
-MAX_COMPARED = 6
+MAX_COMPARED, MAX_ROOTS, MAX_PARTS = 6, 4, 6
 
 
 def _roots(term: Term) -> int:
@@ -30,12 +31,16 @@ def _roots(term: Term) -> int:
 
 def _sides(frame: Frame, gap: Term) -> tuple[Term, Term] | None:
     """A gap as a - b with b >= 0, where to square both would leave fewer roots."""
-    if not _roots(gap):
+    if not 0 < _roots(gap) <= MAX_ROOTS:
         return None
-    parts = [m * c / gap.denominator for c, m in gap.monomials()]
-    options = [sum((-p for p in parts if _roots(p) and frame.scope.signs.shows(p, "<=")), ZERO)]
-    options.append(sum((-p for p in parts if frame.scope.signs.shows(p, "<=")), ZERO))
-    for b in options:
+    scope = frame.scope
+    main = frozenset(k for a in gap.atoms if not is_parameter(frame, a) for k in a.free)
+    parts = [core * c for core, c in split(scope, gap, main).items()]
+    if len(parts) > MAX_PARTS:
+        return None
+    negative = [part for part in parts if scope.signs.shows(part, "<=")]
+    for chosen in ([part for part in negative if _roots(part)], negative):
+        b = -sum(chosen, ZERO)
         if b != ZERO and _roots((gap + b) ** 2 - b**2) < _roots(gap):
             return gap + b, b
     return None
@@ -47,30 +52,30 @@ def by_squaring(search: Search, frame: Frame, gap: Term, relation: str) -> Line 
         return None
     if not (sides := _sides(frame, gap)):
         return None
-    (a, b), tree = sides, frame.scope.tree
-    squares = search.prove_gap(replace(frame, goals=(), memo={}), a**2 - b**2)
-    sign = squares and search.prove_gap(frame, a)
+    a, b = map(frame.scope.tree, sides)
+    plain = frame.remembered("no goals", lambda: replace(frame, goals=(), memo={}))
+    squares = search.prove(plain, Relation(">=", call("^", a, 2), call("^", b, 2)))
+    sign = squares and search.prove(frame, Relation(">=", a, NIL))
     if not (squares and sign):
         return None
-    values = {"a": tree(a), "b": tree(b)}
-    return stock_lemma(frame, "a >= b", ["a >= 0", "a^2 >= b^2"], values, [squares, sign])
+    return stock_lemma(frame, "a >= b", ["a >= 0", "a^2 >= b^2"], {"a": a, "b": b}, [squares, sign])
 
 
 def squared_facts(search: Search, frame: Frame, atom: Atom) -> Iterator[Line]:
-    """a^2 >= b^2 from a >= b >= 0, for the facts that have an atom under a root."""
+    """a^2 >= b^2 from a >= b >= 0, and so with ==, for the facts that have an atom under a root."""
     scope = frame.scope
     tree = scope.tree(of(atom))
     particular = [new for line in general_lines(frame) for new in instances(frame, line, [tree])]
-    for line in (*frame.lines, *particular):
+    for line in (*frame.lines, *particular, *compared_norms(frame)):
         gap = frame.scalar_gap(line)
-        if gap is None or gap_relation(line.fact) == "!=" or not atom.free <= gap.free:
+        if gap is None or line.fact.op == "!=" or not atom.free <= gap.free:
             continue
-        if line.fact.op != "==" and (sides := _sides(frame, gap)):
+        if sides := _sides(frame, gap):
             a, b = sides
-            total = combined(search, frame, Relation(">=", scope.tree(a + b), NIL), [(line, ONE)])
-            fact = Relation(">=", scope.tree(a**2 - b**2), NIL)
-            if total:
-                yield frame.derived("combine", fact, [line, total], terms=(scope.tree(a + b),))
+            relation, total = "==" if line.fact.op == "==" else ">=", scope.tree(a + b)
+            fact = Relation(relation, scope.tree(a**2 - b**2), NIL)
+            if sign := combined(search, frame, Relation(">=", total, NIL), [(line, ONE)]):
+                yield frame.derived("combine", fact, [line, sign], terms=(total,))
 
 
 def compared_arguments(search: Search, frame: Frame, atom: Atom) -> Iterator[Line]:

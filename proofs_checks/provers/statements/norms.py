@@ -66,9 +66,21 @@ def _norm_laws(frame: Frame) -> Iterator[Line | None]:
                 yield frame.law("holder", call("norm", w, *which), u)
     for norm in norms:
         yield from _triangles(frame, norm, norms)
-        for other in sorted(choices - {norm.args[1:]}, key=repr):
-            twin = call("norm", norm.args[0], *other)
-            yield from (frame.law("norm-comparison", a, b) for a, b in ((norm, twin), (twin, norm)))
+    yield from compared_norms(frame)
+
+
+def compared_norms(frame: Frame) -> list[Line]:
+    """Each norm at hand against the Euclidean one, and against the others that occur."""
+
+    def work() -> Iterator[Line | None]:
+        norms = _norms(frame)
+        choices = dict.fromkeys([(), *(node.args[1:] for node in norms)])
+        for norm, other in itertools.product(norms if len(choices) > 1 else (), choices):
+            if (twin := call("norm", norm.args[0], *other)) != norm:
+                yield frame.law("norm-comparison", norm, twin)
+                yield frame.law("norm-comparison", twin, norm)
+
+    return frame.remembered("compared norms", lambda: [line for line in work() if line])
 
 
 def _triangles(

@@ -93,11 +93,12 @@ def by_gram_determinants(search: Search, frame: Frame, gap: Term, relation: str)
     facts = facts_around(frame, gap)
     atoms = (atom for term in (gap, *(fact[0] for fact in facts)) for atom in term.inner_atoms)
     words = list(dict.fromkeys(word for atom in atoms for word in halves(frame, atom) or ()))
-    if not 2 <= len(words) <= 3 or not search.may_hold(frame, gap):
+    if not 2 <= len(words) <= 3 or search.is_false(frame, gap):
         return None
     trees = [frame.scope.words.word_tree(word) for word in words]
     groups = (group for size in (2, 3) for group in itertools.combinations(trees, size))
-    lines = filter(None, (frame.law("gram", *group) for group in groups))
+    lines = [line for group in groups if (line := frame.law("gram", *group))]
+    facts = facts_around(frame, sum((frame.scalar_gap(line) or ZERO for line in lines), gap))
     facts = [*facts, *((frame.scalar_gap(line) or ZERO, ">=", line) for line in lines)]
     return scalar_lemma(frame, gap, relation, facts, search.effort, search.deadline)
 
