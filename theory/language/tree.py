@@ -95,6 +95,19 @@ class Apply:
 
     head: str
     args: tuple[Expr, ...]
+    # Provers look trees up again and again, so these are worked out once.
+    _hash: int = field(init=False, repr=False, compare=False)
+    _free: frozenset[str] = field(init=False, repr=False, compare=False)
+
+    def __hash__(self) -> int:
+        try:
+            return self._hash
+        except AttributeError:
+            object.__setattr__(self, "_hash", hash((self.head, self.args)))
+            return self._hash
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Apply, (self.head, self.args)  # a hash is good in one process only
 
 
 @dataclass(frozen=True, slots=True)
@@ -229,6 +242,12 @@ def free_variables(node: Expr | Assumption) -> set[str]:
     match node:
         case Variable():
             return {node.name}
+        case Apply():
+            if not hasattr(node, "_free"):
+                object.__setattr__(
+                    node, "_free", frozenset().union(*map(free_variables, node.args))
+                )
+            return set(node._free)
         case Binder() | Over() | Forall():
             body, *limits = map(free_variables, children(node))
             return (body - {node.index}).union(*limits)

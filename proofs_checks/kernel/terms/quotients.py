@@ -159,9 +159,7 @@ class Term:
         """The numerator as a sum over powers of an atom, which may still occur inside others."""
         if atom not in self.atoms:
             return {Fraction(0): self.numerator}
-        place = self.atoms.index(atom)
-        parts = _split(self.num, place).items()
-        return {Fraction(e, self.gens[place][1]): make(self.gens, part) for e, part in parts}
+        return dict(_coefficients(self, self.atoms.index(atom)))
 
     def linear_in(self, atom: Atom) -> tuple[Term, Term] | None:
         """(a, b) if the numerator is a*atom + b, and the atom occurs in neither."""
@@ -178,10 +176,21 @@ class Term:
             return self if other == 1 else -self
         if self is ONE and isinstance(other, Term):
             return other
+        if scale := _small_number(other):
+            return self._scaled(scale)
+        if isinstance(other, Term) and (scale := _small_number(self)):
+            return other._scaled(scale)
         gens, (a, b), (c, d) = _pair(self, other)
         return make(gens, a * c, b * d)
 
+    def _scaled(self, scale: fmpq) -> Term:
+        require(not self.infinite, "oo is not a number")
+        require(self.bits < MAX_BITS, TOO_BIG)
+        return self if scale == 1 else Term(self.gens, self.num * scale, self.den)
+
     def __truediv__(self, other: Term | fmpq | int) -> Term:
+        if scale := _small_number(other):
+            return self._scaled(1 / scale)
         gens, (a, b), (c, d) = _pair(self, other)
         return make(gens, a * d, b * c)
 
@@ -216,6 +225,12 @@ class Term:
 
     def __repr__(self) -> str:
         return self.key
+
+
+def _small_number(factor: Term | fmpq | int) -> fmpq | None:
+    """To multiply by one that is not 0 keeps a term in normal form."""
+    value = factor.value if isinstance(factor, Term) else fmpq(factor)
+    return value if value is not None and value.height_bits() < 64 else None
 
 
 def number(value: fmpq | int) -> Term:
@@ -363,6 +378,12 @@ def _monomial_text(monomial: tuple[fmpq, list[tuple[int, int]]]) -> str:
     size = f"{abs(c.p)}" + f"/{c.q}" * (c.q > 1)
     factors = [f"x{place}" + f"^{power}" * (power > 1) for place, power in powers]
     return "-" * (c < 0) + "*".join(factors if size == "1" and factors else [size, *factors])
+
+
+@lru_cache(maxsize=5000)
+def _coefficients(term: Term, place: int) -> dict[Fraction, Term]:
+    parts = _split(term.num, place).items()
+    return {Fraction(e, term.gens[place][1]): make(term.gens, part) for e, part in parts}
 
 
 @lru_cache(maxsize=20_000)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 from lemmacheck.proofs_checks.kernel import Atom, Term, of, pairing_start
 from lemmacheck.proofs_checks.provers.statements import (
@@ -28,7 +29,7 @@ from lemmacheck.proofs_checks.provers.statements.instances import (
 from lemmacheck.proofs_checks.provers.statements.lines import Frame, Line, tentatively
 from lemmacheck.proofs_checks.provers.statements.search import Methods, Search, Tactic
 from lemmacheck.proofs_checks.provers.statements.terms import aiming_at
-from lemmacheck.proofs_checks.provers.statements.unfolding import Unfolding
+from lemmacheck.proofs_checks.provers.statements.unfolding import Round, Unfolding
 from lemmacheck.theory.language.tree import Apply, Assumption, Forall, Predicate, Relation
 from lemmacheck.theory.language.writing import NIL, body_at
 
@@ -37,7 +38,7 @@ def prove_goal(search: Search, frame: Frame, goal: Assumption) -> Line | None:
     with tentatively():
         if found := frame.evident(goal):
             return found
-        frame = aiming_at(prepared(frame, goal), goal)
+        frame = frame.remembered(("aimed", goal), partial(_aimed, frame, goal))
         if found := frame.evident(goal):
             return found
     for tactic in TACTICS:
@@ -45,6 +46,10 @@ def prove_goal(search: Search, frame: Frame, goal: Assumption) -> Line | None:
             if found := tactic(search, frame, goal):
                 return found
     return None
+
+
+def _aimed(frame: Frame, goal: Assumption) -> Frame:
+    return aiming_at(prepared(frame, goal), goal)
 
 
 def for_each_member(search: Search, frame: Frame, goal: Assumption) -> Line | None:
@@ -91,15 +96,22 @@ def by_elimination(search: Search, frame: Frame, goal: Assumption) -> Line | Non
         signs = (search.prove(frame, Relation(op, goal.left, goal.right)) for op in "><")
         line = next(filter(None, signs), None)
         return line and frame.derived("evident", goal, [line])
-    if found := eliminate(replace(search, width=2, effort=0), frame, goal):
-        return found
+    unfolded = None
     with tentatively():
-        if found := _unfolded(search, frame, goal):
-            return found
-    return eliminate(search, frame, goal)
+        unfolded = frame.remembered(("unfolded", goal), partial(_unfolded, frame, goal))
+    if not unfolded:
+        return eliminate(search, frame, goal)
+    inner, last, rounds = unfolded
+    line = inner.evident(last)
+    if not (line or search.effort) and (found := eliminate(replace(search, width=2), frame, goal)):
+        return found
+    line = line or eliminate(search, inner, last)
+    for before, _, used in reversed(rounds):
+        line = line and frame.derived("rewrite", before, [line, *used])
+    return line or eliminate(replace(search, width=search.width // 2), frame, goal)
 
 
-def _unfolded(search: Search, frame: Frame, goal: Relation) -> Line | None:
+def _unfolded(frame: Frame, goal: Relation) -> tuple[Frame, Relation, list[Round]] | None:
     if frame.unfolding:
         return None
     unfolding = Unfolding(frame, goal)
@@ -107,11 +119,7 @@ def _unfolded(search: Search, frame: Frame, goal: Relation) -> Line | None:
     last, inner = rounds[-1][1] if rounds else goal, unfolding.unfolded_frame()
     if not rounds and set(inner.lines) == set(frame.lines):
         return None
-    inner = aiming_at(prepared(replace(inner, goals=()), last), last)
-    line = inner.evident(last) or eliminate(search, inner, last)
-    for before, _, used in reversed(rounds):
-        line = line and frame.derived("rewrite", before, [line, *used])
-    return line
+    return _aimed(replace(inner, goals=()), last), last, rounds
 
 
 def both_ways(search: Search, frame: Frame, goal: Assumption) -> Line | None:

@@ -37,6 +37,7 @@ from lemmacheck.theory.language.tree import (
 from lemmacheck.theory.language.writing import NIL, body_at, times
 
 MAX_ROUNDS, MAX_NODES = 5, 1500
+Round = tuple[Any, Any, list[Line]]  # a fact before and after, and the equations used
 NAMES = ("index", "call", "grad")
 
 
@@ -109,6 +110,7 @@ class Unfolding:
     def __init__(self, frame: Frame, goal: Any) -> None:
         self.frame, self.terms = frame, [x for x in dict.fromkeys(walk(goal)) if is_name(x)]
         self.values: dict[str, Line | None] = {}
+        self.done: dict[tuple[Any, frozenset[str]], tuple[Any, list[Line]]] = {}
         self.spent: dict[Line, str] = {}
         self.general = [x for x in general_lines(frame) if _is_equation(innermost(x.fact))]
         for line in frame.lines:
@@ -163,6 +165,15 @@ class Unfolding:
 
     def replaced(self, node: Any, used: list[Line], bound: frozenset[str] = frozenset()) -> Any:
         """A tree with its outermost definable terms replaced. The equations join `used`."""
+        if not children(node) and not isinstance(node, Variable):
+            return node
+        if (node, bound) not in self.done:
+            own: list[Line] = []
+            self.done[node, bound] = self._replaced(node, own, bound), own
+        used += self.done[node, bound][1]
+        return self.done[node, bound][0]
+
+    def _replaced(self, node: Any, used: list[Line], bound: frozenset[str]) -> Any:
         frame = self.frame
         if isinstance(node, Predicate) or (frame.scope.branching and _is_mean(node)):
             return node
@@ -204,8 +215,7 @@ class Unfolding:
                     return substitute(unfolded, {index.name: Variable(node.index)})
         return node.body
 
-    def rounds(self, fact: Any) -> Iterator[tuple[Any, Any, list[Line]]]:
-        """Each round of unfolding: the fact before, the fact after, and the equations used."""
+    def rounds(self, fact: Any) -> Iterator[Round]:
         for _ in range(MAX_ROUNDS):
             used: list[Line] = []
             new = self.replaced(fact, used)

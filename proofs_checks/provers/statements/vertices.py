@@ -219,8 +219,10 @@ def by_vertex(search: Search, frame: Frame, gap: Term, relation: str) -> Line | 
     first = _linear_parts(frame, gap) if relation == ">=" and search.effort else None
     if not first or not any(core.atom and halves(frame, core.atom) for core in first):
         return None
-    if frame.memo.setdefault(("vertex", gap), search.effort) != search.effort:
+    tried = frame.memo.setdefault("vertex", set())
+    if gap in tried or len(tried) >= search.effort:
         return None
+    tried.add(gap)
     lines, rows = list[Line](), [first]
     for row in rows:
         for line in (x for core in row if core.atom for x in facts_about(search, frame, core.atom)):
