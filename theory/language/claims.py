@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, TypeVar
 
 from lemmacheck.theory.errors import InputError
 from lemmacheck.theory.language.building import check_size, has_stray_infinity
-from lemmacheck.theory.language.domains import is_implied, read_domain
+from lemmacheck.theory.language.domains import is_implied
 from lemmacheck.theory.language.errors import LimitError, printable
-from lemmacheck.theory.language.plain import parse_assumptions, parse_name, parse_relations
+from lemmacheck.theory.language.plain import parse_assumptions, parse_name
 from lemmacheck.theory.language.shapes import check_statement
 from lemmacheck.theory.language.sort_reading import read_sort, rough_sort
 from lemmacheck.theory.language.sorts import Sort, parameters
@@ -38,7 +38,6 @@ MAX_VARIABLES = 1000
 MAX_ASSUMPTIONS = 1000
 
 _Part = TypeVar("_Part", bound=Assumption)
-Setting = tuple[dict[str, Domain], list[Relation]]
 
 
 class ClaimError(InputError):
@@ -175,40 +174,6 @@ def _read_latex(
     return assemble_statement(links, sorts, assumptions)
 
 
-def read_setting(vars: Mapping[str, str], assume: Sequence[str]) -> Setting:
-    """Domains and assumptions for a LaTeX claim that is read apart from them."""
-    faults = _Faults()
-    return _setting(_declared(vars, faults), assume, [], faults)
-
-
-def _setting(
-    declared: dict[str, str],
-    assume: Sequence[str],
-    conditions: list[Hypotheses],
-    faults: _Faults,
-) -> Setting:
-    if len(assume) > MAX_ASSUMPTIONS:
-        raise LimitError(f"the claim has more assumptions than the limit of {MAX_ASSUMPTIONS:,}")
-    domains: dict[str, Domain] = {}
-    assumptions: list[Relation] = []
-    for name, written in declared.items():
-        with faults.of("vars", f"the domain of {name}: "):
-            domains[name], ends = read_domain(name, written, declared)
-            assumptions += _checked(ends)
-    for number, assumption in enumerate(assume, 1):
-        with faults.of("assume", f"assumption {number}: "):
-            if _looks_like_latex(assumption):
-                conditions = [*conditions, _latex().parse_hypotheses(assumption, domains)]
-            else:
-                assumptions += _checked(parse_relations(assumption, declared))
-    for condition in conditions:
-        with faults.of("assume"):
-            domains, relations = condition.applied_to(domains)
-            assumptions += _checked(relations)
-    faults.raise_any()
-    return domains, assumptions
-
-
 def assemble(
     links: Sequence[Relation], domains: Mapping[str, Domain], assumptions: Sequence[Relation]
 ) -> Claim:
@@ -237,7 +202,7 @@ def read_declarations(declarations: Iterable[str]) -> dict[str, str]:
 def variable_name(text: str) -> str:
     r"""The plain name of a variable: `ε` and `\epsilon` are both `epsilon`."""
     if _looks_like_latex(text) or "^" in text:
-        return str(_latex().Formula(text).name())
+        return str(_latex().parse_name(text))
     return parse_name(text)
 
 

@@ -7,7 +7,7 @@ import pytest
 import sympy
 
 from lemmacheck.theory import InputError
-from lemmacheck.theory.language.claims import read_claim
+from lemmacheck.theory.language.claims import read_claim, read_statement
 from lemmacheck.theory.language.errors import LimitError
 from lemmacheck.theory.language.latex_printing import to_latex
 from lemmacheck.theory.language.printing import claim_fields
@@ -117,3 +117,73 @@ def test_a_repeated_piece_is_refused_without_recursion(piece):
     count = 6000 if piece == "x+" else 601
     with pytest.raises(InputError if piece == "|x" else LimitError):
         read_claim(f"{piece * count} x {closing * count} < 1", latex=True)
+
+
+SORTS = {
+    **dict.fromkeys("xy", "vector d"),
+    **dict.fromkeys("AB", "matrix d d"),
+    **dict.fromkeys("XY", "random real"),
+    "a": "sequence of real",
+    "w": "sequence of vector d",
+    "f": "function d convex",
+    "S": "set of real",
+    "Q": "law of real",
+    "n": "int",
+}
+
+
+@pytest.mark.parametrize(
+    ("latex", "plain"),
+    [
+        (r"\langle x, y \rangle \le \|x\| \lVert y \rVert_2", "dot(x, y) <= norm(x)*norm(y)"),
+        (r"\|\mathbf{x}\|_\infty \le ||y||_1", "norm(x, oo) <= norm(y, 1)"),
+        (r"x^\top A y = \|x\|_B^2", "dot(x, A*y) == sqrt(dot(x, B*x))^2"),
+        (r"2 x^T y = A x \cdot y", "2*dot(x, y) == dot(A*x, y)"),
+        (r"x x^\top \preceq A^{-1} + c I", "outer(x, x) <= inv(A) + c*eye(d)"),
+        (r"A(A + B)^T = A", "A*transpose(A + B) == A"),
+        (r"\operatorname{tr}(AB) \le \|A\|_F \det B", "trace(A*B) <= frobenius(A)*det(B)"),
+        (r"\lambda_{\min}(A) \le x_1", "lambda_min(A) <= x[1]"),
+        (
+            r"\sum_{i=1}^n a_i^2 \ge \max_{i \in [n]} a_{i+1}",
+            "sum(a[i]^2, i, 1, n) >= max(a[i+1], i in 1..n)",
+        ),
+        (r"w^{(n)} - w^n = w_{n-1}", "w[n] - w[n] == w[n-1]"),
+        (r"f(y) \ge \nabla f(x)^\top (y - x)", "f(y) >= dot(grad(f, x), y - x)"),
+        (r"\mathbb{E}[|X| \mid Y] \ge \mathrm{Var}(X)", "E(abs(X) | Y) >= Var(X)"),
+        (r"\mathbb{E} X Y \le \mathbb{E} X \, \mathbb{E} Y", "E(X*Y) <= E(X)*E(Y)"),
+        (
+            r"\Pr(0 < X < 1, Y = 0) = E[\mathbb{1}_{X > 0}]",
+            "P(0 < X < 1 and Y == 0) == E(indicator(X > 0))",
+        ),
+        (
+            r"\sup_{u \in S} u + 1 \ge \mathbb{E}_{u \sim Q} u",
+            "sup(u, u in S) + 1 >= mean(u, u in Q)",
+        ),
+        (r"n \lesssim n^2", "n <~ n^2"),
+        (r"n = 1 + \mathcal{O}(n)", "n == 1 + O(n)"),
+        (r"\Phi(c) \le \psi(c)", "Phi(c) <= digamma(c)"),
+    ],
+)
+def test_declared_sorts(latex, plain):
+    assert read_statement(latex, SORTS, latex=True) == read_statement(plain, SORTS)
+
+
+@pytest.mark.parametrize(
+    ("latex", "reason"),
+    [
+        (r"\mathbb{E}[X]^2 \le 1", "ambiguous"),
+        (r"\mathbb{E}[Z] = Z", "declared `random`"),
+        (r"\mathbf{u} \mathbf{v} = \mathbf{v} \mathbf{u}", "declare u"),
+        (r"x y = 0", "a vector is multiplied by a vector"),
+        (r"A + 1 = B", "a matrix is added to a scalar"),
+        (r"c \preceq 1", "compares matrices"),
+        (r"\sum_{i \le n} a_i \ge 0", "both limits"),
+        (r"\lim_{n \to \infty} a_n = 0", "cannot hold .lim"),
+        (r"x \odot y = y", "odot"),
+        (r"\nabla g(x) = x", "derivatives"),
+        (r"\mathbb{E}_n[X] = 0", "subscript"),
+    ],
+)
+def test_what_declarations_do_not_settle_is_refused(latex, reason):
+    with pytest.raises(InputError, match=reason):
+        read_statement(latex, SORTS, latex=True)

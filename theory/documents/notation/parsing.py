@@ -108,7 +108,7 @@ class Parser:
 def as_mathematics(tokens: list[Token]) -> list[Token]:
     r"""A word in `\text` is a name, and a full stop between factors is a dot."""
     kept: list[Token] = []
-    tokens = [token for token in tokens if token.kind not in ("QUAD", "LABEL")]
+    tokens = [token for token in tokens if token.kind != "QUAD"]
     for position, token in enumerate(tokens):
         following = tokens[position + 1].kind if position + 1 < len(tokens) else ""
         if token.kind == "TEXT" and token.value.lower() not in _JOINING_WORDS:

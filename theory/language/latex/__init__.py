@@ -1,4 +1,4 @@
-"""The reader of LaTeX, from one formula to a whole document.
+"""The reader of LaTeX formulas.
 
 A formula is cut into tokens (`tokens`), then into rows, links and side conditions (`layout`).
 `items` finds each side's brackets and scripts, and `reader` makes `terms` of them by the

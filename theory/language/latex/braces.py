@@ -3,8 +3,7 @@
 import re
 
 _BRACE = re.compile(r"\\.|[{}]", re.DOTALL)
-# Before an argument may stand white space, and the marks that `source` leaves for annotations.
-_ARGUMENT = re.compile(r"(?:\s|\0\d+\0)*(\\[A-Za-z@]+|\\?[^\s}])", re.DOTALL)
+_ARGUMENT = re.compile(r"\s*(\\[A-Za-z@]+|\\?[^\s}])", re.DOTALL)
 
 
 class Braces:

@@ -1,6 +1,6 @@
 """One LaTeX formula read as a claim, a hypothesis or a name."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import TypeVar
 
@@ -12,9 +12,9 @@ from lemmacheck.theory.language.latex.declared import Declared, DeclaredElaborat
 from lemmacheck.theory.language.latex.elaboration import SEMIDEFINITE, UP_TO_A_CONSTANT, Mismatch
 from lemmacheck.theory.language.latex.hypotheses import Hypotheses, read_conditions
 from lemmacheck.theory.language.latex.items import parse_row, refuse_unknown
-from lemmacheck.theory.language.latex.layout import Layout, Link, lay_out
+from lemmacheck.theory.language.latex.layout import Link, lay_out
 from lemmacheck.theory.language.latex.reader import Reader
-from lemmacheck.theory.language.latex.terms import Term
+from lemmacheck.theory.language.latex.terms import Term, spelt
 from lemmacheck.theory.language.latex.tokens import Token, tokenize
 from lemmacheck.theory.language.printing import to_plain
 from lemmacheck.theory.language.shapes import ShapeError
@@ -24,47 +24,52 @@ from lemmacheck.theory.language.tree import Claim, Domain, Expr, Relation
 T = TypeVar("T")
 
 
-class Formula:
-    """A formula's tokens, from which its links can be read together or one by one."""
+def parse_formula(text: str, sorts: Mapping[str, Sort]) -> tuple[list[Relation], Hypotheses]:
+    """A formula's links, and the conditions that it ends with."""
+    tokens = tokenize(text, sorts)
+    layout = _read(text, tokens, sorts, lambda _: lay_out(tokens), str)
+    conditions = _conditions(text, tokens, layout.conditions, sorts)
+    sorts = {**dict.fromkeys(conditions.names, Domain()), **sorts}
+    links = _read(text, tokens, sorts, lambda sides: _relations(layout.links, sides), _shown)
+    return links, conditions
 
-    def __init__(self, text: str, variables: Collection[str] = ()) -> None:
-        self.text, self.variables = text, variables
-        self.tokens: list[Token] = tokenize(text, variables)
 
-    def layout(self) -> Layout:
-        return only_reading(lambda _: lay_out(self.tokens), str, self._message)
+def parse_hypotheses(text: str, sorts: Mapping[str, Sort]) -> Hypotheses:
+    tokens = tokenize(text, sorts)
+    return _conditions(text, tokens, tokens, sorts)
 
-    def relations(self, links: Sequence[Link]) -> list[Relation]:
-        return self._read(lambda sides: _relations(links, sides), _shown)
 
-    def hypotheses(self, tokens: list[Token]) -> Hypotheses:
-        return self._read(
-            lambda sides: read_conditions(tokens, sides), lambda found: _shown(found.relations)
-        )
+def parse_name(text: str) -> str:
+    tokens = tokenize(text)
+    term = _read(text, tokens, {}, lambda sides: sides.term(tokens, 0), spelt)
+    if term.head not in ("symbol", "constant") or term.text == "oo":
+        raise InputError(f'"{printable(text)}" cannot be the name of a variable')
+    return term.text
 
-    def name(self) -> str:
-        term = self._read(lambda sides: sides.term(self.tokens, 0), str)
-        if term.head not in ("symbol", "constant") or term.text == "oo":
-            raise InputError(f'"{printable(self.text)}" cannot be the name of a variable')
-        return term.text
 
-    def _read(self, read: Callable[["_Sides"], T], show: Callable[[T], str]) -> T:
-        given = self.variables if isinstance(self.variables, Mapping) else {}
-        sorts = {
-            name: given[name] if isinstance(given.get(name), Sort) else Domain()
-            for name in self.variables
-        }
+def _conditions(
+    text: str, tokens: list[Token], part: list[Token], sorts: Mapping[str, Sort]
+) -> Hypotheses:
+    def read(sides: _Sides) -> Hypotheses:
+        return read_conditions(part, sides)
 
-        def attempt(choices: Choices) -> T:
-            sides = _Sides(self.tokens, sorts, choices)
-            reading = read(sides)
-            sides.symbols.check_calls()
-            return reading
+    return _read(text, tokens, sorts, read, lambda found: _shown(found.relations))
 
-        return only_reading(attempt, show, self._message)
 
-    def _message(self, offset: int, cause: str) -> str:
-        return f"{place(self.text, offset)}: {cause}"
+def _read(
+    text: str,
+    tokens: list[Token],
+    sorts: Mapping[str, Sort],
+    read: Callable[["_Sides"], T],
+    show: Callable[[T], str],
+) -> T:
+    def attempt(choices: Choices) -> T:
+        sides = _Sides(tokens, sorts, choices)
+        reading = read(sides)
+        sides.symbols.check_calls()
+        return reading
+
+    return only_reading(attempt, show, lambda offset, cause: f"{place(text, offset)}: {cause}")
 
 
 class _Sides:
@@ -107,20 +112,6 @@ def _placed(offset: int) -> Iterator[None]:
         yield
     except (Mismatch, ShapeError) as error:
         raise Unreadable(offset, str(error)) from None
-
-
-def parse_formula(text: str, variables: Mapping[str, Sort]) -> tuple[list[Relation], Hypotheses]:
-    """A formula's links, and the conditions that it ends with."""
-    formula = Formula(text, variables)
-    layout = formula.layout()
-    conditions = formula.hypotheses(layout.conditions)
-    formula.variables = {**dict.fromkeys(conditions.names, Domain()), **variables}
-    return formula.relations(layout.links), conditions
-
-
-def parse_hypotheses(text: str, variables: Mapping[str, Sort]) -> Hypotheses:
-    formula = Formula(text, variables)
-    return formula.hypotheses(formula.tokens)
 
 
 def _relations(links: Sequence[Link], sides: _Sides) -> list[Relation]:

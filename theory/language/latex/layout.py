@@ -32,7 +32,6 @@ class Link:
     left: list[Token]
     comparison: Token
     right: list[Token]
-    label: str | None = None
 
 
 @dataclass
@@ -42,19 +41,16 @@ class Layout:
 
 
 def lay_out(tokens: list[Token]) -> Layout:
-    """A display's links in order, each with the label of its row or of the next to have one."""
-    joints = (*COMPARISONS, *_SEPARATORS, "ROW", "TEXT", "LABEL")
+    """A display's links in order, and its conditions."""
+    joints = (*COMPARISONS, *_SEPARATORS, "ROW", "TEXT")
     if sum(token.kind in joints for _, token in outermost(tokens)) > MAX_JOINTS:
         raise LimitError(f"the formula has more rows and relations than the limit of {MAX_JOINTS}")
     for _, token in outermost(tokens):
         if token.kind == "LOGIC":
             raise Unreadable(token.start, "claims cannot hold implications, quantifiers or prose")
     layout, chains = Layout(), _Chains()
-    labels: list[tuple[int, str]] = []
     for row in filter(None, split(tokens, ["ROW"])[0]):
-        labels += [(row[-1].start, token.value) for token in row if token.kind == "LABEL"]
-        row = [token for token in row if token.kind not in ("LABEL", "ROW")]
-        statements, conditions = _split_row(row)
+        statements, conditions = _split_row([token for token in row if token.kind != "ROW"])
         if layout.conditions and (statements or conditions):
             cause = "a condition may stand only at the end, where it holds for every row"
             raise Unreadable(layout.conditions[0].start, cause)
@@ -65,9 +61,7 @@ def lay_out(tokens: list[Token]) -> Layout:
         if not comparisons:
             raise Unreadable(chain[0].start, r"a claim needs a relation such as \le or =")
         for left, comparison, right in zip(sides, comparisons, sides[1:], strict=False):
-            later = [label for end, label in labels if end >= comparison.start]
-            label = later[0] if later else labels[-1][1] if labels else None
-            layout.links.append(Link(left, comparison, right, label))
+            layout.links.append(Link(left, comparison, right))
     if not layout.links:
         raise Unreadable(0, "the formula is empty")
     return layout

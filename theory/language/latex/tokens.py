@@ -214,12 +214,7 @@ class _Scanner:
     def _command(self, name: str, start: int, end: int) -> int:
         """A command that takes an argument, or one that is not known."""
         low, high, after = self.braces.argument(end + self.text.startswith("*", end))
-        if name == r"\label":
-            self._emit("LABEL", self.text[low:high].strip(), start)
-        elif name == words.UNEXPANDED:
-            macro = f"the macro \\{self.text[low:high]:.40}" if high > low else "a macro"
-            self._emit("UNKNOWN", f"{macro} is recursive, too long or too intricate", start)
-        elif name == r"\ref" and self.worded:
+        if name == r"\ref" and self.worded:
             self._emit("WORD", re.sub(r"\W+", "_", f"ref {self.text[low:high]}"), start)
         elif name in words.ALPHABETS:
             return self._alphabet(words.ALPHABETS[name], start, end)

@@ -2,8 +2,6 @@
 
 from lemmacheck.theory.language.unicode import GREEK
 
-UNEXPANDED = r"\unexpandedmacro"  # stands, with its name, where a macro could not be expanded
-
 
 def word_set(words: str) -> frozenset[str]:
     return frozenset(words.split())
@@ -146,7 +144,7 @@ IGNORED = word_set(
 )
 # These take one argument, which is no part of the mathematics.
 SKIPPED_WITH_ARGUMENT = word_set(
-    r"\tag \color \textcolor \phantom \hphantom \vphantom \hspace \vspace \footnote"
+    r"\label \tag \color \textcolor \phantom \hphantom \vphantom \hspace \vspace \footnote"
 )
 WRAPPERS = word_set(r"\boxed \lefteqn \ensuremath \smash \shoveleft \shoveright \mathclap")
 # The ending that each alphabet gives to a letter's name.
