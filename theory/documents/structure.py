@@ -164,7 +164,8 @@ class Structure:
             self._numbers.parent = self._numbers.step("equation")
         if kind is None:
             self.read(group.items)
-            self._numbers.parent = None if name == "subequations" else self._numbers.parent
+            if name == "subequations":
+                self._numbers.parent, self._shared_labels = None, []
             return
         if kind[0] in ("statement", "assumption", "proof"):
             self._end_run_in_statement()

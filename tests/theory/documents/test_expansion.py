@@ -84,6 +84,11 @@ CASES = [
         "\n\\begin{old}\n\\[1\\]\n\\end{old}\n\\[2\\]",
         "2",
     ),
+    (
+        r"\usepackage{verbatim}\newenvironment{old}{\comment}{\endcomment}",
+        "\n\\begin{old}\n\\[1\\]\n\\end{old}\n\\[2\\]",
+        "2",
+    ),
     (r"\usepackage{hyperref}", r"\href{http://a.invalid/a%20b}{}\[2\]", "2"),
     (
         r"\usepackage{mathtools}\DeclarePairedDelimiterX\f[2](){#2+#1}",

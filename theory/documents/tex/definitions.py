@@ -254,7 +254,7 @@ def _expandafter(engine: Engine, token: Token) -> None:
 
 
 def take_csname(engine: Engine) -> Token:
-    tokens = []
+    tokens: list[Token] = []
     while (token := engine.take_expanded())[0] != "\\endcsname":
         if token is END or token[0] in ("\\par", "\\relax"):
             engine.push(tokens if token is END else [*tokens, token])

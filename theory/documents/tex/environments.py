@@ -151,7 +151,7 @@ def _pass_over(engine: Engine, name: str, at: str) -> None:
 def _hidden(engine: Engine, token: Token) -> None:
     r"""As the opening code of an environment, `\comment` hides all that is in it."""
     group = engine.scopes[-1].group
-    if group.defined:
+    if group.defined and not spelling(group.items):
         _pass_over(engine, group.name, token[1])
         engine.close(len(engine.scopes) - 1, token[1])
 
