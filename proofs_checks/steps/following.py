@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -24,6 +23,7 @@ from lemmacheck.theory.language.tree import Relation, free_variables
 
 Fields = dict[str, Any]
 FEW = 3
+MODELS = 4
 QUICK_SECONDS = 0.5  # a limit that the cheap methods seldom come near
 _EVENT = "the event on which a line that it uses holds has occurred"
 
@@ -76,15 +76,25 @@ class Trial:
                 return found
         return None
 
-    def long(self, seconds: float) -> Fields | None:
-        """The long search, from the fewest facts in whose models the link holds."""
-        for premises in self._growing(None):
-            statement = self.statement(premises)
-            probe = ModelProbe(statement, seed=self.seed, lenient=True)
-            if not probe.test(self.goal.relation).fails:
-                self.plausible = bool(probe.models)
-                return self.attempt(premises, None, seconds, effort=1)
-        return None
+    def search(self, seconds: float) -> Fields | None:
+        """Alone, and then from the facts. No proof is sought of what fails in a model."""
+        alone = self.premises(0)
+        if self._may_follow(alone) and (found := self.attempt(alone, None, seconds, effort=1)):
+            return found
+        if not self.chosen:
+            return None
+        few, every = self.premises(FEW), self.premises()
+        if len(self.chosen) > FEW and self._may_follow(few):
+            if found := self.attempt(few, None, seconds, effort=1):
+                return found
+            return self.attempt(every, None, seconds, effort=0)
+        return self.attempt(every, None, seconds, effort=1) if self._may_follow(every) else None
+
+    def _may_follow(self, premises: list[Premise]) -> bool:
+        probe = ModelProbe(self.statement(premises), seed=self.seed, models=MODELS)
+        tested = probe.test(self.goal.relation)
+        self.plausible |= tested.holds
+        return not tested.fails
 
     def _growing(self, link: Relation | None) -> Iterator[list[Premise]]:
         yield self.premises(0, link)
@@ -155,12 +165,9 @@ class Trial:
 def follow(step: Step, seconds: float, seed: int) -> tuple[Fields | None, list[Trial]]:
     """The keywords of a proved result or None, and a trial for each reading."""
     trials = [Trial(step, goal, seed) for goal in step.goals]
-    end = time.monotonic() + seconds
-    for patient in (False, True):
-        for trial in trials:
-            share = max(end - time.monotonic(), seconds / 2) / len(trials)
-            if found := trial.long(share) if patient else trial.quick():
-                if len(trials) > 1:
-                    found["note"] = "it can be bracketed in several ways, and follows as shown"
-                return found, trials
+    for trial in trials:
+        if found := trial.search(seconds):
+            if len(trials) > 1:
+                found["note"] = "it can be bracketed in several ways, and follows as shown"
+            return found, trials
     return None, trials

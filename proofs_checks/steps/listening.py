@@ -107,7 +107,8 @@ class Listener:
     def _read(self, phrase: Phrase, sentence: Sentence, described: list[Trait]) -> Said:
         asserted = phrase.use in ("claim", "reason", "goal", "mention")
         kind: Kind = "line" if asserted else "hypothesis"
-        said = Said() if phrase.slot.display else self.wording.slot(phrase.slot, kind)
+        silent = phrase.slot.display or (asserted and not phrase.slot.links)
+        said = Said() if silent else self.wording.slot(phrase.slot, kind)
         if phrase.slot.display and phrase.use in CONDITIONS:
             said = self.wording.slot(phrase.slot, kind)
             for link in phrase.slot.links:
