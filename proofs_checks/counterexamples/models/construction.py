@@ -8,7 +8,8 @@ moving the place that the fewest settled assumptions have read.
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import groupby
@@ -37,7 +38,6 @@ from lemmacheck.theory.language.tree import (
 
 PASSES = 3  # over all the instances, which change as the members of a set move
 MOST_INSTANCES, MOST_PLACES = 2000, 8  # the second is for one repair
-WORK, WORK_PER_INSTANCE = 150, 40  # evaluations of a side
 _ZERO = Number(Fraction(0))
 
 
@@ -60,38 +60,63 @@ class Instance:
 
 
 class Construction:
-    def __init__(self, world: World) -> None:
-        self.world, self.plan = world, world.plan
+    """`effort` bounds the world's. With `lenient`, what cannot be met is left out, and noted."""
+
+    def __init__(self, world: World, effort: int, lenient: bool = False) -> None:
+        self.world, self.plan, self._effort, self._lenient = world, world.plan, effort, lenient
+        self.dropped: set[int] = set()
         self._settled: dict[Instance, set[Place]] = {}
         self._defining: dict[Any, tuple[Any, sorts.Sort]] = {}  # by source and positions
         self._independent: set[Place] = set()
-        self._work, self._source, self._moves = 0, 0, 0
+        self._moves, self._until = 0, effort
 
-    def run(self, defined: Sequence[Relation] = ()) -> None:
+    def run(self, defined: Sequence[Relation] = (), without: Iterable[int] = ()) -> None:
         """Raises Unmet. The sides of the `defined` relations are given values, if that is easy."""
-        try:
-            scalars = [i for i, is_scalar in enumerate(self.plan.is_scalar) if is_scalar]
-            self._meet(scalars, whole_numbers=True)
-            others = [i for i, is_scalar in enumerate(self.plan.is_scalar) if not is_scalar]
-            self._meet(others, whole_numbers=False)
-            for relation in defined:
+        self.dropped.update(without)
+        sources = [i for i in range(len(self.plan.assumptions)) if i not in self.dropped]
+        given = {source for source, _ in self.plan.formulas.values()}
+        self._meet([i for i in sources if self.plan.is_scalar[i]], whole_numbers=True)
+        self._meet([i for i in sources if not self.plan.is_scalar[i] and i not in given], False)
+        for relation in defined:
+            with suppress(Unmet, NoValue):
                 self._give_value(relation)
-            for _ in range(PASSES):
-                wrong = [
-                    x for i in (*scalars, *others) for x in self._instances(i) if self._fails(x)
-                ]
-                if not wrong:
-                    return
-                self._settle(wrong, whole_numbers=False)
-            raise Unmet(wrong[0].source)
-        except (NoValue, RecursionError):
-            raise Unmet(self._source) from None
+        for last in [False] * PASSES + [True]:
+            wrong = []
+            for source in sources:
+                with self._meeting(source):
+                    if source not in self.dropped:
+                        failing = [x for x in self._instances(source) if self._fails(x)]
+                        if failing and last:
+                            raise Unmet(source)
+                        wrong += failing
+            if not wrong:
+                return
+            self._settle(wrong, whole_numbers=False)
+
+    @contextmanager
+    def _meeting(self, source: int) -> Iterator[None]:
+        try:
+            yield
+        except (Unmet, NoValue, RecursionError, OverflowError):
+            if not self._lenient or 0 <= source < len(self.plan.conditions):
+                raise Unmet(source) from None
+            self.dropped.add(source)
+            self._settled = {x: reads for x, reads in self._settled.items() if x.source != source}
 
     def _meet(self, sources: list[int], whole_numbers: bool) -> None:
-        instances = [instance for source in sources for instance in self._instances(source)]
-        instances = [left for instance in instances for left in self._register(instance)]
-        self._work += WORK + WORK_PER_INSTANCE * len(instances) * len(self.world.weights)
-        self._settle(sorted(instances, key=_order), whole_numbers)
+        instances = []
+        for source in sources:
+            with self._meeting(source):
+                instances += [x for each in self._instances(source) for x in self._register(each)]
+        self._settle(sorted(instances, key=self._order), whole_numbers)
+
+    def _order(self, instance: Instance) -> tuple[Any, ...]:
+        """Predicates; what is about one variable; then round by round, the equations first."""
+        body = instance.body
+        if isinstance(body, Predicate):
+            return (0, body.head != "independent")
+        names = self.plan.names[instance.source] & self.plan.valued
+        return (1, len(names) > 1, _name(instance)[1:2], body.op != "==")
 
     def _instances(self, source: int) -> list[Instance]:
         def expand(node: Assumption, at: tuple[Any, ...], bound: Bound) -> Iterator[Instance]:
@@ -102,7 +127,6 @@ class Construction:
                 stays = all(is_interval(forall.range) for forall, _ in at)
                 yield Instance(node, source, at, bound if stays else None)
 
-        self._source = source
         instances = list(expand(self.plan.assumptions[source], (), {}))
         if len(instances) > MOST_INSTANCES:
             raise Unmet(source)
@@ -122,14 +146,14 @@ class Construction:
 
     def _register(self, instance: Instance) -> list[Instance]:
         """Make a definition of an instance if it can be one. What is left of it to meet."""
-        body, world, self._source = instance.body, self.world, instance.source
+        body, world = instance.body, self.world
         if isinstance(body, Predicate):
             bound = self._bound(instance)
             if body.head == "in" and (found := world.locate(body.args[1], bound)):
                 world.added.setdefault(found[0], []).append((body.args[0], bound))
                 world.forget()
             return [instance]
-        if body.op != "==" or instance.fixed is None:
+        if body.op != "==" or instance.fixed is None or body.left == body.right:
             return [instance]
         if world.draws.choice(("@solved", instance.source), 2, 0.08):
             return [instance]
@@ -149,15 +173,17 @@ class Construction:
         return [instance]
 
     def _fails(self, instance: Instance) -> bool:
-        world, self._source = self.world, instance.source
+        world = self.world
         key, sort = self._defining.get(_name(instance), (None, None))
+        instance.visits = 1
+        if not self._holds(instance):
+            return True
         if key in world.definitions and sort and not world.is_of_sort(world.at(key, sort), sort):
             raise Unmet(instance.source)
-        instance.visits = 1
-        return not self._holds(instance)
+        return False
 
     def _holds(self, instance: Instance) -> bool:
-        self.world.reads, self._work = set(), self._work - 1
+        self.world.reads = set()
         try:
             return self.world.holds(instance.body, self._bound(instance))
         except NoValue:
@@ -165,8 +191,7 @@ class Construction:
 
     def _pairs(self, instance: Instance) -> list[Pair]:
         assert isinstance(instance.body, Relation)
-        self._work -= 1
-        if self._work < 0 or self.world.budget.exhausted:
+        if self.world.effort > self._until or self.world.budget.exhausted:
             raise Unmet(instance.source)
         return side_pairs(self.world, instance.body, self._bound(instance))
 
@@ -174,30 +199,35 @@ class Construction:
         queue = deque(instances)
         while queue:
             instance = queue.popleft()
-            self._source = instance.source
             instance.visits += 1
-            if instance.visits > 6 + 2 * len(self.world.weights):
-                raise Unmet(instance.source)
-            if isinstance(instance.body, Predicate):
-                waiting = self._visit_predicate(instance, instance.body)
-            else:
-                waiting = self._visit(instance, instance.body.op, whole_numbers)
+            waiting: list[Instance] = []
+            self._until = min(self._effort, self.world.effort + self._effort // 3)
+            with self._meeting(instance.source):
+                if instance.visits > 6 + 2 * len(self.world.weights):
+                    raise Unmet(instance.source)
+                if instance.source in self.dropped:
+                    continue
+                if isinstance(instance.body, Predicate):
+                    waiting = self._visit_predicate(instance, instance.body)
+                else:
+                    waiting = self._visit(instance, instance.body, whole_numbers)
             for other in waiting:
                 self._settled.pop(other, None)
             queue.extendleft(reversed([other for other in waiting if other not in queue]))
 
-    def _visit(self, instance: Instance, op: str, whole_numbers: bool) -> list[Instance]:
+    def _visit(self, instance: Instance, body: Relation, whole_numbers: bool) -> list[Instance]:
         """What is to be visited next."""
-        world = self.world
+        world, op = self.world, body.op
         world.reads = set()
         try:
-            pairs = self._pairs(instance)
+            pairs = side_pairs(world, body, self._bound(instance))
         except Undefined as failure:
             return [self._defining_condition(failure, instance), instance]
         reads = world.reads
         wrong = next((w for w, pair in enumerate(pairs) if not world.related(op, *pair)), None)
         chance = world.draws.style.tight
         may_tighten = op[0] in "<>" and instance.source >= len(self.plan.conditions)
+        may_tighten &= world.effort < self._effort // 3
         may_tighten &= op[-1] == "=" or _ZERO not in children(instance.body)
         tight = may_tighten and bool(world.draws.choice(("@tight", instance.source), 2, chance))
         if wrong is None:
@@ -246,23 +276,24 @@ class Construction:
         return broken
 
     def _tighten(self, instance: Instance, repair: Repair, reads: set[Place]) -> None:
-        for places in self._groups(reads, False)[:2]:
+        for places in self._groups(repair.concerned(reads), False)[:2]:
             before = [place.value for place in places]
-            if repair.by(places, scan=False):
-                if self._holds(instance) and not self._broken(places, 1):
+            with suppress(Unmet):
+                moved = repair.by(places, scan=False)
+                if moved and self._holds(instance) and not self._broken(places, 1):
                     return
-                self._put(places, before)
+            self._put(places, before)
 
     def _repair(
         self, instance: Instance, repair: Repair, reads: set[Place], whole_numbers: bool
     ) -> list[Instance]:
         """The settled instances that the repair has broken; none, if that can be had."""
-        groups, harmful = self._groups(reads, whole_numbers), []
+        groups, harmful = self._groups(repair.concerned(reads), whole_numbers), []
         for scan in (False, True):
             for places in groups:
                 before = [place.value for place in places]
                 if repair.by(places, scan):
-                    if not self._broken(places, 1):
+                    if repair.spares_earlier_outcomes() and not self._broken(places, 1):
                         return []
                     harmful.append((places, [place.value for place in places]))
                     self._put(places, before)
@@ -275,7 +306,8 @@ class Construction:
 
     def _put(self, places: Sequence[Place], values: Sequence[Any]) -> None:
         for place, value in zip(places, values, strict=True):
-            self.world.move(place, value)
+            if place.value is not value:
+                self.world.move(place, value)
 
     def _defining_condition(self, failure: Undefined, instance: Instance) -> Instance:
         """What would give a value to the part that had none."""
@@ -293,7 +325,6 @@ class Construction:
                 self.world.sides(relation)
                 return
             except Undefined as failure:
-                self._work += WORK
                 self._settle([self._defining_condition(failure, Instance(relation, -1))], False)
             except NoValue:
                 return
@@ -339,14 +370,6 @@ class Construction:
 
 def _name(instance: Instance) -> tuple[int, ...]:
     return (instance.source, *(position for _, position in instance.positions))
-
-
-def _order(instance: Instance) -> tuple[Any, ...]:
-    """Predicates; then round by round, the equations first."""
-    body = instance.body
-    if isinstance(body, Predicate):
-        return (0, body.head != "independent")
-    return (1, _name(instance)[1:2], body.op != "==")
 
 
 def _is_movable(place: Place, whole_numbers: bool) -> bool:

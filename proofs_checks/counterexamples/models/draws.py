@@ -136,6 +136,8 @@ class Draws:
                 value > among.low and rng.random() < self.style.negatives / 2
             )
             value = max(among.low, min(among.high, value - step if down else value + step))
+            if among.high - among.low <= beyond and len(key) > 2:  # such as a random indicator
+                value = float(rng.randint(int(among.low), int(among.high)))
         self.made[key] = Draw(value, among, "size")
         return int(value)
 

@@ -15,7 +15,7 @@ from lemmacheck.numerics.balls.values import Budget, Undecided, Undefined, to_fm
 from lemmacheck.theory.language.tree import Expr
 
 RELATIVE, ABSOLUTE = 1e-9, 1e-11  # numbers this close are equal
-SERIES_WORK = 20_000  # operations for an integral or an infinite sum
+SERIES_WORK = 6_000  # operations for an integral or an infinite sum
 _CELLS = 739_085_133.215  # keys per unit; irregular, so that no simple number lies on an edge
 
 

@@ -8,6 +8,7 @@ import time
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import cycle, islice
 from random import Random
 from typing import Any
 
@@ -37,7 +38,7 @@ PRECISION = 128  # bits
 QUICK, THOROUGH = 24, 200  # exact models
 ROUGH, DESCENTS = 150, 3  # floating-point models in a round, and descents from the best of them
 ROUNDS = 2  # of a thorough search
-SMALLER_TRIES, SHRINKING_STEPS = 30, 400
+SMALLER_TRIES, SHRINKING_STEPS = 70, 400
 GRACE = 1.0  # seconds past the deadline for shrinking and checking a model that was found
 
 
@@ -206,13 +207,15 @@ class ModelHunt:
         return other if other and other.cost <= best.cost else None
 
     def _smaller(self, best: _Candidate, deadline: float) -> _Candidate:
-        """Fresh models with one size less, since the numbers of a larger one may not carry over."""
+        """Fresh models with one size smaller, since the numbers of a larger one may not carry over."""
         for key in [key for key, draw in best.draws.items() if draw.role == "size"][:6]:
             while key in best.draws and (values := list(simpler(best.draws[key]))):
                 sizes = {k: draw for k, draw in best.draws.items() if draw.role == "size"}
-                sizes[key] = sizes[key]._replace(value=values[-1])
+                fewer = ({**sizes, key: sizes[key]._replace(value=x)} for x in cycle(values[-2:]))
                 tries = (
-                    self._fresh(sizes) for _ in range(SMALLER_TRIES) if time.monotonic() < deadline
+                    self._fresh(x)
+                    for x in islice(fewer, SMALLER_TRIES)
+                    if time.monotonic() < deadline
                 )
                 other = next(filter(None, (self._better(best, d, deadline) for d in tries)), None)
                 if other is None:

@@ -40,19 +40,33 @@ class Repair:
     outcome: int
     tight: bool
 
+    def concerned(self, reads: set[Place]) -> set[Place]:
+        """Without the values of functions that only other outcomes read."""
+        if len(self.pairs) == 1:
+            return reads
+        return {place for place in reads if not place.outcomes or self.outcome in place.outcomes}
+
+    def spares_earlier_outcomes(self) -> bool:
+        earlier = self.sides()[: self.outcome] if self.outcome else ()
+        return all(self.world.related(self.op, *pair) for pair in earlier)
+
     def by(self, places: Sequence[Place], scan: bool) -> bool:
         """With `scan`, by steps far and near, which need no slope."""
+        before, moved = [(place, place.value) for place in places], False
+        try:
+            moved = self._by(places, scan, before)
+        finally:
+            self._restore(() if moved else before)
+        return moved
+
+    def _by(self, places: Sequence[Place], scan: bool, before: Direction) -> bool:
         gap = room(self.op, self.pairs[self.outcome])
-        before = [(place, place.value) for place in places]
         if not scan and len(places) == 1 and self.op == "==":
             if self._along_residual(places[0]):
                 return True
             self._restore(before)
         if isinstance(gap, tuple) and self.op == "==":
-            if scan and self._newton(places):
-                return True
-            self._restore(before)
-            return False
+            return scan and self._newton(places)
         for direction, scales in self._directions(places):
             line = _Line(self, direction)
             if line.scan(SCALES if scales else SCAN) if scan else line.solve(gap, scales):

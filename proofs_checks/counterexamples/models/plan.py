@@ -6,11 +6,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
 from random import Random as Generator
+from typing import Any
 
+from lemmacheck.proofs_checks.counterexamples.models.hints import body_of, formulas, narrowed
 from lemmacheck.theory.language.sorts import (
     Fixed,
     Law,
     Map,
+    Opaque,
     Random,
     Sequence,
     Set,
@@ -27,18 +30,21 @@ from lemmacheck.theory.language.tree import (
     CONDITIONAL,
     Apply,
     Assumption,
+    Constant,
     Domain,
     Expr,
-    Forall,
     Number,
     Predicate,
     Relation,
     Variable,
+    children,
     free_variables,
     walk,
 )
 
 FAR = (60, 60, 120, 240)  # powers of 2, with many divisors so that roots stay rational
+WORTH_KEEPING = 6  # nodes of a term whose value a model keeps
+Shared = dict[int, tuple[tuple[int], frozenset[str]]]  # by a term's id: a key for it, and its names
 
 
 class Plan:
@@ -59,7 +65,7 @@ class Plan:
             and all(isinstance(self.sorts[name], Domain) for name in free_variables(assumption))
             for assumption in self.assumptions
         ]
-        bodies = [_body(assumption) for assumption in self.assumptions]
+        bodies = [body_of(assumption) for assumption in self.assumptions]
         self.conditioners = {
             name
             for part in _parts((*statement.links, *bodies))
@@ -74,6 +80,18 @@ class Plan:
         )
         equations = tuple(b for b in bodies if isinstance(b, Relation) and b.op == "==")
         self.equation_heads = {part.head for part in _parts(equations)}
+        self.valued = {  # those that are not only indices or ranges
+            name
+            for name, sort in self.sorts.items()
+            if not isinstance(sort, Set | Opaque) and not getattr(sort, "integer", False)
+        }
+        self.hints = narrowed(self.assumptions, self.sorts)
+        self.formulas = formulas(self.assumptions, self.sorts)
+        self.shared: Shared = {}
+        tokens: dict[Any, int] = {}
+        self.names = [_share(part, tokens, self.shared)[2] for part in self.assumptions]
+        for link in statement.links:
+            _share(link, tokens, self.shared)
         self.has_norms = any(part.head == "norm" for part in _parts(tuple(bodies)))
 
 
@@ -105,8 +123,18 @@ def far_out(statement: Statement, rng: Generator) -> Statement:
     return replace(statement, links=(), assumptions=(*added, *statement.assumptions))
 
 
-def _body(assumption: Assumption) -> Assumption:
-    return _body(assumption.body) if isinstance(assumption, Forall) else assumption
+def _share(node: Any, tokens: dict[Any, int], shared: Shared) -> tuple[int, int, frozenset[str]]:
+    """A number that equal terms have in common, the term's size, and the names in it."""
+    if isinstance(node, Variable | Number | Constant):
+        names = frozenset([node.name] if isinstance(node, Variable) else [])
+        return tokens.setdefault(node, len(tokens)), 1, names
+    parts = [_share(part, tokens, shared) for part in children(node)]
+    mark = (type(node), *(getattr(node, name, "") for name in ("head", "op", "index")))
+    token = tokens.setdefault((*mark, *(part[0] for part in parts)), len(tokens))
+    size, names = 1 + sum(part[1] for part in parts), frozenset().union(*(p[2] for p in parts))
+    if size >= WORTH_KEEPING or getattr(node, "head", "") in ("call", "index", "grad", "E"):
+        shared[id(node)] = (token,), names
+    return token, size, names
 
 
 def _parts(nodes: tuple[Assumption | Expr, ...]) -> Iterator[Apply | Predicate]:

@@ -29,8 +29,17 @@ from lemmacheck.theory.language.tree import (
 RELATIVE, ABSOLUTE = 1e-6, 1e-8  # a relation fails only by more than this
 LARGEST = 1e5  # in a model with larger numbers, cancellation could pass for failure
 TRIES, FRUITLESS = 3, 8  # attempts for each model wanted; and in a row, with no model yet
-MOST_DROPPED = 4
+SAME_AGAIN = 4  # attempts that leave the same assumptions unmet, before those are dropped
+MODEL_EFFORT, EFFORT, MORE = 7_500, 26_000, 2_000  # terms evaluated: for one, in all, and per model
 BUILDING_WORK, TEST_WORK = 30_000, 10_000  # terms of sums
+_STYLES = (
+    Style("generic", 2, 2, 2, zeros=0.0, negatives=0.3, tight=1.0, fullest=True),
+    Style("generic", 2, 3, 3, zeros=0.0, negatives=0.5, tight=0.0, fullest=True),
+    Style("generic", 3, 2, 2, zeros=0.0, negatives=0.0, tight=0.7, fullest=True),
+    Style("generic", 1, 1, 2, zeros=0.0, negatives=0.5, tight=1.0),
+    Style("generic", 2, 3, 2, zeros=0.0, negatives=0.5, tight=0.5, fullest=True),
+    Style("small", 2, 2, 3, zeros=0.0, negatives=0.3, tight=1.0, fullest=True),
+)
 
 
 @dataclass(frozen=True)
@@ -55,38 +64,42 @@ class ModelProbe:
     def __init__(
         self, statement: Statement, seed: int = 0, models: int = 6, lenient: bool = False
     ) -> None:
-        self.statement, self._rng = statement, Random(seed)
-        self.unmet: list[Assumption] = []
+        self.statement, self._rng, self._lenient = statement, Random(seed), lenient
+        self._plan, self._wanted = Plan(statement), models
+        self._links = [link for link in statement.links if not asymptotic_sides(link)]
         self._worlds: list[World] = []
-        for _ in range(1 + MOST_DROPPED * lenient):
-            culprit = self._build(statement, models)
-            if culprit is None:
-                break
-            self.unmet.append(culprit)
-            kept = tuple(other for other in statement.assumptions if other is not culprit)
-            statement = replace(statement, assumptions=kept)
-        self._strictest = list(self._worlds)
+        self._strictest: list[World] = []  # the same, the last to fail a relation first
+        self._attempts = self._effort = 0
+        self._unmet: set[int] = set()
 
     @property
     def models(self) -> int:
+        while self._build():
+            pass
         return len(self._worlds)
 
+    @property
+    def unmet(self) -> list[Assumption]:
+        if not self._worlds:
+            self._build()
+        return [self._plan.assumptions[source] for source in sorted(self._unmet)]
+
     def test(self, relation: Assumption) -> Reading:
-        least = None
-        for world in self._strictest:
-            gap = _gap(world, relation)
+        """Models are built only until one fails the relation."""
+        least, place = None, 0
+        while place < len(self._strictest) or self._build():
+            gap = _gap(self._strictest[place], relation)
             if gap is not None and gap < 0:
-                self._strictest.sort(
-                    key=lambda other: other is not world
-                )  # it may fail the next too
+                self._strictest.insert(0, self._strictest.pop(place))
                 return Reading(fails=True, gap=gap)
             least = least if gap is None else gap if least is None else min(least, gap)
+            place += 1
         return Reading(holds=least is not None, gap=least)
 
     def values(self, term: Expr) -> list[float] | None:
         """A term's entries in each model and outcome, in the same order for all terms."""
         found: list[float] = []
-        for world in self._worlds:
+        for world in self._worlds[: self.models]:
             world.budget = Budget(TEST_WORK)
             try:
                 each = outcomes(world.value(term))
@@ -104,39 +117,52 @@ class ModelProbe:
         names = [n for n in sorted(free_variables(relation)) if isinstance(world.sorts[n], Domain)]
         return {name: f"{world.variable(name):.4g}" for name in names}
 
-    def _build(self, statement: Statement, wanted: int) -> Assumption | None:
-        """If no model comes, the assumption that was most often in the way."""
-        plan, blame = Plan(statement), Counter[int]()
-        links = [link for link in statement.links if not asymptotic_sides(link)]
-        for attempt in range(TRIES * wanted + FRUITLESS):
-            if self.models == wanted or (attempt == FRUITLESS and not self._worlds):
+    def _build(self) -> bool:
+        """One more model, unless there are enough, or enough has been spent."""
+        blame, partial = Counter[int](), []
+        while len(self._worlds) < self._wanted and self._effort < EFFORT + MORE * len(self._worlds):
+            if self._attempts >= FRUITLESS + TRIES * len(self._worlds):
                 break
-            draws = Draws(_style(self.models, attempt, self._rng), self._rng)
-            world = World(plan, draws, FLOATS, Budget(BUILDING_WORK))
+            draws = Draws(_style(self._plan, len(self._worlds), self._attempts), self._rng)
+            world = World(self._plan, draws, FLOATS, Budget(BUILDING_WORK))
+            construction = Construction(world, MODEL_EFFORT, self._lenient and not self._worlds)
+            self._attempts += 1
             try:
-                Construction(world).run(links if blame[-1] < 3 else ())
+                construction.run(self._links, self._unmet if self._worlds else ())
             except Unmet as unmet:
                 blame[unmet.source] += 1
                 continue
-            if attempt >= FRUITLESS // 2 or _largest(world) < LARGEST:
-                self._worlds.append(world)
-        written = [source for source, _ in blame.most_common() if source >= len(plan.conditions)]
-        return plan.assumptions[written[0]] if written and not self._worlds else None
+            finally:
+                self._effort += world.effort
+            if dropped := construction.dropped - self._unmet - {-1}:
+                partial.append((dropped, world))
+                if sum(other == dropped for other, _ in partial) == SAME_AGAIN:
+                    break
+            elif self._attempts > FRUITLESS // 2 or _largest(world) < LARGEST:
+                return self._keep(world)
+        if partial:
+            self._unmet, world = min(partial, key=lambda pair: len(pair[0]))
+            return self._keep(world)
+        if blame and not self._worlds:
+            self._unmet = {blame.most_common()[0][0]}
+        return False
+
+    def _keep(self, world: World) -> bool:
+        self._worlds.append(world)
+        self._strictest.append(world)
+        return True
 
 
-def _style(number: int, attempt: int, rng: Random) -> Style:
-    """Plain positive numbers come first, and come back where signs make the assumptions hard."""
-    hard = attempt - number >= 2
-    return Style(
-        "generic" if number % 6 != 5 else "small",
-        dimension=(2, 2, 3, 1, 2, 2)[number % 6],
-        rounds=rng.choice((1, 2)) if hard else (2, 3, 2, 1, 3, 2)[number % 6],
-        outcomes=4,
-        zeros=0.0,
-        negatives=0.0 if hard and attempt % 2 else (0.3, 0.5, 0.0, 0.5, 0.5, 0.3)[number % 6],
-        tight=0.0 if hard and attempt % 3 else (1.0, 0.0, 0.7, 1.0, 0.5, 1.0)[number % 6],
-        fullest=number % 6 != 3,
-    )
+def _style(plan: Plan, number: int, attempt: int) -> Style:
+    """Models differ in their signs and in what is tight. Each failure makes the next plainer."""
+    style, failures = _STYLES[number % len(_STYLES)], attempt - number
+    if plan.conditioners or plan.independences:
+        style = replace(style, outcomes=4)
+    if failures >= 1:
+        style = replace(style, negatives=0.0 if failures % 2 else 0.3, tight=0.5 * (failures == 1))
+    if failures >= 2:
+        style = replace(style, rounds=1 + (failures < 4), dimension=1 + (failures < 3))
+    return replace(style, outcomes=1) if failures >= 3 and failures % 2 else style
 
 
 def _largest(world: World) -> float:

@@ -18,6 +18,7 @@ from lemmacheck.proofs_checks.kernel import Arithmetic
 from lemmacheck.theory.language.statement import asymptotic_sides
 
 MODEL_WORK = 60_000  # terms of sums, in building and judging one model
+EFFORT = 40_000  # terms evaluated in building one
 State = Literal["refuted", "undefined", "holds", "unknown"]
 _PALETTES: tuple[Palette, ...] = ("tiny", "small", "small", "wide")
 
@@ -42,7 +43,7 @@ def sample(plan: Plan, draws: Draws, numbers: Arithmetic, deadline: float) -> Sa
     """None if no model of the assumptions came of these draws."""
     world = World(plan, draws, numbers, Budget(MODEL_WORK, deadline))
     try:
-        Construction(world).run()
+        Construction(world, EFFORT).run()
     except Unmet:
         return None
     states: set[State] = set()

@@ -78,7 +78,9 @@ class Space:
             return [2] * max(2, coins)
         beyond = max(0, round(most ** (1 / coins)) - 2)
         if coins == 1:
-            return [1 + draws.size(("@sides", 0), integers(0, MOST_OUTCOMES - 1), beyond + 1)]
+            return [
+                1 + draws.size(("@sides", 0), integers(0, MOST_OUTCOMES - 1), beyond + (most > 1))
+            ]
         return [2 + draws.size(("@more sides", j), integers(0, 1), beyond) for j in range(coins)]
 
     def _seeing(self, mask: int) -> Labels:

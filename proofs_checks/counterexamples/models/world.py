@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
 from itertools import count
 from typing import Any
 
@@ -39,8 +40,10 @@ from lemmacheck.proofs_checks.kernel import (
     Table,
     WeightedNorm,
     in_domain,
+    inside,
     is_of_kind,
     key_of,
+    lift,
     linear,
     outcomes,
 )
@@ -50,7 +53,9 @@ from lemmacheck.theory.language.tree import Apply, Domain, Expr, Variable
 
 LONGEST_NUMBER = 4000  # bits of a value that a definition gives
 LEAVES = (Domain, sorts.Vector, sorts.Matrix, sorts.Opaque)
-_REAL = Domain()
+_REAL, _POSITIVE = Domain(), Domain(low=Fraction(0))
+_NOT_SHARED: tuple[Key, frozenset[str]] = ((), frozenset())
+UNBOUND: Bound = {}
 
 
 @dataclass(eq=False)
@@ -63,6 +68,7 @@ class Place:
     born: int
     labels: Labels | None = None
     value: Any = None
+    outcomes: set[int] = field(default_factory=set)  # at which a random argument has led here
 
 
 Reads = frozenset[Place]
@@ -80,6 +86,7 @@ class World(Model):
         self.added: dict[Key, list[tuple[Expr, Bound]]] = {}  # terms that are assumed in a set
         self._known: dict[Key, tuple[Any, Reads]] = {}
         self._derived: dict[Key, Reads] = {}
+        self.effort = 0  # terms evaluated, weighted by the outcomes
         self._frame_rows = count()
         self._open: set[Key] = set()
         self._arguments: dict[Key, dict[Any, str]] = {}
@@ -95,6 +102,33 @@ class World(Model):
 
     def unnamed_dimension(self) -> int:
         return self.draws.size(("@d",), integers(1, MAX_DIMENSION), self.draws.style.dimension - 1)
+
+    def value(self, node: Expr, bound: Bound = UNBOUND) -> Any:
+        """The value of a larger term is kept until a place that it read is moved."""
+        self.effort += len(self.weights) // 2 + 1
+        key, names = self.plan.shared.get(id(node), _NOT_SHARED)
+        if not key or (bound and not names.isdisjoint(bound)):
+            return Model.value(self, node, bound)
+        known = self._known.get(key)
+        if known is None:
+            return self._derive(key, lambda: Model.value(self, node, bound))
+        self.reads |= known[1]
+        return known[0]
+
+    def called(self, read: Callable[..., Any], args: Sequence[Any]) -> Any:
+        numbers = count()
+
+        def noting(*at: Any) -> Any:
+            outer, self.reads, outcome = self.reads, set(), next(numbers)
+            try:
+                return read(*at)
+            finally:
+                for place in self.reads:
+                    place.outcomes.add(outcome)
+                outer |= self.reads
+                self.reads = outer
+
+        return lift(noting, *args) if Spread in map(type, args) else read(*args)
 
     def at(self, key: Key, sort: Sort) -> Any:
         known = self._known.get(key)
@@ -192,10 +226,13 @@ class World(Model):
         return outcomes(value)[0]
 
     def _place(self, key: Key, sort: Sort) -> Place:
+        place, name = Place(key, sort, len(self.places)), str(key[0])
         if isinstance(sort, sorts.Random):
-            place = Place(key, sort.of, len(self.places), self.space.labels(key))
-        else:
-            place = Place(key, sort, len(self.places))
+            place.sort, place.labels = sort.of, self.space.labels(key)
+        if name in self.plan.hints and not self.draws.choice(
+            (name, "unhinted"), 2, 0.2 * (len(key) > 1)
+        ):
+            place.sort = self.plan.hints[name]
         place.value = self._drawn(place)
         self.places[key] = place
         return place
@@ -290,6 +327,17 @@ class World(Model):
         seen = self._arguments.setdefault(key, {})
         return (*key, seen.setdefault(key_of(args, self.numbers), f"({len(seen)})"))
 
+    def _cell_of_map(self, key: Key, args: tuple[Any, ...]) -> Key:
+        cell = self._cell(key, args)
+        if len(key) == 1 and key[0] in self.plan.formulas and cell not in self._known:
+            binders, term = self.plan.formulas[str(key[0])][1]
+            if len(binders) == len(args) and cell not in self._open:
+                bound = UNBOUND
+                for binder, x in zip(binders, args, strict=True):
+                    bound = inside(binder, x, bound)
+                self.definitions[cell] = term, bound
+        return cell
+
     def _collection(self, key: Key, sort: sorts.Set | sorts.Law, adding: bool) -> Any:
         added = self.added.get(key, ()) if adding else ()
         points = [x for term, bound in added for x in outcomes(self.value(term, bound))]
@@ -297,7 +345,9 @@ class World(Model):
         most = 1 if not isinstance(sort.of, LEAVES) else 8
         least = int(isinstance(sort, sorts.Law) or style.fullest)
         drawn = self.draws.size(
-            (*key, "count"), integers(least, most), min(2, style.rounds) + 1 - least
+            (*key, "count"),
+            integers(least, most),
+            1 if added or style.is_generic else min(2, style.rounds) + 1 - least,
         )
         points += [self.at((*key, f"member {j}"), sort.of) for j in range(drawn)]
         if Spread in map(type, points):
@@ -312,9 +362,12 @@ class World(Model):
         if isinstance(sort, sorts.Sequence):
             return Table(lambda i: self.at((*key, i), sort.of))
         if isinstance(sort, sorts.Map):
-            return Table(lambda args: self.at(self._cell(key, args), sort.to))
+            return Table(lambda args: self.at(self._cell_of_map(key, args), sort.to))
         if isinstance(sort, sorts.Function):
             classed = sort.convex or sort.strong is not None or sort.smooth is not None
+            chance = 0.5 if self.draws.style.is_generic else 0.15
+            if sort.differentiable and not classed:  # convex, as what is assumed of it often says
+                classed = bool(self.draws.choice((*key, "convex"), 2, chance))
             return self._of_class(key, sort) if classed else self._tabulated(key, sort)
         weighted = self.draws.choice((*key, "weighted"), 2) * 3
         weights = tuple(self.number((*key, i), POSITIVE) for i in range(weighted))
@@ -343,12 +396,16 @@ class World(Model):
         def curve() -> Any:
             return self.at(shape, sort) if shape in self._known else self._derive(shape, build)
 
+        def stretch() -> Any:
+            fixed = sort.convex or sort.smooth is not None or sort.strong is not None
+            return self.numbers.one if fixed else self.at((*key, "stretch"), _POSITIVE)
+
         def value(x: Any) -> Any:
             affine = linear.dot(self.at(tilt, slope), x) + self.at(offset, _REAL)
-            return curve().value(Column(linear.entries(x))) + affine
+            return stretch() * curve().value(Column(linear.entries(x))) + affine
 
         def gradient(x: Any) -> Any:
-            found = curve().gradient(Column(linear.entries(x)))
+            found = linear.scale(stretch(), curve().gradient(Column(linear.entries(x))))
             return linear.add(found[0] if sort.dimension is None else found, self.at(tilt, slope))
 
         return Graph(value, gradient)

@@ -99,6 +99,8 @@ class Model:
                 if special := _SPECIAL.get(node.head):
                     return special(self, node, bound)
                 args = [self.value(arg, bound) for arg in node.args]
+                if node.head in _CALLS:
+                    return self.called(_CALLS[node.head], args)
                 if plain := _PLAIN.get(node.head):
                     return lift(plain, *args)
                 return lift(partial(_POINTWISE[node.head], self), *args)
@@ -108,6 +110,10 @@ class Model:
         except NoValue as failure:
             failure.part = failure.part or node
             raise
+
+    def called(self, read: Callable[..., Any], args: Sequence[Any]) -> Any:
+        """A function or a map, at the arguments of each outcome."""
+        return lift(read, *args)
 
     def holds(self, node: Assumption, bound: Bound = UNBOUND) -> bool:
         """Whether an assumption or a link is true at every outcome."""
@@ -364,12 +370,14 @@ def _event(op: str) -> Callable[..., bool]:
     return lambda model, a, b: bool(model.related(op, a, b))
 
 
-# Heads that look at their arguments' trees; that need no arithmetic; and that act on each outcome.
+# Heads that look at their arguments' trees; that read a table; that need no arithmetic;
+# and that act on each outcome.
 _SPECIAL: dict[str, Callable[[Model, Apply, Bound], Any]] = {
     "^": Model._power,
     **dict.fromkeys(["norm", "frobenius"], Model._norm),
     **dict.fromkeys(["E", "P", "Var"], Model._conditional),
 }
+_CALLS: dict[str, Callable[..., Any]] = {"call": _call, "grad": lambda f, x: f.gradient(x)}
 _PLAIN: dict[str, Callable[..., Any]] = {
     "+": add,
     "-": subtract,
@@ -379,8 +387,6 @@ _PLAIN: dict[str, Callable[..., Any]] = {
     "outer": linear.outer,
     "transpose": linear.transpose,
     "trace": linear.trace,
-    "call": _call,
-    "grad": lambda function, x: function.gradient(x),
     "and": lambda *truths: all(truths),
     "or": lambda *truths: any(truths),
 }
