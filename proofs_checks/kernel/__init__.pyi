@@ -60,6 +60,7 @@ from .polynomials.positivity import univariate as univariate
 from .polynomials.real_algebra import smt_script as smt_script
 from .polynomials.real_algebra import z3_implies as z3_implies
 from .reductions.conditions import conditions as conditions
+from .reductions.conditions import conditions_of as conditions_of
 from .reductions.information import is_known as is_known
 from .reductions.information import split as split
 from .reductions.laws import LAWS as LAWS
@@ -73,6 +74,7 @@ from .reductions.replay import replay_statement as replay_statement
 from .reductions.replay import statement_certificate as statement_certificate
 from .reductions.rules import FALSE as FALSE
 from .reductions.rules import averaged as averaged
+from .reductions.rules import induction_starts as induction_starts
 from .reductions.rules import opposite as opposite
 from .reductions.rules import pairing_start as pairing_start
 from .reductions.scope import Scope as Scope

@@ -11,6 +11,7 @@ from lemmacheck.proofs_checks.provers.statements import (
     cases,
     extremes,
     functions,
+    induction,
     limits,
     monotony,
     norms,
@@ -135,7 +136,14 @@ def instances_about(search: Search, frame: Frame, atom: Atom) -> Iterator[Line]:
         yield from instances(frame, line, [tree])
 
 
-TACTICS: list[Tactic] = [for_each_member, power_defined, by_pairing, by_elimination, both_ways]
+TACTICS: list[Tactic] = [
+    for_each_member,
+    power_defined,
+    by_pairing,
+    induction.by_induction,
+    by_elimination,
+    both_ways,
+]
 METHODS = Methods(
     prove=prove_goal,
     sources=[
@@ -165,5 +173,6 @@ METHODS = Methods(
         cases.by_sign,
         vertices.by_vertex,
         vectors.by_gram_determinants,
+        induction.by_invariant,
     ],
 )

@@ -36,6 +36,7 @@ class Search:
     effort: int = 0
     width: int = 6
     depth: int = 0
+    inductions: int = 0  # that the goal is inside
 
     def tick(self) -> None:
         if time.monotonic() >= self.deadline:

@@ -107,6 +107,16 @@ def exchange(at: Standing, premises: Premises, node: Expr) -> Relation:
     return Relation("==", outer, replace(inner, body=replace(outer, body=inner.body)))
 
 
+@law("one more factor")
+def next_power(at: Standing, premises: Premises, power: Expr) -> Relation:
+    """This is what a power is, for an integer exponent that is not negative. 0^0 is 1."""
+    assert isinstance(power, Apply) and power.head == "^"
+    base, exponent = power.args
+    require(shape_of(exponent, at.scope.sorts).integer, NOT_SO)
+    at.need([Relation(">=", exponent, NIL)], premises)
+    return Relation("==", call("^", base, plus(exponent, 1)), call("*", base, power))
+
+
 @law("one term of a sum")
 def one_term(at: Standing, premises: Premises, node: Expr, member: Expr) -> Relation:
     """The other terms are not negative."""
