@@ -1,4 +1,4 @@
-"""Writes a term at n + 1 by its parts at n: sums and products lose their last term, powers a factor."""
+"""Writes a term at n + 1 by its parts at n: a sum loses its last term, a power one factor."""
 
 from __future__ import annotations
 

@@ -7,26 +7,36 @@ from functools import lru_cache
 from typing import Any
 
 from lemmacheck.proofs_checks.kernel import (
+    INTEGER,
     ONE,
     ZERO,
+    Atom,
     Term,
     conditions_of,
     induction_starts,
+    of,
     variable,
 )
 from lemmacheck.proofs_checks.provers.statements.advancing import advanced
-from lemmacheck.proofs_checks.provers.statements.elimination import combined
+from lemmacheck.proofs_checks.provers.statements.elimination import (
+    combined,
+    is_safe,
+    multipliers,
+)
 from lemmacheck.proofs_checks.provers.statements.instances import (
     general_lines,
+    innermost,
     instance,
     prepared,
     slots,
 )
 from lemmacheck.proofs_checks.provers.statements.lines import Frame, Line, tentatively
-from lemmacheck.proofs_checks.provers.statements.potentials import potentials
+from lemmacheck.proofs_checks.provers.statements.positivity import knowing_signs
+from lemmacheck.proofs_checks.provers.statements.potentials import first_indices, potentials
 from lemmacheck.proofs_checks.provers.statements.search import Search
 from lemmacheck.proofs_checks.provers.statements.terms import aiming_at
 from lemmacheck.theory.language.tree import (
+    Apply,
     Assumption,
     Binder,
     Expr,
@@ -37,9 +47,8 @@ from lemmacheck.theory.language.tree import (
     substitute,
     walk,
 )
-from lemmacheck.theory.language.writing import NIL, body_at, call, limits, minus
-
-ROUND = "round"  # the stem of an induction's variable, where the goal has n already
+from lemmacheck.theory.language.writing import NIL, body_at, call, gap_relation, limits
+from lemmacheck.theory.language.writing import gap as gap_of
 
 
 @lru_cache(maxsize=1024)
@@ -59,23 +68,24 @@ def _is_index(arg: Expr, fact: Forall) -> bool:
 
 def _horizons(search: Search, frame: Frame, goal: Relation) -> list[str]:
     """The integers that count rounds in a goal, if an induction on them is promising."""
-    if not search.effort or search.depth > 2 + search.effort or search.inductions > 1:
+    if search.depth > 2 + search.effort or search.inductions > min(search.effort, 1):
         return []
-    scope = frame.scope
-    recurrent = frame.remembered(
-        "recurrent", lambda: {name for x in general_lines(frame) for name in stepped(x.fact)}
+    recurrences = frame.remembered(
+        "recurrences", lambda: [x.fact for x in general_lines(frame) if stepped(x.fact)]
     )
+    if not search.effort:  # only a rate, from the first of some iterates
+        recurrences = [x for x in recurrences if getattr(innermost(x), "op", "") == "=="]
+        if not (recurrences and first_indices(goal)):
+            return []
+    recurrent = {name for fact in recurrences for name in stepped(fact)}
     binders = [x for x in walk(goal) if isinstance(x, Binder)]
-    entries = [(slot, arg) for slot, arg in slots(goal) if slot[0] in recurrent and not slots(arg)]
+    entries = [arg for slot, arg in slots(goal) if slot[0] in recurrent and not slots(arg)]
     ends = [x.high for x in binders if x.head == "prod" or _is_running(x)]
-    if len(entries) > 1 or (entries and not search.inductions):
-        ends += [arg for _, arg in entries] + [x.high for x in binders]
-    if search.inductions:  # only the sign of one entry or product is worth a second induction
-        ends = ends if len(scope.term(minus(goal.left, goal.right)).num) == 1 else []
-    elif search.effort > 1:
-        ends += [x.high for x in binders]
+    ends += entries + [x.high for x in binders if entries or search.effort > 1]
+    if search.inductions and len(_scalar_gap(frame, goal)[0].num) != 1:
+        return []  # only the sign of one entry is worth a second induction
     names = dict.fromkeys(name for end in ends for name in sorted(free_variables(end)))
-    return [x for x in names if x in scope.sorts and _is_counter(frame, x)]
+    return [x for x in names if x in frame.scope.sorts and _is_counter(frame, x)]
 
 
 def _is_running(node: Binder) -> bool:
@@ -104,18 +114,14 @@ def _starts(frame: Frame, name: str) -> list[Expr]:
 
 
 def _with_signs(search: Search, frame: Frame, *facts: Relation) -> Frame:
-    """The frame that has learnt what makes some relations defined, and the signs of products."""
-    frame, quick = prepared(frame, *facts), replace(search, width=6)
-    wanted = [need for fact in facts for need, _ in conditions_of(frame.scope, fact)]
-    for node in dict.fromkeys(x for fact in facts for x in walk(fact)):
-        if isinstance(node, Binder) and node.head == "prod":
-            if free_variables(node) <= frame.scope.sorts.keys():
-                wanted.append(Relation(">=", node, NIL))
+    """The frame that has learnt what makes some relations defined."""
+    frame = knowing_signs(search, prepared(frame, *facts), *facts)
+    wanted = (need for fact in facts for need, _ in conditions_of(frame.scope, fact))
     for need in dict.fromkeys(x for x in wanted if isinstance(x, Relation) and x not in facts):
-        for op in (">", ">=") if need.op in ("!=", ">=") else (need.op,):
-            if not isinstance(frame.scope.gap(need), Term) or frame.scope.shows(need):
+        for op in (">", need.op) if need.op == "!=" else (need.op,):
+            if frame.scalar_gap(Line(need)) is None or frame.scope.shows(need):
                 break
-            if line := quick.prove(frame, replace(need, op=op)):
+            if line := replace(search, width=6).prove(frame, replace(need, op=op)):
                 frame = frame.learning(line)
     return frame
 
@@ -133,28 +139,72 @@ def _first_round(search: Search, frame: Frame, goal: Relation) -> Line | None:
     return line and frame.derived("evident", goal, [line])
 
 
-def _next_round(search: Search, frame: Frame, now: Relation, goal: Relation) -> Line | None:
+def _by_difference(search: Search, frame: Frame, now: Line, later: Relation) -> Line | None:
+    """The next round's gap is at least a multiple of this round's. A model can refute that."""
+    scope, known = frame.scope, frame.scalar_gap(now)
+    if known is None or later.op in "<>":
+        return None
+    gap, relation = scope.term(gap_of(later)), gap_relation(later)
+    past = {atom for atom in known.numerator.atoms if _is_past(frame, atom, frame.indices[-1])}
+    options = (m for m in (ONE, *multipliers(frame, gap, known)) if is_safe(frame, m))
+    signed = (m for m in dict.fromkeys(options) if relation == "==" or search.may_hold(frame, m))
+    cancelling = [m for m in signed if past.isdisjoint((gap - known * m).numerator.atoms)]
+    without = replace(frame, lines=tuple(x for x in frame.lines if x is not now), memo={})
+    for multiplier in cancelling[:2]:
+        if line := search.prove_gap(without, gap - known * multiplier, relation):
+            return combined(search, frame, later, [(now, multiplier), (line, ONE)])
+    return None
+
+
+def _is_past(frame: Frame, atom: Atom, name: str) -> bool:
+    """Whether an atom is a sum over the rounds so far, or an entry of the first round."""
+    tree = frame.scope.tree(of(atom))
+    return (
+        isinstance(tree, Binder) and name in free_variables(tree.high) or bool(first_indices(tree))
+    )
+
+
+def _next_round(
+    search: Search, frame: Frame, now: Relation, goal: Relation, freely: bool
+) -> Line | None:
+    """Only `freely` is the last round's relation one more fact for any use."""
     later, used = advanced(frame, now, frame.indices[-1])
-    frame = aiming_at(_with_signs(search, frame, now, later), now)
-    line = search.prove(frame, later)
+    frame = aiming_at(_with_signs(search, frame, now, later), later, now)
+    if freely:
+        line = search.prove(frame, later)
+    else:
+        known = next((x for x in frame.lines if x.fact == now), Line(now))
+        line = _by_difference(search, frame, known, later)
     return line and frame.derived("rewrite", goal, [line, *used])
 
 
-def for_all_rounds(search: Search, frame: Frame, claim: Relation, name: str) -> Line | None:
+def for_all_rounds(
+    search: Search, frame: Frame, claim: Relation, name: str, freely: bool
+) -> Line | None:
     """A relation, from the same one at each value up to that of an integer in it."""
     scope = frame.scope
     search = replace(search, depth=1, inductions=search.inductions + 1)
-    taken = {x.index for x in walk(claim) if isinstance(x, Binder)} | scope.unknowns.sorts.keys()
-    index = frame.remembered(("round", name), lambda: scope.fresh("n", avoid=taken))
+    taken = {x.index for x in walk(claim) if isinstance(x, Binder)}
+    index = scope.fresh("n", INTEGER, avoid=taken)
     now = substitute(claim, {name: Variable(index)})
     for low in _starts(frame, name):
         fact = Forall(index, call("..", low, Variable(name)), now)
         (at, base), (later, goal) = induction_starts(frame.at, fact, index)
         first = replace(frame.nested(at), supposed=frame.supposed)
-        if not (start := _first_round(search, first, base)):
+        if search.is_false(first, *_scalar_gap(first, base)):
             continue
         inner = frame.nested(later, index)
-        if step := _next_round(search, inner, now, goal):
+        own = inner.supposed[len(frame.supposed) :]
+        so_far = [x for x in own if isinstance(x, Forall)]
+        unused = so_far if not (freely and search.effort > 1) else []
+        inner = replace(
+            inner,
+            lines=tuple(x for x in inner.lines if x.fact not in unused),
+            supposed=tuple(x for x in inner.supposed if x != now and x not in so_far),
+        )
+        if step := _next_round(search, inner, now, goal, freely):
+            if not (start := _first_round(search, first, base)):
+                continue
             whole = frame.closed("induction", fact, [(first, start), (inner, step)], name=index)
             line = instance(frame, whole, Variable(name))
             return line and frame.derived("evident", claim, [line])
@@ -162,30 +212,52 @@ def for_all_rounds(search: Search, frame: Frame, claim: Relation, name: str) -> 
     return None
 
 
+def _scalar_gap(frame: Frame, fact: Relation) -> tuple[Term, str]:
+    return frame.scalar_gap(Line(fact)) or ZERO, gap_relation(fact)
+
+
+def _with_potential(
+    search: Search, frame: Frame, goal: Relation, name: str, freely: bool
+) -> Line | None:
+    scope, (gap, relation) = frame.scope, _scalar_gap(frame, goal)
+    for scale, potential in potentials(frame, gap, name) if relation != "==" else ():
+        with tentatively():
+            rest = gap / scale - scope.term(potential)
+            if search.is_false(frame, rest) or search.is_false(frame, gap / scale - rest):
+                continue
+            claim = Relation(relation, scope.tree(rest + scope.term(potential)), potential)
+            line = for_all_rounds(search, frame, claim, name, freely)
+            if line and (sign := search.prove(frame, Relation(">=", potential, NIL))):
+                return combined(search, frame, goal, [(line, scale), (sign, scale)])
+    return None
+
+
 def by_induction(search: Search, frame: Frame, goal: Assumption) -> Line | None:
-    """With the goal itself as the invariant, as it was written."""
+    """The invariant is the goal as it was written, or the goal less a potential."""
     if not isinstance(goal, Relation) or goal.op == "!=":
         return None
-    found = (for_all_rounds(search, frame, goal, name) for name in _horizons(search, frame, goal))
-    return next(filter(None, found), None)
+    for name in _horizons(search, frame, goal):
+        ways = [(for_all_rounds, False), (_with_potential, False)][: 2 - bool(search.inductions)]
+        if search.effort > _has_vectors(goal):
+            ways.append((for_all_rounds, True))
+        if search.effort > 1 and not search.inductions:
+            ways.append((_with_potential, True))
+        for way, freely in ways:
+            with tentatively():
+                if line := way(search, frame, goal, name, freely):
+                    return line
+    return None
+
+
+def _has_vectors(goal: Relation) -> bool:
+    return any(isinstance(x, Apply) and x.head in ("call", "grad", "dot") for x in walk(goal))
 
 
 def by_invariant(search: Search, frame: Frame, gap: Term, relation: str) -> Line | None:
-    """For what elimination has left: that is the invariant, or it is so less a potential."""
-    scope = frame.scope
-    if not search.effort or search.inductions or relation == "==":
+    """Induction on what elimination has left, as when a bound has taken the place of an entry."""
+    if not search.effort or search.inductions or search.depth > 1:
         return None
-    goal = Relation(relation, scope.tree(gap), NIL)
-    for name in _horizons(search, frame, goal):
-        tried = any(frame.scalar_gap(Line(x)) == gap for x in frame.goals[:1])
-        for scale, potential in [(ONE, ZERO), *potentials(search, frame, gap, name)][tried:]:
-            with tentatively():
-                rest = gap / scale - potential
-                if search.is_false(frame, rest) or search.is_false(frame, potential):
-                    continue
-                if not (sign := search.prove_gap(frame, potential)):
-                    continue
-                claim = Relation(relation, scope.tree(rest), NIL)
-                if line := for_all_rounds(search, frame, claim, name):
-                    return combined(search, frame, goal, [(line, scale), (sign, scale)])
-    return None
+    if any(frame.scalar_gap(Line(x)) == gap for x in frame.goals[:1]):
+        return None
+    goal = Relation(relation, frame.scope.tree(gap), NIL)
+    return by_induction(search, frame, goal)

@@ -8,28 +8,30 @@ from lemmacheck.proofs_checks.kernel import ONE, ZERO, Atom, Term, of
 from lemmacheck.proofs_checks.provers.statements.elimination import is_parameter
 from lemmacheck.proofs_checks.provers.statements.instances import slots
 from lemmacheck.proofs_checks.provers.statements.lines import Frame
-from lemmacheck.proofs_checks.provers.statements.search import Search
+from lemmacheck.proofs_checks.provers.statements.sums import written_sums
+from lemmacheck.proofs_checks.provers.statements.terms import terms_at_hand
 from lemmacheck.theory.language.tree import (
     Apply,
     Binder,
     Expr,
+    Relation,
     Variable,
     children,
     free_variables,
     walk,
     with_children,
 )
-from lemmacheck.theory.language.writing import body_at, literal_value, plus
+from lemmacheck.theory.language.writing import body_at, call, literal_value, plus, times
 
 
-def potentials(search: Search, frame: Frame, gap: Term, name: str) -> Iterator[tuple[Term, Term]]:
+def potentials(frame: Frame, gap: Term, name: str) -> Iterator[tuple[Term, Expr]]:
     """Each with a positive scale, by which the gap is to be divided first."""
     yield from _like_the_start(frame, gap, name)
     for potential in dict.fromkeys(_in_the_last_term(frame, gap, name)):
-        yield ONE, potential
+        yield ONE, frame.scope.tree(potential)
 
 
-def _first_indices(node: Expr) -> set[Expr]:
+def first_indices(node: Expr | Relation) -> set[Expr]:
     entries = (x for x in walk(node) if isinstance(x, Apply) and x.head == "index")
     return {x.args[1] for x in entries if literal_value(x.args[1]) is not None}
 
@@ -41,7 +43,7 @@ def _moved(node: Expr, to: Expr) -> Expr:
     return with_children(node, [_moved(part, to) for part in children(node)])
 
 
-def _like_the_start(frame: Frame, gap: Term, name: str) -> Iterator[tuple[Term, Term]]:
+def _like_the_start(frame: Frame, gap: Term, name: str) -> Iterator[tuple[Term, Expr]]:
     """What the gap has of the first state, at the last state."""
     scope = frame.scope
 
@@ -49,7 +51,7 @@ def _like_the_start(frame: Frame, gap: Term, name: str) -> Iterator[tuple[Term, 
         return not is_parameter(frame, atom) and name in free_variables(scope.tree(of(atom)))
 
     fixed = [m * c / gap.denominator for c, m in gap.monomials() if not any(map(runs, m.atoms))]
-    first = next((part for part in fixed if _first_indices(scope.tree(part.numerator))), None)
+    first = next((part for part in fixed if first_indices(scope.tree(part.numerator))), None)
     if first is None:
         return
     scale = ONE
@@ -59,20 +61,52 @@ def _like_the_start(frame: Frame, gap: Term, name: str) -> Iterator[tuple[Term, 
     parts = (part / scale for part in fixed)
     start = scope.tree(sum((part for part in parts if name not in part.free), ZERO))
     for last in (Variable(name), plus(Variable(name), 1)):
-        yield scale, scope.term(_moved(start, last))
+        yield scale, _as_written(frame, _moved(start, last), last)
+
+
+def _as_written(frame: Frame, node: Expr, last: Expr) -> Expr:
+    """With the squared norms of the goals, at the last index, where it has them multiplied out."""
+    scope, parts = frame.scope, []
+    rest = scope.term(node)
+    for norm in terms_at_hand(frame, "norm"):
+        square = call("^", _moved(norm, last), 2)
+        if first_indices(norm) and (share := _share(frame, rest, scope.term(square), last)):
+            parts.append(times(scope.tree(share), square))
+            rest -= share * scope.term(square)
+    return plus(*parts, scope.tree(rest))
+
+
+def _share(frame: Frame, whole: Term, part: Term, last: Expr) -> Term | None:
+    """The multiple of a part that a whole has, going by an atom that is read at an index."""
+    for atom in part.numerator.atoms:
+        if _is_read_at(frame, atom, last) and atom in whole.atoms:
+            ours, theirs = whole.linear_in(atom), part.linear_in(atom)
+            if ours and theirs:
+                return ours[0] / whole.denominator / (theirs[0] / part.denominator)
+    return None
+
+
+def _is_read_at(frame: Frame, atom: Atom, index: Expr) -> bool:
+    scope = frame.scope
+    args = (arg for _, arg in slots(scope.tree(of(atom))) if not slots(arg))
+    known = (arg for arg in args if free_variables(arg) <= scope.sorts.keys())
+    return any(scope.value(arg).key == scope.value(index).key for arg in known)
 
 
 def _in_the_last_term(frame: Frame, gap: Term, name: str) -> Iterator[Term]:
     """What the last terms of the sums add to the gap of the state that comes after them."""
-    scope, added, after = frame.scope, ZERO, set[str]()
+    scope, added, after = frame.scope, ZERO, plus(Variable(name), 1)
+    squares = []
     for atom in gap.numerator.atoms:
         node = scope.unknowns[atom.name].tree if atom.head == "var" else None
-        if isinstance(node, Binder) and node.head == "sum" and name in free_variables(node.high):
-            if line := gap.linear_in(atom):
-                added += line[0] / gap.denominator * scope.term(body_at(node, node.high))
-                after.add(scope.term(plus(node.high, 1)).key)
-    for atom in added.numerator.atoms:
-        tree = scope.tree(of(atom))
-        if any(not slots(arg) and scope.value(arg).key in after for _, arg in slots(tree)):
-            if (line := added.linear_in(atom)) and scope.signs.shows(of(atom), ">="):
-                yield line[0] / added.denominator * of(atom)
+        line = gap.linear_in(atom)
+        if line and isinstance(node, Binder) and node.head == "sum":
+            added += line[0] / gap.denominator * scope.term(body_at(node, node.high))
+            after = plus(node.high, 1)
+    for node in written_sums(frame):
+        if isinstance(node, Binder) and name in free_variables(node.high):
+            norms = (x for x in walk(body_at(node, node.high)) if getattr(x, "head", 0) == "norm")
+            squares += [call("^", x, 2) for x in norms if free_variables(x) <= scope.sorts.keys()]
+    for state in (*map(scope.term, squares), *map(of, added.numerator.atoms)):
+        if scope.signs.shows(state, ">=") and (share := _share(frame, added, state, after)):
+            yield share * state

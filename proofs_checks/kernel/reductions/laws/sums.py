@@ -136,6 +136,68 @@ def norm_of_sum(at: Standing, premises: Premises, norm: Expr) -> Relation:
     return Relation("<=", norm, replace(whole, body=body, index=index))
 
 
+def _product(at: Standing, node: Expr) -> Binder | Over:
+    assert isinstance(node, Binder | Over)
+    require(
+        node.head == "prod" and (isinstance(node, Over) or is_finite_binder(at.scope, node)), NOT_SO
+    )
+    return node
+
+
+def _each(premises: Premises, node: Binder | Over) -> Relation:
+    """What the first premise says of each member of a binder's range, at the binder's index."""
+    fact = premises[0]
+    assert isinstance(fact, Forall)
+    require(fact.range == range_of(node) and node.index not in free_variables(fact), NOT_SO)
+    said = body_at(fact, Variable(node.index))
+    assert isinstance(said, Relation)
+    return said
+
+
+@law("a product of factors with one sign")
+def product_sign(at: Standing, premises: Premises, node: Expr) -> Relation:
+    """A finite product of positive factors is positive, and so with 0 allowed. None give 1."""
+    whole = _product(at, node)
+    said = _each(premises, whole)
+    require(said.op in (">", ">=") and (said.left, said.right) == (whole.body, NIL), NOT_SO)
+    return Relation(said.op, whole, NIL)
+
+
+@law("a product as the exponential of a sum")
+def product_exponential(at: Standing, premises: Premises, node: Expr) -> Relation:
+    """The logarithm of a finite product of positive factors is the sum of their logarithms."""
+    whole = _product(at, node)
+    require(_each(premises, whole) == Relation(">", whole.body, NIL), NOT_SO)
+    return Relation(
+        "==", whole, call("exp", replace(whole, head="sum", body=call("log", whole.body)))
+    )
+
+
+@law("factor by factor")
+def product_order(at: Standing, premises: Premises, node: Expr) -> Relation:
+    """A finite product of factors that are not negative grows with each of them."""
+    whole = _product(at, node)
+    said = _each(premises, whole)
+    require(_each(premises[1:], whole) == Relation(">=", whole.body, NIL), NOT_SO)
+    require(said.op == "<=" and said.left == whole.body, NOT_SO)
+    return Relation("<=", whole, replace(whole, body=said.right))
+
+
+@law("Cauchy-Schwarz")
+def schwarz_sums(at: Standing, premises: Premises, node: Expr) -> Relation:
+    """Each [[a, c], [c, b]] with a, b >= 0 and c^2 <= a*b is semidefinite, and so is their sum."""
+    whole = linear_binder(at, node)
+    said = _each(premises, whole)
+    assert isinstance(said.right, Apply)
+    require(said.op == "<=" and said.left == call("^", whole.body, 2), NOT_SO)
+    require(said.right.head == "*" and shape_of(whole, at.scope.sorts).scalar, NOT_SO)
+    totals = [replace(whole, body=factor) for factor in said.right.args]
+    for place, total in enumerate(totals, 1):
+        require(shape_of(total, at.scope.sorts).scalar, NOT_SO)
+        require(_each(premises[place:], whole) == Relation(">=", total.body, NIL), NOT_SO)
+    return Relation("<=", call("^", whole, 2), call("*", *totals))
+
+
 def _extreme(at: Standing, node: Expr) -> tuple[Over, str]:
     """A finite extreme over a range that is not empty, and how each value compares with it."""
     assert isinstance(node, Over)

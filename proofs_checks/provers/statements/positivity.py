@@ -1,0 +1,97 @@
+"""The signs of sums and products, from those of their terms."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from lemmacheck.proofs_checks.kernel import Atom, Term, is_linear_binder, of
+from lemmacheck.proofs_checks.provers.statements.instances import slots
+from lemmacheck.proofs_checks.provers.statements.lines import Frame, Line, tentatively
+from lemmacheck.proofs_checks.provers.statements.search import Search
+from lemmacheck.proofs_checks.provers.statements.sums import Ranged, inside, summed, sums_in
+from lemmacheck.theory.language.tree import (
+    Apply,
+    Assumption,
+    Binder,
+    Over,
+    Relation,
+    children,
+    free_variables,
+)
+from lemmacheck.theory.language.writing import NIL, body_at, limits, range_of
+
+LINEAR = ("+", "-", "neg", "E")
+
+
+def _bent(node: Any, is_bent: bool = False) -> Iterator[Ranged]:
+    """The products, and the sums that divide or stand inside a function."""
+    if isinstance(node, Binder | Over):
+        if is_bent or node.head == "prod":
+            yield node
+    elif isinstance(node, Apply) and node.head == "/":
+        yield from _bent(node.args[0], is_bent)
+        yield from _bent(node.args[1], True)
+    elif not isinstance(node, Apply) or node.head in (*LINEAR, "*", "sqrt", "log", "^"):
+        bends = isinstance(node, Apply) and node.head in ("sqrt", "log", "^")
+        for part in children(node):
+            yield from _bent(part, is_bent or bends)
+
+
+def term_sign(search: Search, frame: Frame, node: Ranged, op: str) -> tuple[Frame, Line] | None:
+    """That a term compares with 0, in the frame of one term."""
+    inner, index = inside(frame, node)
+    goal = Relation(op, body_at(node, index), NIL)
+    line = inner.evident(goal)
+    if not line and (search.effort or any(_bent(goal, True))):
+        line = replace(search, width=4, effort=0, depth=search.depth + 1).prove(inner, goal)
+    return (inner, line) if line else None
+
+
+def sign_of(search: Search, frame: Frame, node: Ranged) -> Line | None:
+    """That a sum or a product is positive, or else not negative, unless that is evident."""
+    scope, ends = frame.scope, limits(range_of(node))
+    if node.head != "prod" and not is_linear_binder(node, scope):
+        return None
+    filled = node.head in ("prod", "mean") or bool(ends and scope.shows(Relation("<=", *ends)))
+    for op in (">", ">=") if filled else (">=",):
+        if not isinstance(scope.value(node), Term) or scope.shows(Relation(op, node, NIL)):
+            return None
+        if found := term_sign(search, frame, node, op):
+            if node.head != "prod":
+                return summed(frame, node, *found)
+            return frame.law("product-sign", node, premises=[frame.generalised(node, *found)])
+    return None
+
+
+def knowing_signs(search: Search, frame: Frame, *facts: Any, every: bool = False) -> Frame:
+    """The frame that has learnt the signs on which the normal forms of some facts depend."""
+    for node in dict.fromkeys(x for fact in facts for x in _bent(fact, every)):
+        with tentatively():
+            if line := sign_of(search, frame, node):
+                frame = frame.learning(line)
+    return frame
+
+
+def by_signs(search: Search, frame: Frame, goal: Assumption) -> Line | None:
+    """Proves a goal once the signs of its sums and products are known."""
+    if not isinstance(goal, Relation):
+        return None
+    inner = knowing_signs(search, frame, goal, every=goal.right == NIL and goal.op != "==")
+    return search.prove(inner, goal) if inner.scope is not frame.scope else None
+
+
+def single_terms(search: Search, frame: Frame, atom: Atom) -> Iterator[Line]:
+    """A sum of terms that are not negative is at least each one that is at hand."""
+    scope = frame.scope
+    for node in sums_in(frame, of(atom))[:1]:
+        own = {slot for slot, arg in slots(node.body) if node.index in free_variables(arg)}
+        facts = (*frame.goals, *(x.fact for x in frame.lines if isinstance(x.fact, Relation)))
+        used = [arg for fact in facts for slot, arg in slots(fact) if slot in own]
+        members = [x for x in dict.fromkeys(used) if free_variables(x) <= scope.sorts.keys()]
+        if node.head == "sum" and members and (found := term_sign(search, frame, node, ">=")):
+            each = frame.generalised(node, *found)
+            whole = replace(node, index=each.fact.index, body=each.fact.body.left)
+            laws = (frame.law("one-term", whole, x, premises=[each]) for x in members[:4])
+            yield from filter(None, laws)
