@@ -9,14 +9,18 @@ from functools import partial
 from lemmacheck.proofs_checks.kernel import Atom, Term, of, pairing_start
 from lemmacheck.proofs_checks.provers.statements import (
     cases,
+    entropy,
     extremes,
     functions,
     induction,
+    jensen,
     limits,
     monotony,
     norms,
     positivity,
     probability,
+    products,
+    schwarz,
     sums,
     termwise,
     vectors,
@@ -40,7 +44,7 @@ def prove_goal(search: Search, frame: Frame, goal: Assumption) -> Line | None:
     with tentatively():
         if found := frame.evident(goal):
             return found
-        frame = frame.remembered(("aimed", goal), partial(_aimed, frame, goal))
+        frame = frame.remembered(("aimed", goal), partial(_aimed, search, frame, goal))
         if found := frame.evident(goal):
             return found
     for tactic in TACTICS:
@@ -50,8 +54,8 @@ def prove_goal(search: Search, frame: Frame, goal: Assumption) -> Line | None:
     return None
 
 
-def _aimed(frame: Frame, goal: Assumption) -> Frame:
-    return aiming_at(prepared(frame, goal), goal)
+def _aimed(search: Search, frame: Frame, goal: Assumption) -> Frame:
+    return aiming_at(positivity.for_goal(search, prepared(frame, goal), goal), goal)
 
 
 def for_each_member(search: Search, frame: Frame, goal: Assumption) -> Line | None:
@@ -100,7 +104,7 @@ def by_elimination(search: Search, frame: Frame, goal: Assumption) -> Line | Non
         return line and frame.derived("evident", goal, [line])
     unfolded = None
     with tentatively():
-        unfolded = frame.remembered(("unfolded", goal), partial(_unfolded, frame, goal))
+        unfolded = frame.remembered(("unfolded", goal), partial(_unfolded, search, frame, goal))
     if not unfolded:
         return eliminate(search, frame, goal)
     inner, last, rounds = unfolded
@@ -113,7 +117,9 @@ def by_elimination(search: Search, frame: Frame, goal: Assumption) -> Line | Non
     return line or eliminate(replace(search, width=search.width // 2), frame, goal)
 
 
-def _unfolded(frame: Frame, goal: Relation) -> tuple[Frame, Relation, list[Round]] | None:
+def _unfolded(
+    search: Search, frame: Frame, goal: Relation
+) -> tuple[Frame, Relation, list[Round]] | None:
     if frame.unfolding:
         return None
     unfolding = Unfolding(frame, goal)
@@ -121,7 +127,7 @@ def _unfolded(frame: Frame, goal: Relation) -> tuple[Frame, Relation, list[Round
     last, inner = rounds[-1][1] if rounds else goal, unfolding.unfolded_frame()
     if not rounds and set(inner.lines) == set(frame.lines):
         return None
-    return _aimed(replace(inner, goals=()), last), last, rounds
+    return _aimed(search, replace(inner, goals=()), last), last, rounds
 
 
 def both_ways(search: Search, frame: Frame, goal: Assumption) -> Line | None:
@@ -141,9 +147,9 @@ TACTICS: list[Tactic] = [
     for_each_member,
     power_defined,
     by_pairing,
-    positivity.by_signs,
     induction.by_induction,
     by_elimination,
+    products.by_logarithms,
     both_ways,
 ]
 METHODS = Methods(
@@ -159,6 +165,10 @@ METHODS = Methods(
         limits.moved_limits,
         sums.summed_facts,
         positivity.single_terms,
+        jensen.jensen_facts,
+        schwarz.schwarz_facts,
+        entropy.logarithm_facts,
+        products.compared_products,
         extremes.extreme_bounds,
         probability.averaged_facts,
     ],
@@ -170,6 +180,7 @@ METHODS = Methods(
     subgoal_finishers=[
         monotony.by_squaring,
         termwise.termwise,
+        termwise.by_weights,
         extremes.by_least_bound,
         probability.pointwise,
         cases.by_event,

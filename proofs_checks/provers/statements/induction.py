@@ -148,7 +148,9 @@ def _by_difference(search: Search, frame: Frame, now: Line, later: Relation) -> 
     past = {atom for atom in known.numerator.atoms if _is_past(frame, atom, frame.indices[-1])}
     options = (m for m in (ONE, *multipliers(frame, gap, known)) if is_safe(frame, m))
     signed = (m for m in dict.fromkeys(options) if relation == "==" or search.may_hold(frame, m))
-    cancelling = [m for m in signed if past.isdisjoint((gap - known * m).numerator.atoms)]
+    left = {m: len(past.intersection((gap - known * m).numerator.atoms)) for m in signed}
+    fewest = min([*left.values(), max(len(past) - 1, 0)])
+    cancelling = [m for m, count in left.items() if count == fewest]
     without = replace(frame, lines=tuple(x for x in frame.lines if x is not now), memo={})
     for multiplier in cancelling[:2]:
         if line := search.prove_gap(without, gap - known * multiplier, relation):

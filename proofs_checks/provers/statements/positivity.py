@@ -25,27 +25,31 @@ from lemmacheck.theory.language.writing import NIL, body_at, limits, range_of
 LINEAR = ("+", "-", "neg", "E")
 
 
-def _bent(node: Any, is_bent: bool = False) -> Iterator[Ranged]:
+def bent_sums(node: Any, is_bent: bool = False) -> Iterator[Ranged]:
     """The products, and the sums that divide or stand inside a function."""
     if isinstance(node, Binder | Over):
         if is_bent or node.head == "prod":
             yield node
     elif isinstance(node, Apply) and node.head == "/":
-        yield from _bent(node.args[0], is_bent)
-        yield from _bent(node.args[1], True)
+        yield from bent_sums(node.args[0], is_bent)
+        yield from bent_sums(node.args[1], True)
     elif not isinstance(node, Apply) or node.head in (*LINEAR, "*", "sqrt", "log", "^"):
         bends = isinstance(node, Apply) and node.head in ("sqrt", "log", "^")
         for part in children(node):
-            yield from _bent(part, is_bent or bends)
+            yield from bent_sums(part, is_bent or bends)
+
+
+def quickly(search: Search, frame: Frame, goal: Assumption) -> Line | None:
+    return frame.evident(goal) or replace(
+        search, width=4, effort=0, depth=max(search.depth, 2)
+    ).prove(frame, goal)
 
 
 def term_sign(search: Search, frame: Frame, node: Ranged, op: str) -> tuple[Frame, Line] | None:
     """That a term compares with 0, in the frame of one term."""
     inner, index = inside(frame, node)
     goal = Relation(op, body_at(node, index), NIL)
-    line = inner.evident(goal)
-    if not line and (search.effort or any(_bent(goal, True))):
-        line = replace(search, width=4, effort=0, depth=search.depth + 1).prove(inner, goal)
+    line = quickly(search, inner, goal)
     return (inner, line) if line else None
 
 
@@ -67,19 +71,19 @@ def sign_of(search: Search, frame: Frame, node: Ranged) -> Line | None:
 
 def knowing_signs(search: Search, frame: Frame, *facts: Any, every: bool = False) -> Frame:
     """The frame that has learnt the signs on which the normal forms of some facts depend."""
-    for node in dict.fromkeys(x for fact in facts for x in _bent(fact, every)):
+    for node in dict.fromkeys(x for fact in facts for x in bent_sums(fact, every)):
         with tentatively():
             if line := sign_of(search, frame, node):
                 frame = frame.learning(line)
     return frame
 
 
-def by_signs(search: Search, frame: Frame, goal: Assumption) -> Line | None:
-    """Proves a goal once the signs of its sums and products are known."""
+def for_goal(search: Search, frame: Frame, goal: Assumption) -> Frame:
+    """A goal on the sign of one term needs those of all its sums."""
     if not isinstance(goal, Relation):
-        return None
-    inner = knowing_signs(search, frame, goal, every=goal.right == NIL and goal.op != "==")
-    return search.prove(inner, goal) if inner.scope is not frame.scope else None
+        return frame
+    alone = goal.right == NIL and getattr(goal.left, "head", "") not in ("+", "-")
+    return knowing_signs(search, frame, goal, every=alone and goal.op != "==")
 
 
 def single_terms(search: Search, frame: Frame, atom: Atom) -> Iterator[Line]:

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Iterator
 
-from lemmacheck.proofs_checks.kernel import ONE, ZERO, Atom, Term, of
+from lemmacheck.proofs_checks.kernel import ONE, ZERO, Atom, Tensor, Term, of
 from lemmacheck.proofs_checks.provers.statements.elimination import is_parameter
-from lemmacheck.proofs_checks.provers.statements.instances import slots
+from lemmacheck.proofs_checks.provers.statements.instances import general_lines, instances, slots
 from lemmacheck.proofs_checks.provers.statements.lines import Frame
 from lemmacheck.proofs_checks.provers.statements.sums import written_sums
 from lemmacheck.proofs_checks.provers.statements.terms import terms_at_hand
@@ -28,6 +29,8 @@ def potentials(frame: Frame, gap: Term, name: str) -> Iterator[tuple[Term, Expr]
     """Each with a positive scale, by which the gap is to be divided first."""
     yield from _like_the_start(frame, gap, name)
     for potential in dict.fromkeys(_in_the_last_term(frame, gap, name)):
+        yield ONE, frame.scope.tree(potential)
+    for potential in dict.fromkeys(_still_to_come(frame, gap, name)):
         yield ONE, frame.scope.tree(potential)
 
 
@@ -110,3 +113,37 @@ def _in_the_last_term(frame: Frame, gap: Term, name: str) -> Iterator[Term]:
     for state in (*map(scope.term, squares), *map(of, added.numerator.atoms)):
         if scope.signs.shows(state, ">=") and (share := _share(frame, added, state, after)):
             yield share * state
+
+
+def _still_to_come(frame: Frame, gap: Term, name: str) -> Iterator[Term]:
+    """A state that shrinks by a factor each round adds a geometric series to its own sum."""
+    scope = frame.scope
+    for atom in gap.numerator.atoms:
+        node = scope.unknowns[atom.name].tree if atom.head == "var" else None
+        line = gap.linear_in(atom)
+        if line and isinstance(node, Binder) and name in free_variables(node.high):
+            for ratio in _ratios(frame, node):
+                share = -line[0] / gap.denominator / (1 - ratio)
+                yield share * ratio * scope.term(body_at(node, node.high))
+                yield share * scope.term(body_at(node, plus(node.high, 1)))
+
+
+def _ratios(frame: Frame, node: Binder) -> Iterator[Term]:
+    """The fixed factors below 1 by which a recurrence takes an entry in a sum to the next."""
+    scope, (inner, index) = frame.scope, frame.entering(node)
+    entries = (x for x in walk(body_at(node, index)) if getattr(x, "head", "") == "index")
+    for entry in (x for x in entries if free_variables(x) <= inner.scope.sorts.keys()):
+        for line in (x for own in general_lines(frame) for x in instances(inner, own, [entry])):
+            gap = inner.scope.gap(line.fact) if isinstance(line.fact, Relation) else ZERO
+            parts = gap.parts.values() if isinstance(gap, Tensor) else _coefficients(frame, gap)
+            for a, b in itertools.permutations(dict.fromkeys(parts), 2):
+                if a.value is not None and index.name not in b.free:
+                    ratio = -b / a
+                    if scope.signs.shows(ratio, ">=") and scope.signs.shows(1 - ratio, ">"):
+                        yield ratio
+
+
+def _coefficients(frame: Frame, gap: Term) -> Iterator[Term]:
+    for atom in gap.numerator.atoms:
+        if not is_parameter(frame, atom) and (line := gap.linear_in(atom)):
+            yield line[0] / gap.denominator

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from lemmacheck.proofs_checks.kernel import (
     Atom,
@@ -26,7 +27,9 @@ from lemmacheck.proofs_checks.provers.statements.lines import Frame, Line
 from lemmacheck.proofs_checks.provers.statements.search import Search
 from lemmacheck.proofs_checks.provers.statements.terms import aiming_at
 from lemmacheck.theory.language.tree import (
+    Apply,
     Binder,
+    Expr,
     Over,
     Relation,
     Variable,
@@ -35,11 +38,16 @@ from lemmacheck.theory.language.tree import (
 )
 from lemmacheck.theory.language.writing import (
     NIL,
+    UNIT,
     body_at,
+    call,
     gap_relation,
+    literal,
     plus,
     range_of,
+    times,
 )
+from lemmacheck.theory.language.writing import gap as gap_of
 
 MAX_LIFTED = 12
 Ranged = Binder | Over
@@ -110,3 +118,31 @@ def summed_facts(search: Search, frame: Frame, atom: Atom) -> Iterator[Line]:
             if count == MAX_LIFTED:
                 break
             yield summed(frame, node, inner, line)
+
+
+def same_range(frame: Frame, first: Ranged, second: Ranged) -> bool:
+    keys = [(x.head, range_key(frame.scope, range_of(x))) for x in (first, second)]
+    return keys[0] == keys[1]
+
+
+def total(node: Ranged, index: Variable, body: Expr) -> Ranged:
+    """Another sum over the same range, of a term in the frame from `inside`."""
+    return replace(node, index=index.name, body=body)
+
+
+def factors(node: Expr) -> list[Expr]:
+    """Those of a product as it was written. A divisor gives its reciprocal."""
+    match node:
+        case Apply("*", (left, right)):
+            return factors(left) + factors(right)
+        case Apply("/", (left, right)):
+            return [*factors(left), call("/", 1, right)]
+        case Apply("neg", (inner,)):
+            return [literal(-1), *factors(inner)]
+    return [node] if node != UNIT else []
+
+
+def weighted(inner: Frame, line: Line, weight: Expr, *signs: Line) -> Line:
+    """An inequality as a gap, times a weight that is not negative."""
+    fact = Relation(">=", times(weight, gap_of(line.fact)), NIL)
+    return inner.derived("combine", fact, [line, *signs], terms=(weight,))

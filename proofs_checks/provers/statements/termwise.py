@@ -86,6 +86,29 @@ def termwise(search: Search, frame: Frame, gap: Term, relation: str) -> Line | N
     return None
 
 
+def by_weights(search: Search, frame: Frame, gap: Term, relation: str) -> Line | None:
+    """Spreads what a gap has outside its sums over their terms, by weights with a known total."""
+    for line in frame.lines:
+        known = frame.scalar_gap(line)
+        if known is None or line.fact.op == "!=" or len(known.num) != 2:
+            continue
+        for key, ((c, weights, _), *others) in _groups(frame, known).items():
+            members = _groups(frame, gap).get(key, [])
+            rest = gap - sum((k * monomial for k, monomial, _ in members), ZERO)
+            mass = known - c * weights
+            if others or not members or rest == ZERO or not frame.scope.signs.shows(mass, "!="):
+                continue
+            multiplier = rest / mass
+            if line.fact.op == "==" or (relation != "==" and search.may_hold(frame, multiplier)):
+                spread = gap - known * multiplier
+                if not search.is_false(frame, spread, relation) and (
+                    found := termwise(search, frame, spread, relation)
+                ):
+                    goal = Relation(relation, frame.scope.tree(gap), NIL)
+                    return combined(search, frame, goal, [(line, multiplier), (found, ONE)])
+    return None
+
+
 def _may_follow(search: Search, frame: Frame, gap: Term) -> bool:
     return search.may_hold(frame, gap) or not all(is_parameter(frame, a) for a in gap.atoms)
 

@@ -1,0 +1,104 @@
+"""Sums of logarithms and logarithms of sums, against the tangents of the logarithm."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator
+
+from lemmacheck.proofs_checks.kernel import (
+    Atom,
+    is_linear_binder,
+)
+from lemmacheck.proofs_checks.provers.statements.lines import Frame, Line, tentatively
+from lemmacheck.proofs_checks.provers.statements.lowering import stock_lemma
+from lemmacheck.proofs_checks.provers.statements.positivity import (
+    bent_sums,
+)
+from lemmacheck.proofs_checks.provers.statements.search import Search
+from lemmacheck.proofs_checks.provers.statements.sums import (
+    Ranged,
+    factors,
+    inside,
+    summed,
+    total,
+    weighted,
+    written_sums,
+)
+from lemmacheck.proofs_checks.provers.statements.terms import terms_at_hand
+from lemmacheck.theory.language.tree import (
+    Apply,
+    Expr,
+    Relation,
+    walk,
+)
+from lemmacheck.theory.language.writing import (
+    NIL,
+    UNIT,
+    body_at,
+    call,
+    times,
+)
+
+TANGENTS = ("log(y) <= log(m) + y/m - 1", "log(y) >= log(m) + 1 - m/y")
+PINSKER = "p*log(p/q) - p + q >= m*abs(p - q) - m^2*(p + 2*q)/6"
+MAX_PLACES = 5
+
+
+def _is_positive(frame: Frame, node: Expr) -> bool:
+    return frame.scope.shows(Relation(">", node, NIL))
+
+
+def _tangents(frame: Frame, y: Expr, places: list[Expr]) -> Iterator[Line]:
+    for m, text in itertools.product(places, TANGENTS) if _is_positive(frame, y) else ():
+        if frame.scope.term(m) != frame.scope.term(y):
+            yield from filter(
+                None, [stock_lemma(frame, text, ["y > 0", "m > 0"], {"y": y, "m": m}, [])]
+            )
+
+
+def _places(frame: Frame) -> list[Expr]:
+    """Where to draw a tangent: at 1, and at the arguments of the logarithms at hand."""
+    args = [x.args[0] for x in terms_at_hand(frame, "log") if _is_positive(frame, x.args[0])]
+    return [UNIT, *args, *(call("/", 1, x) for x in args)]
+
+
+def _summed_tangents(search: Search, frame: Frame, node: Ranged) -> Iterator[Line]:
+    inner, index = inside(frame, node)
+    parts = factors(body_at(node, index))
+    logs = [x for x in parts if isinstance(x, Apply) and x.head == "log"]
+    if len(logs) != 1:
+        return
+    weight, y = times(*(x for x in parts if x is not logs[0])), logs[0].args[0]
+    if not inner.scope.shows(Relation(">=", weight, NIL)):
+        weight = call("neg", weight)
+    if not inner.scope.shows(Relation(">=", weight, NIL)):
+        return
+    places = [x for x in _places(inner) if y not in walk(x)][: MAX_PLACES if search.effort else 1]
+    for line in _tangents(inner, y, places):
+        yield summed(frame, node, inner, weighted(inner, line, weight))
+    if isinstance(y, Apply) and y.head == "/" and all(_is_positive(inner, x) for x in y.args):
+        p, q = y.args
+        distance = total(node, index, call("abs", call("-", p, q)))
+        at_hand = {frame.scope.value(x).key for x in written_sums(frame)}
+        if frame.scope.value(distance).key in at_hand:
+            m = frame.scope.tree(frame.scope.term(distance))
+            if line := stock_lemma(
+                inner, PINSKER, ["p > 0", "q > 0"], {"p": p, "q": q, "m": m}, []
+            ):
+                yield summed(frame, node, inner, line)
+
+
+def logarithm_facts(search: Search, frame: Frame, atom: Atom) -> list[Line]:
+    def work() -> list[Line]:
+        found = list[Line]()
+        for node in written_sums(frame):
+            has_log = any(getattr(x, "head", "") == "log" for x in factors(node.body))
+            if has_log and is_linear_binder(node, frame.scope):
+                with tentatively():
+                    found += _summed_tangents(search, frame, node)
+        for log in terms_at_hand(frame, "log"):
+            if any(bent_sums(log)):
+                found += _tangents(frame, log.args[0], [UNIT])
+        return found
+
+    return frame.remembered(("logarithms", search.effort > 0), work)
