@@ -3,6 +3,7 @@ from .expectations.laws import Bernoulli, Beta, Gamma, Normal, Uniform
 from .expectations.model import SampleModel
 from .lsa.derivation import LsaDerivation, derive_lsa
 from .lsa.entry import LsaEntry, lsa_entry
+from .lsa.general import LsaGeneralForm
 from .lsa.parameters import lsa_coefficients
 from .markov.closed_form import Marginal, derive_marginal
 from .markov.counts import TransitionCounts, transition_counts
@@ -24,6 +25,7 @@ __all__ = [
     "InputError",
     "LsaDerivation",
     "LsaEntry",
+    "LsaGeneralForm",
     "Marginal",
     "MarkovTasks",
     "Normal",

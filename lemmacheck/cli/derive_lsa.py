@@ -9,7 +9,10 @@ from lemmacheck.theory.errors import InputError
 def add_setting(parser: argparse.ArgumentParser, *, required: bool) -> None:
     """The options that describe the prompts. Their values are checked where they are used."""
     default = "" if required else " (default: a symbol)"
-    parser.add_argument("--d", required=required, help="the input's length; a chain has d + 1")
+    general = "" if required else ". 'd' gives the formulas for every length"
+    parser.add_argument(
+        "--d", required=required, help=f"the input's length; a chain has d + 1{general}"
+    )
     parser.add_argument("--n", required=required, help=f"chains in the context{default}")
     parser.add_argument("--p", required=required, help=f"the chance of starting at 1{default}")
     parser.add_argument(
@@ -45,11 +48,13 @@ def run(args: argparse.Namespace) -> int:
     from lemmacheck.theory import derive_lsa
 
     if args.d is None:
-        raise InputError("derive lsa needs --d, the length of the input")
+        raise InputError("derive lsa needs --d: the length of the input, or d for every length")
+    if args.numpy and args.d == "d":
+        raise InputError("--numpy needs a number for d")
     options = ("n", "p", "prior", "dependent", "c1", "c2", "solve")
     derived = derive_lsa(args.d, **{name: getattr(args, name) for name in options})
-    forms = {"latex": derived.to_latex, "numpy": derived.to_numpy_source}
-    chosen = {name: write() for name, write in forms.items() if getattr(args, name)}
+    chosen = {"latex": derived.to_latex()} if args.latex else {}
+    chosen |= {"numpy": derived.to_numpy_source()} if args.numpy else {}
     if args.json:
         print_json(derived.to_json() | chosen)
     else:

@@ -15,7 +15,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--alpha",
         default="1",
         metavar="A",
-        help="the Dirichlet parameter, or 'alpha' to keep it a symbol (default: 1, uniform)",
+        help="the Dirichlet parameter (default: 1, uniform), or one for each cell: '1,2;3,4'. "
+        "'alpha' keeps it a symbol, and 'cells' gives each cell its own",
     )
     parser.add_argument("--latex", action="store_true", help="print LaTeX")
     add_common(parser)

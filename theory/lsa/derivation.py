@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import cache, cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any, overload
 
 from flint import fmpq_mat
 
@@ -15,22 +15,32 @@ from lemmacheck.theory.lsa.printing import Printer
 from lemmacheck.theory.lsa.setting import (
     DEFAULT_PRIOR,
     Setting,
+    is_symbol,
     read_setting,
     whole_number,
     with_dependence,
 )
-from lemmacheck.theory.lsa.solve import Solution, solve
+from lemmacheck.theory.lsa.solve import Limit, Solution, as_n_grows, solve
+
+if TYPE_CHECKING:
+    from lemmacheck.theory.lsa.general import LsaGeneralForm
 
 MAX_D = 12
 MAX_D_SYMBOLIC_PRIOR = 4
 # The longest input whose X* is solved for with symbols left: by the number of symbols, and by
 # whether one of them is the prior's. In any other case it is 1.
 MAX_D_SYMBOLIC_SOLUTION = {(1, False): 4, (2, False): 2, (1, True): 2}
+# The longest input whose entries are printed factored, by whether the prior has a symbol.
+_LARGEST_FACTORED_D = {False: 3, True: 2}
 _LARGEST_TYPESET_D = 2  # beyond it a notebook shows the one-line summary
 
 
-def derive_lsa(
-    d: int,
+@overload
+def derive_lsa(d: int, **options: Any) -> "LsaDerivation": ...
+@overload
+def derive_lsa(d: str, **options: Any) -> Any: ...
+def derive_lsa(  # type: ignore[misc]
+    d: int | str,
     *,
     n: object = None,
     p: object = None,
@@ -39,19 +49,27 @@ def derive_lsa(
     c1: object = None,
     c2: object = None,
     solve: bool = False,
-) -> "LsaDerivation":
+) -> "LsaDerivation | LsaGeneralForm":
     """The moments of one-layer linear self-attention on binary Markov chains of d + 1 states.
 
     What is left out stays a symbol. With `dependent`, for d = 1, the first states may depend on
     each other: c1 sums E[x_i x] and c2 sums E[x_i x_j x] over distinct chains i, j of the context,
     where x is the query's. With `solve`, or with no symbol left, printing includes X*.
+    With d = "d" the result is an `LsaGeneralForm`, which holds for every length.
 
     >>> derive_lsa(1).H[0, 2]
     p**2/2
     >>> derive_lsa(1, n=1, p="1/2").optimal_relaxed_loss
     115/288
     """
-    setting, d = read_setting(n, p, prior), whole_number(d, "d", MAX_D)
+    setting = read_setting(n, p, prior)
+    if is_symbol(d, "d") and d is not None:
+        if solve or dependent or c1 is not None or c2 is not None:
+            raise InputError("X* and dependent first states need a number for d")
+        from lemmacheck.theory.lsa.general import LsaGeneralForm
+
+        return LsaGeneralForm(setting)
+    d = whole_number(d, "d", MAX_D)
     if setting.symbolic_prior and d > MAX_D_SYMBOLIC_PRIOR:
         raise InputError(f"a prior with symbols is limited to d <= {MAX_D_SYMBOLIC_PRIOR}")
     if dependent or c1 is not None or c2 is not None:
@@ -113,6 +131,20 @@ class LsaDerivation:
     def optimal_relaxed_loss(self) -> Any:
         return _expression(self._solution.loss)
 
+    @cached_property
+    def xstar_limit(self) -> Any:
+        """X* as n grows. None where H is singular, where an entry is unbounded, or with no such
+        limit: if n is a number, or the first states are dependent."""
+        xstar = self._limit and self._limit.xstar
+        if not xstar or None in xstar:
+            return None
+        return _matrix([[entry] for entry in xstar if entry is not None])
+
+    @cached_property
+    def optimal_relaxed_loss_limit(self) -> Any:
+        loss = self._limit.loss if self._limit else None
+        return None if loss is None else _expression(loss)
+
     @property
     def rank(self) -> int:
         return self._solution.rank
@@ -139,11 +171,13 @@ class LsaDerivation:
         return self._printer().fields()
 
     def to_latex(self) -> str:
-        return f"\\begin{{align*}}\n{self._latex_rows()}\n\\end{{align*}}"
+        return self._latex("align*")
 
     def to_numpy_source(self) -> str:
         """A module that defines `lsa_moments`, and with X* shown also `lsa_solution`."""
-        return self._printer(solved=False).numpy_source(self._show_solution)
+        return Printer(self.d, self._setting, self._moments, None, None).numpy_source(
+            self._show_solution
+        )
 
     def to_numpy(self) -> Callable[..., tuple[Any, Any]]:
         """A function from the symbols' values, by position or name, to H and b as float arrays."""
@@ -162,7 +196,7 @@ class LsaDerivation:
         return lsa_moments
 
     def __str__(self) -> str:
-        return self._printer().text()
+        return self._printer(factor=self._small).text()
 
     def __repr__(self) -> str:
         given = ", ".join(f"{name}={value}" for name, value in self._setting.fields().items())
@@ -171,21 +205,33 @@ class LsaDerivation:
     def _repr_latex_(self) -> str | None:
         if self.d > _LARGEST_TYPESET_D:
             return None
-        return f"$\\displaystyle \\begin{{aligned}}\n{self._latex_rows()}\n\\end{{aligned}}$"
+        return f"$\\displaystyle {self._latex('aligned')}$"
 
     @cached_property
     def _solution(self) -> Solution:
         _check_solvable(self.d, self._setting)
         return solve(self._moments)
 
-    def _printer(self, solved: bool = True) -> Printer:
-        solution = self._solution if solved and self._show_solution else None
-        return Printer(self.d, self._setting, self._moments, solution)
+    @cached_property
+    def _limit(self) -> Limit | None:
+        grows = self._setting.n == "n" and not self._setting.dependence
+        return as_n_grows(self._solution) if grows else None
 
-    def _latex_rows(self) -> str:
-        from lemmacheck.theory.lsa.typesetting import latex_rows
+    @property
+    def _small(self) -> bool:
+        return self.d <= _LARGEST_FACTORED_D[self._setting.symbolic_prior]
 
-        return latex_rows(self.d, self._moments, self._solution if self._show_solution else None)
+    def _shown(self) -> tuple[Solution | None, Limit | None]:
+        return (self._solution, self._limit) if self._show_solution else (None, None)
+
+    def _printer(self, factor: bool = False) -> Printer:
+        return Printer(self.d, self._setting, self._moments, *self._shown(), factor=factor)
+
+    def _latex(self, environment: str) -> str:
+        from lemmacheck.theory.lsa.typesetting import aligned, latex_rows
+
+        rows = latex_rows(self.d, self._moments, *self._shown(), factor=self._small)
+        return aligned(rows, environment)
 
 
 def _expression(ratio: Ratio) -> Any:

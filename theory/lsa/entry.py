@@ -13,6 +13,10 @@ from lemmacheck.theory.expectations.engine import Expansion
 from lemmacheck.theory.expectations.ratio import Ratio, ring_of, to_fmpq
 from lemmacheck.theory.lsa import powers
 from lemmacheck.theory.lsa.closed_form import ClosedForm, closed_form
+from lemmacheck.theory.lsa.factoring import shortest
+from lemmacheck.theory.lsa.general import definition_lines, definition_rows
+from lemmacheck.theory.lsa.kernel_notation import latex_form, text_form
+from lemmacheck.theory.lsa.layout import TEXT
 from lemmacheck.theory.lsa.moments import Chains
 from lemmacheck.theory.lsa.printing import formula, with_decimal
 from lemmacheck.theory.lsa.setting import (
@@ -23,7 +27,7 @@ from lemmacheck.theory.lsa.setting import (
     read_setting,
     whole_number,
 )
-from lemmacheck.theory.lsa.typesetting import expansion_latex
+from lemmacheck.theory.lsa.typesetting import aligned, expansion_latex
 
 MAX_TIME = 20_000  # under uniform(0,1)
 MAX_TIME_BY_DIGITS = 4_000  # under another prior: the time, times the digits of a parameter
@@ -84,21 +88,34 @@ class LsaEntry:
         if isinstance(self._form, Expansion):
             return {"entry": self._name, "value": formula(self._form), "where": {}}
         where = {str(name): str(meaning) for name, meaning in self._form.definitions.items()}
-        return {"entry": self._name, "value": str(self._form.formula), "where": where}
+        fields = {"entry": self._name, "value": str(self._form.formula), "where": where}
+        return fields | {"conditions": [str(rule) for rule in self._form.conditions]}
 
     def to_latex(self) -> str:
         if isinstance(self._form, Expansion):
             return expansion_latex(self._form)
-        rows = [f"& {sympy.latex(self._form.formula)}"]
-        rows += [" &= ".join(map(sympy.latex, pair)) for pair in self._form.definitions.items()]
-        return "\\begin{aligned}\n" + " \\\\\n".join(rows) + "\n\\end{aligned}"
+        form = self._form
+        if form.is_long:
+            rows = [(r"\text{entry}", latex_form(form.in_powers)), *definition_rows(form.powers)]
+        else:
+            rows = [(r"\text{entry}", sympy.latex(form.formula))]
+        rows += [(sympy.latex(name), sympy.latex(meaning)) for name, meaning in form.shown.items()]
+        rows += [("", rf"\text{{for }} {sympy.latex(rule)}") for rule in form.conditions]
+        return aligned(rows, "aligned", broken=form.is_long)
 
     def __str__(self) -> str:
-        if isinstance(self._form, Expansion) and self._form.total().is_number():
-            return f"{self._name} = {with_decimal(self._form.total())}"
-        fields = self.to_json()
-        lines = [f"  where {name} = {meaning}" for name, meaning in fields["where"].items()]
-        return "\n".join([f"{self._name} = {fields['value']}", *lines])
+        form = self._form
+        if isinstance(form, Expansion):
+            total = form.total()
+            value = with_decimal(total) if total.is_number() else TEXT.write(shortest(form))
+            return f"{self._name} = {value}"
+        lines = [f"{self._name} = {text_form(form.in_powers) if form.is_long else form.formula}"]
+        if form.conditions:
+            lines += [f"  for {', '.join(map(str, form.conditions))}"]
+        lines += [f"  where {name} = {meaning}" for name, meaning in form.shown.items()]
+        if form.is_long:
+            lines += [*definition_lines(form.powers), "--json has the mean worked out"]
+        return "\n".join(lines)
 
     def __repr__(self) -> str:
         return f"<LsaEntry {self._name}>"
@@ -111,7 +128,10 @@ def _derive(pairs: Sequence[Any], setting: Setting) -> Expansion | ClosedForm:
     if all(isinstance(time, int) for pair in pairs for time in pair):
         return _at_numbers(pairs, setting)
     if setting.prior != read_prior(DEFAULT_PRIOR):
-        raise InputError(f"the closed form in the times is for the prior {DEFAULT_PRIOR} only")
+        raise InputError(
+            f"the closed form in the times is for the prior {DEFAULT_PRIOR} only; "
+            "--d d gives the formula in powers of the kernel, for any prior"
+        )
     return closed_form(pairs, setting)
 
 

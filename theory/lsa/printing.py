@@ -6,9 +6,11 @@ from typing import Any
 
 from lemmacheck.theory.expectations.engine import Expansion
 from lemmacheck.theory.expectations.ratio import Ratio, to_fraction
+from lemmacheck.theory.lsa.factoring import factored, shortest
+from lemmacheck.theory.lsa.layout import TEXT, Abbreviations
 from lemmacheck.theory.lsa.moments import Moments, features
 from lemmacheck.theory.lsa.setting import Setting
-from lemmacheck.theory.lsa.solve import Solution
+from lemmacheck.theory.lsa.solve import Limit, Solution
 
 
 def formula(entry: Expansion) -> str:
@@ -28,14 +30,32 @@ class Printer:
     """Each form shows the solution too, if there is one."""
 
     def __init__(
-        self, d: int, setting: Setting, moments: Moments, solution: Solution | None
+        self,
+        d: int,
+        setting: Setting,
+        moments: Moments,
+        solution: Solution | None,
+        limit: Limit | None,
+        *,
+        factor: bool = False,
     ) -> None:
-        self.d, self.setting, self.solution = d, setting, solution
-        shared = cache(formula)
+        self.d, self.setting, self.solution, self.limit = d, setting, solution, limit
+        self._factor, self._abbreviations = factor, Abbreviations()
+        shared = cache(self._entry)
         self.features = [f"x{j}*G[{s},{t}]" for j, s, t in features(d)]
         self.H = [[shared(entry) for entry in row] for row in moments.H]
-        self.b = [formula(entry) for entry in moments.b]
-        self.label = formula(moments.label)
+        self.b = [shared(entry) for entry in moments.b]
+        self.label = shared(moments.label)
+
+    def _entry(self, entry: Expansion) -> str:
+        return TEXT.write(shortest(entry)) if self._factor else formula(entry)
+
+    def _value(self, value: Ratio | None) -> str:
+        if value is None:
+            return "unbounded"
+        if value.is_number() or not self._factor:
+            return with_decimal(value)
+        return TEXT.write(self._abbreviations.shortened((factored(value),)))
 
     def _upper_triangle(self) -> Iterator[tuple[str, str]]:
         for r, row in enumerate(self.H, 1):
@@ -54,6 +74,9 @@ class Printer:
             fields["xstar"] = None if xstar is None else [str(x) for x in xstar]
             fields["optimal_relaxed_loss"] = str(self.solution.loss)
             fields["rank"] = self.solution.rank
+        if limit := self.limit:
+            fields["xstar_limit"] = limit.xstar and [_or_null(x) for x in limit.xstar]
+            fields["optimal_relaxed_loss_limit"] = _or_null(limit.loss)
         return fields
 
     def text(self) -> str:
@@ -68,8 +91,14 @@ class Printer:
                 lines += [f"H is singular, of rank {solution.rank}, so X* is not unique"]
             else:
                 lines += ["X* solves H X = b"]
-                lines += [f"  X*[{r}] = {with_decimal(x)}" for r, x in enumerate(solution.xstar, 1)]
-            lines += [f"optimal relaxed loss = {with_decimal(solution.loss)}"]
+                lines += [f"  X*[{r}] = {self._value(x)}" for r, x in enumerate(solution.xstar, 1)]
+            lines += [f"optimal relaxed loss = {self._value(solution.loss)}"]
+        if limit := self.limit:
+            lines += ["as n grows"]
+            lines += [f"  X*[{r}] -> {self._value(x)}" for r, x in enumerate(limit.xstar or (), 1)]
+            lines += [f"  optimal relaxed loss -> {self._value(limit.loss)}"]
+        for terms, name in self._abbreviations.names.items():
+            lines += [f"where {name} = {TEXT.write(terms)}"]
         return "\n".join(lines)
 
     def numpy_source(self, with_solver: bool) -> str:
@@ -94,6 +123,10 @@ def lsa_solution({symbols}):
     xstar = np.linalg.lstsq(H, rhs, rcond=None)[0]
     return xstar, {label} - rhs @ xstar
 '''
+
+
+def _or_null(value: Ratio | None) -> str | None:
+    return None if value is None else str(value)
 
 
 def with_decimal(value: Ratio) -> str:

@@ -61,8 +61,8 @@ def value_text(value: Value) -> str:
 def read_setting(n: object, p: object, prior: object = DEFAULT_PRIOR) -> Setting:
     """Check the user's choices. An `n` or `p` that is None, or its own name, stays a symbol."""
     return Setting(
-        "n" if _is_symbol(n, "n") else Fraction(whole_number(n, "n")),
-        "p" if _is_symbol(p, "p") else _probability(p, "p"),
+        "n" if is_symbol(n, "n") else Fraction(whole_number(n, "n")),
+        "p" if is_symbol(p, "p") else _probability(p, "p"),
         read_prior(prior),
     )
 
@@ -151,7 +151,7 @@ def _check_attainable(n: Fraction, p: Fraction, c1: Fraction, c2: Value) -> None
         raise InputError(f"with this n, p and c1, every law has c2 between {least} and {most}")
 
 
-def _is_symbol(value: object, name: str) -> bool:
+def is_symbol(value: object, name: str) -> bool:
     return (
         value is None or (value if isinstance(value, str) else getattr(value, "name", "")) == name
     )

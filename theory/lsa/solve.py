@@ -23,6 +23,29 @@ class Solution:
     rank: int
 
 
+@dataclass(frozen=True)
+class Limit:
+    """A solution as n grows. An entry that is unbounded is None."""
+
+    xstar: list[Ratio | None] | None
+    loss: Ratio | None
+
+
+def as_n_grows(solution: Solution) -> Limit:
+    xstar = None if solution.xstar is None else [_limit(x) for x in solution.xstar]
+    return Limit(xstar, _limit(solution.loss))
+
+
+def _limit(value: Ratio) -> Ratio | None:
+    """The quotient of the coefficients of the denominator's highest power of n."""
+    place = value.ring.variable_to_index("n")
+    degree = value.bottom.degrees()[place]
+    if value.top.degrees()[place] > degree:
+        return None
+    power = value.ring.gen(place) ** degree
+    return Ratio(value.top // power, value.bottom // power)
+
+
 def solve(moments: Moments) -> Solution:
     H, b, label = moments.totals
     if label.ring.nvars():

@@ -1,5 +1,6 @@
 """The marginal likelihood and the predictive distribution, derived with SymPy."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -15,11 +16,13 @@ from lemmacheck.theory.errors import InputError
 from lemmacheck.theory.markov.counts import Prompt, TransitionCounts, check_size, transition_counts
 from lemmacheck.theory.markov.marginal import dirichlet_integral
 from lemmacheck.theory.markov.predictors import concentration
+from lemmacheck.theory.markov.priors import Table, cells, concentrations
 
 MAX_SYMBOLS = 1024
 MAX_SYMBOLIC_LENGTH = 2000
 _MAX_EVALUATED = 100  # gamma of a larger number is left as it stands
-_ALPHA_NAMES = ("alpha", "a")
+_EACH_CELL = "cells"  # as alpha, it asks for a symbol in each
+_NAME = re.compile(r"(alpha|[a-z])[0-9]{0,4}")
 
 
 @dataclass(frozen=True, repr=False)
@@ -29,11 +32,12 @@ class Marginal:
     `counts[u][j]` is how often j follows context u: a symbol, or a number if a sequence was given.
     For a sequence, `predictive[j]` is the probability that j comes next. As a formula,
     `predictive[u][j]` is that probability for a sequence that ends in context u.
+    `alpha` is one value, or a table like `counts`.
     """
 
     states: int
     order: int
-    alpha: sympy.Expr
+    alpha: Any
     counts: tuple[tuple[sympy.Expr, ...], ...]
     likelihood_given_first: sympy.Expr
     predictive: tuple[Any, ...]
@@ -48,7 +52,11 @@ class Marginal:
         """An `aligned` block, to be placed in math mode."""
         show = _LatexPrinter().doprint
         first = "s_1" if self.order == 1 else f"s_{{1:{self.order}}}"
-        lines = [rf"P(s_{{1:n}} \mid {first}) &= {show(self.likelihood_given_first)}"]
+        factors = [self.likelihood_given_first]
+        if self.counts[0][0].is_Symbol:  # a line for each context
+            factors = _row_integrals(self.counts, _by_cell(self.alpha, self.states, self.order))
+        lines = [rf"P(s_{{1:n}} \mid {first}) &= {show(factors[0])}"]
+        lines += [rf"&\qquad \times {show(factor)}" for factor in factors[1:]]
         for context, state, value in self._predictions():
             ending = rf"\dots {context}" if context else "s_{1:n}"
             lines.append(rf"P(s_{{n+1}} = {state} \mid {ending}) &= {show(value)}")
@@ -61,7 +69,7 @@ class Marginal:
         first = "first state" if self.order == 1 else f"first {self.order} states"
         lines = [
             f"{self.states} states, order {self.order}, "
-            f"each row Dirichlet with alpha = {_strings(self.alpha)}",
+            f"each row Dirichlet with alpha = {self._alpha_text()}",
             f"P(sequence | {first}) = {_strings(self.likelihood_given_first)}",
         ]
         for context, state, value in self._predictions():
@@ -72,6 +80,10 @@ class Marginal:
                 f"{self.counts[0][1]} counts each 1 after {self._contexts()[0]}, and so on"
             )
         return "\n".join(lines)
+
+    def _alpha_text(self) -> str:
+        shown = _strings(self.alpha)
+        return shown if isinstance(shown, str) else "; ".join(", ".join(row) for row in shown)
 
     def _contexts(self) -> list[str]:
         return _blocks(self.states, self.order, ",")
@@ -92,26 +104,42 @@ def derive_marginal(
     """Integrate a Markov chain out under a Dirichlet(alpha) prior on each of its rows.
 
     With no sequence the results are formulas in the counts. `alpha` is a positive number, a SymPy
-    symbol, or the name "alpha".
+    symbol, or a name such as "alpha" or "a"; or a row of those; or a row for each context, as
+    lists or as "1,2;3,4". "cells" gives each cell a symbol of its own.
 
     >>> derive_marginal().predictive[1][1]
     (N11 + 1)/(N10 + N11 + 2)
     >>> derive_marginal("0010110").likelihood_given_first
     1/144
     """
-    weight = _alpha(alpha)
-    if sequence is not None:
-        return _of_sequence(transition_counts(sequence, states=states, order=order), weight)
+    counts = None if sequence is None else transition_counts(sequence, states=states, order=order)
+    if counts is not None:
+        return _of_sequence(counts, _prior(alpha, counts.states, counts.order))
     check_size(states, order)
+    table = _symbols("N", states, order, integer=True, nonnegative=True)
+    weights = _prior(alpha, states, order)
+    priors = _by_cell(weights, states, order)
+    likelihood = sympy.Mul(*_row_integrals(table, priors))
+    predictive = tuple(map(_posterior_mean, table, priors))
+    return Marginal(states, order, weights, table, likelihood, predictive)
+
+
+def _symbols(letter: str, states: int, order: int, **assumptions: bool) -> Table:
+    """A symbol for each cell, named by its context and next state."""
     if states ** (order + 1) > MAX_SYMBOLS:
         raise InputError(f"the formula is over the limit of {MAX_SYMBOLS:,} counts")
-    names = [("N" if states <= 10 else "N_") + cell for cell in _blocks(states, order + 1, "_")]
-    symbols = [sympy.Symbol(name, integer=True, nonnegative=True) for name in names]
-    table = tuple(tuple(symbols[u : u + states]) for u in range(0, len(symbols), states))
-    prior = _simplex_integral([weight] * states)
-    likelihood = sympy.Mul(*(_simplex_integral([n + weight for n in row]) / prior for row in table))
-    predictive = tuple(_posterior_mean(row, weight) for row in table)
-    return Marginal(states, order, weight, table, likelihood, predictive)
+    stem = letter if states <= 10 else f"{letter}_"
+    symbols = [sympy.Symbol(stem + cell, **assumptions) for cell in _blocks(states, order + 1, "_")]
+    return tuple(tuple(symbols[u : u + states]) for u in range(0, len(symbols), states))
+
+
+def _row_integrals(table: Table, priors: Table) -> list[sympy.Expr]:
+    integral, rows = cache(_simplex_integral), zip(table, priors, strict=True)
+    return [integral(_added(row, prior)) / integral(prior) for row, prior in rows]
+
+
+def _added(row: Sequence[Any], prior: Sequence[Any]) -> tuple[sympy.Expr, ...]:
+    return tuple(count + weight for count, weight in zip(row, prior, strict=True))
 
 
 @cache
@@ -144,25 +172,41 @@ def _gamma(x: sympy.Expr) -> sympy.Expr:
     return sympy.gamma(x, evaluate=bool(x.is_Number and x <= _MAX_EVALUATED))
 
 
-def _posterior_mean(row: Sequence[sympy.Expr], alpha: sympy.Expr) -> tuple[sympy.Expr, ...]:
+def _posterior_mean(row: Sequence[Any], prior: Sequence[Any]) -> tuple[sympy.Expr, ...]:
     """One more j multiplies the row's integral by this, since gamma(x + 1) = x gamma(x)."""
-    total = sympy.Add(*row) + len(row) * alpha
-    return tuple((count + alpha) / total for count in row)
+    weights = _added(row, prior)
+    total = sympy.Add(*weights)
+    return tuple(weight / total for weight in weights)
 
 
-def _of_sequence(counts: TransitionCounts, alpha: sympy.Expr) -> Marginal:
-    if alpha.is_Rational:
-        value = dirichlet_integral(counts, concentration(alpha))
+def _of_sequence(counts: TransitionCounts, alpha: Any) -> Marginal:
+    priors = _by_cell(alpha, counts.states, counts.order)
+    if all(weight.is_Rational for prior in set(priors) for weight in prior):
+        value = dirichlet_integral(counts, concentrations(alpha, counts.states, counts.order))
         likelihood = sympy.Rational.from_coprime_ints(int(value.p), int(value.q))
     elif counts.length > MAX_SYMBOLIC_LENGTH:
         raise InputError(f"with alpha a symbol, the limit is {MAX_SYMBOLIC_LENGTH:,} tokens")
     else:
-        above = [alpha + i for row in counts.table for count in row for i in range(count)]
-        below = [counts.states * alpha + i for row in counts.table for i in range(sum(row))]
+        rows = [(row, prior) for row, prior in zip(counts.table, priors, strict=True) if any(row)]
+        seen = [pair for row, prior in rows for pair in zip(row, prior, strict=True)]
+        totals = [(sum(row), sympy.Add(*prior)) for row, prior in rows]
+        above, below = ([x + i for k, x in side for i in range(k)] for side in (seen, totals))
         likelihood = sympy.Mul(*above) / sympy.Mul(*below)
     table = tuple(tuple(map(sympy.Integer, row)) for row in counts.table)
-    predictive = _posterior_mean(table[counts.last], alpha)
+    predictive = _posterior_mean(table[counts.last], priors[counts.last])
     return Marginal(counts.states, counts.order, alpha, table, likelihood, predictive)
+
+
+def _prior(alpha: object, states: int, order: int) -> Any:
+    """One SymPy value, or a table of them."""
+    if isinstance(alpha, str) and alpha.strip() == _EACH_CELL:
+        return _symbols("alpha", states, order, positive=True)
+    table = cells(alpha, states, order)
+    return _alpha(alpha) if table is None else tuple(tuple(map(_alpha, row)) for row in table)
+
+
+def _by_cell(alpha: Any, states: int, order: int) -> Table:
+    return alpha if isinstance(alpha, tuple) else ((alpha,) * states,) * states**order
 
 
 def _alpha(alpha: object) -> sympy.Expr:
@@ -170,7 +214,7 @@ def _alpha(alpha: object) -> sympy.Expr:
         if alpha.is_positive is False:
             raise InputError(f"alpha must be positive, and the symbol {alpha} is not")
         return alpha
-    if isinstance(alpha, str) and alpha.strip() in _ALPHA_NAMES:
+    if isinstance(alpha, str) and _NAME.fullmatch(alpha.strip()):
         return sympy.Symbol(alpha.strip(), positive=True)
     return sympy.Rational(*concentration(alpha).as_integer_ratio())
 

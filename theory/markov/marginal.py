@@ -3,18 +3,18 @@
 Given its first context, a sequence has likelihood prod P[u][j]^N[u][j]. The rows are independent,
 so the mean splits into one Dirichlet integral for each context, a ratio of rising factorials:
 
-    prod_j (alpha)_{N[u][j]} / (S alpha)_{N[u]}
+    prod_j (alpha[u][j])_{N[u][j]} / (sum_j alpha[u][j])_{N[u]}
 """
 
 from collections.abc import Sequence
 from fractions import Fraction
-from math import prod
+from math import lcm, prod
 
 from flint import fmpq, fmpz
 
 from lemmacheck.theory.errors import InputError
 from lemmacheck.theory.markov.counts import Prompt, TransitionCounts, transition_counts
-from lemmacheck.theory.markov.predictors import concentration
+from lemmacheck.theory.markov.priors import concentrations
 
 MAX_BITS = 300_000_000  # of the rising factorials, before they cancel
 
@@ -24,26 +24,34 @@ def marginal_likelihood(
 ) -> Fraction:
     """The exact probability of a sequence given its first context, with the chain integrated out.
 
+    `alpha` is one number, one row of them, or a row for each context.
+
     >>> marginal_likelihood("0010110")
     Fraction(1, 144)
     """
     counts = transition_counts(prompt, states=states, order=order)
-    value = dirichlet_integral(counts, concentration(alpha))
+    value = dirichlet_integral(counts, concentrations(alpha, counts.states, counts.order))
     return Fraction(int(value.p), int(value.q))
 
 
-def dirichlet_integral(counts: TransitionCounts, alpha: Fraction) -> fmpq:
+def dirichlet_integral(counts: TransitionCounts, alpha: Sequence[Sequence[Fraction]]) -> fmpq:
     """The product over contexts, in FLINT's rationals, which stay quick at millions of digits."""
-    rows = [row for row in counts.table if any(row)]
-    if alpha == 1:
-        return fmpq(1, _product([factor for row in rows for factor in _uniform_factors(row)]))
-    top, bottom = alpha.as_integer_ratio()
-    if counts.length * (counts.states * top + counts.length * bottom).bit_length() > MAX_BITS:
+    rows = [(row, prior) for row, prior in zip(counts.table, alpha, strict=True) if any(row)]
+    if all(value == 1 for _, prior in rows for value in prior):
+        return fmpq(1, _product([factor for row, _ in rows for factor in _uniform_factors(row)]))
+    step = lcm(*(value.denominator for _, prior in rows for value in prior))
+    starts = [(row, [int(value * step) for value in prior]) for row, prior in rows]
+    largest = max(sum(start) for _, start in starts) + counts.length * step
+    if counts.length * largest.bit_length() > MAX_BITS:
         raise InputError(
             f"the exact value for this sequence and alpha is over the limit of {MAX_BITS:,} bits"
         )
-    above = [_progression(top, bottom, count) for row in rows for count in row]
-    below = [_progression(counts.states * top, bottom, sum(row)) for row in rows]
+    above = [
+        _progression(first, step, count)
+        for row, start in starts
+        for count, first in zip(row, start, strict=True)
+    ]
+    below = [_progression(sum(start), step, sum(row)) for row, start in starts]
     return fmpq(_product(above), _product(below))
 
 

@@ -52,27 +52,6 @@ def _(d: int, n: int, p: Fraction) -> Any:
     return equal(at(printed_H(d), n, p), derived(d, n, p).H, label="H")
 
 
-@section.symbolic(
-    "lemma-4/corrected",
-    vars=SIZES,
-    sizes="d = 1 to 3",
-    title="With the query's factor inside the expectation",
-    cost=3,
-    latex=typeset.LEMMA_4_CORRECTED,
-)
-def _() -> Iterator[Any]:
-    """Let M(S) be the chance, given the kernel, that a chain is 1 at the times S. At x_i G_st and
-    x_j G_uv, H is E[M(ij) (M(stuv)/n + (n-1)/n M(st) M(uv))]; and b is E[M(j, d+1) M(st)]."""
-    for d in (1, 2, 3):
-        moments = derived(d)
-        for (r, f), (c, g) in combinations_with_replacement(enumerate(moments.features), 2):
-            query, first, second = (f[0], g[0]), f[1:], g[1:]
-            one, two = kernel_mean(query, first + second), kernel_mean(query, first, second)
-            yield equal(moments.H[r, c], one / n + (n - 1) / n * two, at={"d": d, "H": (f, g)})
-        b = [kernel_mean((j, d + 1), (s, t)) for j, s, t in moments.features]
-        yield equal(list(moments.b), b, label="b", at={"d": d})
-
-
 @section.certificate(
     "lemma-4/no-solution", method="exact ranks", ours=True, title="The printed system for d = 2"
 )

@@ -13,8 +13,8 @@ from lemmacheck import numerics
 from lemmacheck.proofs_checks import Paper, at_least, at_most, equal, less_than, strategies
 
 from . import printed, typeset
-from .any_length import factorised_H, printed_H
-from .notation import BY_BLOCKS, NAME, SIMPLE_P, SIZES, blocks, chains, derived, n, p, same_blocks
+from .any_length import at, factorised_H
+from .notation import BY_BLOCKS, NAME, SIZES, blocks, chains, derived, n, p, same_blocks
 
 section = Paper(NAME)
 HALF, PAPERS_P = Fraction(1, 2), Fraction(3, 10)
@@ -150,17 +150,10 @@ TWO_PLACES = 0.005
 
 
 @cache
-def _numeric(form: str) -> Callable[..., Any]:
-    H = {"true": lambda d: derived(d).H, "printed": printed_H, "factorised": factorised_H}[form](2)
-    function: Callable[..., Any] = sympy.lambdify((n, p), H.row_join(derived(2).b), cse=True)
+def _numeric() -> Callable[..., Any]:
+    system = derived(2).H.row_join(derived(2).b)
+    function: Callable[..., Any] = sympy.lambdify((n, p), system, cse=True)
     return function
-
-
-def matches_example(form: str, n: int, p: Fraction) -> Any:
-    """The shortest least-squares solution of H X = b, against the printed numbers."""
-    system = _numeric(form)(float(n), float(p))
-    X = np.linalg.lstsq(system[:, :-1], system[:, -1], rcond=1e-12)[0]
-    return equal(X, printed.EXAMPLE_2_XSTAR, tolerance=TWO_PLACES)
 
 
 @section.search(
@@ -172,12 +165,14 @@ def matches_example(form: str, n: int, p: Fraction) -> Any:
     expect="failed",
     printed="X* = (-0.15, 0.39, 0.15, 0.12, 2.40, -0.09, 0.07, -0.19, -0.07, -0.06, -1.20, 0.04)",
     correction="see the values at n = 100 and p = 3/10, the setting of the paper's experiments",
-    note="The example names neither n nor p.",
+    note="The example names neither n nor p. For a likely cause, see example-2/origin.",
     latex=typeset.EXAMPLE_2,
 )
 def _(n: int, p: Fraction) -> Any:
     """For some n and p, the relaxed minimiser for d = 2 is the printed vector, to two places."""
-    return matches_example("true", n, p)
+    system = _numeric()(float(n), float(p))
+    X = np.linalg.lstsq(system[:, :-1], system[:, -1], rcond=1e-12)[0]
+    return equal(X, printed.EXAMPLE_2_XSTAR, tolerance=TWO_PLACES)
 
 
 @section.certificate(
@@ -190,17 +185,27 @@ def _() -> Any:
     return equal([round(1000 * x) for x in derived(2, 100, PAPERS_P).xstar], thousandths)
 
 
-@section.search(
+@section.certificate(
     "example-2/origin",
-    cases={"form": ["printed", "factorised"], **GRID},
-    coverage="Lemma 4's H and its proof's factorised H, each at 39 values of n and 19 of p",
-    title="Whether Lemma 4's fault explains the numbers",
-    expect="failed",
-    weight=1,
+    method="exact arithmetic",
+    ours=True,
+    title="Where the printed numbers probably come from",
+    note="A factorised H is a Kronecker product, and at p = 1/2 it answers (r, 0) with "
+    "X(2) = -X(1)/2, as printed. So Lemma 4's fault and a slip in the blocks of b probably made "
+    "the vector. Only the residual matches: H is so ill-conditioned that the exact solution is "
+    "0.42 away, and any n from 50 to 1000 fits as well.",
 )
-def _(form: str, n: int, p: Fraction) -> Any:
-    """For some n and p, one of the paper's two faulty matrices gives the printed vector."""
-    return matches_example(form, n, p)
+def _() -> Iterator[Any]:
+    """At n = 100 and p = 1/2, the printed vector solves H X = (the second block of b, 0) for the
+    factorised H of Lemma 4's proof, to within what rounding to two places allows: 0.0024 at most.
+    The true H leaves over 0.03."""
+    X, moments = sympy.Matrix(printed.EXAMPLE_2_XSTAR), derived(2, 100, HALF)
+    H, right = at(factorised_H(2), 100, HALF), moments.b[6:, :].col_join(sympy.zeros(6, 1))
+    residual, rounding = abs(H * X - right), H * sympy.ones(12, 1) / 200
+    yield at_most(residual, rounding, label="the residual")
+    yield at_most(max(residual), Fraction(24, 10_000), label="the largest residual")
+    yield less_than(Fraction(3, 100), max(abs(moments.H * X - right)), label="with the true H")
+    yield at_most(max(abs(X[6:, :] + X[:6, :] / 2)), Fraction(1, 200), label="X(2) + X(1)/2")
 
 
 @section.certificate("example-2/loss", method="an exact loss", ours=True, title="Its loss")
@@ -276,27 +281,28 @@ def _() -> Iterator[Any]:
 
 @section.exhaustive(
     "appendix-b/equal-bounds",
-    cases={"n": range(1, 14), "p": SIMPLE_P},
-    coverage="n up to 13 and five values of p",
+    cases={"p": [HALF, PAPERS_P]},
+    coverage="two values of p",
     title="The bounds agree for d = 1",
-    uses=["proposition-1"],
-    expect="refuted",
-    printed="for chains of two states some parameters reach X*, so the two bounds are identical",
-    correction="this needs X2^2 >= 4 X1 X3, which holds at the appendix's own n = 100",
-)
-def _(n: int, p: Fraction) -> Any:
-    """For d = 1 real parameters reach the relaxed minimum."""
-    found = best(1, n, p)
-    return at_least(found.relaxed, found.lower, label="the relaxed minimum, and a bound under f*")
-
-
-section.follows(
-    "appendix-b/equal-bounds/corrected",
-    "For d = 1 and n >= 13 the two bounds are equal.",
     proved_by=[
         "proposition-1/corrected",
         "proposition-1/discriminant",
         "proposition-1/discriminant/long",
     ],
-    title="For n >= 13",
+    note="The appendix speaks of its run with n = 100. The proof covers every n >= 13.",
 )
+def _(p: Fraction) -> Any:
+    """For d = 1 and n = 100 real parameters reach the relaxed minimum, so the bounds are equal."""
+    found = best(1, 100, p)
+    return at_least(found.relaxed, found.lower, label="the relaxed minimum, and a bound under f*")
+
+
+@section.certificate(
+    "appendix-b/equal-bounds/short-prompts",
+    method=CERTIFIED,
+    ours=True,
+    title="They differ for short prompts",
+)
+def _() -> Any:
+    """For d = 1, n = 1 and p = 1/2, no real parameters reach the relaxed minimum."""
+    return less_than(best(1, 1, HALF).relaxed, best(1, 1, HALF).lower)

@@ -39,10 +39,14 @@ SUMS = {**SIZES, "c1": "real [0, oo)", "c2": "real [0, oo)"}
     title="The relaxed minimiser with dependent first states",
     uses=["lemma-1/step-gradient"],
     latex=typeset.LEMMA_2,
+    note="The lemma leaves two things unsaid. Its proof takes the first states to be independent "
+    "of the kernel, and lemma-2/kernel shows that it must. It writes H^-1, which lemma-2/inverse "
+    "shows not to exist for some laws.",
 )
 def _() -> Iterator[Any]:
     """However the first states depend on each other, if they are independent of the kernel, then
-    the minimisers of the relaxed loss solve H X = b with the printed H and b, in c1 and c2."""
+    the minimisers of the relaxed loss solve H X = b with the printed H and b, in c1 and c2.
+    So X* = H^-1 b wherever H has an inverse."""
     H, b = printed.lemma_2()
     moments = derive_lsa(1, dependent=True)
     yield equal(moments.H, H, label="H")
@@ -169,38 +173,33 @@ EXAMPLE = SampleModel(
 )
 
 
-@section.symbolic(
-    "example-1",
-    vars=SIZES,
-    title="An example of dependent first states",
-    expect="refuted",
-    printed="an example of Lemma 2, whose first states are all Bernoulli(p)",
-    correction="the context's are Bernoulli(p(1-p)); Lemma 2 needs only the query's to have mean p",
-    latex=typeset.EXAMPLE_1,
-)
-def _() -> Any:
-    """If x_i given the query's x is Bernoulli((x - p)^2), then x_i is Bernoulli(p), as Lemma 2
-    requires."""
-    return equal(EXAMPLE.expect(EXAMPLE.mean(x)), p, label="the chance that x_i is 1")
+EXAMPLE_SUMS = {c1: n * p * (1 - p) ** 2, c2: n * (n - 1) * p * (1 - p) ** 4}
 
 
 @section.symbolic(
-    "example-1/corrected",
-    vars=SIZES,
-    title="With the context's true law",
-    latex=typeset.EXAMPLE_1_CORRECTED,
+    "example-1", vars=SIZES, title="An example of dependent first states", latex=typeset.EXAMPLE_1
 )
 def _() -> Iterator[Any]:
-    """Here x_i is Bernoulli(p(1-p)), c1 = n p (1-p)^2 and c2 = n(n-1) p (1-p)^4. Lemma 2's H and b
-    hold all the same."""
-    sums = {c1: n * p * (1 - p) ** 2, c2: n * (n - 1) * p * (1 - p) ** 4}
+    """If the query's x is Bernoulli(p), and given it each x_i is Bernoulli((x - p)^2), then
+    c1 = n p (1-p)^2 and c2 = n(n-1) p (1-p)^4."""
     ones = n * EXAMPLE.mean(x)
+    yield equal(EXAMPLE.expect(query * ones), EXAMPLE_SUMS[c1], label="c1")
+    yield equal(EXAMPLE.expect(query * ones * (ones - 1)), EXAMPLE_SUMS[c2], label="c2")
+
+
+@section.symbolic(
+    "example-1/gap-hypothesis",
+    vars=SIZES,
+    title="The example lies outside Lemma 2's hypothesis, harmlessly",
+    ours=True,
+)
+def _() -> Iterator[Any]:
+    """Here x_i is Bernoulli(p(1-p)), where Lemma 2 asks for Bernoulli(p). Its H and b hold all the
+    same, since they need only the query's law."""
     H, b = printed.lemma_2()
-    yield equal(EXAMPLE.expect(ones / n), p * (1 - p), label="the chance that x_i is 1")
-    yield equal(EXAMPLE.expect(query * ones), sums[c1], label="c1")
-    yield equal(EXAMPLE.expect(query * ones * (ones - 1)), sums[c2], label="c2")
-    yield equal(EXAMPLE.expect(query * g * g.T), H.subs(sums), label="H")
-    yield equal(EXAMPLE.expect(query * label * g), b.subs(sums), label="b")
+    yield equal(EXAMPLE.expect(EXAMPLE.mean(x)), p * (1 - p), label="the chance that x_i is 1")
+    yield equal(EXAMPLE.expect(query * g * g.T), H.subs(EXAMPLE_SUMS), label="H")
+    yield equal(EXAMPLE.expect(query * label * g), b.subs(EXAMPLE_SUMS), label="b")
 
 
 section.claim(

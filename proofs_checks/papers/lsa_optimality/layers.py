@@ -121,7 +121,7 @@ def _(label: int, **case: Any) -> Any:
     proved_by=[
         "proposition-3/step-inputs",
         "proposition-3/step-recursion/corrected",
-        "proposition-3/step-jacobian/corrected",
+        "proposition-3/corrected/step-jacobian",
         "proposition-3/step-sign/corrected",
     ],
     cites=INDUCTION,
@@ -240,26 +240,19 @@ def _() -> Iterator[Any]:
 
 # One summand of R, as a function of one coordinate w of the weights. That coordinate's input is x,
 # any one input is xj, and `others` is the rest of the inner product.
-w, xk, xj, others, yi, label = sympy.symbols("w x xj others yi label")
+w, xk, xj, others, yi = sympy.symbols("w x xj others yi")
 INNER = w * xk + others
 
 
-@section.symbolic(
+section.unchecked(
     "proposition-3/step-jacobian",
+    "The proof's R has the Jacobian Gbar.",
+    reason="the scan has lost the proof's definition of R",
     title="The Jacobian of R",
-    expect="refuted",
-    printed="grad R(theta) = Gbar",
-    correction="grad R(-theta) = -Gbar, for the corrected R",
-    note="The scan has lost the proof's own R. The statement's is used at w = -theta, the kindest "
-    "reading: its first d rows then agree, and only the last does not.",
 )
-def _() -> Any:
-    """As a function of theta = -w, the statement's R has the Jacobian Gbar."""
-    R = sympy.Matrix([xj * INNER, (-INNER - label) ** 2])
-    return equal(R.diff(w), sympy.Matrix([xj * xk, (yi + INNER) * xk]))
 
 
-@section.symbolic("proposition-3/step-jacobian/corrected")
+@section.symbolic("proposition-3/corrected/step-jacobian", title="The Jacobian of the corrected R")
 def _() -> Any:
     """The Jacobian of the corrected R at w = -theta is -Gbar, summand by summand."""
     R = sympy.Matrix([-xj * INNER, (INNER - yi) ** 2 / 2])

@@ -203,22 +203,12 @@ def _() -> Any:
 @section.symbolic(
     "lemma-1/labels",
     vars=SIZES,
-    title="Labels as probabilities",
-    expect="refuted",
-    weight=1,
-    printed="y_i is the probability of a 1 after the current state",
-    correction="the context's labels are sampled states; only the query's may be a probability",
-    note="The printed formula is in the query's state, so y_i may be a slip for the query's label.",
+    title="The query's label as a probability",
+    note="The lemma writes y_i for it, but its formula is in the query's state. The labels of the "
+    "context are sampled states, as in the proof.",
 )
 def _() -> Any:
-    """H is the printed matrix when each label is replaced by its probability."""
-    soft = mean(sympy.Matrix([x**2, x * next_one(x), next_one(x) ** 2]))
-    return equal(E(x**2 * soft * soft.T), printed.lemma_1()[0])
-
-
-@section.symbolic("lemma-1/labels/corrected", vars=SIZES, title="For the query's label alone")
-def _() -> Any:
-    """Replacing the query's label alone by its probability leaves b, and so X*, unchanged."""
+    """Replacing the query's label by its probability leaves b, and so X*, unchanged."""
     return equal(E(x * next_one(x) * g), printed.lemma_1()[1])
 
 

@@ -78,7 +78,7 @@ def near_the_optimum(model: models.Checkpoint, prompt: list[list[int]]) -> Itera
 
 
 def runs_gradient_descent(model: models.Checkpoint, prompt: list[list[int]]) -> Comparison:
-    """Trained layers of the form (12) predict what the corrected Proposition 3 says they do."""
+    """Layers of the form (12), whatever their weights, predict as the corrected Proposition 3."""
     chains = np.array(prompt, dtype=float)
     layers = [parameters(model, layer) for layer in range(model.config.model.layers)]
     vs, Abars = np.array([v for v, _ in layers]), np.array([-A[:-1] for _, A in layers])
@@ -97,8 +97,8 @@ for d in (1, 2, 3):
         cost=2,
     )(near_the_optimum)
     section.property(
-        f"proposition-3/trained-d{d}",
-        title=f"The forward pass of trained layers, d = {d}",
+        f"proposition-3/any-network-d{d}",
+        title=f"The forward pass of layers, trained or not, d = {d}",
         given={"prompt": prompts(d)},
         trials=50,
         uses=["proposition-3/corrected"],

@@ -19,8 +19,7 @@ LEMMA_2 = (
     r"H X^* = \begin{pmatrix} c_1/(2n) \\ c_1/(3n) \\ p/4 + c_1/(12n) \end{pmatrix}, \qquad "
     r"c_1 = \sum_i \mathbb{E}[x_i x], \quad c_2 = \sum_{i \ne j} \mathbb{E}[x_i x_j x]"
 )
-EXAMPLE_1 = r"\mathbb{P}(x_i = 1 \mid x) = (x - p)^2 \implies \mathbb{P}(x_i = 1) = p"
-EXAMPLE_1_CORRECTED = r"c_1 = n p (1 - p)^2, \qquad c_2 = n (n - 1) p (1 - p)^4"
+EXAMPLE_1 = r"c_1 = n p (1 - p)^2, \qquad c_2 = n (n - 1) p (1 - p)^4"
 EQUATION_11 = r"r = (j - 1) m + s (d + 1) + t"
 EQUATION_11_CORRECTED = r"r = (j - 1) m + t + \sum_{k=0}^{s-2} (d - k)"
 LEMMA_3 = r"\mathbb{E}[x x^\top \otimes g g^\top] \succ 0"

@@ -4,10 +4,19 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any
 
-from lemmacheck.numerics import count_classes
-from lemmacheck.proofs_checks import Comparison, Paper, at_least, equal, less_than, strategies
+from lemmacheck.numerics import bayes_prefixes, count_classes, posterior
+from lemmacheck.proofs_checks import (
+    Comparison,
+    Paper,
+    at_least,
+    at_most,
+    equal,
+    less_than,
+    strategies,
+)
 from lemmacheck.theory import MarkovTasks, TransitionCounts, add_one_predictor, bayes_predictor
 
+from .drawing import drawn_prompts
 from .notation import (
     ALL_SEQUENCES,
     COUNTS,
@@ -75,6 +84,32 @@ def _(tasks: MarkovTasks) -> Iterator[Comparison]:
         shares = [likelihood / sum(likelihoods) for likelihood in likelihoods]
         mean = sum(a * P[prompt.last][1] for a, P in zip(shares, tasks.matrices, strict=True))
         yield equal(mean, chance_of_one(tasks, prompt), at={"sequence": prompt})
+
+
+@section.property(
+    "lemma-1/posterior",
+    title="`lemmacheck posterior` computes it",
+    given={
+        "few": strategies.task_families(min_tasks=4),
+        "prior": strategies.simplex_points(4),
+        "sequence": drawn_prompts(1),
+    },
+    trials=25,
+    remark="four tasks with any prior, on prompts to length 128",
+    ours=True,
+)
+def _(few: MarkovTasks, prior: Any, sequence: TransitionCounts) -> Iterator[Comparison]:
+    """The weights and the prediction of `posterior` are, to 30 digits, those that the definition of
+    conditional probability gives. The exact and the floating-point predictors agree with it."""
+    tasks, tokens = MarkovTasks(few.matrices, prior=list(prior)), sequence.sequence()
+    printed, chance = posterior(tasks, tokens).to_json(), chance_of_one(tasks, sequence)
+    joint = [weight * chain_probability(tasks, k, tokens) for k, weight in enumerate(prior)]
+    exact = [*(mass / sum(joint) for mass in joint), 1 - chance, chance]
+    for digits, value in zip(printed["weights"] + printed["predictive"], exact, strict=True):
+        yield at_most(abs(Fraction(digits) / value - 1), Fraction(5, 10**30), label="posterior")
+    yield equal(bayes_predictor(tasks, sequence)[1], chance, label="the exact predictor")
+    in_floats = bayes_prefixes(tasks, [tokens])[0, -1, 1]
+    yield equal(in_floats, chance, tolerance=1e-10, label="the predictor in floats")
 
 
 section.claim(

@@ -1,18 +1,14 @@
 """Proposition 1: with many tasks, the finite prior's predictor nears the uniform prior's."""
 
 import math
-from collections.abc import Iterator
 
-from numpy.random import Generator
+from lemmacheck.proofs_checks import Comparison, Paper, at_least
+from lemmacheck.theory import TransitionCounts, add_one_predictor, transition_counts
 
-from lemmacheck.numerics import sample_tasks
-from lemmacheck.proofs_checks import Comparison, Paper, at_least, at_most
-from lemmacheck.theory import add_one_predictor, transition_counts
-
+from .drawing import drawn_prompts
 from .notation import (
     DELTA,
     NAME,
-    PATIENT,
     inside,
     integers_from,
     log,
@@ -22,7 +18,8 @@ from .notation import (
     rho_unif,
     unit,
 )
-from .sampling import BLIND, finite_prior, sampling_error
+from .pool import POOLED, RATE, errors, falls_like_a_root, rarely_above
+from .sampling import sampling_error, sampling_step
 
 section = Paper(NAME)
 
@@ -32,26 +29,35 @@ B_K = "(sqrt(2*rho*u/K) + 2*u/(3*K))"
 MEANS = positive("rho rhoK") | nonnegative("A AK")
 
 
-@section.probability(
+@section.property(
     "proposition-1",
     title="From the finite prior to the uniform one",
     latex=r"|f_K - f_{\mathrm{unif}}| \le 8 \sqrt{\frac{\log(4/\delta)}{K \rho}}",
-    delta=DELTA,
-    coverage="the prompt 0110 with delta = 1/20, at four times the least K that (47) admits",
-    remark=BLIND,
+    given={"sequence": drawn_prompts(1, 7)},
+    examples=[{"sequence": transition_counts("0")}],
+    trials=25,
+    remark=POOLED,
     uses=["lemma-1", "lemma-2", "corollary-2"],
     note="In the steps u is log(4/delta), the two predictors are AK/rhoK and A/rho, and b is the "
     "deviation that Corollary 2 allows.",
 )
-def _(rng: Generator) -> Iterator[Comparison]:
+def _(sequence: TransitionCounts) -> Comparison:
     """If K >= 32 log(4/delta)/rho, where rho is the prompt's marginal likelihood, then with
     probability 1 - delta over the tasks the two predictors differ by at most
     8 sqrt(log(4/delta)/(K rho))."""
-    prompt, u = transition_counts("0110"), math.log(4 / DELTA)
-    rho = float(rho_unif(prompt))
-    K = 4 * math.ceil(32 * u / rho)  # at the threshold itself the bound is above 1
-    _, (f_K,) = finite_prior(sample_tasks(K, seed=rng), [prompt])
-    yield at_most(abs(f_K[1] - float(add_one_predictor(prompt)[1])), sampling_error(u, K, rho))
+    u, rho = math.log(4 / DELTA), float(rho_unif(sequence))
+    K = math.ceil(32 * u / rho)
+    distances = errors(sequence, K, add_one_predictor(sequence))
+    return rarely_above(distances, sampling_error(u, K, rho), K)
+
+
+section.property(
+    "proposition-1/rate",
+    given={"sequence": drawn_prompts(1)},
+    examples=[{"sequence": transition_counts(text)} for text in ("00", "0110" * 32)],
+    trials=25,
+    **RATE,
+)(falls_like_a_root)
 
 
 @section.at_sizes(
@@ -144,14 +150,7 @@ section.claim(
     vars=SIZES,
     title="The value of 4b/rho",
 )
-section.claim(
-    "proposition-1/step-eight",
-    "4*sqrt(2*u/(K*rho)) + 8*u/(3*K*rho) <= 8*sqrt(u/(K*rho))",
-    vars=SIZES,
-    assume=[EQ_47],
-    title="The constant 8",
-    timeout=PATIENT,
-)
+sampling_step(section, "proposition-1/step-eight", "The constant 8")
 section.claim(
     "proposition-1/sharper",
     "4*sqrt(2*x) + 8*x/3 <= 6.13*sqrt(x)",

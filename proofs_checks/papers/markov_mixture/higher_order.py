@@ -5,10 +5,8 @@ from collections.abc import Iterator
 from fractions import Fraction
 from functools import cache
 
-from hypothesis.strategies import one_of
-from numpy.random import Generator
+from hypothesis.strategies import fixed_dictionaries, one_of
 
-from lemmacheck.numerics import sample_tasks
 from lemmacheck.proofs_checks import Comparison, Paper, assume, at_most, equal, strategies
 from lemmacheck.theory import (
     MarkovTasks,
@@ -18,6 +16,7 @@ from lemmacheck.theory import (
     transition_counts,
 )
 
+from .drawing import AT_SIZE, drawn_families, drawn_prompts
 from .notation import (
     DELTA,
     NAME,
@@ -35,8 +34,9 @@ from .notation import (
     rho_unif,
     unit,
 )
-from .sampling import BLIND, finite_prior, sampling_error
-from .task_retrieval import decay
+from .pool import POOLED, RATE, errors, falls_like_a_root, rarely_above
+from .sampling import sampling_error, sampling_step
+from .task_retrieval import KNOWN, decay
 
 section = Paper(NAME)
 
@@ -56,21 +56,25 @@ def short_prompts(states: int, order: int) -> list[TransitionCounts]:
     "theorem-5",
     title="Task retrieval for S states and order m",
     latex=r"|f_{K,j}(s_{1:n}) - P^{(k^*)}_{u_n, j}| \le (K - 1)\, e^{-(n - m)\Delta}",
-    given=FAMILIES,
-    trials=40,
-    remark=f"{SHAPES}; part (i) is proved beneath, and part (ii) is sampled",
+    given=one_of(
+        fixed_dictionaries(
+            {"tasks": drawn_families(S, m), "sequence": drawn_prompts(m + 1, states=S, order=m)}
+        )
+        for S, m in LONGEST
+    ),
+    examples=KNOWN[-5:],
+    trials=80,
+    remark=f"{AT_SIZE}, in four shapes; part (i) is proved beneath, and part (ii) is sampled",
     uses=["lemma-1"],
     cost=2,
 )
-def _(tasks: MarkovTasks) -> Iterator[Comparison]:
+def _(tasks: MarkovTasks, sequence: TransitionCounts) -> Comparison:
     """With K >= 2 tasks, each probability of the Bayes predictor is within
     (K - 1) exp(-(n - m) Delta) of that of the task of least cross-entropy on the prompt."""
-    K = len(tasks)
-    for prompt in short_prompts(tasks.states, tasks.order):
-        best, rival = ranked(tasks, prompt)[:2]
-        pairs = zip(bayes_predictor(tasks, prompt), tasks.matrices[best][prompt.last], strict=True)
-        error = max(abs(mixed - own) for mixed, own in pairs)
-        yield at_most(error, (K - 1) * decay(tasks, prompt, best, rival), at={"sequence": prompt})
+    K, (best, rival) = len(tasks), ranked(tasks, sequence)[:2]
+    pairs = zip(bayes_predictor(tasks, sequence), tasks.matrices[best][sequence.last], strict=True)
+    error = max(abs(mixed - own) for mixed, own in pairs)
+    return at_most(error, (K - 1) * decay(tasks, sequence, best, rival))
 
 
 section.follows(
@@ -146,31 +150,37 @@ section.claim(
 )
 
 
-@section.probability(
+@section.property(
     "theorem-5/part-ii",
     title="Task learning for S states and order m",
     latex=r"|f_{K,j} - \hat P_{u_n, j}| \le 8 \sqrt{\frac{\log(2(S + 1)/\delta)}{K \rho}} "
     r"+ \frac{S - 1}{\gamma (n - m) + S}",
-    delta=DELTA,
-    trials=60,
-    coverage="the prompts 000 on three states and 0000 at order 2, with delta = 1/20 and 16 times "
-    "the least K admitted",
-    remark=BLIND,
+    given={"sequence": drawn_prompts(2, 4, states=3) | drawn_prompts(3, 6, order=2)},
+    examples=[{"sequence": transition_counts("00", states=3)}],
+    trials=20,
+    remark=f"three states, and order 2; {POOLED}",
     uses=["proposition-1"],
 )
-def _(rng: Generator) -> Comparison:
+def _(sequence: TransitionCounts) -> Comparison:
     """Let u = log(2 (S + 1)/delta), and let the last context have been left gamma (n - m) times.
     If K >= 32 u/rho, then with probability 1 - delta each probability of the Bayes predictor is
     within 8 sqrt(u/(K rho)) + (S - 1)/(gamma (n - m) + S) of the empirical frequency."""
-    S, m = [(3, 1), (2, 2)][rng.integers(2)]
-    prompt = transition_counts("0" * (m + 2), states=S, order=m)
-    u, rho, N = math.log(2 * (S + 1) / DELTA), float(rho_unif(prompt)), sum(prompt.current)
-    K = 16 * math.ceil(32 * u / rho)  # so that the bound is below 1
-    _, (f_K,) = finite_prior(sample_tasks(K, states=S, order=m, seed=rng), [prompt])
-    error = max(abs(f_K[j] - prompt.current[j] / N) for j in range(S))
-    return at_most(error, sampling_error(u, K, rho) + (S - 1) / (N + S))
+    S, N = sequence.states, sum(sequence.current)
+    assume(N > 0, "the last context was left before")
+    u, rho = math.log(2 * (S + 1) / DELTA), float(rho_unif(sequence))
+    K = math.ceil(32 * u / rho)
+    distances = errors(sequence, K, [count / N for count in sequence.current])
+    return rarely_above(distances, sampling_error(u, K, rho) + (S - 1) / (N + S), K)
 
 
+section.property(
+    "theorem-5/part-ii/rate",
+    given={"sequence": drawn_prompts(1, 32, states=3) | drawn_prompts(2, 32, order=2)},
+    examples=[{"sequence": transition_counts("00", states=3)}],
+    trials=15,
+    **RATE,
+)(falls_like_a_root)
+sampling_step(section, "theorem-5/part-ii/step-sampling", "Each probability's sampling error")
 section.claim(
     "theorem-5/part-ii/step-union",
     "(S + 1)*2*exp(-log(2*(S + 1)/delta)) == delta",

@@ -8,17 +8,15 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from lemmacheck.numerics import count_classes
-from lemmacheck.proofs_checks import Comparison, Paper, assume, at_most, equal, less_than
-from lemmacheck.theory import MarkovTasks, TransitionCounts
+from lemmacheck.proofs_checks import Comparison, Paper, assume, at_most, equal
+from lemmacheck.theory import MarkovTasks, transition_counts
 
 from .losses import RHO_T, contrary_at, excess, explicit_bound, f_unif
 from .notation import (
-    ALL_SEQUENCES,
     GRID,
     MU_MIN,
     NAME,
     PAIR,
-    all_sequences,
     balance,
     ball,
     inside,
@@ -86,22 +84,17 @@ def _(T: int, T0: int, n: int, K: int) -> Iterator[Comparison]:
     yield at_most(least, explicit_bound(n, T0, T, K), at={"sequence": prompt})
 
 
-@section.exhaustive(
+@section.certificate(
     "theorem-4/gap-class",
-    title="The empirical predictor is not in the class",
-    cases=all_sequences,
-    coverage=ALL_SEQUENCES,
-    expect="refuted",
-    weight=1,
-    correction="drop it from the class: the proof needs only the add-one rule there",
-    note="Appendix A does allow the outputs 0 and 1, but the empirical predictor is also undefined "
-    "on prompts that never leave their last state.",
+    title="The class must allow the outputs 0 and 1",
+    method="exact arithmetic",
+    note="The formal definition (26) allows them, and only the sketch in Section 2 has (0, 1). The "
+    "proof needs nothing but the add-one rule in the class.",
+    ours=True,
 )
-def _(sequence: TransitionCounts) -> Iterator[Comparison]:
-    """The empirical predictor takes its values in (0, 1), as the transformers of Section 2 do."""
-    assume(non_degenerate(sequence), "both states are left")
-    yield less_than(0, frequency_of_one(sequence))
-    yield less_than(frequency_of_one(sequence), 1)
+def _() -> Comparison:
+    """The empirical predictor, which the class is said to contain, takes the values 0 and 1."""
+    return equal([frequency_of_one(transition_counts(s)) for s in ("101", "011")], [0, 1])
 
 
 @section.certificate(

@@ -6,9 +6,13 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from lemmacheck.proofs_checks import Paper
 from lemmacheck.theory import TransitionCounts
 
+from .notation import PATIENT, integers_from, positive
+
 Floats = NDArray[np.float64]
+CONSTANT = 8  # of (48)
 BLIND = "the bound is far above the sampled errors, so sampling cannot catch a wrong constant"
 
 
@@ -30,4 +34,16 @@ def finite_prior(family: Floats, prompts: Sequence[TransitionCounts]) -> tuple[F
 
 def sampling_error(u: float, K: int, rho: float) -> float:
     """The bound (48), with u = log(4/delta)."""
-    return 8 * math.sqrt(u / (K * rho))
+    return CONSTANT * math.sqrt(u / (K * rho))
+
+
+def sampling_step(paper: Paper, id: str, title: str) -> None:
+    """The step that arrives at (48). It shares its constant with the statements."""
+    paper.claim(
+        id,
+        f"4*sqrt(2*u/(K*rho)) + 8*u/(3*K*rho) <= {CONSTANT}*sqrt(u/(K*rho))",
+        vars=positive("u rho") | integers_from(1, "K"),
+        assume=["K >= 32*u/rho"],
+        title=title,
+        timeout=PATIENT,
+    )

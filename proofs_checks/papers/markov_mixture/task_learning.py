@@ -11,9 +11,10 @@ import numpy as np
 from numpy.random import Generator
 
 from lemmacheck.numerics import sample_sequences, sample_tasks
-from lemmacheck.proofs_checks import Comparison, Paper, at_least, at_most
+from lemmacheck.proofs_checks import Comparison, Paper, assume, at_least
 from lemmacheck.theory import TransitionCounts, marginal_likelihood, transition_counts
 
+from .drawing import drawn_prompts
 from .marginal_floor import use_of_floor
 from .notation import (
     ALL_SEQUENCES,
@@ -35,7 +36,8 @@ from .notation import (
     rho_unif,
     unit,
 )
-from .sampling import BLIND, finite_prior, sampling_error
+from .pool import POOLED, errors, rarely_above
+from .sampling import Floats, finite_prior, sampling_error, sampling_step
 from .smoothing import frequency_of_one
 
 section = Paper(NAME)
@@ -50,35 +52,35 @@ def balanced_prompt(n: int) -> TransitionCounts:
     return transition_counts(("0110" * n)[:n])
 
 
-def learning_error(prompt: TransitionCounts, K: int, rng: Generator) -> float:
-    _, (f_K,) = finite_prior(sample_tasks(K, seed=rng), [prompt])
-    return abs(f_K[1] - float(frequency_of_one(prompt)))
+def learning_errors(prompt: TransitionCounts, K: int) -> Floats:
+    frequency = frequency_of_one(prompt)
+    return errors(prompt, K, [1 - frequency, frequency])
 
 
 def smoothing_term(prompt: TransitionCounts) -> float:
     return float(1 / (balance(prompt) * (prompt.length - 1)))
 
 
-@section.probability(
+@section.property(
     "theorem-3",
     title="Task learning",
     latex=r"|f_K - \hat P_{s_n, 1}| \le 8 \sqrt{\frac{\log(4/\delta)}{K \rho}} "
     r"+ \frac{1}{\gamma (n - 1)}",
-    delta=DELTA,
-    trials=40,
-    coverage="the prompt 000111 with delta = 1/20, at four times the least K that (14) admits",
-    remark=BLIND,
+    given={"sequence": drawn_prompts(3, 5)},
+    trials=25,
+    remark=POOLED,
     uses=["proposition-1", "lemma-5"],
     cost=2,
 )
-def _(rng: Generator) -> Comparison:
+def _(sequence: TransitionCounts) -> Comparison:
     """Let the prompt spend a share of at least gamma in each state. If
     K >= 8 (n + 1)^2 2^(n - 1) log(4/delta)/mu, then with probability 1 - delta the Bayes predictor
     is within 8 sqrt(log(4/delta)/(K rho)) + 1/(gamma (n - 1)) of the empirical frequency."""
-    prompt, n = transition_counts("000111"), 6
-    K = 4 * math.ceil(8 * (n + 1) ** 2 * 2 ** (n - 1) / MU * U)  # so that the bound is below 1
-    bound = sampling_error(U, K, float(rho_unif(prompt))) + smoothing_term(prompt)
-    return at_most(learning_error(prompt, K, rng), bound)
+    assume(non_degenerate(sequence), "both states are left")
+    n = sequence.length
+    K = math.ceil(8 * (n + 1) ** 2 * 2 ** (n - 1) / MU * U)
+    bound = sampling_error(U, K, float(rho_unif(sequence))) + smoothing_term(sequence)
+    return rarely_above(learning_errors(sequence, K), bound, K)
 
 
 @section.at_sizes("theorem-3", [{"n": n, "K": 1024} for n in (3, 8, 20, 128)], trivial=1)
@@ -97,6 +99,7 @@ use_of_floor(
     assume=[EQ_14],
     title="(14) implies (47)",
 )
+sampling_step(section, "theorem-3/step-57", "(57): the sampling term")
 section.claim(
     "theorem-3/step-visits",
     "min(c*(n - 1), (1 - c)*(n - 1)) >= gamma*(n - 1)",
@@ -171,26 +174,25 @@ def sharper_bound(prompt: TransitionCounts, K: int) -> float:
     return 4 * (prompt.length + 1) * math.sqrt(U / K) + smoothing_term(prompt)
 
 
-@section.probability(
+@section.property(
     "theorem-3/sharper",
     title="Task learning from polynomially many tasks",
     latex=r"K \ge 8 (n+1)^2 \log\tfrac{4}{\delta} \implies |f_K - \hat P_{s_n, 1}| "
     r"\le 4 (n + 1) \sqrt{\frac{\log(4/\delta)}{K}} + \frac{1}{\gamma (n - 1)}",
-    delta=DELTA,
-    trials=60,
-    coverage="a balanced prompt of length 20 with delta = 1/20, at four times the least K admitted",
-    remark=BLIND,
+    given={"sequence": drawn_prompts(3, 40)},
+    trials=25,
+    remark=POOLED,
     note="Divide every likelihood by its maximum L over (p, q) before applying Corollary 2. The "
     "predictor is unchanged, and the proof of Proposition 1 runs with rho/L in place of rho.",
     uses=["proposition-1", "lemma-5"],
     ours=True,
 )
-def _(rng: Generator) -> Comparison:
+def _(sequence: TransitionCounts) -> Comparison:
     """If K >= 8 (n + 1)^2 log(4/delta), then with probability 1 - delta the Bayes predictor is
     within 4 (n + 1) sqrt(log(4/delta)/K) + 1/(gamma (n - 1)) of the empirical frequency."""
-    prompt = balanced_prompt(20)
-    K = 4 * sharper_threshold(prompt.length)  # so that the bound is below 1
-    return at_most(learning_error(prompt, K, rng), sharper_bound(prompt, K))
+    assume(non_degenerate(sequence), "both states are left")
+    K = sharper_threshold(sequence.length)
+    return rarely_above(learning_errors(sequence, K), sharper_bound(sequence, K), K)
 
 
 @section.at_sizes(

@@ -7,9 +7,10 @@ import numpy as np
 from flint import arb
 
 from lemmacheck.numerics import sample_sequences, sample_tasks
-from lemmacheck.proofs_checks import Comparison, Paper, at_most, equal, strategies, undefined
+from lemmacheck.proofs_checks import Comparison, Paper, assume, at_most, equal, undefined
 from lemmacheck.theory import MarkovTasks, TransitionCounts, bayes_predictor, transition_counts
 
+from .drawing import AT_SIZE, drawn_families, drawn_prompts
 from .notation import (
     COUNTS,
     GRID,
@@ -35,10 +36,16 @@ from .notation import (
 from .sampling import log_likelihoods
 
 section = Paper(NAME)
-FAMILIES = {"tasks": strategies.task_families(min_tasks=2)}
+DRAWN = {"tasks": drawn_families(), "sequence": drawn_prompts(3)}
 EXTREMES = MarkovTasks.binary([("0.001", "0.001"), ("0.999", "0.999")])  # nearly attains (11)
 PROMPTS = [prompt for prompt in prompts(range(3, 9)) if non_degenerate(prompt)]
-ON_EVERY_PROMPT = "each family on all sequences to length 8 that leave both states"
+CROWD = MarkovTasks.binary([("0.01", "0.01"), *[("0.99", "0.99")] * 63])  # the same, with K = 64
+LONG = [transition_counts(text) for text in ("0" * 63 + "1" * 65, "0110" * 32, "0110111011")]
+KNOWN = [
+    {"tasks": tasks, "sequence": sequence}
+    for tasks in (PAIR, GRID, EXTREMES, CROWD)
+    for sequence in (*PROMPTS[: 20 if tasks is CROWD else None], *LONG)
+]
 
 # (n - 1) D of (7), with the frequencies (5) written in the counts.
 SCALED_D = (
@@ -59,10 +66,10 @@ def decay(tasks: MarkovTasks, prompt: TransitionCounts, best: int, rival: int) -
     "theorem-1",
     title="Task retrieval",
     latex=r"|f_K(s_{1:n}) - P^{(k^*)}_{s_n, 1}| \le (K - 1)\, e^{-(n-1)\Delta}",
-    given=FAMILIES,
-    examples=[{"tasks": tasks} for tasks in (PAIR, GRID, EXTREMES)],
-    trials=40,
-    remark=ON_EVERY_PROMPT,
+    given=DRAWN,
+    examples=KNOWN,
+    trials=80,
+    remark=AT_SIZE,
     uses=["lemma-1", "remark-1"],
     proved_by=[
         "lemma-1",
@@ -75,14 +82,13 @@ def decay(tasks: MarkovTasks, prompt: TransitionCounts, best: int, rival: int) -
     "V is the weighted sum of their predictions, and B is the bound.",
     cost=2,
 )
-def _(tasks: MarkovTasks) -> Iterator[Comparison]:
+def _(tasks: MarkovTasks, sequence: TransitionCounts) -> Comparison:
     """With K >= 2 tasks, the Bayes predictor is within (K - 1) exp(-(n - 1) Delta) of the task of
     least cross-entropy on the prompt, where Delta is that task's lead over the next."""
-    K = len(tasks)
-    for prompt in PROMPTS:
-        best, rival = ranked(tasks, prompt)[:2]
-        error = abs(bayes_predictor(tasks, prompt)[1] - tasks.matrices[best][prompt.last][1])
-        yield at_most(error, (K - 1) * decay(tasks, prompt, best, rival), at={"sequence": prompt})
+    assume(non_degenerate(sequence), "both states are left")
+    K, (best, rival) = len(tasks), ranked(tasks, sequence)[:2]
+    error = abs(bayes_predictor(tasks, sequence)[1] - tasks.matrices[best][sequence.last][1])
+    return at_most(error, (K - 1) * decay(tasks, sequence, best, rival))
 
 
 @section.at_sizes("theorem-1", [{"n": 128, "K": K} for K in (2, 8, 32, 128, 1024)], trivial=1)
@@ -221,7 +227,8 @@ def _() -> Iterator[Comparison]:
 def best_tasks(tasks: MarkovTasks, prompt: TransitionCounts) -> list[int]:
     """Omega of (40). Ties are found exactly."""
     likelihoods = tasks.likelihoods(prompt)
-    return [k for k, likelihood in enumerate(likelihoods) if likelihood == max(likelihoods)]
+    greatest = max(likelihoods)
+    return [k for k, likelihood in enumerate(likelihoods) if likelihood == greatest]
 
 
 @section.property(
@@ -229,10 +236,10 @@ def best_tasks(tasks: MarkovTasks, prompt: TransitionCounts) -> list[int]:
     title="Task retrieval with ties",
     latex=r"\Bigl|f_K - \frac{1}{|\Omega|} \sum_{k \in \Omega} P^{(k)}_{s_n, 1}\Bigr| "
     r"\le (K - |\Omega|)\, e^{-(n-1)\Delta}",
-    given=FAMILIES,
-    examples=[{"tasks": GRID}, {"tasks": EXTREMES}],
-    trials=25,
-    remark=ON_EVERY_PROMPT,
+    given=DRAWN,
+    examples=KNOWN,
+    trials=50,
+    remark=AT_SIZE,
     uses=["lemma-1", "theorem-1/step-35"],
     proved_by=[
         "lemma-1",
@@ -244,17 +251,15 @@ def best_tasks(tasks: MarkovTasks, prompt: TransitionCounts) -> list[int]:
     note="The steps use Theorem 1's names, with P the tied tasks' mean prediction.",
     cost=2,
 )
-def _(tasks: MarkovTasks) -> Iterator[Comparison]:
+def _(tasks: MarkovTasks, sequence: TransitionCounts) -> Comparison:
     """If m < K tasks tie for the least cross-entropy, the Bayes predictor is within
     (K - m) exp(-(n - 1) Delta) of their mean, where Delta is their lead over the next."""
-    K = len(tasks)
-    for prompt in PROMPTS:
-        tied = best_tasks(tasks, prompt)
-        if (m := len(tied)) < K:
-            mean = sum(tasks.matrices[k][prompt.last][1] for k in tied) / Fraction(m)
-            bound = (K - m) * decay(tasks, prompt, tied[0], ranked(tasks, prompt)[m])
-            error = abs(bayes_predictor(tasks, prompt)[1] - mean)
-            yield at_most(error, bound, at={"sequence": prompt})
+    assume(non_degenerate(sequence), "both states are left")
+    K, tied = len(tasks), best_tasks(tasks, sequence)
+    assume((m := len(tied)) < K, "some task does not tie")
+    mean = sum(tasks.matrices[k][sequence.last][1] for k in tied) / Fraction(m)
+    bound = (K - m) * decay(tasks, sequence, tied[0], ranked(tasks, sequence)[m])
+    return at_most(abs(bayes_predictor(tasks, sequence)[1] - mean), bound)
 
 
 TIED = positive("w") | nonnegative("V W") | unit("P") | integers_from(1, "m")

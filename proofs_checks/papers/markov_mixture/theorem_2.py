@@ -16,7 +16,7 @@ from lemmacheck.proofs_checks import Comparison, Paper, at_most
 
 from .hard_attention import PRINTED, REPAIRED
 from .measures import binary_sequences
-from .notation import NAME
+from .notation import NAME, PAIR
 
 section = Paper(NAME)
 
@@ -97,6 +97,35 @@ def _(rng: Generator) -> Comparison:
     return at_most(
         errors(tasks, binary_sequences(10), variant=REPAIRED).max(), ROUNDING, label="error"
     )
+
+
+@section.measurement(
+    "theorem-2/architecture",
+    title="The network that is run has the paper's attention",
+    coverage="random weights and inputs in float64, on six positions",
+    note="The construction leaves the value encoding at zero, so its own check cannot see it.",
+    needs="torch",
+    ours=True,
+)
+def _(rng: Generator) -> Iterator[Comparison]:
+    """For any weights, an attention layer of the class that is trained computes (23) and (24), or
+    with the encodings added after W_K and W_V, (43)."""
+    import torch
+
+    for variant in (REPAIRED, PRINTED):
+        built = models.BayesConstruction(PAIR, length=5, variant=variant).network()
+        layer = built.blocks[0].attention
+        drawn = {name: rng.normal(size=w.shape) / 2 for name, w in layer.state_dict().items()}
+        layer.load_state_dict({name: torch.from_numpy(w) for name, w in drawn.items()})
+        W_Q, W_K, W_V, W_O = (drawn[f"W_{name}.weight"] for name in "QKVO")
+        p_K, p_V, x = drawn["p_K"], drawn["p_V"], rng.normal(size=(6, len(W_O)))
+        if variant == REPAIRED:
+            p_K, p_V = p_K @ W_K.T, p_V @ W_V.T
+        for n, output in enumerate(layer(torch.from_numpy(x[None]))[0].numpy()):
+            scores = np.exp([(W_K @ x[i] + p_K[n - i]) @ (W_Q @ x[n]) for i in range(n + 1)])
+            values = np.array([W_V @ x[i] + p_V[n - i] for i in range(n + 1)])
+            error = abs(output - W_O @ (scores @ values) / scores.sum()).max()
+            yield at_most(error, ROUNDING, label="error", at={"variant": variant, "n": n})
 
 
 @section.measurement(

@@ -17,7 +17,7 @@ from lemmacheck.proofs_checks import Comparison, Paper, assume, at_least, at_mos
 from lemmacheck.theory import TransitionCounts, add_one_predictor, transition_counts
 
 from .measures import binary_sequences, kl
-from .notation import MU, NAME, non_degenerate, rho_unif
+from .notation import MU, NAME, balance, non_degenerate, rho_unif
 from .sampling import finite_prior, sampling_error
 from .smoothing import frequency_of_one
 from .task_learning import U, smoothing_term
@@ -42,7 +42,7 @@ def meeting_14(path: Path | None, reference: str) -> Checkpoint:
 
 
 def meeting_17(path: Path | None) -> Checkpoint:
-    model = transformer(path, "markov-1024")
+    model = transformer(path, "markov-short")
     K, T = len(model.tasks), model.config.data.length
     least = T**2 * 2**T * math.ceil(math.log(2**T * K) / MU)
     return with_enough_tasks(model, least, f"at T = {T} and with constant 1, (17)")
@@ -151,18 +151,19 @@ def excess_loss(model: Checkpoint, T0: int, T: int) -> float:
     title="Theorem 4 and (19) on a trained model",
     cases=short_prompts,
     coverage=SHORT_PROMPTS,
-    remark="the hidden constants are taken as 1",
+    remark="the smoothing term is the proof's (75), and the other hidden constants are taken as 1",
     needs="torch",
     model=meeting_17,
 )
 def _(model: Checkpoint, prompt: str) -> Iterator[Comparison]:
     """If K meets (17), a trained transformer whose excess loss is eps is within
-    log(K)/sqrt(K) + 1/n + sqrt(eps) of the empirical frequency, and within 0.03 of the Bayes
-    predictor."""
+    log(K)/sqrt(K) + 1/(gamma (n - 1) + 2) + sqrt(eps) of the empirical frequency, and within 0.03
+    of the Bayes predictor."""
     counts, trained, bayes = predictions(model, prompt)
     data, K = model.config.data, len(model.tasks)
     excess = max(excess_loss(model, data.first_position, data.length), 0)
-    bound = math.log(K) / math.sqrt(K) + 1 / len(prompt) + math.sqrt(excess)
+    smoothing = 1 / (balance(counts) * (len(prompt) - 1) + 2)
+    bound = math.log(K) / math.sqrt(K) + smoothing + math.sqrt(excess)
     yield at_most(abs(trained - bayes), BUDGET, tolerance=0, label="the optimisation error")
     yield at_most(abs(trained - float(frequency_of_one(counts))), bound, tolerance=0, label="(19)")
 
@@ -180,8 +181,8 @@ def any_binary(path: Path | None) -> Checkpoint:
 
 
 @section.property(
-    "theorem-4/trained-65",
-    title="(65) on a trained model",
+    "theorem-4/any-network-65",
+    title="(65) on a network, trained or not",
     given=WINDOWS.map(lambda window: {"T0": window["T0"], "T": window["T"]}),
     trials=25,
     remark=EXACT_SUMS,
@@ -189,15 +190,15 @@ def any_binary(path: Path | None) -> Checkpoint:
     model=any_binary,
 )
 def _(model: Checkpoint, T0: int, T: int) -> Comparison:
-    """A trained transformer's excess loss is its weighted divergence from the Bayes predictor."""
+    """A transformer's excess loss is its weighted divergence from the Bayes predictor."""
     excess, lengths = excess_loss(model, T0, T), [at_length(model, n) for n in range(T0, T)]
     divergence = sum(each.rho @ kl(each.bayes, each.trained) for each in lengths) / (T - T0)
     return equal(excess, divergence, tolerance=1e-12)
 
 
 @section.property(
-    "theorem-4/trained-70",
-    title="Pinsker's step (70) on a trained model",
+    "theorem-4/any-network-70",
+    title="Pinsker's step (70) on a network, trained or not",
     given=WINDOWS,
     trials=50,
     remark=EXACT_SUMS,
@@ -205,15 +206,15 @@ def _(model: Checkpoint, T0: int, T: int) -> Comparison:
     model=any_binary,
 )
 def _(model: Checkpoint, T0: int, n: int, T: int) -> Comparison:
-    """For T0 <= n < T, a trained transformer's excess loss is at least 2/(T - T0) times its mean
+    """For T0 <= n < T, a transformer's excess loss is at least 2/(T - T0) times its mean
     squared distance from the Bayes predictor at length n."""
     excess, length = excess_loss(model, T0, T), at_length(model, n)
     return at_least(excess, 2 / (T - T0) * length.rho @ length.error**2, tolerance=1e-12)
 
 
 @section.property(
-    "eq-19/trained-prompts",
-    title="The optimisation term of (19) on a trained model",
+    "eq-19/any-network",
+    title="The optimisation term of (19) on a network, trained or not",
     given=WINDOWS,
     trials=50,
     remark=EXACT_SUMS,

@@ -33,6 +33,13 @@ def test_each_form(run):
     assert "align" in json.loads(run("derive lsa --d 1 --latex --json").out)["latex"]
 
 
+def test_every_length(run):
+    assert "b[(i,s,t)] = E[q(i)*P11(d + 1 - i)*q(s)*P11(t - s)]" in run("derive lsa --d d").out
+    assert {"features", "H", "b", "latex"} <= json.loads(
+        run("derive lsa --d d --latex --json").out
+    ).keys()
+
+
 def test_an_entry(run):
     entry = "derive lsa --entry 2,2,2,2,2,2 --n 1 --p 1/2"
     assert json.loads(run(f"{entry} --json").out)["value"] == "7/24"
@@ -51,6 +58,7 @@ def test_optimum(run):
     [
         "derive lsa",
         "derive lsa --d x",
+        "derive lsa --d d --numpy",
         "derive lsa --d 1 --p 1.5",
         "derive lsa --d 99",
         "derive lsa --entry 1,,2",

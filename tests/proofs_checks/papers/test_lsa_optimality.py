@@ -20,7 +20,7 @@ ROOT = Path(__file__).parents[3]
 PAGE = (ROOT / "docs" / "findings-lsa-optimality.md").read_text(encoding="utf-8")
 ROW = re.compile(r"^\| `(\S+)` \| (\w+) \|([^|]*)\|", re.MULTILINE)
 ROWS = {id: (verdict, witness) for id, verdict, witness in ROW.findall(PAGE)}
-EXACT = [id.partition("/")[2] for id in paper.ids if "/trained-" not in id]
+EXACT = [id.partition("/")[2] for id in paper.ids if not paper[id].options.get("needs")]
 CAUGHT = ("refuted", "undefined", "failed")
 run = cache(paper.run)
 
@@ -51,7 +51,7 @@ def test_the_page_lists_every_undecided_step_and_they_are_few():
         ("lemma-1/step-gradient", "2 * E(", "E("),
         ("lemma-1/step-xy-xy", "(3 * n)", "(4 * n)"),
         ("lemma-1/step-yy-yy-value", "p^2/6", "p^2/5"),
-        ("lemma-1/labels/corrected", "next_one(x)", "p01"),
+        ("lemma-1/labels", "next_one(x)", "p01"),
         ("lemma-1/solution", "12 - k", "13 - k"),
         ("lemma-1/limit", "p / 3", "p / 4"),
         ("lemma-1/decreasing", ".diff(p))", ".diff(p) + (1 - p) / 5)"),
@@ -66,11 +66,20 @@ def test_the_page_lists_every_undecided_step_and_they_are_few():
         ("lemma-2/step-yy-yy", "q*u*w/6", "q*u*w/3"),
         ("lemma-2/inverse/corrected", "(s + m**2)", "(s + m**2 / 9)"),
         ("lemma-2/kernel", "Bernoulli(p11)", "Bernoulli(1 - p11)"),
-        ("example-1/corrected", "(1 - p) ** 4", "(1 - p) ** 3"),
+        ("example-1", "ones * (ones - 1)", "ones * ones"),
+        ("example-1/gap-hypothesis", "p * (1 - p)", "p"),
         ("eq-11/corrected", "d - k for", "d + 1 - k for"),
         ("eq-11/features", "G * A * x", "G * G * A * x"),
         ("lemma-3", "derived(d, n, p)", "derived(d, n, 1)"),
-        ("lemma-4/corrected", "(n - 1) / n * two", "two"),
+        ("lemma-4/corrected", "(j, d + 1)", "(j, d)"),
+        ("lemma-4/corrected/step-powers", "entry(k + 1)", "entry(k + 2)"),
+        (
+            "lemma-4/corrected/step-given-kernel",
+            "model.mean(s * t) * model.mean(u * v)",
+            "model.mean(s * t * u * v)",
+        ),
+        ("example-2/origin", "moments.b[6:, :]", "moments.b[:6, :]"),
+        ("appendix-b/equal-bounds", "best(1, 100, p)", "best(1, 1, p)"),
         ("lemma-4/step-double-sum", "n * (n - 1)", "n * n"),
         ("lemma-4/no-solution", "printed_H", "factorised_H"),
         ("lemma-4/cost-of-factorising", "28786", "28787"),
@@ -84,7 +93,7 @@ def test_the_page_lists_every_undecided_step_and_they_are_few():
         ("appendix-b/lower-bound", "Fraction(13,", "Fraction(12,"),
         ("proposition-3/corrected", "prediction(**network)", "prediction(**network) * 2"),
         ("proposition-3/step-recursion/corrected", "c * LABELS", "c * Y"),
-        ("proposition-3/step-jacobian/corrected", "** 2 / 2", "** 2"),
+        ("proposition-3/corrected/step-jacobian", "** 2 / 2", "** 2"),
         ("proposition-3/step-sign/corrected", "-(weights", "(weights"),
         ("claim-1", "+ corner)", "- corner)"),
         ("claim-2", "query @ theta", "query**2 @ theta"),

@@ -46,7 +46,7 @@ EXACT = [
     ("lemma-7", "2 * ball", "ball"),
     ("corollary-2", "ball(-u)", "ball(-2 * u)"),
     ("lemma-8", ">= 2*", ">= 2.01*"),
-    # Sampling is blind to these constants. The steps that carry them are not.
+    # A constant that is only a little wrong is caught by the step that carries it.
     ("proposition-1/step-eight", "<= 8*", "<= 6*"),
     ("proposition-1/step-root", "32*u", "31*u"),
     ("lemma-4/part-ii/step-sample-size", "8/L", "7/L"),
@@ -56,21 +56,20 @@ EXACT = [
     ("theorem-5/part-ii/step-smoothing", "(S - 1)", "(S - 2)"),
 ]
 SAMPLED = [
-    ("proposition-1", "add_one_predictor(prompt)[1]", "-add_one_predictor(prompt)[1]"),
     ("lemma-4/part-ii", "2 * MU / c", "2 * MU / 2**n"),
     ("lemma-4/part-ii/corrected", "2 * MU / c", "20 * MU / c"),
-    (
-        "theorem-3",
-        "sampling_error(U, K, float(rho_unif(prompt))) + smoothing_term(prompt)",
-        "U / K**0.5",
-    ),
-    ("theorem-3/sharper", "sharper_bound(prompt, K)", "prompt.length / K"),
     ("theorem-4", " + smoothing)", ")"),
+]
+POOLED = [
+    ("proposition-1", "sampling_error(u, K, rho)", "sampling_error(u, K, rho) / 100"),
     (
-        "theorem-5/part-ii",
-        "sampling_error(u, K, rho) + (S - 1) / (N + S)",
-        "sampling_error(u, K, rho) / 2",
+        "proposition-1/rate",
+        "at_most(error, SLACK * sigma / math.sqrt(K)",
+        "at_most(error, sigma / K**0.6",
     ),
+    ("theorem-3", " + smoothing_term(sequence)", " / 100"),
+    ("theorem-3/sharper", "sharper_bound(sequence, K)", "sequence.length / K"),
+    ("theorem-5/part-ii", " + (S - 1) / (N + S)", " / 100"),
 ]
 
 
@@ -86,6 +85,11 @@ def test_sampling_catches_a_wrong_formula_and_owns_up_to_missing_a_constant(id, 
     result = paper.run(id, plant=(old, new))
     assert result.verdict == "failed"
     assert "catch a wrong" in paper[id].options["remark"]
+
+
+@pytest.mark.parametrize(("id", "old", "new"), POOLED, ids=[row[0] for row in POOLED])
+def test_drawn_prompts_catch_a_wrong_bound(id, old, new):
+    assert paper.run(id, plant=(old, new)).verdict == "failed"
 
 
 def test_the_plateau_is_missed_when_the_tasks_are_many():

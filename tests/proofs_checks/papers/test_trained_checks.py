@@ -13,7 +13,9 @@ from lemmacheck.proofs_checks.papers.lsa_optimality.audit import paper as lsa
 from lemmacheck.proofs_checks.papers.markov_mixture.audit import paper as markov
 
 EXAMPLES = Path(__file__).parents[3] / "examples"
-TRAINED = [(paper, id) for paper in (markov, lsa) for id in paper.ids if "/trained-" in id]
+TRAINED = [
+    (paper, id) for paper in (markov, lsa) for id in paper.ids if paper[id].options.get("model")
+]
 
 
 def verdicts(checkpoint):
@@ -25,7 +27,7 @@ def verdicts(checkpoint):
 
 
 ANY_K = dict.fromkeys(
-    ["theorem-4/trained-65", "theorem-4/trained-70", "eq-19/trained-prompts"], "tested"
+    ["theorem-4/any-network-65", "theorem-4/any-network-70", "eq-19/any-network"], "tested"
 )
 
 
@@ -66,6 +68,7 @@ def test_every_check_skips_a_model_that_no_theorem_covers(tables, tmp_path):
         ("markov-1024", markov, "theorem-4/trained-learning"),
         ("markov-four-states", markov, "theorem-5/trained-bound"),
         ("markov-short", markov, "theorem-3/trained-short"),
+        ("markov-short", markov, "theorem-4/trained-bound"),
         ("lsa-d1", lsa, "lemma-1/trained-optimum"),
         *[(f"lsa-d{d}", lsa, f"theorem-1/trained-d{d}") for d in (1, 2, 3)],
     ],
@@ -104,24 +107,31 @@ def test_a_training_set_of_another_law_is_not_within_sampling_error(tmp_path):
 
 def test_theorems_3_and_4_say_that_their_hypotheses_are_unmet():
     assert "K >= 4488, and this model has K = 1024" in markov.run("theorem-3/trained-bound").reason
-    assert "e+45, and this model has K = 1024" in markov.run("theorem-4/trained-bound").reason
+    result = markov.run("theorem-4/trained-bound", model=reference_checkpoint("markov-1024"))
+    assert "e+45, and this model has K = 1024" in result.reason
 
 
-@pytest.mark.parametrize(("steps", "verdict"), [(300, "tested"), (0, "failed")])
-def test_theorem_4_is_checked_where_it_applies(steps, verdict, tmp_path):
-    data = {"tasks": 6000, "length": 4, "margin": 0}
-    training = {"steps": steps, "batch": 512, "rate": 0.005}
-    train({"model": {"kind": "transformer"}, "data": data, "training": training}, tmp_path)
-    assert markov.run("theorem-4/trained-bound", model=tmp_path).verdict == verdict
+def test_theorem_4_passes_the_reference_and_the_bayes_predictor_itself():
+    assert markov.run("theorem-4/trained-bound").verdict == "tested"
+    exact = (
+        "counts, trained, bayes = predictions(model, prompt)",
+        "counts, _, bayes = predictions(model, prompt); trained = bayes",
+    )
+    assert markov.run("theorem-4/trained-bound", plant=exact).verdict == "tested"
 
 
 @pytest.mark.parametrize(
     ("paper", "id", "plant"),
     [
-        (markov, "theorem-4/trained-65", ("each.bayes, each.trained", "each.trained, each.bayes")),
-        (markov, "theorem-4/trained-70", ("2 / (T - T0)", "3 / (T - T0)")),
-        (markov, "eq-19/trained-prompts", ("excess / 2", "excess / 20")),
-        (lsa, "proposition-3/trained-d2", ("-A[:-1]", "A[:-1]")),
+        (
+            markov,
+            "theorem-4/any-network-65",
+            ("each.bayes, each.trained", "each.trained, each.bayes"),
+        ),
+        (markov, "theorem-4/any-network-70", ("2 / (T - T0)", "3 / (T - T0)")),
+        (markov, "theorem-4/trained-bound", ("+ smoothing +", "+ smoothing / 2 +")),
+        (markov, "eq-19/any-network", ("excess / 2", "excess / 20")),
+        (lsa, "proposition-3/any-network-d2", ("-A[:-1]", "A[:-1]")),
         (lsa, "theorem-1/trained-d2", ("best.relaxed", "best.projected")),
     ],
 )

@@ -173,8 +173,8 @@ def test_every_form_holds_the_same_numbers(options):
 
 def test_latex():
     latex = derive_lsa(1, n=1, prior="uniform(0,theta)", solve=True).to_latex()
-    assert r"H &= \begin{pmatrix} p^{2} & \frac{p^{2} \theta}{2} &" in latex
-    assert r"H_{1,12} &= \frac{1}{n} \left(" in derive_lsa(2).to_latex()
+    assert "H &= \\begin{pmatrix}\n  p^{2} & \\frac{p^{2} \\theta}{2} &" in latex
+    assert r"H_{1,4} &= \frac{p^{2}}{2} " in derive_lsa(2).to_latex()
     assert r"\operatorname{rank} H &= 2" in derive_lsa(1, n=2, p=1).to_latex()
     assert r"\frac{c_{1}}{2 n}" in derive_lsa(1, dependent=True)._repr_latex_()
     assert derive_lsa(3)._repr_latex_() is None

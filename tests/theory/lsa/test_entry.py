@@ -68,7 +68,8 @@ def test_the_closed_form_covers_every_order_of_the_times():
 def test_a_closed_form_defines_what_it_names():
     entry = lsa_entry(1, 1, "s", "s", "u", "u")
     assert entry.to_json()["where"]["T4"] == "Max(s, u)"
-    assert "  where m0(k) = " in str(entry)
+    assert "  where T4 = Max(s, u)" in str(entry) and "  where P11(k) = " in str(entry)
+    assert "  where m0(k) = " in str(lsa_entry(1, 1, 1, 1, "t", "t", n=1, p=1))
     assert r"T_{4} &= \max" in entry._repr_latex_()
 
 

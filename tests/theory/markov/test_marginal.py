@@ -1,6 +1,6 @@
 import json
 from fractions import Fraction
-from itertools import product
+from itertools import pairwise, product
 from math import comb
 from pathlib import Path
 
@@ -45,6 +45,34 @@ def test_an_urn_gives_the_same_probabilities(states, order, alpha):
             probability *= urn[tokens[t]] / sum(urn)
             urn[tokens[t]] += 1
         assert marginal_likelihood(tokens, states=states, order=order, alpha=alpha) == probability
+
+
+@pytest.mark.parametrize(
+    "alpha", ["1,2/3;3,0.5", "[[1, 2/3], [3, 1/2]]", "1 2/3; 3 1/2", [[1, "2/3"], [3, 0.5]]]
+)
+def test_an_urn_with_its_own_weight_in_each_cell(alpha):
+    weights = [[Fraction(1), Fraction(2, 3)], [Fraction(3), Fraction(1, 2)]]
+    general, formula = derive_marginal(alpha="cells"), derive_marginal(alpha=alpha)
+    point = dict(zip(sum(general.alpha, ()), sum(weights, []), strict=True))
+    for tokens in ["01101", "00010", "11111"]:
+        urns, probability = [list(row) for row in weights], Fraction(1)
+        for before, after in pairwise(map(int, tokens)):
+            probability *= urns[before][after] / sum(urns[before])
+            urns[before][after] += 1
+        value, counts = derive_marginal(tokens, alpha=alpha), transition_counts(tokens)
+        assert value.likelihood_given_first == marginal_likelihood(tokens, alpha=alpha)
+        assert value.likelihood_given_first == probability
+        assert value.predictive[1] == urns[after][1] / sum(urns[after])
+        symbolic = derive_marginal(tokens, alpha="cells").likelihood_given_first
+        assert symbolic.subs(point) == probability
+        for form in (general, formula):
+            at_counts = substituted(form, form.likelihood_given_first, counts).subs(point)
+            assert float(at_counts) == pytest.approx(float(probability))
+
+
+def test_one_row_of_alphas_serves_every_context():
+    a, b = sympy.symbols("a b", positive=True)
+    assert derive_marginal("0110", order=2, alpha="a,b").predictive[1] == b / (a + b)
 
 
 def test_the_beta_integral_matches_quadrature():
@@ -98,6 +126,10 @@ def test_it_renders_in_a_notebook():
         ({"alpha": 0}, "alpha must be positive"),
         ({"alpha": "__import__('os')"}, "alpha must be a number"),
         ({"alpha": sympy.Symbol("w", negative=True)}, "must be positive"),
+        ({"alpha": "1,2,3"}, "one row of 2, or 2 such rows"),
+        ({"alpha": "1,2;3"}, "not rows of 2, 1"),
+        ({"alpha": "0,5"}, "alpha must be positive"),
+        ({"alpha": "N00,1"}, "alpha must be a number"),
         ({"states": 1}, "at least 2"),
         ({"states": 100}, "over the limit"),
         ({"sequence": "012"}, "unknown state 2"),

@@ -1,0 +1,82 @@
+"""Many random families at once, cut from one pool of tasks, for the learning theorems."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from lemmacheck.numerics import sample_tasks
+from lemmacheck.proofs_checks import Comparison, assume, at_least, at_most
+from lemmacheck.theory import TransitionCounts, add_one_predictor, marginal_likelihood
+
+from .binomials import cumulative
+from .notation import DELTA, followed_by
+from .sampling import Floats
+
+POOL, MOST_FAMILIES, FEWEST_FAMILIES = 2**19, 200, 8
+ERROR_RATE = Fraction(1, 10**6)
+POOLED = (
+    f"each prompt meets {FEWEST_FAMILIES} to {MOST_FAMILIES} random families at the least K "
+    "admitted, in an exact binomial test with delta = 1/20 and error rate 1e-06; longer prompts "
+    "need more tasks than can be drawn"
+)
+SIZES, SLACK = (64, 256, 1024, 4096), 1.5
+RATE: dict[str, Any] = {
+    "title": "The error falls like 1/sqrt(K)",
+    "remark": f"each at K = 64 to 4096, over at least {POOL // SIZES[-1]} random families",
+    "ours": True,
+    "cost": 2,
+}
+
+
+@lru_cache(maxsize=2)
+def pool(states: int, order: int) -> tuple[Floats, Floats]:
+    """Tasks from the uniform prior, and the logarithms of their entries."""
+    tasks = sample_tasks(POOL, states=states, order=order).astype(np.float32)
+    return tasks, np.log(np.maximum(tasks, 1e-30)).reshape(POOL, -1)
+
+
+def predictions(prompt: TransitionCounts, K: int) -> Floats:
+    """(families, states): the Bayes predictor of each of many disjoint families of K tasks."""
+    count = min(POOL // K, MOST_FAMILIES)
+    assume(count >= FEWEST_FAMILIES, "enough families of that many tasks can be drawn")
+    tasks, logs = (part[: count * K] for part in pool(prompt.states, prompt.order))
+    scores = (logs @ np.ravel(prompt.table).astype(np.float32)).reshape(count, 1, K)
+    weights = np.exp(scores - scores.max(axis=-1, keepdims=True))
+    sums = (weights @ tasks[:, prompt.last].reshape(count, K, -1))[:, 0].astype(float)
+    return sums / sums.sum(axis=1, keepdims=True)
+
+
+def errors(prompt: TransitionCounts, K: int, target: Sequence[Any]) -> Floats:
+    """For each family, the largest distance of its prediction from the target."""
+    return abs(predictions(prompt, K) - np.array(target, float)).max(axis=1)
+
+
+def rarely_above(distances: Floats, bound: float, K: int) -> Comparison:
+    """If the bound holds with probability 1 - delta, then hardly ever do k families exceed it."""
+    below = cumulative(len(distances), DELTA)
+    k = next(k for k, chance in enumerate(below) if 1 - chance <= ERROR_RATE)
+    label = f"the error that {k} of {len(distances)} families reach"
+    return at_most(np.sort(distances)[-k], bound, tolerance=0, label=label, at={"K": K})
+
+
+def falls_like_a_root(sequence: TransitionCounts) -> Iterator[Comparison]:
+    """The root mean square distance of the Bayes predictor from the add-one rule is within a factor
+    1.5 of sigma/sqrt(K). Here sigma^2 is E[L^2 (P - f)^2]/E[L]^2 under the uniform prior, for the
+    prompt's likelihood L, a task's chance P of a 1 and its mean f."""
+    f = add_one_predictor(sequence)[1]
+    twice = replace(sequence, table=tuple(tuple(2 * N for N in row) for row in sequence.table))
+    spread = marginal_likelihood(twice) / marginal_likelihood(sequence) ** 2
+    mean = add_one_predictor(twice)[1]  # of P, under the weights L^2
+    square = mean * add_one_predictor(replace(followed_by(twice, 1), last=twice.last))[1]
+    sigma = math.sqrt(spread * (square - 2 * f * mean + f**2))
+    sizes = [K for K in SIZES if 8 * spread <= K]
+    assume(len(sizes) > 1, "at K = 1024, about eight tasks or more fit the prompt")
+    for K in sizes:
+        error = math.sqrt(((predictions(sequence, K)[:, 1] - float(f)) ** 2).mean())
+        yield at_most(error, SLACK * sigma / math.sqrt(K), tolerance=0, at={"K": K})
+        yield at_least(error, sigma / math.sqrt(K) / SLACK, tolerance=0, at={"K": K})
