@@ -19,11 +19,14 @@ from lemmacheck.proofs_checks.kernel.signs.context import SIGNS
 from lemmacheck.proofs_checks.kernel.terms.quotients import Term
 from lemmacheck.theory.language.statement import Statement, sort_conditions
 from lemmacheck.theory.language.tree import Assumption, Forall, Predicate, Relation, Variable, walk
-from lemmacheck.theory.language.writing import (
+from lemmacheck.theory.language.writing import NIL, (
     Ranged,
     body_at,
     gap_relation,
 )
+
+
+SHORT = 20  # nodes; a longer assumption is used only by the steps that name it
 
 
 class Unmet(Rejected):
@@ -109,11 +112,12 @@ def assumed(statement: Statement) -> dict[Assumption, Assumption | None]:
 
 
 def start(statement: Statement, facts: Iterable[Assumption]) -> Standing:
-    """Short facts are learnt first, since they may be what puts a longer one in normal form."""
+    """Signs and short facts are learnt, the shortest first: another's normal form may need it."""
     scope, listed = new_scope(statement.sorts), list(facts)
     scope.unknowns.finite_means = Predicate("finite_means", ()) in listed
     for fact in sorted(listed, key=lambda fact: (isinstance(fact, Relation), _size(fact))):
-        scope = scope.learn(fact)
+        if not isinstance(fact, Relation) or NIL in (fact.left, fact.right) or _size(fact) <= SHORT:
+            scope = scope.learn(fact)
     return Standing(scope, frozenset(listed))
 
 

@@ -25,12 +25,13 @@ from lemmacheck.proofs_checks.provers.statements.lines import Frame, Line, ances
 from lemmacheck.proofs_checks.provers.statements.narration import every_step, method_name, narrate
 from lemmacheck.proofs_checks.provers.statements.pruning import fewest, resting_on
 from lemmacheck.proofs_checks.provers.statements.screening import Models, Screen
-from lemmacheck.proofs_checks.provers.statements.search import OutOfTime, Search
+from lemmacheck.proofs_checks.provers.statements.search import Allowance, OutOfTime, Search
 from lemmacheck.theory.language.statement import Statement
 from lemmacheck.theory.language.tree import Forall
 from lemmacheck.theory.language.writing import UNIT, literal
 
-WIDTHS = (12, 30, 90, 270, 800)  # for each effort
+# For each effort: the gaps that one elimination may open, and that a whole goal may.
+ROUNDS = ((12, 24), (30, 120), (90, 500), (270, 2000), (800, 8000))
 
 
 def prove_statement(statement: Statement, *, timeout: float, effort: int = 4) -> Proof | None:
@@ -49,8 +50,10 @@ def _attempt(whole: Statement, deadline: float, effort: int, *, vacuous: bool) -
         facts = assumed(statement)
         first = Frame(start(statement, facts), tuple(map(Line, facts)))
         screen, built = Screen(first.scope.unknowns), dict[object, Models]()
-        for level, width in enumerate(WIDTHS[: effort + 1]):
-            search = Search(METHODS, screen, statement, built, deadline, level, width)
+        for level, (width, gaps) in enumerate(ROUNDS[: effort + 1]):
+            search = Search(
+                METHODS, screen, statement, built, deadline, Allowance(gaps), level, width
+            )
             steps = _steps(search, first, goals, whole, vacuous)
             if steps is not None and (proof := _replayed(whole, steps, goals, vacuous)):
                 return proof
@@ -61,10 +64,11 @@ def _steps(
     search: Search, frame: Frame, goals: Sequence[Any], statement: Statement, vacuous: bool
 ) -> list[Inference] | None:
     """Each goal in turn. What makes a link defined is learnt, for the sake of its normal form."""
-    lines = []
+    lines, gaps = [], search.allowance.left
     for goal in goals:
         if frame.at.holds(goal):
             continue
+        search = replace(search, allowance=Allowance(gaps))
         if not (line := refute_facts(search, frame) if vacuous else search.prove(frame, goal)):
             return None
         lines.append(line)

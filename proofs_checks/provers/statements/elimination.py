@@ -21,6 +21,7 @@ from lemmacheck.theory.language.writing import NIL, gap_relation
 
 MAX_MOVES = 14  # multiples of facts in one combination
 MAX_MONOMIALS = 250
+FACTS_A_GAP, MONOMIALS_A_GAP = 12, 25  # what costs as much as opening a small gap
 NOTHING_LEFT = Line(None)  # what is left of a gap has an evident sign
 Move = tuple[Line, Term]
 
@@ -42,14 +43,19 @@ def facts_about(search: Search, frame: Frame, atom: Atom) -> list[Line]:
     """The relations in which an atom occurs: those at hand, and those that the sources give."""
     key = ("about", atom, search.effort > 0)
     if key not in frame.memo:
-        frame.memo[key] = found = [line for line in frame.lines if _has(frame, line, atom)]
+        names = frozenset().union(*(part.free for part in frame.scope.unknowns.within(atom)))
+        lines = (line for line in frame.lines if names <= line.names)
+        frame.memo[key] = found = [line for line in lines if _has(frame, line, atom)]
         new: list[Line] = []
         for source in search.methods.sources:
             search.tick()
             with tentatively():
                 new += source(search, frame, atom)
         gaps = {(frame.scalar_gap(line), gap_relation(line.fact)) for line in found}
+        search.allowance.spend(len(new) // FACTS_A_GAP)
         for line in new:
+            if line in found or not (frame.unfolding or names <= line.names):
+                continue
             for own in dict.fromkeys(
                 [line, frame.unfolding(line) if frame.unfolding else line][::-1]
             ):
@@ -155,6 +161,8 @@ def eliminate(search: Search, frame: Frame, goal: Relation) -> Line | None:
         if opened and search.is_false(frame, left.gap, gap_relation(goal)):
             continue
         opened += 1
+        if not search.allowance.spend(1 + len(left.gap.num) // MONOMIALS_A_GAP) and opened > 1:
+            break
         with tentatively():
             left = _simplified(search, frame, left)
             if found := _finished(search, frame, goal, left, [_evident]):

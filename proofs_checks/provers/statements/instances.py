@@ -16,6 +16,7 @@ from lemmacheck.theory.language.tree import (
     Predicate,
     Relation,
     Variable,
+    children,
     free_variables,
     substitute,
     walk,
@@ -23,7 +24,7 @@ from lemmacheck.theory.language.tree import (
 from lemmacheck.theory.language.writing import NIL, body_at, limits, literal
 
 MAX_INSTANCES = 12  # of one fact, for one set of terms
-SHORT = 9  # nodes in a relation that is instantiated before it is asked for
+SHORT = 10  # nodes in a relation that is instantiated before it is asked for
 Slot = tuple[str, int, int]  # a sequence or function, how deep in its brackets, which argument
 
 
@@ -110,6 +111,12 @@ def general_lines(frame: Frame) -> list[Line]:
     )
 
 
+@lru_cache(maxsize=20_000)
+def size(node: Any) -> int:
+    """The number of nodes in a tree."""
+    return 1 + sum(map(size, children(node)))
+
+
 def innermost(fact: Any) -> Any:
     return innermost(fact.body) if isinstance(fact, Forall) else fact
 
@@ -120,8 +127,7 @@ def is_background(fact: Any) -> bool:
         return True
     if fact.op == "==" or not isinstance(fact, Relation):
         return False
-    size = sum(1 for _ in walk(fact))
-    return size <= SHORT or (NIL in (fact.left, fact.right) and size <= 4 * SHORT)
+    return size(fact) <= (4 * SHORT if NIL in (fact.left, fact.right) else SHORT)
 
 
 def prepared(frame: Frame, *terms: Any) -> Frame:
@@ -135,7 +141,7 @@ def prepared(frame: Frame, *terms: Any) -> Frame:
     facts += [line.fact for line in frame.lines if isinstance(line.fact, Relation)]
     back = [line for line in general if line not in front]
     background = [new for line in back for new in instances(frame, line, facts, broadly=True)]
-    for line in sorted(background, key=lambda line: sum(1 for _ in walk(line.fact))):
+    for line in sorted(background, key=lambda line: size(line.fact)):
         with tentatively():
             frame = frame.learning(line)
     return frame.adding(found)

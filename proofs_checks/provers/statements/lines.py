@@ -6,6 +6,7 @@ import itertools
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 from lemmacheck.proofs_checks.kernel import (
@@ -27,6 +28,7 @@ from lemmacheck.theory.language.tree import (
     Over,
     Relation,
     Variable,
+    free_variables,
 )
 from lemmacheck.theory.language.writing import NIL, body_at, range_of
 
@@ -51,6 +53,10 @@ class Line:
     needs: tuple[Line, ...] = ()
     level: int = 0
     serial: int = field(default_factory=_SERIALS.__next__)
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        return frozenset(free_variables(self.fact))
 
 
 def ancestry(lines: Iterable[Line]) -> list[Line]:

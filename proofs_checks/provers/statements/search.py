@@ -15,10 +15,23 @@ from lemmacheck.theory.language.tree import Assumption, Relation
 from lemmacheck.theory.language.writing import NIL, gap_relation
 
 MAX_DEPTH, MAX_EFFORT = 6, 100
+SUBGOAL_COST = 2  # in gaps opened
 
 
 class OutOfTime(Exception):
     pass
+
+
+@dataclass
+class Allowance:
+    """How many more gaps may be opened. A subgoal gets a share of what its goal has left."""
+
+    left: int
+    whole: Allowance | None = None
+
+    def spend(self, count: int = 1) -> bool:
+        self.left -= count
+        return (self.whole is None or self.whole.spend(count)) and self.left >= 0
 
 
 @dataclass(frozen=True)
@@ -33,6 +46,7 @@ class Search:
     statement: Statement
     built: dict[object, Models]
     deadline: float
+    allowance: Allowance
     effort: int = 0
     width: int = 6
     depth: int = 0
@@ -45,9 +59,11 @@ class Search:
     def prove(self, frame: Frame, goal: Assumption) -> Line | None:
         """A line of this frame whose fact is exactly the goal."""
         self.tick()
-        if self.depth >= MAX_DEPTH:
+        if self.depth >= MAX_DEPTH or self.allowance.left <= 0:
             return frame.evident(goal)
-        inner = replace(self, width=max(4, self.width * 2 // 3), depth=self.depth + 1)
+        share = Allowance(self.allowance.left * (3 if self.depth < 1 else 2) // 3, self.allowance)
+        width_left = max(4, self.width * 2 // 3)
+        inner = replace(self, allowance=share, width=width_left, depth=self.depth + 1)
         found, width = frame.memo.get(("goal", goal), (None, (0, 0)))
         if found is None and width < (self.effort, self.width):
             frame.memo["goal", goal] = None, (self.effort, self.width)
@@ -55,6 +71,7 @@ class Search:
             if gap is not None and self.is_false(frame, gap, gap_relation(goal)):  # type: ignore[arg-type]
                 frame.memo["goal", goal] = None, (MAX_EFFORT, 0)
                 return None
+            share.spend(SUBGOAL_COST * bool(self.depth))
             found = self.methods.prove(inner, frame, goal)
             frame.memo["goal", goal] = found, (self.effort, self.width)
         return found
@@ -85,7 +102,9 @@ class Search:
         return self.built[key]
 
     def is_false(self, frame: Frame, gap: Term, relation: str = ">=") -> bool:
-        """Whether `gap relation 0` fails in a model."""
+        """Whether `gap relation 0` fails in a model. The first round builds none."""
+        if not self.effort:
+            return False
         models = self.models(frame)
         sides = {"==": (gap, -gap), "!=": ()}.get(relation, (gap,))
         return any(models.negative(side).any() for side in sides)

@@ -17,6 +17,7 @@ from lemmacheck.proofs_checks.provers.statements.instances import (
     instances,
     is_background,
     prepared,
+    size,
 )
 from lemmacheck.proofs_checks.provers.statements.lines import Frame, Line, tentatively
 from lemmacheck.theory.language.tree import (
@@ -219,7 +220,7 @@ class Unfolding:
         for _ in range(MAX_ROUNDS):
             used: list[Line] = []
             new = self.replaced(fact, used)
-            if new == fact or sum(1 for _ in walk(new)) > MAX_NODES:
+            if not used or size(new) > MAX_NODES:
                 return
             yield fact, new, list(dict.fromkeys(used))
             fact = new
@@ -238,7 +239,7 @@ class Unfolding:
         frame = replace(
             self.frame, lines=lines, unfolding=self.line, definitions=tuple(self.spent), memo={}
         )
-        for old, new in sorted(pairs, key=lambda pair: sum(1 for _ in walk(pair[1].fact))):
+        for old, new in sorted(pairs, key=lambda pair: size(pair[1].fact)):
             if new is not old and is_background(old.fact):
                 with tentatively():
                     frame = frame.learning(new)
