@@ -19,12 +19,12 @@ from lemmacheck.proofs_checks.kernel.signs.context import SIGNS
 from lemmacheck.proofs_checks.kernel.terms.quotients import Term
 from lemmacheck.theory.language.statement import Statement, sort_conditions
 from lemmacheck.theory.language.tree import Assumption, Forall, Predicate, Relation, Variable, walk
-from lemmacheck.theory.language.writing import NIL, (
+from lemmacheck.theory.language.writing import (
+    NIL,
     Ranged,
     body_at,
     gap_relation,
 )
-
 
 SHORT = 20  # nodes; a longer assumption is used only by the steps that name it
 
