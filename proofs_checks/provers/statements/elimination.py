@@ -16,7 +16,7 @@ from flint import fmpq
 from lemmacheck.proofs_checks.kernel import ONE, ZERO, Atom, Term, of, split
 from lemmacheck.proofs_checks.provers.statements.lines import Frame, Line, tentatively
 from lemmacheck.proofs_checks.provers.statements.search import Finisher, Search
-from lemmacheck.theory.language.tree import Relation, Variable
+from lemmacheck.theory.language.tree import Binder, Over, Relation, Variable
 from lemmacheck.theory.language.writing import NIL, gap_relation
 
 MAX_MOVES = 14  # multiples of facts in one combination
@@ -140,8 +140,17 @@ def _moves(search: Search, frame: Frame, gap: Term, relation: str) -> list[Line]
             options.append(usable(atom))
             if len(options[-1]) <= 1:
                 break
-        return min(options, key=len)
+        # A sum may yet go term by term, once what has another sum inside it has gone.
+        around = [a for a in main if _holds_sum(frame, a) and a not in harmful]
+        return [*min(options, key=len), *(line for a in around for line in usable(a))]
     return list(dict.fromkeys(line for atom in atoms for line in usable(atom)))
+
+
+def _holds_sum(frame: Frame, atom: Atom) -> bool:
+    """Whether an atom is a function of a sum, or an inner product of one."""
+    unknowns = frame.scope.unknowns
+    own = unknowns[atom.name].tree if atom.head == "var" else None
+    return not isinstance(own, Binder | Over) and any(x.height for x in unknowns.within(atom))
 
 
 def _size(frame: Frame, gap: Term) -> float:

@@ -172,7 +172,7 @@ METHODS = Methods(
         extremes.extreme_bounds,
         probability.averaged_facts,
     ],
-    simplifiers=[limits.aligned_sums, probability.by_tower],
+    simplifiers=[limits.aligned_sums, termwise.known_totals, probability.by_tower],
     finishers=[
         vectors.by_squares,
         by_scalars,

@@ -19,6 +19,7 @@ from lemmacheck.theory.language.tree import (
     Relation,
     children,
     free_variables,
+    walk,
 )
 from lemmacheck.theory.language.writing import NIL, body_at, limits, range_of
 
@@ -39,10 +40,27 @@ def bent_sums(node: Any, is_bent: bool = False) -> Iterator[Ranged]:
             yield from bent_sums(part, is_bent or bends)
 
 
-def quickly(search: Search, frame: Frame, goal: Assumption) -> Line | None:
-    return frame.evident(goal) or replace(
-        search, width=4, effort=0, depth=max(search.depth, 2)
-    ).prove(frame, goal)
+def quickly(search: Search, frame: Frame, goal: Relation) -> Line | None:
+    """A short search on one term, which leaves aside the sums that the term came from."""
+
+    def work() -> Line | None:
+        own = {x for x in walk(goal) if isinstance(x, Binder | Over)}
+        lines = (x for x in frame.lines if own.issuperset(_sums(x.fact)))
+        bare = replace(frame, lines=tuple(lines), goals=(), memo={})
+        return replace(search, width=4, effort=0, depth=max(search.depth, 4)).prove(bare, goal)
+
+    gap = frame.scalar_gap(Line(goal))
+    if gap is None or not search.may_hold(frame, gap):
+        return None
+    return frame.evident(goal) or frame.remembered(("quickly", goal), work)
+
+
+def _sums(fact: Assumption) -> list[Ranged]:
+    return (
+        [x for x in walk(fact) if isinstance(x, Binder | Over)]
+        if isinstance(fact, Relation)
+        else []
+    )
 
 
 def term_sign(search: Search, frame: Frame, node: Ranged, op: str) -> tuple[Frame, Line] | None:

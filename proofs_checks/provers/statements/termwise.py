@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from lemmacheck.proofs_checks.kernel import (
     ONE,
     ZERO,
+    Atom,
     Term,
     of,
     range_key,
@@ -107,6 +110,16 @@ def by_weights(search: Search, frame: Frame, gap: Term, relation: str) -> Line |
                     goal = Relation(relation, frame.scope.tree(gap), NIL)
                     return combined(search, frame, goal, [(line, multiplier), (found, ONE)])
     return None
+
+
+def known_totals(search: Search, frame: Frame, gap: Term) -> Iterator[tuple[Line, Atom]]:
+    """Puts a number in the place of a sum that is known to equal it."""
+    for line in frame.lines:
+        known = frame.scalar_gap(line)
+        if known and line.fact.op == "==" and len(known.atoms) == 1 and known.degree == 1:
+            atom = known.atoms[0]
+            if atom in gap.numerator.atoms and sums_in(frame, of(atom)):
+                yield line, atom
 
 
 def _may_follow(search: Search, frame: Frame, gap: Term) -> bool:
