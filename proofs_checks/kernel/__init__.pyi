@@ -26,6 +26,7 @@ from .models.paths import path_claim as path_claim
 from .models.paths import read_path as read_path
 from .models.recheck import check_model as check_model
 from .models.recheck import examine_model as examine_model
+from .models.recheck import has_extrema as has_extrema
 from .models.recheck import is_model as is_model
 from .models.values import Atoms as Atoms
 from .models.values import Column as Column

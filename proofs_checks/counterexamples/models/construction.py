@@ -21,6 +21,7 @@ from lemmacheck.proofs_checks.counterexamples.models.moves import Repair
 from lemmacheck.proofs_checks.counterexamples.models.space import coarsened
 from lemmacheck.proofs_checks.counterexamples.models.world import Place, World
 from lemmacheck.proofs_checks.kernel import Bound, bounds, inside
+from lemmacheck.theory.errors import InputError
 from lemmacheck.theory.language import sorts
 from lemmacheck.theory.language.tree import (
     Apply,
@@ -38,6 +39,8 @@ from lemmacheck.theory.language.tree import (
 
 PASSES = 3  # over all the instances, which change as the members of a set move
 MOST_INSTANCES, MOST_PLACES = 2000, 8  # the second is for one repair
+# The last four come of shapes that do not fit, which a probe is not asked to check.
+NO_ANSWER = (ArithmeticError, RecursionError, InputError, LookupError, TypeError, ValueError)
 _ZERO = Number(Fraction(0))
 
 
@@ -73,12 +76,15 @@ class Construction:
     def run(self, defined: Sequence[Relation] = (), without: Iterable[int] = ()) -> None:
         """Raises Unmet. The sides of the `defined` relations are given values, if that is easy."""
         self.dropped.update(without)
+        self.world.most_effort = (
+            self._effort * 3 // 2
+        )  # repairs stop sooner, which leaves time to check
         sources = [i for i in range(len(self.plan.assumptions)) if i not in self.dropped]
         given = {source for source, _ in self.plan.formulas.values()}
         self._meet([i for i in sources if self.plan.is_scalar[i]], whole_numbers=True)
         self._meet([i for i in sources if not self.plan.is_scalar[i] and i not in given], False)
         for relation in defined:
-            with suppress(Unmet, NoValue):
+            with suppress(Unmet, *NO_ANSWER):
                 self._give_value(relation)
         for last in [False] * PASSES + [True]:
             wrong = []
@@ -97,7 +103,7 @@ class Construction:
     def _meeting(self, source: int) -> Iterator[None]:
         try:
             yield
-        except (Unmet, NoValue, RecursionError, OverflowError):
+        except (Unmet, *NO_ANSWER):
             if not self._lenient or 0 <= source < len(self.plan.conditions):
                 raise Unmet(source) from None
             self.dropped.add(source)

@@ -97,8 +97,13 @@ class Floats:
         if not all(map(math.isfinite, point.values())):
             raise Undecided
         with ctx.workprec(64):
-            value = compile_expression(expr, Budget(SERIES_WORK, budget.deadline))
-            return float(value({name: to_fmpq(x) for name, x in point.items()}))
+            own = Budget(min(SERIES_WORK, budget.limit - budget.spent), budget.deadline)
+            try:
+                return float(
+                    compile_expression(expr, own)({n: to_fmpq(x) for n, x in point.items()})
+                )
+            finally:
+                budget.spent += own.spent
 
 
 FLOATS = Floats()

@@ -8,7 +8,7 @@ import time
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import cycle, islice
+from itertools import cycle, islice, takewhile
 from random import Random
 from typing import Any
 
@@ -28,6 +28,7 @@ from lemmacheck.proofs_checks.kernel import (
     Exact,
     Rejected,
     examine_model,
+    has_extrema,
     is_asymptotic,
     is_model,
 )
@@ -134,7 +135,11 @@ class ModelHunt:
 
     def _note(self, exact: Sample | None, deadline: float) -> None:
         """Keep the first model of the assumptions that the checker accepts."""
-        if self._point is None and exact and (export := _export(exact, links=False)):
+        if (
+            self._point is None
+            and exact
+            and (export := _export(exact, links=has_extrema(self.statement)))
+        ):
             budget = Budget(MAX_OPERATIONS, max(deadline, time.monotonic() + GRACE))
             self._point = (
                 export.witness if is_model(self.statement, export.witness, budget) else None
@@ -207,16 +212,15 @@ class ModelHunt:
         return other if other and other.cost <= best.cost else None
 
     def _smaller(self, best: _Candidate, deadline: float) -> _Candidate:
-        """Fresh models with one size smaller, since the numbers of a larger one may not carry over."""
+        """Fresh models with one size smaller, since a larger one's numbers may not carry over."""
         for key in [key for key, draw in best.draws.items() if draw.role == "size"][:6]:
             while key in best.draws and (values := list(simpler(best.draws[key]))):
                 sizes = {k: draw for k, draw in best.draws.items() if draw.role == "size"}
-                fewer = ({**sizes, key: sizes[key]._replace(value=x)} for x in cycle(values[-2:]))
-                tries = (
-                    self._fresh(x)
-                    for x in islice(fewer, SMALLER_TRIES)
-                    if time.monotonic() < deadline
+                fewer = cycle([{**sizes, key: sizes[key]._replace(value=x)} for x in values[-2:]])
+                some = takewhile(
+                    lambda _: time.monotonic() < deadline, islice(fewer, SMALLER_TRIES)
                 )
+                tries = map(self._fresh, some)
                 other = next(filter(None, (self._better(best, d, deadline) for d in tries)), None)
                 if other is None:
                     break
@@ -242,7 +246,7 @@ class ModelHunt:
 
 
 def _export(exact: Sample, links: bool = True) -> Export | None:
-    exact.world.budget.limit = exact.world.budget.deadline = math.inf
+    exact.world.most_effort = exact.world.budget.limit = exact.world.budget.deadline = math.inf
     with ctx.workprec(PRECISION), suppress(NoValue):
         return Export(exact.world, links)
     return None

@@ -85,6 +85,7 @@ class Plan:
             for name, sort in self.sorts.items()
             if not isinstance(sort, Set | Opaque) and not getattr(sort, "integer", False)
         }
+        self.depth = max(map(_depth, (*self.assumptions, *statement.links)), default=0)
         self.hints = narrowed(self.assumptions, self.sorts)
         self.formulas = formulas(self.assumptions, self.sorts)
         self.shared: Shared = {}
@@ -135,6 +136,11 @@ def _share(node: Any, tokens: dict[Any, int], shared: Shared) -> tuple[int, int,
     if size >= WORTH_KEEPING or getattr(node, "head", "") in ("call", "index", "grad", "E"):
         shared[id(node)] = (token,), names
     return token, size, names
+
+
+def _depth(node: Any) -> int:
+    """How deeply sums and ranges nest."""
+    return hasattr(node, "index") + max(map(_depth, children(node)), default=0)
 
 
 def _parts(nodes: tuple[Assumption | Expr, ...]) -> Iterator[Apply | Predicate]:

@@ -5,11 +5,16 @@ from __future__ import annotations
 import math
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from random import Random
 
-from lemmacheck.numerics.balls.values import Budget, NoValue
-from lemmacheck.proofs_checks.counterexamples.models.construction import Construction, Unmet
+from lemmacheck.numerics.balls.values import Budget
+from lemmacheck.proofs_checks.counterexamples.models.construction import (
+    NO_ANSWER,
+    Construction,
+    Unmet,
+)
 from lemmacheck.proofs_checks.counterexamples.models.draws import Draws, Style
 from lemmacheck.proofs_checks.counterexamples.models.floats import FLOATS
 from lemmacheck.proofs_checks.counterexamples.models.gaps import side_pairs, size, slack
@@ -30,8 +35,11 @@ RELATIVE, ABSOLUTE = 1e-6, 1e-8  # a relation fails only by more than this
 LARGEST = 1e5  # in a model with larger numbers, cancellation could pass for failure
 TRIES, FRUITLESS = 3, 8  # attempts for each model wanted; and in a row, with no model yet
 SAME_AGAIN = 4  # attempts that leave the same assumptions unmet, before those are dropped
-MODEL_EFFORT, EFFORT, MORE = 7_500, 26_000, 2_000  # terms evaluated: for one, in all, and per model
-BUILDING_WORK, TEST_WORK = 30_000, 10_000  # terms of sums
+MODEL_EFFORT, EFFORT, MORE = 4_000, 12_000, 2_000  # terms evaluated: for one, in all, and per model
+BUILDING_WORK, TEST_WORK = (
+    6_000,
+    6_000,
+)  # terms of sums and integrals; the second bounds a test's effort too
 _STYLES = (
     Style("generic", 2, 2, 2, zeros=0.0, negatives=0.3, tight=1.0, fullest=True),
     Style("generic", 2, 3, 3, zeros=0.0, negatives=0.5, tight=0.0, fullest=True),
@@ -59,10 +67,16 @@ class ModelProbe:
 
     Entries and calls that the assumptions do not read are given values as they are asked for.
     With `lenient`, assumptions that cannot be met are dropped; either way they are in `unmet`.
+    Building stops after some tens of milliseconds' work, times `work`. Nothing here raises.
     """
 
     def __init__(
-        self, statement: Statement, seed: int = 0, models: int = 6, lenient: bool = False
+        self,
+        statement: Statement,
+        seed: int = 0,
+        models: int = 6,
+        lenient: bool = False,
+        work: float = 1.0,
     ) -> None:
         self.statement, self._rng, self._lenient = statement, Random(seed), lenient
         self._plan, self._wanted = Plan(statement), models
@@ -70,6 +84,7 @@ class ModelProbe:
         self._worlds: list[World] = []
         self._strictest: list[World] = []  # the same, the last to fail a relation first
         self._attempts = self._effort = 0
+        self._work = work
         self._unmet: set[int] = set()
 
     @property
@@ -100,10 +115,10 @@ class ModelProbe:
         """A term's entries in each model and outcome, in the same order for all terms."""
         found: list[float] = []
         for world in self._worlds[: self.models]:
-            world.budget = Budget(TEST_WORK)
+            _allow(world)
             try:
                 each = outcomes(world.value(term))
-            except NoValue:
+            except NO_ANSWER:
                 return None
             each *= len(world.weights) // len(each)
             found += [x for value in each for x in linear.entries(value)]
@@ -115,17 +130,23 @@ class ModelProbe:
             return None
         world = self._strictest[0]
         names = [n for n in sorted(free_variables(relation)) if isinstance(world.sorts[n], Domain)]
-        return {name: f"{world.variable(name):.4g}" for name in names}
+        _allow(world)
+        with suppress(*NO_ANSWER):
+            return {name: f"{world.variable(name):.4g}" for name in names}
+        return None
 
     def _build(self) -> bool:
         """One more model, unless there are enough, or enough has been spent."""
         blame, partial = Counter[int](), []
-        while len(self._worlds) < self._wanted and self._effort < EFFORT + MORE * len(self._worlds):
-            if self._attempts >= FRUITLESS + TRIES * len(self._worlds):
+        while len(self._worlds) < self._wanted:
+            left = self._work * (EFFORT + MORE * len(self._worlds)) - self._effort
+            if left < EFFORT / 10 or self._attempts >= FRUITLESS + TRIES * len(self._worlds):
                 break
             draws = Draws(_style(self._plan, len(self._worlds), self._attempts), self._rng)
             world = World(self._plan, draws, FLOATS, Budget(BUILDING_WORK))
-            construction = Construction(world, MODEL_EFFORT, self._lenient and not self._worlds)
+            construction = Construction(
+                world, int(min(left, self._work * MODEL_EFFORT)), self._lenient and not self._worlds
+            )
             self._attempts += 1
             try:
                 construction.run(self._links, self._unmet if self._worlds else ())
@@ -133,7 +154,7 @@ class ModelProbe:
                 blame[unmet.source] += 1
                 continue
             finally:
-                self._effort += world.effort
+                self._effort += world.effort + world.budget.spent
             if dropped := construction.dropped - self._unmet - {-1}:
                 partial.append((dropped, world))
                 if sum(other == dropped for other, _ in partial) == SAME_AGAIN:
@@ -158,6 +179,8 @@ def _style(plan: Plan, number: int, attempt: int) -> Style:
     style, failures = _STYLES[number % len(_STYLES)], attempt - number
     if plan.conditioners or plan.independences:
         style = replace(style, outcomes=4)
+    if plan.depth >= 2:
+        style = replace(style, rounds=min(style.rounds, 1 if plan.depth > 2 else 2))
     if failures >= 1:
         style = replace(style, negatives=0.0 if failures % 2 else 0.3, tight=0.5 * (failures == 1))
     if failures >= 2:
@@ -172,11 +195,16 @@ def _largest(world: World) -> float:
     )
 
 
-def _gap(world: World, relation: Assumption) -> float | None:
+def _allow(world: World) -> None:
     world.budget, world.reads = Budget(TEST_WORK), set()
+    world.most_effort = world.effort + TEST_WORK
+
+
+def _gap(world: World, relation: Assumption) -> float | None:
+    _allow(world)
     try:
         return min(_gaps(world, relation, {}), default=None)
-    except (NoValue, OverflowError):
+    except NO_ANSWER:
         return None
 
 

@@ -46,6 +46,7 @@ def sample(plan: Plan, draws: Draws, numbers: Arithmetic, deadline: float) -> Sa
         Construction(world, EFFORT).run()
     except Unmet:
         return None
+    world.most_effort = world.effort + 3 * EFFORT
     states: set[State] = set()
     gaps = []
     for link in plan.statement.links:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -87,6 +88,7 @@ class World(Model):
         self._known: dict[Key, tuple[Any, Reads]] = {}
         self._derived: dict[Key, Reads] = {}
         self.effort = 0  # terms evaluated, weighted by the outcomes
+        self.most_effort = math.inf
         self._frame_rows = count()
         self._open: set[Key] = set()
         self._arguments: dict[Key, dict[Any, str]] = {}
@@ -106,6 +108,8 @@ class World(Model):
     def value(self, node: Expr, bound: Bound = UNBOUND) -> Any:
         """The value of a larger term is kept until a place that it read is moved."""
         self.effort += len(self.weights) // 2 + 1
+        if self.effort > self.most_effort:
+            raise Undecided
         key, names = self.plan.shared.get(id(node), _NOT_SHARED)
         if not key or (bound and not names.isdisjoint(bound)):
             return Model.value(self, node, bound)
@@ -230,7 +234,7 @@ class World(Model):
         if isinstance(sort, sorts.Random):
             place.sort, place.labels = sort.of, self.space.labels(key)
         if name in self.plan.hints and not self.draws.choice(
-            (name, "unhinted"), 2, 0.2 * (len(key) > 1)
+            (name, "unhinted"), 2, 0.2 * (len(key) > 1 or not self.draws.style.is_generic)
         ):
             place.sort = self.plan.hints[name]
         place.value = self._drawn(place)
@@ -344,10 +348,15 @@ class World(Model):
         style = self.draws.style
         most = 1 if not isinstance(sort.of, LEAVES) else 8
         least = int(isinstance(sort, sorts.Law) or style.fullest)
+        least += style.is_generic and not added and self.plan.depth >= 3 and most > 1
         drawn = self.draws.size(
             (*key, "count"),
             integers(least, most),
-            1 if added or style.is_generic else min(2, style.rounds) + 1 - least,
+            int(self.plan.depth < 3 and not added)
+            if style.is_generic
+            else 1
+            if added
+            else min(2, style.rounds) + 1 - least,
         )
         points += [self.at((*key, f"member {j}"), sort.of) for j in range(drawn)]
         if Spread in map(type, points):

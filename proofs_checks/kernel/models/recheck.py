@@ -73,9 +73,28 @@ def is_model(
 ) -> bool:
     """True only for a witness that is shown to meet the sorts and the assumptions."""
     try:
-        return _in_model(statement, witness, budget, lambda model: True)
+        return _in_model(statement, witness, budget, partial(_has_extrema_finite, statement))
     except Rejected:
         return False
+
+
+def has_extrema(statement: Statement) -> bool:
+    """Whether a link has a sup, inf, max or min over an index, and so assumes a range not empty."""
+    return any(_is_extremum(part) for link in statement.links for part in walk(link))
+
+
+def _is_extremum(part: Expr) -> bool:
+    return isinstance(part, Over) and part.head in ("sup", "inf", "max", "min")
+
+
+def _has_extrema_finite(statement: Statement, model: Model) -> bool:
+    try:
+        for link in statement.links if has_extrema(statement) else ():
+            for side in asymptotic_sides(link) or (link.left, link.right):
+                model.value(side)
+    except Undefined:
+        _require_ranges(statement, model)
+    return True
 
 
 def _require_sense(statement: Statement) -> None:
@@ -165,7 +184,7 @@ def _require_ranges(statement: Statement, model: Model) -> None:
     parts = [part for link in statement.links for part in walk(link)]
     indices = {part.index for part in parts if isinstance(part, Binder | Over)}
     for part in parts:
-        if isinstance(part, Over) and part.head in ("sup", "inf", "max", "min"):
+        if isinstance(part, Over) and _is_extremum(part):
             plain = not free_variables(part.range) & indices
             require(plain and model.members(part.range, {}), f"a {part.head} may run over nothing")
 
