@@ -3,8 +3,9 @@
 from collections.abc import Callable
 
 from lemmacheck.proofs_checks.steps.facts import Fact, Goal, Property, Step
-from lemmacheck.proofs_checks.steps.instances import Instance, Placed, instances
+from lemmacheck.proofs_checks.steps.instances import Instance, instances
 from lemmacheck.proofs_checks.steps.terms import (
+    Placed,
     averages,
     changed_parts,
     placed_terms,
@@ -17,6 +18,8 @@ MAX_TARGETS = 80
 CHANGED, KEPT, BROUGHT = 3.0, 0.6, 1.2  # the weights of a link's terms, and of a chosen fact's
 LETTER = 0.35  # a bare letter says less than a term does
 STRANGE = 0.25  # the cost of each term that a fact would bring in
+FAINT = 0.04  # a fact that scores less than this share of the first is left out
+UNROLLED = 6.0
 CITED, LATEST = 3.0, 2.5
 
 
@@ -44,25 +47,27 @@ def choose(step: Step, goal: Goal, admit: Callable[[Instance], bool]) -> list[In
         first = not targets
         targets.update(dict.fromkeys(new))
         for fact in reversed(facts):
-            if first or (new and fact.general and (fact.kind != "lemma" or fact in bonus)):
+            if first or (new and fact.general and (fact.defined or fact.kind != "line")):
                 for found in instances(fact, new):
                     pool.setdefault(found.says, found)
 
     look_at(link)
     tried: set[Instance] = set()
+    top = 0.0
     while len(chosen) < MAX_CHOSEN and len(tried) < 3 * MAX_CHOSEN:
         scores = {
-            one: _score(one, weights, bonus.get(one.fact, 0.0))
+            one: _score(one, weights, bonus.get(one.fact, 0.0)) * _novelty(one, chosen)
             for one in pool.values()
             if one not in tried
         }
         best = max(scores, key=scores.__getitem__, default=None)
-        if best is None or scores[best] <= 0:
+        if best is None or scores[best] <= FAINT * top:
             break
         tried.add(best)
         if _mixes_chance(best, chosen) or not best.fits(goal.sorts) or not admit(best):
             continue
         chosen.append(best)
+        top = top or min(scores[best], 10.0)
         for term in best.terms:
             weights[term] = (
                 weights[term] * 0.6 if term in weights else BROUGHT / (1 + len(chosen) / 4)
@@ -92,11 +97,24 @@ def _score(one: Instance, weights: dict[Expr, float], bonus: float) -> float:
         if one.left not in weights:
             return 0.0
         bonus += 2 * weights[one.left]
+    if one.unrolls:
+        ends = [term for term in one.terms if term in weights]
+        return (UNROLLED + bonus) * sum(sorted(weights[t] * size(t) for t in ends)) / len(one.terms)
     shared = sum(sorted(weights[term] * size(term) for term in one.terms if term in weights))
     strange = sum(size(term) for term in one.terms if term not in weights)
     if not shared:
         return 0.0
     return (shared + bonus) * shared / (shared + 2 * strange) - STRANGE * min(strange, 2)
+
+
+def _novelty(one: Instance, chosen: list[Instance]) -> float:
+    """Another instance of a line, or a part of a chain that was chosen whole, adds little."""
+    same = [other for other in chosen if other.fact is one.fact]
+    if any(other.unrolls for other in same):
+        return 0.0
+    within = any(set(one.fact.sources) < set(other.fact.sources) for other in chosen)
+    repeats = 0.8 if one.fact.defined else 0.4
+    return repeats ** len(same) * (0.3 if within and one.fact.sources else 1.0)
 
 
 def _mixes_chance(one: Instance, chosen: list[Instance]) -> bool:

@@ -73,6 +73,7 @@ class Fact:
     location: str
     sorts: Mapping[str, Sort] = field(default_factory=dict)
     general: tuple[str, ...] = ()
+    emphatic: bool = False  # a definition that the text calls one
     quantified: bool = False  # the text says so, with `for all`
     guards: tuple[Fact, ...] = ()
     caveats: tuple[str, ...] = ()  # what a link that uses it must list as supposed

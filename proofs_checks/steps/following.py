@@ -61,7 +61,7 @@ class Trial:
         found = [*facts, *self.guards.ambient(names)]
         sorts = merged(self.goal.sorts, *(one.sorts for one in found))
         supposed = positive_letters(self.step, link, said, sorts)
-        supposed += on_chance(self.step, [link, *said], sorts)
+        supposed += on_chance(self.step, [link, *said], sorts, self.goal.guessed)
         supposed += conditions(statement_of(link, sorts, found))
         known = {one.says for one in found} | {link}
         return [*found, *(Premise(says) for says in dict.fromkeys(supposed) if says not in known)]
@@ -111,7 +111,7 @@ class Trial:
         smaller, proof = needed(statement, proof)
         used = self._used(premises, link, smaller, proof)
         bounds = self.guards.ambient(set().union(*(names_in(one.says) for one in used)))
-        around = self.statement([*with_support(used), *bounds], link)
+        around = self.statement([*with_support(used), *bounds, *self._defining(used)], link)
         if len(around.assumptions) > 0 and self._is_absurd(around):
             self.contradictory = True
             return None
@@ -132,6 +132,12 @@ class Trial:
             except (Rejected, InputError):
                 continue
         return used
+
+    def _defining(self, used: list[Premise]) -> list[Premise]:
+        """The definitions of the letters of which something is supposed."""
+        names = set().union(*(names_in(one.says) for one in used if one.place is None))
+        plain = [fact for fact in self.guards.plain if fact.is_bound and not fact.general]
+        return [self.guards.premise(f) for f in plain if f.defined and f.defined[0] in names]
 
     def _is_absurd(self, statement: Statement) -> bool:
         if ModelProbe(statement, seed=self.seed, models=1).models:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from lemmacheck.proofs_checks.steps.facts import Fact, Property
 from lemmacheck.proofs_checks.steps.scopes import Scope, is_range
 from lemmacheck.proofs_checks.steps.terms import arguments, has_head, index_letters
-from lemmacheck.theory.language.sorts import Function, Map, Sequence, Sort
+from lemmacheck.theory.language.sorts import Function, Map, Sequence, Sort, Vector, innermost
 from lemmacheck.theory.language.tree import Relation, Variable, children, free_variables, walk
 
 DefinedFrom = Callable[[str], frozenset[str]]
@@ -26,23 +26,27 @@ def generalised(
     """
     if fact.likely or isinstance(fact.says, Property):
         return fact
-    letters = _candidates(fact, scope, set(ranged), set(universal)) - scope.pinned
-    for name in fact.names - letters:
-        if not isinstance(fact.sorts.get(name), Sequence | Function | Map):
-            letters -= defined_from(name) - set(universal)
+    letters = _candidates(fact, scope, set(ranged), set(universal))
+    dummies = set(universal) | (letters if fact.defined else set())
+    letters -= scope.pinned - dummies
+    for name in fact.names - letters if letters else ():
+        hidden = not isinstance(fact.sorts.get(name), Sequence | Function | Map)
+        if hidden and (scope.is_defined((name,)) or name in scope.unread):
+            letters -= defined_from(name) - dummies
     if not letters:
         return fact
     ranges = []
     for other in scope.facts:
-        touched = (other.names - set(other.general)) & (letters - set(universal))
-        if not touched or other.kind == "line" or other in fact.guards:
-            continue
-        if other.defined and other.defined[0] not in letters and other.defined[0] not in fact.names:
+        touched = (other.names - set(other.general)) & letters
+        if not touched or other.kind in ("line", "lemma") or other in fact.guards:
             continue
         if is_range(other):
-            ranges.append(other)
-        elif other in scope.own or other.kind == "definition":
-            letters -= touched
+            ranges += [other] * (other in scope.own and not touched <= set(universal))
+        elif other.defined:
+            if len(other.defined) == 1 and other.defined[0] in fact.names:
+                letters -= touched - dummies
+        elif other in scope.own:
+            letters -= touched - dummies
     guards = [guard for guard in ranges if guard.names & letters]
     general, quantified = tuple(sorted(letters)), bool(letters & set(ranged))
     return replace(fact, general=general, quantified=quantified, guards=(*fact.guards, *guards))
@@ -53,24 +57,33 @@ def _candidates(fact: Fact, scope: Scope, ranged: set[str], universal: set[str])
     assert not isinstance(says, Property)
     indices = {name for name in index_letters(says) if name[0].islower() or name in ranged}
     if fact.defined and isinstance(says, Relation):
-        own = [part for part in arguments(says.left) if not has_head(part, "index", "call")]
-        formal = set().union(*map(free_variables, own))
-        plain = {part.name for part in own if isinstance(part, Variable)}
-        return (formal & (indices | ranged)) | (plain & free_variables(says.right))
-    ranged = ranged & fact.names
-    others = [fact.sorts.get(name) for name in fact.names - ranged - indices]
-    if all(map(_is_function, others)):
-        return indices | ranged
+        formal = set().union(*map(free_variables, arguments(says.left)))
+        plain = {part.name for part in arguments(says.left) if isinstance(part, Variable)}
+        plain = {name for name in plain & free_variables(says.right) if _is_dummy(name, scope)}
+        return (formal & (indices | ranged)) | plain
     passed = [
         argument
         for part in walk(says)
         if has_head(part, "call", "grad")
         for argument in children(part)[1:]
     ]
+    ranged = ranged & fact.names
+    if fact.kind in ("lemma", "assumption"):
+        points = {part.name for part in passed if isinstance(part, Variable)} & fact.names
+        vectors = {n for n in points if isinstance(innermost(fact.sorts[n]), Vector)}
+        ranged |= {name for name in vectors if len(name) == 1 and _is_dummy(name, scope)}
+    others = [fact.sorts.get(name) for name in fact.names - ranged - indices]
+    if all(map(_is_function, others)):
+        return indices | ranged
     in_calls = set().union(*map(free_variables, passed))
     defining = set().union(*(other.names for other in scope.facts if other.defined))
     free = (ranged & in_calls) | ((ranged & universal) - defining)
     return indices | {name for name in free if not _is_function(fact.sorts.get(name))}
+
+
+def _is_dummy(name: str, scope: Scope) -> bool:
+    """Whether a letter names nothing in particular, as `x_star` or a defined letter does."""
+    return not name.endswith("star") and not scope.is_defined((name,))
 
 
 def _is_function(sort: Sort | None) -> bool:

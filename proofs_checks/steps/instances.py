@@ -10,6 +10,7 @@ from functools import cached_property
 from lemmacheck.proofs_checks.steps.facts import Fact, Property
 from lemmacheck.proofs_checks.steps.terms import (
     Binding,
+    Placed,
     Ranges,
     averages,
     has_head,
@@ -22,7 +23,7 @@ from lemmacheck.proofs_checks.steps.terms import (
     terms,
 )
 from lemmacheck.theory.language.shapes import ShapeError, check_assumption, index_sort, shape_of
-from lemmacheck.theory.language.sorts import Sort
+from lemmacheck.theory.language.sorts import Sort, Vector, innermost
 from lemmacheck.theory.language.tree import (
     Apply,
     Assumption,
@@ -38,7 +39,6 @@ from lemmacheck.theory.language.tree import (
 )
 
 MAX_BINDINGS = 8  # of one fact at one link
-Placed = tuple[Expr, Ranges]
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +48,7 @@ class Instance:
     fact: Fact
     binding: Mapping[str, Expr]
     ranges: Ranges = ()
+    unrolls: bool = False  # it is a recurrence between two entries that the link has
 
     @cached_property
     def says(self) -> Assumption:
@@ -59,7 +60,13 @@ class Instance:
 
     @cached_property
     def terms(self) -> frozenset[Expr]:
-        return terms(self.says)
+        """What is unrolled or telescoped has the terms at the two ends of its range too."""
+        found = terms(self.says)
+        for index, span in self.ranges if self.unrolls else ():
+            body = instance(self.fact.says, self.binding)
+            ends = [terms(instance(body, {index: end})) for end in children(span)]
+            found = found.union(*ends)
+        return found
 
     @cached_property
     def left(self) -> Expr:
@@ -114,6 +121,7 @@ def instances(fact: Fact, targets: list[Placed]) -> Iterator[Instance]:
     patterns = _patterns(whole, fact.general)
     if fact.defined:
         patterns = patterns[:1]
+    yield from _over_ranges(fact, targets)
     seen: set[tuple[object, Ranges]] = set()
     for binding, ranges in itertools.islice(_bindings(patterns, targets, fact), 8 * MAX_BINDINGS):
         used = set().union(*map(free_variables, binding.values()))
@@ -125,8 +133,6 @@ def instances(fact: Fact, targets: list[Placed]) -> Iterator[Instance]:
         if key not in seen and not captured and len(seen) < MAX_BINDINGS:
             seen.add(key)
             yield Instance(fact, binding, bound)
-    if not any(ranges for _, ranges in seen):
-        yield from _over_ranges(fact, targets)
     if not seen and not fact.defined:
         yield Instance(fact, {})
 
@@ -159,7 +165,24 @@ def _bindings(
                 if (more := match(other, term, fact.general, binding)) is not None
             ]
             partial = extended[:4] or partial
-        yield from partial
+        for binding, around in partial:
+            yield from ((whole, around) for whole in _completed(binding, targets, fact))
+
+
+def _completed(binding: Binding, targets: list[Placed], fact: Fact) -> list[Binding]:
+    """A point that no term fixes, such as the second of two, may be any of the link's points."""
+    left = [n for n in fact.general if n not in binding and n in fact.sorts]
+    points = [name for name in left if isinstance(innermost(fact.sorts[name]), Vector)]
+    if len(points) != 1:
+        return [binding]
+    inside = [
+        term
+        for whole, ranges in targets
+        if has_head(whole, "norm", "dot") and not ranges
+        for term, _ in placed_terms(whole)
+        if (isinstance(term, Variable) or has_head(term, "index")) and term not in binding.values()
+    ]
+    return [{**binding, points[0]: term} for term in list(dict.fromkeys(inside))[:2]] or [binding]
 
 
 def _over_ranges(fact: Fact, targets: list[Placed]) -> Iterator[Instance]:
@@ -191,4 +214,4 @@ def _over_ranges(fact: Fact, targets: list[Placed]) -> Iterator[Instance]:
         index = letter
         while index in free_variables(span) or index in fact.names - {letter}:
             index += "_"
-        yield Instance(fact, {letter: Variable(index)}, ((index, span),))
+        yield Instance(fact, {letter: Variable(index)}, ((index, span),), unrolls=True)

@@ -61,6 +61,7 @@ class Listener:
     claimed: list[Claimed] = field(default_factory=list)
     lasting: list[Fact] = field(default_factory=list)  # in force after the block too
     conditions: list[list[Fact]] = field(default_factory=list)  # those of each claim
+    varied: set[object] = field(default_factory=set)  # what an algorithm assigns again and again
     _open: list[Claimed] = field(default_factory=list)
     _lingering: list[tuple[Use, Said]] = field(default_factory=list)
     _supposed: set[Fact] = field(default_factory=set)  # hypotheses that may be those of a case
@@ -72,7 +73,7 @@ class Listener:
 
     def hear(self, sentence: Sentence, opening: Use = "claim") -> None:
         self._begin(sentence)
-        found = phrases(sentence, opening)
+        found = phrases(sentence, opening, defining=self.place == "definition")
         described: dict[int, list[Trait]] = defaultdict(list)
         for trait in traits(sentence):
             described[trait.subject].append(trait)
@@ -100,6 +101,7 @@ class Listener:
             self._lingering = [pair for pair in self._lingering if pair[0] == "for"]
         if hidden := cues.hidden_hypothesis(sentence):
             scope.doubt([""], hidden)
+        scope.opaque_hypothesis |= self.place == "statement" and cues.assumes_in_words(sentence)
         cited = self.library.cited(sentence.references, scope, self.within)
         if self.place != "text" and (cues.is_likely(sentence.text) or any(f.likely for f in cited)):
             scope.likely.add("")
@@ -119,11 +121,15 @@ class Listener:
                 letters = self.wording.letters(phrase.slot)
                 self.scope.doubt(letters, f'"{trait.words:.60}" in the text was not read')
                 said.names = [name for name in said.names if phrase.universal]
+                self.scope.opaque_hypothesis |= not asserted and phrase.use != "definition"
             else:
-                said.extend(self.wording.trait(trait, sentence.slots, kind))
+                found = self.wording.trait(trait, sentence.slots, kind)
+                classes = [fact.says for fact in found.facts if isinstance(fact.says, Property)]
+                said.extend(replace(found, names=[says.name for says in classes]))
         if re.search(r"\bthe( \w+){0,2}$", phrase.before) or re.match(r"\w+ the\b", phrase.after):
             said.names = []
-        self.scope.unread |= said.unread
+        if self.place != "text" or phrase.use == "hypothesis":
+            self.scope.note_unread(said.unread)
         self.scope.doubt(said.unread | said.doubted, _NOT_READ)
         if said.failed and not asserted and phrase.use != "definition":
             self.scope.opaque_hypothesis = True
@@ -150,8 +156,9 @@ class Listener:
             read = self.wording.link(link, "line", (line.number,))
             if read.failed and phrase.use not in ("claim", "reason"):
                 read = self.wording.slot(replace(phrase.slot, links=(link,)), "line")
-            self.scope.unread |= read.unread
-            self.scope.doubt(read.unread, _NOT_READ)
+            if self.place != "text" or phrase.use == "hypothesis":
+                self.scope.note_unread(read.unread)
+            self.scope.doubt(read.unread | read.doubted, _NOT_READ)
             if read.failed and phrase.use == "hypothesis":
                 self.scope.opaque_hypothesis = True
             made = self._state(read.facts, line, self._with_conditions(context, link))
@@ -272,6 +279,7 @@ class Listener:
         return replace(
             fact,
             kind=kind,
+            emphatic=self.place != "text" or context.calls_it_a_definition,
             guards=tuple(guard for guard in guards if guard.says != fact.says),
             caveats=(*fact.caveats, *[_UNREAD_CONDITION] * unread),
             likely=likely and kind != "definition",
@@ -292,7 +300,10 @@ class Listener:
         )
 
     def _keep(self, fact: Fact, label: str | None, sentence: Sentence) -> None:
-        if isinstance(fact.says, Relation) and _is_update(fact):
+        repeated = self.place in ("text", "algorithm") and cues.is_repeated(sentence)
+        if fact.defined and (repeated or _is_update(fact)):
+            self.varied.add(fact.defined)
+            self.scope.facts = [old for old in self.scope.facts if old.defined != fact.defined]
             return
         self.scope.add(fact)
         if label and self.place != "statement":
@@ -397,6 +408,11 @@ class _Context:
     @property
     def ranged(self) -> set[str]:
         return {name for use, said in self.conditions if use == "for" for name in said.names}
+
+    @property
+    def calls_it_a_definition(self) -> bool:
+        signs = any(link.relation in _DEFINING for link in self.phrase.slot.links)
+        return signs or bool(re.search(r"\b(defin|denot)", self.sentence.text))
 
     @property
     def lead(self) -> str:

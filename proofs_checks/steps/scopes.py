@@ -11,12 +11,11 @@ from lemmacheck.theory.language.domains import narrowed
 from lemmacheck.theory.language.tree import Relation, Variable
 
 MAX_FACTS = 1500  # in force at once; the oldest give way
+SHORT = 3  # letters
 
 
 @dataclass
 class Scope:
-    """`facts[start:]` were stated in the innermost proof, statement or section."""
-
     facts: list[Fact] = field(default_factory=list)
     own: set[Fact] = field(default_factory=set)  # stated in this proof, statement or section
     doubts: dict[str, str] = field(default_factory=dict)  # by letter; "" stands for all
@@ -91,6 +90,10 @@ class Scope:
             or (fact.defined and fact.defined[0] not in names and fact not in self.own)
         ]
         self.pinned -= set(names)
+
+    def note_unread(self, letters: set[str]) -> None:
+        """A short formula may give its letters a range. A long one is about something else."""
+        self.unread |= letters if len(letters) <= SHORT else set()
 
     def doubt(self, letters: Iterable[str], why: str) -> None:
         for letter in letters:

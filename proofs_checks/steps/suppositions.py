@@ -1,21 +1,23 @@
 """What is supposed where the text is silent. A proved link lists those that it used."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from lemmacheck.proofs_checks.steps.facts import Property, Step
+from lemmacheck.proofs_checks.steps.scopes import fixes_value
 from lemmacheck.proofs_checks.steps.terms import (
     AVERAGES,
     ZERO,
+    Placed,
     changed_parts,
     factors,
     has_head,
     offset,
     placed_terms,
     root,
+    shifted,
 )
 from lemmacheck.theory.language.domains import narrowed
-from lemmacheck.theory.language.shapes import ShapeError, shape_of
-from lemmacheck.theory.language.sorts import Random, Sort
+from lemmacheck.theory.language.sorts import Map, Random, Sort
 from lemmacheck.theory.language.sorts import Sequence as SequenceSort
 from lemmacheck.theory.language.tree import (
     Apply,
@@ -43,7 +45,8 @@ def positive_letters(
     for letter, ranges in placed:
         name = root(letter) or ""
         sort = sorts.get(name)
-        sort = sort.of if isinstance(sort, SequenceSort) else sort
+        while isinstance(sort, SequenceSort | Map):
+            sort = sort.to if isinstance(sort, Map) else sort.of
         if name in dict(ranges) or not isinstance(sort, Domain) or not _is_silent(step, name):
             continue
         found.append(_for_each(Relation(">", letter, ZERO), ranges))
@@ -62,7 +65,7 @@ def _is_silent(step: Step, name: str) -> bool:
             continue
         if says.op == "!=" and len(fact.names) == 1:
             return False
-        if fact.defined and fact.defined[0] == name and fact.is_bound:
+        if fixes_value(fact):
             return False
         domain = narrowed({}, says).get(name)
         if domain and ((domain.low or 0) < 0 or (domain.high is not None and domain.high <= 0)):
@@ -73,7 +76,7 @@ def _is_silent(step: Step, name: str) -> bool:
 
 
 def _is_letter(node: Expr) -> bool:
-    return isinstance(node, Variable) or (has_head(node, "index") and root(node) is not None)
+    return isinstance(node, Variable) or (has_head(node, "index", "call") and bool(root(node)))
 
 
 def _letters(node: Expr) -> Iterator[Expr]:
@@ -121,35 +124,54 @@ def _multipliers(link: Relation) -> list[Expr]:
 
 
 def on_chance(
-    step: Step, parts: Sequence[Assumption], sorts: Mapping[str, Sort]
+    step: Step, parts: Sequence[Assumption], sorts: Mapping[str, Sort], guessed: Collection[str]
 ) -> list[Assumption]:
     """Means are finite, and under `E_k` what is fixed before step k is constant."""
     placed = list(dict.fromkeys(pair for part in parts for pair in placed_terms(part)))
     means = [(term, ranges) for term, ranges in placed if has_head(term, *AVERAGES)]
-    found: list[Assumption] = [Predicate("finite_means", ())] if means else []
-    for mean, ranges in means:
-        given = children(mean)[1:]
-        if len(given) != 1 or not has_head(given[0], "index"):
-            continue
-        base, now = offset(children(given[0])[1])
-        for term, inner in placed:
-            if not has_head(term, "index") or term == given[0] or inner not in (ranges, ()):
-                continue
-            sequence, index = children(term)
-            other, then = offset(index)
-            earlier = then < now or (then == now and root(term) in step.iterates)
-            start = other is None and base is not None and root(term) in step.iterates and then <= 1
-            if ((other == base and earlier) or start) and _is_random(sequence, sorts):
-                found.append(_for_each(Predicate("known", (term, given[0])), ranges))
+    if not means:
+        return []
+    found: list[Assumption] = [Predicate("finite_means", ())]
+    random = [(term, ranges) for term, ranges in placed if _is_random(term, sorts)]
+    for term, _ in random:
+        first = has_head(term, "index") and children(term)[1] == _first_index(term, random)
+        if first and root(term) in step.iterates and not _is_averaged(term, parts[0]):
+            found.append(Predicate("known", (term,)))
+    times = [(given, r) for mean, r in means for given in children(mean)[1:2]]
+    for given, ranges in dict.fromkeys(pair for pair in times if has_head(pair[0], "index")):
+        base, now = offset(children(given)[1])
+        for term, inner in random:
+            if isinstance(term, Variable):
+                fixed = term.name in guessed and not _is_averaged(term, parts[0])
+            else:
+                other, then = offset(children(term)[1])
+                stepped = then == now and root(term) in step.iterates
+                fixed = other == base and (then < now or stepped) and inner in (ranges, ())
+            if fixed and term != given:
+                found.append(_for_each(Predicate("known", (term, given)), ranges))
     return list(dict.fromkeys(found))
 
 
-def _is_random(sequence: Expr, sorts: Mapping[str, Sort]) -> bool:
-    try:
-        sort = shape_of(sequence, sorts).sort
-    except ShapeError:
+def _first_index(term: Expr, random: list[Placed]) -> Expr | None:
+    """0 or 1, whichever comes first among the entries of its sequence that occur."""
+    at = [children(t)[1] for t, _ in random if has_head(t, "index") and root(t) == root(term)]
+    return next((start for start in (ZERO, shifted(ZERO, 1)) if start in at), None)
+
+
+def _is_averaged(term: Expr, node: Expr | Assumption) -> bool:
+    """Whether it occurs only under means."""
+    if node == term:
         return False
-    return isinstance(sort, SequenceSort) and isinstance(sort.of, Random)
+    return has_head(node, *AVERAGES) or all(_is_averaged(term, part) for part in children(node))
+
+
+def _is_random(term: Expr, sorts: Mapping[str, Sort]) -> bool:
+    """Whether it is a random letter, or an entry of a random sequence."""
+    sort = sorts.get(root(term) or "")
+    if has_head(term, "index"):
+        single = isinstance(children(term)[0], Variable)
+        return single and isinstance(sort, SequenceSort) and isinstance(sort.of, Random)
+    return isinstance(term, Variable) and isinstance(sort, Random)
 
 
 def _for_each(body: Assumption, ranges: tuple[tuple[str, Expr], ...]) -> Assumption:

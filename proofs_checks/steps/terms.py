@@ -27,6 +27,7 @@ ZERO = Number(Fraction(0))
 APPLIED = ("index", "call", "grad")  # the heads whose first argument is a name, not a value
 AVERAGES = ("E", "Var", "P")
 Ranges = tuple[tuple[str, Expr], ...]  # the indices bound around a term, the outermost first
+Placed = tuple[Expr, Ranges]
 Binding = dict[str, Expr]
 
 

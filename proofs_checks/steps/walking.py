@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -12,7 +13,7 @@ from lemmacheck.proofs_checks.steps.library import Library, Stated
 from lemmacheck.proofs_checks.steps.lines import RECENT, Line, near
 from lemmacheck.proofs_checks.steps.listening import Claimed, Listener, Place
 from lemmacheck.proofs_checks.steps.scopes import Scope, is_range
-from lemmacheck.proofs_checks.steps.terms import index_letters, shifted
+from lemmacheck.proofs_checks.steps.terms import has_head, index_letters, shifted
 from lemmacheck.proofs_checks.steps.wording import Wording, marked_otherwise
 from lemmacheck.theory.documents.notation import Notation, Unread
 from lemmacheck.theory.documents.prose.roles import Use, closing_use
@@ -22,7 +23,7 @@ from lemmacheck.theory.language.tree import Domain, Number, Relation, Variable, 
 
 _ASIDES = ("remark", "example", "exercise", "problem", "question", "conjecture", "note", "solution")
 _DEFINITIONS = ("definition", "notation", "convention", "setting")
-_UNREAD_HYPOTHESES = "those hypotheses of {} that were not read hold here"
+_UNREAD_HYPOTHESES = "what {} assumes beyond the formulas that were read holds here"
 
 
 def read_lines(paper: Paper) -> list[Line]:
@@ -54,6 +55,7 @@ class _Walk:
         links = [(shown, link) for shown in displays(document) for link in shown.links]
         self.lines = {id(link): Line(n, shown, link) for n, (shown, link) in enumerate(links)}
         self.proofs: list[tuple[Block, Scope]] | None = []  # waiting until all is stated
+        self.seen: set[str] = set()  # the names of which something has been said
         self.conclusions: list[tuple[Stated, Claimed]] = []
 
     def run(self, scope: Scope) -> list[Line]:
@@ -73,6 +75,7 @@ class _Walk:
         for passage in passages(nodes):
             if isinstance(passage, Sentence):
                 listener.hear(passage, opening)
+                self.seen.update(*(fact.names for fact in listener.scope.facts[-20:]))
                 lead = closing_use(passage) if opening == "claim" else opening
                 continue
             if not isinstance(passage, Block) or passage.kind not in ("footnote", "comment"):
@@ -104,9 +107,7 @@ class _Walk:
         elif kind == "algorithm":
             self._algorithm(block, listener)
         elif kind == "section" and listener.place == "text":
-            inner = self._listener(scope.inner(), "text", listener.within)
-            self._read(block.title + block.children, inner)
-            self._export(inner.lasting, listener)
+            self._section(block, listener)
         elif kind in ("list", "section", "step", "loop") or block.name == "step":
             self._read(block.title + block.children, listener, opening)
         elif kind == "item":
@@ -114,12 +115,30 @@ class _Walk:
         else:
             self._aside(block, listener)
 
+    def _section(self, block: Block, listener: Listener) -> None:
+        """New notation outlives its section. An equation for an older symbol is a special case."""
+        older = set(self.seen)
+        inner = self._listener(listener.scope.inner(), "text", listener.within)
+        self._read(block.title + block.children, inner)
+        self._export(
+            [
+                fact
+                for fact in inner.lasting
+                if not fact.defined or fact.defined[0] not in older or _is_emphatic(fact)
+            ],
+            listener,
+        )
+
     def _aside(self, block: Block, listener: Listener) -> None:
         """A case, a figure, a footnote or an example: nothing that it says outlives it."""
         place = "text" if listener.place == "statement" else listener.place
         inner = self._listener(listener.scope.copy(), place, listener.within)
         self._read(block.title, inner, "hypothesis" if block.kind == "case" else "claim")
         self._read(block.children, inner)
+        if block.kind == "float":  # a figure may hold an algorithm
+            self._export_updates(block, inner, listener)
+        elif block.kind == "branch":
+            listener.varied |= inner.varied | {fact.defined for fact in inner.lasting}
 
     def _item(self, block: Block, listener: Listener, opening: Use) -> None:
         """An item that assumes and then claims keeps its hypotheses to itself."""
@@ -159,8 +178,17 @@ class _Walk:
         """Its updates of sequences last. Any other assignment may be made many times."""
         inner = self._listener(listener.scope.inner(), "algorithm", listener.within)
         self._read(block.children, inner, "definition")
-        facts = [fact for fact in inner.scope.facts if fact in inner.scope.own]
-        updates = [fact for fact in facts if fact.defined and len(fact.defined) > 1]
+        self._export_updates(block, inner, listener)
+
+    def _export_updates(self, block: Block, inner: Listener, listener: Listener) -> None:
+        entries = [fact for fact in inner.lasting if fact.defined and len(fact.defined) > 1]
+        counts = Counter(key for key, _ in {(fact.defined, fact.says) for fact in entries})
+        updates = [
+            fact
+            for fact in entries
+            if counts[fact.defined] == 1 and fact.defined not in inner.varied
+            if block.kind == "algorithm" or _is_recurrence(fact)
+        ]
         self.library.label(block.labels, updates)
         self._export(updates, listener)
 
@@ -220,6 +248,7 @@ class _Walk:
             for old in scope.facts
             if (old in scope.own and old.kind in ("hypothesis", "definition"))
             or (old.kind == "hypothesis" and old.names & fact.names)
+            or (old.defined and old.defined[0] in fact.names)
         ]
         linked = fact.names.union(*(old.names for old in guards if len(old.names) > 1))
         guards = [
@@ -328,6 +357,16 @@ class _Walk:
             unusable=not all(map(library.knows, claimed.references)),
             likely=claimed.likely,
         )
+
+
+def _is_recurrence(fact: Fact) -> bool:
+    says = fact.says
+    stepped = isinstance(says, Relation) and has_head(says.left, "index") and fact.general
+    return bool(fact.defined and stepped)
+
+
+def _is_emphatic(fact: Fact) -> bool:
+    return fact.emphatic or _is_recurrence(fact)
 
 
 def _proof_scope(stated: Stated, around: Scope) -> Scope:

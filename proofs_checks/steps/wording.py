@@ -62,6 +62,8 @@ class Wording:
                 if not others:
                     return Said([_fact(first.relation, kind, link.location, first, sources)])
         letters = self.notation.mentions(link.left) | self.notation.mentions(link.right)
+        if link.right.text.strip() == r"\infty":  # this says nothing of a sign
+            return Said(doubted=set(letters), failed=link.relation != "<")
         return Said(unread=set(letters), failed=True)
 
     def text(self, tex: Tex, kind: Kind, at: Link | str) -> Said:
@@ -175,10 +177,16 @@ def _contents(
             yield Property(name, trait, other)
         elif trait == "minimiser" and other and sort.differentiable:
             yield Relation("==", Apply("grad", (term, other)), ZERO)
+    if trait == "minimises" and other and _has_gradient(sorts.get(root(other) or "")):
+        yield Relation("==", Apply("grad", (other, term)), ZERO)
     if trait == "independent" and other and shape_of(term, sorts).random:
         yield Predicate("independent", (term, other))
     if trait == "centred" and shape_of(term, sorts).random:
         yield Relation("==", Apply("E", (term,)), ZERO)
+
+
+def _has_gradient(sort: Sort | None) -> bool:
+    return isinstance(sort, Function) and sort.differentiable
 
 
 def _is_constant(term: Expr, sorts: dict[str, Sort]) -> bool:

@@ -24,6 +24,11 @@ _STANDING = re.compile(
     r"\b(throughout|henceforth|from now on|in what follows|in the (sequel|rest|remainder)|"
     r"we( will)? always|standing)\b"
 )
+_SETTING = re.compile(
+    r"#|\b(assumptions?|conditions?|hypothes[ei]s|setting|algorithm|method|descent|generated|"
+    r"produced|output|iterates|policy|estimator|as (above|before|in)|sufficiently|enough|"
+    r"satisf\w+ (?!the following|<)\w+)\b"
+)
 _EXPLAINS = re.compile(
     r"^(here|where|above)\b|^(\w+ ){0,2}(the (\w+ ){1,3}(inequality|equality|step|line|identity)|"
     r"\( \w+ \)|(inequality|equality|step) (\(|#|<))"
@@ -69,6 +74,16 @@ def speaks_of_contradiction(sentence: Sentence) -> bool:
 def is_standing(sentence: Sentence) -> bool:
     """Whether what it assumes is meant for the rest of the document."""
     return bool(_STANDING.search(sentence.text))
+
+
+def assumes_in_words(sentence: Sentence) -> bool:
+    """Whether a statement speaks of a setting that its formulas do not spell out."""
+    return bool(_SETTING.search(sentence.text))
+
+
+def is_repeated(sentence: Sentence) -> bool:
+    """Whether an assignment in it is only the first of several."""
+    return bool(re.search(r"\b(until|backtrack\w*|repeat\w*)\b", sentence.text))
 
 
 def explains(sentence: Sentence) -> bool:

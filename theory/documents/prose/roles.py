@@ -94,14 +94,18 @@ class Phrase:
     trailing: bool = False  # a condition that comes after what it governs
 
 
-def phrases(sentence: Sentence, opening: Use = "claim") -> list[Phrase]:
-    """The formulas of a sentence. `opening` is their use where no word says otherwise."""
+def phrases(sentence: Sentence, opening: Use = "claim", *, defining: bool = False) -> list[Phrase]:
+    """The formulas of a sentence. `opening` is their use where no word says otherwise.
+
+    In a sentence that is `defining` a notion, what comes after `if` is its content.
+    """
     gaps, found = sentence.gaps(), list[Phrase]()
     main, use = opening, opening
     awaited = False  # the main cue has not had its formula yet: `suppose that for all t, ...`
     for number, slot in enumerate(sentence.slots):
         gap, previous = gaps[number], found[-1] if found else None
         cue, cue_end = _last_cue(_MAIN_CUES, gap)
+        cue = "claim" if defining and cue == "if" else cue
         side, side_end = _last_cue(_SIDE_CUES, gap)
         if cue and not (main == "goal" and cue != "hypothesis" and "then" not in gap):
             main = opening if cue == "claim" and opening == "hypothesis" else cue
