@@ -16,6 +16,7 @@ class Standing:
     def __init__(self, graph: Graph, results: Mapping[str, Result]) -> None:
         self.graph = graph
         self.verdicts = {id: result.verdict for id, result in results.items()}
+        self.scanned = {id for id, result in results.items() if result.origin == "transcription"}
         # The false items that each argument passes through. A fault does not travel past an item
         # that is proved anyway.
         self.faults: dict[str, list[str]] = {}
@@ -29,21 +30,26 @@ class Standing:
             self.faults[id] = list(dict.fromkeys(found))
 
     def of(self, id: str) -> list[dict[str, Any]]:
-        remarks = [self._holds(id), self._rests(id), self._too_weak(id), self._corrected(id)]
+        remarks = [*self._holds(id), self._rests(id), self._too_weak(id), self._corrected(id)]
         return [remark for remark in remarks if remark]
 
     def _is(self, id: str | None, verdicts: tuple[str, ...]) -> bool:
         return id is not None and self.verdicts.get(id) in verdicts
 
-    def _holds(self, id: str) -> dict[str, Any] | None:
+    def _holds(self, id: str) -> list[dict[str, Any] | None]:
         if self._is(id, ("proved",)):
             faults, words = self.faults[id], "holds"
         elif self._is(id, ("tested",)):
             faults = [fault for fault in self.faults[id] if fault.startswith(f"{id}/")]
             words = "holds wherever it was tested"
         else:
-            return None
-        return _remark("holds-despite-proof", faults, f"{words}, although its proof fails at")
+            return []
+        own = [fault for fault in faults if fault not in self.scanned]
+        scan = [fault for fault in faults if fault in self.scanned]
+        return [
+            _remark("holds-despite-proof", own, f"{words}, although its proof fails at"),
+            _remark("holds-despite-scan", scan, f"{words}, although the scan probably garbles"),
+        ]
 
     def _rests(self, id: str) -> dict[str, Any] | None:
         if self._is(id, ("proved",)):

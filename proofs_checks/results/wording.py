@@ -140,11 +140,12 @@ def tightness_text(tightness: Mapping[str, Any]) -> str:
 
 def standings(result: Result) -> list[dict[str, Any]]:
     """Its standing, less "rests on" where "holds although" has named the same faults."""
-    said = [entry["ids"] for entry in result.standing if entry["kind"] == "holds-despite-proof"]
+    holds = [entry for entry in result.standing if entry["kind"].startswith("holds-despite-")]
+    said = {id for entry in holds for id in entry["ids"]}
     return [
         entry
         for entry in result.standing
-        if not (entry["kind"] == "rests-on-refuted" and entry["ids"] in said)
+        if not (entry["kind"] == "rests-on-refuted" and set(entry["ids"]) == said)
     ]
 
 

@@ -24,6 +24,7 @@ _OF_A_CORRECTION = ("for", "assuming", "method", "coverage", "reason")
 _STANDINGS = {
     "rests-on-refuted": "rests on a refuted step",
     "holds-despite-proof": "holds, but its proof fails",
+    "holds-despite-scan": "holds, but the scan garbles its proof",
     "too-weak": "too weak for its use",
     "sound-once-corrected": "sound once corrected",
 }

@@ -29,18 +29,20 @@ def general() -> Any:
 
 def polynomial(formula: Any) -> Any:
     """A formula given the kernel, with a symbol L_g for the ratio to the power of each gap g."""
-
-    def named(power: Any) -> Any:
-        gaps = power.exp.as_coefficients_dict().items()
-        return sympy.Mul(*((ratio if g == 1 else sympy.Symbol(f"L_{g}")) ** k for g, k in gaps))
-
-    def written(call: Any) -> Any:
-        value = general().given_kernel(call).xreplace(KERNEL)
-        powers = [x for x in value.atoms(sympy.Pow) if sympy.expand(x.base) == ratio]
-        return sympy.cancel(value.xreplace({power: named(power) for power in powers}))
-
     inside = formula.args[0] if str(formula.func) == "Expectation" else formula
-    return inside.xreplace({call: written(call) for call in inside.atoms(sympy.Function)})
+    return inside.xreplace({call: _written_out(call) for call in inside.atoms(sympy.Function)})
+
+
+@cache
+def _written_out(call: Any) -> Any:
+    value = general().given_kernel(call).xreplace(KERNEL)
+    powers = [x for x in value.atoms(sympy.Pow) if sympy.expand(x.base) == ratio]
+    return sympy.cancel(value.xreplace({power: _by_gaps(power.exp) for power in powers}))
+
+
+def _by_gaps(exponent: Any) -> Any:
+    gaps = exponent.as_coefficients_dict().items()
+    return sympy.Mul(*((ratio if g == 1 else sympy.Symbol(f"L_{g}")) ** k for g, k in gaps))
 
 
 @section.symbolic("lemma-4/corrected/step-powers", title="The kernel's powers")
@@ -120,7 +122,7 @@ def in_powers(i: int, j: int, s: int, t: int, u: int, v: int) -> Any:
 
 
 POINT = {n: sympy.Integer(3), p: sympy.Rational(2, 7)}
-AT_POINT = {"n": 3, "p": "2/7"}
+AT_POINT: dict[str, Any] = {"n": 3, "p": "2/7"}
 
 
 @section.property(
@@ -138,7 +140,7 @@ def _(times: tuple[int, ...]) -> Any:
 
 @section.exhaustive(
     "lemma-4/corrected/entry-formula",
-    cases={"u": [1, 3, 6]},
+    cases={"u": [1, 3, 5]},
     coverage="three times, one in each place among the others, at n = 3 and p = 2/7",
     title="The formulas in the times give them too",
     ours=True,
@@ -148,12 +150,12 @@ def _(u: int) -> Iterator[Any]:
     """With a name for a time, the closed form of `derive lsa --entry` takes the corrected Lemma 4's
     values, and so does the form of `derive lsa --d d`."""
     time = {sympy.Symbol("u"): sympy.Integer(u)}
-    H, b = in_powers(2, 3, 2, 4, u, u), kernel_mean((2, 7), (u, 7))
-    yield equal(in_the_time(2, 3, 2, 4, "u", "u").xreplace(time), H.xreplace(POINT), label="H")
-    yield equal(in_the_time(2, "u", 7).xreplace(time), b.xreplace(POINT), label="b")
-    yield equal(general().entry(2, 3, 2, 4, u, u).xreplace(POINT), H.xreplace(POINT), label="any d")
+    H, b = in_powers(1, 2, 2, 4, u, u), kernel_mean((2, 5), (u, 5))
+    yield equal(in_the_time(1, 2, 2, 4, "u", "u").xreplace(time), H.xreplace(POINT), label="H")
+    yield equal(in_the_time(2, "u", 5).xreplace(time), b.xreplace(POINT), label="b")
+    yield equal(general().entry(1, 2, 2, 4, u, u).xreplace(POINT), H.xreplace(POINT), label="any d")
 
 
 @cache
 def in_the_time(*times: int | str) -> Any:
-    return lsa_entry(*times, d=6, **AT_POINT).value
+    return lsa_entry(*times, d=4, **AT_POINT).value

@@ -57,10 +57,12 @@ def short_prompts(states: int, order: int) -> list[TransitionCounts]:
     title="Task retrieval for S states and order m",
     latex=r"|f_{K,j}(s_{1:n}) - P^{(k^*)}_{u_n, j}| \le (K - 1)\, e^{-(n - m)\Delta}",
     given=one_of(
-        fixed_dictionaries(
-            {"tasks": drawn_families(S, m), "sequence": drawn_prompts(m + 1, states=S, order=m)}
-        )
-        for S, m in LONGEST
+        [
+            fixed_dictionaries(
+                {"tasks": drawn_families(S, m), "sequence": drawn_prompts(m + 1, states=S, order=m)}
+            )
+            for S, m in LONGEST
+        ]
     ),
     examples=KNOWN[-5:],
     trials=80,

@@ -34,8 +34,8 @@ RATE: dict[str, Any] = {
 
 
 @lru_cache(maxsize=2)
-def pool(states: int, order: int) -> tuple[Floats, Floats]:
-    """Tasks from the uniform prior, and the logarithms of their entries."""
+def pool(states: int, order: int) -> tuple[np.ndarray, np.ndarray]:
+    """Tasks from the uniform prior, and the logarithms of their entries, in float32."""
     tasks = sample_tasks(POOL, states=states, order=order).astype(np.float32)
     return tasks, np.log(np.maximum(tasks, 1e-30)).reshape(POOL, -1)
 

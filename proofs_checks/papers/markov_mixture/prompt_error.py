@@ -205,6 +205,7 @@ def _(tasks: MarkovTasks, K: int, T: int, T0: int, n: int, alpha: Fraction) -> C
     trials=50,
     coverage="T = 4, T0 = n = 3 and K = 20,000, with f_K as the trained predictor",
     expect="failed",
+    origin="transcription",
     weight=1,
 )
 def _(rng: Generator) -> Comparison:

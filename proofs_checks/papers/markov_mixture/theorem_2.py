@@ -114,7 +114,7 @@ def _(rng: Generator) -> Iterator[Comparison]:
 
     for variant in (REPAIRED, PRINTED):
         built = models.BayesConstruction(PAIR, length=5, variant=variant).network()
-        layer = built.blocks[0].attention
+        layer: Any = built.blocks[0].attention
         drawn = {name: rng.normal(size=w.shape) / 2 for name, w in layer.state_dict().items()}
         layer.load_state_dict({name: torch.from_numpy(w) for name, w in drawn.items()})
         W_Q, W_K, W_V, W_O = (drawn[f"W_{name}.weight"] for name in "QKVO")

@@ -140,3 +140,12 @@ def test_items_are_reported_under_their_parents():
     paper = build({"b": "proved", "a": "proved"})
     paper.include(build({"b/trained-x": "tested"}))
     assert [result.id for result in audit(paper)] == ["p/b", "p/b/trained-x", "p/a"]
+
+
+def test_a_fault_of_the_scan_is_not_a_fault_in_the_proof():
+    paper = Paper("p")
+    paper.claim("a", "x^2 >= 0")
+    paper.claim("a/step-1", "x^2 > 0", origin="transcription")
+    paper.claim("a/step-2", "x^2 > 1")
+    remarks = {remark["kind"]: remark["ids"] for remark in audit(paper)["p/a"].standing}
+    assert remarks == {"holds-despite-scan": ["p/a/step-1"], "holds-despite-proof": ["p/a/step-2"]}

@@ -19,7 +19,7 @@ FAULTS = [
         "theory.expectations.laws:Uniform.moments",
         "(k + 1))",
         "(k + 1 + (k == 5)))",
-        "lemma-4/corrected",
+        "lemma-4/step-two-chains",
     ),
     ("theory.lsa.moments:_dependent_moments", "(n * (n - 1))", "(n * n)", "lemma-2"),
     (
@@ -46,6 +46,14 @@ FAULTS = [
         "1",
         "theorem-5/part-ii/step-sequences",
     ),
+    (
+        "numerics.markov.posteriors:_likelihood",
+        "+= count",
+        "+= min(count, 20)",
+        "lemma-1/posterior",
+    ),
+    ("numerics.markov.prefixes:bayes_prefixes", "+= logs", "+= 0.999 * logs", "lemma-1/posterior"),
+    ("models.lsa:LSA.forward", ".mT / n", ".mT / (n + 0.01)", "proposition-3/any-network-d1"),
     ("theory.markov.predictors:bayes_weights", "a * b", "b", "lemma-1/posterior"),
     (
         "numerics.markov.samplers:sample_tasks",
@@ -93,6 +101,7 @@ def nothing_remembered():
         for remembering in (
             notation.derived,
             general_form.general,
+            general_form._written_out,
             general_form.in_the_time,
             pool.pool,
         ):
@@ -121,7 +130,7 @@ def test_the_audit_catches_the_fault(monkeypatch, place, old, new, id):
     if place.startswith("models."):
         pytest.importorskip("torch")
     plant(monkeypatch, place, old, new)
-    paper = lsa if ".lsa." in place or ".laws" in place else markov
+    paper = lsa if f"{lsa.name}/{id}" in lsa.ids and "markov" not in place else markov
     assert paper.run(id).verdict in CAUGHT
 
 
