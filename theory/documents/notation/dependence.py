@@ -17,6 +17,7 @@ from lemmacheck.theory.language.latex.vocabulary import word_set
 _MEANS = ("E", "P", "Var")
 _CONSTANTS = PARAMETERS | COUNTERS | word_set("a b d p q r u L C M B D G R dots any plus")
 _OFTEN_RANDOM = word_set("X Y Z xi zeta omega")
+_OF_LAWS = word_set("Cov cov Corr Var var Law KL")  # of a random variable, yet not random
 _ESTIMATED = {"hat", "bar", "tilde"}
 _STEPS = word_set("alpha beta gamma eta lambda rho kappa sigma tau mu nu delta Delta c a b p w")
 
@@ -77,6 +78,7 @@ class Dependence:
         if term.head in ("symbol", "call", "opaque"):
             family = self._settled(term)
             yield family._replace(kind="mean") if inside_means else family
+            inside_means |= term.head == "call" and family.letter in _OF_LAWS
             args = (*args[0].args, *args[1:]) if term.head == "call" else args
         elif term.head in BINDERS:
             yield from self._free(args[0], (*bound, args[1]), inside_means)
@@ -134,9 +136,8 @@ class Dependence:
         under = set().union(*self._bodies)
         doubtful = {family for family in under if not self._is_constant(family)}
         applied = {f for f, inside in self._applied if not all(map(_is_counter, inside))}
-        functions = {
-            f for f in doubtful if f.kind == "call" or (f in applied and f.kind == "symbol")
-        }
+        indexed = {f for f in doubtful & applied if f.kind == "symbol" and f.letter in _CONSTANTS}
+        functions = indexed | {f for f in doubtful if f.kind == "call"}
         functions = {f for f in functions if not _ESTIMATED & set(f.marks)}
         random |= doubtful - functions
         self._spread(random, applied)

@@ -9,6 +9,7 @@ from lemmacheck.theory.documents.notation.knowledge import Knowledge
 from lemmacheck.theory.documents.notation.naming import with_integers
 from lemmacheck.theory.documents.notation.passages import Place
 from lemmacheck.theory.documents.notation.ranks import argument_of
+from lemmacheck.theory.documents.notation.usage import COUNTERS
 from lemmacheck.theory.language import sorts
 from lemmacheck.theory.language.latex.elaboration import Elaborator, Mismatch, Rank, Value
 from lemmacheck.theory.language.latex.terms import Term, spelt, subterms
@@ -233,8 +234,10 @@ class Symbolism(Elaborator):
     def _is_counter(self, term: Term) -> bool:
         if term in self.bound:
             return self.bound[term][1] == Domain(True)
-        family = family_of(term)
-        if term.args or not self.known.usage.is_integer(term.text, self.place.section):
+        family, usage, section = self.known.settled(term), self.known.usage, self.place.section
+        is_kin = family.letter in COUNTERS and not {"bf", "cal", "bb"} & set(family.marks)
+        letter = family.letter if is_kin and not usage.is_integer(term.text, section) else term.text
+        if not usage.is_integer(letter, section) or not all(map(self._is_whole, term.args)):
             return False
         return family not in self.known.dependence.random and self.rank(family) == "scalar"
 
