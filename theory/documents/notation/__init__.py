@@ -3,7 +3,8 @@
 `passages` lists the formulas and the prose. `usage` counts how letters are written, which lets
 `letters` tell functions from factors and indices from powers. `declarations` and `conventions`
 take in what the text says. `ranks` finds the vectors and matrices, and `dependence` what is random
-and what depends on an index. `meaning` makes the trees, in the names that `naming` gives out.
+and what depends on an index. `variables`, `calls` and `meaning` make the trees, in the names that
+`naming` gives out.
 """
 
 from lemmacheck.theory.documents.notation.notation import Notation, infer_notation

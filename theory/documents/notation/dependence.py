@@ -18,8 +18,10 @@ _MEANS = ("E", "P", "Var")
 _CONSTANTS = PARAMETERS | COUNTERS | word_set("a b d p q r u L C M B D G R dots any plus")
 _OFTEN_RANDOM = word_set("X Y Z xi zeta omega")
 _OF_LAWS = word_set("Cov cov Corr Var var Law KL")  # of a random variable, yet not random
+_POINTS = word_set("w x u v theta w_bf x_bf theta_bf")
+_SAMPLES = word_set("i j xi zeta z epsilon varepsilon omega I S B X Y Z")
 _ESTIMATED = {"hat", "bar", "tilde"}
-_STEPS = word_set("alpha beta gamma eta lambda rho kappa sigma tau mu nu delta Delta c a b p w")
+_STEPS = word_set("alpha beta gamma eta lambda rho kappa sigma tau mu nu delta Delta c a b p q w")
 
 
 class Definition(NamedTuple):
@@ -55,6 +57,8 @@ class Dependence:
         conditional = [self._visit(side, (), outside) for side in (left, right)]
         if len(self._bodies) > count and not any(conditional) and relation:
             self._pulled_out |= outside
+        elif len(self._bodies) > count and relation:  # a point at which a partial mean is taken
+            self._pulled_out |= {f for f in outside if not f.form and f.text in _POINTS}
         if relation == "==" and opens and left.head in ("symbol", "call"):
             self._define(left, right, place)
         if relation in ("<", ">", "<=", ">=") and {left.head, right.head} == {"symbol", "number"}:
@@ -133,7 +137,7 @@ class Dependence:
     def infer(self) -> None:
         self.said_random -= {Family("symbol", letter) for letter in (*self._indices, *"kmnt")}
         random = self.said_random - self.said_fixed
-        under = set().union(*self._bodies)
+        under = self._behind(set().union(*self._bodies))
         doubtful = {family for family in under if not self._is_constant(family)}
         applied = {f for f, inside in self._applied if not all(map(_is_counter, inside))}
         indexed = {f for f in doubtful & applied if f.kind == "symbol" and f.letter in _CONSTANTS}
@@ -152,6 +156,22 @@ class Dependence:
                 }
         self._spread(random, applied)
         self.random = random
+
+    def _behind(self, under: set[Family]) -> set[Family]:
+        """The families under a mean, with the samples in their definitions."""
+        pending = list(under)
+        while pending:
+            for definition in self.definitions.get(pending.pop(), ()):
+                samples = {
+                    used
+                    for used in definition.uses - under
+                    if used.kind == "symbol" and used.letter in _SAMPLES and "i" in used.form
+                }
+                iterates = definition.uses & self.iterates - under
+                under |= samples | iterates
+                pending += iterates
+        noise = {f for f, _ in self._applied if f.kind == "symbol" and f.letter in ("xi", "zeta")}
+        return under | noise if under else under
 
     def _spread(self, random: set[Family], functions: set[Family]) -> None:
         """What is defined by something random is random, unless it plainly is a constant."""

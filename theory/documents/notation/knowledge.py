@@ -1,7 +1,7 @@
 """All that is inferred of a document's letters, and the order in which it is found."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping
 from contextlib import suppress
 
 from lemmacheck.theory.documents.notation import declarations
@@ -12,6 +12,7 @@ from lemmacheck.theory.documents.notation.naming import Names
 from lemmacheck.theory.documents.notation.parsing import Parser, operator_of
 from lemmacheck.theory.documents.notation.passages import Passages, Place
 from lemmacheck.theory.documents.notation.ranks import WEAK, Equation, Ranks, argument_of
+from lemmacheck.theory.documents.notation.readings import Notes
 from lemmacheck.theory.documents.notation.usage import (
     COUNTERS,
     Usage,
@@ -22,7 +23,7 @@ from lemmacheck.theory.documents.notation.usage import (
 from lemmacheck.theory.documents.tree import Display, Link, Math
 from lemmacheck.theory.errors import InputError
 from lemmacheck.theory.language import sorts
-from lemmacheck.theory.language.latex.elaboration import SEMIDEFINITE, UP_TO_A_CONSTANT, Rank
+from lemmacheck.theory.language.latex.elaboration import SEMIDEFINITE, UP_TO_A_CONSTANT, Rank, Value
 from lemmacheck.theory.language.latex.items import Row, cut
 from lemmacheck.theory.language.latex.terms import BINDERS, ZERO, Term, spelt, subterms
 from lemmacheck.theory.language.shapes import shape_of_sort
@@ -41,6 +42,7 @@ class Knowledge:
         self._passages, self.given = passages, given
         self.conventions = conventions_of(passages)
         self.usage = Usage()
+        self.values: dict[Hashable, tuple[Value, Notes]] = {}  # of the terms read so far
         self.parser = Parser(self.usage, frozenset(self.conventions.special))
         self._said = list(declarations.said_in_words(passages))
         self._survey()
@@ -241,6 +243,12 @@ class Knowledge:
                     self.usage.stepped.add(Written(stem, "_" in base.form))
         return len(self.usage.stepped) > count
 
+    def usual_range(self, index: Term, section: int) -> Term | None:
+        """The limits of an index, if all its sums in a section, or else anywhere, have the same."""
+        ranges = self._ranges.get((index, section)) or self._ranges.get((index, None), set())
+        only = next(iter(ranges)) if len(ranges) == 1 else None
+        return only if only and only.head == "range" else None
+
     def settled(self, term: Term) -> Family:
         """`x_0` is an entry of the sequence `x_t` if there is one, and of the same rank."""
         family = family_of(term)
@@ -251,6 +259,12 @@ class Knowledge:
         return wider if wider in self._sequences and same else family
 
     def _find_dependence(self) -> None:
+        self._ranges: dict[tuple[Term, int | None], set[Term]] = defaultdict(set)
+        for equation, _, _ in self._listed:
+            for term in (*subterms(equation.left), *subterms(equation.right)):
+                if term.head in BINDERS and term.head != "integral" and term.args[2].args:
+                    for scope in (equation.section, None):
+                        self._ranges[term.args[1], scope].add(term.args[2]._replace(text=""))
         self._sequences = {
             family_of(term)
             for term in self.terms

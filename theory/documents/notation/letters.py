@@ -100,7 +100,8 @@ class Letters(Symbols):
             return EULER if item.kind == "WORD" or not is_variable else None
         usage, bare = self._usage, Written("pi", False)
         other = usage.calls[bare, None] or Written("pi", True) in usage.plain or "pi" in usage.bound
-        return None if other or bare in usage.functions else Term("constant", text="pi")
+        is_variable = (other or bare in usage.functions) and not self.is_special("pi")
+        return None if is_variable else Term("constant", text="pi")
 
     def _is_operator(self, item: Item, written: Written) -> bool:
         is_word = item.kind == "WORD" and self._usage.calls[written, None] > 0
@@ -193,7 +194,7 @@ class Letters(Symbols):
             row = row[0].parts[0]
         parts, joints = cut(row, ["COMMA", "STOP", "MID"])
         for part, joint in zip(parts, [*joints, None], strict=True):
-            if label := self._label(part):
+            if label := self._label(part, level):
                 name.labels.append(label)
                 name.form += "^" if level == "^" and "^" not in name.form else ""
             else:
@@ -207,7 +208,7 @@ class Letters(Symbols):
         is_capital = index.head == "symbol" and index.text[0].isupper() and not index.args
         return "iS" if is_capital and not self._usage.is_integer(index.text, self._section) else "i"
 
-    def _label(self, part: Row) -> str:
+    def _label(self, part: Row, level: str = "_") -> str:
         """The words of a script that is part of a name, as in `max`, `ucb` or a lone `Q`."""
         if not part or any(item.scripts or item.parts for item in part):
             return ""
@@ -221,7 +222,7 @@ class Letters(Symbols):
             len(letters) < 3 or set(letters) <= COUNTERS
         ):
             return ""
-        if not worded:
+        if not worded and not (letters == ["c"] and level == "^"):
             known = COUNTERS | self._usage.variables if len(letters) < 3 else COUNTERS
             if all(letter in known for letter in letters) and "".join(letters) != "min":
                 return ""
@@ -265,6 +266,12 @@ class Letters(Symbols):
         if len(row) == 1:
             if first.is_bare("FENCE", "round") or first.is_bare("FENCE", "square"):
                 return True
+            if (
+                first.is_bare("LETTER", "c")
+                and written.stem[0].isupper()
+                and written.stem not in COUNTERS
+            ):
+                return True  # a complement
             if first.kind in ("WORD", "TEXT", "INFINITY") or first.value.endswith(_NEVER_EXPONENTS):
                 return True
         indexed = self._usage.has_upper_index(written)

@@ -1,381 +1,350 @@
-"""The trees of a document's terms, and the sorts of the variables in them."""
+"""The trees of sums, extrema, expectations, events and norms in a document."""
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import reduce
 
+from lemmacheck.theory.documents.notation.calls import Calls
 from lemmacheck.theory.documents.notation.families import Family, family_of
-from lemmacheck.theory.documents.notation.knowledge import Knowledge
-from lemmacheck.theory.documents.notation.naming import with_integers
-from lemmacheck.theory.documents.notation.passages import Place
-from lemmacheck.theory.documents.notation.ranks import argument_of
 from lemmacheck.theory.documents.notation.usage import COUNTERS
+from lemmacheck.theory.documents.notation.variables import SORTS
 from lemmacheck.theory.language import sorts
-from lemmacheck.theory.language.latex.elaboration import Elaborator, Mismatch, Rank, Value
-from lemmacheck.theory.language.latex.terms import Term, spelt, subterms
-from lemmacheck.theory.language.shapes import Shape, shape_of
+from lemmacheck.theory.language.building import ONE
+from lemmacheck.theory.language.latex.elaboration import Mismatch, Value, weighted_norm
+from lemmacheck.theory.language.latex.operators import NAMED_NORMS
+from lemmacheck.theory.language.latex.terms import EVENTS, Term, spelt, subterms
 from lemmacheck.theory.language.sorts import Sort
-from lemmacheck.theory.language.tree import Apply, Domain, Expr, Number, Variable, free_variables
+from lemmacheck.theory.language.statement import is_scalar
+from lemmacheck.theory.language.tree import (
+    Apply,
+    Binder,
+    Domain,
+    Expr,
+    Over,
+    Variable,
+    free_variables,
+    infinity_sign,
+)
 
-SORTS: dict[Rank, Sort] = {
-    "scalar": Domain(),
-    "vector": sorts.Vector(),
-    "row": sorts.Vector(),
-    "matrix": sorts.Matrix(),
-}
-_DEPTH: dict[Rank, int] = {"scalar": 0, "vector": 1, "row": 1, "matrix": 2}
-_SIZES = ("d", "n", "m", "p", "k", "N", "K", "D", "r", "T", "C", "L")
-_COORDINATES = ("i", "j")
+_INFORMATION = sorts.Random(sorts.Opaque())
+_ONE, _TWO = (Term("number", text=digit) for digit in "12")
+_A_HALF = (Term("/", (_ONE, _TWO)), Term("factors", (_ONE, _TWO), form="*/"))
+_MINUS_A_HALF = (Term("neg", _A_HALF[:1]), Term("factors", (Term("neg", (_ONE,)), _TWO), form="*/"))
+_NORM = Family("opaque", "any_norm")
 
 
-class Symbolism(Elaborator):
-    """Gives symbols, functions and opaque terms their names and sorts, for one reading.
+class Meaning(Calls):
+    """The elaborator of a document's formulas."""
 
-    `other` has the ranks that some families take in this reading alone.
-    """
-
-    def __init__(
-        self, known: Knowledge, place: Place, other: Mapping[Family, Rank], unique: Hashable
-    ) -> None:
-        self.known, self.place, self._other, self._unique = known, place, other, unique
-        self.sorts: dict[str, Sort] = {}
-        self.opaque: dict[str, str] = {}
-        self.guessed: set[str] = set()
-        self.supposed: dict[str, None] = {}
-        self.bound: dict[Term, tuple[Variable, Sort]] = {}
-        self.is_odd = False  # whether a vector or a matrix stands where a number is usual
-        self._occurrences = 0
-        self._identity: Term | None = None
-
-    def shape(self, tree: Expr) -> Shape:
-        inside = {variable.name: sort for variable, sort in self.bound.values()}
-        return shape_of(tree, self.sorts | inside if inside else self.sorts)
-
-    def rank(self, family: Family) -> Rank:
-        return self._other.get(family) or self.known.ranks.of(family, self.place.section)
-
-    def variable(
-        self,
-        family: Family,
-        sort: Sort,
-        *,
-        variant: Hashable = "",
-        usual: bool = True,
-        shown: str = "",
-    ) -> Variable:
-        """A free variable. One that is `shown` is opaque, and that is what it stands for."""
-        name = self.known.names.name(family, sort, usual=usual, variant=variant)
-        self.sorts.setdefault(name, sort)
-        if shown:
-            self.opaque[name] = shown
-        if family not in self.known.ranks.declared:
-            self.guessed.add(name)
-        return Variable(name)
-
-    def mapped(
-        self,
-        family: Family,
-        args: Sequence[Expr],
-        to: Sort,
-        *,
-        variant: Hashable = "",
-        usual: bool = True,
-        shown: str = "",
-    ) -> Expr:
-        """The value of an opaque function, or with no arguments an opaque variable."""
-        sort = sorts.Map(to) if args else to
-        name = self.variable(family, sort, variant=variant, usual=usual, shown=shown or family.text)
-        return Apply("call", (name, *args)) if args else name
-
-    def _sort(self, family: Family, rank: Rank) -> Sort:
-        is_random = family in self.known.dependence.random
-        return sorts.Random(SORTS[rank]) if is_random else SORTS[rank]
-
-    def argument(self, term: Term) -> Expr:
-        """A term that is only an argument, so that it need not make sense."""
+    @contextmanager
+    def _binding(self, symbol: Term, sort: Sort) -> Iterator[str]:
+        family = family_of(symbol)
+        if symbol.args:
+            family = Family(
+                "symbol",
+                "_".join(part.text for part in subterms(symbol) if part.text),
+                spelt(symbol),
+            )
+        name = self.known.names.name(family, None)
+        outside, self.bound = self.bound, {**self.bound, symbol: (Variable(name), sort)}
         try:
-            value = self.value(term)
-        except Mismatch:
-            return self.whole(term, "scalar").tree
-        if term.text == "oo" or any(
-            part.head in ("O", "constant") and part.text not in ("e", "pi")
-            for part in subterms(term)
-        ):
-            return self.whole(term, "scalar").tree
-        return (
-            self.operation("transposed", [Value(value.tree)], "vector", "").tree
-            if value.rank == "row"
-            else value.tree
-        )
+            yield name
+        finally:
+            self.bound = outside
 
-    def whole(self, term: Term, rank: Rank) -> Value:
-        """A term as an opaque function of the symbols in it."""
-        called = {part.args[0] for part in subterms(term) if part.head == "call"}
-        symbols = [
-            p for p in subterms(term) if p.head == "symbol" and (p not in called or p in self.bound)
+    def binder(self, term: Term) -> Value:
+        head = term.head.split()[0]
+        body, symbol, among = term.args
+        if not among.args and (usual := self.known.usual_range(symbol, self.place.section)):
+            said = f"{symbol.text} has the limits that it has elsewhere"
+            term = term._replace(args=(body, symbol, usual._replace(text=said)))
+        value = (
+            self._over_members(head, term)
+            if term.args[2].head == "members"
+            else self._between(head, term)
+        )
+        if value is None or (value.rank != "scalar" and head not in ("sum", "integral")):
+            return self.whole(term, value.rank if value else "scalar")
+        return value
+
+    def _between(self, head: str, term: Term) -> Value | None:
+        body, symbol, among = term.args
+        if among.text:
+            self.notes.supposed[among.text] = None
+        low, high = ends = [self.scalar(end) for end in among.args]
+        finite = [
+            (end, tree)
+            for end, tree in zip(among.args, ends, strict=True)
+            if not infinity_sign(tree)
         ]
-        args = [self.named(symbol).tree for symbol in dict.fromkeys(symbols)]
-        random = self.known.dependence.random
-        is_random = any(
-            self.known.settled(p) in random for p in subterms(term) if p.head in ("call", "opaque")
-        )
-        to = sorts.Random(SORTS[rank]) if is_random else SORTS[rank]
-        return Value(self.mapped(Family("opaque", spelt(term)), args, to), rank)
-
-    def unknown(self, term: Term, cause: str) -> Value:
-        if term.head == "opaque":
-            family = family_of(term)
-            rank = self.rank(family)
-            args = [self.named(symbol).tree for symbol in term.args]
-            return Value(self.mapped(family, args, self._sort(family, rank)), rank)
-        if term.head != "apply":
-            return self.whole(term, "scalar")
-        if term.text in ("odot", "oslash", "dagger", "star", "bar", "hat", "tilde"):
-            values = [self.value(part) for part in term.args]
-            rank = max((value.rank for value in values), key=_DEPTH.__getitem__)
-            return self.operation(term.text, values, rank, "")
-        rank = (
-            "matrix"
-            if term.text == "otimes" and family_of(term) in self.known.ranks.by_default
-            else self.rank(family_of(term))
-        )
-        args = [self.argument(part) for part in term.args]
-        return Value(self.mapped(Family("apply", term.text, term.form), args, SORTS[rank]), rank)
-
-    def operation(self, name: str, args: Sequence[Value], rank: Rank, cause: str) -> Value:
-        self.is_odd |= bool(cause) and any(value.rank != "scalar" for value in args)
-        family = Family(
-            "apply", name if name.isalpha() and not cause.startswith(name) else f"{name}_of"
-        )
-        rows = tuple(value.rank == "row" for value in args)
-        tree = self.mapped(family, [value.tree for value in args], SORTS[rank], variant=rows)
-        return Value(tree, rank)
-
-    def named(self, term: Term) -> Value:
-        if term.head != "symbol":
-            return self._call(term) if term.head == "call" else self._gradient(term)
-        if term in self.bound:
-            variable, sort = self.bound[term]
-            return Value(variable, ("scalar", "vector", "matrix")[len(sorts.dimensions(sort))])
-        known = self.known
-        own, family = family_of(term), known.settled(term)
-        rank = self._other.get(own) or self.rank(family)
-        indices = term.args if not family.form.startswith("=") else ()
-        usual = rank == known.ranks.table.get(family, "scalar")
-        if identity := self._identity_matrix(term, rank):
-            return identity
-        sort = self._sort(family, rank)
-        if whole := self._container(term, rank):
-            args = [self.named(whole).tree, *map(self.argument, term.args)]
-            entry = Family("apply", "entry", term.form)
-            return Value(
-                self.mapped(entry, args, sort, variant=term.text != whole.text and term.text), rank
+        is_random = any(self.shape(tree).random for _, tree in finite)
+        counts = head != "integral"
+        whole = counts and not is_random and all(self._as_limit(*end) for end in finite)
+        sort = Domain(counts)
+        with self._binding(symbol, sort) as index:
+            inside = self.value(body)
+            plain = all(
+                isinstance(self.notes.sorts.get(name, sort), Domain)
+                for name in free_variables(inside.tree) - {index}
             )
-        hidden = self._hidden(family)
-        counted = None if hidden else self._counted(indices)
-        if counted is None:
-            args = [*map(self.argument, indices), *hidden]
-            variant = "hidden" * bool(hidden)
-            tree = self.mapped(family, args, sort, variant=variant, usual=usual, shown=spelt(term))
-            return Value(tree, rank)
-        return Value(self._indexed(family, sort, counted, usual=usual), rank)
-
-    def _indexed(
-        self, family: Family, sort: Sort, indices: list[Expr], *, usual: bool, shown: str = ""
-    ) -> Expr:
-        for _ in indices:
-            sort = sorts.Sequence(sort)
-        variant: Hashable = ""
-        if family.letter in self.known.conventions.changing and family.kind == "symbol":
-            self._occurrences += 1
-            variant, shown = (self._unique, self._occurrences), "a constant that may change"
-        tree: Expr = self.variable(family, sort, usual=usual, variant=variant, shown=shown)
-        for index in indices:
-            tree = Apply("index", (tree, index))
-        return tree
-
-    def _hidden(self, family: Family) -> list[Expr]:
-        """The bound letters by which the text defines a family."""
-        letters = self.known.dependence.hidden(family, self.place) if self.bound else ()
-        symbols = [Term("symbol", text=letter) for letter in letters]
-        return [self.bound[symbol][0] for symbol in symbols if symbol in self.bound]
-
-    def _identity_matrix(self, term: Term, rank: Rank) -> Value | None:
-        """Identities of two sizes in one formula cannot both be that of our one dimension."""
-        letter, *marks = term.text.split("_")
-        sizes = [part for index in term.args for part in subterms(index) if part.head == "symbol"]
-        if letter not in ("I", "Id") or rank != "matrix" or {"hat", "bar", "tilde"} & set(marks):
-            return None
-        if any(size.text.split("_")[0] not in _SIZES or size in self.bound for size in sizes):
-            return None
-        if term.args or set(marks) - {"bf"}:
-            self._identity = self._identity or term
-            if self._identity != term:
+        plain = plain and is_scalar(inside.tree) and not is_random and not self._binds_shaped()
+        if head in ("sum", "prod", "integral") and (
+            (whole and len(finite) == 2) or (plain and (whole or not counts))
+        ):
+            return Value(Binder(head, inside.tree, index, low, high), inside.rank)
+        if whole and len(finite) == 2:
+            return Value(Over(head, inside.tree, index, Apply("..", (low, high))), inside.rank)
+        trees = [tree for _, tree in finite]
+        if is_random:
+            if head != "sum" or index in set().union(*map(free_variables, trees)):
                 return None
-        return Value(Apply("eye", ()), "matrix")
-
-    def _container(self, term: Term, rank: Rank) -> Term | None:
-        """The vector or matrix of which `x_i` or `x_S` is a part."""
-        whole = Term("symbol", text=term.text)
-        if not term.args or "^" in term.form:
-            return None
-        if whole in self.bound:
-            size = len(sorts.dimensions(self.bound[whole][1]))
-            numbered = family_of(term).form.startswith("=")
-            return (
-                whole
-                if size > _DEPTH[rank] or not (size or numbered or self._is_counter(whole))
-                else None
-            )
-        family = family_of(whole)
-        is_part = _DEPTH[self.rank(family)] > _DEPTH[rank] and self.known.counts[family] > 0
-        return whole if is_part and any(index.text in _COORDINATES for index in term.args) else None
-
-    def _is_counter(self, term: Term) -> bool:
-        if term in self.bound:
-            return self.bound[term][1] == Domain(True)
-        family, usage, section = self.known.settled(term), self.known.usage, self.place.section
-        is_kin = family.letter in COUNTERS and not {"bf", "cal", "bb"} & set(family.marks)
-        letter = family.letter if is_kin and not usage.is_integer(term.text, section) else term.text
-        if not usage.is_integer(letter, section) or not all(map(self._is_whole, term.args)):
-            return False
-        return family not in self.known.dependence.random and self.rank(family) == "scalar"
-
-    def _counted(self, indices: Sequence[Term]) -> list[Expr] | None:
-        """The trees of indices, if they are all plainly integers."""
-        if not all(self._is_whole(index) for index in indices):
-            return None
-        trees = [self.scalar(index) for index in indices]
-        return trees if all(self.make_whole(tree) for tree in trees) else None
-
-    def _is_whole(self, term: Term) -> bool:
-        if term.head == "symbol":
-            return self._is_counter(term)
-        if term.head == "number":
-            return "." not in term.text
-        return (
-            term.head in ("terms", "factors", "neg")
-            and "/" not in term.form
-            and all(map(self._is_whole, term.args))
+            limits = [
+                Apply("<=", pair)
+                for pair in ((low, Variable(index)), (Variable(index), high))
+                if not any(map(infinity_sign, pair))
+            ]
+            within = Apply("indicator", (reduce(lambda a, b: Apply("and", (a, b)), limits),))
+            inside, trees = Value(Apply("*", (within, inside.tree)), inside.rank), []
+        if not counts and len(finite) == 2:
+            self.notes.supposed["the limits of an integral are in order"] = None
+        sides = (
+            ""
+            if is_random
+            else "_from" * (not infinity_sign(low)) + "_to" * (not infinity_sign(high))
+        )
+        family = Family("opaque", ("integers" if counts else "reals") + sides)
+        return Value(
+            Over(head, inside.tree, index, self.mapped(family, trees, sorts.Set(sort))), inside.rank
         )
 
-    def make_whole(self, tree: Expr) -> bool:
-        """Take the scalars of a sum or a product to be integers, and say whether it then is one."""
-        if isinstance(tree, Apply) and tree.head in ("+", "-", "*", "neg"):
-            return all(self.make_whole(part) for part in tree.args)
-        core = tree
-        while isinstance(core, Apply) and core.head in ("index", "call"):
-            core = core.args[0]
-        is_bound = any(core == variable for variable, _ in self.bound.values())
-        if isinstance(core, Variable) and not is_bound and not self.shape(tree).random:
-            self.sorts[core.name] = with_integers(self.sorts[core.name], True)
-        shape = self.shape(tree)
-        return shape.integer and not shape.random
+    def _binds_shaped(self) -> bool:
+        return any(not isinstance(sort, Domain) for _, sort in self.bound.values())
 
-    def is_count(self, exponent: Expr) -> bool:
-        if isinstance(exponent, Apply) and exponent.head == "neg":
-            return False
-        letters = [Term("symbol", text=name) for name in free_variables(exponent)]
-        return all(map(self._is_counter, letters)) and self.make_whole(exponent)
+    def _as_limit(self, end: Term, tree: Expr) -> bool:
+        """A limit is an integer, and so are its terms, but not each factor of `alpha*n`."""
+        for part in subterms(end):
+            if part.head in ("factors", "/") and not self._is_whole(part):
+                return self.shape(tree).integer
+        return self.make_whole(tree)
 
-    def function(self, symbol: Term, point: Rank | None = None) -> Expr | None:
-        """A real function of one scalar or vector, if that is what a symbol is."""
-        family = Family("call", symbol.text, symbol.form)
-        point = point or self.rank(argument_of(family, 0))
-        plain = family not in self.known.dependence.random and not self._hidden(family)
-        if not plain or self.rank(family) != "scalar" or point not in ("scalar", "vector"):
-            return None
-        counted = self._counted(symbol.args)
-        if counted is None:
-            return None
-        is_smooth = family in self.known.differentiated
-        sort = sorts.Function(
-            sorts.UNNAMED if point == "vector" else None, differentiable=is_smooth
+    def _member_sort(self, symbol: Term) -> Sort:
+        rank = self.rank(self.known.settled(symbol))
+        counts = not symbol.args and self.known.usage.is_integer(symbol.text, self.place.section)
+        return Domain(True) if counts and rank == "scalar" else SORTS[rank]
+
+    def _over_members(self, head: str, term: Term) -> Value | None:
+        body, symbol, among = term.args
+        sort = (
+            Domain()
+            if head == "integral" and self._member_sort(symbol) == Domain(True)
+            else self._member_sort(symbol)
         )
-        usual = point == self.known.ranks.table.get(argument_of(family, 0), "scalar")
-        return self._indexed(family, sort, counted, usual=usual, shown=spelt(symbol))
-
-    def _as_function(self, call: Term) -> tuple[Expr, Value] | None:
-        symbol, *points = call.args
-        if len(points) != 1 or call.form or self._bound_callee(symbol):
-            return None
-        tree = self.argument(points[0])
-        shape = self.shape(tree)
-        point: Rank = ("scalar", "vector", "matrix")[len(shape.dimensions)]
-        function = self.function(symbol, point)
-        return (function, Value(tree, point)) if function else None
-
-    def _bound_callee(self, symbol: Term) -> list[Expr]:
-        forms = (symbol, Term("symbol", text=symbol.text))
-        bound = [form for form in forms if form in self.bound]
-        return [self.bound[form][0] for form in bound[:1]]
-
-    def _inputs(self, term: Term) -> list[Expr]:
-        symbol, *points = term.args if term.head == "call" else (term,)
-        family = family_of(term)
-        indices = () if symbol in self.bound else symbol.args
-        listed = map(self.argument, (*indices, *points))
-        return [*self._bound_callee(symbol), *listed, *self._hidden(family)]
-
-    def _rank_of_call(self, term: Term) -> Rank:
-        """A function that takes matrices to matrices takes numbers to numbers."""
-        family = family_of(term)
-        rank = self.rank(family)
-        keeps = len(term.args) == 2 and rank == self.rank(argument_of(family, 0))
+        source = among.args[0] if among.args else None
         if (
-            not keeps
-            or rank == "scalar"
-            or family.is_capital
-            or family in self.known.ranks.declared
+            source
+            and source.head == "opaque"
+            and source.text[:1] in ("[", "(")
+            and sort == Domain(True)
         ):
-            return rank
-        return self.known.ranks.plainly(term.args[1], self.place.section) or rank
+            sort = Domain()
+        condition = among.args[1] if len(among.args) > 1 else None
+        with self._binding(symbol, sort) as index:
+            inside = self.value(body)
+            test = self.argument(condition) if condition else None
+            by_chance = test is not None and self.shape(test).random
+        described = self.argument(source) if source and not self._is_set(source) else None
+        if described is not None and not by_chance and self.shape(described).random:
+            if index in free_variables(described):
+                return None
+            family, by_chance = Family("opaque", "is_member"), True
+            test = self.mapped(family, [Variable(index), described], Domain())
+        if source is None or by_chance:
+            name = self.known.names.shortened(symbol.text)
+            members = self.mapped(Family("opaque", f"range_of_{name}"), [], sorts.Set(sort))
+        elif described is None:
+            args = [self.argument(part) for part in source.args]
+            members = self.mapped(family_of(source), args, sorts.Set(sort), shown=spelt(source))
+        else:
+            members = self.mapped(Family("opaque", "members"), [described], sorts.Set(sort))
+        if by_chance and test is not None:
+            if head != "sum":
+                return None
+            within = Apply("indicator", (Apply("==", (test, ONE)),))
+            inside = Value(Apply("*", (within, inside.tree)), inside.rank)
+        return Value(Over(head, inside.tree, index, members), inside.rank)
 
-    def _call(self, term: Term) -> Value:
-        if found := self._as_function(term):
-            return Value(Apply("call", (found[0], found[1].tree)))
-        family = family_of(term)
-        rank = self._rank_of_call(term)
-        usual = rank == self.known.ranks.table.get(family, "scalar")
-        variant = (term.form, len(self._bound_callee(term.args[0])), len(self._hidden(family)))
-        tree = self.mapped(
-            family,
-            self._inputs(term),
-            self._sort(family, rank),
-            variant=variant,
-            usual=usual,
-            shown=spelt(term.args[0]),
+    def _is_set(self, source: Term) -> bool:
+        """Whether a term is never anything but a range, and is not random."""
+        if source.head not in ("symbol", "opaque") or source in self.bound:
+            return False
+        family, dependence = family_of(source), self.known.dependence
+        if family not in self.known.only_sets or self._hidden(family):
+            return False
+        is_fixed = family not in dependence.said_random or family in dependence.said_fixed
+        return is_fixed and not any(self.shape(self.argument(part)).random for part in source.args)
+
+    def occurrence(self, term: Term) -> Expr:
+        inside = (
+            self.argument(term.args[0]) if term.head == "holds" else self.whole(term, "scalar").tree
         )
-        return Value(tree, rank)
+        happens = self.mapped(Family("opaque", "occurs"), [inside], sorts.Random(Domain()))
+        return Apply("==", (happens, ONE))
 
-    def _gradient(self, term: Term) -> Value:
-        inner = term.args[0]
-        if inner.head == "call" and not term.text and (found := self._as_function(inner)):
-            return Value(Apply("grad", (found[0], found[1].tree)), found[1].rank)
-        family = family_of(term)
-        rank = self.rank(family)
-        by = [
-            self.argument(index)
-            for part in term.args[1:]
-            for index in part.args
-            if part.head == "symbol"
+    def expectation(self, term: Term) -> Value:
+        body, law, *given = term.args
+        if drawn := self._drawn(term):
+            return drawn
+        inside = Value(self._random_event(body)) if term.head == "P" else self.value(body)
+        if term.head == "Var" and inside.rank != "scalar":
+            return self.whole(term, "scalar")
+        if (
+            term.head != "P"
+            and not self.shape(inside.tree).random
+            and not self._is_plain_constant(body)
+        ):
+            return self.whole(term, inside.rank)
+        information = self._information(law)
+        information += [self._given(part) for part in given if part.head not in EVENTS]
+        events = [self._random_event(part) for part in given if part.head in EVENTS]
+        if not events:
+            return Value(Apply(term.head, (inside.tree, *information)), inside.rank)
+        condition = reduce(lambda a, b: Apply("and", (a, b)), events)
+        if term.head == "P":
+            both = Apply("P", (Apply("and", (inside.tree, condition)), *information))
+            return Value(Apply("/", (both, Apply("P", (condition, *information)))))
+        return self.whole(term, inside.rank)
+
+    def _is_plain_constant(self, body: Term) -> bool:
+        """A mean of what we only guessed to be fixed is a sign that we were wrong."""
+        fixed = self.known.dependence.said_fixed
+        named = [part for part in subterms(body) if part.head in ("symbol", "opaque")]
+        return all(self.known.settled(part) in fixed for part in named)
+
+    def _random_event(self, term: Term) -> Expr:
+        event = self.event(term)
+        if self.shape(Apply("indicator", (event,))).random:
+            return event
+        return self.occurrence(Term("relation", (term,)))
+
+    def _drawn(self, term: Term) -> Value | None:
+        r"""`E_{z \sim D} g(z)`, where z is all that is random, or `E_i f_i(x)`."""
+        body, law, *given = term.args
+        if term.head != "E" or given or not law.args or law.args[0].head != "symbol":
+            return None
+        symbol, parts = law.args[0], list(subterms(body))
+        if law.form != "~":
+            users = [p for p in parts if p.head == "symbol" and symbol in p.args]
+            callees = {p.args[0] for p in parts if p.head == "call"}
+            picks = (
+                len(law.args) == 1 and symbol.text in ("i", "j") and users and set(users) <= callees
+            )
+            if not picks:
+                return None
+        sort = self._member_sort(symbol)
+        source = [self.argument(law.args[1])] if law.form == "~" else []
+        if symbol not in parts or any(self.shape(tree).random for tree in source):
+            return None
+        with self._binding(symbol, sort) as index:
+            inside = self.value(body)
+            if law.form == "~" and self.shape(inside.tree).random:
+                return None
+        under = self.mapped(
+            Family("opaque", "law" if source else f"law_of_{index}"), source, sorts.Law(sort)
+        )
+        return Value(Over("mean", inside.tree, index, under), inside.rank)
+
+    def _information(self, law: Term) -> list[Expr]:
+        """What a subscript makes a mean conditional on: `F[k]`, `F_z[k]`, or something opaque."""
+        if not law.text or law.text == self.known.only_law:
+            return []
+        first = law.args[0] if law.args else None
+        letters = {p.text for part in law.args for p in subterms(part) if p.head == "symbol"}
+        is_step = law.form != "~" and letters <= COUNTERS
+        if first and (len(law.args) == 1 or (law.form == "~" and not law.args[1].args)):
+            if (step := self._counted([first]) if is_step else None) is not None:
+                return [
+                    self._indexed(
+                        Family("opaque", "F"),
+                        _INFORMATION,
+                        step,
+                        usual=True,
+                        shown="what is known at a step",
+                    )
+                ]
+            is_drawn = first.head == "symbol" and len(first.args) == 1 and law.form != "~"
+            if is_drawn and (step := self._counted(first.args)) is not None:
+                family = Family("opaque", f"F_{first.text}", first.form)
+                return [
+                    self._indexed(
+                        family, _INFORMATION, step, usual=True, shown=f"all but {law.text}"
+                    )
+                ]
+        symbols = [p for part in law.args for p in subterms(part) if p.head == "symbol"]
+        args = [self.named(p).tree for p in symbols if p in self.bound or self._is_counter(p)]
+        args += [self.argument(law.args[1])] if law.form == "~" else []
+        return [self.mapped(Family("opaque", f"under {law.text}"), args, _INFORMATION)]
+
+    def _given(self, term: Term) -> Expr:
+        """A calligraphic letter after a bar is a sigma-algebra."""
+        if (
+            term.head == "symbol"
+            and {"cal", "scr"} & set(family_of(term).marks)
+            and term not in self.bound
+        ) and (step := self._counted(term.args)) is not None:
+            family = Family("symbol", term.text, term.form)
+            return self._indexed(family, _INFORMATION, step, usual=True, shown=spelt(term))
+        if term.text == "dots":
+            return self.mapped(Family("opaque", "others"), [], _INFORMATION)
+        return self.argument(term)
+
+    def power(self, term: Term) -> Value:
+        base, exponent = term.args
+        if base.head == "norm" and exponent == _TWO and len(base.args) == 2:
+            root = self.value(base).tree
+            if isinstance(root, Apply) and root.head == "sqrt":
+                return Value(root.args[0])
+        is_inverse = exponent in _MINUS_A_HALF
+        if (is_inverse or exponent in _A_HALF) and (matrix := self.value(base)).rank == "matrix":
+            psd = sorts.Matrix(kind="psd")
+            root = self.mapped(Family("apply", "root"), [matrix.tree], psd, shown="a square root")
+            return Value(Apply("inv", (root,)) if is_inverse else root, "matrix")
+        return super().power(term)
+
+    def bare_norm(self, inside: Value) -> Value:
+        if not self.known.conventions.has_general_norm(self.place.section):
+            usual = "the spectral norm" if inside.rank == "matrix" else "Euclidean"
+            self.notes.supposed[f"a bare norm is {usual}"] = None
+            return super().bare_norm(inside)
+        if inside.rank == "matrix":
+            return self.operation("matrix_norm", [inside], "scalar", "")
+        return Value(Apply("norm", (inside.tree, self.variable(_NORM, sorts.Norm()))))
+
+    def other_norm(self, term: Term, inside: Value) -> Value:
+        below = term.args[1:]
+        if inside.rank == "vector":
+            if NAMED_NORMS.get(term.text) == "star":
+                dual = Apply("dual", (self.variable(_NORM, sorts.Norm()),))
+                return Value(Apply("norm", (inside.tree, dual)))
+            weight = self._weight(below[0]) if below else None
+            if weight is not None:
+                return weighted_norm(inside.tree, weight)
+            if term.text in ("p", "q", "H_cal", "H", "X_cal"):
+                self.notes.supposed[f"the norm with subscript {term.text} is a norm"] = None
+                name = self.variable(Family("opaque", f"norm_{term.text}"), sorts.Norm())
+                return Value(Apply("norm", (inside.tree, name)))
+        symbols = [p for part in below for p in subterms(part) if p.head == "symbol"]
+        args = [
+            inside.tree,
+            *(self.named(p).tree for p in symbols if p in self.bound or self._is_counter(p)),
         ]
-        is_random = family_of(inner) in self.known.dependence.random
-        order = "hessian" if "^" in term.text else "grad"
-        named = Family(
-            "grad", f"{order}_{self.known.names.shortened(family.text)}", family.form + inner.form
-        )
-        to = sorts.Random(SORTS[rank]) if is_random else SORTS[rank]
-        return Value(self.mapped(named, [*self._inputs(inner), *by], to), rank)
+        size = self.mapped(Family("opaque", f"norm {term.text}"), args, Domain())
+        return Value(Apply("abs", (size,)))
 
-    def logarithm(self, term: Term, inside: Expr) -> Expr:
-        bases = self.known.conventions.log_bases
-        tree = Apply("log", (inside,))
-        if not (bases and term.text):
-            return tree
-        base = next(iter(bases)) if len(bases) == 1 else None
-        if base is None:
-            base = self.mapped(Family("opaque", "log_base"), [], Domain(), shown="the base of log")
-        elif isinstance(base, Number):
-            self.supposed[f"log is to base {base.value}"] = None
-        return Apply("/", (tree, Apply("log", (base,))))
+    def _weight(self, below: Term) -> Expr | None:
+        try:
+            value = self.value(below)
+        except Mismatch:
+            return None
+        return value.tree if value.rank == "matrix" else None

@@ -7,11 +7,10 @@ from dataclasses import replace
 
 from lemmacheck.theory.documents.notation.families import NAMED, Family, family_of
 from lemmacheck.theory.documents.notation.knowledge import Knowledge
-from lemmacheck.theory.documents.notation.measures import Meaning
-from lemmacheck.theory.documents.notation.naming import with_integers
-from lemmacheck.theory.documents.notation.parsing import as_mathematics, operator_of
+from lemmacheck.theory.documents.notation.meaning import Meaning
+from lemmacheck.theory.documents.notation.parsing import as_mathematics, binds, operator_of
 from lemmacheck.theory.documents.notation.passages import Place, passages_of
-from lemmacheck.theory.documents.notation.readings import Reading, Unread
+from lemmacheck.theory.documents.notation.readings import Reading, Unread, merge_sorts
 from lemmacheck.theory.documents.tree import Display, Document, Link, Math, Tex
 from lemmacheck.theory.errors import InputError
 from lemmacheck.theory.language import building
@@ -72,7 +71,7 @@ class Notation:
     def read(self, link: Link) -> tuple[Reading, ...]:
         """The readings of a link, the likeliest first. Raises `Unread`."""
         place, texts = self._place(link), (link.left.text, link.right.text)
-        key = (*texts, link.relation, place, self._known.conventions.changing and link.location)
+        key = (*texts, link.relation, self._known.conventions.changing and link.location)
 
         def read(sides: _Sides) -> Reading:
             operator = _comparison(link.relation)
@@ -96,7 +95,7 @@ class Notation:
                 sides.meaning.make_whole(Variable(name))
             return Reading(tuple(found.relations), names=tuple(found.names), sets=sides.sets)
 
-        return self._readings((text, place), text, place, read)
+        return self._readings(text, text, place, read)
 
     def read_term(self, tex: Tex | str, at: At = None) -> Reading:
         """A lone term. That of a function's letter is the function."""
@@ -116,7 +115,7 @@ class Notation:
             function = sides.meaning.function(term) if called else None
             return Reading(term=function or sides.meaning.value(term).tree)
 
-        return self._readings((text, place, "term"), text, place, read)[0]
+        return self._readings((text, "term"), text, place, read)[0]
 
     def mentions(self, tex: Tex | str) -> frozenset[str]:
         """The letters in a formula, as `letter` spells them."""
@@ -157,9 +156,8 @@ class Notation:
     def merged(*sorts: Mapping[str, Sort]) -> dict[str, Sort]:
         """The sorts of several readings together. What is whole in one is whole."""
         found: dict[str, Sort] = {}
-        for name, sort in itertools.chain.from_iterable(each.items() for each in sorts):
-            if name not in found or sort == with_integers(found[name], True):
-                found[name] = sort
+        for each in sorts:
+            merge_sorts(found, each)
         return found
 
     def _place(self, at: At) -> Place:
@@ -170,6 +168,7 @@ class Notation:
     def _readings(
         self, key: Hashable, text: str, place: Place, read: Callable[["_Sides"], Reading]
     ) -> tuple[Reading, ...]:
+        key = (key, place if binds(text) else place.section)
         if key not in self._read:
             try:
                 self._read[key] = self._all_ways(key, place, read)
@@ -222,14 +221,16 @@ class Notation:
             reading = first.finished(read(first))
         except (Mismatch, ShapeError) as error:
             failure = error
-        others = self._other_ranks(first.terms, place) if failure or first.meaning.is_odd else ()
+        others = (
+            self._other_ranks(first.terms, place) if failure or first.meaning.notes.is_odd else ()
+        )
         for other in itertools.islice(others, MAX_OTHER_RANKS * retry):
             if reading and (len(other) > 1 or "scalar" not in other.values()):
                 continue
             with suppress(Mismatch, ShapeError):
                 sides = _Sides(self._known, place, other, key, choices)
                 found = sides.finished(read(sides))
-                if not (reading and sides.meaning.is_odd):
+                if not (reading and sides.meaning.notes.is_odd):
                     return found
         if reading:
             return reading
@@ -322,18 +323,18 @@ class _Sides:
         if any(map(building.has_stray_infinity, parts)):
             raise Unread("infinity stands where a number is needed")
         free = set(reading.names).union(*map(free_variables, parts))
-        sorts = {name: sort for name, sort in meaning.sorts.items() if name in free}
+        sorts = {name: sort for name, sort in meaning.notes.sorts.items() if name in free}
         for relation in reading.relations:
             check_statement(Statement((relation,), sorts))
-        supposed = [*meaning.supposed, *self._not_random(reading, sorts)]
+        supposed = [*meaning.notes.supposed, *self._not_random(reading, sorts)]
         for family, rank in self._other.items():
             supposed.append(f"{meaning.known.names.shortened(family.text):.40} is a {rank} here")
         return replace(
             reading,
             sorts=sorts,
             supposed=tuple(supposed),
-            opaque={name: text for name, text in meaning.opaque.items() if name in free},
-            guessed=frozenset(meaning.guessed & free),
+            opaque={name: text for name, text in meaning.notes.opaque.items() if name in free},
+            guessed=frozenset(meaning.notes.guessed & free),
         )
 
     def _not_random(self, reading: Reading, sorts: Mapping[str, Sort]) -> list[str]:

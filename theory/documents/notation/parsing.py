@@ -18,9 +18,12 @@ from lemmacheck.theory.language.latex.vocabulary import word_set
 _JOINING_WORDS = word_set(
     "and or if for all any each every some where when with then otherwise else st is are by since"
 )
+_CIRCULAR = re.compile(
+    r"[248]\s*\\pi\b(?![(\[^'])|\\pi\^\{?2|\\sqrt\{\\pi\b(?![(\[])"
+)  # the number
 _ONE_WORD = re.compile(r"[\w-]+|\([A-Za-z]{1,3}\)")
 _STARTS_FACTOR = ("LETTER", "ACCENT", "OPEN", "PAIR", "ROOT", "BIG", "FUNCTION")
-_BINDS = (r"\sum", r"\prod", "max", "min", "sup", "inf", r"\big", "lim")
+_BINDS = (r"\sum", r"\prod", "max", "min", "sup", "inf", r"\big", "lim", r"\int", r"\sim")
 
 
 @lru_cache(maxsize=64)
@@ -63,20 +66,21 @@ class Parser:
             return []
 
     def reader(
-        self, section: int, choices: Choices, outside: frozenset[str] = frozenset()
+        self, section: int, choices: Choices, outside: frozenset[str] = frozenset(), text: str = ""
     ) -> Reader:
-        return Reader(Letters(self._usage, section, self._special), choices, outside)
+        special = self._special | {"pi"} if _CIRCULAR.search(text) else self._special
+        return Reader(Letters(self._usage, section, special), choices, outside)
 
     def term_of_row(self, row: Row, section: int) -> Term:
         return self.reader(section, Choices()).side(row, 0)
 
     def term(self, text: str, section: int, outside: frozenset[str], choices: Choices) -> Term:
         if choices.answers_yes:
-            return self.reader(section, choices, outside).side(self.row(text, choices), 0)
+            return self.reader(section, choices, outside, text).side(self.row(text, choices), 0)
         key = (text, section, outside)
         if key not in self._terms:
             own = Choices()
-            term = self.reader(section, own, outside).side(self.row(text, own), 0)
+            term = self.reader(section, own, outside, text).side(self.row(text, own), 0)
             self._terms[key] = term, list(own.asked)
         term, asked = self._terms[key]
         choices.asked.update(dict.fromkeys(asked))
@@ -94,7 +98,7 @@ class Parser:
 
     def outside(self, *sides: str) -> frozenset[str]:
         """The letters that stand free on some side. It matters only where a side binds one."""
-        if not any(sign in side for side in sides for sign in _BINDS):
+        if not any(map(binds, sides)):
             return frozenset()
         for side in sides:
             if side not in self._free:
@@ -103,6 +107,11 @@ class Parser:
                     scopes.free_letters(self.row_or_nothing(side), bound_by)
                 )
         return frozenset().union(*(self._free[side] for side in sides))
+
+
+def binds(text: str) -> bool:
+    """Whether a formula may have a bound index."""
+    return any(sign in text for sign in _BINDS)
 
 
 def as_mathematics(tokens: list[Token]) -> list[Token]:

@@ -4,8 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from lemmacheck.theory.errors import InputError
-from lemmacheck.theory.language.sorts import Sort
-from lemmacheck.theory.language.tree import Expr, Relation
+from lemmacheck.theory.language.sorts import Sort, innermost
+from lemmacheck.theory.language.tree import Domain, Expr, Relation
+
+_WHOLE = Domain(integer=True)
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,31 @@ class Reading:
     @property
     def relation(self) -> Relation:
         return self.relations[0]
+
+
+@dataclass
+class Notes:
+    """What is noted of the variables of a term while it is read."""
+
+    sorts: dict[str, Sort] = field(default_factory=dict)
+    opaque: dict[str, str] = field(default_factory=dict)
+    guessed: set[str] = field(default_factory=set)
+    supposed: dict[str, None] = field(default_factory=dict)
+    is_odd: bool = False  # whether a vector or a matrix stands where a number is usual
+
+    def add(self, other: "Notes") -> None:
+        merge_sorts(self.sorts, other.sorts)
+        self.opaque |= other.opaque
+        self.guessed |= other.guessed
+        self.supposed |= other.supposed
+        self.is_odd |= other.is_odd
+
+
+def merge_sorts(sorts: dict[str, Sort], more: Mapping[str, Sort]) -> None:
+    """Take in more sorts. What is whole in either is whole."""
+    for name, sort in more.items():
+        if sorts.setdefault(name, sort) is not sort and innermost(sort) == _WHOLE:
+            sorts[name] = sort
 
 
 class Unread(InputError):

@@ -77,7 +77,10 @@ def _applied(reader: Reader, head: str, queue: deque[Item], read: Arguments) -> 
     if first.scripts and plain:
         likely = head in ("E", "Var") and first.value != "square" and len(inside) > 1
         question = f"the script may be inside the {head} or outside"
-        if likely != reader.choices.ask(first.start, question):
+        is_custom = (
+            reader.lenient and likely and first.value == "round" and scopes.term_starts(inside)
+        )
+        if is_custom or likely != reader.choices.ask(first.start, question):
             return Term(head, read([first]))
     return reader.scripted(Term(head, read(inside)), first.scripts, first.start)
 

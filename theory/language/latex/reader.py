@@ -152,7 +152,9 @@ class Reader:
         if any(joint.value != name or joint.scripts for joint in joints) or name == "circ":
             raise Unreadable(joints[0].start, rf"claims cannot hold \{name}")
         args = tuple(self.product(deque(operand), joints[0].start) for operand in operands)
-        if name in ("wedge", "vee") and all(len(operand) == 1 for operand in operands):
+        if name in ("wedge", "vee") and (
+            self.lenient or all(len(operand) == 1 for operand in operands)
+        ):
             return Term("min" if name == "wedge" else "max", args)
         return Term("apply", args, name)
 

@@ -1,0 +1,125 @@
+"""The trees of functions, gradients and logarithms in a document."""
+
+from __future__ import annotations
+
+from lemmacheck.theory.documents.notation.families import Family, family_of
+from lemmacheck.theory.documents.notation.ranks import argument_of
+from lemmacheck.theory.documents.notation.variables import SORTS, Variables
+from lemmacheck.theory.language import sorts
+from lemmacheck.theory.language.latex.elaboration import Rank, Value
+from lemmacheck.theory.language.latex.terms import Term, spelt
+from lemmacheck.theory.language.tree import Apply, Domain, Expr, Number
+
+
+class Calls(Variables):
+    def named(self, term: Term) -> Value:
+        if term.head == "symbol":
+            return self._symbol(term)
+        return self._call(term) if term.head == "call" else self._gradient(term)
+
+    def function(self, symbol: Term, point: Rank | None = None) -> Expr | None:
+        """A real function of one scalar or vector, if that is what a symbol is."""
+        family = Family("call", symbol.text, symbol.form)
+        point = point or self.rank(argument_of(family, 0))
+        plain = family not in self.known.dependence.random and not self._hidden(family)
+        if not plain or self.rank(family) != "scalar" or point not in ("scalar", "vector"):
+            return None
+        counted = self._counted(symbol.args)
+        if counted is None:
+            return None
+        is_smooth = family in self.known.differentiated
+        sort = sorts.Function(
+            sorts.UNNAMED if point == "vector" else None, differentiable=is_smooth
+        )
+        usual = point == self.known.ranks.table.get(argument_of(family, 0), "scalar")
+        return self._indexed(family, sort, counted, usual=usual, shown=spelt(symbol))
+
+    def _as_function(self, call: Term) -> tuple[Expr, Value] | None:
+        symbol, *points = call.args
+        if len(points) != 1 or call.form or self._bound_callee(symbol):
+            return None
+        tree = self.argument(points[0])
+        shape = self.shape(tree)
+        point: Rank = ("scalar", "vector", "matrix")[len(shape.dimensions)]
+        function = self.function(symbol, point)
+        return (function, Value(tree, point)) if function else None
+
+    def _bound_callee(self, symbol: Term) -> list[Expr]:
+        forms = (symbol, Term("symbol", text=symbol.text))
+        bound = [form for form in forms if form in self.bound]
+        return [self.bound[form][0] for form in bound[:1]]
+
+    def _inputs(self, term: Term) -> list[Expr]:
+        symbol, *points = term.args if term.head == "call" else (term,)
+        family = family_of(term)
+        indices = () if symbol in self.bound else symbol.args
+        listed = map(self.argument, (*indices, *points))
+        return [*self._bound_callee(symbol), *listed, *self._hidden(family)]
+
+    def _rank_of_call(self, term: Term) -> Rank:
+        """A function that takes matrices to matrices takes numbers to numbers."""
+        family = family_of(term)
+        rank = self.rank(family)
+        keeps = len(term.args) == 2 and rank == self.rank(argument_of(family, 0))
+        if (
+            not keeps
+            or rank == "scalar"
+            or family.is_capital
+            or family in self.known.ranks.declared
+        ):
+            return rank
+        return self.known.ranks.plainly(term.args[1], self.place.section) or rank
+
+    def _call(self, term: Term) -> Value:
+        if found := self._as_function(term):
+            return Value(Apply("call", (found[0], found[1].tree)))
+        family = family_of(term)
+        rank = self._rank_of_call(term)
+        usual = rank == self.known.ranks.table.get(family, "scalar")
+        variant = (term.form, len(self._bound_callee(term.args[0])), len(self._hidden(family)))
+        tree = self.mapped(
+            family,
+            self._inputs(term),
+            self._sort(family, rank),
+            variant=variant,
+            usual=usual,
+            shown=spelt(term.args[0]),
+        )
+        return Value(tree, rank)
+
+    def _gradient(self, term: Term) -> Value:
+        inner = term.args[0]
+        if inner.head == "call" and not term.text and (found := self._as_function(inner)):
+            return Value(Apply("grad", (found[0], found[1].tree)), found[1].rank)
+        family = family_of(term)
+        rank = self.rank(family)
+        by = [
+            self.argument(index)
+            for part in term.args[1:]
+            for index in part.args
+            if part.head == "symbol"
+        ]
+        is_random = family_of(inner) in self.known.dependence.random
+        order = "hessian" if "^" in term.text else "grad"
+        named = Family(
+            "grad", f"{order}_{self.known.names.shortened(family.text)}", family.form + inner.form
+        )
+        to = (
+            sorts.Matrix(kind="symmetric")
+            if (order, rank) == ("hessian", "matrix")
+            else SORTS[rank]
+        )
+        to = sorts.Random(to) if is_random else to
+        return Value(self.mapped(named, [*self._inputs(inner), *by], to), rank)
+
+    def logarithm(self, term: Term, inside: Expr) -> Expr:
+        bases = self.known.conventions.log_bases
+        tree = Apply("log", (inside,))
+        if not (bases and term.text):
+            return tree
+        base = next(iter(bases)) if len(bases) == 1 else None
+        if base is None:
+            base = self.mapped(Family("opaque", "log_base"), [], Domain(), shown="the base of log")
+        elif isinstance(base, Number):
+            self.notes.supposed[f"log is to base {base.value}"] = None
+        return Apply("/", (tree, Apply("log", (base,))))
