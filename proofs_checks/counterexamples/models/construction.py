@@ -16,10 +16,11 @@ from itertools import groupby
 from typing import Any
 
 from lemmacheck.numerics.balls.values import NoValue, Undefined
+from lemmacheck.proofs_checks.counterexamples.models.drawing import Place
 from lemmacheck.proofs_checks.counterexamples.models.gaps import Pair, side_pairs, slack
 from lemmacheck.proofs_checks.counterexamples.models.moves import Repair
 from lemmacheck.proofs_checks.counterexamples.models.space import coarsened
-from lemmacheck.proofs_checks.counterexamples.models.world import Place, World
+from lemmacheck.proofs_checks.counterexamples.models.world import World
 from lemmacheck.proofs_checks.kernel import Bound, bounds, inside
 from lemmacheck.theory.errors import InputError
 from lemmacheck.theory.language import sorts
@@ -122,6 +123,8 @@ class Construction:
         if isinstance(body, Predicate):
             return (0, body.head != "independent")
         names = self.plan.names[instance.source] & self.plan.valued
+        if instance.source in self.plan.guessed:
+            return (1, False)
         return (1, len(names) > 1, _name(instance)[1:2], body.op != "==")
 
     def _instances(self, source: int) -> list[Instance]:

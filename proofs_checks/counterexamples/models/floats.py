@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import operator
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import Any
@@ -32,6 +33,7 @@ def _root(x: float) -> float:
 _OPERATIONS: dict[str, Callable[..., float]] = {
     **{name: getattr(math, name) for name in ("exp", "log", "erf", "gamma", "sin", "cos", "tan")},
     **{name: getattr(math, name) for name in ("atan", "sinh", "cosh", "tanh")},
+    "*": operator.mul,
     "/": _divide,
     "^": math.pow,
     "sqrt": _root,

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from fractions import Fraction
 
 from lemmacheck.proofs_checks.counterexamples.models.draws import as_range
-from lemmacheck.theory.language.sorts import Map, Matrix, Sort, innermost
+from lemmacheck.theory.language.sorts import Function, Map, Matrix, Sort, Vector, innermost
 from lemmacheck.theory.language.tree import (
     Apply,
     Assumption,
@@ -17,6 +18,7 @@ from lemmacheck.theory.language.tree import (
     Relation,
     Variable,
     free_variables,
+    walk,
 )
 
 Formula = tuple[tuple[Forall, ...], Expr]  # the binder of each argument, and the value
@@ -82,6 +84,43 @@ def formulas(
                     found[name] = source, (tuple(binders[index] for index in names), term)
                     used |= reads
     return found
+
+
+def guesses(assumptions: Iterable[Assumption], sorts: Mapping[str, Sort]) -> list[Assumption]:
+    """Simple equations that would explain assumptions which are hard to meet one by one.
+
+    Sides that differ in one variable or entry suggest its definition, and a value `f(v)` that is
+    subtracted suggests that v minimises f.
+    """
+    found: dict[Assumption, None] = {}
+    minimisers: dict[str, list[Relation]] = {}
+    for assumption in assumptions:
+        if isinstance(assumption, Relation) and assumption.op == "==":
+            left, right = _differing(assumption.left, assumption.right)
+            if left is not assumption.left and any(map(_is_entry, (left, right))):
+                found[Relation("==", left, right)] = None
+        for part in walk(assumption):
+            match part:
+                case Apply("-", (_, Apply("call", (Variable(f) as function, Variable(v) as at)))):
+                    sort = sorts.get(f)
+                    has_slope = isinstance(sort, Function) and sort != Function(sort.dimension)
+                    if has_slope and isinstance(sorts.get(v), Vector):
+                        flat = Relation("==", Apply("grad", (function, at)), Number(Fraction(0)))
+                        minimisers.setdefault(f, []).append(flat)
+    return [*found, *(max(flats, key=flats.count) for flats in minimisers.values())]
+
+
+def _differing(left: Expr, right: Expr) -> tuple[Expr, Expr]:
+    """The smallest parts outside which two terms are the same."""
+    if isinstance(left, Apply) and isinstance(right, Apply) and not _is_entry(left):
+        pairs = [(a, b) for a, b in zip(left.args, right.args, strict=False) if a != b]
+        if (left.head, len(left.args), 1) == (right.head, len(right.args), len(pairs)):
+            return _differing(*pairs[0])
+    return left, right
+
+
+def _is_entry(term: Expr) -> bool:
+    return isinstance(term, Variable) or (isinstance(term, Apply) and term.head == "index")
 
 
 def _is_free(sort: Sort) -> bool:

@@ -8,7 +8,7 @@ import time
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import cycle, islice, takewhile
+from itertools import cycle, islice
 from random import Random
 from typing import Any
 
@@ -24,6 +24,7 @@ from lemmacheck.proofs_checks.counterexamples.models.floats import FLOATS
 from lemmacheck.proofs_checks.counterexamples.models.paths import Paths, Prove
 from lemmacheck.proofs_checks.counterexamples.models.plan import Plan, far_out
 from lemmacheck.proofs_checks.counterexamples.models.samples import Sample, sample, style_of
+from lemmacheck.proofs_checks.counterexamples.models.space import one_die
 from lemmacheck.proofs_checks.kernel import (
     Exact,
     Rejected,
@@ -39,7 +40,7 @@ PRECISION = 128  # bits
 QUICK, THOROUGH = 24, 200  # exact models
 ROUGH, DESCENTS = 150, 3  # floating-point models in a round, and descents from the best of them
 ROUNDS = 2  # of a thorough search
-SMALLER_TRIES, SHRINKING_STEPS = 70, 400
+SMALLER_TRIES, SHRINKING_STEPS = 100, 400
 GRACE = 1.0  # seconds past the deadline for shrinking and checking a model that was found
 
 
@@ -52,6 +53,10 @@ class _Candidate:
     @property
     def draws(self) -> dict[Key, Draw]:
         return self.sample.world.draws.made
+
+    @property
+    def sizes(self) -> dict[Key, Draw]:
+        return {key: draw for key, draw in self.draws.items() if draw.role == "size"}
 
 
 class ModelHunt:
@@ -213,19 +218,26 @@ class ModelHunt:
 
     def _smaller(self, best: _Candidate, deadline: float) -> _Candidate:
         """Fresh models with one size smaller, since a larger one's numbers may not carry over."""
-        for key in [key for key, draw in best.draws.items() if draw.role == "size"][:6]:
+        for key in [key for key in best.sizes if key[0] in ("@d", *self._plan.sorts)][:6]:
             while key in best.draws and (values := list(simpler(best.draws[key]))):
-                sizes = {k: draw for k, draw in best.draws.items() if draw.role == "size"}
-                fewer = cycle([{**sizes, key: sizes[key]._replace(value=x)} for x in values[-2:]])
-                some = takewhile(
-                    lambda _: time.monotonic() < deadline, islice(fewer, SMALLER_TRIES)
-                )
-                tries = map(self._fresh, some)
-                other = next(filter(None, (self._better(best, d, deadline) for d in tries)), None)
-                if other is None:
+                fewer = [{key: best.draws[key]._replace(value=x)} for x in values[-2:]]
+                if not (other := self._afresh(best, fewer, deadline)):
                     break
                 best = other
+        for count in range(1, min(len(best.sample.world.weights), 5)):
+            if other := self._afresh(best, [one_die(count)], deadline):
+                return other
         return best
+
+    def _afresh(
+        self, best: _Candidate, changes: list[dict[Key, Draw]], deadline: float
+    ) -> _Candidate | None:
+        for change in islice(cycle(changes), SMALLER_TRIES):
+            if time.monotonic() > deadline:
+                break
+            if other := self._better(best, self._fresh(best.sizes | change), deadline):
+                return other
+        return None
 
     def _simplified(self, best: _Candidate, deadline: float, role: str | None = None) -> _Candidate:
         """Give each draw in turn the simplest value at which the model still fails."""

@@ -13,9 +13,10 @@ from typing import Any
 from flint import fmpq
 
 from lemmacheck.numerics.balls.values import NoValue
+from lemmacheck.proofs_checks.counterexamples.models.drawing import Place
 from lemmacheck.proofs_checks.counterexamples.models.draws import rational
 from lemmacheck.proofs_checks.counterexamples.models.gaps import Pair, room, size
-from lemmacheck.proofs_checks.counterexamples.models.world import Place, World
+from lemmacheck.proofs_checks.counterexamples.models.world import World
 from lemmacheck.proofs_checks.kernel import Column, Rows, Spread, lift, linear, outcomes
 from lemmacheck.theory.language.sorts import Matrix
 from lemmacheck.theory.language.tree import Domain

@@ -8,7 +8,12 @@ from fractions import Fraction
 from random import Random as Generator
 from typing import Any
 
-from lemmacheck.proofs_checks.counterexamples.models.hints import body_of, formulas, narrowed
+from lemmacheck.proofs_checks.counterexamples.models.hints import (
+    body_of,
+    formulas,
+    guesses,
+    narrowed,
+)
 from lemmacheck.theory.language.sorts import (
     Fixed,
     Law,
@@ -48,7 +53,9 @@ Shared = dict[int, tuple[tuple[int], frozenset[str]]]  # by a term's id: a key f
 
 
 class Plan:
-    def __init__(self, statement: Statement) -> None:
+    """`guessed` numbers the assumptions that were added as guesses, and are not the statement's."""
+
+    def __init__(self, statement: Statement, guessing: bool = False) -> None:
         self.statement = statement
         self.sorts = {
             name: sort.of if isinstance(sort, Fixed | Tending) else sort
@@ -57,6 +64,9 @@ class Plan:
         self.conditions = tuple(sort_conditions(statement))
         written = (other for other in statement.assumptions if other not in self.conditions)
         self.assumptions = (*self.conditions, *written)
+        guessed = guesses(self.assumptions, self.sorts) if guessing else []
+        self.guessed = set(range(len(self.assumptions), len(self.assumptions) + len(guessed)))
+        self.assumptions += tuple(guessed)
         self.dimensions = set(dimension_names(statement))
         self.is_random = any(map(_is_random, self.sorts.values()))
         # Those about scalars alone are met first, since they fix the dimensions and the ranges.

@@ -79,7 +79,7 @@ class ModelProbe:
         work: float = 1.0,
     ) -> None:
         self.statement, self._rng, self._lenient = statement, Random(seed), lenient
-        self._plan, self._wanted = Plan(statement), models
+        self._plan, self._wanted = Plan(statement, guessing=True), models
         self._links = [link for link in statement.links if not asymptotic_sides(link)]
         self._worlds: list[World] = []
         self._strictest: list[World] = []  # the same, the last to fail a relation first
@@ -137,7 +137,7 @@ class ModelProbe:
 
     def _build(self) -> bool:
         """One more model, unless there are enough, or enough has been spent."""
-        blame, partial = Counter[int](), []
+        blame, partial, guessed = Counter[int](), [], self._plan.guessed
         while len(self._worlds) < self._wanted:
             left = self._work * (EFFORT + MORE * len(self._worlds)) - self._effort
             if left < EFFORT / 10 or self._attempts >= FRUITLESS + TRIES * len(self._worlds):
@@ -147,15 +147,19 @@ class ModelProbe:
             construction = Construction(
                 world, int(min(left, self._work * MODEL_EFFORT)), self._lenient and not self._worlds
             )
+            guessing = (
+                self._attempts > len(self._worlds) and self._attempts % 4 != 3
+            )  # once one has failed
+            without = (self._unmet if self._worlds else set()) | (set() if guessing else guessed)
             self._attempts += 1
             try:
-                construction.run(self._links, self._unmet if self._worlds else ())
+                construction.run(self._links, without)
             except Unmet as unmet:
-                blame[unmet.source] += 1
+                blame.update({unmet.source} - guessed)
                 continue
             finally:
                 self._effort += world.effort + world.budget.spent
-            if dropped := construction.dropped - self._unmet - {-1}:
+            if dropped := construction.dropped - self._unmet - guessed - {-1}:
                 partial.append((dropped, world))
                 if sum(other == dropped for other, _ in partial) == SAME_AGAIN:
                     break

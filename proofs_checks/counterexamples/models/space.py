@@ -9,6 +9,7 @@ from typing import Any
 
 from lemmacheck.proofs_checks.counterexamples.models.draws import (
     POSITIVE,
+    Draw,
     Draws,
     Key,
     Range,
@@ -37,6 +38,15 @@ def coarsened(labels: Labels, blocks: list[list[int]]) -> Labels:
 
 def normalised(sizes: Sequence[Any], numbers: Arithmetic) -> tuple[Any, ...]:
     return tuple(numbers.apply("/", size, sum(sizes[1:], sizes[0])) for size in sizes)
+
+
+def one_die(sides: int) -> dict[Key, Draw]:
+    """The draws that give a space this many outcomes."""
+    return {
+        ("@parities",): Draw(0, integers(0, 1), "choice"),
+        ("@coins",): Draw(0, integers(0, 3), "size"),
+        ("@sides", 0): Draw(sides - 1, integers(0, MOST_OUTCOMES - 1), "size"),
+    }
 
 
 class Space:

@@ -250,7 +250,7 @@ class Model:
         self.budget.spend(len(points))
         terms = [self.value(node.body, inside(node, x, bound)) for x in points]
         if node.head == "prod":
-            return reduce(partial(lift, multiply), terms, self.numbers.one)
+            return reduce(partial(lift, partial(self.numbers.apply, "*")), terms, self.numbers.one)
         if node.head == "mean":
             terms = [lift(scale, w, x) for w, x in zip(span.weights, terms, strict=True)]
         if node.head in ("sum", "integral", "mean"):
@@ -304,8 +304,9 @@ class Model:
 
     def _raise(self, base: Any, exponent: Any) -> Any:
         if type(base) is Rows:
-            self.budget.spend(len(base) ** 3)
-            return linear.power(base, self.numbers.integer(exponent), self.numbers)
+            count = self.numbers.integer(exponent)
+            self.budget.spend(len(base) ** 3 * min(max(count or 0, 0), linear.MAX_MATRIX_POWER))
+            return linear.power(base, count, self.numbers)
         return self.numbers.apply("^", base, exponent)
 
     def _square(self, node: Apply, bound: Bound) -> Any:

@@ -78,7 +78,11 @@ def power(a: Rows, exponent: int | None, numbers: Arithmetic) -> Rows:
         raise Undefined
     if exponent > MAX_MATRIX_POWER:
         raise Undecided
-    return reduce(multiply, [a] * exponent) if exponent else eye(len(a), numbers)
+    result = eye(len(a), numbers)
+    for _ in range(exponent):  # `apply` turns a rational that has grown too long into a ball
+        rows = multiply(result, a)
+        result = Rows([Column([numbers.apply("*", x, numbers.one) for x in row]) for row in rows])
+    return result
 
 
 def invariants(a: Rows, numbers: Arithmetic) -> tuple[list[Any], Rows]:

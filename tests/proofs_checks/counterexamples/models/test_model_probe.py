@@ -1,0 +1,98 @@
+from dataclasses import replace
+
+import pytest
+
+from lemmacheck.proofs_checks.counterexamples.models.probe import ModelProbe, Reading
+from lemmacheck.theory.language.claims import read_statement
+from lemmacheck.theory.language.plain import parse_assumptions, parse_term
+
+VECTORS = {"x": "vector", "y": "vector"}
+SGD = (
+    {"w": "sequence of random vector", "g": "sequence of random vector", "k": "int"}
+    | {"f": "function differentiable", "F": "sequence of random opaque", "u": "vector"},
+    [
+        "w[k+1] == w[k] - eta*g[k]",
+        "known(w[k] | F[k])",
+        "known(F[k] | F[k+1])",
+        "E(g[k] | F[k]) == grad(f, w[k])",
+        "E(norm(g[k])^2 | F[k]) <= G",
+        "eta > 0",
+    ],
+    "E(norm(w[k+1] - u)^2 | F[k]) <= norm(w[k] - u)^2 - 2*eta*dot(grad(f, w[k]), w[k] - u) + {}",
+    ("eta^2*G", "eta^2*norm(grad(f, w[k]))^2"),
+)
+RISK = (
+    dict.fromkeys(["l", "R", "Q"], "map to real")
+    | {"H": "set of opaque", "D": "law of opaque", "a": "opaque", "b": "opaque"},
+    [
+        "a in H",
+        "b in H",
+        "forall h in H: R(h) == mean(l(h, z), z in D)",
+        "forall h in H: Q(a) <= Q(h)",
+        "sup(abs(R(h) - Q(h)), h in H) <= eps",
+    ],
+    "R(a) - R(b) <= {}",
+    ("2*eps", "-eps/4"),
+)
+ENTROPY = (
+    {"p": "map to real", "q": "map to real", "S": "set of opaque"},
+    [f"sum({f}(s), s in S) == 1" for f in "pq"] + [f"forall s in S: {f}(s) > 0" for f in "pq"],
+    "sum(p(s)*log({}), s in S) >= 0",
+    ("p(s)/q(s)", "q(s)/p(s)"),
+)
+LYAPUNOV = (
+    dict.fromkeys("SP", "matrix d d"),
+    ["S > 0", "P >= S"],
+    "trace(P*S) >= {}*trace(P)",
+    ("lambda_min(S)", "lambda_max(S)"),
+)
+
+
+def relation(text, statement):
+    return parse_assumptions(text, statement.sorts)[0]
+
+
+@pytest.mark.parametrize(("sorts", "facts", "link", "endings"), [SGD, RISK, ENTROPY, LYAPUNOV])
+def test_what_follows_holds_and_a_slip_fails(sorts, facts, link, endings):
+    statement, caught = read_statement(link.format(endings[0]), sorts, facts), 0
+    for seed in range(4):
+        probe = ModelProbe(statement, seed)
+        assert probe.test(statement.links[0]).holds
+        assert all(probe.test(fact).holds for fact in statement.assumptions)
+        caught += probe.test(relation(link.format(endings[1]), statement)).fails
+    assert caught >= 3
+
+
+def test_new_entries_keep_their_values():
+    statement = read_statement("a[1] <= a[2]", {"a": "sequence of real"}, ["a[2] == 2*a[1]"])
+    probe = ModelProbe(statement)
+    first, second, other = (probe.values(parse_term(f"a[{i}]", statement.sorts)) for i in (1, 2, 7))
+    assert second == pytest.approx([2 * x for x in first])
+    assert other == probe.values(parse_term("a[3 + 4]", statement.sorts)) != first
+    assert probe.test(relation("a[2] - a[1] <= a[1]", statement)) == Reading(holds=True, gap=0)
+
+
+def test_facts_that_cannot_be_met_are_named_or_dropped():
+    statement = read_statement("x == y", VECTORS, ["norm(x) <= 1", "norm(y)^2 < -1"])
+    strict, lenient = ModelProbe(statement), ModelProbe(statement, lenient=True)
+    assert (strict.models, strict.test(statement.links[0])) == (0, Reading())
+    assert strict.unmet == lenient.unmet == [statement.assumptions[1]]
+    assert lenient.test(statement.assumptions[0]).holds
+
+
+def test_an_example_breaks_the_relation():
+    statement = read_statement("c*norm(x) >= 0", VECTORS, ["c <= 1"])
+    assert float(ModelProbe(statement).example(statement.links[0])["c"]) < 0
+
+
+def test_shapes_that_do_not_fit_give_no_answer():
+    statement = read_statement("x == y", VECTORS, [])
+    misfit = relation("x <= y + 1", statement)
+    assert ModelProbe(statement).test(misfit) == Reading()
+    assert ModelProbe(replace(statement, assumptions=(misfit,))).unmet == [misfit]
+
+
+def test_long_nested_sums_are_given_up():
+    sums = "sum(sum(sum(a[i*j*k], i, 1, n), j, 1, n), k, 1, n) == 1"
+    statement = read_statement(sums, {"a": "sequence of real", "n": "int [900, oo)"}, [sums])
+    assert ModelProbe(statement, lenient=True).test(statement.links[0]) == Reading()
