@@ -65,12 +65,16 @@ from .reductions.conditions import conditions_of as conditions_of
 from .reductions.information import is_known as is_known
 from .reductions.information import split as split
 from .reductions.laws import LAWS as LAWS
+from .reductions.laws.matrices import identity as identity
 from .reductions.means import is_linear_binder as is_linear_binder
 from .reductions.means import occurrences as occurrences
 from .reductions.means import pulled_out as pulled_out
 from .reductions.means import range_key as range_key
+from .reductions.rates import is_rate as is_rate
+from .reductions.rates import with_constant as with_constant
 from .reductions.replay import FAULTS as FAULTS
 from .reductions.replay import opening as opening
+from .reductions.replay import rate_certificate as rate_certificate
 from .reductions.replay import replay_statement as replay_statement
 from .reductions.replay import statement_certificate as statement_certificate
 from .reductions.rules import FALSE as FALSE
@@ -80,6 +84,7 @@ from .reductions.rules import opposite as opposite
 from .reductions.rules import pairing_start as pairing_start
 from .reductions.scope import Scope as Scope
 from .reductions.scope import membership as membership
+from .reductions.spectra import spectrum_start as spectrum_start
 from .reductions.standing import Standing as Standing
 from .reductions.standing import Unmet as Unmet
 from .reductions.standing import assumed as assumed

@@ -38,6 +38,7 @@ from lemmacheck.theory.language.writing import (
     body_at,
     call,
     gap,
+    limits,
     literal_value,
     range_of,
 )
@@ -67,6 +68,7 @@ def conditions_of(scope: Scope, node: Expr | Assumption) -> Iterator[Condition]:
             yield Condition(Forall(name, span, fact), granted)
         if isinstance(node, Over) and node.head in EXTREMES:
             yield Condition(Predicate("defined", (node,)), True)
+            yield from [Condition(Relation("<=", *ends), True)] if (ends := limits(span)) else []
     else:
         for part in children(node):
             yield from conditions_of(scope, part)

@@ -228,6 +228,8 @@ def _linear_algebra(scope: Scope, node: Apply) -> Value:
         case "norm" | "frobenius":
             return _norm(scope, node, first)
     kind = words.definiteness(first, scope.always)
+    if head == "det" and first.parts == {(): ONE}:
+        return ONE
     if head != "inv":
         return _opaque(scope, node, REAL, {"pd": POSITIVE, "psd": NOT_NEGATIVE}.get(kind))
     if list(first.parts) == [()]:

@@ -3,16 +3,23 @@
 from collections.abc import Sequence
 from typing import Any
 
-from lemmacheck.proofs_checks.kernel.certificate import MALFORMED, VERSION
+from lemmacheck.proofs_checks.kernel.certificate import MALFORMED, VERSION, replay
 from lemmacheck.proofs_checks.kernel.errors import Rejected, require
 from lemmacheck.proofs_checks.kernel.reductions.conditions import conditions_of
 from lemmacheck.proofs_checks.kernel.reductions.normal_form import new_scope
+from lemmacheck.proofs_checks.kernel.reductions.rates import is_rate, with_constant
 from lemmacheck.proofs_checks.kernel.reductions.rules import FALSE, derive
 from lemmacheck.proofs_checks.kernel.reductions.standing import Standing, assumed, start
-from lemmacheck.proofs_checks.kernel.reductions.steps import Inference, read_step, step_json
+from lemmacheck.proofs_checks.kernel.reductions.steps import (
+    Inference,
+    read_step,
+    read_term,
+    step_json,
+    tree_json,
+)
 from lemmacheck.theory.language.shapes import ShapeError, check_statement
-from lemmacheck.theory.language.statement import Statement, asymptotic_sides
-from lemmacheck.theory.language.tree import Assumption
+from lemmacheck.theory.language.statement import Statement, as_claim
+from lemmacheck.theory.language.tree import Assumption, Expr
 
 FAULTS = (ArithmeticError, AssertionError, AttributeError, LookupError, TypeError, ValueError)
 
@@ -31,12 +38,31 @@ def opening(statement: Statement, vacuous: bool) -> tuple[Statement, list[Assump
     check_statement(statement)
     if vacuous:
         return Statement((), statement.sorts, statement.assumptions), [FALSE]
-    require(not any(map(asymptotic_sides, statement.links)), "a rate needs its constant")
+    require(not is_rate(statement), "a rate needs its constant")
     return statement, goals_of(statement)
 
 
 def statement_certificate(steps: Sequence[Inference]) -> dict[str, Any]:
     return {"format": VERSION, "steps": list(map(step_json, steps))}
+
+
+def rate_certificate(constant: Expr, positive: Any, bound: Any) -> dict[str, Any]:
+    return {
+        "format": VERSION,
+        "constant": tree_json(constant),
+        "positive": positive,
+        "bound": bound,
+    }
+
+
+def _replay_rate(statement: Statement, certificate: dict[str, Any]) -> list[str]:
+    check_statement(statement)
+    parts = with_constant(statement, read_term(certificate["constant"]))
+    trusts: set[str] = set()
+    for part, proof in zip(parts, (certificate["positive"], certificate["bound"]), strict=True):
+        claim = None if "steps" in proof else as_claim(part)
+        trusts.update(replay(claim, proof) if claim else replay_statement(part, proof))
+    return sorted(trusts)
 
 
 def replay_statement(
@@ -50,6 +76,8 @@ def replay_statement(
         version = certificate["format"]
         require(type(version) is int and version > 0, MALFORMED)
         require(version <= VERSION, "the certificate has a newer format; upgrade lemmacheck")
+        if is_rate(statement) and not vacuous:
+            return _replay_rate(statement, certificate)
         statement, goals = opening(statement, vacuous)
         at: Standing = start(statement, assumed(statement))
         require(vacuous or not at.scope.signs.absurd, "the assumptions have no solution")

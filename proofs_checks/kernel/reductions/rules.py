@@ -13,6 +13,7 @@ from lemmacheck.proofs_checks.kernel.reductions.laws import LAWS
 from lemmacheck.proofs_checks.kernel.reductions.laws.vectors import inner_product
 from lemmacheck.proofs_checks.kernel.reductions.means import LINEAR
 from lemmacheck.proofs_checks.kernel.reductions.scope import Scope, membership
+from lemmacheck.proofs_checks.kernel.reductions.spectra import spectrum_start
 from lemmacheck.proofs_checks.kernel.reductions.standing import Standing, implies
 from lemmacheck.proofs_checks.kernel.reductions.steps import Inference
 from lemmacheck.proofs_checks.kernel.signs.context import NEGATION
@@ -303,8 +304,16 @@ def pairing(at: Standing, step: Inference, trusts: Trusts) -> None:
     _shows(inner, steps, goal, trusts)
 
 
+def spectrum(at: Standing, step: Inference, trusts: Trusts) -> None:
+    """Functions of one symmetric matrix are all diagonal in the basis of its eigenvectors."""
+    (matrix,), (steps,) = step.terms, step.parts
+    assert isinstance(step.fact, Relation)
+    inner, goals = spectrum_start(at, step.fact, matrix, step.name)
+    derive(inner, steps, trusts).need(goals)
+
+
 RULES: dict[str, Callable[[Standing, Inference, Trusts], None]] = {
     rule.__name__: rule
     for rule in (evident, combine, scalar, rewrite, instance, generalise, induction)
-    + (cases, absurd, mean, pairing)
+    + (cases, absurd, mean, pairing, spectrum)
 }

@@ -6,6 +6,7 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from lemmacheck.proofs_checks.kernel import (
@@ -13,6 +14,7 @@ from lemmacheck.proofs_checks.kernel import (
     Inference,
     Rejected,
     assumed,
+    is_rate,
     opening,
     read_step,
     replay_statement,
@@ -24,6 +26,7 @@ from lemmacheck.proofs_checks.provers.statements.goals import METHODS
 from lemmacheck.proofs_checks.provers.statements.lines import Frame, Line, ancestry, tentatively
 from lemmacheck.proofs_checks.provers.statements.narration import every_step, method_name, narrate
 from lemmacheck.proofs_checks.provers.statements.pruning import fewest, resting_on
+from lemmacheck.proofs_checks.provers.statements.rates import prove_rate
 from lemmacheck.proofs_checks.provers.statements.screening import Models, Screen
 from lemmacheck.proofs_checks.provers.statements.search import Allowance, OutOfTime, Search
 from lemmacheck.theory.language.statement import Statement
@@ -36,7 +39,12 @@ ROUNDS = ((12, 24), (30, 120), (90, 500), (270, 2000), (800, 8000))
 
 def prove_statement(statement: Statement, *, timeout: float, effort: int = 4) -> Proof | None:
     """A proof, if one is found in time by the rounds up to `effort`. Round 0 is a quick look."""
-    return _attempt(statement, time.monotonic() + timeout, effort, vacuous=False)
+    deadline = time.monotonic() + timeout
+    if not is_rate(statement):
+        return _attempt(statement, deadline, effort, vacuous=False)
+    with tentatively():
+        return prove_rate(statement, deadline, effort, partial(_attempt, vacuous=False))
+    return None
 
 
 def contradiction(statement: Statement, *, timeout: float, effort: int = 1) -> Proof | None:
@@ -116,8 +124,24 @@ def _replayed(
     return None
 
 
+def _needed_for_rate(statement: Statement, proof: Proof) -> Statement:
+    def assuming(chosen: Sequence[Any]) -> Statement:
+        return replace(
+            statement, assumptions=tuple(x for x in statement.assumptions if x in chosen)
+        )
+
+    def suffices(chosen: Sequence[Any]) -> bool:
+        with tentatively():
+            return replay_statement(assuming(chosen), proof.certificate) == proof.trusts
+        return False
+
+    return assuming(fewest(statement.assumptions, suffices))
+
+
 def needed(statement: Statement, proof: Proof) -> tuple[Statement, Proof]:
     """The statement with only the assumptions that a proof needs, and the proof of that."""
+    if is_rate(statement):
+        return _needed_for_rate(statement, proof), proof
     steps = [read_step(step) for step in proof.certificate["steps"]]
     statement, goals = opening(statement, False)
     learnt = [step for step in every_step(steps) if step.learn]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
 
 from lemmacheck.proofs_checks.kernel import ONE, ZERO, Atom, Tensor, Term, Word
@@ -17,6 +17,7 @@ from lemmacheck.proofs_checks.provers.statements.elimination import (
 from lemmacheck.proofs_checks.provers.statements.instances import general_lines, instances
 from lemmacheck.proofs_checks.provers.statements.lines import Frame, Line
 from lemmacheck.proofs_checks.provers.statements.lowering import facts_around, scalar_lemma
+from lemmacheck.proofs_checks.provers.statements.matrix_facts import matrix_facts
 from lemmacheck.proofs_checks.provers.statements.search import Search
 from lemmacheck.theory.language.tree import Expr, Relation, Variable, substitute
 from lemmacheck.theory.language.writing import NIL, call
@@ -103,35 +104,57 @@ def by_gram_determinants(search: Search, frame: Frame, gap: Term, relation: str)
     return scalar_lemma(frame, gap, relation, facts, search.effort, search.deadline)
 
 
-def paired_equations(search: Search, frame: Frame, atom: Atom) -> Iterator[Line]:
-    """Equations of vectors and matrices, multiplied out to meet an inner product or a trace."""
-    scope, words = frame.scope, frame.scope.words
-    unknown = scope.unknowns[atom.name] if atom.head == "var" else None
-    if not (unknown and unknown.word):
-        return
-    head = "dot" if words.size(unknown.word[0])[0] is None else "trace"
-    turns = [unknown.word, words.reversed(unknown.word)]
-    if head == "trace":
-        turns = [w[k:] + w[:k] for w in turns for k in range(len(w))]
-    lines = [new for line in general_lines(frame) for new in instances(frame, line, [unknown.tree])]
-    for line in (*frame.lines, *lines):
-        if not isinstance(line.fact, Relation) or frame.scalar_gap(line) is not None:
-            continue
-        gap = scope.gap(line.fact)
-        assert isinstance(gap, Tensor)
-        if line.fact.op != "==":
-            yield from _forms(frame, line, gap, turns if head == "dot" else [])
-            continue
-        for part, word in itertools.product(filter(None, gap.parts), dict.fromkeys(turns)):
-            for start in (k for k in range(len(word)) if word[k : k + len(part)] == part):
-                if head == "dot" and start == 0:
-                    continue
+def _turns(frame: Frame, atom: Atom) -> tuple[str, list[Word]]:
+    """Whether an atom is an inner product or a trace, and each way of spelling its word."""
+    words = frame.scope.words
+    word = frame.scope.unknowns[atom.name].word if atom.head == "var" else ()
+    turns = [word, words.reversed(word)] if word else []
+    if word and words.size(word[0])[0] is not None:
+        return "trace", list(dict.fromkeys(w[k:] + w[:k] for w in turns for k in range(len(w))))
+    return "dot", list(dict.fromkeys(turns))
+
+
+def _paired(frame: Frame, atom: Atom, line: Line, parts: Iterable[Word]) -> Iterator[Line]:
+    """An equation of vectors or matrices, multiplied so that one of some words becomes an atom."""
+    words, (head, turns) = frame.scope.words, _turns(frame, atom)
+    for part, word in itertools.product(filter(None, parts), turns):
+        for start in range(head == "dot", len(word)):
+            if word[start : start + len(part)] == part:
                 hole = (*word[:start], (part[-1][0], False), *word[start + len(part) :])
                 zero = call("*", 0, words.word_tree(part))
                 sides = [zero if x == NIL else x for x in (line.fact.left, line.fact.right)]
                 equation = frame.derived("evident", Relation("==", *sides), [line])
-                template = words.scalar_tree(head, hole, {start: HOLE})
-                yield applied(frame, template, equation)
+                yield applied(frame, words.scalar_tree(head, hole, {start: HOLE}), equation)
+
+
+def paired_equations(search: Search, frame: Frame, atom: Atom) -> Iterator[Line]:
+    """Relations of vectors and matrices, multiplied out to meet an inner product or a trace."""
+    scope, (head, turns) = frame.scope, _turns(frame, atom)
+    if not turns:
+        return
+    tree = scope.unknowns[atom.name].tree
+    lines = [new for line in general_lines(frame) for new in instances(frame, line, [tree])]
+    for line in (*frame.lines, *lines, *matrix_facts(frame)):
+        if isinstance(line.fact, Relation) and frame.scalar_gap(line) is None:
+            gap = scope.gap(line.fact)
+            assert isinstance(gap, Tensor)
+            if line.fact.op == "==":
+                yield from _paired(frame, atom, line, gap.parts)
+            elif head == "dot" and line.fact.op != "!=":
+                yield from _forms(frame, line, gap, turns)
+
+
+def reduced_inverses(search: Search, frame: Frame, gap: Term) -> Iterator[tuple[Line, Atom]]:
+    """Where a word has the longest part of M next to inv(M), writes that with the other parts."""
+    equations = [line for line in matrix_facts(frame) if line.fact.op == "=="]
+    for atom in gap.numerator.atoms if equations else ():
+        for line in equations:
+            parts = frame.scope.gap(line.fact).parts  # type: ignore[union-attr]
+            longest = sorted(parts, key=len)[::-1]
+            is_longest = len(longest) > 1 and len(longest[0]) > len(longest[1])
+            if is_longest and (found := next(_paired(frame, atom, line, longest[:1]), None)):
+                yield found, atom
+                break
 
 
 def applied(frame: Frame, template: Expr, equation: Line) -> Line:

@@ -1,0 +1,219 @@
+"""Methods for matrices: inverses, the semidefinite order, traces, eigenvalues and determinants."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator
+from typing import Any
+
+from lemmacheck.proofs_checks.kernel import ONE, Atom, Tensor, Term, identity, spectrum_start, split
+from lemmacheck.proofs_checks.provers.statements.elimination import combined, is_parameter
+from lemmacheck.proofs_checks.provers.statements.lines import Frame, Line, tentatively
+from lemmacheck.proofs_checks.provers.statements.matrix_facts import (
+    has_matrices,
+    order_facts,
+    rank_one_parts,
+)
+from lemmacheck.proofs_checks.provers.statements.search import Search
+from lemmacheck.proofs_checks.provers.statements.terms import terms_at_hand
+from lemmacheck.theory.language.tree import (
+    Apply,
+    Assumption,
+    Relation,
+    children,
+    free_variables,
+    walk,
+    with_children,
+)
+from lemmacheck.theory.language.writing import NIL, call, gap
+
+EXTREME = ("lambda_max", "lambda_min", "norm")
+
+
+def _is_matrix_goal(frame: Frame, goal: Assumption) -> bool:
+    value = frame.scope.gap(goal) if isinstance(goal, Relation) and has_matrices(frame) else None
+    return isinstance(value, Tensor) and value.size[1] is not None
+
+
+def by_definiteness(search: Search, frame: Frame, goal: Assumption) -> Line | None:
+    """A determinant is not 0 where its matrix is definite."""
+    match goal:
+        case Relation("!=" | ">", Apply("det", (matrix,)), zero) if zero == NIL:
+            line = frame.law("definite-determinant", matrix, prove=lambda x: search.prove(frame, x))
+            return line and frame.derived("evident", goal, [line])
+    return None
+
+
+def by_spectrum(search: Search, frame: Frame, goal: Assumption) -> Line | None:
+    """A relation among functions of one symmetric matrix, at each of its eigenvalues."""
+    if not (isinstance(goal, Relation) and _is_matrix_goal(frame, goal)):
+        return None
+    scope = frame.scope
+    nodes = (x for x in dict.fromkeys(walk(goal)) if free_variables(x) <= scope.sorts.keys())
+    matrices = [x for x in nodes if isinstance(scope.value(x), Tensor)] if search.depth < 5 else []
+    simple = [x for x in matrices if list(scope.tensor(x).parts.values()) == [ONE]]
+    for matrix in sorted(simple, key=lambda x: len(repr(x)))[:4]:
+        with tentatively():
+            name = scope.fresh("s", avoid=scope.unknowns.sorts)
+            at, goals = spectrum_start(frame.at, goal, matrix, name)
+            inner = frame.nested(at)
+            for end in ("lambda_min", "lambda_max"):
+                for line in _eigenvalue_bounds(inner, call(end, matrix)):
+                    inner = inner.learning(line)
+            for one in goals:
+                if not (last := search.prove(inner, one)):
+                    return None
+                inner = inner.learning(last)
+            assert last
+            return frame.closed("spectrum", goal, [(inner, last)], terms=(matrix,), name=name)
+    return None
+
+
+def _eigenvalue_bounds(frame: Frame, node: Apply) -> Iterator[Line]:
+    """From the facts that put a matrix above or below a multiple of the identity."""
+    own = frame.scope.tensor(node.args[0]).parts
+    for line in order_facts(frame):
+        parts = frame.scope.gap(line.fact).parts  # type: ignore[union-attr]
+        if len(own) == 1 and parts.keys() == {(), *own} and len(parts) == 2:
+            bound = frame.scope.tree(-parts[()] / parts[next(iter(own))])
+            yield from filter(None, [frame.law("rayleigh-attained", node, bound, premises=[line])])
+
+
+def by_cancelling(search: Search, frame: Frame, goal: Assumption) -> Line | None:
+    """An equation with inverses, multiplied on either side by the matrices that they invert."""
+    if not (isinstance(goal, Relation) and goal.op == "==" and _is_matrix_goal(frame, goal)):
+        return None
+    inverted = [x.args[0] for x in walk(goal) if isinstance(x, Apply) and x.head == "inv"]
+    if search.depth > 2 or NIL in (goal.left, goal.right):
+        return None
+    rows, columns = identity(frame.at, call("transpose", goal.left)), identity(frame.at, goal.left)
+    sides = [(m, columns) for m in inverted] + [(rows, m) for m in inverted]
+    for left, right in dict.fromkeys([*sides, *itertools.permutations(inverted, 2)]):
+        with tentatively():
+            prove = lambda fact: search.prove(frame, fact)  # noqa: E731
+            if line := frame.law("cancel", left, right, goal.left, goal.right, prove=prove):
+                return line
+    return None
+
+
+def traces_of_orders(search: Search, frame: Frame, atom: Atom) -> Iterator[Line]:
+    """The trace of each order at hand, times the semidefinite factors of an atom's word."""
+    unknown = frame.scope.unknowns[atom.name] if atom.head == "var" else None
+    words = frame.scope.words
+    if not (unknown and unknown.word and words.size(unknown.word[0])[0] is not None):
+        return
+    turns = [unknown.word[k:] + unknown.word[:k] for k in range(len(unknown.word))]
+    for line in order_facts(frame):
+        for word, part in itertools.product(turns, frame.scope.gap(line.fact).parts):  # type: ignore[union-attr]
+            if word[: len(part)] == part and words.is_semidefinite_word(rest := word[len(part) :]):
+                weight = words.word_tree(rest) if rest else identity(frame.at, gap(line.fact))
+                yield from filter(None, [frame.law("trace-order", weight, premises=[line])])
+
+
+def by_trace(search: Search, frame: Frame, whole: Term, relation: str) -> Line | None:
+    """A gap that is the trace of one matrix, from that matrix's being semidefinite."""
+    if relation != ">=" or not has_matrices(frame):
+        return None
+    scope, words = frame.scope, frame.scope.words
+    traces = {
+        k: u.word
+        for k in whole.free
+        if (u := scope.unknowns[k]).word and words.size(u.word[0])[0] is not None
+    }
+    parts = split(scope, whole, frozenset(traces))
+    rest = parts.pop(ONE, None)
+    if not parts or not all(core.atom and core.atom.name in traces for core in parts):
+        return None
+    first, *others = (words.of(traces[core.atoms[0].name]) * c for core, c in parts.items())
+    matrix = sum(others, first)
+    if rest is not None:
+        matrix += Tensor(matrix.size, {(): rest / words.dimension(matrix.size[0])})
+    tree = scope.tree(matrix)
+    line = search.prove(frame, Relation(">=", tree, NIL))
+    return line and frame.law("trace-order", identity(frame.at, tree), premises=[line])
+
+
+def by_rayleigh(search: Search, frame: Frame, whole: Term, relation: str) -> Line | None:
+    """Bounds a norm or an extreme eigenvalue on the smaller side, by bounding the matrix."""
+    scope = frame.scope
+    for atom in whole.numerator.atoms if relation == ">=" and has_matrices(frame) else ():
+        node = scope.unknowns[atom.name].tree if atom.head == "var" else None
+        if isinstance(node, Apply) and node.head in EXTREME and (pair := whole.linear_in(atom)):
+            factor = pair[0] / whole.denominator * (1 if node.head == "lambda_min" else -1)
+            if scope.signs.shows(factor, ">"):
+                bound, prove = scope.tree(-pair[1] / pair[0]), lambda x: search.prove(frame, x)
+                if line := frame.law("rayleigh-attained", node, bound, prove=prove):
+                    goal = Relation(">=", scope.tree(whole), NIL)
+                    return combined(search, frame, goal, [(line, factor)])
+    return None
+
+
+def _identity_for(frame: Frame, node: Apply) -> Line | None:
+    """An equation that writes an inverse or a determinant in simpler ones."""
+    law = "rank-one-inverse" if node.head == "inv" else "rank-one-determinant"
+    for parts in rank_one_parts(frame, node.args[0]):
+        if line := frame.law(law, *parts):
+            return frame.derived("evident", Relation("==", node, line.fact.right), [line])
+    return frame.law("determinant-parts", node) if node.head == "det" else None
+
+
+def by_identities(search: Search, frame: Frame, whole: Term, relation: str) -> Line | None:
+    """Rewrites the determinants of products, and whatever has a change of rank one."""
+    if not has_matrices(frame):
+        return None
+    used: list[Line] = []
+
+    def rewritten(node: Any) -> Any:
+        if not isinstance(node, Apply):
+            return node
+        if node.head in ("inv", "det") and (line := _identity_for(frame, node)):
+            used.append(line)
+            return line.fact.right
+        return with_children(node, [rewritten(part) for part in children(node)])
+
+    before = frame.scope.tree(whole)
+    after = rewritten(before)
+    line = search.prove(frame, Relation(relation, after, NIL)) if used else None
+    return line and frame.derived("rewrite", Relation(relation, before, NIL), [line, *used])
+
+
+def matrix_inequalities(search: Search, frame: Frame, atom: Atom) -> Iterator[Line]:
+    """The laws on numbers that the norms and determinants at hand suggest."""
+    if has_matrices(frame) and not is_parameter(frame, atom):
+        yield from frame.remembered("matrix laws", lambda: [x for x in _scalar_laws(frame) if x])
+
+
+def _scalar_laws(frame: Frame) -> Iterator[Line | None]:
+    scope = frame.scope
+    for node in terms_at_hand(frame, "norm", "frobenius"):
+        value = scope.tensor(node.args[0])
+        if value.size[1] is not None:
+            yield frame.law("norm-by-frobenius", node.args[0])
+            yield frame.law("transposed-norm", node.args[0])
+        yield from _products(frame, node)
+        for word in value.parts if len(value.parts) == 1 and not node.args[1:] else ():
+            for k in (k for k in range(1, len(word)) if scope.words.size(word[k])[0] is not None):
+                halves = map(scope.words.word_tree, (word[:k], word[k:]))
+                yield from _products(frame, call(node.head, call("*", *halves)))
+    determinants = [node.args[0] for node in terms_at_hand(frame, "det")]
+    for line in order_facts(frame):
+        for a, b in itertools.permutations(determinants, 2):
+            yield frame.law("determinant-order", a, b, premises=[line])
+    for a, b in itertools.permutations(determinants, 2):
+        yield frame.law("determinant-order", a, b)
+    for matrix in determinants if terms_at_hand(frame, "trace") else ():
+        yield frame.law("determinant-by-trace", matrix)
+    for node in terms_at_hand(frame, "lambda_min", "lambda_max"):
+        yield from _eigenvalue_bounds(frame, node)
+
+
+def _products(frame: Frame, norm: Apply) -> Iterator[Line | None]:
+    product = norm.args[0]
+    if isinstance(product, Apply) and product.head == "*":
+        yield frame.law("submultiplicative", norm)
+        if norm.head == "frobenius":
+            turned = call("*", *(call("transpose", part) for part in product.args[::-1]))
+            yield frame.law("submultiplicative", call("frobenius", turned))
+            yield frame.law("transposed-norm", product.args[1])
+        for head, part in zip(("norm", norm.head), product.args, strict=True):
+            yield from _products(frame, call(head, part))
