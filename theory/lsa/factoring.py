@@ -55,11 +55,13 @@ def shortest(entry: Expansion) -> Sum:
 def as_computed(entry: Expansion) -> Sum:
     """The sum of an expectation's parts, with no search for a short form."""
     parts = [entry.total()] if entry.has_numeric_weights() else [w * m for w, m in entry.terms if m]
-    quotients = (part.over_integers() for part in parts)
-    return tuple(
-        Product(Fraction(1), ((_monomials(top), 1), (_monomials(bottom), -1)))
-        for top, bottom in quotients
-    ) or (Product(Fraction(0)),)
+    return tuple(map(_quotient, filter(None, parts))) or (Product(Fraction(0)),)
+
+
+def _quotient(ratio: Ratio) -> Product:
+    top, bottom = ratio.over_integers()
+    below = () if bottom.is_one() else ((_monomials(bottom), -1),)
+    return Product(Fraction(1), ((_monomials(top), 1), *below))
 
 
 def _monomials(polynomial: fmpq_mpoly) -> Sum:
@@ -67,7 +69,7 @@ def _monomials(polynomial: fmpq_mpoly) -> Sum:
     return tuple(
         Product(to_fraction(c), tuple((x, int(k)) for x, k in zip(names, ks, strict=True) if k))
         for ks, c in terms_of(polynomial)
-    ) or (Product(Fraction(0)),)
+    )
 
 
 def factored(ratio: Ratio) -> Product:
