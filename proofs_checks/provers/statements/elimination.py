@@ -16,7 +16,7 @@ from flint import fmpq
 from lemmacheck.proofs_checks.kernel import ONE, ZERO, Atom, Term, of, split
 from lemmacheck.proofs_checks.provers.statements.lines import Frame, Line, tentatively
 from lemmacheck.proofs_checks.provers.statements.search import Finisher, Search
-from lemmacheck.theory.language.tree import Binder, Over, Relation, Variable
+from lemmacheck.theory.language.tree import Apply, Binder, Over, Relation, Variable
 from lemmacheck.theory.language.writing import NIL, gap_relation
 
 MAX_MOVES = 14  # multiples of facts in one combination
@@ -112,6 +112,9 @@ def _is_harmful(search: Search, frame: Frame, gap: Term, atom: Atom, relation: s
     unknowns, span = frame.scope.unknowns, frame.scope.always.generator_range(atom)
     if atom.head == "root" and any(a.head == "var" and a.free <= atom.free for a in gap.atoms):
         return False
+    tree = unknowns[atom.name].tree if atom.head == "var" else None
+    if isinstance(tree, Apply) and tree.head in ("lambda_max", "lambda_min"):
+        return False  # the facts on it come with the quadratic forms that it bounds
     word = unknowns[atom.name].word if atom.head == "var" else ()
     if word and span.low.infinite:
         ends = [{key for key, _ in unknowns[a.name].word} for a in gap.atoms if a.head == "var"]

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from lemmacheck.proofs_checks.kernel import ONE, Atom, Tensor, Term, identity, spectrum_start, split
-from lemmacheck.proofs_checks.provers.statements.elimination import combined, is_parameter
+from lemmacheck.proofs_checks.provers.statements.elimination import combined
 from lemmacheck.proofs_checks.provers.statements.lines import Frame, Line, tentatively
 from lemmacheck.proofs_checks.provers.statements.matrix_facts import (
     has_matrices,
@@ -27,6 +27,7 @@ from lemmacheck.theory.language.tree import (
 )
 from lemmacheck.theory.language.writing import NIL, call, gap
 
+MAX_FORMS = 6
 EXTREME = ("lambda_max", "lambda_min", "norm")
 
 
@@ -179,7 +180,7 @@ def by_identities(search: Search, frame: Frame, whole: Term, relation: str) -> L
 
 def matrix_inequalities(search: Search, frame: Frame, atom: Atom) -> Iterator[Line]:
     """The laws on numbers that the norms and determinants at hand suggest."""
-    if has_matrices(frame) and not is_parameter(frame, atom):
+    if has_matrices(frame):
         yield from frame.remembered("matrix laws", lambda: [x for x in _scalar_laws(frame) if x])
 
 
@@ -195,6 +196,9 @@ def _scalar_laws(frame: Frame) -> Iterator[Line | None]:
             for k in (k for k in range(1, len(word)) if scope.words.size(word[k])[0] is not None):
                 halves = map(scope.words.word_tree, (word[:k], word[k:]))
                 yield from _products(frame, call(node.head, call("*", *halves)))
+    yield from _weighted_products(frame)
+    for line in filter(frame.lines.__contains__, order_facts(frame)):
+        yield frame.law("trace-order", identity(frame.at, gap(line.fact)), premises=[line])
     determinants = [node.args[0] for node in terms_at_hand(frame, "det")]
     for line in order_facts(frame):
         for a, b in itertools.permutations(determinants, 2):
@@ -205,6 +209,19 @@ def _scalar_laws(frame: Frame) -> Iterator[Line | None]:
         yield frame.law("determinant-by-trace", matrix)
     for node in terms_at_hand(frame, "lambda_min", "lambda_max"):
         yield from _eigenvalue_bounds(frame, node)
+
+
+def _weighted_products(frame: Frame) -> Iterator[Line | None]:
+    """Cauchy-Schwarz for each vector that a matrix weighs, with each that its inverse does."""
+    forms, orders = [], [line for line in order_facts(frame) if line in frame.lines]
+    for node in terms_at_hand(frame, "dot"):
+        match node.args:
+            case (u, Apply("*", (matrix, v))) if u == v:
+                forms.append((matrix, u))
+    for (matrix, u), (other, v) in itertools.permutations(forms[:MAX_FORMS], 2):
+        if other == call("inv", matrix):
+            for w, name in itertools.product((v, call("neg", v)), ("square", "roots", "young")):
+                yield frame.law(f"weighted-{name}", matrix, u, w, premises=orders)
 
 
 def _products(frame: Frame, norm: Apply) -> Iterator[Line | None]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import time
 from collections.abc import Callable, Iterator
 
@@ -16,8 +17,9 @@ from lemmacheck.theory.language.tree import Expr, Variable, free_variables
 from lemmacheck.theory.language.writing import UNIT, call, literal, plus, times
 
 MULTIPLES = (1, 2, 4, 16, 256, 65536)
-TRIED = 4  # constants that no point has refuted
-SORTED = Callable[[Statement, float, int], Proof | None]
+MAX_TRIED = 14  # constants that no point has refuted
+SEARCH_SECONDS = 0.25  # for a point against one shape
+Prover = Callable[[Statement, float, int], Proof | None]
 
 
 def _shapes(statement: Statement) -> Iterator[Expr]:
@@ -46,34 +48,40 @@ def _shapes(statement: Statement) -> Iterator[Expr]:
     yield from (call("exp", plus(*group)) for group in groups)
 
 
-def _is_refuted(statement: Statement, deadline: float) -> bool:
+def _is_refuted(statement: Statement, deadline: float, *, thorough: bool = False) -> bool:
     if claim := as_claim(statement):
-        return Hunt(claim, 0).quick(deadline) is not None
+        hunt, soon = Hunt(claim, 0), min(deadline, time.monotonic() + SEARCH_SECONDS)
+        return bool(hunt.quick(deadline) or (thorough and hunt.thorough(soon)))
     return ModelProbe(statement).test(statement.links[0]).fails
 
 
-def prove_rate(statement: Statement, deadline: float, effort: int, sorted_: SORTED) -> Proof | None:
+def _survivors(statement: Statement, deadline: float) -> Iterator[Expr]:
+    """The least few multiples of each shape, if a search finds no point against a large one."""
+    shapes = list(_shapes(statement))
+    for shape in shapes:
+        if time.monotonic() > deadline:
+            return
+        bounds = {k: with_constant(statement, k)[1] for m in MULTIPLES for k in [times(m, shape)]}
+        tested = list(bounds.values())[-1 if len(shapes) == 1 else -2]
+        if not _is_refuted(tested, deadline, thorough=len(shapes) > 1):
+            alive = (k for k, bound in bounds.items() if not _is_refuted(bound, deadline))
+            yield from itertools.islice(alive, 3 if len(shapes) == 1 else 2)
+
+
+def prove_rate(
+    statement: Statement, deadline: float, effort: int, with_sorts: Prover
+) -> Proof | None:
     """The smallest constants that survive a quick search for a witness are tried in turn."""
 
     def prove(part: Statement, level: int, end: float) -> Proof | None:
         claim = as_claim(part)
         if claim is None:
-            return sorted_(part, end, level)
-        attempt = attempts.setdefault(repr(part), None) or Attempt(claim)
-        attempts[repr(part)] = attempt
+            return with_sorts(part, end, level)
+        attempt = attempts[repr(part)] = attempts.get(repr(part)) or Attempt(claim)
         return None if attempt.hopeless else attempt.round(level, end)
 
-    attempts: dict[str, Attempt | None] = {}
-    survivors: list[Expr] = []
-    for shape in _shapes(statement):
-        constants = [times(multiple, shape) for multiple in MULTIPLES]
-        if time.monotonic() > deadline or len(survivors) >= TRIED * (1 + (shape != UNIT)):
-            break
-        if not _is_refuted(with_constant(statement, constants[-1])[1], deadline):
-            alive = (
-                k for k in constants if not _is_refuted(with_constant(statement, k)[1], deadline)
-            )
-            survivors += [k for k, _ in zip(alive, range(TRIED - 1), strict=False)]
+    attempts: dict[str, Attempt] = {}
+    survivors = list(itertools.islice(_survivors(statement, deadline), MAX_TRIED))
     for level in range(2 * effort + 1):
         for count, constant in enumerate(survivors):
             now = time.monotonic()

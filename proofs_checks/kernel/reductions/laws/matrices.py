@@ -83,6 +83,32 @@ def definite_inverse(at: Standing, premises: Premises, matrix: Expr) -> Relation
     return Relation(">", call("inv", matrix), NIL)
 
 
+def _weighted(at: Standing, premises: Premises, a: Expr, u: Expr, v: Expr) -> list[Expr]:
+    _definite(at, premises, a)
+    return [call("dot", u, call("*", a, u)), call("dot", v, call("*", call("inv", a), v))]
+
+
+@law("Cauchy-Schwarz")
+def weighted_square(at: Standing, premises: Premises, a: Expr, u: Expr, v: Expr) -> Relation:
+    """It is the plain inequality, for the root of A times u and its inverse times v."""
+    forms = _weighted(at, premises, a, u, v)
+    return Relation("<=", call("^", call("dot", u, v), 2), call("*", *forms))
+
+
+@law("Cauchy-Schwarz")
+def weighted_roots(at: Standing, premises: Premises, a: Expr, u: Expr, v: Expr) -> Relation:
+    """The same, with the root of each side."""
+    roots = (call("sqrt", form) for form in _weighted(at, premises, a, u, v))
+    return Relation("<=", call("dot", u, v), call("*", *roots))
+
+
+@law("Young's inequality")
+def weighted_young(at: Standing, premises: Premises, a: Expr, u: Expr, v: Expr) -> Relation:
+    """The gap is the quadratic form of A at u - inv(A)*v."""
+    forms = _weighted(at, premises, a, u, v)
+    return Relation("<=", call("*", 2, call("dot", u, v)), call("+", *forms))
+
+
 @law("the determinant of a definite matrix")
 def definite_determinant(at: Standing, premises: Premises, matrix: Expr) -> Relation:
     """It is the product of positive eigenvalues."""
