@@ -126,6 +126,15 @@ def test_an_unread_formula_says_what_it_mentions(document):
     assert caught.value.letters == {"epsilon", "n", "x"}
 
 
+@pytest.mark.parametrize(
+    ("opening", "closing"), [(r"\nabla f(", ")"), ("A(", ")^T"), ("(", ")^{1/2}"), ("f(", r"\foo)")]
+)
+def test_nesting_costs_no_more_than_its_length(opening, closing):
+    """At this depth a part that was read twice at each level would never end."""
+    link = Link(Tex(opening * 45 + "x" + closing * 45), "=", Tex("y"), "a:1")
+    assert infer_notation(Document("a", (Math(link.left, (link,)),))).read(link)
+
+
 PIECE = re.compile(r"\\[A-Za-z]+|.", re.DOTALL)
 EXTRAS = [*vocabulary.TOKENS, *vocabulary.ALPHABETS, r"\mathbb{E}", r"\text{ and }", "_i", "^T"]
 

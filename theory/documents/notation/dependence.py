@@ -111,7 +111,7 @@ class Dependence:
             self._indices.update([args[1].text] if args[2].head == "range" else [])
             ranges: set[Family] = set()
             conditional |= self._visit(args[2], bound, ranges)
-            seen |= {f for f in ranges if f.letter == "tau" or _ESTIMATED & set(f.marks)}
+            seen |= set(filter(_may_be_drawn, ranges))
             return conditional
         if term.head in _MEANS:
             return self._mean(term, bound)
@@ -151,6 +151,7 @@ class Dependence:
         for body in self._bodies:
             if not body & random:
                 loose = {family for family in body if not self._is_surely_constant(family)}
+                loose -= explained | {f for f in loose & self._pulled_out if f.text in _POINTS}
                 random |= {
                     f for f in loose if f.letter not in _CONSTANTS or f.form or f.kind == "call"
                 }
@@ -206,7 +207,8 @@ class Dependence:
         if family in self.said_random and family not in self.said_fixed:
             return False
         starred = "star" in family.marks and "i" not in family.form
-        return family in self.said_fixed or _is_counter(family) or starred
+        is_space = family.text in ("X_cal", "Y_cal", "Z_cal") and not family.form
+        return family in self.said_fixed or _is_counter(family) or starred or is_space
 
     def _is_constant(self, family: Family) -> bool:
         if self._is_surely_constant(family):
@@ -250,6 +252,12 @@ class Dependence:
                     found |= self._defining(used, place, seen)
             letters |= found - definition.own
         return letters
+
+
+def _may_be_drawn(family: Family) -> bool:
+    """Whether a limit or a range looks like a stopping time, a minibatch or an estimate."""
+    is_batch = family.letter in ("S", "B", "I") and ("i" in family.form or family.text != "S_cal")
+    return family.letter == "tau" or is_batch or bool(_ESTIMATED & set(family.marks))
 
 
 def _is_counter(family: Family) -> bool:

@@ -178,12 +178,7 @@ class Knowledge:
             if symbol.head == "symbol" and symbol.args:
                 parts = (p.text for i in symbol.args for p in subterms(i) if p.head == "symbol")
                 spellings[family_of(term)]["_".join(p.partition("_")[0] for p in parts)] += 1
-        typical = {
-            family: letters
-            for family, seen in spellings.items()
-            for letters, count in seen.most_common(1)
-            if count == seen.total() or set(letters.split("_")) <= COUNTERS
-        }
+        typical = {family: seen.most_common(1)[0][0] for family, seen in spellings.items()}
         self.names = Names(self.usage.stems, self.counts, bound, typical)
         self.ranks = Ranks()
         for link, place in self._passages.links():

@@ -202,7 +202,7 @@ class Meaning(Calls):
         if (
             term.head != "P"
             and not self.shape(inside.tree).random
-            and not self._is_plain_constant(body)
+            and not (law.text or self._is_plain_constant(body))
         ):
             return self.whole(term, inside.rank)
         information = self._information(law)

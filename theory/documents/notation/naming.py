@@ -7,6 +7,7 @@ from collections.abc import Collection, Hashable, Iterator, Mapping
 from dataclasses import replace
 
 from lemmacheck.theory.documents.notation.families import Family
+from lemmacheck.theory.documents.notation.usage import COUNTERS
 from lemmacheck.theory.language import sorts
 from lemmacheck.theory.language.latex.vocabulary import VARIANTS, word_set
 from lemmacheck.theory.language.sorts import Sort
@@ -23,7 +24,7 @@ _ENDINGS = {sorts.Vector: "vec", sorts.Matrix: "mat", Domain: "num"}
 class Names:
     """`counts` says how often each family occurs, and `bound` which letters are ever bound.
 
-    `typical` has the letters of a family's first indices, which tell it from its namesakes.
+    `typical` has the letters of a family's usual indices, which tell it from its namesakes.
     """
 
     def __init__(
@@ -106,10 +107,11 @@ class Names:
             if stem in _TAKEN or (is_sequence and family.form == "_i" and family.kind == "symbol"):
                 yield f"{stem}_"
             yield f"{stem}_given" if "|" in family.form + str(variant)[:8] else stem
-            yield f"{stem}_{indices}" if indices else stem
+            yield f"{stem}_{indices}" if indices and set(indices.split("_")) <= COUNTERS else stem
             yield f"{stem}_at" if "i" in family.form and family.kind != "opaque" else stem
             yield f"{stem}_of" if isinstance(sort, sorts.Map | sorts.Function) else stem
             yield f"{stem}_set" if isinstance(sort, sorts.Set) else stem
+            yield f"{stem}_{indices}" if indices else stem
         if not usual or sort is None or family.kind in ("apply", "opaque"):
             yield f"{stem}_{ending}"
         yield from (f"{stem}_v{number}" for number in itertools.count(2))

@@ -235,7 +235,7 @@ class Ranks:
                 args[0], _TRANSPOSED.get(wanted) or "shaped", PLAIN if head != "^" else WEAK
             )
             if args[0].head in NAMED and family_of(args[0]).is_capital:
-                self._expect(args[0], "likely matrix", WEAK)
+                self._vote(family_of(args[0]), "likely matrix", WEAK)
         elif head == "^":
             self._expect_power(term, wanted, weight)
         elif len(args) == 3 and args[2].head in ("range", "interval", "members"):
@@ -279,7 +279,8 @@ class Ranks:
             self._expect(term.args[0], "scalar", WEAK)
             first = term.args[0].args[1:2]
             for point in first:
-                self._expect(point, "shaped", WEAK)
+                if not any(part.head == "grad" for part in subterms(point)):
+                    self._expect(point, "shaped", WEAK)
                 self._vote(family_of(term), "matrix" if self._known(point) == "matrix" else None, 9)
             if not first or self._known(first[0]) == "vector":
                 self._vote(family_of(term), "vector", PLAIN)

@@ -12,6 +12,7 @@ from lemmacheck.theory.documents.notation.readings import Notes
 from lemmacheck.theory.documents.notation.usage import COUNTERS
 from lemmacheck.theory.language import sorts
 from lemmacheck.theory.language.latex.elaboration import Elaborator, Mismatch, Rank, Value
+from lemmacheck.theory.language.latex.items import MAX_STEPS, too_intricate
 from lemmacheck.theory.language.latex.terms import Term, spelt, subterms
 from lemmacheck.theory.language.shapes import Shape, shape_of
 from lemmacheck.theory.language.sorts import Sort
@@ -25,7 +26,7 @@ SORTS: dict[Rank, Sort] = {
 }
 _DEPTH: dict[Rank, int] = {"scalar": 0, "vector": 1, "row": 1, "matrix": 2}
 _SIZES = ("d", "n", "m", "p", "k", "N", "K", "D", "r", "T", "C", "L")
-_KEPT = ("symbol", "call", "grad", "norm", "dot", "E", "sum", "terms")
+_KEPT = ("symbol", "call", "grad", "norm", "dot", "E", "sum", "terms", "^")
 _COORDINATES = ("i", "j")
 
 
@@ -42,10 +43,14 @@ class Variables(Elaborator):
         self.notes = Notes()
         self.bound: dict[Term, tuple[Variable, Sort]] = {}
         self._occurrences = 0  # of what is read otherwise each time
+        self._steps = 0
         self._identity: Term | None = None
 
     def value(self, term: Term) -> Value:
         """A proof repeats its terms, so what comes of each is kept for the whole document."""
+        self._steps += 1
+        if self._steps > MAX_STEPS:
+            raise too_intricate()
         if self._other or term.head not in _KEPT:
             return super().value(term)
         key = (

@@ -7,7 +7,7 @@ from lemmacheck.theory.language.latex.tokens import ENDS_OPERAND, Token
 from lemmacheck.theory.language.latex.vocabulary import word_set
 
 MAX_OPEN_PAIRINGS = 256  # ways to pair the bars so far that are followed at once
-_MOST_ODDITIES = 2
+_MOST_ODDITIES, _MANY_BARS = 2, 100
 _CANNOT_START = word_set("TIMES SLASH STAR UP DOWN BANG CLOSE RBRACE COMMA RELATION BINARY MID")
 _ENDS_SCRIPT = [
     *([script, kind] for script in ("UP", "DOWN") for kind in ("STAR", "SIGN", "FUNCTION")),
@@ -48,6 +48,7 @@ def _bars_by_bracket(tokens: list[Token], value: str) -> Iterator[list[int]]:
 def _pairings(tokens: list[Token], bars: list[int]) -> list[Pairing]:
     """The pairings with the fewest oddities: nobody reads `|x| - 2|y|` as `|x * |-2| * y|`."""
     states: list[tuple[Pairing, int, int]] = [((), 0, 0)]  # each with its depth and oddities
+    most = MAX_OPEN_PAIRINGS if len(bars) <= _MANY_BARS else 4
     for position in bars:
         following = tokens[position + 1].kind if position + 1 < len(tokens) else "CLOSE"
         is_dot = following == "TIMES" and position + 2 in bars
@@ -62,8 +63,8 @@ def _pairings(tokens: list[Token], bars: list[int]) -> list[Pairing]:
                 if len(bars) % 2 and after_operand and not depth and "MID" not in pairing:
                     successors.append(((*pairing, "MID"), depth, oddities))
         states = [state for state in successors if state[2] <= _MOST_ODDITIES]
-        if len(states) > MAX_OPEN_PAIRINGS:
-            states = sorted(states, key=lambda state: (state[2], state[1]))[:MAX_OPEN_PAIRINGS]
+        if len(states) > most:
+            states = sorted(states, key=lambda state: (state[2], state[1]))[:most]
     complete = [(oddities, pairing) for pairing, depth, oddities in states if depth == 0]
     complete.sort()
     return [pairing for oddities, pairing in complete if oddities == complete[0][0]]

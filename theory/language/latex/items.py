@@ -14,6 +14,7 @@ from lemmacheck.theory.language.latex.choices import Choices, Unreadable
 from lemmacheck.theory.language.latex.tokens import COMPARISONS, OPERATORS, Token
 
 MAX_NESTING = 50  # brackets, fractions and functions inside one another
+MAX_STEPS = 30_000  # parts read in one formula; what fails in one way is read again in another
 LETTERS = ("LETTER", "ACCENT", "WORD")
 JOINTS = frozenset([*OPERATORS, *COMPARISONS, "COMMA", "STOP", "MID", "OVER", "LOGIC"])
 # What stands between two expressions, and so in neither.
@@ -68,6 +69,10 @@ Row = list[Item]
 
 def too_nested() -> LimitError:
     return LimitError(f"the formula is nested deeper than the limit of {MAX_NESTING} levels")
+
+
+def too_intricate() -> LimitError:
+    return LimitError(f"the formula takes more steps to read than the limit of {MAX_STEPS:,}")
 
 
 def bracketed(row: Row) -> Item:

@@ -12,12 +12,14 @@ from lemmacheck.theory.language.latex.items import (
     APART,
     LETTERS,
     MAX_NESTING,
+    MAX_STEPS,
     Item,
     Row,
     Script,
     cut,
     rows_in,
     spelling,
+    too_intricate,
     too_nested,
 )
 from lemmacheck.theory.language.latex.symbols import Symbols
@@ -50,7 +52,7 @@ class Reader:
     ) -> None:
         self.symbols, self.choices, self.outside = symbols, choices, outside
         self.lenient = symbols.lenient
-        self._depth = 0
+        self._depth = self._factors = 0
 
     def side(self, row: Row, near: int) -> Term:
         """A whole side. Only one with dots or an unknown operation may be opaque as a whole."""
@@ -191,7 +193,9 @@ class Reader:
         """Take one factor, with whatever it applies to, from the front of the queue."""
         if not queue:
             raise Unreadable(near, "something is missing after this")
-        self._depth += 1
+        self._depth, self._factors = self._depth + 1, self._factors + 1
+        if self._factors > MAX_STEPS:
+            raise too_intricate()
         if self._depth > MAX_NESTING:
             raise too_nested()
         item = self.symbols.as_function(queue.popleft(), queue)
