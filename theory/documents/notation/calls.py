@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from lemmacheck.theory.documents.notation.families import Family, family_of
+from lemmacheck.theory.documents.notation.families import Family, family_of, function_of
 from lemmacheck.theory.documents.notation.ranks import argument_of
 from lemmacheck.theory.documents.notation.variables import SORTS, Variables
 from lemmacheck.theory.language import sorts
@@ -19,7 +19,7 @@ class Calls(Variables):
 
     def function(self, symbol: Term, point: Rank | None = None) -> Expr | None:
         """A real function of one scalar or vector, if that is what a symbol is."""
-        family = Family("call", symbol.text, symbol.form)
+        family = function_of(symbol)
         point = point or self.rank(argument_of(family, 0))
         plain = family not in self.known.dependence.random and not self._hidden(family)
         if not plain or self.rank(family) != "scalar" or point not in ("scalar", "vector"):
@@ -76,7 +76,8 @@ class Calls(Variables):
         family = family_of(term)
         rank = self._rank_of_call(term)
         usual = rank == self.known.ranks.table.get(family, "scalar")
-        variant = (term.form, len(self._bound_callee(term.args[0])), len(self._hidden(family)))
+        marks = term.form if term.form.strip(",") else ""
+        variant = (marks, len(self._bound_callee(term.args[0])), len(self._hidden(family)))
         tree = self.mapped(
             family,
             self._inputs(term),

@@ -22,6 +22,7 @@ _POINTS = word_set("w x u v theta w_bf x_bf theta_bf")
 _SAMPLES = word_set("i j xi zeta z epsilon varepsilon omega I S B X Y Z")
 _ESTIMATED = {"hat", "bar", "tilde"}
 _STEPS = word_set("alpha beta gamma eta lambda rho kappa sigma tau mu nu delta Delta c a b p q w")
+_CHANCE = Family("opaque", "whether an event occurs")
 
 
 class Definition(NamedTuple):
@@ -82,8 +83,12 @@ class Dependence:
         if term.head in ("symbol", "call", "opaque"):
             family = self._settled(term)
             yield family._replace(kind="mean") if inside_means else family
+            if term.head == "opaque":
+                bound += tuple(Term("symbol", text=letter) for letter in term.form.split())
             inside_means |= term.head == "call" and family.letter in _OF_LAWS
             args = (*args[0].args, *args[1:]) if term.head == "call" else args
+        elif term.head == "holds" and not inside_means:
+            yield _CHANCE
         elif term.head in BINDERS:
             yield from self._free(args[0], (*bound, args[1]), inside_means)
             args = args[2:]
@@ -106,6 +111,10 @@ class Dependence:
             self._applied += [(family, inner)] * bool(args)
             seen |= inner
             return conditional
+        if term.head == "holds":  # whether it holds is random, but a set need not be
+            seen.add(_CHANCE)
+            is_membership = args[0].head == "apply" and args[0].text in ("member", "notin")
+            args = args[0].args[:1] if is_membership else ()
         if term.head in BINDERS:
             conditional = self._visit(args[0], (*bound, args[1]), seen)
             self._indices.update([args[1].text] if args[2].head == "range" else [])
@@ -136,7 +145,7 @@ class Dependence:
 
     def infer(self) -> None:
         self.said_random -= {Family("symbol", letter) for letter in (*self._indices, *"kmnt")}
-        random = self.said_random - self.said_fixed
+        random = self.said_random - self.said_fixed | {_CHANCE}
         under = self._behind(set().union(*self._bodies))
         doubtful = {family for family in under if not self._is_constant(family)}
         applied = {f for f, inside in self._applied if not all(map(_is_counter, inside))}
@@ -147,6 +156,10 @@ class Dependence:
         self._spread(random, applied)
         # A function is not random in itself if its arguments can account for the mean around it.
         explained = {family for family, inside in self._applied if inside & random}
+        counted = {f for f, inside in self._applied if inside and all(map(_is_counter, inside))}
+        explained -= {
+            f for f in counted if f.letter not in _CONSTANTS - COUNTERS | {"f"}
+        }  # such as N_k(t)
         random |= {f for f in functions if f not in explained or f.letter in _OFTEN_RANDOM}
         for body in self._bodies:
             if not body & random:

@@ -44,13 +44,18 @@ def family_of(term: Term) -> Family:
             return Family("symbol", f"{term.text}_{numerals}", f"={term.form}")
         return Family("symbol", term.text, term.form)
     if term.head == "call":
-        return Family("call", term.args[0].text, term.args[0].form)
+        return function_of(term.args[0])
     if term.head == "grad":
         inner = family_of(term.args[0])
         return Family("grad", inner.text, f"{inner.kind} {inner.form} {term.text}")
     if term.head == "apply":
         return Family("apply", term.text, term.form + spelt(term.args[0]))
     return Family("opaque", term.text)
+
+
+def function_of(symbol: Term) -> Family:
+    """The family of the calls of a symbol."""
+    return Family("call", symbol.text, symbol.form.replace("S", ""))
 
 
 def general(term: Term) -> Family:

@@ -7,7 +7,13 @@ from contextlib import suppress
 from lemmacheck.theory.documents.notation import declarations
 from lemmacheck.theory.documents.notation.conventions import conventions_of
 from lemmacheck.theory.documents.notation.dependence import Dependence
-from lemmacheck.theory.documents.notation.families import NAMED, Family, family_of, general
+from lemmacheck.theory.documents.notation.families import (
+    NAMED,
+    Family,
+    family_of,
+    function_of,
+    general,
+)
 from lemmacheck.theory.documents.notation.naming import Names
 from lemmacheck.theory.documents.notation.parsing import Parser, operator_of
 from lemmacheck.theory.documents.notation.passages import Passages, Place
@@ -32,6 +38,7 @@ from lemmacheck.theory.language.tree import RELATIONS
 
 _COMPARES = (*RELATIONS, *SEMIDEFINITE, *UP_TO_A_CONSTANT)
 _LIKENS = ("approx", "simeq", "asymp")
+_PLACES = {"i", "j", "k", "l", "ell", "d"}
 _MODELS = ("mu", "nu", "P", "D", "pi")  # under an E these name a law, and no variable
 _RANKS: dict[str, Rank] = {"scalar": "scalar", "vector": "vector", "matrix": "matrix"}
 _WORDED, _GIVEN = 6, 1000  # the weights of a declaration in words, and of one in a notation file
@@ -214,7 +221,7 @@ class Knowledge:
         if link.relation == r"\to":
             named = _function_named(left)
             if named and (symbol := self._term(named, section)) and symbol.head == "symbol":
-                function = Family("call", symbol.text, symbol.form)
+                function = function_of(symbol)
                 self.ranks.declare(function, rank, section)
                 first = declarations.rank_of_members(left[2:3])
                 self.ranks.declare(argument_of(function, 0), first, section)
@@ -225,14 +232,19 @@ class Knowledge:
                 self.ranks.declare(subject, rank, section, 12 if link.relation == r"\in" else WEAK)
 
     def _find_raised_vectors(self) -> bool:
-        """A vector has no powers, so its superscripts are indices."""
+        """A vector has no powers and a matrix is no exponent, so such superscripts are indices."""
         count = len(self.usage.stepped)
         for term in self.terms:
             if term.head == "^" and term.args[0].head == "symbol":
                 base, exponent = term.args
                 letters = {part.text for part in subterms(exponent) if part.head == "symbol"}
                 counts = letters and letters <= COUNTERS - {"T"}
-                if counts and self.ranks.table.get(family_of(base)) == "vector":
+                is_odd = (
+                    self.ranks.table.get(family_of(exponent)) == "matrix"
+                    if exponent.head == "symbol"
+                    else False
+                )
+                if counts and (is_odd or self.ranks.table.get(family_of(base)) == "vector"):
                     stems = [base.text.rsplit("_", size)[0] for size in range(4)]
                     stem = next((stem for stem in stems if stem in self.usage.stems), base.text)
                     self.usage.stepped.add(Written(stem, "_" in base.form))
@@ -251,7 +263,8 @@ class Knowledge:
             return family
         wider, table = general(term), self.ranks.table
         same = table.get(wider, "scalar") == table.get(family, "scalar")
-        return wider if wider in self._sequences and same else family
+        is_digit = all(len(index.text) == 1 for index in term.args)
+        return wider if wider in self._sequences and same and is_digit else family
 
     def _find_dependence(self) -> None:
         self._ranges: dict[tuple[Term, int | None], set[Term]] = defaultdict(set)
@@ -260,6 +273,14 @@ class Knowledge:
                 if term.head in BINDERS and term.head != "integral" and term.args[2].args:
                     for scope in (equation.section, None):
                         self._ranges[term.args[1], scope].add(term.args[2]._replace(text=""))
+        letters: dict[Family, set[str]] = defaultdict(set)
+        for term in self.terms:
+            if term.head == "symbol":
+                letters[general(term)].update(i.text for i in term.args if i.head != "number")
+        # Those whose indices can only be read as coordinates, as they never count steps.
+        self.coordinates = {
+            f for f, seen in letters.items() if {"i", "j"} & seen and seen <= _PLACES
+        }
         self._sequences = {
             family_of(term)
             for term in self.terms
@@ -320,11 +341,7 @@ class Knowledge:
             term = self._term(row, place.section) if row else None
             if term and term.head in ("symbol", "call"):
                 yield self.settled(term)
-                yield (
-                    Family("call", term.text, term.form)
-                    if term.head == "symbol"
-                    else family_of(term)
-                )
+                yield (function_of(term) if term.head == "symbol" else family_of(term))
 
 
 def _function_named(left: Row) -> Row | None:

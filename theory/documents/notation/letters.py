@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import deque
 
 from lemmacheck.theory.documents.notation.families import PARAMETERS
@@ -25,6 +26,7 @@ from lemmacheck.theory.language.latex.terms import EULER, Term
 from lemmacheck.theory.language.latex.vocabulary import word_set
 
 _OFTEN_FUNCTIONS = word_set("f g h F phi varphi psi ell Phi Psi")
+_MEASURES = ("E_bb", "P_bb", "V_bb")  # with a superscript these are not the usual operators
 _SIGNS = {"+": "plus", "-": "minus", "±": "pm", "∓": "mp"}
 _LABELS = ("WORD", "FUNCTION", "STAR", "INFINITY", "PRIME", "TEXT", "SET", "BIG")
 _NEVER_EXPONENTS = ("_cal", "_bf", "_bb", "_scr", "_frak", "pi", "sharp", "bottom", "perp")
@@ -116,6 +118,8 @@ class Letters(Symbols):
             is_argument = bracket.kind == "GROUP" or bracket.value == "curly"
             return is_argument and item.kind == "WORD" and (calls > 0 or not values)
         above = item.script("UP") or []
+        if written.stem in _MEASURES:
+            return True
         if above and (is_transpose(above[-1]) or (len(above) == 1 and above[0].value == "T")):
             return has_list(bracket)
         if not bracket.parts[0] or has_list(bracket):
@@ -214,6 +218,8 @@ class Letters(Symbols):
             return ""
         if all(item.kind == "SIGN" for item in part):
             return "_".join(_SIGNS[item.value] for item in part)
+        if len(part) == 1 and part[0].kind == "NUMBER" and re.fullmatch(r"0\d+", part[0].value):
+            return part[0].value
         if not all(item.kind in (*_LABELS, "LETTER", "NUMBER") for item in part):
             return ""
         letters = [item.value for item in part if item.kind == "LETTER"]
@@ -261,6 +267,10 @@ class Letters(Symbols):
         first = row[0]
         if is_transpose(row[-1]) or first.value == "dagger":
             return False
+        if written.stem in _MEASURES or (
+            first.kind == "NUMBER" and re.fullmatch(r"0\d+", first.value)
+        ):
+            return True
         if any(item.kind == "COMMA" for item in row) or all(i.kind == "SIGN" for i in row):
             return True
         if len(row) == 1:

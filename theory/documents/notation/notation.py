@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 
-from lemmacheck.theory.documents.notation.families import NAMED, Family, family_of
+from lemmacheck.theory.documents.notation.families import NAMED, Family, family_of, function_of
 from lemmacheck.theory.documents.notation.knowledge import Knowledge
 from lemmacheck.theory.documents.notation.meaning import Meaning
 from lemmacheck.theory.documents.notation.parsing import as_mathematics, binds, operator_of
@@ -109,9 +109,7 @@ class Notation:
             sides.terms.append(term)
             if term.head == "call" and [point.text for point in term.args[1:]] == ["any"]:
                 term = term.args[0]
-            called = (
-                term.head == "symbol" and Family("call", term.text, term.form) in self._known.counts
-            )
+            called = term.head == "symbol" and function_of(term) in self._known.counts
             function = sides.meaning.function(term) if called else None
             return Reading(term=function or sides.meaning.value(term).tree)
 

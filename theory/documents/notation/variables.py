@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Mapping, Sequence
 
-from lemmacheck.theory.documents.notation.families import Family, family_of
+from lemmacheck.theory.documents.notation.families import Family, family_of, general
 from lemmacheck.theory.documents.notation.knowledge import Knowledge
 from lemmacheck.theory.documents.notation.naming import with_integers
 from lemmacheck.theory.documents.notation.passages import Place
@@ -27,7 +27,6 @@ SORTS: dict[Rank, Sort] = {
 _DEPTH: dict[Rank, int] = {"scalar": 0, "vector": 1, "row": 1, "matrix": 2}
 _SIZES = ("d", "n", "m", "p", "k", "N", "K", "D", "r", "T", "C", "L")
 _KEPT = ("symbol", "call", "grad", "norm", "dot", "E", "sum", "terms", "^")
-_COORDINATES = ("i", "j")
 
 
 class Variables(Elaborator):
@@ -189,11 +188,10 @@ class Variables(Elaborator):
             return identity
         sort = self._sort(family, rank)
         if whole := self._container(term, rank):
+            sort = self._sort(general(term), rank)
             args = [self.named(whole).tree, *map(self.argument, term.args)]
-            entry = Family("apply", "entry", term.form)
-            return Value(
-                self.mapped(entry, args, sort, variant=term.text != whole.text and term.text), rank
-            )
+            entry = Family("apply", f"{known.names.shortened(term.text)}_entry", term.form)
+            return Value(self.mapped(entry, args, sort, variant=term.text), rank)
         hidden = self._hidden(family)
         counted = None if hidden else self._counted(indices)
         if counted is None:
@@ -262,7 +260,7 @@ class Variables(Elaborator):
             )
         family = family_of(whole)
         is_part = _DEPTH[self.rank(family)] > _DEPTH[rank] and self.known.counts[family] > 0
-        return whole if is_part and any(index.text in _COORDINATES for index in term.args) else None
+        return whole if is_part and general(term) in self.known.coordinates else None
 
     def _is_counter(self, term: Term) -> bool:
         if term in self.bound:
@@ -272,7 +270,8 @@ class Variables(Elaborator):
         letter = family.letter if is_kin and not usage.is_integer(term.text, section) else term.text
         if not usage.is_integer(letter, section) or not all(map(self._is_whole, term.args)):
             return False
-        return family not in self.known.dependence.random and self.rank(family) == "scalar"
+        ranks = {self.rank(family), self.known.ranks.table.get(family, "scalar")}
+        return family not in self.known.dependence.random and ranks == {"scalar"}
 
     def _counted(self, indices: Sequence[Term]) -> list[Expr] | None:
         """The trees of indices, if they are all plainly integers."""

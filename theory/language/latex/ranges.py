@@ -6,7 +6,7 @@ from lemmacheck.theory.language.latex.choices import Unreadable
 from lemmacheck.theory.language.latex.items import Item, Row, cut, everything_in, letters_in
 from lemmacheck.theory.language.latex.tokens import COMPARISONS
 
-_STEPS, _HORIZONS = (*"ijklst", "tau", "ell"), tuple("nmrtkNKT")
+_STEPS, _HORIZONS = (*"ijklst", "tau", "ell"), tuple("ijlsnmrtkNKT")
 _CLAUSES = ("STOP", "ROW", "MID", "TEXT", "QUAD")
 
 
@@ -41,7 +41,7 @@ def ranges_of(sign: Item, body: Row, outer: frozenset[str] = frozenset()) -> lis
     if (
         not above
         and (sign.kind == "BIG" or "t" not in letters_in(below[:1]))
-        and (started := _up_to(below, sign))
+        and (started := _up_to(below, sign, letters_in(body) - outer))
     ):
         return started
     first = cut(below, _CLAUSES)[0][0]
@@ -116,12 +116,18 @@ def _counted(below: Row, above: Row | None, sign: Item) -> list[Range]:
     return [Range(index, limits) for index in indices] if limits else []
 
 
-def _up_to(below: Row, sign: Item) -> list[Range]:
-    r"""`i \le n` and `s < t`, where the letter on the right is a horizon."""
+def _up_to(below: Row, sign: Item, loose: set[str]) -> list[Range]:
+    r"""`i \le n` and `s < t`, where the letter on the right is a horizon.
+
+    It may be a second index if it is `loose`: in the body, and nowhere else.
+    """
     sides, relations = cut(below, (*COMPARISONS, *_CLAUSES, "COMMA"))
     if len(relations) != 1 or relations[0].value not in ("<=", "<") or not is_index(sides[0]):
         return []
     if not sides[1] or sides[1][0].value not in _HORIZONS or letter_of(sides[0][0]) not in _STEPS:
+        return []
+    horizon = sides[1][0].value
+    if len(sides[1]) == 1 and horizon in _STEPS and horizon in loose:
         return []
     one = Item("NUMBER", "1", sign.start)
     high = (

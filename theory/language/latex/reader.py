@@ -17,6 +17,8 @@ from lemmacheck.theory.language.latex.items import (
     Row,
     Script,
     cut,
+    everything_in,
+    letters_in,
     rows_in,
     spelling,
     too_intricate,
@@ -75,7 +77,10 @@ class Reader:
             return self.opaque(row)
 
     def opaque(self, row: Row) -> Term:
-        return Term("opaque", tuple(dict.fromkeys(self._symbols_in(row))), spelling(row))
+        symbols = tuple(dict.fromkeys(self._symbols_in(row)))
+        binds = any(map(scopes.is_binder, everything_in(row)))
+        bound = letters_in(row) - scopes.free_letters(row, self.bound_by) if binds else ()
+        return Term("opaque", symbols, spelling(row), " ".join(sorted(bound)))
 
     def _symbols_in(self, row: Row) -> list[Term]:
         found = []
@@ -106,6 +111,9 @@ class Reader:
         if "OVER" in kinds:
             position = next(i for i, item in enumerate(row) if item.kind == "OVER")
             return self._pair(row[position], [row[:position], row[position + 1 :]])
+        if [item.kind for item in row] == ["UP", "GROUP", "SLASH"] and row[2].script("DOWN"):
+            rows = [row[1].parts[0], row[2].script("DOWN") or []]  # a slanted fraction, by hand
+            return self._pair(row[2], rows)
         if "GROUP" in kinds:
             row = scopes.settle_braces(row, self.choices, splice=self.lenient)
             kinds = {item.kind for item in row}

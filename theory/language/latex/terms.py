@@ -22,6 +22,7 @@ class Term(NamedTuple):
     - `indicator`: an event. Events are `relation` (with `text`), `and`, `or` and `holds`.
     - `apply`: an operation of which we know only that it is a function of its arguments.
     - `opaque`: something not understood, spelt by `text`, with the symbols that occur in it.
+      `form` lists the letters that are bound inside it.
     """
 
     head: str
