@@ -65,6 +65,7 @@ def labelled(paper: Outline, item: Item, result: Result) -> Result:
     result.paper, result.kind, result.location = paper.title, item.kind, item.location
     for name in ("title", "expect", "note", "latex", "printed", "correction", "origin", "ours"):
         setattr(result, name, options.get(name, getattr(result, name)))
+    result.headline = paper.headlines.get(item.id)
     result.weight = options.get("weight", NORMAL_WEIGHT)
     if result.verdict in ("refuted", "undefined"):
         result.origin = result.origin or "paper"

@@ -38,6 +38,7 @@ class Outline:
         self.title = title
         self.source: str | None = None  # the name or file by which a worker loads it again
         self._items: dict[str, Item] = {}
+        self.headlines: dict[str, dict[str, str]] = {}  # by the full id of each item of a finding
 
     @property
     def ids(self) -> list[str]:
@@ -67,6 +68,20 @@ class Outline:
                 raise InputError(f"{self.name} cannot include a section of {section.name}")
             for item in section._items.values():
                 self._insert(item)
+            self.headlines |= section.headlines
+
+    def finding(self, text: str, lead: str, *others: str) -> None:
+        """One cause in a sentence, with the item that shows it best and the others that it explains.
+
+        Reports print the sentence only while `lead` has the verdict that was expected of it.
+        """
+        if not isinstance(text, str):
+            raise InputError(f"a finding is a sentence, not {text!r:.60}")
+        headline = {"text": " ".join(text.split()), "lead": self[lead].id}
+        for item in map(self.__getitem__, (lead, *others)):
+            if item.id in self.headlines:
+                raise InputError(f"{item.id} already belongs to a finding")
+            self.headlines[item.id] = headline
 
     def claim(
         self,

@@ -68,6 +68,7 @@ class Result:
     printed: str | None = None  # what the paper prints
     correction: str | None = None
     origin: Literal["paper", "transcription"] | None = None
+    headline: dict[str, str] | None = None  # its cause in a sentence: "text", and the "lead" item
     ours: bool = False  # a result of the audit's author, not of the paper
     weight: int | None = None  # of a finding: 1 minor, 2 normal, 3 major
     error: bool = False  # the check raised or ran out of time, which always counts as wrong

@@ -8,6 +8,7 @@ from . import (
     convexity,
     dependent,
     entropy,
+    findings,
     general_form,
     layers,
     length_two,
@@ -29,3 +30,4 @@ paper.include(
     entropy.section,
     trained.section,
 )
+findings.declare(paper)

@@ -6,6 +6,7 @@ from . import (
     auxiliary,
     bayes,
     excess_loss,
+    findings,
     finite_prior,
     higher_order,
     marginal_floor,
@@ -39,3 +40,4 @@ paper.include(
     trained.section,
     trained_learning.section,
 )
+findings.declare(paper)
