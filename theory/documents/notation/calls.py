@@ -101,7 +101,7 @@ class Calls(Variables):
             if part.head == "symbol"
         ]
         is_random = family_of(inner) in self.known.dependence.random
-        order = "hessian" if "^" in term.text else "grad"
+        order = "hessian" if term.text.endswith("^{2}") else "grad"
         named = Family(
             "grad", f"{order}_{self.known.names.shortened(family.text)}", family.form + inner.form
         )

@@ -164,6 +164,7 @@ class Dependence:
         for body in self._bodies:
             if not body & random:
                 loose = {family for family in body if not self._is_surely_constant(family)}
+                loose = loose or {f for f in body if "star" in f.marks and f.is_capital}
                 loose -= explained | {f for f in loose & self._pulled_out if f.text in _POINTS}
                 random |= {
                     f for f in loose if f.letter not in _CONSTANTS or f.form or f.kind == "call"

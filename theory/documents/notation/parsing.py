@@ -123,7 +123,14 @@ def as_mathematics(tokens: list[Token]) -> list[Token]:
         if token.kind == "TEXT" and token.value.lower() not in _JOINING_WORDS:
             if len(tokens) == 1 or _ONE_WORD.fullmatch(token.value):
                 token = token._replace(kind="WORD", value=re.sub(r"\W", "_", token.value))
-        elif token[:2] == ("STOP", ".") and kept and following in _STARTS_FACTOR:
+        elif (
+            token[:2] == ("STOP", ".")
+            and kept
+            and following in _STARTS_FACTOR
+            or token[:2] == ("DIGIT", ".")
+            and kept
+            and kept[-1].kind in ("LETTER", "CLOSE", "RBRACE")
+        ):
             token = token._replace(kind="TIMES", value="stop")
         hyphenated = kept and "_" in (kept[-1].value[-1:], token.value[:1])
         if hyphenated and {kept[-1].kind, token.kind} <= {"WORD", "LETTER"}:

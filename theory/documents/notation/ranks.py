@@ -151,7 +151,7 @@ class Ranks:
         if family.letter == "one":
             return "matrix" if "_i_i" in family.form else "vector"
         if family.kind == "grad":
-            return "matrix" if "^" in family.form.split(" ", 2)[2] else "vector"
+            return "matrix" if family.form.endswith("^{2}") else "vector"
         return "matrix" if family.letter in _MATRIX_WORDS else None
 
     def _by_kin(self, family: Family, wider: Family) -> Rank | None:

@@ -51,6 +51,7 @@ class Usage:
         self.raised: set[Written] = set()  # seen with one
         self.stepped: set[Written] = set()  # whose superscripts are surely indices
         self._subscripts: dict[str, set[tuple[str, bool]]] = defaultdict(set)  # and if moved by 1
+        self._raised_by: dict[str, set[Written]] = defaultdict(set)
         self._other_counters: set[str] = set()
 
     def is_integer(self, letter: str, section: int) -> bool:
@@ -63,7 +64,13 @@ class Usage:
         return letter.removesuffix("_prime") in COUNTERS or letter in self._other_counters
 
     def find_other_counters(self) -> None:
-        """Beside `x_t`, the letters of `x_s` and of `x_{h+1}` count steps too."""
+        """Beside `x_t`, the letters of `x_s` and of `x_{h+1}` count steps too.
+
+        And a letter that counts steps above one symbol does so above the bold ones.
+        """
+        for raised in self._raised_by.values():
+            if raised & self.stepped:
+                self.stepped |= {written for written in raised if "_bf" in written.stem}
         for indices in self._subscripts.values():
             if any(letter in COUNTERS for letter, _ in indices):
                 self._other_counters |= {name for name, moved in indices if moved or name in _TIMES}
@@ -114,6 +121,7 @@ class Usage:
         is_index = looks_like_index(above) and not (len(above) == 1 and above[0].value == "T")
         if is_index:
             self.raised.add(written)
+            self._raised_by[above[0].value].add(written)
         elif not (len(above) == 1 and (above[0].value in ("0", "1", "T", "round"))):
             self.plain.add(written)
         if not item.scripts and (inside != "script" or any(i.kind == "SIGN" for i in row)):
@@ -121,6 +129,7 @@ class Usage:
         if bracket_follows(deque(after)) or (after and after[0].is_fence("curly")):
             if (
                 takes_arguments(after[0])
+                and after[0].parts[0][0].value != "omega"
                 and (not above or above[0].kind not in ("NUMBER", "SIGN") or item.kind == "WORD")
                 and not (above and is_transpose(above[-1]))
             ):

@@ -58,13 +58,13 @@ def read_integral(reader: Reader, item: Item) -> Term:
 
 def _set_of(reader: Reader, condition: Row, index: Term, later: list[Item]) -> Term:
     """The values of an index that meet a condition, for some values of the `later` indices."""
-    inner = {ranges.letter_of(item) for item in later}
+    inner = {index, *(reader.symbols.index_symbol(reader, item) for item in later)}
     whole = reader.opaque(condition)
     outer: dict[Term, None] = {}
     pending = list(reversed(whole.args))
     while pending:
         term = pending.pop()
-        varies = any(part == index or part.text in inner for part in subterms(term))
+        varies = not inner.isdisjoint(subterms(term))
         if term.head == "symbol" and not varies:
             outer[term] = None
         else:
