@@ -24,7 +24,7 @@ class Calls(Variables):
         plain = family not in self.known.dependence.random and not self._hidden(family)
         if not plain or self.rank(family) != "scalar" or point not in ("scalar", "vector"):
             return None
-        counted = self._counted(symbol.args)
+        counted = None if any(map(self._is_drawn, symbol.args)) else self._counted(symbol.args)
         if counted is None:
             return None
         is_smooth = family in self.known.differentiated
@@ -44,6 +44,10 @@ class Calls(Variables):
         function = self.function(symbol, point)
         return (function, Value(tree, point)) if function else None
 
+    def _is_drawn(self, index: Term) -> bool:
+        is_free = index.head == "symbol" and not index.args and index not in self.bound
+        return is_free and index.text in self.known.dependence.drawn
+
     def _bound_callee(self, symbol: Term) -> list[Expr]:
         forms = (symbol, Term("symbol", text=symbol.text))
         bound = [form for form in forms if form in self.bound]
@@ -53,7 +57,14 @@ class Calls(Variables):
         symbol, *points = term.args if term.head == "call" else (term,)
         family = family_of(term)
         indices = () if symbol in self.bound else symbol.args
-        listed = map(self.argument, (*indices, *points))
+        drawn = sorts.Random(Domain())
+        listed = [
+            self.mapped(Family("opaque", f"{index.text} drawn"), [], drawn)
+            if self._is_drawn(index)
+            else self.argument(index)
+            for index in indices
+        ]
+        listed += map(self.argument, points)
         return [*self._bound_callee(symbol), *listed, *self._hidden(family)]
 
     def _rank_of_call(self, term: Term) -> Rank:

@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from lemmacheck.theory.documents.notation.families import PARAMETERS, Family, family_of
+from lemmacheck.theory.documents.notation.families import PARAMETERS, Family, family_of, function_of
 from lemmacheck.theory.documents.notation.passages import Place
 from lemmacheck.theory.documents.notation.usage import COUNTERS
 from lemmacheck.theory.language.latex.terms import BINDERS, Term, subterms
@@ -19,6 +19,7 @@ _CONSTANTS = PARAMETERS | COUNTERS | word_set("a b d p q r u L C M B D G R dots 
 _OFTEN_RANDOM = word_set("X Y Z xi zeta omega")
 _OF_LAWS = word_set("Cov cov Corr Var var Law KL")  # of a random variable, yet not random
 _POINTS = word_set("w x u v theta w_bf x_bf theta_bf")
+_OBJECTIVES = word_set("f F h L L_cal ell r phi psi")
 _SAMPLES = word_set("i j xi zeta z epsilon varepsilon omega I S B X Y Z")
 _ESTIMATED = {"hat", "bar", "tilde"}
 _STEPS = word_set("alpha beta gamma eta lambda rho kappa sigma tau mu nu delta Delta c a b p q w")
@@ -43,6 +44,7 @@ class Dependence:
         self.said_fixed: set[Family] = set()
         self.ranged: set[Family] = set()  # compared with a number, as in `eta > 0`
         self.random: set[Family] = set()
+        self.drawn: set[str] = set()  # letters that pick a function at random, as in f_i
         self.iterates: set[Family] = set()
         self.definitions: dict[Family, list[Definition]] = defaultdict(list)
         self._bodies: list[set[Family]] = []  # what each mean is of
@@ -60,16 +62,45 @@ class Dependence:
             self._pulled_out |= outside
         elif len(self._bodies) > count and relation:  # a point at which a partial mean is taken
             self._pulled_out |= {f for f in outside if not f.form and f.text in _POINTS}
+        for side, other in ((left, right), (right, left)):
+            if side.head == "E" and not any(part.head in _MEANS for part in subterms(other)):
+                self._find_oracles(side.args[0], other)
         if relation == "==" and opens and left.head in ("symbol", "call"):
             self._define(left, right, place)
         if relation in ("<", ">", "<=", ">=") and {left.head, right.head} == {"symbol", "number"}:
             self.ranged.add(self._settled(left if left.head == "symbol" else right))
 
+    def _find_oracles(self, body: Term, other: Term) -> None:
+        """In `E[C(x)] = x` and `E[f_i(x)] = f(x)` the chance is in the function, or its index."""
+        parts, outside = list(subterms(body)), set(subterms(other))
+        calls = [part for part in parts if part.head == "call"]
+        calls = [
+            c for c in calls if any(point.text.partition("_")[0] in _POINTS for point in c.args[1:])
+        ]
+        heads = {call.args[0] for call in calls}
+        if not heads:
+            return
+        for part in parts:
+            if part.head in ("opaque", *BINDERS):
+                return
+            if part.head == "symbol" and part not in heads and part not in outside:
+                family = family_of(part)
+                is_point = not family.form and family.text.removesuffix("_star") in _POINTS
+                if family in self.said_random or not (is_point or _is_counter(family)):
+                    return
+        for head in heads - outside:
+            free = {index.text for index in head.args if index.text in ("i", "j")}
+            self.drawn |= free - {part.text for part in outside}
+            is_objective = head.text in _OBJECTIVES
+            if not (free or is_objective):
+                self.said_random.add(function_of(head))
+
     def _define(self, left: Term, right: Term, place: Place) -> None:
         family = self._settled(left)
         own = frozenset(term.text for term in subterms(left) if term.head == "symbol")
         uses = frozenset(self._free(right, ()))
-        if family in uses and family.form:
+        steps_on = any(index.head == "terms" and index.form == "++" for index in left.args)
+        if family.form and (family in uses or (steps_on and left.head == "symbol")):
             self.iterates.add(family)
         self.definitions[family].append(Definition(family, uses, own, place))
 
@@ -144,6 +175,7 @@ class Dependence:
         return bool(given or law.args)
 
     def infer(self) -> None:
+        self.drawn |= {"i"} if Family("symbol", "i") in self.said_random else set()
         self.said_random -= {Family("symbol", letter) for letter in (*self._indices, *"kmnt")}
         random = self.said_random - self.said_fixed | {_CHANCE}
         under = self._behind(set().union(*self._bodies))

@@ -15,7 +15,7 @@ from lemmacheck.theory.documents.notation.families import (
     general,
 )
 from lemmacheck.theory.documents.notation.naming import Names
-from lemmacheck.theory.documents.notation.parsing import Parser, operator_of
+from lemmacheck.theory.documents.notation.parsing import Parser, operator_of, primes_transpose
 from lemmacheck.theory.documents.notation.passages import Passages, Place
 from lemmacheck.theory.documents.notation.ranks import WEAK, Equation, Ranks, argument_of
 from lemmacheck.theory.documents.notation.readings import Notes
@@ -50,7 +50,8 @@ class Knowledge:
         self.conventions = conventions_of(passages)
         self.usage = Usage()
         self.values: dict[Hashable, tuple[Value, Notes]] = {}  # of the terms read so far
-        self.parser = Parser(self.usage, frozenset(self.conventions.special))
+        primes = primes_transpose(text for text, _ in self._texts())
+        self.parser = Parser(self.usage, frozenset(self.conventions.special), primes)
         self._said = list(declarations.said_in_words(passages))
         self._survey()
         self._find_ranks()
@@ -117,6 +118,8 @@ class Knowledge:
                 if not written.subscripted:
                     usage.note(facts, written.stem, section)
         if link.relation in ("=", ":=", r"\gets") and len(left) == 1 and subjects:
+            is_numeral = all(item.kind != "LETTER" for item in right) and link.relation == "="
+            usage.bound.update([left[0].value] if not (left[0].scripts or is_numeral) else [])
             above = left[0].script("UP") or []
             if looks_like_index(above) and len(above) > 1 and len(right) > 1:
                 usage.stepped.update(subjects if subjects[0].stem != "e" else [])

@@ -265,7 +265,8 @@ class Letters(Symbols):
 
     def _is_upper_index(self, row: Row, written: Written, called: bool) -> bool:
         first = row[0]
-        if is_transpose(row[-1]) or first.value == "dagger":
+        is_t = self._usage.t_transposes and _values(row) == ["T"]
+        if is_t or is_transpose(row[-1]) or first.value == "dagger":
             return False
         if written.stem in _MEASURES or (
             first.kind == "NUMBER" and re.fullmatch(r"0\d+", first.value)

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from functools import reduce
 
 from lemmacheck.theory.documents.notation.calls import Calls
-from lemmacheck.theory.documents.notation.families import Family, family_of
+from lemmacheck.theory.documents.notation.families import Family, family_of, function_of
 from lemmacheck.theory.documents.notation.usage import COUNTERS
 from lemmacheck.theory.documents.notation.variables import SORTS
 from lemmacheck.theory.language import sorts
@@ -311,6 +311,27 @@ class Meaning(Calls):
             root = self.mapped(Family("apply", "root"), [matrix.tree], psd, shown="a square root")
             return Value(Apply("inv", (root,)) if is_inverse else root, "matrix")
         return super().power(term)
+
+    def norm(self, term: Term) -> Value:
+        """The 1-norm of a function is not that of a vector: it may be less than its 2-norm."""
+        kind = NAMED_NORMS.get(term.text)
+        if kind not in ("1", "oo") or not self._is_function_valued(term.args[0]):
+            return super().norm(term)
+        inside = self.value(term.args[0])
+        if inside.rank != "vector":
+            return self.other_norm(term, inside)
+        name = self.variable(Family("opaque", f"norm_L{kind}"), sorts.Norm(), shown=f"L^{kind}")
+        return Value(Apply("norm", (inside.tree, name)))
+
+    def _is_function_valued(self, term: Term) -> bool:
+        if term.head != "symbol":
+            is_arithmetic = term.head in ("terms", "factors", "neg", "sum")
+            return is_arithmetic and any(map(self._is_function_valued, term.args))
+        known = self.known
+        if family_of(term) in known.ranks.declared:
+            return False
+        is_variable = term.text[0] in "XYZ" and known.settled(term) in known.dependence.said_random
+        return is_variable or function_of(term) in known.counts
 
     def bare_norm(self, inside: Value) -> Value:
         if not self.known.conventions.has_general_norm(self.place.section):

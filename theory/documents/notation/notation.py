@@ -25,7 +25,7 @@ from lemmacheck.theory.language.latex.elaboration import (
 from lemmacheck.theory.language.latex.hypotheses import Hypotheses, read_conditions
 from lemmacheck.theory.language.latex.items import parse_row, spelling
 from lemmacheck.theory.language.latex.terms import Term, subterms
-from lemmacheck.theory.language.latex.tokens import Token, tokenize
+from lemmacheck.theory.language.latex.tokens import Token
 from lemmacheck.theory.language.shapes import ShapeError, check_statement, shape_of_sort
 from lemmacheck.theory.language.sorts import Sort
 from lemmacheck.theory.language.statement import Statement
@@ -90,7 +90,7 @@ class Notation:
         )
 
         def read(sides: _Sides) -> Reading:
-            found = read_conditions(tokenize(text, worded=True), sides)
+            found = read_conditions(self._known.parser.written(text), sides)
             for name in (name for name, whole in found.names.items() if whole):
                 sides.meaning.make_whole(Variable(name))
             return Reading(tuple(found.relations), names=tuple(found.names), sets=sides.sets)

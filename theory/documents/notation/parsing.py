@@ -1,6 +1,7 @@
 """From the TeX of a document's formulas to terms. Each text is worked on once."""
 
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import lru_cache
 
@@ -21,6 +22,11 @@ _JOINING_WORDS = word_set(
 _CIRCULAR = re.compile(
     r"[248]\s*\\pi\b(?![(\[^'])|\\pi\^\{?2|\\sqrt\{\\pi\b(?![(\[])"
 )  # the number
+_GRAM = re.compile(r"(?<![A-Za-z\\])((?:\\mathbf\{)?[A-Za-z]\}?)(?:_\w|_\{\w+\})?'\s*[A-Z]?\s*\1")
+_TRANSPOSE = re.compile(r"\\top|\^\{?(?:\\math\w\w\{)?T\}*\s*[A-Za-z]")
+_PRIME = re.compile(
+    r"(?<![fghF'])(?<!\\phi)(?<!\\psi)(?<!\\ell)(?<![ijkst])'(?!')"
+)  # no derivative or index
 _ONE_WORD = re.compile(r"[\w-]+|\([A-Za-z]{1,3}\)")
 _STARTS_FACTOR = ("LETTER", "ACCENT", "OPEN", "PAIR", "ROOT", "BIG", "FUNCTION")
 _BINDS = (r"\sum", r"\prod", "max", "min", "sup", "inf", r"\big", "lim", r"\int", r"\sim")
@@ -36,7 +42,9 @@ def operator_of(relation: str) -> str:
 
 
 class Parser:
-    def __init__(self, usage: Usage, special: frozenset[str]) -> None:
+    def __init__(self, usage: Usage, special: frozenset[str], primes: bool) -> None:
+        """`primes` tells whether a prime is a transpose."""
+        self._primes = primes
         self._usage, self._special = usage, special
         self._tokens: dict[str, list[Token]] = {}
         self._rows: dict[str, tuple[Row, list[Question]]] = {}
@@ -45,8 +53,12 @@ class Parser:
 
     def tokens(self, text: str) -> list[Token]:
         if text not in self._tokens:
-            self._tokens[text] = as_mathematics(tokenize(text, worded=True))
+            self._tokens[text] = as_mathematics(self.written(text))
         return self._tokens[text]
+
+    def written(self, text: str) -> list[Token]:
+        """The tokens of a text in which words may stand."""
+        return tokenize(_PRIME.sub(r"^\\top ", text) if self._primes else text, worded=True)
 
     def row(self, text: str, choices: Choices) -> Row:
         if choices.answers_yes or text not in self._rows:
@@ -107,6 +119,12 @@ class Parser:
                     scopes.free_letters(self.row_or_nothing(side), bound_by)
                 )
         return frozenset().union(*(self._free[side] for side in sides))
+
+
+def primes_transpose(texts: Iterable[str]) -> bool:
+    """Whether a document writes `X'X`, and has no other sign for a transpose."""
+    whole = " $ ".join(texts)
+    return len(_GRAM.findall(whole)) > 1 and not _TRANSPOSE.search(whole)
 
 
 def binds(text: str) -> bool:

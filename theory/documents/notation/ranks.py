@@ -30,6 +30,7 @@ _ROUNDS = 6
 _PASSING = ("neg", "E", "sum", "integral")  # the value has the rank of the first argument
 _ENTRYWISE = ("odot", "oslash", "dagger", "star", "bar", "hat", "tilde")
 _TRANSPOSED: dict[Wanted, Rank] = {"vector": "row", "row": "vector", "matrix": "matrix"}
+_WEIGHTS = ("A", "M", "Q", "V", "Sigma", "Lambda")
 _MATRIX_WORDS = ("diag", "Diag", "Cov", "blkdiag", "Id", "sym", "Sym")
 
 
@@ -242,7 +243,9 @@ class Ranks:
             self._expect_binder(term, wanted, weight)
         elif head == "norm":
             kind = NAMED_NORMS.get(term.text, "2" if not term.text else None)
-            weighted = len(args) == 2 and self._known(args[1]) == "matrix"
+            weighted = len(args) == 2 and (self._known(args[1]) == "matrix" or _is_weight(args[1]))
+            if weighted:
+                self._expect(args[1], "likely matrix", WEAK)
             inside: Wanted = (
                 "matrix" if kind in ("F", "op") else "shaped" if kind or weighted else None
             )
@@ -357,6 +360,15 @@ def _of_argument(
     if head in ("abs", "exp", "log") and part.head in NAMED and family_of(part).is_capital:
         return None if head == "abs" else "scalar", WEAK
     return "scalar", WEAK if head == "abs" else PLAIN - 1
+
+
+def _is_weight(below: Term) -> bool:
+    """Whether the subscript of a norm looks like a matrix, and not like a space."""
+    is_inverse = below.head == "^" and below.args[1].head == "neg"
+    symbol = below.args[0] if is_inverse else below
+    if symbol.head != "symbol" or "cal" in symbol.text:
+        return False
+    return symbol.text.partition("_")[0] in _WEIGHTS or (is_inverse and symbol.text[0].isupper())
 
 
 def _winner(votes: Counter[Wanted]) -> Rank | None:

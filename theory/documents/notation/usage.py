@@ -4,6 +4,7 @@ from collections import Counter, defaultdict, deque
 from contextlib import suppress
 from typing import NamedTuple
 
+from lemmacheck.theory.documents.notation.families import PARAMETERS
 from lemmacheck.theory.language.latex.choices import Unreadable
 from lemmacheck.theory.language.latex.items import (
     JOINTS,
@@ -13,6 +14,7 @@ from lemmacheck.theory.language.latex.items import (
     Script,
     cut,
     everything_in,
+    spelling,
 )
 from lemmacheck.theory.language.latex.names import is_mark, undecorated
 from lemmacheck.theory.language.latex.operators import is_transpose
@@ -44,13 +46,14 @@ class Usage:
         self.operators: set[Written] = set()  # functions that may be written with no bracket
         self.stems: set[str] = set()
         self.variables: set[str] = set()  # letters that stand on their own somewhere
-        self.bound: set[str] = set()
+        self.bound: set[str] = set()  # and those that are otherwise surely no constant
         self.counted: set[tuple[str, int | None]] = set()  # indices and limits of sums
         self.continuous: set[tuple[str, int | None]] = set()  # in intervals, or integrated over
         self.plain: set[Written] = set()  # seen with no superscript that could be an index
         self.raised: set[Written] = set()  # seen with one
         self.stepped: set[Written] = set()  # whose superscripts are surely indices
         self._subscripts: dict[str, set[tuple[str, bool]]] = defaultdict(set)  # and if moved by 1
+        self.t_transposes = False  # whether a raised T stands before a factor somewhere
         self._raised_by: dict[str, set[Written]] = defaultdict(set)
         self._other_counters: set[str] = set()
 
@@ -119,6 +122,10 @@ class Usage:
         before, after = row[max(position - 1, 0) : position], row[position + 1 : position + 2]
         above = [part for part in item.script("UP") or [] if not is_mark(part)]
         is_index = looks_like_index(above) and not (len(above) == 1 and above[0].value == "T")
+        if spelling(above) == "T" and after and after[0].kind in LETTERS and stem not in PARAMETERS:
+            self.t_transposes = True
+        if above and is_transpose(above[-1]):
+            self.bound.add(stem)
         if is_index:
             self.raised.add(written)
             self._raised_by[above[0].value].add(written)

@@ -20,6 +20,9 @@ def read_binder(reader: Reader, sign: Item, queue: deque[Item], enclosed: bool) 
     body = [queue.popleft() for _ in range(length)]
     head = f"{sign.value} over" if sign.value in ("min", "max") else sign.value
 
+    if len(body) == 1 and body[0].is_fence("curly"):
+        body = [body[0]._replace(value="round")]
+
     def read() -> Term:
         if sign.value not in ("sum", "prod", "min", "max", "sup", "inf"):
             raise Unreadable(sign.start, rf"claims cannot hold \{sign.value}")

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 _ALWAYS_BRACKETED = ("min", "max", "gamma", "beta", "abs", "floor", "ceil", "sqrt")
 _ENDS_ARGUMENT = (*OPERATORS, "FUNCTION", "BIG", "INTEGRAL", "COMMA")
 _RECIPROCALS = {"sec": "cos", "csc": "sin", "sech": "cosh", "coth": "tanh"}
-_INVERSES = {"log": "exp", "ln": "exp", "exp": "log", "tan": "atan"}
+_INVERSES = {"log": "exp", "ln": "exp", "exp": "log", "sin": "asin", "cos": "acos", "tan": "atan"}
 
 
 def read_function(reader: Reader, name: Item, queue: deque[Item]) -> Term:
@@ -120,6 +120,8 @@ def _apply(reader: Reader, name: Item, arguments: list[Term]) -> Term:
     if [item.value for item in power] == ["-", "1"]:
         if reader.choices.ask(name.start, "the power -1 may mark the inverse function"):
             inverse = _INVERSES.get(name.value, f"arc{name.value}")
+            if reader.lenient and inverse not in FUNCTIONS:
+                return Term("apply", tuple(arguments), inverse)
             return (
                 Term(inverse, tuple(arguments)) if base is None else Term("^", (radix, *arguments))
             )

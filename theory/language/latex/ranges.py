@@ -107,13 +107,25 @@ def _counted(below: Row, above: Row | None, sign: Item) -> list[Range]:
             limits = _run(inside)
         elif sides[1][0].value == "square" and inside and not cut(inside, ["COMMA", "STOP"])[1]:
             limits = (one, inside)
-    elif sign.kind != "BIG":
+    elif sign.kind != "BIG" and not (len(sides) == 3 and _counts(sign, sides)):
         return []
     elif signs == [">="] and not _commas(sides[1]):
         limits = (sides[1], [Item("INFINITY", "oo", sign.start)])
-    elif signs == ["<=", "<="] and not _commas(sides[0] + sides[2]):
-        indices, limits = _listed(sides[1]), (sides[0], sides[2])
+    elif signs in (["<=", "<="], ["<=", "<"]) and not _commas(sides[0] + sides[2]):
+        less = [Item("SIGN", "-", sign.start), *one] if signs[1] == "<" else []
+        indices, limits = _listed(sides[1]), (sides[0], sides[2] + less)
+        if less and [item.kind for item in sides[2]] == ["INFINITY"]:
+            limits = (sides[0], sides[2])
+        elif less and (not sides[2] or sides[2][0].value not in _HORIZONS):
+            return []  # below a real number, the last integer is not one less
     return [Range(index, limits) for index in indices] if limits else []
+
+
+def _counts(sign: Item, sides: list[Row]) -> bool:
+    r"""Whether `a \le k \le b` under an extremum is a run of integers, and not an interval."""
+    low, index, high = ("".join(item.value for item in side) for side in sides)
+    is_step = index in ("i", "j", "k") or (index in _STEPS and sign.value in ("min", "max"))
+    return is_step and low in ("0", "1") and high[:1] in _HORIZONS and (index, low) != ("s", "0")
 
 
 def _up_to(below: Row, sign: Item, loose: set[str]) -> list[Range]:

@@ -253,7 +253,7 @@ class Reader:
             return self.attempt(
                 item, queue, lambda: operators.read_operator(self, role, item, queue)
             )
-        if item.kind == "ACCENT" and not ranges.is_index([item]) and self.lenient:
+        if item.kind == "ACCENT" and self.lenient and not _is_on_letter(item):
             accented = Term("apply", (self.inner(item.parts[0], item.start),), item.value)
             return self.attempt(
                 item, queue, lambda: self.scripted(accented, item.scripts, item.start)
@@ -383,6 +383,14 @@ class Reader:
         if len(row) == 1 and row[0].kind in ("DOTS", "TIMES"):
             return Term("symbol", text="dots" if row[0].kind == "DOTS" else "any")
         return self.inner(row, row[0].start)
+
+
+def _is_on_letter(accent: Item) -> bool:
+    """A bar over `x^2` is a mean of squares, and not the square of a mean."""
+    if not ranges.is_index([accent]):
+        return False
+    above = accent.parts[0][0].script("UP")
+    return not above or above[0].kind not in ("NUMBER", "SIGN")
 
 
 def _is_singleton(row: Row) -> bool:
