@@ -267,6 +267,7 @@ class Knowledge:
         wider, table = general(term), self.ranks.table
         same = table.get(wider, "scalar") == table.get(family, "scalar")
         is_digit = all(len(index.text) == 1 for index in term.args)
+        same &= family not in self._limits or wider in self._limits
         return wider if wider in self._sequences and same and is_digit else family
 
     def _find_dependence(self) -> None:
@@ -284,6 +285,8 @@ class Knowledge:
         self.coordinates = {
             f for f, seen in letters.items() if {"i", "j"} & seen and seen <= _PLACES
         }
+        ends = (end for term in self.terms if term.head == "range" for end in term.args)
+        self._limits = {family_of(p) for end in ends for p in subterms(end) if p.head == "symbol"}
         self._sequences = {
             family_of(term)
             for term in self.terms

@@ -287,6 +287,9 @@ class Ranks:
                 self._vote(family_of(term), "matrix" if self._known(point) == "matrix" else None, 9)
             if not first or self._known(first[0]) == "vector":
                 self._vote(family_of(term), "vector", PLAIN)
+        elif term.head == "grad" and term.text == "^{2}":
+            points = term.args[0].args[1:2] if term.args[0].head == "call" else ()
+            self._vote(family_of(term), "matrix", DECLARED if points else WEAK)
         elif term.head == "call":
             self._expect_arguments(term)
         elif term.head != "opaque":

@@ -72,4 +72,5 @@ def _set_of(reader: Reader, condition: Row, index: Term, later: list[Item]) -> T
             outer[term] = None
         else:
             pending += reversed(term.args)
-    return Term("members", (Term("opaque", tuple(outer), f"{index.text} : {whole.text}"), whole))
+    members = Term("opaque", tuple(outer), f"{index.text} : {whole.text}")
+    return Term("members", (members,) if later else (members, whole))

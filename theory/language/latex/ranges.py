@@ -3,7 +3,14 @@
 from typing import NamedTuple
 
 from lemmacheck.theory.language.latex.choices import Unreadable
-from lemmacheck.theory.language.latex.items import Item, Row, cut, everything_in, letters_in
+from lemmacheck.theory.language.latex.items import (
+    Item,
+    Row,
+    cut,
+    everything_in,
+    letters_in,
+    spelling,
+)
 from lemmacheck.theory.language.latex.tokens import COMPARISONS
 
 _STEPS, _HORIZONS = (*"ijklst", "tau", "ell"), tuple("ijlsnmrtkNKT")
@@ -170,13 +177,24 @@ def _guessed(clause: Row, body: Row, outer: frozenset[str]) -> list[Item]:
             sides = sides[:1]
         for number, side in enumerate(sides):
             lone = [side[0]] if is_index(side) else _listed(side)
-            letters = [item for item in everything_in(side) if item.is_bare("LETTER")]
-            for index in lone or [item for item in letters if item.value in inside][:2]:
+            letters = _letters(side)
+            for index in lone or [item for item in letters if letter_of(item) in inside][:2]:
                 letter = letter_of(index)
                 wanted = not (number or found) or (letter in inside and letter not in outer)
-                if wanted and index[:2] + index[4:] not in [old[:2] + old[4:] for old in found]:
+                if wanted and spelling([index]) not in [spelling([old]) for old in found]:
                     found.append(index)
     return found[:4]
+
+
+def _letters(row: Row) -> Row:
+    """The letters of a row with their accents, but not those in scripts or with scripts."""
+    found = []
+    for item in row:
+        if is_index([item]):
+            found += [] if item.scripts else [item]
+        else:
+            found += [letter for part in item.parts for letter in _letters(part)]
+    return found
 
 
 def _no_limits(sign: Item) -> Unreadable:
