@@ -62,7 +62,10 @@ from .polynomials.real_algebra import smt_script as smt_script
 from .polynomials.real_algebra import z3_implies as z3_implies
 from .reductions.conditions import conditions as conditions
 from .reductions.conditions import conditions_of as conditions_of
+from .reductions.information import MEANS as MEANS
+from .reductions.information import covers as covers
 from .reductions.information import is_known as is_known
+from .reductions.information import is_slice as is_slice
 from .reductions.information import split as split
 from .reductions.laws import LAWS as LAWS
 from .reductions.laws.matrices import identity as identity

@@ -131,10 +131,9 @@ class _Moments:
 
     def collect(self) -> None:
         listed = [fact.args[0] for fact in self.scope.predicates if fact.head == "integrable"]
-        found = sorted(
-            (pair for node in listed for pair in _bases(self.scope, node)), key=lambda p: p[1]
-        )
-        for node, weight in found:
+        found = [pair for node in listed for pair in _bases(self.scope, node)]
+        found += [pair for node in self._capped() for pair in _bases(self.scope, node, Fraction(0))]
+        for node, weight in sorted(found, key=lambda pair: pair[1]):
             value = self.scope.value(node)
             assert not isinstance(value, Unknown)
             for level in {w for _, w in found if w >= weight}:
@@ -142,6 +141,15 @@ class _Moments:
                 pivot = next((k for k, c in row.items() if self.scope.signs.shows(c, "!=")), None)
                 if pivot is not None:
                     self.spans.setdefault(level, []).append((pivot, row))
+
+    def _capped(self) -> Iterator[Expr]:
+        """The terms that are not negative, and that a fact bounds by something not random."""
+        scope = self.scope
+        for size, relation in scope.signs.facts:
+            row = self._row(size) if relation in (">", ">=", "==") else {}
+            for (core, _), c in row.items() if len(row) == 1 else ():
+                if scope.signs.shows(c, "<") and scope.always.shows(core, ">="):
+                    yield scope.tree(core)
 
     def _row(self, value: Term | Tensor) -> Row:
         scope = self.scope

@@ -9,13 +9,17 @@ from functools import partial
 from lemmacheck.proofs_checks.kernel import Atom, Term, of, pairing_start
 from lemmacheck.proofs_checks.provers.statements import (
     cases,
+    covariance,
     entropy,
+    events,
     extremes,
     functions,
+    independence,
     induction,
     jensen,
     limits,
     matrices,
+    moments,
     monotony,
     norms,
     positivity,
@@ -56,7 +60,8 @@ def prove_goal(search: Search, frame: Frame, goal: Assumption) -> Line | None:
 
 
 def _aimed(search: Search, frame: Frame, goal: Assumption) -> Frame:
-    return aiming_at(positivity.for_goal(search, prepared(frame, goal), goal), goal)
+    frame = probability.knowing_signs(prepared(frame, goal), goal)
+    return aiming_at(positivity.for_goal(search, frame, goal), goal)
 
 
 def for_each_member(search: Search, frame: Frame, goal: Assumption) -> Line | None:
@@ -147,6 +152,8 @@ def instances_about(search: Search, frame: Frame, atom: Atom) -> Iterator[Line]:
 TACTICS: list[Tactic] = [
     for_each_member,
     power_defined,
+    probability.finite,
+    events.by_impossible_event,
     matrices.by_definiteness,
     matrices.by_spectrum,
     matrices.by_cancelling,
@@ -177,11 +184,17 @@ METHODS = Methods(
         products.compared_products,
         extremes.extreme_bounds,
         probability.averaged_facts,
+        moments.moment_facts,
+        covariance.schwarz_facts,
+        independence.factored_products,
+        events.union_bounds,
     ],
     simplifiers=[
         limits.aligned_sums,
         termwise.known_totals,
         probability.by_tower,
+        independence.by_independence,
+        independence.by_diagonal,
         vectors.reduced_inverses,
     ],
     finishers=[
@@ -197,6 +210,7 @@ METHODS = Methods(
         termwise.by_weights,
         extremes.by_least_bound,
         probability.pointwise,
+        probability.with_bounded_means,
         cases.by_event,
         cases.by_sign,
         vertices.by_vertex,

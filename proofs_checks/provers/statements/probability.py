@@ -1,4 +1,4 @@
-"""Methods for expectations: outcome by outcome, the tower property, and cases on an event."""
+"""Methods for expectations: outcome by outcome, and by the tower property."""
 
 from __future__ import annotations
 
@@ -6,23 +6,46 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from lemmacheck.proofs_checks.kernel import (
+    MEANS,
     ONE,
+    ZERO,
     Atom,
+    Normaliser,
     Term,
     Unknown,
     averaged,
+    derivative,
     is_known,
     occurrences,
     of,
+    variable,
+)
+from lemmacheck.proofs_checks.provers.statements.elimination import (
+    Remainder,
+    combined,
+    is_safe,
+    multipliers,
 )
 from lemmacheck.proofs_checks.provers.statements.instances import general_lines, instances
-from lemmacheck.proofs_checks.provers.statements.lines import Frame, Line
+from lemmacheck.proofs_checks.provers.statements.lines import Frame, Line, tentatively
 from lemmacheck.proofs_checks.provers.statements.search import Search
-from lemmacheck.proofs_checks.provers.statements.sums import MAX_LIFTED, scaled
+from lemmacheck.proofs_checks.provers.statements.sums import MAX_LIFTED, scaled, sums_in
+from lemmacheck.proofs_checks.provers.statements.terms import terms_at_hand
 from lemmacheck.proofs_checks.provers.statements.unfolding import solved
 from lemmacheck.proofs_checks.provers.statements.vectors import HOLE, applied
-from lemmacheck.theory.language.tree import Apply, Expr, Predicate, Relation
-from lemmacheck.theory.language.writing import NIL, call, gap, plus, times
+from lemmacheck.theory.language.shapes import shape_of
+from lemmacheck.theory.language.tree import (
+    Apply,
+    Assumption,
+    Expr,
+    Predicate,
+    Relation,
+    children,
+    free_variables,
+    walk,
+    with_children,
+)
+from lemmacheck.theory.language.writing import NIL, call, gap, minus
 
 Given = tuple[Expr, ...]
 
@@ -30,6 +53,12 @@ Given = tuple[Expr, ...]
 def mean_parts(unknown: Unknown) -> tuple[Expr, Given] | None:
     tree = unknown.tree
     return (tree.args[0], tree.args[1:]) if isinstance(tree, Apply) and tree.head == "E" else None
+
+
+def replaced(node: Expr, old: Expr, new: Expr) -> Expr:
+    if node == old or not children(node):
+        return new if node == old else node
+    return with_children(node, [replaced(part, old, new) for part in children(node)])
 
 
 def means_in(frame: Frame, core: Term) -> Iterator[tuple[Expr, Given]]:
@@ -41,12 +70,64 @@ def means_in(frame: Frame, core: Term) -> Iterator[tuple[Expr, Given]]:
             yield around(parts[0]), parts[1]
 
 
-def mean_of(frame: Frame, line: Line, given: Given) -> Line | None:
-    """A relation that holds almost surely, with the mean of each side."""
-    finite = line.fact.op == "==" or frame.at.holds(Predicate("integrable", (gap(line.fact),)))
-    if frame.scope.branching or not finite:
+def _averaged_term(node: Apply) -> Expr:
+    if node.head == "Var":
+        return call("^", minus(node.args[0], call("E", *node.args)), 2)
+    return call("indicator", node.args[0]) if node.head == "P" else node.args[0]
+
+
+def written_means(frame: Frame) -> list[tuple[Expr, Given]]:
+    """The scalars whose means the goals and facts have, each with what is given."""
+
+    def work() -> list[tuple[Expr, Given]]:
+        nodes = (x for x in terms_at_hand(frame, *MEANS) if shape_of(x, frame.scope.sorts).scalar)
+        return [(_averaged_term(x), x.args[1:]) for x in nodes]
+
+    return frame.remembered("written means", work)
+
+
+def knowing_signs(frame: Frame, goal: Assumption) -> Frame:
+    """The frame that has learnt the signs of a goal's means, where their terms' are evident."""
+    nodes = (x for x in walk(goal) if isinstance(x, Apply) and x.head in MEANS)
+    for node in dict.fromkeys(nodes) if not frame.scope.branching else ():
+        scope, body = frame.scope, _averaged_term(node)
+        if free_variables(node) <= scope.sorts.keys() and shape_of(node, scope.sorts).scalar:
+            with tentatively():
+                facts = (Relation(op, body, NIL) for op in (">", ">="))
+                sign = next(filter(None, map(frame.evident, facts)), None)
+                line = sign and mean_of(frame, sign, node.args[1:])
+                if line and not scope.shows(line.fact):
+                    frame = frame.learning(line)
+    return frame
+
+
+def finite(search: Search, frame: Frame, goal: Assumption) -> Line | None:
+    """That a term has a finite mean, from the same of each term of its sums."""
+    if not (isinstance(goal, Predicate) and goal.head == "integrable"):
         return None
-    premises = [line, Line(Predicate("known", (NIL, *given)))] if given else [line]
+    value, inner = frame.scope.value(goal.args[0]), frame
+    if isinstance(value, Term):
+        nodes = [x for _, part in value.monomials() for x in sums_in(frame, part)[:1]]
+    else:
+        nodes = [part.tree for part in frame.scope.within(value)]
+    for node in nodes:
+        if not frame.at.holds(Predicate("integrable", (node,))):
+            line = frame.law("finite-sum", node, prove=partial(search.prove, frame))
+            inner = inner.learning(line) if line else inner
+    return inner.evident(goal)
+
+
+def mean_of(frame: Frame, line: Line, given: Given, search: Search | None = None) -> Line | None:
+    """A relation that holds almost surely, with the mean of each side."""
+    if frame.scope.branching:
+        return None
+    wanted, premises = Predicate("integrable", (gap(line.fact),)), [line]
+    if line.fact.op != "==" and not frame.at.holds(wanted):
+        if not (shown := search and search.prove(frame, wanted)):
+            return None
+        premises.append(shown)
+    if given or premises[1:]:
+        premises.insert(1, Line(Predicate("known", (NIL, *given))))
     return frame.derived("mean", averaged("E", line.fact, given), premises, name="E")
 
 
@@ -98,30 +179,70 @@ def _through_finer_means(
                 yield from scaled(search, frame, scope.term(around(mean.tree)))
 
 
+def slope(frame: Frame, term: Term, name: str) -> Term:
+    """A derivative, as a guess at a multiplier. It is 0 where there is none to be used."""
+    with tentatively():
+        found = frame.scope.term(
+            frame.scope.tree(derivative(Normaliser(frame.scope.signs), term, name))
+        )
+        return found if is_safe(frame, found) else ZERO
+    return ZERO
+
+
+def _tangent(frame: Frame, whole: Term, given: Given) -> Term:
+    """A gap plus the multiples of `X - E(X)` that make it stationary in each mean."""
+    scope, tangent = frame.scope, whole
+    for key in sorted(whole.free):
+        for unknown, around in occurrences(scope, variable(key)):
+            parts = mean_parts(unknown)
+            if parts and parts[1] == given:
+                change = scope.term(around(parts[0])) - variable(key)
+                tangent += slope(frame, whole, key) * change
+    return tangent
+
+
 def pointwise(search: Search, frame: Frame, whole: Term, relation: str) -> Line | None:
     """Proves a gap at each outcome, with each mean replaced by its tangent there."""
     scope = frame.scope
-    monomials = [(ONE * c / whole.denominator, m) for c, m in whole.monomials()]
-    ways = [list(means_in(frame, monomial)) for _, monomial in monomials]
-    givens = dict.fromkeys(given for own in ways for _, given in own) if not scope.branching else {}
-    for given in sorted(givens, key=len):
+    if scope.branching:
+        return None
+    found = (
+        mean_parts(u) for key in sorted(whole.free) for u, _ in occurrences(scope, variable(key))
+    )
+    for given in sorted(dict.fromkeys(parts[1] for parts in found if parts), key=len):
         if not is_known(scope, scope.tree(whole), given):
             continue
-        parts = [scope.tree(whole)]
-        for (c, monomial), own in zip(monomials, ways, strict=True):
-            for body in (body for body, finer in own if finer == given):
-                power = _multiplicity(frame, monomial, body)
-                parts.append(times(scope.tree(c * power), call("-", body, scope.tree(monomial))))
-        tangent = scope.term(plus(*parts))
-        line = search.prove_gap(frame, tangent, relation)
-        mean = line and mean_of(frame, line, given)
+        tangent = _tangent(frame, whole, given)
+        line = search.prove_gap(frame, tangent, relation) if tangent != whole else None
+        mean = line and mean_of(frame, line, given, search)
         if mean and scope.gap(mean.fact) == whole:
             return mean
     return None
 
 
-def _multiplicity(frame: Frame, monomial: Term, body: Expr) -> int:
-    """The power of the mean in a monomial that `body` has taken the place of."""
-    inside = frame.scope.term(body) / monomial
-    powers = zip(monomial.atoms, monomial.num.degrees(), strict=True)
-    return max((int(k) for atom, k in powers if atom in inside.denominator.atoms), default=1)
+def with_bounded_means(search: Search, frame: Frame, whole: Term, relation: str) -> Line | None:
+    """Puts a mean in the place of a parameter that bounds it, and goes on outcome by outcome."""
+    scope, left = frame.scope, Remainder(whole)
+
+    def means(term: Term) -> set[str]:
+        return {part.key for part in scope.within(term) if mean_parts(part)}
+
+    if not search.effort or relation != ">=" or scope.branching or not means(whole):
+        return None
+    for line in frame.lines:
+        known = frame.scalar_gap(line)
+        if (
+            known is not None
+            and line.fact.op != "!="
+            and means(known)
+            and not means(known) & means(left.gap)
+        ):
+            for factor in multipliers(frame, left.gap, known):
+                if is_safe(frame, factor) and not means(factor) and search.may_hold(frame, factor):
+                    left = left.after(frame, line, factor)
+                    break
+    if not left.moves or search.is_false(frame, left.gap):
+        return None
+    last = pointwise(search, frame, left.gap, relation)
+    goal = Relation(relation, scope.tree(whole), NIL)
+    return last and combined(search, frame, goal, [*left.moves, (last, ONE)])

@@ -8,17 +8,53 @@ from lemmacheck.proofs_checks.kernel.reductions.laws.vectors import (
     length,
     norm_parts,
 )
+from lemmacheck.proofs_checks.kernel.reductions.means import is_finite_binder
 from lemmacheck.proofs_checks.kernel.reductions.scope import Scope
 from lemmacheck.proofs_checks.kernel.reductions.standing import Standing
 from lemmacheck.theory.language.shapes import shape_of
-from lemmacheck.theory.language.tree import Apply, Expr, Predicate, Relation
-from lemmacheck.theory.language.writing import NIL, call
+from lemmacheck.theory.language.tree import (
+    Apply,
+    Binder,
+    Expr,
+    Forall,
+    Over,
+    Predicate,
+    Relation,
+    Variable,
+    free_variables,
+)
+from lemmacheck.theory.language.writing import (
+    NIL,
+    call,
+    limits,
+    minus,
+    plus,
+    range_of,
+    times,
+)
 
+IN_A_CASE = "a case holds at some outcomes only"
+NOT_SO = "the law does not apply to this term"
 Place = tuple[int, Expr, Expr]  # in a list of independent terms, and within a slice there
 
 
 def integrable(term: Expr) -> Predicate:
     return Predicate("integrable", (term,))
+
+
+def _mean_parts(at: Standing, node: Expr) -> tuple[Expr, list[Expr]]:
+    """The scalar of which a term is the mean, and what is given."""
+    require(not at.scope.branching, IN_A_CASE)
+    assert isinstance(node, Apply) and node.head == "E"
+    require(shape_of(node, at.scope.sorts).scalar, NOT_SO)
+    return node.args[0], list(node.args[1:])
+
+
+def _finite_binder(at: Standing, node: Expr, head: str) -> Binder:
+    assert isinstance(node, Binder) and node.head == head
+    require(is_finite_binder(at.scope, node), NOT_SO)
+    require(not any(map(at.scope.is_random, (node.low, node.high))), NOT_SO)
+    return node
 
 
 def _place(scope: Scope, listed: tuple[Expr, ...], item: Expr) -> Place:
@@ -80,7 +116,7 @@ def independent_mean(at: Standing, premises: Premises) -> Relation:
 @law("domination")
 def dominated(at: Standing, premises: Premises, term: Expr, bound: Expr) -> Predicate:
     """What is almost surely no larger than a term with a finite mean has one too."""
-    require(not at.scope.branching, "a case holds at some outcomes only")
+    require(not at.scope.branching, IN_A_CASE)
     at.need([integrable(bound), Relation("<=", length(at, term), bound)], premises)
     return integrable(term)
 
@@ -93,3 +129,74 @@ def norm_of_mean(at: Standing, premises: Premises, norm: Expr) -> Relation:
     inside, *given = mean.args
     at.need([integrable(inside)])
     return Relation("<=", norm, call("E", call(head, inside, *which), *given))
+
+
+@law("a finite sum")
+def finite_sum(at: Standing, premises: Premises, node: Expr) -> Predicate:
+    """Finitely many terms with finite means add up to one."""
+    whole = _finite_binder(at, node, "sum")
+    require(not at.scope.branching, IN_A_CASE)
+    at.need([Forall(whole.index, range_of(whole), integrable(whole.body))])
+    return integrable(whole)
+
+
+@law("Cauchy-Schwarz")
+def schwarz_means(at: Standing, premises: Premises, mean: Expr, a: Expr, b: Expr) -> Relation:
+    """[[a, c], [c, b]] with a, b >= 0 and c^2 <= a*b is semidefinite, and so is its mean, which is
+    finite since abs(c) <= (a + b)/2."""
+    c, given = _mean_parts(at, mean)
+    require(all(shape_of(x, at.scope.sorts).scalar for x in (a, b)), NOT_SO)
+    at.need([Relation("<=", call("^", c, 2), call("*", a, b))], premises)
+    at.need(
+        [Relation(">=", a, NIL), Relation(">=", b, NIL), integrable(a), integrable(b)], premises
+    )
+    return Relation("<=", call("^", mean, 2), call("*", call("E", a, *given), call("E", b, *given)))
+
+
+@law("Hoeffding's lemma", trusted=True)
+def hoeffding(
+    at: Standing, premises: Premises, mean: Expr, slope: Expr, x: Expr, low: Expr, high: Expr
+) -> Relation:
+    """Given what is known, the exponent lies in an interval of length abs(slope)*(high - low)."""
+    power, given = _mean_parts(at, mean)
+    assert isinstance(power, Apply) and power.head == "exp"
+    require(all(shape_of(t, at.scope.sorts).scalar for t in (slope, x, low, high)), NOT_SO)
+    (y,), width = power.args, times(slope, minus(high, low))
+    rest = at.scope.tree(at.scope.value(call("-", y, call("*", slope, x))))
+    at.need(Predicate("known", (term, *given)) for term in (slope, low, high, rest))
+    at.need([Relation("<=", low, x), Relation("<=", x, high)], premises)
+    at.need([integrable(y), integrable(power)])
+    spread = call("/", call("^", width, 2), 8)
+    return Relation("<=", mean, call("exp", plus(call("E", y, *given), spread)))
+
+
+@law("independence")
+def independent_factors(at: Standing, premises: Premises, mean: Expr, entries: Expr) -> Relation:
+    """Each factor is a function of its own entry of an independent sequence, and has a finite mean.
+
+    The mean is that of a product, or of the exponential of a sum.
+    """
+    inside, given = _mean_parts(at, mean)
+    listed = premises[0]
+    assert isinstance(listed, Predicate) and listed.head == "independent"
+    is_power = isinstance(inside, Apply) and inside.head == "exp"
+    node = inside.args[0] if isinstance(inside, Apply) and is_power else inside
+    whole = _finite_binder(at, node, "sum" if is_power else "prod")
+    require(not given and whole.index not in free_variables(entries), NOT_SO)
+    _place(at.scope, listed.args, call("slice", entries, whole.low, whole.high))
+    factor = call("exp", whole.body) if is_power else whole.body
+    own = Predicate("known", (factor, call("index", entries, Variable(whole.index))))
+    at.need(Forall(whole.index, range_of(whole), fact) for fact in (own, integrable(factor)))
+    means = Binder("prod", call("E", factor), whole.index, whole.low, whole.high)
+    return Relation("==", mean, means)
+
+
+@law("one of the terms is the extreme")
+def extreme_attained(at: Standing, premises: Premises, node: Expr, bound: Expr) -> Relation:
+    """The largest of finitely many values is one of them, so it is below what they all are."""
+    assert isinstance(node, Over)
+    relation = {"sup": "<", "max": "<", "inf": ">", "min": ">"}[node.head]
+    require(limits(node.range) and node.index not in free_variables(bound), NOT_SO)
+    at.need([Predicate("defined", (node,))])
+    at.need([Forall(node.index, node.range, Relation(relation, node.body, bound))])
+    return Relation(relation, node, bound)

@@ -1,0 +1,130 @@
+"""The Cauchy-Schwarz inequality for means, and the second moment of a term on an event."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator
+
+from lemmacheck.proofs_checks.kernel import Atom
+from lemmacheck.proofs_checks.provers.statements.lines import Frame, Line, tentatively
+from lemmacheck.proofs_checks.provers.statements.lowering import stock_lemma
+from lemmacheck.proofs_checks.provers.statements.positivity import quickly
+from lemmacheck.proofs_checks.provers.statements.probability import (
+    Given,
+    mean_of,
+    mean_parts,
+    written_means,
+)
+from lemmacheck.proofs_checks.provers.statements.search import Search
+from lemmacheck.proofs_checks.provers.statements.terms import terms_at_hand
+from lemmacheck.theory.language.tree import Apply, Assumption, Expr, Predicate, Relation, walk
+from lemmacheck.theory.language.writing import NIL, UNIT, call, literal, minus, times
+
+MAX_BODIES, MAX_FOUND = 8, 6
+
+
+def _schwarz(search: Search, frame: Frame, c: Expr, a: Expr, b: Expr, given: Given) -> Line | None:
+    def prove(fact: Assumption) -> Line | None:
+        if not isinstance(fact, Relation):
+            return search.prove(frame, fact)
+        gap = frame.scalar_gap(Line(fact))
+        line = search.by_scalars(frame, gap) if gap is not None else None
+        return line or quickly(search, frame, fact)
+
+    pairs = [frame.law("gram", *c.args)] if isinstance(c, Apply) and c.head == "dot" else []
+    premises = list(filter(None, pairs))
+    return frame.law("schwarz-means", call("E", c, *given), a, b, premises=premises, prove=prove)
+
+
+def _roots(body: Expr) -> Iterator[tuple[str, Expr]]:
+    """What a term is the square of, and by which product."""
+    match body:
+        case Apply("^", (base, two)) if two == literal(2):
+            yield "*", base
+            if isinstance(base, Apply) and base.head == "norm" and len(base.args) == 1:
+                yield "dot", base.args[0]
+
+
+def _triples(search: Search, frame: Frame, bodies: list[Expr]) -> Iterator[tuple[Expr, Expr, Expr]]:
+    """Terms with c^2 <= a*b at the samples. Where no such c is written, the product of roots."""
+    scope = frame.scope
+    values = dict(list({scope.term(x): x for x in (UNIT, *bodies)}.items())[:MAX_BODIES])
+    signed = [value for value in values if search.may_hold(frame, value)]
+    for a, b in itertools.combinations(signed, 2):
+        middles = [x for c, x in values.items() if c not in (a, b) and c.free & (a * b).free]
+        middles = [x for x in middles if search.may_hold(frame, a * b - scope.term(x) ** 2)]
+        if not middles and _is_bent(frame):
+            roots = itertools.product(_roots(values[a]), _roots(values[b]))
+            middles = [call(head, u, v) for (head, u), (own, v) in roots if head == own][-1:]
+        if search.may_hold(frame, a * b - 1) and a.value is None and not middles:
+            middles = [UNIT]
+        yield from ((c, values[a], values[b]) for c in middles)
+
+
+def _is_bent(frame: Frame) -> bool:
+    """Whether a mean stands under a root, or multiplies another."""
+
+    def has_mean(node: Expr) -> bool:
+        return any(isinstance(x, Apply) and x.head in ("E", "Var", "P") for x in walk(node))
+
+    nodes = terms_at_hand(frame, "sqrt", "*")
+    return any(all(map(has_mean, node.args)) for node in nodes)
+
+
+def _rooted(search: Search, frame: Frame, line: Line) -> Iterator[Line | None]:
+    """From c^2 <= a*b, that c and -c are at most sqrt(a)*sqrt(b)."""
+    c, (a, b) = line.fact.left.args[0], line.fact.right.args
+    if all(frame.scope.shows(Relation(">=", x, NIL)) for x in (a, b)):
+        for side in (c, call("neg", c), call("abs", c)):
+            values, needs = {"a": a, "b": b, "c": side}, ["a >= 0", "b >= 0", "c^2 <= a*b"]
+            yield stock_lemma(frame, "c <= sqrt(a)*sqrt(b)", needs, values, [line])
+
+
+def _second_moment(
+    search: Search, frame: Frame, event: Apply, given: Given
+) -> Iterator[Line | None]:
+    """E(z)^2 <= E(z^2)*P(z > 0) where E(z) >= 0, for the two differences of an event's sides."""
+    for sides in (event.args, event.args[::-1]):
+        z = minus(*sides)
+        is_own = (sides == event.args) == (event.head[0] == ">")
+        op = ">=" if (len(event.head) == 2) == is_own else ">"
+        hit = call("indicator", call(op, *sides))
+        m, c = call("E", z, *given), times(z, hit)
+        if not frame.at.holds(Predicate("integrable", (call("^", z, 2),))):
+            continue
+        if not (sign := search.prove(frame, Relation(">=", m, NIL))):
+            continue
+        part = search.prove(frame, Relation("<=", z, c))
+        mean = part and mean_of(frame, part, given, search)
+        if mean and (line := _schwarz(search, frame, c, call("^", z, 2), hit, given)):
+            values = {"m": m, "c": call("E", c, *given), "s": line.fact.right}
+            needs = ["m >= 0", "m <= c", "c^2 <= s"]
+            yield stock_lemma(frame, "m^2 <= s", needs, values, [sign, mean, line])
+
+
+def schwarz_facts(search: Search, frame: Frame, atom: Atom) -> list[Line]:
+    def work() -> list[Line]:
+        found, means = list[Line | None](), written_means(frame)
+        for given in dict.fromkeys(given for _, given in means):
+            bodies = [body for body, own in means if own == given]
+            with tentatively():
+                for triple in itertools.islice(_triples(search, frame, bodies), MAX_FOUND):
+                    if line := _schwarz(search, frame, *triple, given):
+                        found += [
+                            line,
+                            *(_rooted(search, frame, line) if terms_at_hand(frame, "sqrt") else ()),
+                        ]
+        for node in terms_at_hand(frame, "P")[:2]:
+            event = node.args[0]
+            if isinstance(event, Apply) and event.head in ("<", "<=", ">", ">="):
+                with tentatively():
+                    found += _second_moment(search, frame, event, node.args[1:])
+        return list(filter(None, found))
+
+    if not search.effort or frame.scope.branching or not written_means(frame):
+        return []
+    is_mean = any(mean_parts(part) for part in frame.scope.unknowns.within(atom))
+    if is_mean and "covariance" not in frame.memo:
+        frame.memo["covariance"] = []  # its own subgoals do without it
+        frame.memo["covariance"] = work()
+    return frame.memo["covariance"] if is_mean else []
