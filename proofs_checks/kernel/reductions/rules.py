@@ -129,7 +129,8 @@ def scalar(at: Standing, step: Inference, trusts: Trusts) -> None:
         require(scope.signs.is_integer(value) or not claim.domains[name].integer, NOT_IT)
     for assumption in claim.assumptions:
         instance = substitute(assumption, values)
-        at.need([*(fact for fact, _ in conditions_of(scope, instance)), instance], step.premises)
+        defined = (fact for fact, granted in conditions_of(scope, instance) if not granted)
+        at.need([*defined, instance], step.premises)
     require(implies(scope, substitute(claim.links[0], values), step.fact), NOT_IT)
     trusts.update(certificate.replay(claim, step.lemma.certificate))
 

@@ -27,6 +27,7 @@ from lemmacheck.theory.language.tree import (
     Apply,
     Expr,
     Relation,
+    children,
 )
 from lemmacheck.theory.language.writing import (
     NIL,
