@@ -240,7 +240,9 @@ class Construction:
         may_tighten &= op[-1] == "=" or _ZERO not in children(instance.body)
         tight = may_tighten and bool(world.draws.choice(("@tight", instance.source), 2, chance))
         if wrong is None:
-            gaps = [slack(op, pair)[0] for pair in pairs] if tight and instance.visits == 1 else [0]
+            gaps = (
+                [slack(op, pair)[0] for pair in pairs] if tight and instance.visits == 1 else [0.0]
+            )
             if min(gaps) > 1e-9:
                 repair = Repair(
                     world, op, lambda: self._pairs(instance), pairs, gaps.index(min(gaps)), True

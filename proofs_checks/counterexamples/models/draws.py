@@ -46,6 +46,7 @@ _SHARES = {
     "small": (0.5, 0.25, 0.75, 0.1, 0.9),
     "wide": (0.5, 1 / 64, 63 / 64, 1e-3),
 }
+_HUGE = Fraction(10**300)
 _SIMPLE = (0.0, 1.0, -1.0, 2.0, -2.0, 0.5, -0.5, 3.0, -3.0, 0.25, 0.75, 4.0)
 
 
@@ -56,7 +57,7 @@ def integers(low: float, high: float) -> Range:
 @lru_cache(1024)
 def as_range(domain: Domain) -> Range:
     def end(value: Fraction | None, default: float) -> float:
-        return default if value is None else float(max(-(10**300), min(value, 10**300)))
+        return default if value is None else float(max(-_HUGE, min(value, _HUGE)))
 
     low, high = end(domain.low, -math.inf), end(domain.high, math.inf)
     if not domain.integer:

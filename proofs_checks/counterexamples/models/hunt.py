@@ -12,7 +12,7 @@ from itertools import cycle, islice
 from random import Random
 from typing import Any
 
-from flint import ctx
+from flint import ctx, fmpq
 
 from lemmacheck.numerics.balls.evaluate import MAX_OPERATIONS
 from lemmacheck.numerics.balls.values import Budget, NoValue
@@ -204,6 +204,8 @@ class ModelHunt:
         end = max(deadline, now + GRACE)
         until = now + (end - now) * 0.7
         best = self._simplified(self._smaller(self._simplified(first, until, "size"), until), until)
+        if loose := self._better(best, _loosened(best), until):
+            best = self._simplified(loose, until)
         for candidate in (best, first):
             with suppress(Rejected):
                 budget = Budget(MAX_OPERATIONS, end + GRACE)
@@ -255,6 +257,17 @@ class ModelHunt:
                         best, changed = other, True
                         break
         return best
+
+
+def _loosened(best: _Candidate) -> Draws:
+    """The scalars as the repairs left them, and nothing made tight, so that they can be rounded."""
+    world, given = best.sample.world, dict(best.draws)
+    for key, draw in best.draws.items():
+        if key[0] == "@tight":
+            given[key] = draw._replace(value=0)
+        elif key in world.places and isinstance(value := world.places[key].value, fmpq):
+            given[key] = draw._replace(value=float(value))
+    return Draws(world.draws.style, None, given)
 
 
 def _export(exact: Sample, links: bool = True) -> Export | None:

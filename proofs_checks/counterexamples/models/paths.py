@@ -72,7 +72,7 @@ RUNGS = (
 )  # the values of s at which a path is tried before its proof
 MOST_TERMS = 5000  # of a sum or a factorial at s = 4: anyone can check the first steps directly
 _S = Variable(STEP)
-_STILL = tuple(map(Fraction, (1, 0, 2, "1/2", -1, 3, "1/4", 4, "3/4", 16, "1/16")))
+_STILL = tuple(map(Fraction, (1, 0, 2, 0.5, -1, 3, 0.25, 4, 0.75, 16, 0.0625)))
 
 
 class Prove(Protocol):
@@ -101,17 +101,24 @@ class Pace:
     power: int = 1
     base: int = 0
 
+    def _exponent(self) -> Expr:
+        """`s*s` and not `s^2`: an exponent in that form is plainly not negative."""
+        product: Expr = _S
+        for _ in range(self.power - 1):
+            product = Apply("*", (product, _S))
+        return product
+
     def formula(self, course: Course) -> Expr:
         if not course.rate:
             return _number(course.start)
         size = abs(course.power)
         core: Expr
         if course.steep:
-            exponent = _monomial(Fraction(size * self.factor), _power(_S, self.power), 1)
+            exponent = _monomial(Fraction(size * self.factor), self._exponent(), 1)
             core, rate = Apply("^", (_number(2), exponent)), course.rate
         else:
             rate = course.rate * Fraction(self.factor) ** course.power
-            steep = Apply("^", (_number(self.base**size), _power(_S, self.power)))
+            steep = Apply("^", (_number(self.base**size), self._exponent()))
             core = steep if self.base else _power(_S, size * self.power)
         if not course.start:
             return _monomial(rate, core, course.power)
@@ -152,7 +159,8 @@ class Paths:
             return None
         self._budget.deadline = deadline
         rays = [self._ray(effort) for _ in range(RAYS[effort])]
-        found, ties = [], effort == LAST
+        found: list[Iterator[dict[str, str]]] = []
+        ties = effort == LAST
         for ray, solved in sorted(rays, key=_intricacy):
             if time.monotonic() > deadline or len(found) >= 2 * PROOFS[effort]:
                 break
@@ -260,7 +268,7 @@ class Paths:
         return self._grows_at(NEAR, ray, solved)
 
     def _grows_at(self, stations: Sequence[int], ray: Ray, solved: Solved) -> bool:
-        ratios = []
+        ratios: list[arb] = []
         for u in stations:
             point = {name: course.at(u) for name, course in ray.items()}
             point |= {name: self._value(formula, point) for name, formula in solved}

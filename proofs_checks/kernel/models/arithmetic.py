@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeAlias
 
 from flint import arb, fmpq, fmpq_mat
 
@@ -76,7 +76,7 @@ class Real:
     __radd__, __rmul__ = __add__, __mul__
 
 
-Scalar = fmpq | Real
+Scalar: TypeAlias = fmpq | Real
 
 
 def enclosure(x: Scalar) -> Value:

@@ -180,7 +180,10 @@ class Model:
         values = []
         for term in terms:
             if isinstance(term, Apply) and term.head == "slice":
-                base, span = self.value(term.args[0], bound), self.integers(*term.args[1:], bound)
+                base, span = (
+                    self.value(term.args[0], bound),
+                    self.integers(term.args[1], term.args[2], bound),
+                )
                 values += [lift(self._entry, base, self.numbers.number(i)) for i in span]
             else:
                 values.append(self.value(term, bound))
@@ -228,7 +231,9 @@ class Model:
 
     def _range(self, span: Expr, bound: Bound) -> Any:
         if isinstance(span, Apply) and span.head == "..":
-            return [self.numbers.number(i) for i in self.integers(*span.args, bound)]
+            return [
+                self.numbers.number(i) for i in self.integers(span.args[0], span.args[1], bound)
+            ]
         return self.value(span, bound)
 
     def _binder(self, node: Binder | Constant, bound: Bound) -> Any:

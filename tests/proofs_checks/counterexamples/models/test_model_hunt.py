@@ -96,6 +96,7 @@ def test_an_undefined_side_is_reported_where_nothing_else_fails():
         ("log(1 + x) == x + O(x^3)", {"x": "real (-1, oo) -> 0"}, []),
         ("1/(n*h) <~ n^(-4/5)", {"n": f"{COUNT} -> oo", "h": POSITIVE}, ["n*h^3 == 1"]),
         ("log(n)^2 <~ log(n)", {"n": f"{COUNT} -> oo"}, []),
+        ("log(n*d) <~ log(n)", {"n": "int [2, oo) -> oo", "d": COUNT}, []),
         ("sum(1/k, k, 1, n) <~ 1", {"n": f"{COUNT} -> oo"}, []),
     ],
 )
