@@ -71,7 +71,7 @@ class Outline:
             self.headlines |= section.headlines
 
     def finding(self, text: str, lead: str, *others: str) -> None:
-        """One cause in a sentence, with the item that shows it best and the others that it explains.
+        """One cause in a sentence, with the item that shows it best and others that it explains.
 
         Reports print the sentence only while `lead` has the verdict that was expected of it.
         """
