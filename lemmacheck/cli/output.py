@@ -21,7 +21,7 @@ def add_report_options(parser: argparse.ArgumentParser) -> None:
         "--markdown", action="store_true", help="print the findings, to paste into a review"
     )
     parser.add_argument(
-        "--verbose", action="store_true", help="print every step of an audit, with its proof"
+        "--verbose", action="store_true", help="print every step, with its proof"
     )
     parser.add_argument(
         "--require-proof", action="store_true", help="count `tested` and `skipped` as wrong too"
@@ -75,7 +75,7 @@ def _print(report: Report, args: argparse.Namespace) -> None:
     elif getattr(args, "brief", False):
         from lemmacheck.reports.brief import brief_lines
 
-        for line in brief_lines(report):
+        for line in brief_lines(report, require_proof=args.require_proof):
             print(encodable(line, sys.stdout))
     elif args.markdown:
         from lemmacheck.reports.markdown import to_markdown

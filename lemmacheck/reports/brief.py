@@ -2,17 +2,27 @@
 
 from collections.abc import Iterator
 
-from lemmacheck.proofs_checks.results.report import Report, is_alarm
-from lemmacheck.proofs_checks.results.wording import point_text, printable
+from lemmacheck.proofs_checks.results.report import Report, is_alarm, is_wrong
+from lemmacheck.proofs_checks.results.result import Result
+from lemmacheck.proofs_checks.results.wording import printable, verdict_note, witness_text
 
 
-def brief_lines(report: Report) -> Iterator[str]:
-    """Such as `paper.tex:12: refuted: x^2 >= x (fails at x = 1/2)`."""
-    for link in (link for result in report for link in result.links or [result]):
-        if is_alarm(link):
-            verdict = "suspect" if link.verdict == "skipped" else link.verdict
-            why = (link.suspect or {}).get("reason") or ""
-            if link.witness and not why:
-                why = f"at {point_text(link.witness)}"
-            place = link.location or report.source or link.id
+def brief_lines(report: Report, *, require_proof: bool = False) -> Iterator[str]:
+    """Such as `paper.tex:12: refuted: x^2 >= x (at x = 1/2)`. Whatever exits with 1 has a line."""
+    for result in report:
+        shown = [link for link in result.links or [result] if is_alarm(link)]
+        if not shown and is_wrong(result, require_proof=require_proof):
+            shown = [result]
+        for link in shown:
+            verdict = "suspect" if link.suspect and link.verdict == "skipped" else link.verdict
+            place, why = link.location or report.source or link.id, "; ".join(_why(link))
             yield printable(f"{place}: {verdict}: {link.statement}" + (f" ({why})" if why else ""))
+
+
+def _why(link: Result) -> Iterator[str]:
+    if link.witness:
+        yield f"at {witness_text(link)}"
+    if reason := (link.suspect or {}).get("reason") or link.reason:
+        yield reason
+    if link.expect not in (None, link.verdict):
+        yield verdict_note(link)

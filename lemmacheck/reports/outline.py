@@ -10,6 +10,7 @@ from lemmacheck.proofs_checks.results.wording import place_text, verdict_note
 NOT_IN_A_FINDING = ("tightness", "standing")
 _WEIGHTS = {1: "minor", 3: "major"}
 _NORMAL = 2
+_RESTING = ("rests-on-refuted", "holds-despite-proof", "holds-despite-scan")
 
 
 class Outline:
@@ -26,7 +27,8 @@ class Outline:
             parent = self.parent(result)
             siblings = self._children[parent.id] if parent else self.papers[self.paper(result)]
             siblings.append(result)
-            for used in {used for standing in result.standing for used in standing["ids"]}:
+            resting = [entry for entry in result.standing if entry["kind"] in _RESTING]
+            for used in {used for entry in resting for used in entry["ids"]}:
                 self._resting[used].append(result)
 
     def paper(self, result: Result) -> str:
@@ -65,7 +67,7 @@ class Outline:
         return self.by_id.get(f"{result.id}/corrected") if self.is_audit else None
 
     def affected(self, result: Result) -> list[Result]:
-        """The statements whose standing a fault changes."""
+        """The statements whose arguments pass through a fault."""
         return [other for other in self._resting.get(result.id, []) if not self.parent(other)]
 
     def findings(self) -> list[Result]:
@@ -99,9 +101,11 @@ class Outline:
         stated = [result for result in faults if not result.inferred]
         if len(stated) < len(faults):
             lines.append("A result under inferred hypotheses does not change the exit status.")
-        if wrong != len(stated) or any(result.expect for result in report):
-            verb = "counts" if wrong == 1 else "count"
-            lines.append(f"{wrong} {verb} as wrong." if wrong else "Nothing counts as wrong.")
+        expected = any(result.expect for result in report)
+        if wrong and (expected or wrong != len(stated)):
+            lines.append(f"{wrong} {'counts' if wrong == 1 else 'count'} as wrong.")
+        elif expected:
+            lines.append("Every verdict is as recorded, the known faults included.")
         if report.interrupted:
             lines.append("Interrupted: these are the results so far.")
         return lines

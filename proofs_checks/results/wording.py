@@ -14,7 +14,7 @@ LONGEST_VALUE = 400
 # The labels whose lines are formulas in the plain syntax.
 FORMULA_LABELS = {
     *("for", "assuming", "link", "witness", "sides"),
-    *("no value", "worst", "holds on", "annotate"),
+    *("no value", "worst", "holds on", "annotate", "repair"),
 }
 _SCALAR_DOMAIN = re.compile(r"(real|int)[^>]*")
 _RATE = re.compile(r"<~|O\(")
@@ -115,7 +115,7 @@ def verdict_note(result: Result, *, surprises_only: bool = False) -> str:
 
 def details(result: Result, *, without: Container[str] = ()) -> list[Detail]:
     """All that a result holds beside its statement, in the order that a reader wants it."""
-    parts = (_hypotheses, _meaning, _fault, _proof, _repairs, _coverage, _context)
+    parts = (_hypotheses, _meaning, _suspicion, _fault, _premises, _proof, _repairs, _coverage, _context)
     return [
         Detail(label, tuple(map(printable, [text] if isinstance(text, str) else text)))
         for part in parts
@@ -147,6 +147,12 @@ def standings(result: Result) -> list[dict[str, Any]]:
         for entry in result.standing
         if not (entry["kind"] == "rests-on-refuted" and set(entry["ids"]) == said)
     ]
+
+
+def premise_text(fact: Mapping[str, Any]) -> str:
+    """A fact that a link follows from, and whether it is itself proved where it is a claim."""
+    standing = {True: " (proved)", False: " (not itself proved)"}.get(fact.get("proved"), "")  # type: ignore[arg-type]
+    return f"{fact['statement']}{standing}"
 
 
 def size_text(size: Mapping[str, Any]) -> str:
@@ -182,6 +188,16 @@ def _meaning(result: Result) -> _Pairs:
         yield "meaning", meaning(statement)
 
 
+def _suspicion(result: Result) -> _Pairs:
+    yield "suspect", (result.suspect or {}).get("reason")
+
+
+def _premises(result: Result) -> _Pairs:
+    yield "from", [f"{fact['location']}: {premise_text(fact)}" for fact in result.given]
+    yield "provided", result.provided
+    yield "rests on", [f"the alarm at {location}" for location in result.rests_on]
+
+
 def _fault(result: Result) -> _Pairs:
     yield "printed", result.printed
     yield "link", result.link if result.link != "left == right" else None
@@ -205,6 +221,7 @@ def _proof(result: Result) -> _Pairs:
 
 
 def _repairs(result: Result) -> _Pairs:
+    yield "repair", (result.suspect or {}).get("repair")
     yield "holds on", [stretch["text"] for stretch in result.holds_on]
     yield "best", result.best["text"] if result.best else None
 
@@ -212,7 +229,7 @@ def _repairs(result: Result) -> _Pairs:
 def _coverage(result: Result) -> _Pairs:
     yield "coverage", result.coverage
     yield "tolerance", result.tolerance
-    yield "reason", result.reason
+    yield "reason", None if result.suspect else result.reason
     yield "tightness", tightness_text(result.tightness) if result.tightness else None
     yield "at sizes", [size_text(size) for size in result.sizes]
 
