@@ -20,9 +20,7 @@ def add_report_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--markdown", action="store_true", help="print the findings, to paste into a review"
     )
-    parser.add_argument(
-        "--verbose", action="store_true", help="print every step, with its proof"
-    )
+    parser.add_argument("--verbose", action="store_true", help="print every step, with its proof")
     parser.add_argument(
         "--require-proof", action="store_true", help="count `tested` and `skipped` as wrong too"
     )

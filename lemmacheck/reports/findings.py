@@ -32,7 +32,9 @@ def findings(outline: Outline) -> list[Finding]:
         if lead and _as_recorded(lead) and _as_recorded(result):
             explained[lead.id].append(result)
     told = {result.id for results in explained.values() for result in results}
-    found = [Finding(_own_words(r), r, [], _group(r)) for r in outline.findings() if r.id not in told]
+    found = [
+        Finding(_own_words(r), r, [], _group(r)) for r in outline.findings() if r.id not in told
+    ]
     for name, results in explained.items():
         lead = outline.by_id[name]
         others = [result for result in results if result is not lead]
@@ -46,7 +48,8 @@ def evidence(result: Result) -> str:
     text = result.verdict + (f" at {witness}" if witness and result.verdict != "failed" else "")
     values = result.values or {}
     if values.keys() == {"left", "right"} and result.verdict != "failed":
-        text += f": {_brief(values['left'])} against {_brief(values['right'])}"
+        left, right = _brief(values["left"]), _brief(values["right"])
+        text += f": both sides are {left}" if left == right else f": {left} against {right}"
     elif result.verdict in ("failed", "skipped") and (why := result.reason or result.coverage):
         text += f": {why}"
     return f"{text} ({note})" if note and not result.ours else text

@@ -11,7 +11,15 @@ from lemmacheck.reports.outline import count
 
 # What stands beside a link. An `aside` is a definition, a hypothesis or a goal.
 Mark = Literal[
-    "refuted", "undefined", "suspect", "dismissed", "proved", "tested", "undecided", "unread", "aside"
+    "refuted",
+    "undefined",
+    "suspect",
+    "dismissed",
+    "proved",
+    "tested",
+    "undecided",
+    "unread",
+    "aside",
 ]
 _CAUSES = {
     "facts": "no facts were found from which they follow",
@@ -59,9 +67,7 @@ class Review:
         # What was never read, such as a missing file, and annotated displays that got another
         # verdict than they expected.
         self.unread = [r for r in report if not r.links and not r.inferred]
-        self.surprises = [
-            r for r in report if is_wrong(r) and not any(map(is_alarm, r.links))
-        ]
+        self.surprises = [r for r in report if is_wrong(r) and not any(map(is_alarm, r.links))]
 
     @cached_property
     def _folder(self) -> str:
@@ -99,7 +105,9 @@ class Review:
         left = total - proved - alarms
         steps = count(total, "displayed step")
         raised = {0: "none raises an alarm", 1: "1 raises an alarm"}.get(alarms)
-        rest = f"{left} ({_share(left, total)}) {_was(left)} not decided" if left else "none is open"
+        rest = (
+            f"{left} ({_share(left, total)}) {_was(left)} not decided" if left else "none is open"
+        )
         return (
             f"Of {steps}, {proved} {_was(proved)} proved, "
             f"{raised or f'{alarms} raise an alarm'}, and {rest}."

@@ -115,7 +115,17 @@ def verdict_note(result: Result, *, surprises_only: bool = False) -> str:
 
 def details(result: Result, *, without: Container[str] = ()) -> list[Detail]:
     """All that a result holds beside its statement, in the order that a reader wants it."""
-    parts = (_hypotheses, _meaning, _suspicion, _fault, _premises, _proof, _repairs, _coverage, _context)
+    parts = (
+        _hypotheses,
+        _meaning,
+        _suspicion,
+        _fault,
+        _premises,
+        _proof,
+        _repairs,
+        _coverage,
+        _context,
+    )
     return [
         Detail(label, tuple(map(printable, [text] if isinstance(text, str) else text)))
         for part in parts

@@ -27,9 +27,9 @@ def audit_lines(outline: Outline) -> Iterator[Line]:
 
 def _paper(outline: Outline, found: list[Finding], statements: list[Result]) -> Iterator[Line]:
     yield from _numbered(outline, [finding for finding in found if finding.group == "main"])
-    minor = [finding.lead for finding in found if finding.group == "minor"]
-    if minor:
-        yield Line(f"  {'smaller':<10}", ", ".join(map(outline.name, minor)), "dim")
+    for i, (text, lead, *_) in enumerate(one for one in found if one.group == "minor"):
+        said = text if lead.headline else f"{outline.name(lead)}: {text}"
+        yield Line(f"  {'' if i else 'smaller':<10}", said, "dim", hang=2)
     for verdict in (*FAULTS, "proved", *UNDECIDED):
         if names := [outline.name(r) for r in statements if r.verdict == verdict]:
             yield verdict_line(verdict, ", ".join(names), "  ")

@@ -38,7 +38,8 @@ def _every_link(review: Review) -> Iterator[Line]:
 
 
 def _alarms(review: Review, verbose: bool) -> Iterator[Line]:
-    for rank, alarm in enumerate(review.alarms):
+    shown = review.alarms[: None if verbose else 3 * MOST_ALARMS]
+    for rank, alarm in enumerate(shown):
         within = review.theorem(alarm)
         asides = [f"in {within}" if within else "", "" if alarm.inferred else "as annotated"]
         place = ", ".join(filter(None, [alarm.location, *asides]))
@@ -47,6 +48,8 @@ def _alarms(review: Review, verbose: bool) -> Iterator[Line]:
             yield Line("  ", alarm.statement, text_style="bold")
             yield from labelled(_why(review, alarm))
             yield BLANK
+    if more := len(review.alarms) - len(shown):
+        yield Line(text=f"and {more} more, which --brief lists")
 
 
 def _why(review: Review, alarm: Result) -> Iterator[Detail]:
@@ -56,7 +59,7 @@ def _why(review: Review, alarm: Result) -> Iterator[Detail]:
 
 
 def _theorems(review: Review, verbose: bool) -> Iterator[Line]:
-    """Those that an alarm touches are never left out, and next those with the longest proofs."""
+    """Where there are many, those that an alarm touches come first, then the longest proofs."""
     rows = [t for t in review.theorems if t["claims"] or t["rests_on"]]
     ranked = sorted(rows, key=lambda t: (not t["alarms"], not t["rests_on"], -t["claims"]))
     kept = ranked if verbose or len(rows) <= MOST_THEOREMS + 1 else ranked[:MOST_THEOREMS]

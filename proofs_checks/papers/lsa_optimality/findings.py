@@ -43,5 +43,11 @@ def declare(paper: Paper) -> None:
         "The entropy rate of Remark 1 is a lower bound on the cross-entropy, and is not reached.",
         "remark-1",
     )
+    paper.finding(
+        "The proof of Proposition 1 has a stray factor 1/n.", "proposition-1/step-last-column"
+    )
+    paper.finding("Not every parameter of Proposition 1 is always nonzero.", "proposition-1/dense")
+    paper.finding("H in Lemma 2 can be singular, unless 0 < c1 < n p.", "lemma-2/inverse")
+    paper.finding("The base case of Claim 2 is 0.", "claim-2/step-base")
     paper.finding("The proof of Lemma 1 ends with p^2 for p^2/2.", "lemma-1/step-conclusion")
     paper.finding("The gradient in Example 2 has x2 x2 for x2 x1.", "example-2/step-gradient")

@@ -27,8 +27,13 @@ def declare(paper: Paper) -> None:
         "theorem-4/gap-range",
     )
     paper.finding(
-        "Bound (19) does not follow by the argument for (18), which leaves a factor sqrt(log K). "
-        "One term of (70) gives it.",
+        "Delta has no value in Theorem 1 if K = 1, or in Corollary 1 if all tasks tie.",
+        "theorem-1/gap-one-task",
+        "corollary-1/gap-all-tied",
+    )
+    paper.finding("Lemma 5 must ask for n >= 2.", "lemma-5/gap-length-one")
+    paper.finding(
+        "The argument for (19) leaves a factor sqrt(log K); (70) avoids it.",
         "eq-19/step-same-argument",
     )
     paper.finding(

@@ -97,3 +97,72 @@ def hostile(request):
         sizes=[{"at": pair, "met": False, "informative": None, "text": HOSTILE}],
     )
     return Report([result], source=HOSTILE)
+
+
+PAPER = r"""\documentclass{article}\title{On squares}
+\newtheorem{lemma}{Lemma}\newtheorem{theorem}[lemma]{Theorem}\begin{document}
+\section{Squares}
+\begin{lemma}[Squares]\label{squares}
+Let $n \ge 1$ and $a^2 + b^2 \le c$.\end{lemma}
+\begin{proof}FILLER
+\begin{align}
+(a+b)^2 &= a^2 + 2ab + b^2 \\
+&\le 2a^2 + 2b^2 \\
+&\le \frac{c}{4}.
+\end{align}
+\end{proof}
+\section{The <b>main</b> result}
+\begin{theorem}\label{main} It converges.\end{theorem}
+\begin{proof}By Lemma~\ref{squares}, FILLER
+\[ d := a + b \]
+and so
+\[ d^2 \le c \]
+\[ \mine{d} \le 1 \]
+\end{proof}
+FILLER
+\[ x^2 \ge x \]
+\input{gone}
+\end{document}
+""".replace("FILLER", "Words. " * 900)
+
+
+def link(line, latex, statement, within, verdict="skipped", **fields):
+    fields = {"role": "claim", "vars": dict.fromkeys("abcdx", "real"), "inferred": True, **fields}
+    place = {"id": f"line-{line}", "location": f"paper.tex:{line}", "within": within}
+    return Result(latex=latex, statement=statement, verdict=verdict, **place, **fields)
+
+
+@pytest.fixture
+def document(tmp_path, monkeypatch):
+    """The report of PAPER, which lies in the current folder."""
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "paper.tex").write_text(PAPER)
+    given = [
+        {"location": "paper.tex:5", "statement": "a^2 + b^2 <= c", "kind": "hypothesis"},
+        {"location": "paper.tex:8", "statement": "(a + b)^2 == a^2 + 2*a*b + b^2", "proved": True},
+    ]
+    suspect = {"reason": "It follows with `4*c`.", "score": 0.8, "repair": "2*a^2 + 2*b^2 <= 4*c"}
+    suspect["evidence"] = {"given": given[:1], "method": "combination", "proof": ["Add them."]}
+    proved = {"verdict": "proved", "method": "algebra", "proof": ["Expand the square."]}
+    refuted = {"verdict": "refuted", "witness": {"x": "1/2"}}
+    links = [
+        link(8, "(a+b)^2 = a^2+2ab+b^2", given[1]["statement"], "squares", **proved),
+        link(9, r"a^2+2ab+b^2 \le 2a^2+2b^2", "2*a*b <= a^2 + b^2", "squares", **proved),
+        link(10, r"2a^2+2b^2 \le \frac{c}{4}", "2*a^2 + 2*b^2 <= c/4", "squares", suspect=suspect),
+        link(16, "d := a+b", "d := a+b", "main", role="definition", vars=None),
+        link(18, r"d^2 \le c", "d^2 <= c", "main", cause="facts", reason="no facts were found"),
+        link(19, r"\mine{d} \le 1", "", "main", cause="unread", reason="no macro", vars=None),
+        link(22, r"x^2 \ge x", "x^2 >= x", None, values={"left": "1/4", "right": "1/2"}, **refuted),
+    ]
+    links[1].given = given
+    results = [dataclasses.replace(one, links=[one]) for one in links]
+    gone = {"location": "paper.tex:23", "cause": "unread", "reason": "gone.tex is missing"}
+    results.append(Result(id="paper.tex:23", statement="", verdict="skipped", **gone))
+    keys = ("id", "title", "name", "location", "claims", "proved", "uses", "alarms", "rests_on")
+    rows = [
+        ("squares", "Lemma 1", "Squares", "paper.tex:4", 3, 2, [], ["paper.tex:10"], []),
+        ("main", "Theorem 2", "", "paper.tex:14", 2, 0, ["squares"], [], ["paper.tex:10"]),
+    ]
+    graph = [dict(zip(keys, row, strict=True)) for row in rows]
+    counts = {"total": 7, "claims": 6, "read": 5, "proved": 2, "alarms": 2}
+    return Report(results, source="paper.tex", links=counts, graph=graph)

@@ -50,7 +50,7 @@ def test_findings_come_by_weight_with_what_a_referee_needs(audit):
 
 @pytest.mark.parametrize("write", [to_markdown, to_html])
 def test_the_summary_agrees_with_the_exit_status(audit, write):
-    assert "Nothing counts as wrong." in write(audit)
+    assert "Every verdict is as recorded" in write(audit)
     assert "3 count as wrong." in write(audit, require_proof=True)
 
 

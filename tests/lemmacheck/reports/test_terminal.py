@@ -7,6 +7,7 @@ import sys
 import pytest
 
 from lemmacheck import Report, Result
+from lemmacheck.reports.brief import brief_lines
 from lemmacheck.reports.progress import progress_display
 from lemmacheck.reports.screen import show
 from lemmacheck.reports.terminal import terminal_lines
@@ -62,35 +63,84 @@ def test_each_claim_is_echoed_with_its_evidence(claims):
     ]
 
 
-def test_an_audit_counts_its_steps_and_spells_out_its_faults(audit):
-    text = shown(audit)
-    assert "  proved    lemma-1       Counting [13 steps: 12 proved, 1 refuted]\n" in text
-    assert "step-7" not in text
-    assert re.findall(r"(?m)^(?:refuted|failed) +(\S+)", text) == [
-        "toy/lemma-2",
-        "toy/example-1",
-        "toy/lemma-1/step-sign",
+def test_an_audit_has_a_sentence_for_each_fault_and_then_its_statements_by_verdict(audit):
+    assert shown(audit).splitlines()[:-1] == [
+        "toy: A toy paper",
+        "  1. Printed: n + 1. Repair: Write n + 2.",
+        "     lemma-2: refuted at n = 3",
+        "  2. What example-1 says.",
+        "     example-1: failed",
+        "  smaller   lemma-1/step-sign: What lemma-1/step-sign says.",
+        "  refuted   lemma-2",
+        "  failed    example-1",
+        "  proved    lemma-1",
+        "  tested    theorem-1",
+        "  unchecked theorem-1/step-class",
+        "",
+        "19 checks: 13 proved, 2 refuted, 1 failed, 2 tested, 1 skipped.",
+        "Every verdict is as recorded, the known faults included.",
     ]
-    for line in [
-        "printed    n + 1",
-        "witness    n = 3",
-        "correction Write n + 2.",
-        "corrected  tested: What lemma-2/corrected says.\n             assuming n > 3",
-        "affects    theorem-1",
-        "rests on lemma-2",
-        "reaches 0.997 at n = 9",
-        "n = 128: K is too small",
-        "the class is not given",
-        "Nothing counts as wrong.",
+
+
+def test_a_cause_is_told_once_and_a_true_statement_can_be_a_finding(audit):
+    for name in ("toy/lemma-2", "toy/example-1"):
+        audit[name].headline = {"text": "One is missing.", "lead": "toy/lemma-2"}
+    audit["toy/lemma-1"].headline = {"text": "It says nothing.", "lead": "toy/lemma-1"}
+    assert shown(audit).splitlines()[1:5] == [
+        "  1. One is missing.",
+        "     lemma-2 (and 1 more): refuted at n = 3",
+        "  2. It says nothing.",
+        "     lemma-1: proved",
+    ]
+
+
+@pytest.mark.parametrize(("name", "verdict"), [("lemma-2", "proved"), ("lemma-1", "skipped")])
+def test_a_sentence_that_its_check_does_not_bear_out_is_not_printed(audit, name, verdict):
+    audit[f"toy/{name}"].headline = {"text": "One is missing.", "lead": f"toy/{name}"}
+    audit[f"toy/{name}"].verdict = verdict
+    assert "One is missing." not in shown(audit)
+
+
+def test_faults_of_the_scan_stand_apart(audit):
+    audit["toy/lemma-2"].origin = "transcription"
+    paper, _, scan = shown(audit).partition("Probably faults of the scan")
+    assert "Write n + 2." in scan and "Write n + 2." not in paper
+
+
+def test_a_document_opens_with_its_alarms_and_ends_with_what_was_not_decided(document):
+    text = shown(document)
+    assert text.startswith("Alarms, the likeliest first\nrefuted   paper.tex:22\n")
+    for part in [
+        "suspect   paper.tex:10, in Lemma 1\n",
+        "  repair     2*a^2 + 2*b^2 <= 4*c\n  affects    Theorem 2\n",
+        "  Lemma 1 (Squares)  ######....   2 of 3   1 alarm\n",
+        "  Theorem 2          ..........   0 of 2   rests on an alarm\n",
+        "    1  they could not be read (paper.tex:19)\n",
+        "  paper.tex:23: gone.tex is missing\n",
+        "Of 6 displayed steps, 2 were proved, 2 raise an alarm, and 2 (33%) were not decided.",
+        "1 part of the source was not read.",
     ]:
-        assert line in text
+        assert part in text
 
 
-def test_an_audit_ends_with_its_statements_by_verdict(audit):
-    audit["toy/lemma-1"].standing = [{"kind": "holds-despite-proof", "ids": [], "text": ""}]
-    ending = shown(audit).partition("In short\n\n")[2]
-    assert ending.startswith("  toy\n    refuted   lemma-2\n    failed    example-1\n")
-    assert "with a fault in the proof: lemma-1\n" in ending
+def test_verbose_says_what_a_link_follows_from(document):
+    assert "paper.tex:5: a^2 + b^2 <= c" not in shown(document)
+    assert "  from       paper.tex:5: a^2 + b^2 <= c\n" in shown(document, verbose=True)
+
+
+def test_a_long_document_still_fits_two_screens(document):
+    document.results *= 200
+    document.graph = [row | {"id": f"{row['id']}{i}"} for row in document.graph for i in range(99)]
+    assert len(shown(document).splitlines()) < 100
+
+
+def test_brief_has_a_line_for_each_alarm_and_for_whatever_else_exits_with_1(document, audit):
+    assert [line.split(": ")[:2] for line in brief_lines(document)] == [
+        ["paper.tex:10", "suspect"],
+        ["paper.tex:22", "refuted"],
+    ]
+    surprise = Result(id="a", statement="1 < 2", verdict="proved", expect="refuted")
+    assert list(brief_lines(Report([surprise]))) == ["a: proved: 1 < 2 (but expected refuted)"]
 
 
 def test_verbose_shows_every_step(audit):
@@ -99,9 +149,10 @@ def test_verbose_shows_every_step(audit):
 
 def test_a_surprise_leads_the_findings(audit):
     audit["toy/lemma-1/step-7"].expect = "refuted"
-    findings = shown(audit).partition("Findings, by weight\n\n")[2]
-    assert findings.startswith("proved    toy/lemma-1/step-7 (but expected refuted)")
-    assert findings.endswith("1 counts as wrong.\n")
+    lines = shown(audit).splitlines()
+    assert lines[0] == "Not as recorded"
+    assert lines[2] == "     toy/lemma-1/step-7: proved (but expected refuted)"
+    assert "1 counts as wrong." in lines
 
 
 def test_a_narrow_terminal_gets_the_same_words_wrapped_and_in_colour(audit, monkeypatch):
