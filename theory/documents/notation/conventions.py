@@ -21,16 +21,23 @@ _BARE_NORM = (
 )
 _NAMES_THE_NORM = re.compile(_BARE_NORM)
 _EUCLIDEAN = re.compile(
-    r"Euclidean|Hilbert|inner product|\\ell\s*[_^]\{?2|\b2\$?-norm|spectral|operator|Frobenius"
+    r"(?<!non-)(?<!not necessarily )(?<!not )Euclidean|Hilbert|inner product"
+    r"|\b(?:ell|[lL])\}?\s*[_^]\{?2"
+    r"|\b(?:2\$?|two)-norm|spectral|operator|Frobenius|standard|usual|(?:\||Vert)\s*_\{?2"
 )
 _GENERAL_NORM = re.compile(
-    r"\b(?:arbitrary|general|generic) norm|\bdual norm|\bBanach space|\bnormed (?:\w+ )?space"
-    r"|\b(?:with respect to|w\.r\.t\.?) (?:a|some|any) norm",
+    r"\b(?:arbitrary|general|generic|non-Euclidean) norm|\bdual norm|\bBanach space"
+    r"|\bnormed (?:\w+ )?space|\b(?:with respect to|w\.r\.t\.?) (?:a|some|any) norm"
+    r"|\bnorms? (?:is|are) (?:arbitrary|not necessarily)"
 )
+_SETS_THE_SCENE = re.compile(
+    r"\b(?:let|throughout|assume|suppose|consider|we work|all norms)\b", re.I
+)
+_DUAL_NORM = re.compile(r"(?:\\\||Vert)\s*_\{?(?:\*|\\star|\\ast)")
 _CONSTANTS_CHANGE = re.compile(
-    r"constants?\b.*\b(?:chang|vary|varies|differ).*"
-    r"(?:line to line|place to place|line by line|occurrence|appearance|between lines|one line to)"
-    r"|constants?\b.*\b(?:not (?:necessarily )?(?:be )?the same) (?:at|in|on) (?:each|every)",
+    r"constants?\b.*\b(?:(?:may|can|might|allowed to) (?:\w+ )?(?:change|vary|differ|be different)"
+    r"|(?:chang|vary|varies|differ).*(?:line to line|place to place|line by line|occurrence)"
+    r"|not (?:necessarily )?(?:be )?the same (?:at|in|on) (?:each|every))",
     re.IGNORECASE,
 )
 _LONE_LETTER = re.compile(r"(?<=[$,])\s*\\?([A-Za-z]+)(?:_\{?\w\}?|')?\s*(?=[$,>])")
@@ -45,12 +52,13 @@ _LONGEST_SENTENCE = 1000
 class Conventions:
     log_bases: set[Expr | None] = field(default_factory=set)  # None is a base that is a letter
     general_norm: set[int] = field(default_factory=set)  # the sections that speak of one
+    norm_is_set: bool = False  # whether that is the setting, and no passing remark
     euclidean: bool = False  # whether the text says that the bare norm is the usual one
     changing: set[str] = field(default_factory=set)  # constants that change from line to line
     special: set[str] = field(default_factory=set)  # letters that name special functions
 
     def has_general_norm(self, section: int) -> bool:
-        return section in self.general_norm or (bool(self.general_norm) and not self.euclidean)
+        return section in self.general_norm or (self.norm_is_set and not self.euclidean)
 
 
 def conventions_of(passages: Passages) -> Conventions:
@@ -64,26 +72,31 @@ def conventions_of(passages: Passages) -> Conventions:
             found.euclidean |= bool(named and usual)
             if not usual and (named or _GENERAL_NORM.search(text)):
                 found.general_norm.add(sentence.place.section)
+                found.norm_is_set |= bool(named or _SETS_THE_SCENE.search(text))
         if "onstant" in text and _CONSTANTS_CHANGE.search(text):
             found.changing |= set(_LONE_LETTER.findall(text)) & set("CcKMAB") or {"C", "c"}
         if "unction" in text:
             found.special |= {name for name, words in _SPECIAL.items() if words.search(text)}
+    if found.general_norm and not found.norm_is_set:
+        texts = (formula.tex.text for formula, _ in passages.formulas)
+        found.norm_is_set = any(map(_DUAL_NORM.search, texts))
     return found
 
 
 def _log_bases(text: str) -> set[Expr | None]:
     """What a sentence says `\\log` is to, if not to e."""
+    if _NATURAL.search(text) and r"\ln" not in text:
+        return set()
     if said := _IS_LOG_TO.search(text):
-        return {Number(Fraction(said[1][:9]))}
+        return {_base(said[1])}
     base = _BASE.search(text)
-    if not base or not _LOGARITHM.search(text) or (_NATURAL.search(text) and r"\ln" not in text):
+    is_written_out = r"\log_" in text and not re.search(r"\\log\b(?!\s*_)", text)
+    if not base or not _LOGARITHM.search(text) or is_written_out:
         return set()
-    if r"\log_" in text and not re.search(r"\\log\b(?!\s*_)", text):
-        return set()
-    word = (base[1] or base[2]).lower()
-    word = _NUMBERS.get(word, word)
-    return {
-        Number(Fraction(word[:9]))
-        if word.isdigit() and word.strip("0") not in ("",) and word != "1"
-        else None
-    }
+    return {_base((base[1] or base[2]).lower())}
+
+
+def _base(word: str) -> Expr | None:
+    digits = _NUMBERS.get(word, word)
+    is_base = re.fullmatch("[0-9]{1,9}", digits) and int(digits) > 1
+    return Number(Fraction(digits)) if is_base else None

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from lemmacheck.theory.documents.notation.passages import SLOT, Passages, Place
 from lemmacheck.theory.language.latex.elaboration import Rank
-from lemmacheck.theory.language.latex.items import Row, cut, everything_in
+from lemmacheck.theory.language.latex.items import Row, cut, everything_in, spelling
+from lemmacheck.theory.language.latex.vocabulary import word_set
 
 _LIST = r"§\d+§(?:(?:,| and|, and) §\d+§){0,12}"
 _NOUNS = {
@@ -22,6 +23,9 @@ _NOUNS = {
     **dict.fromkeys(["variable", "variables", "sample", "samples", "process", "time"], "value"),
     **dict.fromkeys(["martingale", "supermartingale", "submartingale", "noise"], "random"),
 }
+_OF_MATRICES = word_set("definite semidefinite semi-definite psd hermitian diagonalizable")
+_MAY_BE_RANDOM = ("value", "vector", "matrix", "scalar", "")
+_MATRIX_SETS = word_set("Sym GL SL SO Mat PSD")
 _WORD = r"(?:[A-Za-z][A-Za-z.'-]*|§\d+§(?:-\w+)?)"
 _STOPS = "of|in|on|with|for|that|which|such|from|to|at|by|and|or|whose|where|if|as|over|satisfying"
 _STOPS += "|defined|given|drawn|sampled|having|taking|so|then|is|are|be|when|than|between|under"
@@ -30,13 +34,16 @@ _AFTER = re.compile(
     rf"(\b\w+ )?({_LIST}),? (?:be|is|are|denotes?|to be|to denote|represents?) "
     rf"((?:(?!(?:{_STOPS})\b){_WORD},? ?){{1,8}})"
 )
-_RANDOM = re.compile(r"\b(?:random|i\.?i\.?d|stopping|gaussian|stochastic|sampled|drawn)\b", re.I)
+_RANDOM = re.compile(
+    r"\b(?:random|i\.?i\.?d|stopping|gaussian|stochastic (?:process|gradient)|sampled|drawn)\b",
+    re.I,
+)
 _FIXED = re.compile(r"\b(?:deterministic|non-?random|fixed|constant)\b", re.IGNORECASE)
 _NOT_SUBJECT = re.compile(r"(?:of|in|on|to|at|by|from|over|with|under|than|between) ", re.I)
 
 
 class Said(NamedTuple):
-    """`what` is a rank, or `function`, `operator`, `random` or `fixed`."""
+    """`what` is a rank, or `function`, `operator`, `random`, `fixed` or `unreal`."""
 
     formula: int  # its number among the document's formulas
     what: str
@@ -61,14 +68,16 @@ def _said(subjects: str, phrase: str, place: Place) -> Iterator[Said]:
     noun = _NOUNS.get(words[-1].rstrip("."), "") if words else ""
     facts = [noun]
     is_linear = words[-2:-1] == ["linear"] and not words[-1].startswith("function")
-    is_definite = bool({"definite", "semidefinite", "semi-definite", "psd"} & set(words))
+    is_definite = bool(words) and words[-1].rstrip(".") in _OF_MATRICES
     if noun == "parameter":
         facts = ["scalar", "fixed"] if words[-1].startswith("constant") else []
     elif (is_linear and noun in ("operator", "function")) or (is_definite and not noun):
         facts = ["matrix"]
+    if "complex" in words and noun in ("scalar", "vector", "matrix", ""):
+        facts.append("unreal")
     if _FIXED.search(phrase) and "random" not in words:
         facts.append("fixed")
-    elif _RANDOM.search(phrase) and not (noun == "matrix" and "stochastic" in words):
+    elif _RANDOM.search(phrase) and (noun in _MAY_BE_RANDOM or words[-2:-1] == ["random"]):
         facts.append("random")
     for slot in SLOT.findall(subjects):
         yield from (Said(int(slot), fact, place) for fact in facts if fact not in ("", "value"))
@@ -76,6 +85,8 @@ def _said(subjects: str, phrase: str, place: Place) -> Iterator[Said]:
 
 def rank_of_members(row: Row) -> Rank | None:
     """What the members of a set such as `R^{m x n}`, `[0, 1]^d` or `N` are."""
+    if row and (row[0].value in _MATRIX_SETS or _is_matrices_over(row)):
+        return "matrix"
     if len(row) != 1:
         return None
     item, above = row[0], row[0].script("UP") or []
@@ -87,7 +98,8 @@ def rank_of_members(row: Row) -> Rank | None:
             else None
         )
     is_power = any(part.kind in ("LETTER", "NUMBER") for part in everything_in(above))
-    if item.value in ("S_bb", "S_bf") and is_power:
+    is_cone = item.value in ("S", "S_cal") and spelling(item.script("DOWN") or []).startswith("+")
+    if (item.value in ("S_bb", "S_bf") or is_cone) and is_power:
         is_sphere = [part.value for part in above[-2:]] == ["-", "1"]
         return "vector" if is_sphere else "matrix"
     numbers = item.kind == "SET" or item.value in ("R_bf", "C_bb") or item.value.startswith(r"\Re ")
@@ -101,6 +113,19 @@ def rank_of_members(row: Row) -> Rank | None:
     if crosses == 1 and above[-1].is_bare("NUMBER", "1") and above[-2].value == "times":
         return "vector"
     return None if crosses > 1 else "matrix" if crosses else "vector"
+
+
+def _is_matrices_over(row: Row) -> bool:
+    """`M_n(R)`."""
+    is_named = len(row) == 2 and row[0].value.partition("_")[0] == "M" and row[1].is_fence("round")
+    return is_named and spelling(row[1].parts[0]) in ("R", "C_bb")
+
+
+def is_unreal(row: Row) -> bool:
+    """Whether a set is of complex numbers or of a finite field, or of vectors of these."""
+    if _is_matrices_over(row):
+        row = row[1].parts[0]
+    return len(row) == 1 and row[0].value == ("F_bb" if row[0].script("DOWN") else "C_bb")
 
 
 def is_interval(row: Row) -> bool:

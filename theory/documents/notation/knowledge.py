@@ -9,6 +9,7 @@ from lemmacheck.theory.documents.notation.conventions import conventions_of
 from lemmacheck.theory.documents.notation.dependence import Dependence
 from lemmacheck.theory.documents.notation.families import (
     NAMED,
+    PARAMETERS,
     Family,
     family_of,
     function_of,
@@ -191,13 +192,15 @@ class Knowledge:
         typical = {family: seen.most_common(1)[0][0] for family, seen in spellings.items()}
         self.names = Names(self.usage.stems, self.counts, bound, typical)
         self.ranks = Ranks()
+        stated: list[tuple[Term, Rank, Place]] = []
         for link, place in self._passages.links():
-            self._declare_by_link(link, place.section)
+            stated += [(*pair, place) for pair in self._declare_by_link(link, place.section)]
         for number, what, place in self._said:
             if what in _RANKS:
                 for row in self._subjects(self._passages.formulas[number][0]):
                     if subject := self._term(row, place.section):
                         self.ranks.declare(subject, _RANKS[what], place.section, _WORDED)
+                        stated += [(subject, _RANKS[what], place)] * (what != "scalar")
         for family, sort in self._given_families():
             size = (
                 len(sorts.dimensions(sort))
@@ -206,6 +209,23 @@ class Knowledge:
             )
             self.ranks.declare(family, ("scalar", "vector", "matrix")[size], -1, _GIVEN)
         self.ranks.infer(equation for equation, _, _ in self._listed)
+        # What a statement declares holds in it and its proof, whatever the other uses say.
+        self.stated: dict[int, dict[Family, Rank]] = {}
+        overruled = {family for family, _ in self._given_families()}
+        for term, rank, place in stated:
+            family = family_of(term) if term.head in ("symbol", "call") else None
+            if family and family not in overruled and rank != self.ranks.of(family, place.section):
+                self.stated.setdefault(place.block, {})[family] = rank
+        for term, rank, place in stated:  # unless it declares the letter in two ways
+            if (
+                rank != "scalar"
+                and self.stated.get(place.block, {}).get(family_of(term)) == "scalar"
+            ):
+                del self.stated[place.block][family_of(term)]
+
+    def scope(self, place: Place) -> Hashable:
+        """That part of a place on which the reading of a term with no bound index depends."""
+        return place if place.block in self.stated else place.section
 
     def _given_families(self) -> Iterator[tuple[Family, Sort]]:
         for name, sort in self.given.items():
@@ -216,7 +236,8 @@ class Knowledge:
                 (family, sort) for family in fitting or owners if family.kind in ("symbol", "call")
             )
 
-    def _declare_by_link(self, link: Link, section: int) -> None:
+    def _declare_by_link(self, link: Link, section: int) -> Iterator[tuple[Term, Rank]]:
+        """Cast the votes of `x in S` and `f : A -> B`, and give the terms that are declared."""
         if link.relation not in (r"\in", r"\to", r"\subseteq", r"\subset"):
             return
         left, right = (self.parser.row_or_nothing(side.text) for side in (link.left, link.right))
@@ -230,7 +251,8 @@ class Knowledge:
                 self.ranks.declare(argument_of(function, 0), first, section)
             return
         for row in cut(left, ["COMMA"])[0] if rank else ():
-            if row and row[0].kind != "DOTS" and (term := self._term(row, section)):
+            if rank and row and row[0].kind != "DOTS" and (term := self._term(row, section)):
+                yield from [(term, rank)] * (link.relation == r"\in")
                 subject = term if link.relation == r"\in" else Family("member", spelt(term))
                 self.ranks.declare(subject, rank, section, 12 if link.relation == r"\in" else WEAK)
 
@@ -325,16 +347,22 @@ class Knowledge:
         )
         for equation, place, opens in self._listed:
             found.note_link(equation.left, equation.relation, equation.right, place, opens)
+        self.unreal: dict[int, set[Family]] = defaultdict(set)  # by section: complex numbers
         for number, what, place in self._said:
-            if what in ("random", "fixed"):
+            unreal = self.unreal[place.section]
+            kept = {"random": found.said_random, "fixed": found.said_fixed, "unreal": unreal}
+            if what in kept:
                 rows = self._subjects(self._passages.formulas[number][0])
-                (found.said_random if what == "random" else found.said_fixed).update(
-                    self._families(rows, place)
-                )
+                kept[what].update(self._families(rows, place))
         for link, place in self._passages.links():
-            rows = cut(self.parser.row_or_nothing(link.left.text), ["COMMA"])[0]
-            if link.relation == r"\sim" and len(self.parser.row_or_nothing(link.right.text)) > 1:
-                found.said_random.update(self._families(rows, place))
+            left, right = (self.parser.row_or_nothing(s.text) for s in (link.left, link.right))
+            if link.relation == r"\sim" and len(right) > 1:
+                found.said_random.update(self._families(cut(left, ["COMMA"])[0], place))
+            elif link.relation == r"\in" and declarations.is_unreal(right):
+                self.unreal[place.section].update(self._families(cut(left, ["COMMA"])[0], place))
+        # One step may fix an iterate, which is no constant for that.
+        found.said_fixed -= {f for f in found.said_fixed if f.form and f.letter not in PARAMETERS}
+        found.said_fixed -= {f for f in found.said_random if f.letter not in PARAMETERS}
         for family, sort in self._given_families():
             is_random = shape_of_sort(sort).random
             (found.said_random if is_random else found.said_fixed).add(family)
@@ -345,7 +373,7 @@ class Knowledge:
     def _families(self, rows: list[Row], place: Place) -> Iterator[Family]:
         for row in rows:
             term = self._term(row, place.section) if row else None
-            if term and term.head in ("symbol", "call"):
+            if term and (term.head == "symbol" or (term.head == "call" and len(term.args) == 2)):
                 yield self.settled(term)
                 yield (function_of(term) if term.head == "symbol" else family_of(term))
 

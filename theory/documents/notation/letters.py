@@ -102,8 +102,8 @@ class Letters(Symbols):
             return EULER if item.kind == "WORD" or not is_variable else None
         usage, bare = self._usage, Written("pi", False)
         other = usage.calls[bare, None] or Written("pi", True) in usage.plain or "pi" in usage.bound
-        is_variable = (other or bare in usage.functions) and not self.is_special("pi")
-        return None if is_variable else Term("constant", text="pi")
+        is_taken = (other or bare in usage.functions) and not self.is_special("pi")
+        return None if is_taken else Term("constant", text="pi")
 
     def _is_operator(self, item: Item, written: Written) -> bool:
         is_word = item.kind == "WORD" and self._usage.calls[written, None] > 0

@@ -166,7 +166,7 @@ class Notation:
     def _readings(
         self, key: Hashable, text: str, place: Place, read: Callable[["_Sides"], Reading]
     ) -> tuple[Reading, ...]:
-        key = (key, place if binds(text) else place.section)
+        key = (key, place if binds(text) else self._known.scope(place))
         if key not in self._read:
             try:
                 self._read[key] = self._all_ways(key, place, read)
@@ -243,6 +243,8 @@ class Notation:
             family for family in dict.fromkeys(map(family_of, named)) if family not in callees
         ]
         families.sort(key=lambda family: ranks.confidence(family, section))
+        stated = self._known.stated.get(place.block, {})
+        families = [family for family in families if family not in stated]
         changes = [(f, rank) for f in families for rank in ranks.alternatives(f, section)]
         if len(terms) == 2:
             alone = ranks.alone(terms[0], terms[1], section)

@@ -23,7 +23,7 @@ SLOT = re.compile(r"§(\d+)§")  # stands for a formula in a sentence
 
 
 class Place(NamedTuple):
-    """The keys of the section, and of the statement or proof, in which something stands."""
+    """The keys of the section and of the statement. A proof has the key of what it proves."""
 
     section: int = -1
     block: int = -1
@@ -49,7 +49,8 @@ class Passages:
 
 
 def passages_of(document: Document) -> Passages:
-    passages, pieces, last = Passages(), [], Place()
+    passages, last = Passages(), Place()
+    pieces: list[str] = []
     for node, around in walk(document.children):
         place = _place(around)
         if pieces and (place != last or not isinstance(node, Text | Reference | Math | Display)):
@@ -57,6 +58,7 @@ def passages_of(document: Document) -> Passages:
             pieces = []
         last = place
         pieces.append(_piece(node, len(passages.formulas)))
+        pieces += [". "] if around and around[-1].title and node is around[-1].title[-1] else []
         if isinstance(node, Math | Display):
             passages.formulas.append((node, place))
     passages.sentences += _sentences(pieces, last)
@@ -83,4 +85,5 @@ def _place(around: tuple[Block, ...]) -> Place:
             section = block = outer.key
         elif outer.kind in ("section", "statement", "assumption", "proof", "algorithm"):
             block = outer.key
+        block = outer.proves[0] if outer.proves else block
     return Place(section, block)

@@ -8,7 +8,7 @@ from lemmacheck.theory.documents.notation.families import Family, family_of, gen
 from lemmacheck.theory.documents.notation.knowledge import Knowledge
 from lemmacheck.theory.documents.notation.naming import with_integers
 from lemmacheck.theory.documents.notation.passages import Place
-from lemmacheck.theory.documents.notation.readings import Notes
+from lemmacheck.theory.documents.notation.readings import Notes, Unread
 from lemmacheck.theory.documents.notation.usage import COUNTERS
 from lemmacheck.theory.language import sorts
 from lemmacheck.theory.language.latex.elaboration import Elaborator, Mismatch, Rank, Value
@@ -54,7 +54,7 @@ class Variables(Elaborator):
             return super().value(term)
         key = (
             term,
-            self.place if self.bound or term.head != "symbol" else self.place.section,
+            self.place if self.bound or term.head != "symbol" else self.known.scope(self.place),
             *self.bound.items(),
         )
         if key not in self.known.values:
@@ -76,7 +76,12 @@ class Variables(Elaborator):
         return shape_of(tree, self.notes.sorts | inside if inside else self.notes.sorts)
 
     def rank(self, family: Family) -> Rank:
-        return self._other.get(family) or self.known.ranks.of(family, self.place.section)
+        stated = self.known.stated.get(self.place.block, {})
+        return (
+            self._other.get(family)
+            or stated.get(family)
+            or self.known.ranks.of(family, self.place.section)
+        )
 
     def variable(
         self,
@@ -181,6 +186,8 @@ class Variables(Elaborator):
             return Value(variable, ("scalar", "vector", "matrix")[len(sorts.dimensions(sort))])
         known = self.known
         own, family = family_of(term), known.settled(term)
+        if family in known.unreal.get(self.place.section, ()):
+            raise Unread("its variables are complex numbers, or belong to another field")
         rank = self._other.get(own) or self.rank(family)
         indices = term.args if not family.form.startswith("=") else ()
         usual = rank == known.ranks.table.get(family, "scalar")

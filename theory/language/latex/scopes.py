@@ -62,6 +62,7 @@ def _is_argument(before: Row) -> bool:
 def _is_idle(before: Row, group: Item) -> bool:
     held = before and (before[-1].kind == "SLASH" or not before[-1].ends_operand)
     held = held and before[-1].kind not in ("SIGN", "TIMES", "NABLA", "COMMA")
+    held = held or not group.parts[0]
     return not (group.scripts or held or any(item.kind in JOINTS for item in group.parts[0]))
 
 
