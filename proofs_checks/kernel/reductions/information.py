@@ -18,6 +18,7 @@ from lemmacheck.theory.language.tree import (
     Over,
     Relation,
     Variable,
+    infinity_sign,
 )
 from lemmacheck.theory.language.writing import (
     body_at,
@@ -28,6 +29,7 @@ from lemmacheck.theory.language.writing import (
 
 MEANS = ("E", "Var", "P")
 HEAVY = Fraction(2)  # the weight of a term that may have no finite mean
+MAX_NESTED_SUMS = 3
 Row = dict[tuple[Term, Word], Term]
 
 
@@ -111,12 +113,14 @@ def split(scope: Scope, term: Term, moving: frozenset[str]) -> dict[Term, Term]:
 def is_integrable(scope: Scope, value: Term | Tensor) -> bool:
     """Whether a value is seen to have a finite mean, from those that are known to."""
     scope = scope.sure
-    if scope.unknowns.finite_means:
-        return True
+    return scope.unknowns.finite_means or _moments(scope).weight(value) <= 1
+
+
+def _moments(scope: Scope) -> _Moments:
     if "moments" not in scope.memo:
         scope.memo["moments"] = moments = _Moments(scope)
         moments.collect()
-    return scope.memo["moments"].weight(value) <= 1
+    return scope.memo["moments"]
 
 
 class _Moments:
@@ -127,6 +131,7 @@ class _Moments:
 
     def __init__(self, scope: Scope) -> None:
         self.scope = scope
+        self.open: set[str] = set()
         self.spans: dict[Fraction, list[tuple[tuple[Term, Word], Row]]] = {}
 
     def collect(self) -> None:
@@ -171,6 +176,15 @@ class _Moments:
         return row
 
     def weight(self, value: Term | Tensor) -> Fraction:
+        if value.key in self.open:
+            return HEAVY  # nothing has a finite mean because it has one
+        self.open.add(value.key)
+        try:
+            return self._weight(value)
+        finally:
+            self.open.remove(value.key)
+
+    def _weight(self, value: Term | Tensor) -> Fraction:
         row = self._row(value)
         best = max(map(self._product, row), default=Fraction(0))
         for level in sorted(self.spans):
@@ -226,12 +240,26 @@ class _Moments:
             return Fraction(0)
         return min(self._listed((ONE, ((key, False),))), self._unknown(unknown))
 
+    def _sum(self, node: Binder) -> Fraction:
+        """Finitely many terms, which a fresh index stands for, weigh no more than one."""
+        scope, ends = self.scope, (node.low, node.high)
+        nested = sum(name.startswith("!") for name in scope.sorts) >= MAX_NESTED_SUMS
+        if nested or any(infinity_sign(end) or scope.is_random(end) for end in ends):
+            return HEAVY
+        name = scope.unknowns.index_name("!", len(scope.sorts), scope.member_sort(range_of(node)))
+        inner = scope.enter(node, name)[0]
+        value = inner.value(body_at(node, Variable(name)))
+        assert not isinstance(value, Unknown)
+        return _moments(inner).weight(value)
+
     def _unknown(self, unknown: Unknown) -> Fraction:
         """A conditional mean is no larger than its argument, and a smooth function is at most
         quadratic."""
         scope, tree = self.scope, unknown.tree
         if unknown.word:
             return sum((self._letter(key) for key, _ in unknown.word), Fraction(0))
+        if isinstance(tree, Binder) and tree.head == "sum":
+            return self._sum(tree)
         if isinstance(tree, Apply) and tree.head in ("E", "call", "grad"):
             callee = scope.value(tree.args[0])
             if not isinstance(callee, Unknown):

@@ -71,7 +71,7 @@ def _is_bent(frame: Frame) -> bool:
     return any(all(map(has_mean, node.args)) for node in nodes)
 
 
-def _rooted(search: Search, frame: Frame, line: Line) -> Iterator[Line | None]:
+def _rooted(frame: Frame, line: Line) -> Iterator[Line | None]:
     """From c^2 <= a*b, that c and -c are at most sqrt(a)*sqrt(b)."""
     c, (a, b) = line.fact.left.args[0], line.fact.right.args
     if all(frame.scope.shows(Relation(">=", x, NIL)) for x in (a, b)):
@@ -110,10 +110,8 @@ def schwarz_facts(search: Search, frame: Frame, atom: Atom) -> list[Line]:
             with tentatively():
                 for triple in itertools.islice(_triples(search, frame, bodies), MAX_FOUND):
                     if line := _schwarz(search, frame, *triple, given):
-                        found += [
-                            line,
-                            *(_rooted(search, frame, line) if terms_at_hand(frame, "sqrt") else ()),
-                        ]
+                        has_root = terms_at_hand(frame, "sqrt") or UNIT in triple
+                        found += [line, *(_rooted(frame, line) if has_root else ())]
         for node in terms_at_hand(frame, "P")[:2]:
             event = node.args[0]
             if isinstance(event, Apply) and event.head in ("<", "<=", ">", ">="):

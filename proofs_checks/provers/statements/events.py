@@ -1,13 +1,13 @@
-"""Cases that cannot happen, and the union bound over a range."""
+"""Events that others settle, Markov's inequality, and the union bound over a range."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import replace
 
-from lemmacheck.proofs_checks.kernel import FALSE, NEGATION, Atom, opposite
+from lemmacheck.proofs_checks.kernel import FALSE, NEGATION, Atom, Term, is_known, opposite
 from lemmacheck.proofs_checks.provers.statements.lines import Frame, Line
-from lemmacheck.proofs_checks.provers.statements.probability import mean_of
+from lemmacheck.proofs_checks.provers.statements.positivity import sign_of
+from lemmacheck.proofs_checks.provers.statements.probability import mean_of, replaced, written_means
 from lemmacheck.proofs_checks.provers.statements.search import Search
 from lemmacheck.proofs_checks.provers.statements.sums import written_sums
 from lemmacheck.proofs_checks.provers.statements.terms import terms_at_hand
@@ -20,25 +20,33 @@ from lemmacheck.theory.language.tree import (
     Over,
     Predicate,
     Relation,
+    children,
     free_variables,
     walk,
 )
-from lemmacheck.theory.language.writing import UNIT, body_at, call, range_of, ranged
+from lemmacheck.theory.language.writing import (
+    NIL,
+    UNIT,
+    body_at,
+    call,
+    minus,
+    range_of,
+    ranged,
+    times,
+)
 
 
-def by_impossible_event(search: Search, frame: Frame, goal: Assumption) -> Line | None:
-    """Where the last case on a random term contradicts the other facts, anything holds."""
-    case = frame.supposed[-1] if frame.scope.branching and frame.supposed else None
-    if not isinstance(goal, Relation) or not isinstance(case, Relation):
-        return None
-    if not (gap := frame.scalar_gap(Line(goal))) or gap.value is None:
-        return None
-    cases = [x for x in frame.lines if x.fact in frame.supposed and isinstance(x.fact, Relation)]
-    for line in (x for x in cases[::-1][:3] if x.fact.op not in ("==", "!=")):
-        lines = tuple(x for x in frame.lines if x is not line)
-        others = replace(frame, lines=lines, supposed=(*frame.supposed, FALSE), memo={})
-        if found := search.prove(others, opposite(line.fact)):
-            return _anything(frame, goal, line, found)
+def by_settled_event(search: Search, frame: Frame, whole: Term, relation: str) -> Line | None:
+    """In a case, proves that another event happens or that it fails, and goes on with that."""
+    scope = frame.scope
+    for unknown in sorted(scope.within(whole), key=lambda x: x.key) if scope.branching else ():
+        match unknown.tree:
+            case Apply("indicator", (Apply(">=", (left, right)),)):
+                size = scope.term(minus(left, right))
+                for side, op in ((size, ">="), (-size, ">")):
+                    line = search.may_hold(frame, side) and search.prove_gap(frame, side, op)
+                    if line and (inner := frame.learning(line)).scope is not scope:
+                        return search.prove(inner, Relation(relation, scope.tree(whole), NIL))
     return None
 
 
@@ -97,7 +105,7 @@ def _covered(search: Search, frame: Frame, event: Apply, count: Binder | Over) -
     if not fails:
         return None
     last = few.learning(fails)
-    if not (zero := last.evident(goal)):
+    if not (zero := last.evident(goal, *filter(None, [sign_of(search, last, count)]))):
         return None
     parts = [(many, many.derived("combine", goal, [enough], terms=(UNIT,))), (last, zero)]
     return _joined(frame, goal, some, parts)
@@ -132,5 +140,36 @@ def union_bounds(search: Search, frame: Frame, atom: Atom) -> Iterator[Line]:
                 for side in (event, call(NEGATION[event.head], *event.args)):
                     line = _covered(search, frame, side, count)
                     if mean := line and mean_of(frame, line, node.args[1:], search):
+                        yield mean
+                        break
+
+
+def _majorants(frame: Frame, node: Apply, large: Expr, level: Expr) -> Iterator[tuple[Expr, Expr]]:
+    """Functions of an event's random side, each with its value at the event's edge."""
+    is_absolute = isinstance(large, Apply) and large.head == "abs"
+    for body, given in written_means(frame):
+        for side in (large, *(children(large) if is_absolute else ())):
+            edge = replaced(body, side, level)
+            if given == node.args[1:] and edge != body and getattr(body, "head", "") != "indicator":
+                yield body, edge
+    if is_absolute or getattr(large, "head", "") == "norm":
+        yield call("^", large, 2), call("^", level, 2)
+
+
+def tail_bounds(search: Search, frame: Frame, atom: Atom) -> Iterator[Line]:
+    """Markov's inequality for each mean at hand that grows with an event's random side."""
+    scope = frame.scope
+    for node in terms_at_hand(frame, "P") if search.effort and not scope.branching else ():
+        event, given = node.args[0], node.args[1:]
+        if not _is_comparison(event) or atom not in scope.term(node).atoms:
+            continue
+        assert isinstance(event, Apply)
+        side, level = event.args if is_known(scope, event.args[1], given) else event.args[::-1]
+        for body, edge in dict.fromkeys(_majorants(frame, node, side, level)):
+            if is_known(scope, edge, given) and search.may_hold(frame, scope.term(body)):
+                for hit in (event, call(NEGATION[event.head], *event.args)):
+                    goal = Relation("<=", times(edge, call("indicator", hit)), body)
+                    line = search.prove(frame, goal)
+                    if mean := line and mean_of(frame, line, given, search):
                         yield mean
                         break

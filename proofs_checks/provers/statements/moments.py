@@ -22,6 +22,7 @@ from lemmacheck.proofs_checks.provers.statements.probability import (
     written_means,
 )
 from lemmacheck.proofs_checks.provers.statements.search import Search
+from lemmacheck.proofs_checks.provers.statements.sums import weighted
 from lemmacheck.proofs_checks.provers.statements.terms import terms_at_hand
 from lemmacheck.theory.language.tree import (
     Apply,
@@ -47,6 +48,7 @@ QUADRATICS = (
     ("1", "exp(y) <= 1 + y + (e - 2)*y^2"),
     ("7/4", "exp(y) <= 1 + y + y^2"),
 )
+LOGARITHM = ("log(w) <= w - 1", "log(w) >= 1 - 1/w")
 PINSKER = "w*log(w) - w + 1 >= m*abs(w - 1) - m^2*(w + 2)/6"
 DUALITY = "w*x <= w*log(w) + w*log(m) - w + exp(x)/m"
 
@@ -203,12 +205,16 @@ def _lines(
 
 
 def _entropy_bounds(frame: Frame, core: Term, given: Given) -> Iterator[Line | None]:
-    """What w*log(w) is above: the distance of w from 1, and the pairing of w with an exponent."""
+    """The tangents of a logarithm, and what w*log(w) bounds: a distance from 1, or a pairing."""
     scope = frame.scope
     logs = [atom.args[0] for atom in core.atoms if atom.head == "log"]
     if len(logs) != 1 or not scope.signs.shows(logs[0], ">"):
         return
     w = scope.tree(logs[0])
+    weight = core / scope.term(call("log", w))
+    for text in LOGARITHM if scope.signs.shows(weight, ">=") else ():
+        line = stock_lemma(frame, text, ["w > 0"], {"w": w}, [])
+        yield line and weighted(frame, line, scope.tree(weight))
     if core != scope.term(times(w, call("log", w))):
         return
     for body in (body for body, own in written_means(frame) if own == given):
@@ -242,6 +248,7 @@ def moment_facts(search: Search, frame: Frame, atom: Atom) -> Iterator[Line]:
     elif keys and core == variable(keys[0]) * variable(keys[-1]):
         found += _products(search, frame, keys, given)
     elif search.effort and len(keys) == 1 and core != variable(keys[0]):
-        found += _entropy_bounds(frame, core, given)
         found += _lines(search, frame, core, keys[0], given)
+    for body, own in written_means(frame) if search.effort and terms_at_hand(frame, "log") else ():
+        found += _entropy_bounds(frame, scope.term(body), given) if own == given else ()
     yield from filter(None, (line and mean_of(frame, line, given, search) for line in found))

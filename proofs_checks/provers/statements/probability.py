@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from typing import TypeGuard
 
 from lemmacheck.proofs_checks.kernel import (
     MEANS,
@@ -70,6 +71,10 @@ def means_in(frame: Frame, core: Term) -> Iterator[tuple[Expr, Given]]:
             yield around(parts[0]), parts[1]
 
 
+def is_mean(node: Expr) -> TypeGuard[Apply]:
+    return isinstance(node, Apply) and node.head in MEANS
+
+
 def _averaged_term(node: Apply) -> Expr:
     if node.head == "Var":
         return call("^", minus(node.args[0], call("E", *node.args)), 2)
@@ -87,14 +92,17 @@ def written_means(frame: Frame) -> list[tuple[Expr, Given]]:
 
 
 def knowing_signs(frame: Frame, goal: Assumption) -> Frame:
-    """The frame that has learnt the signs of a goal's means, where their terms' are evident."""
-    nodes = (x for x in walk(goal) if isinstance(x, Apply) and x.head in MEANS)
+    """The frame that has learnt the signs of the means at hand, where their terms' are evident."""
+    facts = [goal]
+    if not frame.scope.unknowns.finite_means and any(map(is_mean, walk(goal))):
+        facts += [line.fact for line in frame.lines if isinstance(line.fact, Relation)]
+    nodes = (x for fact in facts for x in walk(fact) if is_mean(x))
     for node in dict.fromkeys(nodes) if not frame.scope.branching else ():
         scope, body = frame.scope, _averaged_term(node)
         if free_variables(node) <= scope.sorts.keys() and shape_of(node, scope.sorts).scalar:
             with tentatively():
-                facts = (Relation(op, body, NIL) for op in (">", ">="))
-                sign = next(filter(None, map(frame.evident, facts)), None)
+                signs = (frame.evident(Relation(op, body, NIL)) for op in (">", ">="))
+                sign = next(filter(None, signs), None)
                 line = sign and mean_of(frame, sign, node.args[1:])
                 if line and not scope.shows(line.fact):
                     frame = frame.learning(line)
@@ -246,3 +254,34 @@ def with_bounded_means(search: Search, frame: Frame, whole: Term, relation: str)
     last = pointwise(search, frame, left.gap, relation)
     goal = Relation(relation, scope.tree(whole), NIL)
     return last and combined(search, frame, goal, [*left.moves, (last, ONE)])
+
+
+def by_conditioning(search: Search, frame: Frame, whole: Term, relation: str) -> Line | None:
+    """Proves a gap given what a mean inside one of its means is given, and averages that."""
+    scope = frame.scope
+    means = [(u, parts) for u in scope.within(whole) if (parts := mean_parts(u))]
+    if not search.effort or scope.branching or any(given for _, (_, given) in means):
+        return None
+    inner = (x.args[1:] for _, (body, _) in means for x in walk(body) if is_mean(x))
+    for given in filter(None, dict.fromkeys(inner)):
+        finer = whole
+        for unknown, (body, _) in means:
+            change = scope.term(call("E", body, *given)) - variable(unknown.key)
+            finer += slope(frame, whole, unknown.key) * change
+        line = search.prove_gap(frame, finer, relation)
+        mean = line and mean_of(frame, line, (), search)
+        if mean and scope.gap(mean.fact) == whole:
+            return mean
+    return None
+
+
+def known_factors(search: Search, frame: Frame, whole: Term) -> Iterator[tuple[Line, Atom]]:
+    """Puts the value that a mean is assumed to have in its place, where it multiplies another."""
+    unknowns = frame.scope.unknowns
+    means = [a for a in whole.numerator.atoms if a.head == "var" and mean_parts(unknowns[a.name])]
+    for line in frame.lines if len(means) > 1 else ():
+        known = frame.scalar_gap(line) if getattr(line.fact, "op", "") == "==" else None
+        if known is not None and len(known.atoms) == 1 and (atom := known.atoms[0]) in means:
+            parts = (part for power, part in whole.coefficients(atom).items() if power)
+            if any(other in part.atoms for part in parts for other in means):
+                yield line, atom
