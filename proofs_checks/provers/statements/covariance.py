@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 from collections.abc import Iterator
 
-from lemmacheck.proofs_checks.kernel import Atom
+from lemmacheck.proofs_checks.kernel import Atom, Word
 from lemmacheck.proofs_checks.provers.statements.lines import Frame, Line, tentatively
 from lemmacheck.proofs_checks.provers.statements.lowering import stock_lemma
 from lemmacheck.proofs_checks.provers.statements.positivity import quickly
@@ -17,6 +17,7 @@ from lemmacheck.proofs_checks.provers.statements.probability import (
 )
 from lemmacheck.proofs_checks.provers.statements.search import Search
 from lemmacheck.proofs_checks.provers.statements.terms import terms_at_hand
+from lemmacheck.theory.language.sorts import Matrix
 from lemmacheck.theory.language.tree import Apply, Assumption, Expr, Predicate, Relation, walk
 from lemmacheck.theory.language.writing import NIL, UNIT, call, literal, minus, times
 
@@ -126,3 +127,22 @@ def schwarz_facts(search: Search, frame: Frame, atom: Atom) -> list[Line]:
         frame.memo["covariance"] = []  # its own subgoals do without it
         frame.memo["covariance"] = work()
     return frame.memo["covariance"] if is_mean else []
+
+
+def second_moment_matrices(search: Search, frame: Frame, atom: Atom) -> Iterator[Line]:
+    """The mean of a quadratic form as a trace with the mean of an outer product, and back."""
+    scope, words = frame.scope, frame.scope.words
+    if atom.head != "var" or not terms_at_hand(frame, "outer") or scope.branching:
+        return
+    unknown, pairs = scope.unknowns[atom.name], list[tuple[Expr, Word]]()
+    for place, (key, turned) in enumerate(unknown.word):
+        if isinstance(scope.unknowns[key].sort, Matrix) and mean_parts(scope.unknowns[key]):
+            rest = unknown.word[place + 1 :] + unknown.word[:place]
+            pairs.append((scope.unknowns[key].tree, words.reversed(rest) if turned else rest))
+    if (parts := mean_parts(unknown)) and (inner := scope.term(parts[0]).atom):
+        word = scope.unknowns[inner.name].word if inner.head == "var" else ()
+        if word and words.size(word[0])[0] is None:
+            pairs.append((call("E", words.word_tree((word[-1], word[0])), *parts[1]), word[1:-1]))
+    for mean, rest in pairs:
+        factors = [words.word_tree(rest)] if rest else []
+        yield from filter(None, [frame.law("trace-of-mean", mean, *factors)])

@@ -2,12 +2,18 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Iterator
 
 from lemmacheck.proofs_checks.kernel import FALSE, NEGATION, Atom, Term, is_known, opposite
 from lemmacheck.proofs_checks.provers.statements.lines import Frame, Line
 from lemmacheck.proofs_checks.provers.statements.positivity import sign_of
-from lemmacheck.proofs_checks.provers.statements.probability import mean_of, replaced, written_means
+from lemmacheck.proofs_checks.provers.statements.probability import (
+    mean_of,
+    replaced,
+    slope,
+    written_means,
+)
 from lemmacheck.proofs_checks.provers.statements.search import Search
 from lemmacheck.proofs_checks.provers.statements.sums import written_sums
 from lemmacheck.proofs_checks.provers.statements.terms import terms_at_hand
@@ -34,6 +40,8 @@ from lemmacheck.theory.language.writing import (
     ranged,
     times,
 )
+
+MAX_EVENTS = 3  # that are joined by one union bound
 
 
 def by_settled_event(search: Search, frame: Frame, whole: Term, relation: str) -> Line | None:
@@ -173,3 +181,37 @@ def tail_bounds(search: Search, frame: Frame, atom: Atom) -> Iterator[Line]:
                     if mean := line and mean_of(frame, line, given, search):
                         yield mean
                         break
+
+
+def _likely_events(frame: Frame, atom: Atom) -> list[Term]:
+    """The indicators, or their complements, whose means the facts bound from below."""
+    found = []
+    for line in frame.lines:
+        size = frame.scalar_gap(line)
+        if size is not None and line.fact.op != "!=" and atom not in size.atoms:
+            hits = [(key, hit) for key in size.free if (hit := _indicator_under(frame, key))]
+            for key, hit in hits if len(hits) == 1 else ():
+                is_below = (slope(frame, size, key).value or 0) > 0
+                found += [hit if is_below else 1 - hit] + [hit] * (line.fact.op == "==")
+    return list(dict.fromkeys(found))[:MAX_EVENTS]
+
+
+def _indicator_under(frame: Frame, key: str) -> Term | None:
+    match frame.scope.unknowns[key].tree:
+        case Apply("E", (Apply("indicator") as hit,)):
+            return frame.scope.term(hit)
+    return None
+
+
+def implied_events(search: Search, frame: Frame, atom: Atom) -> Iterator[Line]:
+    """An event that follows from some likely ones fails only where one of them does."""
+    is_wanted = search.effort and atom.head == "var" and not frame.scope.branching
+    if not (hit := _indicator_under(frame, atom.name) if is_wanted else None):
+        return
+    likely = _likely_events(frame, atom)
+    groups = (x for size in range(len(likely)) for x in itertools.combinations(likely, size + 1))
+    for group, side in itertools.product(groups, (hit, 1 - hit)):
+        line = search.prove_gap(frame, sum((1 - x for x in group), side - 1))
+        if mean := line and mean_of(frame, line, ()):
+            yield mean
+            return

@@ -187,7 +187,9 @@ METHODS = Methods(
         covariance.schwarz_facts,
         independence.factored_products,
         events.tail_bounds,
+        events.implied_events,
         events.union_bounds,
+        covariance.second_moment_matrices,
     ],
     simplifiers=[
         limits.aligned_sums,

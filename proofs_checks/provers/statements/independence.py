@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
@@ -176,6 +177,17 @@ def factored_products(search: Search, frame: Frame, atom: Atom) -> Iterator[Line
                 yield from filter(None, [law])
 
 
+def _with_past(frame: Frame, *rounds: Expr) -> Frame:
+    """The frame that knows, of each filtration, that the later of two times has seen the other."""
+    for line in general_lines(frame):
+        is_known = getattr(line.fact.body, "head", "") == "known"
+        for early, late in itertools.permutations(rounds) if is_known else ():
+            for first in (early, plus(early, 1)):
+                if found := frame.law("filtration", first, late, premises=[line]):
+                    frame = frame.learning(found)
+    return frame
+
+
 def _off_diagonal(search: Search, frame: Frame, row: Binder, place: Variable) -> Line | None:
     """A sum of means that are all as if uncorrelated but at one place, with that term apart."""
     mean = next(x for x in walk(row.body) if getattr(x, "head", "") == "E")
@@ -185,6 +197,7 @@ def _off_diagonal(search: Search, frame: Frame, row: Binder, place: Variable) ->
         lines = []
         for side in sides:
             inner, index = frame.entering(side)
+            inner = _with_past(inner, index, place)
             line = search.prove(inner, Relation("==", body_at(side, index), NIL))
             if not line:
                 break

@@ -1,5 +1,7 @@
 """Laws of expectations. Linearity and the tower property are part of the normal form."""
 
+import itertools
+
 from lemmacheck.proofs_checks.kernel.errors import Rejected, require
 from lemmacheck.proofs_checks.kernel.reductions.information import covers
 from lemmacheck.proofs_checks.kernel.reductions.laws.law import Premises, law
@@ -21,6 +23,7 @@ from lemmacheck.theory.language.tree import (
     Predicate,
     Relation,
     Variable,
+    children,
     free_variables,
 )
 from lemmacheck.theory.language.writing import (
@@ -200,3 +203,28 @@ def extreme_attained(at: Standing, premises: Premises, node: Expr, bound: Expr) 
     at.need([Predicate("defined", (node,))])
     at.need([Forall(node.index, node.range, Relation(relation, node.body, bound))])
     return Relation(relation, node, bound)
+
+
+@law("a filtration")
+def filtration(at: Standing, premises: Premises, early: Expr, late: Expr) -> Predicate:
+    """If each entry is a function of the next, it is a function of every later one."""
+    fact = premises[0]
+    assert isinstance(fact, Forall) and isinstance(fact.body, Predicate)
+    ends, index, whole = limits(fact.range), Variable(fact.index), children(fact.body.args[0])[0]
+    step = Predicate("known", (call("index", whole, index), call("index", whole, plus(index, 1))))
+    assert ends and fact.body == step and fact.index not in free_variables(whole)
+    shapes = [shape_of(term, at.scope.sorts) for term in (early, late)]
+    require(all(shape.integer and not shape.random for shape in shapes), NOT_SO)
+    order = (ends[0], early, late, plus(ends[1], 1))
+    at.need(Relation("<=", *pair) for pair in itertools.pairwise(order))
+    return Predicate("known", (call("index", whole, early), call("index", whole, late)))
+
+
+@law("the trace is linear")
+def trace_of_mean(at: Standing, premises: Premises, mean: Expr, *factors: Expr) -> Relation:
+    """A trace with known factors is a sum of known multiples of a matrix's entries."""
+    assert isinstance(mean, Apply) and mean.head == "E"
+    inside, *given = mean.args
+    at.need(Predicate("known", (factor, *given)) for factor in factors)
+    outer, inner = (call("trace", times(*factors, x)) for x in (mean, inside))
+    return Relation("==", outer, call("E", inner, *given))
