@@ -135,6 +135,12 @@ def test_nesting_costs_no_more_than_its_length(opening, closing):
     assert infer_notation(Document("a", (Math(link.left, (link,)),))).read(link)
 
 
+def test_braces_that_hold_nothing():
+    link = Link(Tex("{{{}}_{}{}}"), "=", Tex(r"{\text{}}{\mathbf{}}"), "a:1")
+    with pytest.raises(Unread):
+        infer_notation(Document("a", (Math(link.left, (link,)),))).read(link)
+
+
 PIECE = re.compile(r"\\[A-Za-z]+|.", re.DOTALL)
 EXTRAS = [*vocabulary.TOKENS, *vocabulary.ALPHABETS, r"\mathbb{E}", r"\text{ and }", "_i", "^T"]
 

@@ -213,8 +213,9 @@ class Knowledge:
         self.stated: dict[int, dict[Family, Rank]] = {}
         overruled = {family for family, _ in self._given_families()}
         for term, rank, place in stated:
-            family = family_of(term) if term.head in ("symbol", "call") else None
-            if family and family not in overruled and rank != self.ranks.of(family, place.section):
+            family = family_of(term)
+            is_free = term.head in ("symbol", "call") and family not in overruled
+            if is_free and rank != self.ranks.of(family, place.section):
                 self.stated.setdefault(place.block, {})[family] = rank
         for term, rank, place in stated:  # unless it declares the letter in two ways
             if (
