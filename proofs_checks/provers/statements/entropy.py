@@ -7,8 +7,10 @@ from collections.abc import Iterator
 
 from lemmacheck.proofs_checks.kernel import (
     Atom,
+    Term,
     is_linear_binder,
 )
+from lemmacheck.proofs_checks.provers.statements.elimination import combined
 from lemmacheck.proofs_checks.provers.statements.lines import Frame, Line, tentatively
 from lemmacheck.proofs_checks.provers.statements.lowering import stock_lemma
 from lemmacheck.proofs_checks.provers.statements.positivity import (
@@ -102,3 +104,27 @@ def logarithm_facts(search: Search, frame: Frame, atom: Atom) -> list[Line]:
         return found
 
     return frame.remembered(("logarithms", search.effort > 0), work)
+
+
+def by_exponentials(search: Search, frame: Frame, whole: Term, relation: str) -> Line | None:
+    """Compares the sum inside a gap's only logarithm of a sum with the exponential of the rest."""
+    scope = frame.scope
+    logs = [
+        a
+        for a in whole.atoms
+        if a.head == "log" and any(x.height for x in scope.unknowns.within(a))
+    ]
+    line = whole.linear_in(logs[0]) if len(logs) == 1 and relation == ">=" else None
+    if not line:
+        return None
+    factor, argument = line[0] / whole.denominator, scope.tree(logs[0].args[0])
+    bound = scope.tree(-line[1] / line[0])
+    for op, size in ((">=", factor), ("<=", -factor)):
+        if scope.signs.shows(size, ">") and _is_positive(frame, argument):
+            if not (order := search.prove(frame, Relation(op, argument, call("exp", bound)))):
+                return None
+            needs, values = ["y > 0", f"y {op} exp(b)"], {"y": argument, "b": bound}
+            found = stock_lemma(frame, f"log(y) {op} b", needs, values, [order])
+            goal = Relation(">=", scope.tree(whole), NIL)
+            return found and combined(search, frame, goal, [(found, size)])
+    return None

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 
 from lemmacheck.proofs_checks.kernel import (
     Atom,
@@ -11,36 +12,41 @@ from lemmacheck.proofs_checks.kernel import (
 from lemmacheck.proofs_checks.provers.statements.elimination import (
     combined,
 )
-from lemmacheck.proofs_checks.provers.statements.instances import slots
 from lemmacheck.proofs_checks.provers.statements.lines import Frame, Line
 from lemmacheck.proofs_checks.provers.statements.search import Search
+from lemmacheck.proofs_checks.provers.statements.sums import members_at_hand, written_sums
 from lemmacheck.theory.language.tree import (
     Over,
     Relation,
     Variable,
-    free_variables,
 )
 from lemmacheck.theory.language.writing import (
     NIL,
+    limits,
     renamed,
 )
+
+EXTREMES = ("sup", "inf", "max", "min")
 
 
 def _extreme(frame: Frame, atom: Atom) -> Over | None:
     tree = frame.scope.unknowns[atom.name].tree if atom.head == "var" else None
-    return tree if isinstance(tree, Over) and tree.head in ("sup", "inf", "max", "min") else None
+    return tree if isinstance(tree, Over) and tree.head in EXTREMES else None
 
 
 def extreme_bounds(search: Search, frame: Frame, atom: Atom) -> Iterator[Line]:
     """An extreme against its value at each member of its range that is at hand."""
-    scope = frame.scope
-    if node := _extreme(frame, atom):
-        listed = [fact.args[0] for fact in scope.predicates if fact.head == "in"]
-        own = {slot for slot, arg in slots(node.body) if arg == Variable(node.index)}
-        used = [arg for goal in frame.goals for slot, arg in slots(goal) if slot in own]
-        for member in dict.fromkeys([*listed, *map(Variable, frame.indices), *used]):
-            if free_variables(member) <= scope.sorts.keys():
-                yield from filter(None, [frame.law("extreme-bound", node, member)])
+
+    def bounds(node: Over) -> list[Line]:
+        listed = [fact.args[0] for fact in frame.scope.predicates if fact.head == "in"]
+        ends = limits(node.range) or ()
+        members = [*members_at_hand(frame, node), *listed, *map(Variable, frame.indices), *ends]
+        lines = (frame.law("extreme-bound", node, member) for member in dict.fromkeys(members))
+        return list(filter(None, lines))
+
+    written = (x for x in written_sums(frame) if isinstance(x, Over) and x.head in EXTREMES)
+    for node in dict.fromkeys(filter(None, [*written, _extreme(frame, atom)])):
+        yield from frame.remembered(("extreme", node), partial(bounds, node))
 
 
 def by_least_bound(search: Search, frame: Frame, gap: Term, relation: str) -> Line | None:

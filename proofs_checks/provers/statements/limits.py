@@ -18,6 +18,7 @@ from lemmacheck.proofs_checks.provers.statements.lines import Frame, Line
 from lemmacheck.proofs_checks.provers.statements.search import Search
 from lemmacheck.proofs_checks.provers.statements.sums import (
     sums_in,
+    total,
     written_sums,
 )
 from lemmacheck.theory.language.tree import (
@@ -26,6 +27,7 @@ from lemmacheck.theory.language.tree import (
     Over,
     Variable,
     free_variables,
+    walk,
 )
 from lemmacheck.theory.language.writing import (
     body_at,
@@ -33,7 +35,10 @@ from lemmacheck.theory.language.writing import (
     literal,
     minus,
     range_of,
+    times,
 )
+
+MAX_REORDERED = 3  # sums at hand, at the first try
 
 
 def _offsets(frame: Frame, node: Binder) -> Iterator[int]:
@@ -71,6 +76,31 @@ def _moved_limits(search: Search, frame: Frame, node: Binder) -> Iterator[Line |
             yield frame.law("cut", replace(node, high=scope.tree(place)), node.high)
 
 
+def _reversed(frame: Frame, node: Binder) -> Iterator[Line | None]:
+    """A sum that reads its entries backward, in the forward order."""
+    inner, index = frame.entering(node)
+    for _, arg in slots(body_at(node, index)):
+        if free_variables(arg) <= inner.scope.sorts.keys() and not slots(arg):
+            value = inner.scope.value(arg)
+            if isinstance(value, Term) and index.name in value.free:
+                rest = value + inner.scope.term(index)
+                if index.name not in rest.free:
+                    yield frame.law("reverse", node, inner.scope.tree(rest))
+
+
+def _turned(frame: Frame, node: Binder) -> Iterator[Line | None]:
+    """A double sum over a triangle, with the inner index outside."""
+    if any(isinstance(x, Binder) and node.index in free_variables(x.high) for x in walk(node.body)):
+        inner, index = frame.entering(node)
+        value = inner.scope.value(body_at(node, index))
+        for own in (
+            sums_in(inner, value)[:1] if isinstance(value, Term) and len(value.num) == 1 else ()
+        ):
+            scale = inner.scope.tree(value / inner.scope.term(own))
+            whole = total(node, index, replace(own, body=times(scale, own.body)))
+            yield frame.law("triangular", whole)
+
+
 def moved_limits(search: Search, frame: Frame, atom: Atom) -> Iterator[Line]:
     if atom.head != "var":
         return
@@ -78,6 +108,8 @@ def moved_limits(search: Search, frame: Frame, atom: Atom) -> Iterator[Line]:
     for node in [tree] if isinstance(tree, Binder) else sums_in(frame, of(atom))[:2]:
         if isinstance(node, Binder):
             yield from filter(None, _moved_limits(search, frame, node))
+            if search.effort or len(written_sums(frame)) <= MAX_REORDERED:
+                yield from filter(None, [*_reversed(frame, node), *_turned(frame, node)])
         if isinstance(node.body, Binder | Over) and (line := frame.law("exchange", node)):
             yield line
 

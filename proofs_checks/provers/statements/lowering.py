@@ -71,18 +71,30 @@ def _needs(frame: Frame, term: Term) -> Iterator[Known]:
 
 
 def scalar_lemma(
-    frame: Frame, gap: Term, relation: str, facts: Sequence[Known], level: int, deadline: float
+    frame: Frame,
+    gap: Term,
+    relation: str,
+    facts: Sequence[Known],
+    level: int,
+    deadline: float,
+    spelt: bool = False,
 ) -> Line | None:
-    """`gap relation 0`, if the scalar provers find it by their round `level`."""
+    """`gap relation 0`, if the scalar provers find it by their round `level`.
+
+    With `spelt` each unknown is a formula in plain variables, and the provers are given that.
+    """
     scope = frame.scope
     facts = sorted(facts, key=lambda fact: len(fact[0].num))[:MAX_FACTS]
     terms = [gap, *(fact[0] for fact in facts)]
     facts = [need for term in terms for need in _needs(frame, term)] + facts
     keys = sorted(frozenset().union(*(term.free for term in terms)))
+    formulas = [scope.unknowns[key] for key in keys] if spelt else []
+    keys = sorted(frozenset().union(*(x.free for x in formulas))) if spelt else keys
     if len(keys) > MAX_UNKNOWNS:
         return None
     names, plain = {key: Variable(f"v{k}") for k, key in enumerate(keys)}, Unknowns()
     plain.update({key: replace(scope.unknowns[key], tree=names[key]) for key in keys})
+    plain.update({x.key: replace(x, tree=substitute(x.tree, names)) for x in formulas})
     assumptions = [b for key in keys for b in _bounds(scope.unknowns[key], names[key])]
     assumptions += [Relation(sign, plain.tree(term), NIL) for term, sign, _ in facts]
     domains: dict[str, Domain] = {

@@ -6,11 +6,16 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from lemmacheck.proofs_checks.kernel import Atom, Term, is_linear_binder, of
-from lemmacheck.proofs_checks.provers.statements.instances import slots
+from lemmacheck.proofs_checks.kernel import Atom, Term, is_linear_binder
 from lemmacheck.proofs_checks.provers.statements.lines import Frame, Line, tentatively
 from lemmacheck.proofs_checks.provers.statements.search import Search
-from lemmacheck.proofs_checks.provers.statements.sums import Ranged, inside, summed, sums_in
+from lemmacheck.proofs_checks.provers.statements.sums import (
+    Ranged,
+    inside,
+    members_at_hand,
+    summed,
+    written_sums,
+)
 from lemmacheck.theory.language.tree import (
     Apply,
     Assumption,
@@ -31,6 +36,7 @@ def bent_sums(node: Any, is_bent: bool = False) -> Iterator[Ranged]:
     if isinstance(node, Binder | Over):
         if is_bent or node.head == "prod":
             yield node
+        yield from (x for x in bent_sums(node.body) if node.index not in free_variables(x))
     elif isinstance(node, Apply) and node.head == "/":
         yield from bent_sums(node.args[0], is_bent)
         yield from bent_sums(node.args[1], True)
@@ -40,19 +46,19 @@ def bent_sums(node: Any, is_bent: bool = False) -> Iterator[Ranged]:
             yield from bent_sums(part, is_bent or bends)
 
 
-def quickly(search: Search, frame: Frame, goal: Relation) -> Line | None:
+def quickly(search: Search, frame: Frame, goal: Relation, effort: int = 0) -> Line | None:
     """A short search on one term, which leaves aside the sums that the term came from."""
 
     def work() -> Line | None:
         own = {x for x in walk(goal) if isinstance(x, Binder | Over)}
         lines = (x for x in frame.lines if own.issuperset(_sums(x.fact)))
         bare = replace(frame, lines=tuple(lines), goals=(), memo={})
-        return replace(search, width=4, effort=0, depth=max(search.depth, 4)).prove(bare, goal)
+        return replace(search, width=4, effort=effort, depth=max(search.depth, 4)).prove(bare, goal)
 
     gap = frame.scalar_gap(Line(goal))
     if gap is None or not search.may_hold(frame, gap):
         return None
-    return frame.evident(goal) or frame.remembered(("quickly", goal), work)
+    return frame.evident(goal) or frame.remembered(("quickly", goal, effort), work)
 
 
 def _sums(fact: Assumption) -> list[Ranged]:
@@ -71,7 +77,12 @@ def term_sign(search: Search, frame: Frame, node: Ranged, op: str) -> tuple[Fram
     return (inner, line) if line else None
 
 
-def sign_of(search: Search, frame: Frame, node: Ranged) -> Line | None:
+def _is_evidently_positive(frame: Frame, node: Ranged) -> bool:
+    inner, index = inside(frame, node)
+    return inner.scope.shows(Relation(">", body_at(node, index), NIL))
+
+
+def sign_of(search: Search, frame: Frame, node: Ranged, strict: bool) -> Line | None:
     """That a sum or a product is positive, or else not negative, unless that is evident."""
     scope, ends = frame.scope, limits(range_of(node))
     if node.head != "prod" and not is_linear_binder(node, scope):
@@ -80,6 +91,8 @@ def sign_of(search: Search, frame: Frame, node: Ranged) -> Line | None:
     for op in (">", ">=") if filled else (">=",):
         if not isinstance(scope.value(node), Term) or scope.shows(Relation(op, node, NIL)):
             return None
+        if op == ">" and not strict and not _is_evidently_positive(frame, node):
+            continue
         if found := term_sign(search, frame, node, op):
             if node.head != "prod":
                 return summed(frame, node, *found)
@@ -89,9 +102,11 @@ def sign_of(search: Search, frame: Frame, node: Ranged) -> Line | None:
 
 def knowing_signs(search: Search, frame: Frame, *facts: Any, every: bool = False) -> Frame:
     """The frame that has learnt the signs on which the normal forms of some facts depend."""
+    strict = every and facts[0].op != ">="
     for node in dict.fromkeys(x for fact in facts for x in bent_sums(fact, every)):
         with tentatively():
-            if line := sign_of(search, frame, node):
+            closed = free_variables(node) <= frame.scope.sorts.keys()
+            if closed and (line := sign_of(search, frame, node, strict)):
                 frame = frame.learning(line)
     return frame
 
@@ -104,16 +119,17 @@ def for_goal(search: Search, frame: Frame, goal: Assumption) -> Frame:
     return knowing_signs(search, frame, goal, every=alone and goal.op != "==")
 
 
-def single_terms(search: Search, frame: Frame, atom: Atom) -> Iterator[Line]:
+def single_terms(search: Search, frame: Frame, atom: Atom) -> list[Line]:
     """A sum of terms that are not negative is at least each one that is at hand."""
-    scope = frame.scope
-    for node in sums_in(frame, of(atom))[:1]:
-        own = {slot for slot, arg in slots(node.body) if node.index in free_variables(arg)}
-        facts = (*frame.goals, *(x.fact for x in frame.lines if isinstance(x.fact, Relation)))
-        used = [arg for fact in facts for slot, arg in slots(fact) if slot in own]
-        members = [x for x in dict.fromkeys(used) if free_variables(x) <= scope.sorts.keys()]
-        if node.head == "sum" and members and (found := term_sign(search, frame, node, ">=")):
+
+    def bounds(node: Ranged) -> Iterator[Line | None]:
+        members = members_at_hand(frame, node) if node.head == "sum" else []
+        if members and (found := term_sign(search, frame, node, ">=")):
             each = frame.generalised(node, *found)
             whole = replace(node, index=each.fact.index, body=each.fact.body.left)
-            laws = (frame.law("one-term", whole, x, premises=[each]) for x in members[:4])
-            yield from filter(None, laws)
+            yield from (frame.law("one-term", whole, x, premises=[each]) for x in members)
+
+    def work() -> list[Line]:
+        return [line for node in written_sums(frame) for line in bounds(node) if line]
+
+    return frame.remembered("single terms", work)

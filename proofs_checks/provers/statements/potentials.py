@@ -3,11 +3,17 @@
 from __future__ import annotations
 
 import itertools
+import math
 from collections.abc import Iterator
 
 from lemmacheck.proofs_checks.kernel import ONE, ZERO, Atom, Tensor, Term, of
 from lemmacheck.proofs_checks.provers.statements.elimination import is_parameter
-from lemmacheck.proofs_checks.provers.statements.instances import general_lines, instances, slots
+from lemmacheck.proofs_checks.provers.statements.instances import (
+    general_lines,
+    innermost,
+    instances,
+    slots,
+)
 from lemmacheck.proofs_checks.provers.statements.lines import Frame
 from lemmacheck.proofs_checks.provers.statements.sums import written_sums
 from lemmacheck.proofs_checks.provers.statements.terms import terms_at_hand
@@ -19,15 +25,17 @@ from lemmacheck.theory.language.tree import (
     Variable,
     children,
     free_variables,
+    substitute,
     walk,
     with_children,
 )
-from lemmacheck.theory.language.writing import body_at, call, literal_value, plus, times
+from lemmacheck.theory.language.writing import NIL, body_at, call, literal_value, plus, times
 
 
 def potentials(frame: Frame, gap: Term, name: str) -> Iterator[tuple[Term, Expr]]:
     """Each with a positive scale, by which the gap is to be divided first."""
     yield from _like_the_start(frame, gap, name)
+    yield from _like_a_bound(frame, gap, name)
     for potential in dict.fromkeys(_in_the_last_term(frame, gap, name)):
         yield ONE, frame.scope.tree(potential)
     for potential in dict.fromkeys(_still_to_come(frame, gap, name)):
@@ -46,6 +54,34 @@ def _moved(node: Expr, to: Expr) -> Expr:
     return with_children(node, [_moved(part, to) for part in children(node)])
 
 
+def _growing_part(frame: Frame, term: Term, name: str) -> Term:
+    """The positive factors of a term that have the number of rounds in them."""
+    factors = (f**k for f, k in term.factors()[1] if name in f.free)
+    return math.prod((f for f in factors if frame.scope.signs.shows(f, ">")), start=ONE)
+
+
+def _like_a_bound(frame: Frame, gap: Term, name: str) -> Iterator[tuple[Term, Expr]]:
+    """Where the gap has the square of a bound on a distance, that distance at the last state."""
+    scope = frame.scope
+    for line in frame.lines:
+        match innermost(line.fact):
+            case Relation("<=", Apply("norm", (Apply("-"),)) as distance, bound):
+                power = 2
+            case Relation("<=", Apply("^", (Apply("norm", (Apply("-"),)) as distance, _)), bound):
+                power = 1
+            case _:
+                continue
+        if free_variables(bound) <= scope.sorts.keys():
+            size = scope.term(bound) ** power
+            parts = (m * c / gap.denominator / size for c, m in gap.monomials())
+            share = sum((part for part in parts if not part.free & size.free), ZERO)
+            scale = _growing_part(frame, share, name) if share != ZERO else ZERO
+            for last in (plus(Variable(name), 1), Variable(name)) if share != ZERO else ():
+                state = _moved(substitute(distance, {getattr(line.fact, "index", ""): NIL}), last)
+                if free_variables(state) <= scope.sorts.keys():
+                    yield scale, times(scope.tree(share / scale), call("^", state, 2))
+
+
 def _like_the_start(frame: Frame, gap: Term, name: str) -> Iterator[tuple[Term, Expr]]:
     """What the gap has of the first state, at the last state."""
     scope = frame.scope
@@ -57,10 +93,7 @@ def _like_the_start(frame: Frame, gap: Term, name: str) -> Iterator[tuple[Term, 
     first = next((part for part in fixed if first_indices(scope.tree(part.numerator))), None)
     if first is None:
         return
-    scale = ONE
-    for factor, power in first.factors()[1]:
-        if name in factor.free and scope.signs.shows(factor, ">"):
-            scale *= factor**power
+    scale = _growing_part(frame, first, name)
     parts = (part / scale for part in fixed)
     start = scope.tree(sum((part for part in parts if name not in part.free), ZERO))
     for last in (Variable(name), plus(Variable(name), 1)):

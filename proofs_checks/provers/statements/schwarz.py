@@ -82,7 +82,12 @@ def _over_one_range(search: Search, frame: Frame, nodes: list[Ranged]) -> Iterat
             if c in (a, b) or not search.may_hold(inner, a * b - c * c):
                 continue
             sides = [signs[x].fact.left for x in (a, b)]
-            each = quickly(search, inner, Relation("<=", call("^", middle, 2), call("*", *sides)))
+            each = quickly(
+                search,
+                inner,
+                Relation("<=", call("^", middle, 2), call("*", *sides)),
+                search.effort,
+            )
             if each:
                 lines = [frame.generalised(node, inner, x) for x in (each, signs[a], signs[b])]
                 yield from filter(

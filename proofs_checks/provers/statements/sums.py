@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any
 
 from lemmacheck.proofs_checks.kernel import (
     Atom,
     Term,
     averaged,
     is_linear_binder,
+    membership,
     occurrences,
     of,
     pulled_out,
@@ -22,8 +24,8 @@ from lemmacheck.proofs_checks.provers.statements.elimination import (
     is_safe,
     multipliers,
 )
-from lemmacheck.proofs_checks.provers.statements.instances import prepared
-from lemmacheck.proofs_checks.provers.statements.lines import Frame, Line
+from lemmacheck.proofs_checks.provers.statements.instances import Slot, prepared, slots
+from lemmacheck.proofs_checks.provers.statements.lines import Frame, Line, tentatively
 from lemmacheck.proofs_checks.provers.statements.search import Search
 from lemmacheck.proofs_checks.provers.statements.terms import aiming_at
 from lemmacheck.theory.language.tree import (
@@ -33,6 +35,7 @@ from lemmacheck.theory.language.tree import (
     Over,
     Relation,
     Variable,
+    children,
     free_variables,
     walk,
 )
@@ -49,7 +52,7 @@ from lemmacheck.theory.language.writing import (
 )
 from lemmacheck.theory.language.writing import gap as gap_of
 
-MAX_LIFTED = 12
+MAX_LIFTED, MAX_MEMBERS = 12, 4
 Ranged = Binder | Over
 
 
@@ -146,3 +149,24 @@ def weighted(inner: Frame, line: Line, weight: Expr, *signs: Line) -> Line:
     """An inequality as a gap, times a weight that is not negative."""
     fact = Relation(">=", times(weight, gap_of(line.fact)), NIL)
     return inner.derived("combine", fact, [line, *signs], terms=(weight,))
+
+
+def members_at_hand(frame: Frame, node: Ranged) -> list[Expr]:
+    """The members of a binder's range at which the goals read what its terms read."""
+    scope, span = frame.scope, range_of(node)
+    own = {slot for slot, arg in slots(node.body) if arg == Variable(node.index)}
+    facts = [*frame.goals, *(x.fact for x in frame.lines if isinstance(x.fact, Relation))]
+    used = (arg for fact in facts for slot, arg in free_slots(fact) if slot in own)
+    found = []
+    for member in dict.fromkeys(x for x in used if free_variables(x) <= scope.sorts.keys()):
+        with tentatively():
+            found += [member] if all(map(frame.at.holds, membership(member, span))) else []
+    return found[:MAX_MEMBERS]
+
+
+def free_slots(node: Any) -> Iterator[tuple[Slot, Expr]]:
+    """The indices and arguments that stand outside every binder."""
+    if not any(isinstance(x, Binder | Over) for x in walk(node)):
+        yield from slots(node)
+    elif not isinstance(node, Binder | Over):
+        yield from (pair for part in children(node) for pair in free_slots(part))

@@ -9,6 +9,7 @@ from lemmacheck.proofs_checks.kernel.reductions.laws.vectors import norm_parts
 from lemmacheck.proofs_checks.kernel.reductions.means import is_finite_binder, is_linear_binder
 from lemmacheck.proofs_checks.kernel.reductions.scope import membership
 from lemmacheck.proofs_checks.kernel.reductions.standing import Standing
+from lemmacheck.proofs_checks.kernel.reductions.unknowns import INTEGER
 from lemmacheck.theory.language.shapes import shape_of, shape_of_sort
 from lemmacheck.theory.language.tree import (
     Apply,
@@ -20,6 +21,7 @@ from lemmacheck.theory.language.tree import (
     Relation,
     Variable,
     free_variables,
+    substitute,
     walk,
 )
 from lemmacheck.theory.language.writing import (
@@ -85,6 +87,19 @@ def shift(at: Standing, premises: Premises, node: Expr, step: Expr) -> Relation:
     return Relation("==", whole, Binder(whole.head, body, index, *ends))
 
 
+@law("telescoping")
+def telescope(at: Standing, premises: Premises, node: Expr) -> Relation:
+    """Each term of sum(u(k + 1) - u(k)) cancels against the next, where high >= low - 1."""
+    whole = _finite(at, node)
+    assert isinstance(whole.body, Apply)
+    after, state = whole.body.args
+    require(whole.head == "sum" and whole.body.head == "-", NOT_SO)
+    require(after == substitute(state, {whole.index: plus(Variable(whole.index), 1)}), NOT_SO)
+    at.need([Relation("<=", minus(whole.low, 1), whole.high)], premises)
+    ends = (substitute(state, {whole.index: end}) for end in (plus(whole.high, 1), whole.low))
+    return Relation("==", whole, call("-", *ends))
+
+
 @law("reversing the order")
 def reverse(at: Standing, premises: Premises, node: Expr, total: Expr) -> Relation:
     """The same terms, from the last to the first."""
@@ -105,6 +120,28 @@ def exchange(at: Standing, premises: Premises, node: Expr) -> Relation:
     require(apart and inner.index not in free_variables(range_of(outer)), NOT_SO)
     linear_binder(at, replace(inner, body=NIL))
     return Relation("==", outer, replace(inner, body=replace(outer, body=inner.body)))
+
+
+@law("exchanging two sums")
+def triangular(at: Standing, premises: Premises, node: Expr) -> Relation:
+    """The pairs with a <= t <= b and c <= k <= t + d are those with c <= k <= b + d and
+    k - d <= t <= b, where c - d >= a."""
+    outer = _finite(at, node)
+    inner, t = outer.body, Variable(outer.index)
+    assert isinstance(inner, Binder)
+    require(outer.head == inner.head == "sum" and inner.index != outer.index, NOT_SO)
+    require(outer.index not in free_variables(inner.low), NOT_SO)
+    require(inner.index not in free_variables(range_of(outer)) | free_variables(inner.high), NOT_SO)
+    lead = substitute(inner.high, {outer.index: NIL})
+    _finite(at, replace(inner, body=NIL, high=lead), inner.low, lead)
+    name = at.scope.fresh(outer.index, INTEGER)
+    anywhere = at.scope.declare(name, INTEGER)
+    high = substitute(minus(inner.high, t), {outer.index: Variable(name)})
+    require(shape_of(high, anywhere.sorts).integer, NOT_SO)
+    require(anywhere.term(high) == anywhere.term(lead), NOT_SO)
+    at.need([Relation(">=", minus(inner.low, lead), outer.low)], premises)
+    turned = replace(outer, body=inner.body, low=minus(Variable(inner.index), lead))
+    return Relation("==", outer, replace(inner, body=turned, high=plus(outer.high, lead)))
 
 
 @law("one more factor")

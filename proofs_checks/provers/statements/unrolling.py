@@ -1,0 +1,79 @@
+"""Unrolls a recurrence that adds something each round, between two entries that a goal has."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator
+from typing import Any
+
+from lemmacheck.proofs_checks.provers.statements.induction import stepped
+from lemmacheck.proofs_checks.provers.statements.instances import general_lines, instances
+from lemmacheck.proofs_checks.provers.statements.lines import Frame, Line
+from lemmacheck.proofs_checks.provers.statements.search import Search
+from lemmacheck.proofs_checks.provers.statements.sums import summed
+from lemmacheck.proofs_checks.provers.statements.terms import terms_at_hand
+from lemmacheck.proofs_checks.provers.statements.unfolding import solved
+from lemmacheck.theory.language.tree import (
+    Apply,
+    Assumption,
+    Binder,
+    Expr,
+    Over,
+    Relation,
+    children,
+    free_variables,
+    walk,
+    with_children,
+)
+from lemmacheck.theory.language.writing import UNIT, call, literal, minus, plus
+
+
+def _far_apart(frame: Frame, goal: Relation) -> Iterator[tuple[Apply, Apply]]:
+    """Pairs of entries of a sequence with a recurrence, the later one first."""
+    scope, recurrent = frame.scope, {x for line in general_lines(frame) for x in stepped(line.fact)}
+    entries = [x for x in terms_at_hand(frame, "index") if x in walk(goal)] if recurrent else []
+    for late, early in itertools.permutations(entries, 2):
+        if late.args[0] == early.args[0] and free_variables(late.args[0]) & recurrent:
+            steps = scope.term(minus(late.args[1], early.args[1]))
+            if steps.value is None and scope.signs.shows(steps, ">="):
+                yield late, early
+
+
+def _unrolled(frame: Frame, late: Apply, early: Apply) -> Line | None:
+    """The later entry as the earlier one plus the sum of the steps between them."""
+    name = frame.scope.fresh("k")
+    rounds = Binder("sum", late, name, early.args[1], minus(late.args[1], 1))
+    inner, index = frame.entering(rounds)
+    now, then = (call("index", late.args[0], x) for x in (index, plus(index, 1)))
+    (unknown,) = inner.scope.within(inner.scope.value(then))
+    for line in (x for own in general_lines(frame) for x in instances(inner, own, [then])):
+        rule = solved(inner, line, unknown) if getattr(line.fact, "op", "") == "==" else None
+        if rule:
+            step = inner.scope.value(minus(rule.fact.right, now))
+            if now not in (part.tree for part in inner.scope.within(step)):
+                each = inner.evident(Relation("==", minus(then, now), inner.scope.tree(step)), rule)
+                return each and _telescoped(frame, summed(frame, rounds, inner, each), late, early)
+    return None
+
+
+def _telescoped(frame: Frame, line: Line, late: Apply, early: Apply) -> Line | None:
+    steps = frame.law("telescope", line.fact.left)
+    fact = Relation("==", late, call("+", early, line.fact.right))
+    return steps and frame.derived("combine", fact, [line, steps], terms=(UNIT, literal(-1)))
+
+
+def _replaced(node: Any, old: Expr, new: Expr) -> Any:
+    if node == old or isinstance(node, Binder | Over):
+        return new if node == old else node
+    return with_children(node, [_replaced(part, old, new) for part in children(node)])
+
+
+def by_unrolling(search: Search, frame: Frame, goal: Assumption) -> Line | None:
+    if not isinstance(goal, Relation) or search.inductions or frame.scope.branching:
+        return None
+    for late, early in itertools.islice(_far_apart(frame, goal), 2):
+        if rule := _unrolled(frame, late, early):
+            new = _replaced(goal, late, rule.fact.right)
+            if new != goal and (line := search.prove(frame, new)):
+                return frame.derived("rewrite", goal, [line, rule])
+    return None
