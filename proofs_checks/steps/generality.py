@@ -7,7 +7,14 @@ from lemmacheck.proofs_checks.steps.facts import Fact, Property
 from lemmacheck.proofs_checks.steps.scopes import Scope, is_range
 from lemmacheck.proofs_checks.steps.terms import arguments, has_head, index_letters
 from lemmacheck.theory.language.sorts import Function, Map, Sequence, Sort, Vector, innermost
-from lemmacheck.theory.language.tree import Relation, Variable, children, free_variables, walk
+from lemmacheck.theory.language.tree import (
+    Domain,
+    Relation,
+    Variable,
+    children,
+    free_variables,
+    walk,
+)
 
 DefinedFrom = Callable[[str], frozenset[str]]
 
@@ -49,7 +56,25 @@ def generalised(
             letters -= touched - dummies
     guards = [guard for guard in ranges if guard.names & letters]
     general, quantified = tuple(sorted(letters)), bool(letters & set(ranged))
-    return replace(fact, general=general, quantified=quantified, guards=(*fact.guards, *guards))
+    guards = [*bearing_on(fact, [*fact.guards, *guards])]
+    return replace(fact, general=general, quantified=quantified, guards=tuple(guards))
+
+
+def bearing_on(fact: Fact, guards: list[Fact]) -> tuple[Fact, ...]:
+    """Without repeats, what its sorts say already, and the ranges of letters that it lacks."""
+    linked = fact.names.union(*(g.names for g in guards if len(g.names) > 1 or not is_range(g)))
+    whole = {Property(n, "integer") for n, sort in fact.sorts.items() if sort == Domain(True)}
+    kept = {
+        guard.says: guard
+        for guard in guards
+        if guard.says not in whole and (guard.names & linked or not _counts(guard))
+    }
+    return tuple(kept.values())
+
+
+def _counts(guard: Fact) -> bool:
+    """Whether it is the range of an index, on which nothing depends that does not show it."""
+    return is_range(guard) and all(sort == Domain(True) for sort in guard.sorts.values())
 
 
 def _candidates(fact: Fact, scope: Scope, ranged: set[str], universal: set[str]) -> set[str]:

@@ -12,7 +12,7 @@ from lemmacheck.proofs_checks.steps.facts import Content, Fact, Goal, Property, 
 from lemmacheck.proofs_checks.steps.instances import Instance, instances, merged
 from lemmacheck.proofs_checks.steps.premises import Premise, statement_of
 from lemmacheck.proofs_checks.steps.suppositions import positive_letters
-from lemmacheck.proofs_checks.steps.terms import has_head, instance, placed_terms, root
+from lemmacheck.proofs_checks.steps.terms import has_head, instance, offset, placed_terms, root
 from lemmacheck.theory.errors import InputError
 from lemmacheck.theory.language.domains import narrowed
 from lemmacheck.theory.language.printing import to_plain
@@ -61,7 +61,13 @@ class Guards:
             if found is None:
                 return False
             support += found
-        sorts = one.fact.sorts
+        fact, sorts = one.fact, one.fact.sorts
+        moved = [name for name, value in one.binding.items() if value != Variable(name)]
+        if fact.kind == "line" and not fact.quantified and (moved or one.ranges):
+            if any(offset(one.binding[name])[0] is None for name in moved) and not fact.sources:
+                return False
+            letters = ", ".join(sorted(one.binding))
+            caveats.append(f"what a line says for one {letters} holds wherever it is used")
         place = self.places[one.fact]
         self.premises[one] = Premise(one.says, place, sorts, tuple(caveats), tuple(support))
         return True

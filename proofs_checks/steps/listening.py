@@ -8,11 +8,11 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from lemmacheck.proofs_checks.steps.facts import Fact, Kind, Property, definiendum
-from lemmacheck.proofs_checks.steps.generality import generalised
+from lemmacheck.proofs_checks.steps.generality import bearing_on, generalised
 from lemmacheck.proofs_checks.steps.library import Library
 from lemmacheck.proofs_checks.steps.lines import Line, Role
 from lemmacheck.proofs_checks.steps.scopes import Scope, fixes_value, is_range
-from lemmacheck.proofs_checks.steps.terms import averages, index_letters, terms
+from lemmacheck.proofs_checks.steps.terms import arguments, averages, has_head, index_letters, terms
 from lemmacheck.proofs_checks.steps.wording import Said, Wording, marked_otherwise
 from lemmacheck.theory.documents.prose import cues
 from lemmacheck.theory.documents.prose.roles import CONDITIONS, Phrase, Use, phrases
@@ -20,7 +20,7 @@ from lemmacheck.theory.documents.prose.sentences import Sentence, words_of
 from lemmacheck.theory.documents.prose.traits import Trait, traits
 from lemmacheck.theory.documents.tree import Link
 from lemmacheck.theory.language.sorts import Sequence
-from lemmacheck.theory.language.tree import Relation
+from lemmacheck.theory.language.tree import Relation, Variable
 
 Place = Literal["text", "proof", "statement", "assumption", "definition", "algorithm"]
 _DEFINING = (":=", "=:", r"\gets")
@@ -216,6 +216,8 @@ class Listener:
         if link and link.relation == "=:":
             facts = [_reversed(fact) for fact in facts]
         shaped = bool(facts) and not continued and _is_definition(facts[0])
+        if shaped and not defines and line and self._is_instance(facts[0]):
+            role = "claim" if role in ("definition", "hypothesis") else role
         if role == "definition" and not (shaped or defines) and facts:
             argued = self.place == "proof" or (self.place == "text" and line)
             role = "claim" if argued and not is_range(facts[0]) else "hypothesis"
@@ -253,6 +255,12 @@ class Listener:
             valued and not concluded
         )
 
+    def _is_instance(self, fact: Fact) -> bool:
+        """Whether it evaluates a function that was defined here, as `f(a[i]) = ...` does."""
+        assert isinstance(fact.says, Relation)
+        formal = all(isinstance(part, Variable) for part in arguments(fact.says.left))
+        return has_head(fact.says.left, "call") and not formal and not self._is_undefined(fact)
+
     def _is_undefined(self, fact: Fact) -> bool:
         assert isinstance(fact.says, Relation)
         return not self.scope.is_defined(definiendum(fact.says.left), here=True)
@@ -280,7 +288,7 @@ class Listener:
             fact,
             kind=kind,
             emphatic=self.place != "text" or context.calls_it_a_definition,
-            guards=tuple(guard for guard in guards if guard.says != fact.says),
+            guards=bearing_on(fact, [guard for guard in guards if guard.says != fact.says]),
             caveats=(*fact.caveats, *[_UNREAD_CONDITION] * unread),
             likely=likely and kind != "definition",
         )

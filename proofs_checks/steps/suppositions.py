@@ -22,6 +22,7 @@ from lemmacheck.theory.language.sorts import Sequence as SequenceSort
 from lemmacheck.theory.language.tree import (
     Apply,
     Assumption,
+    Binder,
     Domain,
     Expr,
     Forall,
@@ -31,6 +32,7 @@ from lemmacheck.theory.language.tree import (
     Variable,
     children,
     free_variables,
+    infinity_sign,
 )
 
 
@@ -40,6 +42,11 @@ def positive_letters(
     """A letter that divides, stands under a root or a logarithm, or multiplies an inequality."""
     found: list[Assumption] = []
     placed = [pair for node in (link, *facts) for pair in _dividing(node)]
+    names = set(free_variables(link)).union(*map(free_variables, facts))
+    for fact in step.facts if link.op != "==" else ():
+        if fact.kind != "lemma" and isinstance(fact.says, Relation):
+            letters = (letter for letter, _ in _dividing(fact.says) if isinstance(letter, Variable))
+            placed += [(letter, ()) for letter in letters if letter.name in names]
     if link.op not in ("==", "!=") and facts:
         placed += [(letter, ()) for letter in _multipliers(link)]
     for letter, ranges in placed:
@@ -121,6 +128,20 @@ def _multipliers(link: Relation) -> list[Expr]:
         for side in changed_parts(link)
     ]
     return [letter for letter in sides[0] if letter in sides[1]]
+
+
+def forward_ranges(parts: Sequence[Assumption]) -> list[Assumption]:
+    """A sum has no fewer than no terms."""
+    sums = [
+        (term, r) for part in parts for term, r in placed_terms(part) if isinstance(term, Binder)
+    ]
+    return [
+        Relation(">=", term.high, shifted(term.low, -1))
+        for term, ranges in dict.fromkeys(sums)
+        if term.head == "sum" and not infinity_sign(term.high) and not infinity_sign(term.low)
+        if (names := free_variables(term.high) | free_variables(term.low))
+        if names.isdisjoint(dict(ranges))
+    ]
 
 
 def on_chance(

@@ -19,6 +19,7 @@ from lemmacheck.theory.language.tree import Apply, Domain, Expr, Predicate, Rela
 
 _SIGNS = {"positive": ">", "negative": "<", "nonnegative": ">=", "nonpositive": "<="}
 _SIGNS |= {"nonzero": "!=", "natural": ">="}
+_WHOLE = re.compile(r"\\mathbb\{[NZ]\}|\\dots|\\in\s*\[[^,]*\]|integer")
 _OTHER_MEANING = re.compile(r"\s*(\?|!|d|D|\\math\w+\{[dD]\}|.*\b(iid|i\.i\.d|dist|law)\b.*)\s*")
 
 
@@ -152,7 +153,7 @@ def _ranges(reading: Reading, kind: Kind, location: str, tex: Tex) -> Said:
     contents += [Property(name, "in", where) for name, where in reading.sets.items()]
     for name in reading.names:
         sort = reading.sorts.get(name)
-        if isinstance(sort, Domain) and sort.integer:
+        if isinstance(sort, Domain) and sort.integer and _WHOLE.search(tex.text):
             contents.append(Property(name, "integer"))
         elif isinstance(sort, Domain) and re.search(r"\\in\s*\\mathbb\{R\}\s*$", tex.text):
             contents.append(Property(name, "real"))

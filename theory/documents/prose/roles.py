@@ -62,6 +62,10 @@ _SIDE: list[tuple[Use, str]] = [
     ("for", rf"\b(for|over)\b(?! some| which| example| instance){_NEAR}"),
     ("exists", rf"\bfor (some|at least one|a suitable|a sufficiently){_NEAR}"),
     ("if", rf"\b(with|under|on the event|on|given)\b(?! respect| probability| high| by){_NEAR}"),
+    (
+        "mention",
+        r"\b(the|two|three) (\w+ )?(cases?|events?|constraints?|regimes?|regions?)( that)?$",
+    ),
     ("definition", r"\b(where|here)\b(?: (?!we|follows|uses?|used|holds)[a-z]+){0,4}$"),
     (
         "reason",
@@ -73,6 +77,7 @@ _MAIN_CUES = [(use, re.compile(pattern)) for use, pattern in _MAIN]
 _SIDE_CUES = [(use, re.compile(pattern)) for use, pattern in _SIDE]
 _GOES_ON = re.compile(
     r"(^|^, |\band |\bor )(and|or|such that|st|satisfying|with|for which)( an?| any| all)?$|"
+    r"(^|, |\( )(ie|that is|namely|meaning( that)?)( ,)?$|"
     r"^(,|, and|and) (any|each|every|all)( [a-z]+){0,3}$|"
     r"^(and|, and)( (?!we|so|hence|thus|then|the)[a-z]+){1,3}$|"
     r"\b(such that|st|satisfying|for which|(that|which) satisf\w+)( :)?$"
@@ -155,7 +160,7 @@ def _takes_side(side: Use, slot: Slot, gap: str, cue: Use | None) -> bool:
     """A display is a side remark only straight after the word, as in `where \\[ c = 2 \\]`."""
     if cue in ("goal", "definition", "hypothesis") and side in ("reason", "if"):
         return False
-    if cue == "if" and side == "reason":
+    if cue in ("if", "hypothesis") and side in ("reason", "mention"):
         return False
     if slot.display:
         return bool(re.search(r"\b(where|with|since|because|fact that|using)( :)?$", gap)) or (
