@@ -7,7 +7,7 @@ import math
 import time
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import cycle, islice
 from random import Random
 from typing import Any
@@ -39,7 +39,7 @@ from lemmacheck.theory.language.statement import Statement
 PRECISION = 128  # bits
 QUICK, THOROUGH = 24, 200  # exact models
 ROUGH, DESCENTS = 150, 3  # floating-point models in a round, and descents from the best of them
-ROUNDS = 2  # of a thorough search
+ROUNDS = 3  # of a thorough search
 SMALLER_TRIES, SHRINKING_STEPS = 100, 400
 GRACE = 1.0  # seconds past the deadline for shrinking and checking a model that was found
 
@@ -70,7 +70,7 @@ class ModelHunt:
         self.statement, self._plan, self._rng = statement, Plan(statement), Random(seed)
         self._paths = Paths(statement, self._rng, prove) if is_asymptotic(statement) else None
         self._has_limit = any(isinstance(sort, Tending) for sort in statement.sorts.values())
-        self._attempts = self._exact = self._rough = 0
+        self._attempts = self._exact = self._rough = self._rounds = 0
         self._point: dict[str, Any] | None = None
         self._reserve: Sample | None = None  # undefined, or irrational: a plainer one may come
 
@@ -170,11 +170,16 @@ class ModelHunt:
         return self._conclude(candidate, deadline) if candidate else None
 
     def _descend(self, deadline: float) -> ModelFinding | None:
+        """Every other round keeps to the smallest models, which have the fewest draws to tune."""
         rough: list[Sample] = []
+        self._rounds += 1
         for _ in range(0 if self._paths else ROUGH):
             if time.monotonic() > deadline:
                 break
-            found = sample(self._plan, self._fresh(), FLOATS, deadline)
+            draws = self._fresh()
+            if self._rounds % 2:
+                draws.style = replace(draws.style, dimension=1, rounds=1, outcomes=2, ratio=None)
+            found = sample(self._plan, draws, FLOATS, deadline)
             rough += [found] if found and found.gaps else []
         self._rough += len(rough)
         for floor in (0.0, 1.0, 0.0)[: min(DESCENTS, len(rough))]:
