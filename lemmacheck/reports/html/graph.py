@@ -5,7 +5,7 @@ from itertools import pairwise
 from lemmacheck.proofs_checks.results.report import FAULTS
 from lemmacheck.proofs_checks.results.result import Result
 from lemmacheck.reports.html.layout import Edge, Layout, Place, lay_out
-from lemmacheck.reports.html.markup import SIGNS, Markup, anchor, join, tag
+from lemmacheck.reports.html.markup import SIGNS, Markup, anchor, badge, join, tag
 from lemmacheck.reports.outline import Outline
 
 _WIDTH, _HEAD, _BETWEEN, _MARGIN = 148, 30, 68, 4
@@ -19,16 +19,17 @@ def dependency_graph(outline: Outline, statements: list[Result]) -> Markup:
     linked = {name for edge in edges for name in edge}
     alone = [_lone_node(outline, result) for result in statements if result.id not in linked]
     drawn = [result for result in statements if result.id in linked]
+    verdicts = {part.verdict for result in statements for part in (result, *outline.parts(result))}
     caption = (
         "An arrow runs from a statement to one that uses it, and is dashed where a proof uses "
-        "something false. Each small mark is a step or another part, and is round if it is a "
-        "fault. Boxes and marks are links."
+        "something false. A box is dashed where its argument passes through a fault. Each small "
+        "mark is a step or another part, and is round if it is a fault. Boxes and marks are links. "
     )
     return tag(
         "figure",
         tag("div", _drawing(outline, drawn, edges), class_="scroll") if drawn else None,
         tag("div", alone, class_="alone") if alone else None,
-        tag("figcaption", caption),
+        tag("figcaption", caption, [[badge(v), " "] for v in SIGNS if v in verdicts]),
         class_="graph",
     )
 
@@ -43,9 +44,13 @@ def _edges(outline: Outline, statements: list[Result]) -> dict[Edge, bool]:
         for used in (outline.by_id[name] for name in names if name in outline.by_id):
             edge = (outline.statement(used).id, user.id)
             if edge[0] != user.id and edge[0] in here:
-                faulty = used.verdict in FAULTS and used.id in in_proof
+                faulty = (used.verdict in FAULTS or _rests_on_a_fault(used)) and used.id in in_proof
                 edges[edge] = edges.get(edge, False) or faulty
     return edges
+
+
+def _rests_on_a_fault(result: Result) -> bool:
+    return any(standing["kind"] == "rests-on-refuted" for standing in result.standing)
 
 
 def _drawing(outline: Outline, statements: list[Result], edges: dict[Edge, bool]) -> Markup:
@@ -86,7 +91,8 @@ def _node(outline: Outline, result: Result, left: float, top: float) -> Markup:
     name = outline.name(result)
     if len(name) > _LONGEST_NAME:
         name = name[: _LONGEST_NAME - 1] + "\N{HORIZONTAL ELLIPSIS}"
-    box = tag("rect", width=_WIDTH, height=_height(outline, result), rx=6, class_="box")
+    kind = "box resting" if _rests_on_a_fault(result) else "box"
+    box = tag("rect", width=_WIDTH, height=_height(outline, result), rx=6, class_=kind)
     sign = tag("text", SIGNS[result.verdict], x=_WIDTH - 9, y=20, class_="sign")
     squares = [
         _link(outline, part, tag("rect", **_square(i), class_="square"))

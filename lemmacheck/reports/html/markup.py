@@ -4,17 +4,21 @@ import html
 from collections.abc import Iterable
 from urllib.parse import quote
 
-from lemmacheck.proofs_checks.results.result import Verdict
 from lemmacheck.proofs_checks.results.wording import printable
 
 # A verdict has a sign as well as a colour, for readers who cannot tell the colours apart.
-SIGNS: dict[Verdict, str] = {
+SIGNS: dict[str, str] = {
     "proved": "\N{CHECK MARK}",
     "refuted": "\N{BALLOT X}",
     "undefined": "\N{EMPTY SET}",
     "failed": "!",
     "tested": "\N{ALMOST EQUAL TO}",
     "skipped": "\N{EN DASH}",
+    "suspect": "!",
+    "undecided": "?",
+    "unread": "\N{EN DASH}",
+    "dismissed": "\N{WHITE CIRCLE}",
+    "aside": "\N{MIDDLE DOT}",
 }
 
 
@@ -52,6 +56,7 @@ def anchor(result_id: str) -> str:
     return "item-" + quote(result_id, errors="backslashreplace").replace("%", ":")
 
 
-def badge(verdict: Verdict, text: str | None = None) -> Markup:
+def badge(verdict: str, text: str | None = None) -> Markup:
     sign = tag("span", SIGNS[verdict], aria_hidden="true")
-    return tag("span", sign, " ", text or verdict, class_=f"badge {verdict}")
+    text = text or ("no claim" if verdict == "aside" else verdict)
+    return tag("span", sign, " ", text, class_=f"badge {verdict}")

@@ -2,38 +2,99 @@
 
 import html
 import re
+from difflib import SequenceMatcher
+from functools import lru_cache
 from xml.etree.ElementTree import Element
 
 from latex2mathml.converter import convert_to_element
 
+from lemmacheck.reports.html.alphabets import in_alphabet
 from lemmacheck.reports.html.markup import Markup, join, tag
 
 LONGEST_FORMULA = 4000
 # The converter would pass on links and styles, so only these are kept of what it gives.
+# A formula that needs any other tag is not typeset, since it would show other mathematics.
 _TAGS = {
     *("mi", "mn", "mo", "mtext", "mspace", "mrow", "mfrac", "msqrt", "mroot", "mstyle"),
     *("msub", "msup", "msubsup", "munder", "mover", "munderover", "mtable", "mtr", "mtd"),
+    *("mphantom", "mpadded"),
 }
 _ATTRIBUTES = {
-    *("accent", "displaystyle", "fence", "form", "linethickness", "mathvariant"),
-    *("minsize", "maxsize", "stretchy", "width"),
+    *("accent", "displaystyle", "fence", "form", "linethickness", "scriptlevel"),
+    *("minsize", "maxsize", "stretchy", "width", "columnalign", "movablelimits"),
 }
+_ENCLOSURES = {"box": "boxed", "updiagonalstrike": "struck", "downdiagonalstrike": "struck"}
 _SCRIPTS = ("msub", "msup", "msubsup")
-_OPENING, _CLOSING = "([{\u27e8", ")]}\u27e9"
-_RELATIONS = "=<>\u2264\u2265\u2260\u2248\u21d2"
+_OPENING, _CLOSING = "([{\u27e8\u230a\u2308", ")]}\u27e9\u230b\u2309"
+_BARS = "|\u2016\u2225"
+_RELATIONS = "=<>\u2264\u2265\u2260\u2248\u21d2\u27f9\u2254\u2272\u2273\u2aaf\u2ab0"
 _MACRO = re.compile(r"\\([a-z]*def|[a-z]*newcommand|let|DeclareMath[a-zA-Z]*|newenvironment)\b")
+_TEXT = re.compile(r"\\text(?:rm|it|bf)?\{((?:[^{}$]|\$[^$]*\$)*)\}")
+# What the converter does not know, or lays out wrongly.
+_SPELLINGS = [
+    (re.compile(pattern), spelling)
+    for pattern, spelling in [
+        (r"\\begin\{(aligned|split|align\*?)\}", r"\\begin{array}{rlrlrl}"),
+        (r"\\begin\{gathered\}", r"\\begin{array}{c}"),
+        (r"\\end\{(aligned|split|align\*?|gathered)\}", r"\\end{array}"),
+        (r"\\([bB]igg?)[lrm](?![a-zA-Z])", r"\\\1"),
+        (r"(\\[bB]igg?)\s*\\([lr]?Vert(?![a-zA-Z])|\|)", "\\1\u2016"),
+        (r"(\\[bB]igg?)\s*\\[lr]?vert(?![a-zA-Z])", r"\1|"),
+        (r"(\\[bB]igg?)\s*\\langle(?![a-zA-Z])", "\\1\u27e8"),
+        (r"(\\[bB]igg?)\s*\\rangle(?![a-zA-Z])", "\\1\u27e9"),
+        (r"\\centernot\s*\\implies(?![a-zA-Z])", r"\\nRightarrow "),
+        (r":\s*=", r"\\coloneqq "),
+    ]
+]
 
 
-def typeset(latex: str) -> Markup | None:
-    """A formula in pieces between which a line may break, or None if it cannot be typeset."""
-    if len(latex) > LONGEST_FORMULA or _MACRO.search(latex):
-        return None
+@lru_cache(maxsize=4096)
+def typeset(latex: str, *, inline: bool = False, against: str | None = None) -> Markup | None:
+    """A formula in pieces between which a line may break, or None if it cannot be typeset.
+
+    The symbols in which it differs from the formula `against` are marked.
+    """
     try:
-        row = convert_to_element(latex, display="block")[0]
+        row = _convert(latex, inline)
+        if against is not None:
+            _mark_changes(row, against)
+        style = None if inline else "true"
         pieces = _pieces(_spaced(list(row)))
-        return join(tag("math", map(_element, piece), displaystyle="true") for piece in pieces)
+        return join(tag("math", map(_element, piece), displaystyle=style) for piece in pieces)
     except Exception:  # the converter's errors share no base class
         return None
+
+
+def _convert(latex: str, inline: bool) -> Element:
+    if len(latex) > LONGEST_FORMULA or _MACRO.search(latex):
+        raise ValueError("too long, or it defines a macro")
+    latex = _TEXT.sub(_words_and_formulas, latex)
+    for pattern, spelling in _SPELLINGS:
+        latex = pattern.sub(spelling, latex)
+    row: Element = convert_to_element(latex, display="inline" if inline else "block")[0]
+    return row
+
+
+def _words_and_formulas(found: re.Match[str]) -> str:
+    r"""`\text{if $x$}` as `\text{if }{x}`."""
+    if "$" not in found[1]:
+        return found[0]
+    parts = found[1].split("$")
+    return "".join(f"{{{p}}}" if i % 2 else rf"\text{{{p}}}" for i, p in enumerate(parts) if p)
+
+
+def _mark_changes(row: Element, against: str) -> None:
+    try:
+        other = _convert(against, False)
+    except Exception:  # as above
+        return
+    own, others = ([leaf for leaf in tree.iter() if leaf.text] for tree in (row, other))
+    matcher = SequenceMatcher(None, [*map(_text, own)], [*map(_text, others)], autojunk=False)
+    if matcher.ratio() < 0.5:  # another formula altogether
+        return
+    for change, start, end, *_ in matcher.get_opcodes():
+        for leaf in own[start:end] if change != "equal" else ():
+            leaf.set("changed", "")
 
 
 def _text(element: Element) -> str:
@@ -41,17 +102,29 @@ def _text(element: Element) -> str:
 
 
 def _element(element: Element) -> Markup:
-    text = _text(element)
-    if text.startswith("\\") and len(text) > 1:
+    name, text, kind = element.tag, _text(element), None
+    if text in ("\\{", "\\}"):
+        text = text[1]
+    if (text.startswith("\\") and len(text) > 1) or (element.text == "&" and name != "mtext"):
         raise ValueError(f"unknown command {text}")
+    if name == "menclose":
+        name, kind = "mrow", _ENCLOSURES[element.get("notation", "")]
+    if name not in _TAGS:
+        raise ValueError(f"unknown tag {name}")
     attributes = {key: value for key, value in element.attrib.items() if key in _ATTRIBUTES}
-    children = _spaced(list(element)) if element.tag == "mrow" else list(element)
-    if text == "/":
+    children = _spaced(list(element)) if name == "mrow" else list(element)
+    if variant := element.get("mathvariant"):
+        text = in_alphabet(text, variant)
+        attributes |= {"mathvariant": "normal"} if variant == "normal" and name == "mi" else {}
+    if name == "mo" and (children or _is_function(element)):
+        name, attributes = "mrow" if children else "mi", {}
+    elif text and text in f"/\u2207\u2202\u22a4{_BARS}" and name == "mo":
         attributes |= {"lspace": "0", "rspace": "0"}
-    name = element.tag if element.tag in _TAGS else "mrow"
-    if _is_function(element) and not children:
-        name = "mi"
-    return tag(name, text, map(_element, children), **attributes)
+    if name == "mo" and text and text in _OPENING + _CLOSING + _BARS:
+        attributes.setdefault("stretchy", "true" if "minsize" in attributes else "false")
+        attributes |= {"symmetric": "true"} if "minsize" in attributes else {}
+    kind = "changed" if "changed" in element.attrib else kind
+    return tag(name, text, map(_element, children), class_=kind, **attributes)
 
 
 def _is_function(element: Element) -> bool:
@@ -78,12 +151,13 @@ def _pieces(row: list[Element]) -> list[list[Element]]:
     pieces: list[list[Element]] = [[]]
     depth, after_operand = 0, False
     for element in row:
-        sign = _text(element) if element.tag == "mo" else ""
+        base = element[0] if element.tag in _SCRIPTS and len(element) else element
+        sign = _text(base) if base.tag == "mo" or _text(base) in _OPENING + _CLOSING else ""
         if len(sign) == 1:
             if depth == 0 and after_operand and sign in _RELATIONS + "+\u2212":
                 element.set("form", "infix")
                 pieces.append([])
             depth += (sign in _OPENING) - (sign in _CLOSING)
-        after_operand = not sign or sign in _CLOSING + "!|"
+        after_operand = not sign or sign in _CLOSING + _BARS + "!" or base is not element
         pieces[-1].append(element)
     return pieces
