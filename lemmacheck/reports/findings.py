@@ -48,14 +48,14 @@ def evidence(result: Result) -> str:
     text = result.verdict + (f" at {witness}" if witness and result.verdict != "failed" else "")
     values = result.values or {}
     if values.keys() == {"left", "right"} and result.verdict != "failed":
-        left, right = _brief(values["left"]), _brief(values["right"])
+        left, right = side_text(values["left"]), side_text(values["right"])
         text += f": both sides are {left}" if left == right else f": {left} against {right}"
     elif result.verdict in ("failed", "skipped") and (why := result.reason or result.coverage):
         text += f": {why}"
     return f"{text} ({note})" if note and not result.ours else text
 
 
-def _brief(value: str) -> str:
+def side_text(value: str) -> str:
     """A long fraction in decimals. The full report has it exactly."""
     top, _, bottom = str(value).partition("/")
     if len(bottom) > 4 and len(value) < 200 and top.lstrip("-").isdecimal() and bottom.isdecimal():

@@ -18,7 +18,7 @@ class Places:
     """The source is read again, and a verdict goes only beside a link that is still as it was."""
 
     def __init__(self, review: Review) -> None:
-        self.document = _read(review.report.source)
+        self._review, self.document = review, _read(review.report.source)
         self._results: dict[int, Result] = {}  # by the `id` of their links
         self._rows: dict[int, tuple[Display, int]] = {}  # by the `id` of their results
         self._names: dict[int, str] = {}  # of the spots to which something points
@@ -64,12 +64,16 @@ class Places:
     def has(self, result: Result) -> bool:
         return id(result) in self._rows
 
-    def number(self, result: Result) -> str:
-        """The number of the equation that a link stands in, if it has one."""
-        if not self.has(result):
-            return ""
-        shown, row = self._rows[id(result)]
-        return next((each.number for each in shown.rows[row:] if each.number), "")
+    def title(self, result: Result) -> str:
+        """A link's place as the printed paper has it, such as `Lemma 3, equation (12)`."""
+        shown, row = self._rows.get(id(result), (None, 0))
+        number = (
+            next((each.number for each in shown.rows[row:] if each.number), "") if shown else ""
+        )
+        theorem = self._review.theorem(result)
+        if not number:
+            return theorem or ""
+        return f"{theorem}, equation ({number})" if theorem else f"Equation ({number})"
 
     def name(self, spot: Spot) -> str:
         return self._names.setdefault(id(spot), f"at-{len(self._names)}")

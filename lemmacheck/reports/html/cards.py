@@ -6,13 +6,14 @@ from typing import Any
 from lemmacheck.proofs_checks.results.report import is_alarm
 from lemmacheck.proofs_checks.results.result import Result
 from lemmacheck.proofs_checks.results.wording import details
-from lemmacheck.reports.html.formulas import formula, inline, plain_latex, with_code
+from lemmacheck.reports.html.formulas import formula, inline, with_code
 from lemmacheck.reports.html.items import rows
 from lemmacheck.reports.html.markup import SIGNS, Content, Markup, badge, join, tag
+from lemmacheck.reports.latex import link_latex, repair_latex
 from lemmacheck.reports.places import Places
 from lemmacheck.reports.review import Review, mark_of
 
-_EVIDENCE = ("witness", "sides", "no value", "holds on")
+_EVIDENCE = ("for", "assuming", "witness", "sides", "no value", "holds on")
 _PROOF = ("method", "proof", "coverage", "note")
 _SMALL_PRINT = ("for", "assuming", "trusts", "annotate")
 _STANDING = {True: "proved", False: "not itself proved"}
@@ -24,7 +25,6 @@ class Cards:
         self._review, self._places = review, places
         self._names = {id(link): f"link-{n}" for n, link in enumerate(review.links, 1)}
         self._alarms = {alarm.location: alarm for alarm in review.alarms}
-        self._latex: dict[tuple[str, int], str | None] = {}
 
     def to(self, link: Result, text: Content = None) -> Markup:
         """A way to a link in the text."""
@@ -50,7 +50,8 @@ class Cards:
         )
         close = tag("a", "\N{MULTIPLICATION SIGN}", href="#!", class_="close", aria_label="Close")
         said = details(link, without=("meaning",)) if mark not in ("aside", "unread") else []
-        small = [fact for fact in said if fact.label in _SMALL_PRINT]
+        told = _EVIDENCE if link.witness else ()
+        small = [fact for fact in said if fact.label in _SMALL_PRINT and fact.label not in told]
         card = [
             tag("header", self._heading(link), close),
             self._body(link),
@@ -78,11 +79,9 @@ class Cards:
         return link.role or "" if mark_of(link) == "aside" else mark_of(link)
 
     def _heading(self, link: Result) -> Content:
-        number = self._places.number(link)
-        where = [self._review.theorem(link), f"({number})" if number else None]
         return [
             badge(mark_of(link), self._verdict(link)),
-            tag("b", " ".join(filter(None, where))),
+            tag("b", self._places.title(link)),
             self.place(link.location),
             None if link.inferred else tag("span", "as annotated", class_="chip"),
         ]
@@ -91,9 +90,8 @@ class Cards:
         suspect, mark = link.suspect or {}, mark_of(link)
         if link.vars is None or mark == "unread":
             return [formula(link.latex, link.latex or link.statement), _sentence(link.reason)]
-        read = self._typed(link.statement, link)
+        read, mended = link_latex(link.statement, link), repair_latex(link)
         repair = suspect.get("repair")
-        mended = self._typed(repair, link) or suspect.get("repair_latex") if repair else None
         shown = [tag("dt", "read as"), tag("dd", formula(read, link.statement, against=mended))]
         if repair:
             shown += [
@@ -108,16 +106,10 @@ class Cards:
             _sentence(suspect.get("reason") or link.reason),
         ]
 
-    def _typed(self, statement: str, link: Result) -> str | None:
-        if (key := (statement, id(link))) not in self._latex:
-            proved = (link.suspect or {}).get("evidence", {}).get("vars") or {}
-            self._latex[key] = plain_latex(statement, {**proved, **(link.vars or {})})
-        return self._latex[key]
-
     def _facts(self, link: Result) -> list[tuple[Mapping[str, Any], str | None, str | None]]:
         """Each fact that a link or its repair follows from, in LaTeX, and its spot in the text."""
         given = link.given or (link.suspect or {}).get("evidence", {}).get("given", [])
-        typed = [(fact, self._typed(fact["statement"], link)) for fact in given]
+        typed = [(fact, link_latex(fact["statement"], link)) for fact in given]
         return [(f, latex, self._places.fact(f.get("location", ""), latex)) for f, latex in typed]
 
     def _argument(

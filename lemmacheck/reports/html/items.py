@@ -18,9 +18,9 @@ from lemmacheck.proofs_checks.results.wording import (
     verdict_note,
 )
 from lemmacheck.reports.findings import Finding, evidence
-from lemmacheck.reports.html.formulas import plain_latex
 from lemmacheck.reports.html.markup import SIGNS, Content, Markup, anchor, badge, join, tag
 from lemmacheck.reports.html.mathml import typeset
+from lemmacheck.reports.latex import plain_latex
 from lemmacheck.reports.outline import NOT_IN_A_FINDING, Outline, count, finding_asides
 
 _OF_A_CORRECTION = ("for", "assuming", "method", "coverage", "reason")

@@ -26,6 +26,8 @@ _ATTRIBUTES = {
 _ENCLOSURES = {"box": "boxed", "updiagonalstrike": "struck", "downdiagonalstrike": "struck"}
 _SCRIPTS = ("msub", "msup", "msubsup")
 _OPENING, _CLOSING = "([{\u27e8\u230a\u2308", ")]}\u27e9\u230b\u2309"
+_TALL = ("mfrac", "mtable", "munder", "munderover", "msqrt", "mroot")
+_LARGE = ("\u2211", "\u220f", "\u222b")
 _BARS = "|\u2016\u2225"
 _RELATIONS = "=<>\u2264\u2265\u2260\u2248\u21d2\u27f9\u2254\u2272\u2273\u2aaf\u2ab0"
 _MACRO = re.compile(r"\\([a-z]*def|[a-z]*newcommand|let|DeclareMath[a-zA-Z]*|newenvironment)\b")
@@ -112,7 +114,11 @@ def _element(element: Element) -> Markup:
     if name not in _TAGS:
         raise ValueError(f"unknown tag {name}")
     attributes = {key: value for key, value in element.attrib.items() if key in _ATTRIBUTES}
-    children = _spaced(list(element)) if name == "mrow" else list(element)
+    children = _spaced(_fitted(list(element))) if name == "mrow" else list(element)
+    if name == "mi" and "\u0391" <= text <= "\u03a9" and "mathvariant" not in element.attrib:
+        attributes["mathvariant"] = "normal"
+    if text == "~" and name != "mtext":
+        name, text = "mo", "\u223c"
     if variant := element.get("mathvariant"):
         text = in_alphabet(text, variant)
         attributes |= {"mathvariant": "normal"} if variant == "normal" and name == "mi" else {}
@@ -123,14 +129,28 @@ def _element(element: Element) -> Markup:
     if name == "mo" and text and text in _OPENING + _CLOSING + _BARS:
         attributes.setdefault("stretchy", "true" if "minsize" in attributes else "false")
         attributes |= {"symmetric": "true"} if "minsize" in attributes else {}
+        if text not in _BARS:
+            attributes |= {"lspace": "0", "rspace": "0"}
     kind = "changed" if "changed" in element.attrib else kind
-    return tag(name, text, map(_element, children), class_=kind, **attributes)
+    written = tag(name, text, map(_element, children), class_=kind, **attributes)
+    # A bracket of a fixed size keeps that size under a script only in a row of its own.
+    return tag("mrow", written, tag("mi")) if "minsize" in attributes else written
 
 
 def _is_function(element: Element) -> bool:
     """Such as `log`, or `log` with an exponent."""
     base = element[0] if element.tag in _SCRIPTS and len(element) else element
     return base.tag in ("mi", "mo") and len(_text(base)) > 1 and _text(base).isalpha()
+
+
+def _fitted(row: list[Element]) -> list[Element]:
+    """Brackets stretch only around something tall, since a browser pads those that may."""
+    if row and row[0].get("fence") == "true":
+        inside = [part for element in row[1:-1] for part in element.iter()]
+        if not any(part.tag in _TALL or _text(part) in _LARGE for part in inside):
+            for fence in (row[0], row[-1]):
+                fence.set("stretchy", "false")
+    return row
 
 
 def _spaced(row: list[Element]) -> list[Element]:
@@ -142,6 +162,8 @@ def _spaced(row: list[Element]) -> list[Element]:
         precedes = _is_function(after) and (before.tag != "mo" or _text(before) in _CLOSING)
         if follows or precedes:
             spaced.append(Element("mspace", width="0.17em"))
+        if _text(after) == "\u2212" and before.tag == "mo" and _text(before) in _RELATIONS + "([,":
+            after.set("form", "prefix")
         spaced.append(after)
     return spaced
 

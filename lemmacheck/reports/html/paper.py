@@ -20,6 +20,7 @@ from lemmacheck.theory.documents.tree import (
     Reference,
     Row,
     Text,
+    plain,
     walk,
 )
 
@@ -34,6 +35,9 @@ class Typesetter:
         self._places, self._cards = places, cards
         self._nodes = places.document.children if places.document else ()
         self._labelled: dict[str, Block | Row] = {}
+        self._blocks: dict[int | None, Block] = {
+            node.key: node for node, _ in walk(self._nodes) if isinstance(node, Block)
+        }
         for node, _ in walk(self._nodes):
             spots = node.rows if isinstance(node, Display) else [node]
             for spot in (spot for spot in spots if isinstance(spot, Block | Row)):
@@ -109,10 +113,9 @@ class Typesetter:
         if block.kind == "section" or (block.kind == "proof" and "section" in block.name):
             heading = tag(f"h{_LEVELS.get(block.name, 5)}", self._title(block))
         elif block.kind == "proof":
-            said = "".join(node.text for node in block.title if isinstance(node, Text)).lower()
-            head = tag(
-                "i", title if "proof" in said else ["Proof", [" (", title, ")"] * bool(title)], ". "
-            )
+            said = plain(block.title).lower()
+            named = title if "proof" in said else ["Proof", [" (", title, ")"] * bool(title)]
+            head = tag("i", named, " " if "proof" in said and said.endswith(".") else ". ")
         elif block.kind in _RUN_IN:
             keyword = (
                 "" if block.kind in ("item", "caption") else _KEYWORDS.get(block.name, block.name)
@@ -120,7 +123,9 @@ class Typesetter:
             head = [tag("b", keyword), " ", title, " "] if keyword or title else None
         elif block.kind != "list":
             name = f"{block.name.capitalize()} {block.number}".strip()
-            head = [tag("b", name), [" (", title, ")"] * bool(title), ". "]
+            first = self._blocks.get(block.restates)
+            again = tag("a", ", restated", href=f"#{self._places.name(first)}") if first else None
+            head = [tag("b", name), again, [" (", title, ")"] * bool(title), ". "]
         marks = " ".join(sorted(set(self._marks(block.children))))
         if head and block.kind not in _RUN_IN:
             head = tag("span", head, class_="head")

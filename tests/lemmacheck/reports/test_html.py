@@ -1,9 +1,12 @@
 """The page's structure, formulas, graph and plots. test_browser.py looks at it in Chromium."""
 
+import dataclasses
 import itertools
 import math
 import random
+import re
 from html.parser import HTMLParser
+from pathlib import Path
 
 import pytest
 
@@ -44,7 +47,7 @@ def test_every_link_stays_on_the_page_and_finds_its_target(audit):
 
 def test_findings_come_first_and_by_weight(audit):
     text = Page(to_html(audit)).text
-    marks = ["toy/lemma-2", "Write n + 2.", "toy/example-1", "toy/lemma-1/step-sign", "A toy paper"]
+    marks = ["Write n + 2.", "toy/example-1", "Smaller gaps", "toy/lemma-1/step-sign", "Counting"]
     assert sorted(marks, key=text.index) == marks
 
 
@@ -54,6 +57,79 @@ def test_an_arrow_from_a_fault_is_marked(audit):
         ("item-toy/lemma-1", "item-toy/theorem-1", "edge"),
         ("item-toy/lemma-2", "item-toy/theorem-1", "edge faulty"),
     }
+
+
+def test_a_row_counts_everything_beneath_it(audit):
+    audit.results.append(dataclasses.replace(audit["toy/example-1"], id="toy/lemma-1/step-0/deep"))
+    assert "12 proved, 1 refuted, 1 failed" in Page(to_html(audit)).values("title")
+
+
+def test_what_a_statement_rests_on_is_a_link_and_shows_in_the_graph(audit):
+    source = to_html(audit)
+    assert 'rests on <a href="#item-toy/lemma-2">lemma-2</a>' in source
+    assert Page(source).values("class").count("box resting") == 1
+
+
+def test_a_fault_does_not_affect_what_is_too_weak_for_it(audit):
+    audit["toy/theorem-1"].standing[0]["kind"] = "too-weak"
+    assert "affects" not in Page(to_html(audit)).text
+
+
+def test_every_link_of_a_document_has_its_mark_in_reading_order(document):
+    page = Page(to_html(document))
+    marks = [name.split()[1] for name in page.values("class") if name.startswith("mark ")]
+    assert marks == ["proved", "proved", "suspect", "aside", "undecided", "unread", "refuted"]
+    assert len(set(page.values("id"))) == len(page.values("id"))
+    assert {link.removeprefix("#") for link in page.values("href")} <= {*page.values("id"), "!"}
+    assert "The <b>main</b> result" in page.text and "stand apart" not in page.text
+
+
+def test_a_verdict_never_stands_beside_a_formula_that_was_edited_since(document):
+    paper = Path("paper.tex")
+    paper.write_text(paper.read_text().replace(r"\le 2a^2 + 2b^2", r"\le 2a^2 + b^2"))
+    inside, _, apart = to_html(document).partition("stand apart")
+    assert (inside.count('"mark proved"'), apart.count('"mark proved"')) == (1, 1)
+    paper.unlink()
+    assert to_html(document).partition("stand apart")[2].count('class="mark ') == 7
+
+
+def test_a_page_shows_no_other_document_than_its_own(document):
+    Path("paper.tex").write_text(r"\begin{document}A private letter.\end{document}")
+    assert "private" not in to_html(document)
+
+
+def test_a_documents_text_stays_text(document, hostile):
+    text = hostile.source
+    for link in (link for result in document for link in result.links):
+        link.reason, link.provided, link.statement = text, [text], text
+        link.given = [{"location": text, "statement": text, "kind": text}]
+        link.suspect = link.suspect and {"reason": text, "repair": text, "repair_latex": text}
+    document.graph[0] |= {"title": text, "name": text}
+    page = Page(to_html(document))
+    assert page.values("tag").count("script") == 1
+    assert "img" not in page.values("tag") and not page.values("onerror")
+
+
+def test_only_the_changed_symbol_is_marked():
+    source = typeset(r"2x^2 \le 3y^2 + 2", against=r"2x^2 \le 2y^2 + 2")
+    assert re.findall(r'class="changed">([^<]*)', source) == ["3"]
+
+
+@pytest.mark.parametrize(
+    ("latex", "shown"),
+    [
+        (r"a\phantom{+b}", "<mphantom>"),
+        (r"\cancel{x}y", 'class="struck"'),
+        (r"\begin{aligned}a&=b\\c&=d\end{aligned}", "</mtr><mtr>"),
+        (r"\boldsymbol\theta", "\N{MATHEMATICAL BOLD ITALIC SMALL THETA}"),
+        (r"\mathbb{1}", "\N{MATHEMATICAL DOUBLE-STRUCK DIGIT ONE}"),
+        (r"\mathbb{RE}", "\N{DOUBLE-STRUCK CAPITAL R}"),
+        (r"\text{if $x>0$}", "<mi>x</mi>"),
+        (r"x \sim y", "\N{TILDE OPERATOR}"),
+    ],
+)
+def test_what_is_typeset_is_what_the_author_wrote(latex, shown):
+    assert shown in typeset(latex) and "&amp;" not in typeset(latex)
 
 
 def test_text_stays_text(hostile):

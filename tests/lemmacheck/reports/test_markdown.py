@@ -28,24 +28,43 @@ def inline_kinds(text):
     return {child.type for token in PARSER.parse(text) for child in token.children or ()}
 
 
-def test_findings_come_by_weight_with_what_a_referee_needs(audit):
-    text = to_markdown(audit)
-    assert [line for line in text.splitlines() if line.startswith("###")] == [
-        "### 1. `toy/lemma-2`",
-        "### 2. `toy/example-1`",
-        "### 3. `toy/lemma-1/step-sign`",
+def test_each_finding_is_one_paragraph_and_they_come_by_weight(audit):
+    findings, _, coverage = to_markdown(audit).partition("## Coverage")
+    paragraphs = [text for text in findings.split("\n\n") if text.endswith("`)")]
+    assert [text.split("`")[-2] for text in paragraphs] == [
+        "lemma-2",
+        "example-1",
+        "lemma-1/step-sign",
     ]
-    page = PARSER.render(text)
-    for part in [
-        "<strong>Refuted</strong> (major): What lemma-2 says.",
-        "Printed: n + 1",
-        "Witness: <code>n = 3</code>",
-        "Corrected (tested): What lemma-2/corrected says.",
-        "assuming n &gt; 3",
-        "rests on lemma-2",
-        "n = 128: K is too small",
-    ]:
-        assert part in page
+    assert paragraphs[0] == (
+        "Printed: n + 1. Repair: Write n + 2. As printed it fails at `n = 3`. "
+        "The corrected form held wherever it was tested. "
+        "The fault enters the argument for theorem-1. (`lemma-2`)"
+    )
+    assert "n = 128: K is too small" in coverage and "the class is not given" in coverage
+
+
+def test_an_alarm_is_placed_as_the_printed_paper_has_it(document):
+    refuted, suspect, _, coverage = to_markdown(document).split("\n\n")[1:5]
+    assert "It fails at `x = 1/2`, where the left side is 1/4 and the right side is 1/2." in refuted
+    assert suspect.startswith("**Lemma 1, equation (3)** (`paper.tex:10`). The step $2a^2+2b^2")
+    assert "not shown to be false. It follows with `4*c`. What can be proved is $" in suspect
+    assert suspect.endswith("enters the proof of Theorem 2.")
+    assert "2 (33%) were not decided" in coverage
+
+
+@pytest.mark.parametrize("write", [to_markdown, to_html])
+def test_no_alarm_is_no_clean_bill_of_health(document, write):
+    document.results = [result for result in document if result.cause]
+    assert "none raises an alarm, and 2 (100%) were not decided" in write(document)
+    assert "No fault" not in write(document)
+
+
+@pytest.mark.parametrize("latex", [*AWKWARD, r"{a}_b + {c}_{d}", "![a](b)", r"\text{$ <i>}"])
+def test_an_alarms_latex_starts_no_markup(document, latex):
+    document["line-22"].links[0].latex = latex
+    kinds = inline_kinds(to_markdown(document))
+    assert kinds <= {"text", "code_inline", "strong_open", "strong_close"}
 
 
 @pytest.mark.parametrize("write", [to_markdown, to_html])
