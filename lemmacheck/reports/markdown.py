@@ -151,7 +151,7 @@ def _number(text: str) -> str:
 
 
 def _kept_spaces(text: str) -> str:
-    if not text.strip():
+    if not text.strip(" ."):
         return text
     return " " * text.startswith(" ") + escape(text) + " " * text.endswith(" ")
 

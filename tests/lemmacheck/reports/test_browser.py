@@ -58,8 +58,8 @@ def test_pointing_at_a_statement_picks_out_its_arrows(visit, audit):
 
 
 def test_each_verdict_has_its_own_colour_in_the_graph(visit, audit):
-    strokes = "boxes => boxes.map(box => getComputedStyle(box).stroke)"
-    assert len(set(visit(audit).locator(".box").evaluate_all(strokes))) == 4
+    fills = "boxes => boxes.map(box => getComputedStyle(box).fill)"
+    assert len(set(visit(audit).locator(".box").evaluate_all(fills))) == 4
 
 
 def test_mathematics_is_laid_out_by_the_browser(visit, claims):
