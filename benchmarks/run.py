@@ -1,4 +1,4 @@
-"""The table of docs/benchmarks.md, or the rows that are named. `make bench` runs this."""
+"""The table of docs/reference/benchmarks.md, or the rows that are named. `make bench` runs this."""
 
 import argparse
 import importlib

@@ -2,7 +2,7 @@
 
     python naive_sympy.py D
 
-Definitions and feature order are those of docs/lsa.md. Only the symmetry of H is exploited.
+Definitions and feature order are those of docs/reference/lsa.md. Only the symmetry of H is used.
 """
 
 import itertools

@@ -1,7 +1,7 @@
 """Check that polynomial facts imply a polynomial goal, for all real values of the variables.
 
 A certificate is a tree. Each node names a rule and holds the proofs of that rule's side
-conditions; docs/polynomial-certificates.md lists the rules. Nothing here searches.
+conditions; docs/internals/polynomial-certificates.md lists the rules. Nothing here searches.
 """
 
 from collections.abc import Callable, Sequence
