@@ -41,6 +41,7 @@ class Trial:
 
     def __post_init__(self) -> None:
         self.guards = Guards(self.step, self.goal)
+        self._probes: dict[tuple[Premise, ...], ModelProbe] = {}
 
     @property
     def chosen(self) -> list[Premise]:
@@ -91,9 +92,14 @@ class Trial:
             return self.attempt(every, None, seconds, effort=0)
         return self.attempt(every, None, seconds, effort=1) if self._may_follow(every) else None
 
+    def probe(self, premises: list[Premise]) -> ModelProbe:
+        """Models of some premises. They are kept, since the search for a slip needs them again."""
+        if (key := tuple(premises)) not in self._probes:
+            self._probes[key] = ModelProbe(self.statement(premises), seed=self.seed, models=MODELS)
+        return self._probes[key]
+
     def _may_follow(self, premises: list[Premise]) -> bool:
-        probe = ModelProbe(self.statement(premises), seed=self.seed, models=MODELS)
-        tested = probe.test(self.goal.relation)
+        tested = self.probe(premises).test(self.goal.relation)
         self.plausible |= tested.holds
         return not tested.fails
 

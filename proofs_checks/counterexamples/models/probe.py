@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from random import Random
+from typing import Any
 
 from lemmacheck.numerics.balls.values import Budget
 from lemmacheck.proofs_checks.counterexamples.models.construction import (
@@ -23,10 +24,13 @@ from lemmacheck.proofs_checks.counterexamples.models.world import World
 from lemmacheck.proofs_checks.kernel import Bound, inside, linear, outcomes
 from lemmacheck.theory.language.statement import Statement, asymptotic_sides
 from lemmacheck.theory.language.tree import (
+    Apply,
     Assumption,
+    Binder,
     Domain,
     Expr,
     Forall,
+    Over,
     Predicate,
     free_variables,
 )
@@ -40,6 +44,7 @@ BUILDING_WORK, TEST_WORK = (
     6_000,
     6_000,
 )  # terms of sums and integrals; the second bounds a test's effort too
+_UNBOUND: Bound = {}
 _STYLES = (
     Style("generic", 2, 2, 2, zeros=0.0, negatives=0.3, tight=1.0, fullest=True),
     Style("generic", 2, 3, 3, zeros=0.0, negatives=0.5, tight=0.0, fullest=True),
@@ -60,6 +65,19 @@ class Reading:
     fails: bool = False
     holds: bool = False
     gap: float | None = None
+
+
+class _Settled(World):
+    """Once it is built nothing in it moves, so relations that share a term share its value."""
+
+    kept: dict[Expr, Any] | None = None
+
+    def value(self, node: Expr, bound: Bound = _UNBOUND) -> Any:
+        if self.kept is None or bound or not isinstance(node, Apply | Binder | Over):
+            return super().value(node, bound)
+        if node not in self.kept:
+            self.kept[node] = super().value(node, bound)
+        return self.kept[node]
 
 
 class ModelProbe:
@@ -111,6 +129,11 @@ class ModelProbe:
             place += 1
         return Reading(holds=least is not None, gap=least)
 
+    def gaps(self, relation: Assumption) -> list[float]:
+        """Its slack in each model in which it has a value."""
+        found = (_gap(world, relation) for world in self._worlds[: self.models])
+        return [gap for gap in found if gap is not None]
+
     def values(self, term: Expr) -> list[float] | None:
         """A term's entries in each model and outcome, in the same order for all terms."""
         found: list[float] = []
@@ -143,7 +166,7 @@ class ModelProbe:
             if left < EFFORT / 10 or self._attempts >= FRUITLESS + TRIES * len(self._worlds):
                 break
             draws = Draws(_style(self._plan, len(self._worlds), self._attempts), self._rng)
-            world = World(self._plan, draws, FLOATS, Budget(BUILDING_WORK))
+            world = _Settled(self._plan, draws, FLOATS, Budget(BUILDING_WORK))
             construction = Construction(
                 world, int(min(left, self._work * MODEL_EFFORT)), self._lenient and not self._worlds
             )
@@ -172,7 +195,8 @@ class ModelProbe:
             self._unmet = {blame.most_common()[0][0]}
         return False
 
-    def _keep(self, world: World) -> bool:
+    def _keep(self, world: _Settled) -> bool:
+        world.kept = {}
         self._worlds.append(world)
         self._strictest.append(world)
         return True

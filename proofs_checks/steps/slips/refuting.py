@@ -1,0 +1,63 @@
+"""An exact witness against a link, where all that the text assumes of its letters is known."""
+
+import time
+from dataclasses import replace
+
+from lemmacheck.proofs_checks.counterexamples.hunt import Hunt
+from lemmacheck.proofs_checks.steps.facts import Property, names_in
+from lemmacheck.proofs_checks.steps.following import Fields, Trial
+from lemmacheck.proofs_checks.steps.terms import ZERO, has_head
+from lemmacheck.theory.language.printing import claim_fields
+from lemmacheck.theory.language.statement import as_claim
+from lemmacheck.theory.language.tree import Claim, Relation, children, free_variables, walk
+
+
+def refutation(trial: Trial, seconds: float) -> Fields | None:
+    """The keywords of a result that is `refuted` or `undefined`."""
+    claim = _whole_claim(trial)
+    if claim is None:
+        return None
+    deadline = time.monotonic() + seconds
+    finding = Hunt(claim, trial.seed).quick(deadline)
+    if finding and finding.fields()["verdict"] == "refuted":
+        return claim_fields(claim) | finding.fields()
+    if finding:  # a point at which a side has no value may hide one at which it is false
+        defined = replace(claim, assumptions=(*claim.assumptions, *_definedness(claim)))
+        found = Hunt(defined, trial.seed).quick(deadline)
+        if found and found.fields()["verdict"] == "refuted":
+            return claim_fields(claim) | found.fields()
+    # A side with no value at the edge of a range is no slip; the root of a negative number is.
+    names = claim.domains.keys()
+    parts = [children(p)[0] for p in walk(claim.links[0]) if has_head(p, "log", "sqrt")]
+    for part in parts if finding else ():
+        if free_variables(part) <= names:
+            narrow = replace(claim, assumptions=(*claim.assumptions, Relation("<", part, ZERO)))
+            if found := Hunt(narrow, trial.seed).quick(deadline):
+                return claim_fields(claim) | found.fields()
+    return None
+
+
+def _definedness(claim: Claim) -> list[Relation]:
+    """A point at which an assumption has no value does not meet it."""
+    return [Relation("==", side, side) for link in claim.links for side in children(link)]
+
+
+def _whole_claim(trial: Trial) -> Claim | None:
+    """The link under what the text says, if that is about scalars and nothing of it is missing."""
+    step = trial.step
+    if step.doubts or step.hedge or step.may_define or step.likely or trial.goal.opaque:
+        return None
+    premises = [one for one in trial.premises() if one.place is not None]
+    if any(step.facts[one.place or 0].kind in ("line", "lemma") for one in premises):
+        return None
+    ranged = set().union(*(names_in(one.says) for one in premises))
+    offered = {one.place for one in premises}
+    names = free_variables(trial.goal.relation)
+    missed = any(
+        fact.names & (names | ranged) and place not in offered and fact.kind != "lemma"
+        for place, fact in enumerate(step.facts)
+        if not isinstance(fact.says, Property)
+    )
+    if missed or not names <= ranged or not ranged.isdisjoint(step.unread):
+        return None
+    return as_claim(trial.statement(premises))
