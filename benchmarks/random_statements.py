@@ -129,8 +129,9 @@ def edited(text, rng):
 def random_case(rng, family=None):
     family = family or rng.choice(FAMILIES)
     if rng.random() < 0.25:
-        case, text = next((case, text) for (kin, case), text in TRAPS.items() if kin == family)
-        origin, text = f"true only {case}", rng.choice(lines(text))
+        traps = [(case, text) for (kin, case), text in TRAPS.items() if kin == family]
+        case, text = rng.choice([(case, line) for case, text in traps for line in lines(text)])
+        origin = f"true only {case}"
     else:
         origin, text = rng.choice(["true", "slip", "slip"]), rng.choice(lines(TEMPLATES[family]))
     terms = {

@@ -186,6 +186,18 @@ TRAPS = {
         norm(grad(g, x) - grad(g, y))*norm(x - y) <= dot(grad(g, x) - grad(g, y), x - y)
         dot(grad(h, x), grad(h, y)) >= 0 ; grad(h, xs) == 0 ; dot(x - xs, y - xs) > 0
     """,
+    ("functions", "if mu < L, or for a convex function"): """
+        (L - mu)*(g(x) - g(xs)) > 0 ; grad(g, xs) == 0 ; norm(x - xs) >= 1
+        s(xs) <= s(x) ; grad(s, xs) == 0
+        g(x) - g(y) >= 0 ; L <= mu ; dot(grad(g, x), x - y) >= 0
+    """,
+    ("sequences", "if two indices differ, or a factor is positive"): """
+        a[i] - a[j] <= sum(abs(a[k]), k, i, j) - 1 ; i <= j ; a[i] >= 1
+        u[i] + u[j] <= sum(u[k], k, 1, T) ; 1 <= i ; i <= T ; 1 <= j ; j <= T
+        a[T] <= b[0]^T*a[0] ; forall k in 0..T-1: a[k+1] <= b[0]*a[k]
+        a[T] <= a[0] + 1 ; forall k in 0..T-1: a[k+1] <= a[k] + 2/T
+        norm(sum(x[k], k, 1, T))^2 == T*sum(norm(x[k])^2, k, 1, T)
+    """,
     ("sequences", "on a range that is not empty"): """
         sum(p[k], k, 1, n) > 0
         sum(a[k+1] - a[k], k, 1, n) == a[n+1] - a[1]
@@ -206,6 +218,20 @@ TRAPS = {
         E(X*Y | Z) == E(X | Z)*E(Y | Z) ; independent(X, Y)
         P(X >= a and Y >= a) == P(X >= a)*P(Y >= a)
     """,
+    ("probability", "if nothing is random"): """
+        E(abs(X)) == abs(E(X))
+        indicator(X >= 0)*E(X) >= 0
+        E(X*indicator(Y >= a)) == E(X)*indicator(Y >= a)
+        E(1/(U + 1)) <= 1/(E(U) + 1)
+        E(max(X, Y)) <= max(E(X), E(Y))
+        E(X) != 0 ; X != 0
+    """,
+    ("matrices", "in a small dimension"): """
+        trace(eye(d)) <= 3
+        trace(C) <= 3*lambda_max(C)
+        2*det(M) == trace(M)^2 - trace(M*M) ; d >= 2
+        norm(C*D) <= lambda_max((C*D + D*C)/2)
+    """,
     ("matrices", "for commuting matrices"): """
         S*R == R*S
         (S + R)*(S - R) == S^2 - R^2
@@ -222,5 +248,10 @@ TRAPS = {
         exp(-n*x^2) <~ 1/n
         (1 + a)^m <~ 1 + a^m
         log(2*m/x) <~ log(m)
+    """,
+    ("asymptotics", "if rates could be subtracted or exponentiated"): """
+        exp(2*n) <~ exp(n)
+        (n + m) - n <~ (n + 1) - n
+        1 <~ log(m)
     """,
 }
