@@ -228,7 +228,7 @@ TRAPS = {
     """,
     ("matrices", "in a small dimension"): """
         trace(eye(d)) <= 3
-        trace(C) <= 3*lambda_max(C)
+        trace(C) <= 2*lambda_max(C)
         2*det(M) == trace(M)^2 - trace(M*M) ; d >= 2
         norm(C*D) <= lambda_max((C*D + D*C)/2)
     """,

@@ -20,6 +20,7 @@ from lemmacheck.proofs_checks.kernel import (
 )
 from lemmacheck.proofs_checks.provers.statements.elimination import combined
 from lemmacheck.proofs_checks.provers.statements.instances import (
+    general_lines,
     innermost,
     instances,
 )
