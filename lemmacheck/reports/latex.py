@@ -1,44 +1,80 @@
-"""Statements of the plain syntax in LaTeX that is for reading only."""
+"""The plain syntax in LaTeX that is for reading only."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
 
 from lemmacheck.proofs_checks.results.result import Result
+from lemmacheck.reports.letters import letters
 from lemmacheck.theory.errors import InputError
 from lemmacheck.theory.language.claims import read_statement
 from lemmacheck.theory.language.latex_printing import to_latex
-from lemmacheck.theory.language.tree import Variable
+from lemmacheck.theory.language.statement import as_statement
+from lemmacheck.theory.language.tree import Variable, free_variables, substitute
+
+_RELATION = re.compile("[<>=]")
+# The words that stand between the formulas of a line of a proof.
+_BETWEEN = re.compile(r"(, times |, as for any numbers|, that of |[:;] | at | and | on |^for )")
 
 
 def plain_latex(statement: str, vars: Mapping[str, str] | None) -> str | None:
-    """`a1` gets a subscript, and the sequence `w_` loses the mark that tells it from a vector `w`.
+    """A typed claim, in which `a1` gets a subscript.
 
-    >>> print(plain_latex("N00 <= w_", {}))
-    {N_{00}} \\le {w}
+    >>> print(plain_latex("N00 <= 1", {}))
+    {N_{00}} \\le 1
     """
     try:
         latex = to_latex(read_statement(statement, vars))
     except InputError:
         return None
-    return re.sub(r"\\mathit\{([\w\\]+)\}", _as_written, latex)
+    return re.sub(r"\\mathit\{([A-Za-z]+)(\d+)\}", _with_subscript, latex)
 
 
-def _as_written(found: re.Match[str]) -> str:
-    name = re.sub(r"^([A-Za-z]+)(\d+)$", r"\1_\2", found[1].replace("\\", "").rstrip("_"))
-    variant = re.match(r"var(epsilon|theta|phi|rho|sigma|pi)(?![a-z])", name)
-    latex = to_latex(Variable(name.removeprefix("var") if variant else name))
-    if variant:
-        latex = latex.replace(f"\\{variant[1]}", f"\\{variant[0]}", 1)
+def _with_subscript(found: re.Match[str]) -> str:
+    latex = to_latex(Variable(f"{found[1]}_{found[2]}"))
     return found[0] if latex.startswith("\\mathit") else f"{{{latex}}}"
 
 
-def link_latex(statement: str, link: Result) -> str | None:
-    """A link's own statement, one of its facts, or its repair."""
-    of_repair = (link.suspect or {}).get("evidence", {}).get("vars") or {}
-    return plain_latex(statement, {**of_repair, **(link.vars or {})})
+class LinkLatex:
+    """What is said of one link of a document, in the document's own letters."""
 
+    def __init__(self, link: Result) -> None:
+        self._suspect = link.suspect or {}
+        self._vars = {**(self._suspect.get("evidence", {}).get("vars") or {}), **(link.vars or {})}
+        self._letters = list(letters(self._vars).values())
+        self._stand_ins = {name: Variable(f"name{i}") for i, name in enumerate(self._vars)}
+        self._whole = [*link.assume, *(fact["statement"] for fact in link.given)]
 
-def repair_latex(link: Result) -> str | None:
-    suspect = link.suspect or {}
-    repair = suspect.get("repair")
-    return (link_latex(repair, link) or suspect.get("repair_latex")) if repair else None
+    def repair(self) -> str | None:
+        repair = self._suspect.get("repair")
+        return (self.formula(repair) or self._suspect.get("repair_latex")) if repair else None
+
+    def formula(self, text: str) -> str | None:
+        """A relation or a term in the link's variables. Words give None."""
+        if self._vars.keys().isdisjoint(re.findall(r"\w+", text)) and re.search("[a-z]{2}", text):
+            return None
+        is_term = not _RELATION.search(text)
+        try:
+            read = as_statement(read_statement(f"{text} == 0" if is_term else text, self._vars))
+        except InputError:
+            return None
+        if any(
+            len(name) > 1 for link in read.links for name in free_variables(link) - {*self._vars}
+        ):
+            return None
+        links = tuple(substitute(link, self._stand_ins) for link in read.links)
+        sorts = {self._stand_ins[n].name: sort for n, sort in read.sorts.items() if n in self._vars}
+        renamed = replace(read, links=links, sorts={**read.sorts, **sorts})
+        latex = to_latex(links[0].left if is_term else renamed)
+        return re.sub(r"\\mathit\{name(\d+)\}", self._letter, latex)
+
+    def _letter(self, found: re.Match[str]) -> str:
+        latex = self._letters[int(found[1])]
+        return latex if len(latex) == 1 else f"{{{latex}}}"
+
+    def pieces(self, line: str) -> Iterator[tuple[str, str | None]]:
+        """A line of a proof in parts, each with its LaTeX if it is a formula."""
+        for i, part in enumerate(_BETWEEN.split(line)):
+            if part.endswith(" ..."):  # cut short in the line, and perhaps whole among the facts
+                part = next((one for one in self._whole if one.startswith(part[:-4])), part)
+            yield part, None if i % 2 or not part else self.formula(part)

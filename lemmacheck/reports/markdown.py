@@ -16,7 +16,7 @@ from lemmacheck.proofs_checks.results.wording import (
     witness_text,
 )
 from lemmacheck.reports.findings import HEADINGS, Finding, findings, side_text
-from lemmacheck.reports.latex import repair_latex
+from lemmacheck.reports.latex import LinkLatex
 from lemmacheck.reports.outline import Outline
 from lemmacheck.reports.review import Review, is_document
 
@@ -133,7 +133,7 @@ def _alarm(review: Review, alarm: Result) -> list[str]:
         spaced = [code(p) if i % 2 else _kept_spaces(p) for i, p in enumerate(pieces)]
         sentences.append(_stopped("".join(spaced)))
     if repair := suspect.get("repair"):
-        sentences.append(f"What can be proved is {_formula(repair_latex(alarm), repair)}.")
+        sentences.append(f"What can be proved is {_formula(LinkLatex(alarm).repair(), repair)}.")
     if affected := [theorem["title"] for theorem in review.affected(alarm)]:
         sentences.append(f"The step enters the proof of {escape(', '.join(affected))}.")
     return sentences

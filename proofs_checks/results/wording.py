@@ -129,6 +129,7 @@ def details(result: Result, *, without: Container[str] = ()) -> list[Detail]:
     return [
         Detail(label, tuple(map(printable, [text] if isinstance(text, str) else text)))
         for part in parts
+        if part is not _meaning or "meaning" not in without  # it reads the statement again
         for label, text in part(result)
         if text and label not in without
     ]

@@ -1,23 +1,30 @@
 """What the page says of one link: how it was read, and its proof, or its witness and repair."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
-from lemmacheck.proofs_checks.results.report import is_alarm
 from lemmacheck.proofs_checks.results.result import Result
 from lemmacheck.proofs_checks.results.wording import details
-from lemmacheck.reports.html.formulas import formula, inline, with_code
+from lemmacheck.reports.html.formulas import formula, inline
 from lemmacheck.reports.html.items import rows
 from lemmacheck.reports.html.markup import SIGNS, Content, Markup, badge, join, tag
-from lemmacheck.reports.latex import link_latex, repair_latex
+from lemmacheck.reports.latex import LinkLatex
+from lemmacheck.reports.letters import AS_NAMED
 from lemmacheck.reports.places import Places
 from lemmacheck.reports.review import Review, mark_of
 
 _EVIDENCE = ("for", "assuming", "witness", "sides", "no value", "holds on")
-_PROOF = ("method", "proof", "coverage", "note")
-_SMALL_PRINT = ("for", "assuming", "trusts", "annotate")
-_STANDING = {True: "proved", False: "not itself proved"}
+_REMARKS = ("coverage", "note")
+_SMALL_PRINT = ("for", "assuming", "method", "trusts", "annotate")
+_STANDING: dict[bool | None, str] = {True: "proved", False: "not itself proved"}
 _KINDS = {"line": "stated in the text"}
+_NAMED = "A name in typewriter type stands for something that was taken as an unknown of its own."
+
+
+class Premise(NamedTuple):
+    fact: Mapping[str, Any]
+    latex: str | None
+    spot: str | None  # its name in the text
 
 
 class Cards:
@@ -36,8 +43,8 @@ class Cards:
 
     def mark(self, link: Result) -> Markup:
         """The sign beside a link, and the card that choosing it shows."""
-        mark, name = mark_of(link), self._names[id(link)]
-        facts = self._facts(link)
+        mark, name, writer = mark_of(link), self._names[id(link)], LinkLatex(link)
+        premises = self._premises(link, writer)
         sign = tag(
             "a",
             SIGNS[mark],
@@ -46,20 +53,14 @@ class Cards:
             class_=f"mark {mark}",
             title=self._verdict(link),
             aria_label=f"{self._verdict(link)}, {self._review.short(link.location)}",
-            data_from=" ".join(spot for _, _, spot in facts if spot) or None,
+            data_from=" ".join(premise.spot for premise in premises if premise.spot) or None,
         )
         close = tag("a", "\N{MULTIPLICATION SIGN}", href="#!", class_="close", aria_label="Close")
-        said = details(link, without=("meaning",)) if mark not in ("aside", "unread") else []
-        told = _EVIDENCE if link.witness else ()
-        small = [fact for fact in said if fact.label in _SMALL_PRINT and fact.label not in told]
         card = [
             tag("header", self._heading(link), close),
-            self._body(link),
-            self._argument(link, facts),
-            tag("dl", rows(fact for fact in said if fact.label in _PROOF)),
-            tag("details", tag("summary", "Sorts and hypotheses"), tag("dl", rows(small)))
-            if small
-            else None,
+            self._body(link, writer),
+            self._argument(link, premises, writer),
+            _small_print(link) if mark not in ("aside", "unread") else None,
         ]
         return join([sign, tag("aside", card, class_=f"card {mark}")])
 
@@ -70,7 +71,7 @@ class Cards:
         return tag(
             "article",
             tag("header", heading, self.to(link, tag("span", "Show in the paper", class_="go"))),
-            self._body(link),
+            self._body(link, LinkLatex(link)),
             tag("p", f"It affects {affected}.", class_="quiet") if affected else None,
             class_=f"finding {mark_of(link)}",
         )
@@ -86,64 +87,94 @@ class Cards:
             None if link.inferred else tag("span", "as annotated", class_="chip"),
         ]
 
-    def _body(self, link: Result) -> Content:
-        suspect, mark = link.suspect or {}, mark_of(link)
-        if link.vars is None or mark == "unread":
-            return [formula(link.latex, link.latex or link.statement), _sentence(link.reason)]
-        read, mended = link_latex(link.statement, link), repair_latex(link)
-        repair = suspect.get("repair")
+    def _body(self, link: Result, writer: LinkLatex) -> Content:
+        suspect = link.suspect or {}
+        why = _sentence(suspect.get("reason") or link.reason, writer)
+        if link.vars is None or mark_of(link) == "unread":
+            return [formula(link.latex, link.latex or link.statement), why]
+        read, mended = writer.formula(link.statement), writer.repair()
         shown = [tag("dt", "read as"), tag("dd", formula(read, link.statement, against=mended))]
-        if repair:
+        if repair := suspect.get("repair"):
             shown += [
                 tag("dt", "repair"),
                 tag("dd", formula(mended, repair, against=read), class_="repair"),
             ]
-        evidence = (
-            [fact for fact in details(link) if fact.label in _EVIDENCE] if link.witness else []
-        )
+        evidence = [one for one in details(link) if one.label in _EVIDENCE] if link.witness else []
         return [
             tag("dl", shown, rows(evidence), class_="reading"),
-            _sentence(suspect.get("reason") or link.reason),
+            why,
+            tag("p", _NAMED, class_="where") if AS_NAMED in (read or "") else None,
         ]
 
-    def _facts(self, link: Result) -> list[tuple[Mapping[str, Any], str | None, str | None]]:
-        """Each fact that a link or its repair follows from, in LaTeX, and its spot in the text."""
-        given = link.given or (link.suspect or {}).get("evidence", {}).get("given", [])
-        typed = [(fact, link_latex(fact["statement"], link)) for fact in given]
-        return [(f, latex, self._places.fact(f.get("location", ""), latex)) for f, latex in typed]
-
-    def _argument(
-        self, link: Result, facts: list[tuple[Mapping[str, Any], str | None, str | None]]
-    ) -> Content:
-        premises = []
-        for fact, latex, spot in facts:
-            place = self.place(fact.get("location"))
-            kind = _STANDING.get(fact.get("proved")) or _KINDS.get(
-                fact.get("kind"), fact.get("kind")
-            )  # type: ignore[arg-type]
-            source = [
-                tag("a", place, href=f"#{spot}") if spot else place,
-                f", {kind}" if kind else "",
-            ]
-            said = inline(latex) if latex else tag("code", fact["statement"])
-            premises.append(tag("li", tag("div", said), tag("div", source, class_="where")))
-        evidence = (link.suspect or {}).get("evidence", {})
-        provided = link.provided or evidence.get("provided", [])
-        alarms = [self._alarms[place] for place in link.rests_on if place in self._alarms]
-        whose = "The repair follows" if is_alarm(link) and not link.given else "It follows"
+    def _premises(self, link: Result, writer: LinkLatex) -> list[Premise]:
+        """The facts that a link or its repair follows from."""
+        typed = [(fact, writer.formula(fact["statement"])) for fact in _proven(link, "given")]
         return [
-            _listed(f"{whose} from", premises, "premises"),
-            _listed("Supposed, where the text is silent", [tag("li", text) for text in provided]),
-            _listed("It rests on an alarm", [tag("li", self.to(alarm)) for alarm in alarms]),
+            Premise(fact, latex, self._places.fact(fact.get("location", ""), latex))
+            for fact, latex in typed
+        ]
+
+    def _argument(self, link: Result, premises: list[Premise], writer: LinkLatex) -> Content:
+        listed = []
+        for fact, latex, spot in premises:
+            place, kind = self.place(fact.get("location")), fact.get("kind", "")
+            kind = _STANDING.get(fact.get("proved")) or _KINDS.get(kind, kind)
+            source = [tag("a", place, href=f"#{spot}") if spot else place, kind and f", {kind}"]
+            said = inline(latex) if latex else tag("code", fact["statement"])
+            listed.append([tag("div", said), tag("div", source, class_="where")])
+        told = {premise.fact["statement"] for premise in premises}
+        proof = [list(writer.pieces(line)) for line in _proven(link, "proof")]
+        if proof and all(len(line) == 1 and line[0][0] in told for line in proof):
+            proof = [[("Combine these, and multiply out.", None)]]
+        provided = [list(writer.pieces(line)) for line in _proven(link, "provided")]
+        alarms = [self._alarms[place] for place in link.rests_on if place in self._alarms]
+        repaired = link.suspect and link.verdict != "proved"
+        return [
+            _listed(
+                "The repair follows from" if repaired else "It follows from", listed, "premises"
+            ),
+            _listed("Supposed, where the text is silent", [*map(_typed, provided)]),
+            _listed("Proof of the repair" if repaired else "Proof", [*map(_typed, proof)], "proof"),
+            _listed("It rests on an alarm", [self.to(alarm) for alarm in alarms]),
         ]
 
 
-def _listed(title: str, items: list[Markup], kind: str | None = None) -> Content:
-    return [tag("h4", title), tag("ul", items, class_=kind)] if items else None
+def _proven(link: Result, key: str) -> list[Any]:
+    """A part of a link's proof, or else of its repair's."""
+    return list(getattr(link, key) or (link.suspect or {}).get("evidence", {}).get(key) or [])
 
 
-def _sentence(text: str | None) -> Content:
+def _small_print(link: Result) -> Content:
+    said = details(link, without=("meaning", *(_EVIDENCE if link.witness else ())))
+    small = [tag("dt", "statement"), tag("dd", tag("code", link.statement))]
+    return [
+        tag("dl", rows(fact for fact in said if fact.label in _REMARKS)),
+        tag(
+            "details",
+            tag("summary", "Exactly what was checked"),
+            tag("dl", small, rows(fact for fact in said if fact.label in _SMALL_PRINT)),
+        ),
+    ]
+
+
+def _listed(title: str, items: list[Any], kind: str | None = None) -> Content:
+    listed = tag("ul", [tag("li", item) for item in items], class_=kind)
+    return [tag("h4", title), listed] if items else None
+
+
+def _typed(pieces: list[tuple[str, str | None]]) -> Content:
+    return [inline(latex) if latex else text for text, latex in pieces]
+
+
+def _sentence(text: str | None, writer: LinkLatex) -> Content:
+    """The plain syntax stands between backticks."""
     if not text:
         return None
+
+    def quoted(part: str) -> Markup:
+        latex = writer.formula(part)
+        return inline(latex) if latex else tag("code", part)
+
     sentence = (text[0].upper() if text[:2].isalpha() or text[:2] == "a " else text[0]) + text[1:]
-    return tag("p", with_code(sentence.rstrip(".") + "."), class_="why")
+    parts = (sentence.rstrip(".") + ".").split("`")
+    return tag("p", [quoted(p) if i % 2 else p for i, p in enumerate(parts)], class_="why")

@@ -18,8 +18,3 @@ def with_formulas(text: str) -> Content:
     """LaTeX between dollars is typeset."""
     parts = text.split("$")
     return [inline(part) if i % 2 else part for i, part in enumerate(parts)] if text else None
-
-
-def with_code(text: str) -> Content:
-    """The plain syntax stands between backticks."""
-    return [tag("code", part) if i % 2 else part for i, part in enumerate(text.split("`"))]

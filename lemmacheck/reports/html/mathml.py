@@ -12,6 +12,7 @@ from lemmacheck.reports.html.alphabets import in_alphabet
 from lemmacheck.reports.html.markup import Markup, join, tag
 
 LONGEST_FORMULA = 4000
+_UNBROKEN = 7  # symbols. A formula this short stays on one line of the prose
 # The converter would pass on links and styles, so only these are kept of what it gives.
 # A formula that needs any other tag is not typeset, since it would show other mathematics.
 _TAGS = {
@@ -46,6 +47,8 @@ _SPELLINGS = [
         (r"(\\[bB]igg?)\s*\\rangle(?![a-zA-Z])", "\\1\u27e9"),
         (r"\\centernot\s*\\implies(?![a-zA-Z])", r"\\nRightarrow "),
         (r":\s*=", r"\\coloneqq "),
+        (r"\\(implies|iff)(?![a-zA-Z])", r"\\;\\\1\\;"),
+        (r"\(\s*\\cdot\s*\)", r"({\\cdot})"),
     ]
 ]
 
@@ -61,7 +64,8 @@ def typeset(latex: str, *, inline: bool = False, against: str | None = None) -> 
         if against is not None:
             _mark_changes(row, against)
         style = None if inline else "true"
-        pieces = _pieces(_spaced(list(row)))
+        parts = _spaced(list(row))
+        pieces = [parts] if inline and len(parts) <= _UNBROKEN else _pieces(parts)
         return join(tag("math", map(_element, piece), displaystyle=style) for piece in pieces)
     except Exception:  # the converter's errors share no base class
         return None
@@ -117,6 +121,8 @@ def _element(element: Element) -> Markup:
     children = _spaced(_fitted(list(element))) if name == "mrow" else list(element)
     if name == "mi" and "\u0391" <= text <= "\u03a9" and "mathvariant" not in element.attrib:
         attributes["mathvariant"] = "normal"
+    if name == "mi" and text in (";", ":"):
+        name = "mo"
     if text == "~" and name != "mtext":
         name, text = "mo", "\u223c"
     if variant := element.get("mathvariant"):
