@@ -1,11 +1,17 @@
 """An audit's findings: each cause once, with the results in which it shows."""
 
+import re
 from collections import defaultdict
 from typing import Literal, NamedTuple
 
 from lemmacheck.proofs_checks.results.report import FAULTS, is_wrong
 from lemmacheck.proofs_checks.results.result import Result
-from lemmacheck.proofs_checks.results.wording import point_text, verdict_note, witness_text
+from lemmacheck.proofs_checks.results.wording import (
+    point_text,
+    side_names,
+    verdict_note,
+    witness_text,
+)
 from lemmacheck.reports.outline import Outline
 
 Group = Literal["surprise", "main", "minor", "scan"]
@@ -15,6 +21,7 @@ HEADINGS: dict[Group, str] = {
     "minor": "Smaller gaps",
     "scan": "Probably faults of the scan, and not of the paper",
 }
+_FRACTION = re.compile(r"^(-?\d{1,100})/([1-9]\d{0,100})$", re.ASCII)
 
 
 class Finding(NamedTuple):
@@ -46,21 +53,29 @@ def evidence(result: Result) -> str:
     """Such as `refuted at n = 3: 9 against 8`."""
     note, witness = verdict_note(result, surprises_only=True), witness_text(result)
     text = result.verdict + (f" at {witness}" if witness and result.verdict != "failed" else "")
-    values = result.values or {}
-    if values.keys() == {"left", "right"} and result.verdict != "failed":
-        left, right = side_text(values["left"]), side_text(values["right"])
-        text += f": both sides are {left}" if left == right else f": {left} against {right}"
+    if result.verdict != "failed" and (both := sides(result)):
+        (name, left), (other, right) = both
+        if left == right:
+            text += f": both sides are {left}"
+        elif name == "left":
+            text += f": {left} against {right}"
+        else:
+            text += f": {name} {left}, {other} {right}"
     elif result.verdict in ("failed", "skipped") and (why := result.reason or result.coverage):
         text += f": {why}"
     return f"{text} ({note})" if note and not result.ours else text
 
 
-def side_text(value: str) -> str:
-    """A long fraction in decimals. The full report has it exactly."""
-    top, _, bottom = str(value).partition("/")
-    if len(bottom) > 4 and len(value) < 200 and top.lstrip("-").isdecimal() and bottom.isdecimal():
-        return f"about {int(top) / (int(bottom) or 1):.8g}"
-    return point_text({"": value}).removeprefix(" = ")
+def sides(result: Result) -> list[tuple[str, str]]:
+    """Each side's name and value, in decimals where fractions would be hard to compare."""
+    if not result.values or result.values.keys() != {"left", "right"}:
+        return []
+    exact = [
+        point_text({"": result.values[side]}).removeprefix(" = ") for side in ("left", "right")
+    ]
+    rounded = [_FRACTION.sub(lambda m: f"{int(m[1]) / int(m[2]):.8g}", text) for text in exact]
+    is_hard = any(re.search(r"\.|/\d{3}", text) for text in exact) and len({*rounded}) == 2
+    return list(zip(side_names(result), rounded if is_hard else exact, strict=True))
 
 
 def _as_recorded(result: Result) -> bool:

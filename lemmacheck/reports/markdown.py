@@ -15,7 +15,7 @@ from lemmacheck.proofs_checks.results.wording import (
     verdict_note,
     witness_text,
 )
-from lemmacheck.reports.findings import HEADINGS, Finding, findings, side_text
+from lemmacheck.reports.findings import HEADINGS, Finding, findings, sides
 from lemmacheck.reports.latex import LinkLatex
 from lemmacheck.reports.outline import Outline
 from lemmacheck.reports.review import Review, is_document
@@ -74,11 +74,19 @@ def _finding(outline: Outline, finding: Finding) -> str:
         sentences.append(
             f"The corrected form {state.get(corrected.verdict, 'is ' + corrected.verdict)}."
         )
-    if affected := [outline.name(result) for result in outline.affected(lead)]:
+    if affected := [_as_printed(outline.name(result)) for result in outline.affected(lead)]:
         sentences.append(f"The fault enters the argument for {escape(', '.join(affected))}.")
     names = [code(outline.name(result)) for result in (lead, *finding.others)]
     asides = map(escape, filter(None, [place_text(lead), verdict_note(lead, surprises_only=True)]))
     return " ".join([*filter(None, sentences), f"({', '.join([*names, *asides])})"])
+
+
+def _as_printed(name: str) -> str:
+    """`Lemma 3` for `lemma-3`."""
+    kind, _, number = name.partition("-")
+    if not number.isdecimal():
+        return name
+    return f"equation {number}" if kind == "eq" else f"{kind.capitalize()} {number}"
 
 
 def _evidence(result: Result) -> str:
@@ -92,12 +100,17 @@ def _evidence(result: Result) -> str:
     at = f" at {code(witness_text(result))}" if result.witness else ""
     if result.verdict == "undefined":
         return f"{code(result.part) if result.part else 'A side'} has no value{at}."
-    values, sides = result.values or {}, ""
-    if values.keys() == {"left", "right"}:
-        left, right = (_number(side_text(values[side])) for side in ("left", "right"))
-        sides = f", where the left side is {left} and the right side is {right}"
+    values = ""
+    if both := sides(result):
+        (name, left), (other, right) = ((escape(name), _number(value)) for name, value in both)
+        if left == right:
+            values = f", where both sides are {left}"
+        elif name == "left":
+            values = f", where the left side is {left} and the right side is {right}"
+        else:
+            values = f" ({name} {left}, {other} {right})"
     ranges = [f" It holds for {code(stretch['text'])}." for stretch in result.holds_on[:1]]
-    return f"{'As printed it' if result.kind else 'It'} fails{at}{sides}." + "".join(ranges)
+    return f"{'As printed it' if result.kind else 'It'} fails{at}{values}." + "".join(ranges)
 
 
 def _review(review: Review, require_proof: bool) -> list[str]:
@@ -116,8 +129,10 @@ def _review(review: Review, require_proof: bool) -> list[str]:
     status = review.status(require_proof=True) if require_proof else []
     coverage = ["This was checked by machine, with lemmacheck.", review.coverage()]
     parts += ["## Coverage", " ".join([*coverage, *review.limits(), *status])]
-    unread = [(review.short(part.location), [part.reason or ""]) for part in review.unread]
-    return parts + _listing("What was not read:", unread)
+    unread = [
+        f"- {code(review.short(r.location))}: {escape(r.reason or '')}" for r in review.unread
+    ]
+    return parts + ["What was not read:", "\n".join(unread)] * bool(unread)
 
 
 def _alarm(review: Review, alarm: Result) -> list[str]:

@@ -25,6 +25,7 @@ class Places:
         self._formulas: dict[str, list[tuple[str, Spot]]] = defaultdict(list)  # by location
         self._others: dict[str, Spot] = {}
         self._statements: dict[str, Block] = {}
+        self._proofs: dict[int, Block] = {}  # by the keys of their statements
         if self.document:
             self._match(self.document, review.links)
             self._index(self.document)
@@ -55,6 +56,8 @@ class Places:
                     self._formulas[location].append((node.tex.text, node))
             elif isinstance(node, Block) and node.kind == "statement":
                 self._statements.setdefault(node.location, node)
+            elif isinstance(node, Block):  # a sketch comes before the whole proof
+                self._proofs |= dict.fromkeys(node.proves, node)
             elif isinstance(node, Math) or (isinstance(node, Text) and node.text.strip()):
                 self._others.setdefault(node.location, node)
 
@@ -81,6 +84,11 @@ class Places:
     def statement(self, location: str) -> str | None:
         block = self._statements.get(location)
         return self.name(block) if block else None
+
+    def proof(self, location: str) -> str | None:
+        """The proof of the statement at a location."""
+        block = self._statements.get(location)
+        return self.name(self._proofs[block.key]) if block and block.key in self._proofs else None
 
     def fact(self, location: str, latex: str | None) -> str | None:
         """A line of the source may hold several formulas: the one most like the fact is meant.

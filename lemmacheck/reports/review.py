@@ -115,7 +115,9 @@ class Review:
 
     def limits(self) -> list[str]:
         """What lies outside that count."""
-        lines = ["Reasoning in words and inline formulas are not checked."]
+        lines = [
+            "Each step is taken given those before it. Words and inline formulas are not checked."
+        ]
         if self.unread:
             parts = count(len(self.unread), "part")
             lines.append(f"{parts} of the source {_was(len(self.unread))} not read.")

@@ -13,6 +13,7 @@ class Details(TypedDict, total=False):
     tolerance: float | Fraction | str  # absolute
     at: Mapping[str, Any]  # values that join the witness
     label: str  # which part of the statement this is
+    names: tuple[str, str]  # what reports call the two sides
 
 
 @dataclass(slots=True)
@@ -23,6 +24,7 @@ class Comparison:
     tolerance: Fraction | None = None
     at: Mapping[str, Any] | None = None
     label: str | None = None
+    names: tuple[str, str] = ("left", "right")
 
 
 class Unmet(Exception):
@@ -68,8 +70,9 @@ def _compare(
     tolerance: float | Fraction | str | None = None,
     at: Mapping[str, Any] | None = None,
     label: str | None = None,
+    names: tuple[str, str] = ("left", "right"),
 ) -> Comparison:
     slack = None if tolerance is None else rational(tolerance, "the tolerance")
     if slack is not None and slack < 0:
         raise InputError(f"the tolerance must not be negative, and is {tolerance}")
-    return Comparison(op, left, right, slack, at, label)
+    return Comparison(op, left, right, slack, at, label, names)

@@ -76,7 +76,7 @@ class Seen:
 
 
 def describe(comparison: Comparison) -> str:
-    relation = f"left {comparison.op} right"
+    relation = f" {comparison.op} ".join(comparison.names)
     return f"{comparison.label}: {relation}" if comparison.label else relation
 
 

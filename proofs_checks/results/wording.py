@@ -17,6 +17,7 @@ FORMULA_LABELS = {
     *("no value", "worst", "holds on", "annotate", "repair"),
 }
 _SCALAR_DOMAIN = re.compile(r"(real|int)[^>]*")
+_NAMED_SIDES = re.compile(r"(?:^|:)([^:<>=]+) [<>=]+ ([^:<>=]+)$")
 _RATE = re.compile(r"<~|O\(")
 # Control codes, marks that reverse or hide text, line separators, and halves of surrogate pairs.
 _UNPRINTABLE = re.compile(
@@ -90,6 +91,12 @@ def _statement(result: Result) -> Statement | None:
     except InputError:
         return None
     return statement if isinstance(statement, Statement) else None
+
+
+def side_names(result: Result) -> tuple[str, str]:
+    """What an audit's author calls the two sides, such as `printed` and `true`."""
+    named = None if is_typed(result) else _NAMED_SIDES.search(result.link or "")
+    return (named[1].strip(), named[2]) if named and result.kind else ("left", "right")
 
 
 def place_text(result: Result) -> str | None:
@@ -213,10 +220,11 @@ def _fault(result: Result) -> _Pairs:
     yield "printed", result.printed
     yield "link", result.link if result.link != "left == right" else None
     yield "witness", witness_lines(result)
-    yield "sides", _sides_text(result.values or {})
+    yield "sides", _sides_text(result.values or {}, result)
     yield "no value", result.part
     if result.worst:
-        yield "worst", [point_text(result.worst["witness"]), _sides_text(result.worst["values"])]
+        sides = _sides_text(result.worst["values"], result)
+        yield "worst", [point_text(result.worst["witness"]), sides]
     if result.origin == "transcription":
         yield "origin", "more likely the transcription than the paper"
     yield "correction", result.correction
@@ -252,14 +260,15 @@ def _context(result: Result) -> _Pairs:
     yield "annotate", (result.annotation or "").splitlines()
 
 
-def _sides_text(values: Mapping[str, str]) -> str:
+def _sides_text(values: Mapping[str, str], result: Result) -> str:
     """A long fraction gets its decimals too, so that the eye can compare the sides."""
 
     def glossed(value: str) -> str:
         fraction = re.fullmatch(r"(-?\d{1,100})/([1-9]\d{3,100})", value, re.ASCII)
         return f"{value} ({int(fraction[1]) / int(fraction[2]):.8g})" if fraction else value
 
-    return point_text({name: glossed(str(value)) for name, value in values.items()})
+    names = dict(zip(("left", "right"), side_names(result), strict=True))
+    return point_text({names.get(side, side): glossed(str(v)) for side, v in values.items()})
 
 
 def _short(value: object) -> str:

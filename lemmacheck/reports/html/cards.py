@@ -50,7 +50,7 @@ class Cards:
             SIGNS[mark],
             id=name,
             href=f"#{name}",
-            class_=f"mark {mark}",
+            class_=f"mark {mark}" + " conditional" * _is_conditional(link),
             title=self._verdict(link),
             aria_label=f"{self._verdict(link)}, {self._review.short(link.location)}",
             data_from=" ".join(premise.spot for premise in premises if premise.spot) or None,
@@ -77,6 +77,8 @@ class Cards:
         )
 
     def _verdict(self, link: Result) -> str:
+        if link.verdict == "proved" and link.given:
+            return "follows from an unproved line" if _is_conditional(link) else "follows"
         return link.role or "" if mark_of(link) == "aside" else mark_of(link)
 
     def _heading(self, link: Result) -> Content:
@@ -137,6 +139,10 @@ class Cards:
             _listed("Proof of the repair" if repaired else "Proof", [*map(_typed, proof)], "proof"),
             _listed("It rests on an alarm", [self.to(alarm) for alarm in alarms]),
         ]
+
+
+def _is_conditional(link: Result) -> bool:
+    return link.verdict == "proved" and any(fact.get("proved") is False for fact in link.given)
 
 
 def _proven(link: Result, key: str) -> list[Any]:

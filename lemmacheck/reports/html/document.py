@@ -20,7 +20,7 @@ _MEANINGS = {
     "refuted": "False at an exact point, the witness.",
     "undefined": "A side has no real value at the witness.",
     "suspect": "Probably a slip, though not shown to be false.",
-    "proved": "It follows from the lines that it names, which may not be proved themselves.",
+    "proved": "It follows from the lines that it names. A dashed tick uses an unproved line.",
     "tested": "Nothing was found against it, but it was not proved.",
     "undecided": "It was read, and neither proved nor faulted. It may be right or wrong.",
     "unread": "It could not be read, so nothing is known of it.",
@@ -34,7 +34,7 @@ def document_page(review: Review, *, require_proof: bool) -> str:
     places = Places(review)
     cards, document = Cards(review, places), places.document
     name = os.path.basename(os.path.normpath(review.report.source or "")) or "The document"
-    index = {"alarms": "Alarms", "theorems": "Theorems", "open": "Not checked", "paper": "Paper"}
+    index = {"alarms": "Alarms", "theorems": "Theorems", "open": "Not decided", "paper": "Paper"}
     sections = {
         "alarms": _alarms(review, cards),
         "theorems": _theorems(review, cards, places),
@@ -104,7 +104,11 @@ def _theorems(review: Review, cards: Cards, places: Places) -> Content:
 def _name(theorem: dict[str, Any], places: Places) -> Content:
     target = places.statement(theorem["location"])
     title = tag("a", theorem["title"], href=f"#{target}") if target else theorem["title"]
-    return [title, " ", tag("span", with_formulas(theorem["name"]), class_="quiet")]
+    proof = places.proof(theorem["location"])
+    return [
+        [title, " ", tag("span", with_formulas(theorem["name"]), class_="quiet")],
+        [" ", tag("a", "proof", href=f"#{proof}", class_="go")] if proof else None,
+    ]
 
 
 def _row(name: Content, marks: Counter[str], standing: Content) -> Markup:

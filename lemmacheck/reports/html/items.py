@@ -18,6 +18,7 @@ from lemmacheck.proofs_checks.results.wording import (
     verdict_note,
 )
 from lemmacheck.reports.findings import Finding, evidence
+from lemmacheck.reports.html.formulas import prose
 from lemmacheck.reports.html.markup import SIGNS, Content, Markup, anchor, badge, join, tag
 from lemmacheck.reports.html.mathml import typeset
 from lemmacheck.reports.latex import plain_latex
@@ -44,7 +45,9 @@ class Items:
         lead, outline = finding.lead, self._outline
         again = f" and {len(finding.others)} more" if finding.others else ""
         shown = [tag("span", outline.name(lead), class_="id"), f"{again}: {evidence(lead)}"]
-        about = tag("span", finding.text, tag("span", shown, class_="where"), class_="sentence")
+        about = tag(
+            "span", prose(finding.text), tag("span", shown, class_="where"), class_="sentence"
+        )
         return tag(
             "details",
             tag("summary", badge(lead.verdict, None if lead.verdict in FAULTS else "note"), about),
@@ -161,7 +164,7 @@ def _statement(result: Result, against: Result | None = None) -> Markup:
     if is_typed(result):
         words = tag("p", tag("code", result.statement), class_="as-read" if formula else None)
     else:
-        words = tag("p", result.statement)
+        words = tag("p", prose(result.statement))
     unset = tag("p", tag("code", result.latex)) if result.latex and not formula else None
     shown = tag("div", formula, class_="formula") if formula else unset
     return tag("div", note, shown, words, class_="statement")
@@ -175,7 +178,7 @@ def _lines(label: str, texts: tuple[str, ...]) -> Content:
     if label in FORMULA_LABELS:
         return [tag("div", tag("code", text)) for text in texts]
     if len(texts) == 1:
-        return texts[0]
+        return prose(texts[0]) if label in ("printed", "correction") else texts[0]
     return [tag("div", text, class_="line", style=_margin(text)) for text in texts]
 
 

@@ -96,10 +96,11 @@ def _mark_changes(row: Element, against: str) -> None:
         return
     own, others = ([leaf for leaf in tree.iter() if leaf.text] for tree in (row, other))
     matcher = SequenceMatcher(None, [*map(_text, own)], [*map(_text, others)], autojunk=False)
-    if matcher.ratio() < 0.5:  # another formula altogether
+    changes = [change for change in matcher.get_opcodes() if change[0] != "equal"]
+    if matcher.ratio() < (0.5 if len(changes) <= 2 else 0.8):  # another formula altogether
         return
-    for change, start, end, *_ in matcher.get_opcodes():
-        for leaf in own[start:end] if change != "equal" else ():
+    for _, start, end, *_ in changes:
+        for leaf in own[start:end]:
             leaf.set("changed", "")
 
 
@@ -175,14 +176,16 @@ def _spaced(row: list[Element]) -> list[Element]:
 
 
 def _pieces(row: list[Element]) -> list[list[Element]]:
-    """Split before each relation, plus or minus that stands outside brackets."""
+    """Split before each relation, plus or minus that stands outside brackets and bars."""
     pieces: list[list[Element]] = [[]]
-    depth, after_operand = 0, False
-    for element in row:
-        base = element[0] if element.tag in _SCRIPTS and len(element) else element
+    depth, after_operand, open_bars = 0, False, set[str]()
+    bases = [one[0] if one.tag in _SCRIPTS and len(one) else one for one in row]
+    paired = {bar for bar in _BARS if [*map(_text, bases)].count(bar) % 2 == 0}
+    for element, base in zip(row, bases, strict=True):
+        open_bars ^= paired & {_text(base)}
         sign = _text(base) if base.tag == "mo" or _text(base) in _OPENING + _CLOSING else ""
         if len(sign) == 1:
-            if depth == 0 and after_operand and sign in _RELATIONS + "+\u2212":
+            if not (depth or open_bars) and after_operand and sign in _RELATIONS + "+\u2212":
                 element.set("form", "infix")
                 pieces.append([])
             depth += (sign in _OPENING) - (sign in _CLOSING)

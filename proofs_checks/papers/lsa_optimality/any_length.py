@@ -49,7 +49,7 @@ def at(matrix: Any, n: int, p: Fraction) -> Any:
 )
 def _(d: int, n: int, p: Fraction) -> Any:
     """The matrix of the normal equations is the printed H, in powers of the kernel."""
-    return equal(at(printed_H(d), n, p), derived(d, n, p).H, label="H")
+    return equal(at(printed_H(d), n, p), derived(d, n, p).H, label="H", names=("printed", "true"))
 
 
 @section.certificate(
@@ -81,7 +81,7 @@ def _() -> Any:
 )
 def _(d: int, n: int, p: Fraction) -> Any:
     """Each entry of H is the query's moment times the context's."""
-    return equal(derived(d, n, p).H, at(factorised_H(d), n, p))
+    return equal(derived(d, n, p).H, at(factorised_H(d), n, p), names=("true", "printed"))
 
 
 def given_the_kernel() -> tuple[SampleModel, Any, Any, Any]:
@@ -175,7 +175,12 @@ def _() -> Iterator[Any]:
 def _(d: int, j: int, s: int, t: int, r: int) -> Any:
     """The r-th feature x_j G_st has index (j-1) m + t + the sum of d + 1 - k, k = 0, ..., s - 2."""
     m = (d + 1) * (d + 2) // 2
-    return equal((j - 1) * m + t + sum(d + 1 - k for k in range(s - 1)), r, label="the position")
+    return equal(
+        (j - 1) * m + t + sum(d + 1 - k for k in range(s - 1)),
+        r,
+        label="the position",
+        names=("printed", "true"),
+    )
 
 
 section.follows(

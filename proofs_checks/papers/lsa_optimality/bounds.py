@@ -172,7 +172,7 @@ def _(n: int, p: Fraction) -> Any:
     """For some n and p, the relaxed minimiser for d = 2 is the printed vector, to two places."""
     system = _numeric()(float(n), float(p))
     X = np.linalg.lstsq(system[:, :-1], system[:, -1], rcond=1e-12)[0]
-    return equal(X, printed.EXAMPLE_2_XSTAR, tolerance=TWO_PLACES)
+    return equal(X, printed.EXAMPLE_2_XSTAR, tolerance=TWO_PLACES, names=("true", "printed"))
 
 
 @section.certificate(

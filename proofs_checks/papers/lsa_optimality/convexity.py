@@ -36,7 +36,9 @@ def each_feature(largest: int) -> Iterator[dict[str, int]]:
 )
 def _(d: int, j: int, s: int, t: int, r: int) -> Any:
     """The coefficient of x_j G_st, the r-th feature, stands at (j-1) m + s (d+1) + t."""
-    return equal(printed.equation_11_position(d, j, s, t), r, label="the position")
+    return equal(
+        printed.equation_11_position(d, j, s, t), r, label="the position", names=("printed", "true")
+    )
 
 
 @section.exhaustive(

@@ -74,7 +74,13 @@ def _() -> Any:
     """Some predictor's expected cross-entropy is the expected entropy rate."""
     rate = entropy_rate(sympy.S.Zero, sympy.S.One, 2)
     setting = {"d": 1, "n": 1, "p": Fraction(1, 2)}
-    return at_most(bayes_cross_entropy(), rate, label="the best predictor's loss", at=setting)
+    return at_most(
+        bayes_cross_entropy(),
+        rate,
+        label="the best predictor's loss",
+        at=setting,
+        names=("loss", "rate"),
+    )
 
 
 section.claim(

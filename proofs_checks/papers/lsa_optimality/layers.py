@@ -109,7 +109,11 @@ def _(label: int, **case: Any) -> Any:
     """After l layers the output is <w_l, x>, where w_(l+1) = w_l - v_l' grad R(w_l) Abar_l and R
     averages (-x_i <w, x_i>, (<w, x_i> - y_(n+1))^2)."""
     network = smallest(**case)
-    return equal(forward(*network), descent_prediction(*network, repairs=(), label=label))
+    return equal(
+        forward(*network),
+        descent_prediction(*network, repairs=(), label=label),
+        names=("true", "printed"),
+    )
 
 
 @section.property(
@@ -185,7 +189,11 @@ def printed_update(x: int, y: int, v: tuple[int, int], Abar: int) -> int:
 )
 def _(x: int, y: int, query: int, v: tuple[int, int], Abar: int) -> Any:
     """A layer subtracts v' G A x from each label, and so v' G A from theta."""
-    return equal(forward(*smallest(x, y, query, v, Abar)), -printed_update(x, y, v, Abar) * query)
+    return equal(
+        forward(*smallest(x, y, query, v, Abar)),
+        -printed_update(x, y, v, Abar) * query,
+        names=("true", "printed"),
+    )
 
 
 @section.certificate("proposition-3/step-recursion/corrected", **BY_BLOCKS)
@@ -323,7 +331,11 @@ def _(query: Any, **network: Any) -> Any:
 def _(x: int, y: int, query: int, v: tuple[int, int], Abar: int) -> Any:
     """With no layer applied, the output is -v' G A x."""
     inputs, labels, last, *_ = smallest(x, y, query, v, Abar)
-    return equal(forward(inputs, labels, last, [], []), -printed_update(x, y, v, Abar) * query)
+    return equal(
+        forward(inputs, labels, last, [], []),
+        -printed_update(x, y, v, Abar) * query,
+        names=("true", "printed"),
+    )
 
 
 section.follows(

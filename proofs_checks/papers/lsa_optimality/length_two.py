@@ -191,7 +191,7 @@ def _() -> Any:
 )
 def _() -> Any:
     """The first entry of b is p^2."""
-    return equal(E(x * y * Gxx), p**2)
+    return equal(E(x * y * Gxx), p**2, names=("true", "printed"))
 
 
 @section.symbolic("lemma-1/step-conclusion/corrected", vars=SIZES)

@@ -253,7 +253,7 @@ def uniform_prediction(prompt: TransitionCounts) -> Fraction:
 )
 def _(sequence: TransitionCounts) -> Comparison:
     """Under the uniform prior on (p, q), the Bayes predictor is given by equation 30."""
-    return equal(printed_eq_30(sequence), uniform_prediction(sequence))
+    return equal(printed_eq_30(sequence), uniform_prediction(sequence), names=("printed", "true"))
 
 
 @section.symbolic(
@@ -312,7 +312,7 @@ section.claim(
 def _(sequence: TransitionCounts) -> Comparison:
     """Under the uniform prior the chance of a 1 is (N01 + 1)/(N00 + N01 + 2) after a 0, and
     (N10 + 1)/(N10 + N11 + 2) after a 1."""
-    return equal(printed_eq_30(sequence), uniform_prediction(sequence))
+    return equal(printed_eq_30(sequence), uniform_prediction(sequence), names=("printed", "true"))
 
 
 @section.exhaustive(

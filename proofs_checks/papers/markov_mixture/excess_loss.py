@@ -288,7 +288,9 @@ def _(tasks: MarkovTasks, T: int, T0: int, n: int) -> Comparison:
     """A predictor's excess loss is at least 2/(T - T0) times its mean squared distance from the
     Bayes predictor on prompts of length n."""
     g = contrary_at(n)
-    return at_least(excess(tasks, g, T0, T), pinsker_term(tasks, g, T0, T, n))
+    return at_least(
+        excess(tasks, g, T0, T), pinsker_term(tasks, g, T0, T, n), names=("excess", "bound")
+    )
 
 
 @section.exhaustive(

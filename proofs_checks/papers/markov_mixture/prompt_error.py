@@ -178,7 +178,7 @@ def _(tasks: MarkovTasks, K: int, T: int, T0: int, n: int, alpha: Fraction) -> C
     sqrt((n + 1)^2 (T - T0)/(alpha mu)) Delta_K of the add-one rule."""
     error, prompt = typical_error(tasks, K, T, T0, n, alpha, f_unif)
     bound = factor(T, T0, n, alpha).sqrt() * excess(tasks, f_unif, T0, T)
-    return at_most(error, bound, at={"sequence": prompt})
+    return at_most(error, bound, at={"sequence": prompt}, names=("error", "bound"))
 
 
 @section.exhaustive(
@@ -262,7 +262,7 @@ def _(tasks: MarkovTasks, K: int, T: int, T0: int, n: int, alpha: Fraction) -> C
     sqrt(C/alpha) Delta_K + 1/(gamma (n - 1) + 2) of the empirical frequency."""
     error, prompt = typical_error(tasks, K, T, T0, n, alpha, frequency_of_one)
     bound = factor(T, T0, n, alpha).sqrt() * excess(tasks, f_unif, T0, T) + smoothing(n)
-    return at_most(error, bound, at={"sequence": prompt, "gamma": GAMMA})
+    return at_most(error, bound, at={"sequence": prompt, "gamma": GAMMA}, names=("error", "bound"))
 
 
 section.claim(
@@ -293,7 +293,7 @@ def _(tasks: MarkovTasks, K: int, T: int, T0: int, n: int, alpha: Fraction) -> C
     frequency."""
     error, prompt = typical_error(tasks, K, T, T0, n, alpha, frequency_of_one)
     bound = (factor(T, T0, n, alpha) * eq_68(T, T0)).sqrt() / K + smoothing(n)
-    return at_most(error, bound, at={"sequence": prompt, "gamma": GAMMA})
+    return at_most(error, bound, at={"sequence": prompt, "gamma": GAMMA}, names=("error", "bound"))
 
 
 section.claim(

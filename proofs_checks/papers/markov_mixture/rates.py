@@ -81,7 +81,9 @@ def _(T: int, T0: int, n: int, K: int) -> Iterator[Comparison]:
     g = contrary_at(n)
     assume(all(g(s) == f_unif(s) for s in prompts(range(T0, T))), "g is a minimiser")
     least, prompt = errors(n, g, frequency_of_one)[0]
-    yield at_most(least, explicit_bound(n, T0, T, K), at={"sequence": prompt})
+    yield at_most(
+        least, explicit_bound(n, T0, T, K), at={"sequence": prompt}, names=("error", "bound")
+    )
 
 
 @section.certificate(

@@ -105,7 +105,9 @@ def _(sequence: TransitionCounts) -> Comparison:
     """The bound of Lemma 5 holds for the predictor that equation 30 prints."""
     assume(non_degenerate(sequence), "both states are left")
     bias = abs(printed_eq_30(sequence) - frequency_of_one(sequence))
-    return at_most(bias, 1 / (balance(sequence) * (sequence.length - 1) + 2))
+    return at_most(
+        bias, 1 / (balance(sequence) * (sequence.length - 1) + 2), names=("bias", "bound")
+    )
 
 
 @section.exhaustive(

@@ -81,7 +81,7 @@ def _(token: int | str) -> Comparison:
 def _(prompt: str) -> Comparison:
     """Under the attention of (24), the printed weights give the Bayes predictor."""
     output = limit_output(PAIR, tokens(prompt), UNDER_24, built_for=len(prompt))
-    return equal(output, bayes_predictor(PAIR, prompt)[1])
+    return equal(output, bayes_predictor(PAIR, prompt)[1], names=("output", "Bayes"))
 
 
 @section.exhaustive(
@@ -231,7 +231,7 @@ def _(prompt: str) -> Comparison:
 def _(prompt: str) -> Comparison:
     """The network that is built for length 5 gives the Bayes predictor on shorter prompts too."""
     output = limit_output(PAIR, tokens(prompt), PRINTED, built_for=5)
-    return equal(output, bayes_predictor(PAIR, prompt)[1])
+    return equal(output, bayes_predictor(PAIR, prompt)[1], names=("output", "Bayes"))
 
 
 @section.exhaustive(

@@ -84,6 +84,34 @@ def test_every_link_of_a_document_has_its_mark_in_reading_order(document):
     assert "The <b>main</b> result" in page.text and "stand apart" not in page.text
 
 
+def test_a_step_that_uses_an_unproved_line_says_so(document):
+    assert "conditional" not in " ".join(Page(to_html(document)).values("class"))
+    document["line-9"].links[0].given[1]["proved"] = False
+    page = Page(to_html(document))
+    assert page.values("class").count("mark proved conditional") == 1
+    assert "follows from an unproved line" in page.text
+
+
+def test_the_table_of_theorems_leads_to_their_proofs(document):
+    page = Page(to_html(document))
+    proofs = [f"#{e['id']}" for e in page.elements if "is-proof" in e.get("class", "")]
+    assert [e["href"] for e in page.elements if e.get("class") == "go" and "href" in e] == proofs
+    assert len(proofs) == 2
+
+
+def test_an_audits_sentences_have_subscripts_and_named_sides(audit):
+    fault = audit["toy/lemma-2"]
+    fault.statement, fault.link = "N11 <= W_K^2 <i>", "H: printed <= true"
+    fault.values = {"left": "0.75", "right": "2/3"}
+    source = to_html(audit)
+    assert "N<sub>11</sub> ≤ W<sub>K</sub><sup>2</sup> &lt;i&gt;" in source
+    assert "printed = 0.75, true = 2/3" in source and "printed 0.75, true 0.66666667" in source
+
+
+def test_a_line_never_breaks_inside_a_norm():
+    assert typeset(r"\|a - b\|^2 + |c - d|").count("<math") == 2
+
+
 def test_a_verdict_never_stands_beside_a_formula_that_was_edited_since(document):
     paper = Path("paper.tex")
     paper.write_text(paper.read_text().replace(r"\le 2a^2 + 2b^2", r"\le 2a^2 + b^2"))

@@ -39,7 +39,7 @@ def test_each_finding_is_one_paragraph_and_they_come_by_weight(audit):
     assert paragraphs[0] == (
         "Printed: n + 1. Repair: Write n + 2. As printed it fails at `n = 3`. "
         "The corrected form held wherever it was tested. "
-        "The fault enters the argument for theorem-1. (`lemma-2`)"
+        "The fault enters the argument for Theorem 1. (`lemma-2`)"
     )
     assert "n = 128: K is too small" in coverage and "the class is not given" in coverage
 
