@@ -72,7 +72,7 @@ def _conventions(
         case Over("sup" | "inf" | "max" | "min"):
             yield "assumed finite, over a range that is not empty: {}", node
         case Over():
-            yield "assumed to converge absolutely: {}", node
+            yield "assumed to converge absolutely, as over a finite set: {}", node
         case Predicate("finite_means"):
             yield _ALL_MEANS, None
         case Apply("grad", (function, _)):

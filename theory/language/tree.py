@@ -148,7 +148,7 @@ class Relation:
 
 @dataclass(frozen=True, slots=True)
 class Forall:
-    """The body holds for each index in `low..high`, or in a set, or almost all under a law."""
+    """The body holds for each index in `low..high`, in a set, or among the values of a law."""
 
     index: str
     range: Expr

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from lemmacheck.proofs_checks.kernel import certificate
@@ -19,7 +19,7 @@ from lemmacheck.proofs_checks.kernel.reductions.steps import Inference
 from lemmacheck.proofs_checks.kernel.signs.context import NEGATION
 from lemmacheck.proofs_checks.kernel.terms.quotients import Term
 from lemmacheck.theory.language.shapes import check_assumption, index_sort, shape_of, shape_of_sort
-from lemmacheck.theory.language.sorts import Matrix, Vector
+from lemmacheck.theory.language.sorts import Law, Matrix, Sort, Vector
 from lemmacheck.theory.language.tree import (
     Apply,
     Assumption,
@@ -33,6 +33,7 @@ from lemmacheck.theory.language.tree import (
     children,
     free_variables,
     substitute,
+    walk,
 )
 from lemmacheck.theory.language.writing import (
     NIL,
@@ -62,7 +63,7 @@ def derive(at: Standing, steps: Sequence[Inference], trusts: Trusts) -> Standing
         for term in step.terms:
             shape_of(term, at.scope.sorts)
         if not at.scope.signs.absurd:
-            at.need(step.premises)
+            at.need([*step.premises, *_dimensions(step)])
             if step.rule in LAWS:
                 law = LAWS[step.rule]
                 require(law.gives(at, step.premises, *step.terms) == step.fact, NOT_IT)
@@ -72,6 +73,13 @@ def derive(at: Standing, steps: Sequence[Inference], trusts: Trusts) -> Standing
                 RULES[step.rule](at, step, trusts)
         at = at.adding(step.fact, step.learn)
     return at
+
+
+def _dimensions(step: Inference) -> set[Relation]:
+    """Any integer variable fits in `eye`, but only a positive one is a dimension."""
+    parts = (part for node in (step.fact, *step.premises, *step.terms) for part in walk(node))
+    units = (part for part in parts if isinstance(part, Apply) and part.head == "eye")
+    return {Relation(">=", size, UNIT) for unit in units for size in unit.args}
 
 
 def _check_shapes(scope: Scope, fact: Assumption, bound: dict[str, Any] | None = None) -> None:
@@ -138,17 +146,20 @@ def scalar(at: Standing, step: Inference, trusts: Trusts) -> None:
 def rewrite(at: Standing, step: Inference, trusts: Trusts) -> None:
     """The fact is the first premise, with some terms replaced by what the others say they equal."""
     original, *equations = step.premises
-    require(_replaces(at.scope, original, step.fact, equations), NOT_IT)
+    require(_replaces(at.scope, original, step.fact, equations, at.scope.sorts), NOT_IT)
 
 
-def _replaces(scope: Scope, old: Any, new: Any, equations: list[Any]) -> bool:
+def _replaces(
+    scope: Scope, old: Any, new: Any, equations: list[Any], sorts: Mapping[str, Sort]
+) -> bool:
+    """`sorts` are those at this place, where an index may hide a variable."""
     if old == new:
         return True
     for equation in equations:
         if isinstance(equation, Relation) and equation.op == "==":
             sides = (equation.left, equation.right)
             if sides in ((old, new), (new, old)) and (
-                NIL not in sides or _are_scalars(scope, sides)
+                NIL not in sides or _are_scalars(sorts, sides)
             ):
                 return True
     labels = [(type(n), getattr(n, "head", 0), getattr(n, "op", 0)) for n in (old, new)]
@@ -164,14 +175,14 @@ def _replaces(scope: Scope, old: Any, new: Any, equations: list[Any]) -> bool:
         whole = [fact for fact in kept if isinstance(fact, Forall) and fact.range == range_of(old)]
         is_ordered = not (isinstance(old, Binder) and old.head == "integral")
         inside = kept + [body_at(fact, Variable(old.index)) for fact in whole if is_ordered]
-        if old.index != new.index or not _replaces(scope, *pairs.pop(0), inside):
+        below = {**sorts, old.index: index_sort(old, sorts)}
+        if old.index != new.index or not _replaces(scope, *pairs.pop(0), inside, below):
             return False
-    return all(_replaces(scope, *pair, equations) for pair in pairs)
+    return all(_replaces(scope, *pair, equations, sorts) for pair in pairs)
 
 
-def _are_scalars(scope: Scope, terms: tuple[Expr, Expr]) -> bool:
-    free = set().union(*map(free_variables, terms)) <= set(scope.sorts)
-    return free and all(shape_of(term, scope.sorts).scalar for term in terms)
+def _are_scalars(sorts: Mapping[str, Sort], terms: tuple[Expr, Expr]) -> bool:
+    return all(shape_of(term, sorts).scalar for term in terms)
 
 
 def instance(at: Standing, step: Inference, trusts: Trusts) -> None:
@@ -235,7 +246,7 @@ def cases(at: Standing, step: Inference, trusts: Trusts) -> None:
     """At each outcome two numbers compare in the named way, or they do not."""
     left, right = step.terms
     case = Relation({"at_least": ">=", "equal": "=="}[step.name], left, right)
-    require(_are_scalars(at.scope, (left, right)), NOT_IT)
+    require(_are_scalars(at.scope.sorts, (left, right)), NOT_IT)
     for supposed, steps in zip((case, opposite(case)), step.parts, strict=True):
         _shows(at.supposing(supposed), steps, step.fact, trusts)
 
@@ -277,7 +288,9 @@ def mean(at: Standing, step: Inference, trusts: Trusts) -> None:
     assert isinstance(premise, Forall)
     ends = limits(premise.range)
     require(head == "sum" or not ends, NOT_IT)
-    if gap_relation(fact) == ">" and head != "mean":
+    is_law = not ends and isinstance(shape_of(premise.range, at.scope.sorts).sort, Law)
+    require(is_law == (head == "mean"), NOT_IT)
+    if gap_relation(fact) == ">" and not is_law:
         require(ends, "a set may be empty")
         at.need([Relation("<=", *ends)] if ends else [], step.premises)
 

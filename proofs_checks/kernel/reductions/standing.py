@@ -18,7 +18,17 @@ from lemmacheck.proofs_checks.kernel.reductions.scope import Scope
 from lemmacheck.proofs_checks.kernel.signs.context import SIGNS
 from lemmacheck.proofs_checks.kernel.terms.quotients import Term
 from lemmacheck.theory.language.statement import Statement, sort_conditions
-from lemmacheck.theory.language.tree import Assumption, Forall, Predicate, Relation, Variable, walk
+from lemmacheck.theory.language.tree import (
+    Assumption,
+    Expr,
+    Forall,
+    Over,
+    Predicate,
+    Relation,
+    Variable,
+    children,
+    walk,
+)
 from lemmacheck.theory.language.writing import (
     NIL,
     Ranged,
@@ -115,10 +125,18 @@ def start(statement: Statement, facts: Iterable[Assumption]) -> Standing:
     """Signs and short facts are learnt, the shortest first: another's normal form may need it."""
     scope, listed = new_scope(statement.sorts), list(facts)
     scope.unknowns.finite_means = Predicate("finite_means", ()) in listed
+    parts = (part for node in (*statement.links, *statement.assumptions) for part in walk(node))
+    sums = (part for part in parts if isinstance(part, Over) and part.head == "sum")
+    scope.unknowns.summed = {set_name(node.range) for node in sums}
     for fact in sorted(listed, key=lambda fact: (isinstance(fact, Relation), _size(fact))):
         if not isinstance(fact, Relation) or NIL in (fact.left, fact.right) or _size(fact) <= SHORT:
             scope = scope.learn(fact)
     return Standing(scope, frozenset(listed))
+
+
+def set_name(span: Expr) -> str:
+    """The variable that is a set, or the sequence or the map that gives it."""
+    return span.name if isinstance(span, Variable) else set_name(children(span)[0])
 
 
 def _size(fact: Assumption) -> int:

@@ -57,6 +57,7 @@ class Unknowns(dict[str, Unknown]):
         self.squares: dict[Term, Expr] = {}  # polynomials that are the square of some norm
         self.sorts: dict[str, Sort] = {}  # a name keeps its sort in every branch of a proof
         self.finite_means = False  # the statement assumes that every mean is finite
+        self.summed: set[str] = set()  # the sets that the statement sums over, as if finite
         self.unnamed = "dimension"  # the variable that stands for the unnamed dimension
         self._tags: dict[Sort, int] = {}
         self._trees: dict[Term, Expr] = {}

@@ -8,7 +8,7 @@ from lemmacheck.proofs_checks.kernel.reductions.laws.law import Premises, law
 from lemmacheck.proofs_checks.kernel.reductions.laws.vectors import norm_parts
 from lemmacheck.proofs_checks.kernel.reductions.means import is_finite_binder, is_linear_binder
 from lemmacheck.proofs_checks.kernel.reductions.scope import membership
-from lemmacheck.proofs_checks.kernel.reductions.standing import Standing
+from lemmacheck.proofs_checks.kernel.reductions.standing import Standing, set_name
 from lemmacheck.proofs_checks.kernel.reductions.unknowns import INTEGER
 from lemmacheck.theory.language.shapes import shape_of, shape_of_sort
 from lemmacheck.theory.language.tree import (
@@ -156,8 +156,10 @@ def next_power(at: Standing, premises: Premises, power: Expr) -> Relation:
 
 @law("one term of a sum")
 def one_term(at: Standing, premises: Premises, node: Expr, member: Expr) -> Relation:
-    """The other terms are not negative."""
+    """The other terms are not negative. A set that the statement does not sum over may be too
+    large for a sum to have a value."""
     whole = linear_binder(at, node)
+    require(isinstance(whole, Binder) or set_name(whole.range) in at.scope.unknowns.summed, NOT_SO)
     require(whole.head == "sum" and shape_of(whole, at.scope.sorts).scalar, NOT_SO)
     at.need([Forall(whole.index, range_of(whole), Relation(">=", whole.body, NIL))])
     return Relation("<=", _member(at, premises, whole, member), whole)
