@@ -24,6 +24,7 @@ from lemmacheck.proofs_checks.results.result import Result
 from lemmacheck.proofs_checks.steps.facts import Step
 from lemmacheck.proofs_checks.steps.graph import connect
 from lemmacheck.proofs_checks.steps.lines import Line
+from lemmacheck.proofs_checks.steps.slips.neighbours import settle_alarms
 from lemmacheck.proofs_checks.steps.walking import read_lines
 from lemmacheck.theory.documents.tree import Display
 
@@ -83,6 +84,7 @@ class _Gathering:
         for line in self.lines:
             if not line.display.annotations and (not line.step or line.number in self.answered):
                 links[line.number] = self._link(line)
+        settle_alarms(self.lines, links)
         report.graph = connect(self.paper.document, self.lines, links)
         report.results, checked = [], 0
         for shown in self.displays:

@@ -21,9 +21,11 @@ from lemmacheck.theory.errors import InputError
 from lemmacheck.theory.language.claims import read_statement
 from lemmacheck.theory.language.statement import Statement
 from lemmacheck.theory.language.tree import Claim
+from lemmacheck.theory.records import read_record
 
 DECIDED = ("proved", "refuted", "undefined")
 ONLY_BEST = "only the best constant has evidence"
+ONLY_REPAIR = "only the repair has evidence"
 NOTHING = "it has no proof and no witness"
 BY_LINKS = "each of its links is replayed by itself"
 OLD_REPORT = "the report holds no point that meets the assumptions; check the claim again for one"
@@ -91,6 +93,13 @@ def _replay(result: Result) -> Replay:
     if result.vars is None and result.certificate is None and result.kind not in (None, "claim"):
         reason = "not a typed claim; run the audit to repeat it"
         return outcome(replayed=None, reason=reason, trusts=result.trusts or [])
+    if result.suspect and "repair" in result.suspect:
+        try:
+            trusts = _repair_evidence(result.suspect)
+        except (Rejected, InputError) as error:
+            return outcome(replayed=False, reason=f"its repair: {error}")
+        if not decided:
+            return outcome(replayed=True, trusts=trusts, reason=ONLY_REPAIR)
     if not (decided or result.best):
         return outcome(replayed=None, reason=NOTHING)
     try:
@@ -134,6 +143,16 @@ def _evidence(claim: Claim | Statement, result: Result) -> list[str]:
     named = [trust for trust in trusts if trust != NO_POINT or not before_points]
     require(result.trusts == named, "the result does not name exactly what its proof trusts")
     return trusts
+
+
+def _repair_evidence(suspect: dict[str, Any]) -> list[str]:
+    """The repair of a suspect link is proved like any link."""
+    evidence = suspect.get("evidence")
+    if not isinstance(evidence, dict):
+        raise Rejected("there is no certificate")
+    repair = read_record(Result, evidence | {"id": "repair", "verdict": "proved"}, stored=True)
+    require(repair.statement == suspect["repair"], "the certificate is of another statement")
+    return _evidence(read_statement(repair.statement, repair.vars, repair.assume), repair)
 
 
 def _shows_no_solution(claim: Claim | Statement, certificate: dict[str, Any]) -> bool:

@@ -32,6 +32,7 @@ from lemmacheck.theory.language.tree import (
     Forall,
     Over,
     Predicate,
+    Relation,
     free_variables,
 )
 
@@ -44,6 +45,8 @@ BUILDING_WORK, TEST_WORK = (
     6_000,
     6_000,
 )  # terms of sums and integrals; the second bounds a test's effort too
+SEEKING_WORK = 0.5
+_OPPOSITE = {"<=": ">", "<": ">", ">=": "<", ">": "<"}
 _UNBOUND: Bound = {}
 _STYLES = (
     Style("generic", 2, 2, 2, zeros=0.0, negatives=0.3, tight=1.0, fullest=True),
@@ -128,6 +131,19 @@ class ModelProbe:
             least = least if gap is None else gap if least is None else min(least, gap)
             place += 1
         return Reading(holds=least is not None, gap=least)
+
+    def seek_failure(self, link: Relation) -> bool:
+        """Build a model in which an inequality fails, by assuming that it does, and keep it."""
+        if link.op not in _OPPOSITE or link not in self._links:
+            return False
+        opposite = replace(link, op=_OPPOSITE[link.op])
+        statement = replace(self.statement, assumptions=(*self.statement.assumptions, opposite))
+        search = ModelProbe(statement, self._rng.getrandbits(32), models=2, work=SEEKING_WORK)
+        if not search.test(link).fails:
+            return False
+        self._worlds.insert(0, search._strictest[0])
+        self._strictest.insert(0, search._strictest[0])
+        return True
 
     def gaps(self, relation: Assumption) -> list[float]:
         """Its slack in each model in which it has a value."""

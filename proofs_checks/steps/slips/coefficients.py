@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections import Counter
 from collections.abc import Iterator
 from fractions import Fraction
 
@@ -56,9 +57,9 @@ def fitted(probe: ModelProbe, link: Relation, site: Site) -> Iterator[Fraction]:
         for a, b, c in zip(own, twice, other, strict=False)
         if abs(b - a) > PRECISION * (abs(a) + abs(b) + PRECISION)
     ]
-    for root in dict.fromkeys([min(roots), max(roots)] if roots else []):
-        if factor := _simple(root, LARGEST_PART if link.op == "==" else SMALL_PART):
-            yield factor
+    largest = LARGEST_PART if link.op == "==" else SMALL_PART
+    found = Counter(factor for root in roots if (factor := _simple(root, largest)))
+    yield from (factor for factor, _ in found.most_common(2))
 
 
 def _simple(value: float, largest: int) -> Fraction | None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
@@ -9,6 +10,7 @@ from typing import Any
 
 from lemmacheck.proofs_checks.counterexamples.models.probe import ModelProbe
 from lemmacheck.proofs_checks.steps.slips.coefficients import fitted, is_product, nearby, rescaled
+from lemmacheck.proofs_checks.steps.slips.copies import is_letter
 from lemmacheck.proofs_checks.steps.slips.sites import (
     ADDING,
     Edit,
@@ -20,6 +22,7 @@ from lemmacheck.proofs_checks.steps.slips.sites import (
 from lemmacheck.proofs_checks.steps.terms import (
     AVERAGES,
     has_head,
+    instance,
     root,
     shifted,
     summands,
@@ -40,7 +43,7 @@ from lemmacheck.theory.language.tree import (
 )
 from lemmacheck.theory.language.writing import UNIT, call, literal_value
 
-MOST_LETTERS, MOST_TERMS = 14, 12
+MOST_LETTERS, MOST_TERMS = 12, 16
 _TURNED = {"<=": (">=",), ">=": ("<=",), "<": (">",), ">": ("<",), "==": ("<=", ">=")}
 _OPPOSITE = {"+": "-", "-": "+", "min": "max", "max": "min"}
 _FACTORS = (Fraction(2), Fraction(1, 2))
@@ -53,19 +56,20 @@ def edits(
     places = sites(link, sorts)
     summed = [site for site in places if site.is_summand and site.use == "value"]
     letters = _letters([link, *facts])
+    yield from (Edit("direction", replace(link, op=op)) for op in _TURNED.get(link.op, ()))
     yield from unit_coefficients(places)
     yield from _signs(places)
     for site in summed:
         yield from (rescaled(site, factor) for factor in fitted(probe, link, site))
     yield from _exponents(link, places)
     yield from _indices(places)
+    yield from _throughout(link, places)
     yield from _numbers(link, places, summed)
+    yield from _terms(link, places, facts)
     yield from _means([link, *facts], places)
     yield from _other_letters(link, places, letters)
     yield from _operators(places)
     yield from _factors(places, summed, letters)
-    yield from _terms(link, places, facts)
-    yield from (Edit("direction", replace(link, op=op)) for op in _TURNED.get(link.op, ()))
 
 
 def unit_coefficients(places: list[Site]) -> Iterator[Edit]:
@@ -138,6 +142,39 @@ def _indices(places: list[Site]) -> Iterator[Edit]:
                 yield replacing("index", shown, new)
 
 
+def _throughout(link: Relation, places: list[Site]) -> Iterator[Edit]:
+    """One slip all through a side: a count is off by one, or the exponents lost their sign."""
+    for side in (site for site in places if site.around is None):
+        own = [site for site in places if site.side == side.side and site.use != "value"]
+        counters = Counter(site.term for site in own if isinstance(site.term, Variable))
+        for letter in (term for term, times in counters.items() if times > 1):
+            name = root(letter) or ""
+            if name in free_variables(side.term):
+                for new in (shifted(letter, 1), shifted(letter, -1)) * _is_number(letter, side):
+                    moved = side.with_term(instance(side.term, {name: new}))
+                    yield Edit("index", moved, side, letter, new, "everywhere")
+        if sum(map(_has_variable_power, walk(side.term))) > 1:
+            turned = _inverted(side.term)
+            yield Edit("sign", side.with_term(turned), side, side.term, turned, "exponents")
+
+
+def _is_number(term: Expr, site: Site) -> bool:
+    shape = shape_or_none(term, site.sorts)
+    return shape is not None and shape.scalar
+
+
+def _has_variable_power(term: Expr) -> bool:
+    return has_head(term, "^", "exp") and literal_value(children(term)[-1]) is None
+
+
+def _inverted(term: Expr) -> Expr:
+    parts = [*children(term)]
+    if not _has_variable_power(term):
+        return with_children(term, [*map(_inverted, parts)])  # type: ignore[no-any-return]
+    parts[-1] = children(parts[-1])[0] if has_head(parts[-1], "neg") else call("neg", parts[-1])
+    return with_children(term, parts)  # type: ignore[no-any-return]
+
+
 def _numbers(link: Relation, places: list[Site], summed: list[Site]) -> Iterator[Edit]:
     """What no fit finds: a number inside a function, and the factor 2 of an inequality."""
     for site in places:
@@ -160,12 +197,8 @@ def _means(formulas: list[Relation], places: list[Site]) -> Iterator[Edit]:
                 yield replacing("mean", site, mean)
 
 
-def _is_letter(term: Expr) -> bool:
-    return isinstance(term, Variable) or (has_head(term, "index") and root(term) is not None)
-
-
 def _letters(formulas: Iterable[Relation]) -> list[Expr]:
-    found = [part for formula in formulas for part in walk(formula) if _is_letter(part)]
+    found = [part for formula in formulas for part in walk(formula) if is_letter(part)]
     return list(dict.fromkeys(found))
 
 
@@ -183,13 +216,15 @@ def _other_letters(link: Relation, places: list[Site], letters: list[Expr]) -> I
     """One letter for another, at one place and then all through one side."""
     others: dict[tuple[Any, ...], list[Expr]] = {}
     groups: dict[tuple[int, Expr], list[Site]] = {}
+    free = free_variables(link)
     for site in places:
-        if not _is_letter(site.term):
+        if not is_letter(site.term) or (site.use != "index" and root(site.term) not in free):
             continue
         key = (site.shape, site.use, id(site.sorts))
         if key not in others:
             others[key] = [letter for letter in letters if _fits(letter, site)][:MOST_LETTERS]
-        groups.setdefault((site.side, site.term), []).append(site)
+        if root(site.term) in free:
+            groups.setdefault((site.side, site.term), []).append(site)
         kind = "index" if site.use == "index" else "letter"
         yield from (replacing(kind, site, new) for new in others[key] if new != site.term)  # type: ignore[arg-type]
     for (side, old), (first, *rest) in groups.items():

@@ -13,7 +13,12 @@ from lemmacheck.proofs_checks.steps.terms import AVERAGES, has_head, root, summa
 from lemmacheck.theory.language.sorts import Map
 from lemmacheck.theory.language.tree import Relation, children, free_variables, walk
 
-THRESHOLD = 0.45
+THRESHOLD, HIGHEST = 0.45, 0.99
+# The scores of alarms that have no edit.
+MISCOUNTED, MISPLACED_INDEX, FLICKER, UNPAIRED = 0.7, 0.65, 0.6, 0.45
+CONFIRMED = 0.1  # what is added where the next link has the same fault
+UNPROVED = 0.15  # and taken off where an edit was only tested
+ENOUGH_MODELS = 3
 SHORT = 14  # nodes. Many a short link is one edit away from a true one by chance
 # For an equation, and for an inequality.
 _BASE: dict[Kind, tuple[float, float]] = {
@@ -44,14 +49,22 @@ def score(step: Step, link: Relation, one: Candidate) -> float:
     plain = _is_arithmetic(link, edit)
     changed = set().union(*(free_variables(part) for part in (edit.old, edit.new) if part))
     against = [
-        0.2 * (not one.tight and edit.kind != "direction"),
+        0.2 * (not one.tight and edit.kind != "direction" and one.copied <= 0),
         0.25 * _is_opaque(edit),
         0.15
         * (sum(1 for _ in walk(link)) < SHORT and edit.kind not in (*_ARITHMETIC, "direction")),
         0.1 * (not plain and not changed.isdisjoint(step.unread)),
         doubt(step, plain),
     ]
-    return round(min(0.99, _BASE[edit.kind][not equation] + 0.08 * one.copied - sum(against)), 2)
+    return round(min(HIGHEST, _BASE[edit.kind][not equation] + 0.1 * one.copied - sum(against)), 2)
+
+
+def unproved_score(one: Candidate, score: float) -> float:
+    """Sides that an edit makes equal in several models are equal for a reason."""
+    exact = one.tight > 0 and not one.trivial and (one.alone or one.models >= ENOUGH_MODELS)
+    sure = one.edit.kind in (*_ARITHMETIC, "exponent", "index") or one.copied > 0
+    restated = one.edit.kind == "direction" and one.copied > 0
+    return round(score - UNPROVED, 2) if (exact and sure) or restated else 0.0
 
 
 def doubt(step: Step, plain: bool) -> float:
@@ -76,7 +89,7 @@ def _is_telling(link: Relation, one: Candidate) -> bool:
     """Any inequality can be weakened until it holds, and that says nothing."""
     edit = one.edit
     if edit.kind == "direction":
-        return one.failing == 1 or link.op != "=="
+        return one.failing == 1 or link.op != "==" or one.copied > 0
     if edit.site and edit.site.use == "name" and _is_opaque(edit):
         return False
     if edit.kind == "term":
@@ -85,7 +98,8 @@ def _is_telling(link: Relation, one: Candidate) -> bool:
         return True
     if edit.kind in ("letter", "factor") and (one.weaker or one.alone) and one.failing < 1:
         return False
-    return one.tight > 0 or (not one.weaker and one.failing > 0.5)
+    restored = one.copied > 0 and edit.kind in ("sign", "exponent", "mean")
+    return one.tight > 0 or restored or (not one.weaker and one.failing > 0.5)
 
 
 def _is_lost_term(link: Relation, one: Candidate) -> bool:

@@ -9,7 +9,7 @@ from lemmacheck.proofs_checks.steps.following import Fields, Trial
 from lemmacheck.proofs_checks.steps.terms import ZERO, has_head
 from lemmacheck.theory.language.printing import claim_fields
 from lemmacheck.theory.language.statement import as_claim
-from lemmacheck.theory.language.tree import Claim, Relation, children, free_variables, walk
+from lemmacheck.theory.language.tree import Claim, Domain, Relation, children, free_variables, walk
 
 
 def refutation(trial: Trial, seconds: float) -> Fields | None:
@@ -21,8 +21,10 @@ def refutation(trial: Trial, seconds: float) -> Fields | None:
     finding = Hunt(claim, trial.seed).quick(deadline)
     if finding and finding.fields()["verdict"] == "refuted":
         return claim_fields(claim) | finding.fields()
-    if finding:  # a point at which a side has no value may hide one at which it is false
-        defined = replace(claim, assumptions=(*claim.assumptions, *_definedness(claim)))
+    if finding:  # an end at which a side has no value may hide a point at which it is false
+        defined = replace(
+            claim, domains={name: _inside(one) for name, one in claim.domains.items()}
+        )
         found = Hunt(defined, trial.seed).quick(deadline)
         if found and found.fields()["verdict"] == "refuted":
             return claim_fields(claim) | found.fields()
@@ -37,9 +39,9 @@ def refutation(trial: Trial, seconds: float) -> Fields | None:
     return None
 
 
-def _definedness(claim: Claim) -> list[Relation]:
-    """A point at which an assumption has no value does not meet it."""
-    return [Relation("==", side, side) for link in claim.links for side in children(link)]
+def _inside(domain: Domain) -> Domain:
+    whole = domain.integer or domain.low == domain.high
+    return domain if whole else replace(domain, low_open=True, high_open=True)
 
 
 def _whole_claim(trial: Trial) -> Claim | None:

@@ -5,21 +5,24 @@ from __future__ import annotations
 import time
 from collections import Counter
 from collections.abc import Hashable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 
 from lemmacheck.proofs_checks.counterexamples.models.probe import ModelProbe
 from lemmacheck.proofs_checks.steps.following import FEW, Fields, Trial
 from lemmacheck.proofs_checks.steps.slips.coefficients import is_product, split
+from lemmacheck.proofs_checks.steps.slips.copies import parts
 from lemmacheck.proofs_checks.steps.slips.edits import edits
-from lemmacheck.proofs_checks.steps.slips.sites import ADDING, Edit, Site
+from lemmacheck.proofs_checks.steps.slips.sites import ADDING, Edit
 from lemmacheck.proofs_checks.steps.terms import ZERO, has_head, summands
 from lemmacheck.theory.errors import InputError
 from lemmacheck.theory.language.shapes import ShapeError, check_assumption
-from lemmacheck.theory.language.tree import Expr, Relation, children, free_variables, walk
+from lemmacheck.theory.language.tree import Expr, Relation, children, free_variables
 from lemmacheck.theory.language.writing import literal_value
 
 MOST_EDITS = 700
+_EVIDENCE = ("statement", "vars", "assume", "provided", "certificate", "point", "trusts")
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,7 @@ class Candidate:
     """An edit that held in every model, and what speaks for it."""
 
     edit: Edit
+    models: int
     failing: float  # the share of the models in which the printed link fails
     tight: float  # and of those in which the edited one has equal sides
     weaker: bool  # it has no less room than the printed link in any model
@@ -37,75 +41,97 @@ class Candidate:
 
 def failing_probe(trial: Trial) -> ModelProbe | None:
     """Models of as many of the link's facts as can be met, if the link fails in one."""
-    for count in (None, FEW, 0):
+    link = trial.goal.relation
+    for count in (None, FEW, 1, 0):
         probe = trial.probe(trial.premises(count))
-        tested = probe.test(trial.goal.relation)
-        if tested.fails or tested.holds:
-            return probe if tested.fails else None
+        tested = probe.test(link)
+        if tested.fails:
+            return probe
+        if tested.holds:
+            return probe if link.op != "==" and tested.gap and probe.seek_failure(link) else None
     return None
 
 
 def candidates(trial: Trial, probe: ModelProbe, deadline: float) -> list[Candidate]:
     link, sorts = trial.goal.relation, probe.statement.sorts
-    facts = [one.says for one in trial.chosen[:FEW] if isinstance(one.says, Relation)]
+    latest = [one for one in trial.chosen if one.place in trial.step.recent[:2]]
+    facts = [one.says for one in dict.fromkeys([*latest, *trial.chosen[:FEW]])]
+    relations = [says for says in facts if isinstance(says, Relation)]
+    scales = _Scales(trial, probe, [one.says for one in latest if isinstance(one.says, Relation)])
     found: dict[Relation, Candidate | None] = {link: None}
-    for edit in islice(edits(link, sorts, facts, probe), MOST_EDITS):
+    for edit in islice(edits(link, sorts, relations, probe), MOST_EDITS):
         if time.monotonic() > deadline:
             break
         if edit.link not in found:
-            holds = probe.test(edit.link).holds
-            found[edit.link] = _weighed(trial, probe, edit, facts) if holds else None
+            found[edit.link] = scales.weigh(edit) if probe.test(edit.link).holds else None
     return [one for one in found.values() if one]
 
 
-def _weighed(
-    trial: Trial, probe: ModelProbe, edit: Edit, facts: list[Relation]
-) -> Candidate | None:
-    link = trial.goal.relation
-    try:
-        check_assumption(edit.link, probe.statement.sorts)
-    except ShapeError:
-        return None
-    before, after = probe.gaps(link), probe.gaps(edit.link)
-    if len(after) < len(before):
-        return None  # it holds only since it has no value where the link fails
-    bare = trial.probe(trial.premises(0))
-    known = free_variables(edit.link) <= bare.statement.sorts.keys()
-    around = [children(link)[1 - edit.site.side], *facts] if edit.site else []
-    spelt = {part for formula in around for part in walk(formula)}
-    return Candidate(
-        edit,
-        failing=sum(gap < 0 for gap in before) / len(before),
-        tight=sum(new == 0 and old < 0 for old, new in zip(before, after, strict=False))
-        / sum(gap < 0 for gap in before),
-        weaker=all(new >= old for old, new in zip(before, after, strict=False)),
-        alone=known and bare.test(edit.link).holds,
-        trivial=spelling(edit.link.left) == spelling(edit.link.right),
-        copied=(_in_context(edit, edit.link) in spelt) - (_in_context(edit, link) in spelt),
-    )
+@dataclass
+class _Scales:
+    """What an edit is weighed against: the models, and the lines just before the link."""
+
+    trial: Trial
+    probe: ModelProbe
+    latest: list[Relation]
+
+    def weigh(self, edit: Edit) -> Candidate | None:
+        link, probe = self.trial.goal.relation, self.probe
+        try:
+            check_assumption(edit.link, probe.statement.sorts)
+        except ShapeError:
+            return None
+        before, after = probe.gaps(link), probe.gaps(edit.link)
+        if len(after) < len(before):
+            return None  # it holds only since it has no value where the link fails
+        pairs = list(zip(before, after, strict=False))
+        failing = sum(old < 0 for old in before)
+        mended, tightened = (sum(new == 0 < old * sign for old, new in pairs) for sign in (-1, 1))
+        bare = self.trial.probe(self.trial.premises(0))
+        known = free_variables(edit.link) <= bare.statement.sorts.keys()
+        return Candidate(
+            edit,
+            models=len(before),
+            failing=failing / len(before),
+            tight=mended / failing or (tightened > 1) * tightened / len(before),
+            weaker=all(new >= old for old, new in pairs),
+            alone=known and bare.test(edit.link).holds,
+            trivial=_cancels(edit.link),
+            copied=self._copied(edit),
+        )
+
+    def _copied(self, edit: Edit) -> int:
+        link = self.trial.goal.relation
+        if edit.site is None:
+            restated = (one.op == edit.link.op and one.left == link.left for one in self.latest)
+            return int(link.op == "==" and any(restated))
+        side = edit.site.side
+        around = [part for one in self.latest for part in children(one)]
+        if side == 0 and self.latest and self.latest[0].right == link.left:
+            around.remove(link.left)  # that is this very side, and no copy of it
+        spelt = parts([children(link)[1 - side], *around]).keys()
+        old, new = (parts([children(one)[side]]).keys() & spelt for one in (link, edit.link))
+        return bool(new - old) - bool(old - new)
 
 
-def _in_context(edit: Edit, link: Relation) -> Expr | None:
-    """The edited part of a link. A lone letter or number is taken with what is around it."""
-    site = edit.site
-    if site is None or edit.kind == "term":
-        return None
-    while isinstance(site.parent, Site) and (site.use == "index" or not children(site.term)):
-        site = site.parent
-    return site.term_in(link)
+def _cancels(link: Relation) -> bool:
+    """Whether each term of a link is cancelled by the same text."""
+    total = Counter[Hashable]()
+    for sign, term in (*summands(link.left), *summands(link.right, -1)):
+        total[spelling(term)] += sign * (term != ZERO)
+    return not any(total.values())
 
 
 def proof_of(trial: Trial, one: Candidate, seconds: float) -> Fields | None:
-    """The keywords of a proved result for an edited link."""
+    """What `verify` needs to replay a proof of an edited link."""
     link = one.edit.link
-    counts = (0,) if one.alone else dict.fromkeys(min(n, len(trial.chosen)) for n in (FEW, 99))
-    try:
+    sizes = (0, FEW) if one.alone else (FEW, len(trial.chosen))
+    counts = dict.fromkeys(min(size, len(trial.chosen)) for size in sizes)
+    with suppress(InputError):
         for count in counts:
             premises = trial.premises(count, link)
             if found := trial.attempt(premises, link, seconds, effort=int(count <= FEW)):
-                return found
-    except InputError:
-        pass
+                return {key: found[key] for key in _EVIDENCE if found.get(key) is not None}
     return None
 
 
@@ -121,8 +147,8 @@ def spelling(term: Expr) -> Hashable:
         if number == 1 and len(above) == 1 and not below:
             return spelling(above[0])
         return number, _bag(map(spelling, above)), _bag(map(spelling, below))
-    parts = children(term)
-    return (getattr(term, "head", ""), *map(spelling, parts)) if parts else term
+    inner = children(term)
+    return (getattr(term, "head", ""), *map(spelling, inner)) if inner else term
 
 
 def _bag(parts: Iterator[Hashable]) -> Hashable:

@@ -92,7 +92,7 @@ class Edit:
     site: Site | None = None
     old: Expr | None = None
     new: Expr | None = None
-    verb: Literal["replace", "everywhere", "add", "remove"] = "replace"
+    verb: Literal["replace", "everywhere", "exponents", "add", "remove"] = "replace"
 
 
 def replacing(kind: Kind, site: Site, new: Expr) -> Edit:
