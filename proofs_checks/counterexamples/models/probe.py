@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from random import Random
@@ -45,7 +45,7 @@ BUILDING_WORK, TEST_WORK = (
     6_000,
     6_000,
 )  # terms of sums and integrals; the second bounds a test's effort too
-SEEKING_WORK = 0.5
+FURTHER_WORK = 0.5
 _OPPOSITE = {"<=": ">", "<": ">", ">=": "<", ">": "<"}
 _UNBOUND: Bound = {}
 _STYLES = (
@@ -136,14 +136,16 @@ class ModelProbe:
         """Build a model in which an inequality fails, by assuming that it does, and keep it."""
         if link.op not in _OPPOSITE or link not in self._links:
             return False
-        opposite = replace(link, op=_OPPOSITE[link.op])
-        statement = replace(self.statement, assumptions=(*self.statement.assumptions, opposite))
-        search = ModelProbe(statement, self._rng.getrandbits(32), models=2, work=SEEKING_WORK)
-        if not search.test(link).fails:
-            return False
-        self._worlds.insert(0, search._strictest[0])
-        self._strictest.insert(0, search._strictest[0])
-        return True
+        return self.add([replace(link, op=_OPPOSITE[link.op])]) and self.test(link).fails
+
+    def add(self, assumptions: Sequence[Assumption], models: int = 1) -> bool:
+        """Build further models, which meet these assumptions too."""
+        statement = replace(self.statement, assumptions=(*self.statement.assumptions, *assumptions))
+        further = ModelProbe(statement, self._rng.getrandbits(32), models, work=FURTHER_WORK)
+        self._wanted = self.models + further.models
+        self._worlds += further._worlds
+        self._strictest += further._worlds
+        return bool(further._worlds)
 
     def gaps(self, relation: Assumption) -> list[float]:
         """Its slack in each model in which it has a value."""

@@ -9,7 +9,7 @@ from lemmacheck.proofs_checks.steps.following import Fields, Trial
 from lemmacheck.proofs_checks.steps.terms import ZERO, has_head
 from lemmacheck.theory.language.printing import claim_fields
 from lemmacheck.theory.language.statement import as_claim
-from lemmacheck.theory.language.tree import Claim, Domain, Relation, children, free_variables, walk
+from lemmacheck.theory.language.tree import Claim, Relation, children, free_variables, walk
 
 
 def refutation(trial: Trial, seconds: float) -> Fields | None:
@@ -22,9 +22,7 @@ def refutation(trial: Trial, seconds: float) -> Fields | None:
     if finding and finding.fields()["verdict"] == "refuted":
         return claim_fields(claim) | finding.fields()
     if finding:  # an end at which a side has no value may hide a point at which it is false
-        defined = replace(
-            claim, domains={name: _inside(one) for name, one in claim.domains.items()}
-        )
+        defined = replace(claim, assumptions=tuple(map(_strict, claim.assumptions)))
         found = Hunt(defined, trial.seed).quick(deadline)
         if found and found.fields()["verdict"] == "refuted":
             return claim_fields(claim) | found.fields()
@@ -39,9 +37,8 @@ def refutation(trial: Trial, seconds: float) -> Fields | None:
     return None
 
 
-def _inside(domain: Domain) -> Domain:
-    whole = domain.integer or domain.low == domain.high
-    return domain if whole else replace(domain, low_open=True, high_open=True)
+def _strict(bound: Relation) -> Relation:
+    return replace(bound, op=bound.op[0]) if bound.op in ("<=", ">=") else bound
 
 
 def _whole_claim(trial: Trial) -> Claim | None:

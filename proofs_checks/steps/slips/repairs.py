@@ -6,7 +6,7 @@ import time
 from collections import Counter
 from collections.abc import Hashable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 from lemmacheck.proofs_checks.counterexamples.models.probe import ModelProbe
@@ -57,6 +57,9 @@ def candidates(trial: Trial, probe: ModelProbe, deadline: float) -> list[Candida
     latest = [one for one in trial.chosen if one.place in trial.step.recent[:2]]
     facts = [one.says for one in dict.fromkeys([*latest, *trial.chosen[:FEW]])]
     relations = [says for says in facts if isinstance(says, Relation)]
+    if link.op != "==" and (bounds := [one for one in _first(trial) if one.op in ("<=", ">=")]):
+        # Where the line that is used has equal sides, so has a right rearrangement of it.
+        probe.add([replace(bounds[0], op="==")], models=2)
     scales = _Scales(trial, probe, [one.says for one in latest if isinstance(one.says, Relation)])
     found: dict[Relation, Candidate | None] = {link: None}
     for edit in islice(edits(link, sorts, relations, probe), MOST_EDITS):
@@ -65,6 +68,10 @@ def candidates(trial: Trial, probe: ModelProbe, deadline: float) -> list[Candida
         if edit.link not in found:
             found[edit.link] = scales.weigh(edit) if probe.test(edit.link).holds else None
     return [one for one in found.values() if one]
+
+
+def _first(trial: Trial) -> list[Relation]:
+    return [one.says for one in trial.chosen[:2] if isinstance(one.says, Relation)]
 
 
 @dataclass
@@ -82,7 +89,7 @@ class _Scales:
         except ShapeError:
             return None
         before, after = probe.gaps(link), probe.gaps(edit.link)
-        if len(after) < len(before):
+        if len(after) < len(before) or min(before, default=0) >= 0:
             return None  # it holds only since it has no value where the link fails
         pairs = list(zip(before, after, strict=False))
         failing = sum(old < 0 for old in before)
