@@ -33,6 +33,9 @@ _BARS = "|\u2016\u2225"
 _RELATIONS = "=<>\u2264\u2265\u2260\u2248\u21d2\u27f9\u2254\u2272\u2273\u2aaf\u2ab0"
 _MACRO = re.compile(r"\\([a-z]*def|[a-z]*newcommand|let|DeclareMath[a-zA-Z]*|newenvironment)\b")
 _TEXT = re.compile(r"\\text(?:rm|it|bf)?\{((?:[^{}$]|\$[^$]*\$)*)\}")
+_DELIMITERS = {r"[lr]?Vert|\|": "\u2016", "[lr]?vert": "|", "lbrace": r"\\{", "rbrace": r"\\}"}
+_DELIMITERS |= {"langle": "\u27e8", "rangle": "\u27e9", "lfloor": "\u230a", "rfloor": "\u230b"}
+_DELIMITERS |= {"lceil": "\u2308", "rceil": "\u2309"}
 # What the converter does not know, or lays out wrongly.
 _SPELLINGS = [
     (re.compile(pattern), spelling)
@@ -41,10 +44,9 @@ _SPELLINGS = [
         (r"\\begin\{gathered\}", r"\\begin{array}{c}"),
         (r"\\end\{(aligned|split|align\*?|gathered)\}", r"\\end{array}"),
         (r"\\([bB]igg?)[lrm](?![a-zA-Z])", r"\\\1"),
-        (r"(\\[bB]igg?)\s*\\([lr]?Vert(?![a-zA-Z])|\|)", "\\1\u2016"),
-        (r"(\\[bB]igg?)\s*\\[lr]?vert(?![a-zA-Z])", r"\1|"),
-        (r"(\\[bB]igg?)\s*\\langle(?![a-zA-Z])", "\\1\u27e8"),
-        (r"(\\[bB]igg?)\s*\\rangle(?![a-zA-Z])", "\\1\u27e9"),
+        *((rf"(\\[bB]igg?)\s*\\({name})", rf"\1{sign}") for name, sign in _DELIMITERS.items()),
+        (r"\\arg(?![a-zA-Z])", r"\\operatorname{arg}"),
+        (r"([=<>]|\\to|\\sim)\s*\\limits\s*_(\{[^{}]*\})", r"\\underset\2{\1}"),
         (r"\\centernot\s*\\implies(?![a-zA-Z])", r"\\nRightarrow "),
         (r":\s*=", r"\\coloneqq "),
         (r"\\(implies|iff)(?![a-zA-Z])", r"\\;\\\1\\;"),

@@ -153,6 +153,10 @@ def test_only_the_changed_symbol_is_marked():
         (r"\mathbb{1}", "\N{MATHEMATICAL DOUBLE-STRUCK DIGIT ONE}"),
         (r"\mathbb{RE}", "\N{DOUBLE-STRUCK CAPITAL R}"),
         (r"\text{if $x>0$}", "<mi>x</mi>"),
+        (r"\Bigl\lceil x\bigg\rbrace", "\N{LEFT CEILING}"),
+        (r"\big\lbrace x\big\|", ">{<"),
+        (r"\arg\max_k x", ">arg<"),
+        (r"a=\limits_{T\to\infty}b", "<munder>"),
         (r"x \sim y", "\N{TILDE OPERATOR}"),
     ],
 )
