@@ -22,14 +22,14 @@ Mark = Literal[
     "aside",
 ]
 _CAUSES = {
-    "facts": "no facts were found from which they follow",
-    "time": "they held wherever they were tried, but no proof was found in time",
-    "cited": "they rest on results of other works",
-    "contradiction": "the facts from which they would follow contradict each other",
+    "facts": "not seen to follow from the facts that were found",
+    "time": "true wherever tried, but not proved in time",
+    "cited": "resting on another work",
+    "contradiction": "under facts that contradict each other",
     "error": "the check did not finish",
-    "unread": "they could not be read",
-    "tested": "nothing was found against them, but they were not proved",
-    "dismissed": "their alarms are dismissed in the notation file",
+    "unread": "could not be read",
+    "tested": "tested, but not proved",
+    "dismissed": "dismissed in the notation file",
 }
 
 
@@ -92,7 +92,7 @@ class Review:
         for link in self.claims:
             if (mark := mark_of(link)) != "proved" and not is_alarm(link):
                 known = _CAUSES.get(mark) or _CAUSES.get(link.cause or "")
-                groups[known or link.reason or "they were not decided"].append(link)
+                groups[known or link.reason or "no reason was given"].append(link)
         gaps = [Gap(why, links) for why, links in groups.items()]
         return sorted(gaps, key=lambda gap: -len(gap.links))
 
@@ -132,10 +132,7 @@ class Review:
             verb = "counts" if wrong == 1 else "count"
             lines.append(f"{count(wrong, 'result')} {verb} as wrong.")
         if any(alarm.inferred for alarm in self.alarms) and not self.report.strict:
-            lines.append(
-                "An alarm under hypotheses that were inferred from the text changes the exit "
-                "status only with --strict."
-            )
+            lines.append("Without --strict, only annotated displays change the exit status.")
         return lines
 
 

@@ -53,7 +53,8 @@ def _alarms(review: Review, verbose: bool) -> Iterator[Line]:
 
 
 def _why(review: Review, alarm: Result) -> Iterator[Detail]:
-    yield from (fact for fact in details(alarm) if fact.label in _OF_AN_ALARM)
+    labels = (*_OF_AN_ALARM, *(("for", "assuming") if alarm.witness else ()))
+    yield from (fact for fact in details(alarm) if fact.label in labels)
     if affected := [theorem["title"] for theorem in review.affected(alarm)]:
         yield Detail("affects", (some(affected, 6),))
 

@@ -115,7 +115,7 @@ def test_a_document_opens_with_its_alarms_and_ends_with_what_was_not_decided(doc
         "  repair     2*a^2 + 2*b^2 <= 4*c\n  affects    Theorem 2\n",
         "  Lemma 1 (Squares)  ######....   2 of 3   1 alarm\n",
         "  Theorem 2          ..........   0 of 2   rests on an alarm\n",
-        "    1  they could not be read (paper.tex:19)\n",
+        "    1  could not be read (paper.tex:19)\n",
         "  paper.tex:23: gone.tex is missing\n",
         "Of 6 displayed steps, 2 were proved, 2 raise an alarm, and 2 (33%) were not decided.",
         "1 part of the source was not read.",
