@@ -16,7 +16,8 @@ def brief_lines(report: Report, *, require_proof: bool = False) -> Iterator[str]
         for link in shown:
             verdict = "suspect" if link.suspect and link.verdict == "skipped" else link.verdict
             place, why = link.location or report.source or link.id, "; ".join(_why(link))
-            yield printable(f"{place}: {verdict}: {link.statement}" + (f" ({why})" if why else ""))
+            text = f"{link.statement} ({why})" if why else link.statement
+            yield printable(f"{place}: {verdict}: {why if verdict == 'suspect' and why else text}")
 
 
 def _why(link: Result) -> Iterator[str]:

@@ -1,7 +1,7 @@
 """The plain syntax in LaTeX that is for reading only."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from lemmacheck.proofs_checks.results.result import Result
@@ -13,8 +13,12 @@ from lemmacheck.theory.language.statement import as_statement
 from lemmacheck.theory.language.tree import Variable, free_variables, substitute
 
 _RELATION = re.compile("[<>=]")
+_SIGNS = {"<=": r"\le", ">=": r"\ge", "==": "=", "<": "<", ">": ">"}
+_FORALL = re.compile(r"forall (\w+) in [^:]+: ")
 # The words that stand between the formulas of a line of a proof.
-_BETWEEN = re.compile(r"(, times |, as for any numbers|, that of |[:;] | at | and | on |^for )")
+_BETWEEN = re.compile(
+    r"(forall \w+ in [^:]+: |, times |, as for any numbers|, that of |[:;] | at | and | on |^for )"
+)
 
 
 def plain_latex(statement: str, vars: Mapping[str, str] | None) -> str | None:
@@ -49,18 +53,19 @@ class LinkLatex:
         repair = self._suspect.get("repair")
         return (self.formula(repair) or self._suspect.get("repair_latex")) if repair else None
 
-    def formula(self, text: str) -> str | None:
-        """A relation or a term in the link's variables. Words give None."""
+    def formula(self, text: str, indices: Iterable[str] = ()) -> str | None:
+        """A relation, its sign or a term, in the link's variables. Words give None."""
+        if text in _SIGNS:
+            return _SIGNS[text]
+        vars = self._vars | dict.fromkeys(indices, "int")
         if self._vars.keys().isdisjoint(re.findall(r"\w+", text)) and re.search("[a-z]{2}", text):
             return None
         is_term = not _RELATION.search(text)
         try:
-            read = as_statement(read_statement(f"{text} == 0" if is_term else text, self._vars))
+            read = as_statement(read_statement(f"{text} == 0" if is_term else text, vars))
         except InputError:
             return None
-        if any(
-            len(name) > 1 for link in read.links for name in free_variables(link) - {*self._vars}
-        ):
+        if any(len(name) > 1 for link in read.links for name in free_variables(link) - {*vars}):
             return None
         links = tuple(substitute(link, self._stand_ins) for link in read.links)
         sorts = {self._stand_ins[n].name: sort for n, sort in read.sorts.items() if n in self._vars}
@@ -70,11 +75,11 @@ class LinkLatex:
 
     def _letter(self, found: re.Match[str]) -> str:
         latex = self._letters[int(found[1])]
-        return latex if len(latex) == 1 else f"{{{latex}}}"
+        return latex if re.fullmatch(r"\\?[A-Za-z]+", latex) else f"{{{latex}}}"
 
     def pieces(self, line: str) -> Iterator[tuple[str, str | None]]:
         """A line of a proof in parts, each with its LaTeX if it is a formula."""
         for i, part in enumerate(_BETWEEN.split(line)):
             if part.endswith(" ..."):  # cut short in the line, and perhaps whole among the facts
                 part = next((one for one in self._whole if one.startswith(part[:-4])), part)
-            yield part, None if i % 2 or not part else self.formula(part)
+            yield part, None if i % 2 or not part else self.formula(part, _FORALL.findall(line))

@@ -137,6 +137,7 @@ def _review(review: Review, require_proof: bool) -> list[str]:
 
 def _alarm(review: Review, alarm: Result) -> list[str]:
     step, suspect = _formula(alarm.latex, alarm.statement), alarm.suspect or {}
+    writer = LinkLatex(alarm)
     if alarm.verdict == "skipped":
         sentences = [f"The step {step} is probably a slip, though it was not shown to be false."]
     else:
@@ -145,10 +146,13 @@ def _alarm(review: Review, alarm: Result) -> list[str]:
         sentences = [f"The step {step} does not hold {hedge}{under}.", _evidence(alarm)]
     if suspect.get("reason"):
         pieces = suspect["reason"].split("`")
-        spaced = [code(p) if i % 2 else _kept_spaces(p) for i, p in enumerate(pieces)]
+        spaced = [
+            _formula(writer.formula(p), p) if i % 2 else _kept_spaces(p)
+            for i, p in enumerate(pieces)
+        ]
         sentences.append(_stopped("".join(spaced)))
     if repair := suspect.get("repair"):
-        sentences.append(f"What can be proved is {_formula(LinkLatex(alarm).repair(), repair)}.")
+        sentences.append(f"What can be proved is {_formula(writer.repair(), repair)}.")
     if affected := [theorem["title"] for theorem in review.affected(alarm)]:
         sentences.append(f"The step enters the proof of {escape(', '.join(affected))}.")
     return sentences

@@ -106,7 +106,9 @@ class Review:
         steps = count(total, "displayed step")
         raised = {0: "none raises an alarm", 1: "1 raises an alarm"}.get(alarms)
         rest = (
-            f"{left} ({_share(left, total)}) {_was(left)} not decided" if left else "none is open"
+            f"{left} ({_share(left, total)}) {_was(left)} not decided"
+            if left
+            else "none is undecided"
         )
         return (
             f"Of {steps}, {proved} {_was(proved)} proved, "

@@ -122,7 +122,7 @@ class Cards:
             place, kind = self.place(fact.get("location")), fact.get("kind", "")
             kind = _STANDING.get(fact.get("proved")) or _KINDS.get(kind, kind)
             source = [tag("a", place, href=f"#{spot}") if spot else place, kind and f", {kind}"]
-            said = inline(latex) if latex else tag("code", fact["statement"])
+            said = inline(latex) if latex else _typed([*writer.pieces(fact["statement"])])
             listed.append([tag("div", said), tag("div", source, class_="where")])
         told = {premise.fact["statement"] for premise in premises}
         proof = [list(writer.pieces(line)) for line in _proven(link, "proof")]

@@ -5,9 +5,10 @@ import re
 from lemmacheck.reports.html.markup import Content, Markup, tag
 from lemmacheck.reports.html.mathml import typeset
 
-# In prose: a subscript as in `N11` or `W_K`, a whole exponent, or a relation.
+# In prose: a subscript as in `N11` or `W_K`, a relation, or an exponent.
 _NOTATION = re.compile(
-    r"(?<=\b[A-Za-z])(\d{1,2})\b|(?<=[A-Za-z])_([A-Za-z0-9]{1,2})\b|\^(\d+)\b(?!\.\d)| ([<>!]=) "
+    r"(?<=\b[A-Za-z])(\d{1,2})\b|(?<=[A-Za-z])_([A-Za-z0-9]{1,2})\b| ([<>!]=) "
+    r"|\^((?:\d+|[A-Za-z])\b(?!\.\d)|\([^()]+\))"
 )
 _RELATIONS = {"<=": " \u2264 ", ">=": " \u2265 ", "!=": " \u2260 "}
 
@@ -32,7 +33,7 @@ def prose(text: str | None) -> Content:
     """An audit's sentence, with its subscripts, exponents and relations as in print."""
     parts = iter(_NOTATION.split(text or ""))
     written: list[Content] = [next(parts)]
-    for digits, below, above, relation, rest in zip(*[parts] * 5, strict=True):
-        script = tag("sup", above) if above else tag("sub", digits or below)
+    for digits, below, relation, above, rest in zip(*[parts] * 5, strict=True):
+        script = tag("sup", above.strip("()")) if above else tag("sub", digits or below)
         written += [_RELATIONS.get(relation, script), rest]
     return written

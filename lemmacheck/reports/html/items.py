@@ -45,9 +45,9 @@ class Items:
         lead, outline = finding.lead, self._outline
         again = f" and {len(finding.others)} more" if finding.others else ""
         shown = [tag("span", outline.name(lead), class_="id"), f"{again}: {evidence(lead)}"]
-        about = tag(
-            "span", prose(finding.text), tag("span", shown, class_="where"), class_="sentence"
-        )
+        is_formula = is_typed(lead) and finding.text == lead.statement
+        said = tag("code", finding.text) if is_formula else prose(finding.text)
+        about = tag("span", said, tag("span", shown, class_="where"), class_="sentence")
         return tag(
             "details",
             tag("summary", badge(lead.verdict, None if lead.verdict in FAULTS else "note"), about),

@@ -29,6 +29,7 @@ _SCRIPTS = ("msub", "msup", "msubsup")
 _OPENING, _CLOSING = "([{\u27e8\u230a\u2308", ")]}\u27e9\u230b\u2309"
 _TALL = ("mfrac", "mtable", "munder", "munderover", "msqrt", "mroot")
 _LARGE = ("\u2211", "\u220f", "\u222b")
+_WITH_LIMITS = {"msub": "munder", "msubsup": "munderover"}  # inline, the browser moves them back
 _BARS = "|\u2016\u2225"
 _RELATIONS = "=<>\u2264\u2265\u2260\u2248\u21d2\u27f9\u2254\u2272\u2273\u2aaf\u2ab0"
 _MACRO = re.compile(r"\\([a-z]*def|[a-z]*newcommand|let|DeclareMath[a-zA-Z]*|newenvironment)\b")
@@ -48,6 +49,7 @@ _SPELLINGS = [
         (r"\\arg(?![a-zA-Z])", r"\\operatorname{arg}"),
         (r"([=<>]|\\to|\\sim)\s*\\limits\s*_(\{[^{}]*\})", r"\\underset\2{\1}"),
         (r"\\centernot\s*\\implies(?![a-zA-Z])", r"\\nRightarrow "),
+        (r"\^\{('+)\}", r"\1"),
         (r":\s*=", r"\\coloneqq "),
         (r"\\(implies|iff)(?![a-zA-Z])", r"\\;\\\1\\;"),
         (r"\(\s*\\cdot\s*\)", r"({\\cdot})"),
@@ -118,6 +120,8 @@ def _element(element: Element) -> Markup:
         raise ValueError(f"unknown command {text}")
     if name == "menclose":
         name, kind = "mrow", _ENCLOSURES[element.get("notation", "")]
+    if name in _WITH_LIMITS and _text(element[0]) in _LARGE[:2]:
+        name = _WITH_LIMITS[name]
     if name not in _TAGS:
         raise ValueError(f"unknown tag {name}")
     attributes = {key: value for key, value in element.attrib.items() if key in _ATTRIBUTES}

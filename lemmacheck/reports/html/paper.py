@@ -27,6 +27,7 @@ from lemmacheck.theory.documents.tree import (
 _LEVELS = {"part": 3, "chapter": 3, "section": 3, "abstract": 4, "subsection": 4}
 _RUN_IN = {"loop", "branch", "step", "case", "caption", "item"}
 _KEYWORDS = {"elif": "else if", "state": "", "case": "", "subcase": "", "step": ""}
+_SYMBOL, _LONGEST_LEFT = re.compile("</m[ino]>"), 30
 _TOKEN = re.compile(r"\\[A-Za-z]+|\\.|.", re.DOTALL)
 
 
@@ -110,22 +111,23 @@ class Typesetter:
         title = [self._word(node) for node in block.title]
         heading: Content = None
         head: Content = None
-        if block.kind == "section" or (block.kind == "proof" and "section" in block.name):
+        if block.kind == "section" or "section" in block.name or "paragraph" in block.name:
             heading = tag(f"h{_LEVELS.get(block.name, 5)}", self._title(block))
         elif block.kind == "proof":
             said = plain(block.title).lower()
             named = title if "proof" in said else ["Proof", [" (", title, ")"] * bool(title)]
-            head = tag("i", named, " " if "proof" in said and said.endswith(".") else ". ")
+            whose = ", ".join(_name(self._blocks[k]) for k in block.proves if k in self._blocks)
+            of = tag("span", f" of {whose}", class_="whose") if whose and not title else None
+            head = tag("i", named, of, " " if "proof" in said and said.endswith(".") else ". ")
         elif block.kind in _RUN_IN:
             keyword = (
                 "" if block.kind in ("item", "caption") else _KEYWORDS.get(block.name, block.name)
             )
             head = [tag("b", keyword), " ", title, " "] if keyword or title else None
         elif block.kind != "list":
-            name = f"{block.name.capitalize()} {block.number}".strip()
             first = self._blocks.get(block.restates)
             again = tag("a", ", restated", href=f"#{self._places.name(first)}") if first else None
-            head = [tag("b", name), again, [" (", title, ")"] * bool(title), ". "]
+            head = [tag("b", _name(block)), again, [" (", title, ")"] * bool(title), ". "]
         marks = " ".join(sorted(set(self._marks(block.children))))
         if head and block.kind not in _RUN_IN:
             head = tag("span", head, class_="head")
@@ -163,12 +165,17 @@ class Typesetter:
         return tag("div", rows, class_="display", data_has=marks)
 
 
+def _name(block: Block) -> str:
+    return f"{block.name.capitalize()} {block.number}".strip()
+
+
 def _sides(source: str) -> Content:
-    """A row before and after its first `&`, or the whole of it where it has none."""
+    """A row before and after its first `&`. A left side too long for one line is not set apart."""
     cells = _cells(source)
     left, right = cells[0], r" \quad ".join(cell for cell in cells[1:] if cell)
     typed = [typeset(text) if text else Markup() for text in (left, "{}" + right if right else "")]
-    if len(cells) > 1 and None not in typed:
+    is_short = len(_SYMBOL.findall(typed[0] or "")) <= _LONGEST_LEFT
+    if len(cells) > 1 and None not in typed and is_short:
         return [tag("div", typed[0], class_="left"), tag("div", typed[1], class_="right")]
     whole = " ".join(cells).strip()
     return tag("div", (typeset(whole) or tag("code", source)) if whole else None, class_="whole")

@@ -54,7 +54,9 @@ def _alarms(review: Review, verbose: bool) -> Iterator[Line]:
 
 def _why(review: Review, alarm: Result) -> Iterator[Detail]:
     labels = (*_OF_AN_ALARM, *(("for", "assuming") if alarm.witness else ()))
-    yield from (fact for fact in details(alarm) if fact.label in labels)
+    for label, lines in details(alarm):
+        if label in labels:
+            yield Detail("why" if label == "suspect" else label, lines)
     if affected := [theorem["title"] for theorem in review.affected(alarm)]:
         yield Detail("affects", (some(affected, 6),))
 

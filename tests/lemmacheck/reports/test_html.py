@@ -108,6 +108,15 @@ def test_an_audits_sentences_have_subscripts_and_named_sides(audit):
     assert "printed = 0.75, true = 2/3" in source and "printed 0.75, true 0.66666667" in source
 
 
+def test_a_long_left_side_and_a_heading_inside_a_proof_read_in_order(document):
+    paper = Path("paper.tex")
+    case = r"\subsection*{Case 1: small}\begin{align}" + "+".join("abcdefghijklmnopq") + "&=1"
+    paper.write_text(paper.read_text().replace("and so", case + r"\end{align}"))
+    page = Page(to_html(document))
+    assert page.values("class").count("left") == 3  # those of the first proof
+    assert "Case 1: small" in page.text and "subsection" not in page.text
+
+
 def test_a_line_never_breaks_inside_a_norm():
     assert typeset(r"\|a - b\|^2 + |c - d|").count("<math") == 2
 
@@ -157,6 +166,7 @@ def test_only_the_changed_symbol_is_marked():
         (r"\big\lbrace x\big\|", ">{<"),
         (r"\arg\max_k x", ">arg<"),
         (r"a=\limits_{T\to\infty}b", "<munder>"),
+        (r"\left(\sum_{i=1}^n x\right)", "<munderover>"),
         (r"x \sim y", "\N{TILDE OPERATOR}"),
     ],
 )

@@ -49,3 +49,8 @@ def test_a_fact_that_the_proof_cuts_short_is_shown_whole():
     assert list(writer(assume=["k + 1 >= 2"]).pieces("k + 1 ...")) == [
         ("k + 1 >= 2", r"k + 1 \ge 2")
     ]
+
+
+def test_the_body_of_a_forall_is_typeset():
+    *_, (_, body) = writer().pieces("forall i in 1..k: w_[i] == w_star")
+    assert body == "w_{i} = {w^{*}}"

@@ -48,7 +48,7 @@ def test_an_alarm_is_placed_as_the_printed_paper_has_it(document):
     refuted, suspect, _, coverage = to_markdown(document).split("\n\n")[1:5]
     assert "It fails at `x = 1/2`, where the left side is 1/4 and the right side is 1/2." in refuted
     assert suspect.startswith("**Lemma 1, equation (3)** (`paper.tex:10`). The step $2a^2+2b^2")
-    assert "not shown to be false. It follows with `4*c`. What can be proved is $" in suspect
+    assert "not shown to be false. It follows with $4 c$. What can be proved is $" in suspect
     assert suspect.endswith("enters the proof of Theorem 2.")
     assert "2 (33%) were not decided" in coverage
 
