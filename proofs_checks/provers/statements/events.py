@@ -113,7 +113,7 @@ def _covered(search: Search, frame: Frame, event: Apply, count: Binder | Over) -
     if not fails:
         return None
     last = few.learning(fails)
-    if not (zero := last.evident(goal, *filter(None, [sign_of(search, last, count)]))):
+    if not (zero := last.evident(goal, *filter(None, [sign_of(search, last, count, False)]))):
         return None
     parts = [(many, many.derived("combine", goal, [enough], terms=(UNIT,))), (last, zero)]
     return _joined(frame, goal, some, parts)
