@@ -9,6 +9,7 @@ from functools import partial
 from lemmacheck.proofs_checks.kernel import Atom, Term, of, pairing_start
 from lemmacheck.proofs_checks.provers.statements import (
     cases,
+    congruence,
     covariance,
     entropy,
     events,
@@ -155,6 +156,7 @@ TACTICS: list[Tactic] = [
     for_each_member,
     power_defined,
     probability.finite,
+    congruence.by_likeness,
     matrices.by_definiteness,
     matrices.by_spectrum,
     matrices.by_cancelling,

@@ -122,7 +122,7 @@ def stock_lemma(
     premises: Sequence[Line],
 ) -> Line | None:
     """A small claim about real numbers, at some terms. The premises show what is not evident."""
-    claim = _stock_claim(text, tuple(assume))
+    claim = stock_claim(text, tuple(assume))
     certificate = _certificate(claim, 3, time.monotonic() + STOCK_SECONDS)
     if certificate is None:
         return None
@@ -132,7 +132,7 @@ def stock_lemma(
 
 
 @cache
-def _stock_claim(text: str, assume: tuple[str, ...]) -> Claim:
+def stock_claim(text: str, assume: tuple[str, ...]) -> Claim:
     return read_claim(text, {}, assume)
 
 

@@ -72,17 +72,17 @@ def written_sums(frame: Frame) -> list[Ranged]:
     return [x for x in dict.fromkeys(nodes) if free_variables(x) <= frame.scope.sorts.keys()]
 
 
-def inside(frame: Frame, node: Ranged) -> tuple[Frame, Variable]:
+def inside(frame: Frame, node: Ranged, *others: Ranged) -> tuple[Frame, Variable]:
     """The frame of one term of a sum. At hand are the terms of the sums over the same range."""
 
     def work() -> tuple[Frame, Variable]:
         inner, index = frame.entering(node)
         same = [x for x in written_sums(frame) if range_key(frame.scope, range_of(x)) == key]
-        terms = [body_at(x, index) for x in (*same, node)]
+        terms = [body_at(x, index) for x in (*same, node, *others)]
         return aiming_at(prepared(inner, *terms), *terms, *frame.goals), index
 
     key = range_key(frame.scope, range_of(node))
-    return frame.remembered(("inside", node), work)
+    return frame.remembered(("inside", node, others), work)
 
 
 def summed(frame: Frame, node: Ranged, inner: Frame, line: Line) -> Line:

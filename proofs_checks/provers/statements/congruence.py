@@ -1,0 +1,429 @@
+"""Compares two sides that are written alike, by comparing the parts in which they differ.
+
+Authors copy a long side and change one term. What the sides share is taken off layer by layer:
+summands, factors, a monotone function, a sum or a mean. Only what is left needs a search.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import partial, reduce
+
+from lemmacheck.proofs_checks.kernel import Term, is_linear_binder, range_key
+from lemmacheck.proofs_checks.provers.statements.lines import Frame, Line, tentatively
+from lemmacheck.proofs_checks.provers.statements.lowering import stock_claim, stock_lemma
+from lemmacheck.proofs_checks.provers.statements.probability import mean_of
+from lemmacheck.proofs_checks.provers.statements.search import Search
+from lemmacheck.proofs_checks.provers.statements.sums import inside, summed
+from lemmacheck.theory.language.likeness import (
+    Factor,
+    Summand,
+    as_product,
+    as_sum,
+    cancelled,
+    factors,
+    paired,
+    summands,
+)
+from lemmacheck.theory.language.shapes import shape_of
+from lemmacheck.theory.language.tree import (
+    Apply,
+    Assumption,
+    Binder,
+    Expr,
+    Over,
+    Relation,
+    free_variables,
+    substitute,
+    with_children,
+)
+from lemmacheck.theory.language.writing import (
+    NIL,
+    UNIT,
+    body_at,
+    call,
+    literal_value,
+    range_of,
+    renamed,
+    times,
+)
+
+MAX_PAIRS = 6
+MIRROR = {">=": "<=", ">": "<", "<=": ">=", "<": ">", "==": "=="}
+# The increasing functions, each with the sign that its smaller argument needs.
+STRICTLY_INCREASING = {"exp": "", "log": ">", "sqrt": ">=", "tanh": "", "sinh": "", "atan": ""}
+INCREASING = {**STRICTLY_INCREASING, "floor": "", "ceil": ""}
+
+
+@dataclass(frozen=True)
+class Way:
+    """A way to take a layer off. If it is `exact`, the goal is no easier than what it leaves."""
+
+    prove: Callable[[], Line | None]
+    exact: bool = True
+
+
+def by_likeness(search: Search, frame: Frame, goal: Assumption) -> Line | None:
+    """The sides against each other, and one side against the same side of an earlier line."""
+    if not isinstance(goal, Relation) or goal.op == "!=" or frame.memo.get(("leaf", goal)):
+        return None
+    own = _rising(goal)
+    for way in _ways(search, frame, own):
+        with tentatively():
+            if line := way.prove():
+                return _as(frame, goal, line)
+    for earlier, rest in _continued(frame, own):
+        for way in _ways(search, frame, rest):
+            with tentatively():
+                if line := way.prove():
+                    return _as(frame, goal, _chained(frame, own, [earlier, line]))
+    return None
+
+
+def _rising(relation: Relation) -> Relation:
+    if relation.op in (">", ">="):
+        return Relation(MIRROR[relation.op], relation.right, relation.left)
+    return relation
+
+
+def _as(frame: Frame, goal: Relation, line: Line | None) -> Line | None:
+    return line if line is None or line.fact == goal else frame.evident(goal, line)
+
+
+def _chained(frame: Frame, goal: Relation, lines: list[Line]) -> Line:
+    """A goal as the sum of some relations, of which the equations run from its left to its right."""
+    against = call("neg", UNIT) if goal.op != "==" else UNIT
+    terms = tuple(against if line.fact.op == "==" else UNIT for line in lines)
+    return frame.derived("combine", goal, lines, terms=terms)
+
+
+def _continued(frame: Frame, goal: Relation) -> Iterator[tuple[Line, Relation]]:
+    """Each line that has one of the goal's sides, with what it leaves to show."""
+    for line in frame.lines:
+        fact = line.fact
+        if not isinstance(fact, Relation) or fact.op == "!=" or fact.op != "==" == goal.op:
+            continue
+        turned = [Relation("==", fact.right, fact.left)] * (fact.op == "==")
+        for said in (_rising(fact), *turned):
+            op = "<=" if said.op == "<" else goal.op
+            if said.left == goal.left and literal_value(said.left) is None:
+                rest = Relation(op, said.right, goal.right)
+            elif said.right == goal.right and literal_value(said.right) is None:
+                rest = Relation(op, goal.left, said.left)
+            else:
+                continue
+            if said in turned:
+                yield frame.derived("combine", said, [line], terms=(call("neg", UNIT),)), rest
+            else:
+                yield line, rest
+
+
+def _compared(search: Search, frame: Frame, goal: Relation) -> Line | None:
+    """A line whose fact is the goal, which is an equation or has its smaller side on the left."""
+
+    def work() -> Line | None:
+        search.tick()
+        if found := frame.evident(goal):
+            return found
+        gap = frame.scalar_gap(Line(goal))
+        if gap is not None and search.is_false(frame, gap, MIRROR[goal.op]):
+            return None
+        for line in frame.lines:
+            if isinstance(line.fact, Relation) and _rising(line.fact) == goal:
+                return _as(frame, goal, line)
+        for way in _ways(search, frame, goal):
+            with tentatively():
+                if (line := way.prove()) or way.exact:
+                    return _as(frame, goal, line)
+        frame.memo["leaf", goal] = True
+        return search.prove(frame, goal)
+
+    return frame.remembered(("compared", goal, search.effort), work)
+
+
+def _ways(search: Search, frame: Frame, goal: Relation) -> Iterator[Way]:
+    left, right = goal.left, goal.right
+    key = partial(_key, frame)
+    ours, theirs = summands(left), summands(right)
+    if len(ours) > 1 or len(theirs) > 1 or ours[0].sign < 0 > theirs[0].sign:
+        yield from _by_summands(search, frame, goal, *cancelled(ours, theirs, key))
+    elif any(isinstance(x, Apply) and x.head in ("*", "/") for x in (left, right)):
+        yield from _by_factors(search, frame, goal, *cancelled(factors(left), factors(right), key))
+    else:
+        yield from _by_head(search, frame, goal)
+
+
+def _key(frame: Frame, node: Expr) -> object:
+    return frame.scope.value(node).key
+
+
+def _is_scalar(frame: Frame, *nodes: Expr) -> bool:
+    return all(shape_of(node, frame.scope.sorts).scalar for node in nodes)
+
+
+def _sign(search: Search, frame: Frame, node: Expr, op: str) -> Line | None:
+    """That a term compares so with 0. A product, a quotient or a maximum goes by its parts."""
+    goal = Relation(op, node, NIL)
+    if found := frame.evident(goal):
+        return found
+    gap = frame.scope.value(node) * (1 if ">" in op else -1)  # type: ignore[operator]
+    if not isinstance(gap, Term) or search.is_false(frame, gap):
+        return None
+    return search.prove(frame, goal)
+
+
+# Sums
+
+
+def _by_summands(
+    search: Search,
+    frame: Frame,
+    goal: Relation,
+    shared: list[Summand],
+    ours: list[Summand],
+    theirs: list[Summand],
+) -> Iterator[Way]:
+    def each(pairs: list[tuple[list[Summand], list[Summand]]]) -> Line | None:
+        lines = []
+        for a, b in pairs:
+            if len(a) == len(b) == 1 and a[0].sign < 0 > b[0].sign:
+                sides = b[0].term, a[0].term
+            else:
+                sides = as_sum(a), as_sum(b)
+            if not (line := _compared(search, frame, Relation(goal.op, *sides))):
+                return None
+            lines.append(line)
+        return frame.derived("combine", goal, lines, terms=(UNIT,) * len(lines))
+
+    if not (ours and theirs or _is_scalar(frame, goal.left, goal.right)):
+        return
+    if shared or len(ours) == len(theirs) == 1:
+        yield Way(partial(each, [(ours, theirs)]))
+    elif 1 < len(pairs := paired(ours, theirs)) <= MAX_PAIRS and goal.op != "<":
+        yield Way(partial(each, pairs), exact=False)
+
+
+# Products
+
+
+def _by_factors(
+    search: Search,
+    frame: Frame,
+    goal: Relation,
+    shared: list[Factor],
+    ours: list[Factor],
+    theirs: list[Factor],
+) -> Iterator[Way]:
+    if not _is_scalar(frame, *(factor.term for factor in (*shared, *ours, *theirs))):
+        if goal.op == "==":
+            yield from _by_head(search, frame, goal)
+    elif shared:
+        yield Way(partial(_scaled, search, frame, goal, shared, ours, theirs))
+    elif [x.divides for x in ours] == [x.divides for x in theirs] == [True]:
+        yield Way(partial(_inverted, search, frame, goal, ours[0].term, theirs[0].term))
+    else:
+        yield from _under_one_binder(search, frame, goal, ours, theirs)
+        if 1 < len(pairs := paired(ours, theirs)) <= MAX_PAIRS and goal.op != "<":
+            yield Way(partial(_one_by_one, search, frame, goal, pairs), exact=False)
+
+
+def _scaled(
+    search: Search,
+    frame: Frame,
+    goal: Relation,
+    shared: list[Factor],
+    ours: list[Factor],
+    theirs: list[Factor],
+) -> Line | None:
+    """What is left without the shared factors, times those."""
+    scale, sides, signs = as_product(shared), (as_product(ours), as_product(theirs)), []
+    if goal.op != "==":
+        more = ">" if goal.op == "<" else ">="
+        if not (sign := _sign(search, frame, scale, more)):
+            scale, sides = call("neg", scale), sides[::-1]
+            sign = _sign(search, frame, scale, more)
+        if not sign:
+            return None
+        signs = [sign]
+    line = _compared(search, frame, Relation(goal.op, *sides))
+    return line and frame.derived("combine", goal, [line, *signs], terms=(scale,))
+
+
+def _inverted(search: Search, frame: Frame, goal: Relation, a: Expr, b: Expr) -> Line | None:
+    """The larger divisor gives the smaller quotient."""
+    if goal.op == "==":
+        line = _compared(search, frame, Relation("==", a, b))
+        return line and _replaced(frame, call("/", 1, a), call("/", 1, b), [line])
+    line = _compared(search, frame, Relation(goal.op, b, a))
+    sign = line and _sign(search, frame, b, ">")
+    if not (line and sign):
+        return None
+    assume = [f"b {goal.op} a", "b > 0"]
+    return stock_lemma(frame, f"1/a {goal.op} 1/b", assume, {"a": a, "b": b}, [line, sign])
+
+
+def _one_by_one(
+    search: Search, frame: Frame, goal: Relation, pairs: list[tuple[list[Factor], list[Factor]]]
+) -> Line | None:
+    """Changes one group of factors at a time, from the first or else from the last."""
+    for order in (pairs, pairs[::-1])[: 1 + (goal.op != "==")]:
+        lines = []
+        for place, (a, b) in enumerate(order):
+            done = [factor for _, new in order[:place] for factor in new]
+            shared = done + [factor for old, _ in order[place + 1 :] for factor in old]
+            step = Relation(goal.op, as_product(shared + a), as_product(shared + b))
+            if not (line := _scaled(search, frame, step, shared, a, b)):
+                break
+            lines.append(line)
+        else:
+            return frame.derived("combine", goal, lines, terms=(UNIT,) * len(lines))
+    return None
+
+
+def _under_one_binder(
+    search: Search, frame: Frame, goal: Relation, ours: list[Factor], theirs: list[Factor]
+) -> Iterator[Way]:
+    """Each side as one sum, with its other factors inside."""
+    sides = []
+    for side in (ours, theirs):
+        sums = [x for x in side if not x.divides and is_linear_binder(x.term, frame.scope)]
+        if len(sums) != 1 or not isinstance(node := sums[0].term, Binder | Over):
+            return
+        scale = as_product([factor for factor in side if factor is not sums[0]])
+        node = renamed(node, frame.scope.fresh(node.index, avoid=free_variables(node.body)))
+        sides.append(replace(node, body=times(scale, node.body)))
+    yield from _by_head(search, frame, Relation(goal.op, *sides))
+
+
+# Functions, binders and means
+
+
+def _by_head(search: Search, frame: Frame, goal: Relation) -> Iterator[Way]:
+    left, right = goal.left, goal.right
+    if type(left) is not type(right) or getattr(left, "head", 0) != getattr(right, "head", 1):
+        return
+    if isinstance(left, Binder | Over) and isinstance(right, Binder | Over):
+        if len({range_key(frame.scope, range_of(x)) for x in (left, right)}) == 1:
+            yield Way(partial(_termwise, search, frame, goal.op, left, right), exact=False)
+    elif isinstance(left, Apply) and isinstance(right, Apply) and len(left.args) == len(right.args):
+        if left.head in ("E", "P") and left.args[1:] == right.args[1:]:
+            yield Way(partial(_outcome_by_outcome, search, frame, goal.op, left, right), False)
+        elif goal.op == "==" and left.head not in ("E", "P", "Var", "indicator"):
+            yield Way(partial(_equal_arguments, search, frame, left, right), exact=False)
+        elif left.head == "^" and _is_scalar(frame, left):
+            yield Way(partial(_powers, search, frame, goal.op, left, right), exact=False)
+        elif left.head in (INCREASING if goal.op == "<=" else STRICTLY_INCREASING):
+            yield Way(partial(_increasing, search, frame, goal.op, left, right))
+        elif left.head in ("min", "max") and goal.op == "<=":
+            yield Way(partial(_extremes, search, frame, left, right), exact=False)
+
+
+def _replaced(frame: Frame, old: Expr, new: Expr, equations: list[Line]) -> Line:
+    same = frame.derived("evident", Relation("==", old, old))
+    return frame.derived("rewrite", Relation("==", old, new), [same, *equations])
+
+
+def _equal_arguments(search: Search, frame: Frame, left: Apply, right: Apply) -> Line | None:
+    lines = []
+    for a, b in zip(left.args, right.args, strict=True):
+        if a != b:
+            shapes = [shape_of(x, frame.scope.sorts) for x in (a, b)]
+            if any(shape.sort for shape in shapes) or shapes[0].dimensions != shapes[1].dimensions:
+                return None
+            if not (line := _compared(search, frame, Relation("==", a, b))):
+                return None
+            lines.append(line)
+    return _replaced(frame, left, right, lines)
+
+
+def _increasing(search: Search, frame: Frame, op: str, left: Apply, right: Apply) -> Line | None:
+    (a,), (b,), need = left.args, right.args, INCREASING[left.head]
+    lines = [_compared(search, frame, Relation(op, a, b))]
+    lines += [lines[0] and _sign(search, frame, a, need)] if need else []
+    if not all(lines):
+        return None
+    assume = [f"a {op} b", *([f"a {need} 0"] if need else [])]
+    text = f"{left.head}(a) {op} {left.head}(b)"
+    return stock_lemma(frame, text, assume, {"a": a, "b": b}, list(filter(None, lines)))
+
+
+def _extremes(search: Search, frame: Frame, left: Apply, right: Apply) -> Line | None:
+    lines, values = [], dict[str, Expr]()
+    for place, (a, b) in enumerate(zip(left.args, right.args, strict=True)):
+        if not (line := _compared(search, frame, Relation("<=", a, b))):
+            return None
+        lines.append(line)
+        values |= {f"a{place}": a, f"b{place}": b}
+    places = range(len(lines))
+    ours, theirs = (", ".join(f"{letter}{place}" for place in places) for letter in "ab")
+    assume = [f"a{place} <= b{place}" for place in places]
+    return stock_lemma(frame, f"{left.head}({ours}) <= {left.head}({theirs})", assume, values, lines)
+
+
+def _powers(search: Search, frame: Frame, op: str, left: Apply, right: Apply) -> Line | None:
+    """Two bases under one exponent, or one base under two."""
+    (a, p), (b, q) = left.args, right.args
+    ways: list[tuple[str, list[str]]] = []
+    if _key(frame, p) == _key(frame, q):
+        fixed = literal_value(p)
+        power = "p" if fixed is None else f"({fixed})"
+        text = f"a^{power} {op} b^{power}"
+        if fixed is None or fixed > 0:
+            least = "a > 0" if fixed is None else "a >= 0"
+            ways.append((text, [f"a {op} b", least, *([f"0 {op} p"] * (fixed is None))]))
+        if fixed is None or fixed < 0:
+            ways.append((text, [f"b {op} a", "b > 0", *([f"p {op} 0"] * (fixed is None))]))
+    elif _key(frame, a) == _key(frame, b):
+        ways.append((f"a^p {op} a^q", [f"1 {op} a", f"p {op} q"]))
+        ways.append((f"a^p {op} a^q", [f"a {op} 1", "a > 0", f"q {op} p"]))
+    values = {"a": a, "b": b, "p": p, "q": q}
+    for text, assume in ways:
+        lines = []
+        for need in stock_claim(text, tuple(assume)).assumptions:
+            if not (line := _compared(search, frame, _rising(substitute(need, values)))):
+                break
+            lines.append(line)
+        else:
+            return stock_lemma(frame, text, assume, values, lines)
+    return None
+
+
+def _termwise(
+    search: Search, frame: Frame, op: str, left: Binder | Over, right: Binder | Over
+) -> Line | None:
+    if isinstance(left, Binder) and left.head == "integral":
+        return None
+    is_linear = is_linear_binder(left, frame.scope)
+    if op == "<" or not (op == "==" or is_linear or left.head != "sum"):
+        return None
+    inner, index = inside(frame, left, right)
+    line = _compared(search, inner, Relation(op, body_at(left, index), body_at(right, index)))
+    if not line:
+        return None
+    if is_linear:
+        return summed(frame, left, inner, line)
+    ours, theirs = renamed(left, index.name), renamed(right, index.name)
+    if op == "==":
+        name = frame.scope.fresh(left.index, avoid=[index.name])
+        ours, theirs = renamed(left, name), replace(left, body=renamed(right, name).body, index=name)
+        return _replaced(frame, ours, theirs, [frame.generalised(left, inner, line)])
+    if left.head == "prod":
+        sign = _sign(search, inner, ours.body, ">=")
+        each = [frame.generalised(left, inner, x) for x in (line, sign) if x]
+        return sign and frame.law("product-order", left, premises=each)
+    is_upper = left.head in ("sup", "max")
+    own, other = (ours, right) if is_upper else (theirs, left)
+    if not (bound := inner.law("extreme-bound", other, index)):
+        return None
+    member = Relation("<=" if is_upper else ">=", own.body, other)
+    each = [frame.generalised(left, inner, _chained(inner, member, [line, bound]))]
+    return frame.law("extreme-least", own, other, premises=each)
+
+
+def _outcome_by_outcome(
+    search: Search, frame: Frame, op: str, left: Apply, right: Apply
+) -> Line | None:
+    a, b = (x.args[0] if x.head == "E" else call("indicator", x.args[0]) for x in (left, right))
+    line = _compared(search, frame, Relation(op, a, b))
+    return line and mean_of(frame, line, left.args[1:], search)
