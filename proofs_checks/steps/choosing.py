@@ -1,80 +1,151 @@
-"""A few of a link's facts, instantiated, in the order in which they are likely to help."""
+"""A few of a link's facts, instantiated, in the order in which they are likely to help.
+
+A term is *open* if one side of the link has it and the other lacks it. A fact helps if its own
+open terms close those, and bring few others in.
+"""
 
 from collections.abc import Callable
+from functools import lru_cache
 
-from lemmacheck.proofs_checks.steps.facts import Fact, Goal, Property, Step
+from lemmacheck.proofs_checks.kernel import Rejected, start
+from lemmacheck.proofs_checks.steps.facts import Content, Fact, Goal, Property, Step
 from lemmacheck.proofs_checks.steps.instances import Instance, instances
-from lemmacheck.proofs_checks.steps.terms import (
-    Placed,
-    averages,
-    changed_parts,
-    placed_terms,
-    terms,
+from lemmacheck.proofs_checks.steps.terms import Placed, averages, open_terms, placed_terms, terms
+from lemmacheck.theory.language.sorts import Sort
+from lemmacheck.theory.language.statement import Statement
+from lemmacheck.theory.language.tree import (
+    Assumption,
+    Expr,
+    Forall,
+    Relation,
+    Variable,
+    children,
+    walk,
 )
-from lemmacheck.theory.language.tree import Assumption, Expr, Relation, Variable, children
 
-MAX_CHOSEN = 10
+MAX_CHOSEN, MAX_BOUNDS = 9, 6
 MAX_TARGETS = 80
-CHANGED, KEPT, BROUGHT = 3.0, 0.6, 1.2  # the weights of a link's terms, and of a chosen fact's
+SHORT = 24  # nodes
+OPEN, KEPT, BROUGHT = 3.0, 0.4, 2.0  # the weights of a link's terms, and of a chosen fact's
+CLOSED = 0.35  # what is left of a term's weight once a chosen fact has it
 LETTER = 0.35  # a bare letter says less than a term does
 STRANGE = 0.25  # the cost of each term that a fact would bring in
 FAINT = 0.04  # a fact that scores less than this share of the first is left out
 UNROLLED = 6.0
-CITED, LATEST = 3.0, 2.5
+CITED, LATEST, SAME_SIDE = 3.0, 2.5, 4.0
+Weights = dict[Expr, float]
 
 
 def choose(step: Step, goal: Goal, admit: Callable[[Instance], bool]) -> list[Instance]:
-    """Each choice covers the most of what is still unexplained. `admit` proves its guards."""
+    """Each choice closes the most of what is still open. `admit` proves its guards."""
     link = goal.relation
-    weights = dict.fromkeys(terms(link), KEPT)
-    left, right = (frozenset().union(*map(terms, side)) for side in changed_parts(link))
-    weights |= dict.fromkeys(left & right, BROUGHT) | dict.fromkeys(left ^ right, CHANGED)
-    bonus = {step.facts[place]: LATEST / (1 + n / 2) for n, place in enumerate(step.recent)}
-    bonus |= {step.facts[place]: CITED for place in step.cited}
-    facts = [
-        fact
-        for fact in step.facts
-        if not isinstance(fact.says, Property) and not is_ambient(fact)
-        if not (fact.likely and averages(link))
-    ]
-    pool: dict[Assumption, Instance] = {}
-    targets: dict[Placed, None] = {}
-    chosen: list[Instance] = []
+    pool, chosen, tried = _Pool(step, link), list[Instance](), set[Instance]()
+    first = dict.fromkeys(terms(link), KEPT) | dict.fromkeys(open_terms(link), OPEN)
+    weights, bonus, top = dict(first), _bonuses(step, link), 0.0
 
-    def look_at(node: Assumption) -> None:
-        new = [placed for placed in dict.fromkeys(placed_terms(node)) if placed not in targets]
-        new = new[: max(0, MAX_TARGETS - len(targets))]
-        first = not targets
-        targets.update(dict.fromkeys(new))
-        for fact in reversed(facts):
-            if first or (new and fact.general and (fact.defined or fact.kind != "line")):
-                for found in instances(fact, new):
-                    pool.setdefault(found.says, found)
+    def take(one: Instance) -> bool:
+        tried.add(one)
+        if _mixes_chance(one, chosen) or not one.fits(goal.sorts):
+            return False
+        if _is_identity(one.says, tuple(one.sorts(goal.sorts).items())) or not admit(one):
+            return False
+        chosen.append(one)
+        return True
 
-    look_at(link)
-    tried: set[Instance] = set()
-    top = 0.0
-    while len(chosen) < MAX_CHOSEN and len(tried) < 3 * MAX_CHOSEN:
+    while len(chosen) < MAX_CHOSEN and len(tried) < 4 * MAX_CHOSEN:
+        now = first if len(chosen) in (2, 5) else weights  # in case an early choice misled
         scores = {
-            one: _score(one, weights, bonus.get(one.fact, 0.0)) * _novelty(one, chosen)
-            for one in pool.values()
+            one: _score(one, now, bonus.get(one.fact, 0.0)) * _novelty(one, chosen)
+            for one in pool.instances.values()
             if one not in tried
         }
         best = max(scores, key=scores.__getitem__, default=None)
         if best is None or scores[best] <= FAINT * top:
             break
-        tried.add(best)
-        if _mixes_chance(best, chosen) or not best.fits(goal.sorts) or not admit(best):
-            continue
-        chosen.append(best)
-        top = top or min(scores[best], 10.0)
-        for term in best.terms:
-            weights[term] = (
-                weights[term] * 0.6 if term in weights else BROUGHT / (1 + len(chosen) / 4)
-            )
-        if len(chosen) <= 4:
-            look_at(best.says)
+        if take(best):
+            top = top or min(scores[best], 10.0)
+            _close(weights, best, len(chosen))
+            if len(chosen) <= 4:
+                pool.look_at(best.says)
+    in_play = frozenset(first).union(*(one.terms for one in chosen[:5]))
+    bounds = [one for one in pool.instances.values() if one not in tried and one.terms <= in_play]
+    for one in [one for one in bounds if is_short_bound(one.says)][:MAX_BOUNDS]:
+        take(one)
     return chosen
+
+
+class _Pool:
+    """The instances of a link's facts at the terms that have come up so far."""
+
+    def __init__(self, step: Step, link: Relation) -> None:
+        self.facts = [
+            fact
+            for fact in reversed(step.facts)
+            if not isinstance(fact.says, Property) and not is_ambient(fact)
+            if not (fact.likely and averages(link))
+        ]
+        self.instances: dict[Assumption, Instance] = {}
+        self.targets: dict[Placed, None] = {}
+        self.look_at(link)
+
+    def look_at(self, node: Assumption) -> None:
+        new = [placed for placed in dict.fromkeys(placed_terms(node)) if placed not in self.targets]
+        new, first = new[: max(0, MAX_TARGETS - len(self.targets))], not self.targets
+        self.targets.update(dict.fromkeys(new))
+        for fact in self.facts:
+            if first or (new and fact.general and (fact.defined or fact.kind != "line")):
+                for found in instances(fact, new):
+                    self.instances.setdefault(found.says, found)
+
+
+def _bonuses(step: Step, link: Relation) -> dict[Fact, float]:
+    """The line before a row of a chain ends where the row begins, and seldom gives it."""
+    bonus = {step.facts[place]: LATEST / (1 + n / 2) for n, place in enumerate(step.recent)}
+    for fact, amount in bonus.items():
+        sides = children(fact.says) if isinstance(fact.says, Relation) else (None, None)
+        if sides[1] == link.left:
+            bonus[fact] = 0.0
+        elif sides[0] == link.left or sides[1] == link.right:
+            bonus[fact] = amount * (1 + SAME_SIDE / LATEST)
+    return bonus | {step.facts[at]: CITED + bonus.get(step.facts[at], 0.0) for at in step.cited}
+
+
+def _close(weights: Weights, one: Instance, count: int) -> None:
+    for term in one.terms:
+        if term not in one.open_terms:
+            weights.setdefault(term, KEPT)
+        elif weights.get(term, KEPT) == KEPT:
+            weights[term] = BROUGHT / (1 + count / 4) / (1 + (term in weights))
+        else:
+            weights[term] *= CLOSED
+
+
+@lru_cache(maxsize=2048)
+def _is_identity(says: Assumption, sorts: tuple[tuple[str, Sort], ...]) -> bool:
+    """An equation that only multiplies out tells the prover nothing."""
+    while isinstance(says, Forall):
+        says = says.body
+    if not isinstance(says, Relation) or says.op != "==" or _is_lone(says):
+        return False
+    try:
+        return start(Statement((), dict(sorts), ()), ()).holds(says)
+    except Rejected:
+        return False
+
+
+def _is_lone(says: Relation) -> bool:
+    return any(side in terms(side) and side not in terms(other) for side, other in _both(says))
+
+
+def _both(says: Relation) -> list[tuple[Expr, Expr]]:
+    return [(says.left, says.right), (says.right, says.left)]
+
+
+def is_short_bound(says: Content) -> bool:
+    """A short inequality is offered whenever all its terms are in play."""
+    while isinstance(says, Forall):
+        says = says.body
+    return isinstance(says, Relation) and says.op != "==" and sum(1 for _ in walk(says)) <= SHORT
 
 
 def is_ambient(fact: Fact) -> bool:
@@ -89,19 +160,19 @@ def _is_small(fact: Fact) -> bool:
     return says.op != "==" and ((lone and fact.kind != "line") or len(fact.names) == 1)
 
 
-def _score(one: Instance, weights: dict[Expr, float], bonus: float) -> float:
+def _score(one: Instance, weights: Weights, bonus: float) -> float:
     def size(term: Expr) -> float:
-        return LETTER if isinstance(term, Variable) else 1.0
+        scale = 1.0 if term in one.open_terms or not one.open_terms else 0.2
+        return scale * (LETTER if isinstance(term, Variable) else 1.0)
 
     if one.fact.defined:
         if one.left not in weights:
             return 0.0
         bonus += 2 * weights[one.left]
-    if one.unrolls:
-        ends = [term for term in one.terms if term in weights]
-        return (UNROLLED + bonus) * sum(sorted(weights[t] * size(t) for t in ends)) / len(one.terms)
     shared = sum(sorted(weights[term] * size(term) for term in one.terms if term in weights))
-    strange = sum(size(term) for term in one.terms if term not in weights)
+    if one.unrolls:
+        return (UNROLLED + bonus) * shared / len(one.terms)
+    strange = sum(sorted(size(term) for term in one.terms if term not in weights))
     if not shared:
         return 0.0
     return (shared + bonus) * shared / (shared + 2 * strange) - STRANGE * min(strange, 2)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -10,12 +10,13 @@ from lemmacheck.proofs_checks.counterexamples.models.probe import ModelProbe
 from lemmacheck.proofs_checks.kernel import Rejected, conditions, proved, replay_statement
 from lemmacheck.proofs_checks.provers.attempt import Proof
 from lemmacheck.proofs_checks.provers.statements import contradiction, needed, prove_statement
-from lemmacheck.proofs_checks.steps.choosing import choose
+from lemmacheck.proofs_checks.steps.choosing import choose, is_short_bound
 from lemmacheck.proofs_checks.steps.facts import Goal, Property, Step, content_text, names_in
 from lemmacheck.proofs_checks.steps.guards import Guards
 from lemmacheck.proofs_checks.steps.instances import merged
 from lemmacheck.proofs_checks.steps.premises import Premise, statement_of, with_support
 from lemmacheck.proofs_checks.steps.suppositions import forward_ranges, on_chance, positive_letters
+from lemmacheck.proofs_checks.steps.terms import terms
 from lemmacheck.theory.errors import InputError
 from lemmacheck.theory.language.printing import claim_fields
 from lemmacheck.theory.language.statement import Statement, as_claim
@@ -23,6 +24,7 @@ from lemmacheck.theory.language.tree import Relation, free_variables
 
 Fields = dict[str, Any]
 FEW = 3
+GROWING = (1, 2, FEW, 5, 7)
 MODELS = 4
 QUICK_SECONDS = 0.5  # a limit that the cheap methods seldom come near
 _EVENT = "the event on which a line that it uses holds has occurred"
@@ -41,6 +43,7 @@ class Trial:
 
     def __post_init__(self) -> None:
         self.guards = Guards(self.step, self.goal)
+        self._premises: dict[tuple[int, Relation], list[Premise]] = {}
         self._probes: dict[tuple[Premise, ...], ModelProbe] = {}
 
     @property
@@ -51,12 +54,20 @@ class Trial:
         return self._chosen
 
     def premises(self, count: int | None = None, link: Relation | None = None) -> list[Premise]:
-        """The first few facts, the bounds on their letters, and what may be supposed.
+        """The first few facts, the bounds on their terms, and what may be supposed.
 
         `link` stands in for the link itself, as a repair does.
         """
         link = link or self.goal.relation
         facts = [] if count == 0 else self.chosen[:count]
+        if (key := (len(facts), link)) not in self._premises:
+            self._premises[key] = self._around(link, facts)
+        return list(self._premises[key])
+
+    def _around(self, link: Relation, facts: list[Premise]) -> list[Premise]:
+        in_play = terms(link).union(*(terms(one.says) for one in facts))
+        later = self.chosen[len(facts) :] if facts else []
+        facts = facts + [x for x in later if is_short_bound(x.says) and terms(x.says) <= in_play]
         said = [one.says for one in facts if not isinstance(one.says, Property)]
         names = set(free_variables(link)).union(*map(names_in, said))
         found = [*facts, *self.guards.ambient(names)]
@@ -71,26 +82,18 @@ class Trial:
     def statement(self, premises: Sequence[Premise], link: Relation | None = None) -> Statement:
         return statement_of(link or self.goal.relation, self.goal.sorts, premises)
 
-    def quick(self, link: Relation | None = None) -> Fields | None:
-        """The keywords of a proved result, if the cheap methods find a proof."""
-        for premises in self._growing(link):
-            if found := self.attempt(premises, link, QUICK_SECONDS, effort=0):
-                return found
-        return None
-
     def search(self, seconds: float) -> Fields | None:
-        """Alone, and then from the facts. No proof is sought of what fails in a model."""
+        """Alone, and then from as few of its facts as leave no model in which it fails."""
         alone = self.premises(0)
         if self._may_follow(alone) and (found := self.attempt(alone, None, seconds, effort=1)):
             return found
-        if not self.chosen:
+        if not self.chosen or not self._may_follow(every := self.premises()):
             return None
-        few, every = self.premises(FEW), self.premises()
-        if len(self.chosen) > FEW and self._may_follow(few):
-            if found := self.attempt(few, None, seconds, effort=1):
-                return found
-            return self.attempt(every, None, seconds, effort=0)
-        return self.attempt(every, None, seconds, effort=1) if self._may_follow(every) else None
+        counts = (count for count in GROWING if count < len(self.chosen))
+        fewest = next(filter(self._may_follow, map(self.premises, counts)), every)
+        if found := self.attempt(fewest, None, seconds, effort=1):
+            return found
+        return self.attempt(every, None, seconds / 2, effort=0) if fewest != every else None
 
     def probe(self, premises: list[Premise]) -> ModelProbe:
         """Models of some premises. They are kept, since the search for a slip needs them again."""
@@ -103,16 +106,12 @@ class Trial:
         self.plausible |= tested.holds
         return not tested.fails
 
-    def _growing(self, link: Relation | None) -> Iterator[list[Premise]]:
-        yield self.premises(0, link)
-        for count in sorted({min(FEW, len(self.chosen)), len(self.chosen)} - {0}):
-            yield self.premises(count, link)
-
     def attempt(
         self, premises: list[Premise], link: Relation | None, seconds: float, *, effort: int
     ) -> Fields | None:
         statement = self.statement(premises, link)
-        proof = prove_statement(statement, timeout=seconds, effort=effort)
+        probe = self._probes.get(tuple(premises))
+        proof = prove_statement(statement, timeout=seconds, effort=effort, probe=probe)
         if proof is None:
             return None
         smaller, proof = needed(statement, proof)

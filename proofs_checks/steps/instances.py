@@ -17,6 +17,7 @@ from lemmacheck.proofs_checks.steps.terms import (
     instance,
     match,
     offset,
+    open_terms,
     placed_terms,
     root,
     shifted,
@@ -67,6 +68,10 @@ class Instance:
             ends = [terms(instance(body, {index: end})) for end in children(span)]
             found = found.union(*ends)
         return found
+
+    @cached_property
+    def open_terms(self) -> frozenset[Expr]:
+        return self.terms if self.unrolls else open_terms(self.says)
 
     @cached_property
     def left(self) -> Expr:

@@ -8,6 +8,7 @@ from lemmacheck.proofs_checks.steps.terms import (
     AVERAGES,
     ZERO,
     Placed,
+    Ranges,
     changed_parts,
     factors,
     has_head,
@@ -17,7 +18,8 @@ from lemmacheck.proofs_checks.steps.terms import (
     shifted,
 )
 from lemmacheck.theory.language.domains import narrowed
-from lemmacheck.theory.language.sorts import Map, Random, Sort
+from lemmacheck.theory.language.likeness import Difference, differences
+from lemmacheck.theory.language.sorts import Function, Map, Random, Sort
 from lemmacheck.theory.language.sorts import Sequence as SequenceSort
 from lemmacheck.theory.language.tree import (
     Apply,
@@ -27,13 +29,16 @@ from lemmacheck.theory.language.tree import (
     Expr,
     Forall,
     Number,
+    Over,
     Predicate,
     Relation,
     Variable,
     children,
     free_variables,
     infinity_sign,
+    walk,
 )
+from lemmacheck.theory.language.writing import range_of
 
 
 def positive_letters(
@@ -47,17 +52,52 @@ def positive_letters(
         if fact.kind != "lemma" and isinstance(fact.says, Relation):
             letters = (letter for letter, _ in _dividing(fact.says) if isinstance(letter, Variable))
             placed += [(letter, ()) for letter in letters if letter.name in names]
-    if link.op not in ("==", "!=") and facts:
-        placed += [(letter, ()) for letter in _multipliers(link)]
+    if link.op not in ("==", "!="):
+        placed += [(letter, ()) for letter in _multipliers(link) if facts]
+        placed += _shared_factors(link, facts)
     for letter, ranges in placed:
         name = root(letter) or ""
-        sort = sorts.get(name)
-        while isinstance(sort, SequenceSort | Map):
-            sort = sort.to if isinstance(sort, Map) else sort.of
-        if name in dict(ranges) or not isinstance(sort, Domain) or not _is_silent(step, name):
+        if name in dict(ranges) or not _is_number(sorts.get(name)) or not _is_silent(step, name):
             continue
         found.append(_for_each(Relation(">", letter, ZERO), ranges))
-    return list(dict.fromkeys(found))
+    return list(dict.fromkeys([*found, *_positive_bases(step, link, sorts)]))
+
+
+def _is_number(sort: Sort | None) -> bool:
+    while isinstance(sort, SequenceSort | Map | Random):
+        sort = sort.to if isinstance(sort, Map) else sort.of
+    return isinstance(sort, Domain | Function)
+
+
+def _shared_factors(link: Relation, facts: Sequence[Assumption]) -> Iterator[Placed]:
+    """The letters that multiply both sides of what is left once shared layers are taken off."""
+    pairs = [(link.left, link.right)]
+    for fact in facts:
+        if isinstance(fact, Relation) and fact.left == link.left:
+            pairs.append((fact.right, link.right))
+    for pair in pairs:
+        for difference in differences(Difference(*pair)):
+            for scale, binders in difference.scales:
+                ranges = tuple((node.index, range_of(node)) for node in binders)
+                yield from ((letter, ranges) for letter in _letters(scale))
+
+
+def _positive_bases(step: Step, link: Relation, sorts: Mapping[str, Sort]) -> Iterator[Assumption]:
+    """A power with any real exponent is defined only if its base is positive."""
+
+    def bases(node: Expr | Assumption, ranges: Ranges) -> Iterator[Assumption]:
+        if isinstance(node, Binder | Over):
+            yield from bases(node.body, (*ranges, (node.index, range_of(node))))
+            return
+        if isinstance(node, Apply) and node.head == "^" and free_variables(node.args[0]):
+            names = (x.name for x in walk(node.args[1]) if isinstance(x, Variable))
+            is_open = not root(node.args[0]) or _is_silent(step, root(node.args[0]) or "")
+            if is_open and any(not getattr(sorts.get(name), "integer", True) for name in names):
+                yield _for_each(Relation(">", node.args[0], ZERO), ranges)
+        for part in children(node):
+            yield from bases(part, ranges)
+
+    return bases(link, ())
 
 
 def _is_silent(step: Step, name: str) -> bool:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 from lemmacheck.theory.language.tree import (
@@ -108,6 +109,7 @@ def placed_terms(node: Any, ranges: Ranges = ()) -> Iterator[tuple[Expr, Ranges]
         yield from placed_terms(part, ranges)
 
 
+@lru_cache(maxsize=8192)
 def terms(node: Any) -> frozenset[Expr]:
     """The terms of a formula. Every bound index is spelt alike, so that sums can share them."""
     found = set()
@@ -142,6 +144,18 @@ def changed_parts(link: Relation) -> tuple[list[Expr], list[Expr]]:
     """The summands of each side that the other side lacks."""
     left, right = Counter(summands(link.left)), Counter(summands(link.right))
     return [part for _, part in left - right], [part for _, part in right - left]
+
+
+def open_terms(fact: Assumption) -> frozenset[Expr]:
+    """The terms that one side has and the other lacks, once what they share is cancelled."""
+    bound: dict[str, Expr] = {}
+    while isinstance(fact, Forall):
+        bound[fact.index], fact = Variable(""), fact.body
+    if not isinstance(fact, Relation):
+        return terms(fact)
+    sides = changed_parts(substitute(fact, bound) if bound else fact)
+    left, right = (frozenset().union(*map(terms, side)) for side in sides)
+    return left ^ right
 
 
 def index_letters(node: Any) -> set[str]:

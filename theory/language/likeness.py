@@ -6,7 +6,16 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple, TypeVar
 
-from lemmacheck.theory.language.tree import Apply, Binder, Expr, Number, Over, Variable, children, walk
+from lemmacheck.theory.language.tree import (
+    Apply,
+    Binder,
+    Expr,
+    Number,
+    Over,
+    Variable,
+    children,
+    walk,
+)
 from lemmacheck.theory.language.writing import UNIT, body_at, call, literal, plus, times
 
 ALIKE = 0.3  # the share of their subterms that two parts have in common, if they correspond

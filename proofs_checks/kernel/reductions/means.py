@@ -285,8 +285,10 @@ def expectation(scope: Scope, body: Expr, listed: tuple[Expr, ...]) -> Amount:
     if signed := summands(body):
         return _by_parts(signed, lambda part: amount(scope, call("E", part, *given)))
 
+    may_know = given or any(x.head == "known" and not x.args[1:] for x in scope.predicates)
+
     def varies(part: Unknown) -> bool:
-        return part.random and not (given and is_known(scope, part.tree, given))
+        return part.random and not (may_know and is_known(scope, part.tree, given))
 
     return _Linear(scope, varies, lambda core: _expected(scope, core, given))(amount(scope, body))
 

@@ -9,6 +9,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from lemmacheck.proofs_checks.counterexamples.models.probe import ModelProbe
 from lemmacheck.proofs_checks.kernel import (
     FALSE,
     Inference,
@@ -37,11 +38,16 @@ from lemmacheck.theory.language.writing import UNIT, literal
 ROUNDS = ((12, 24), (30, 120), (90, 500), (270, 2000), (800, 8000))
 
 
-def prove_statement(statement: Statement, *, timeout: float, effort: int = 4) -> Proof | None:
-    """A proof, if one is found in time by the rounds up to `effort`. Round 0 is a quick look."""
+def prove_statement(
+    statement: Statement, *, timeout: float, effort: int = 4, probe: ModelProbe | None = None
+) -> Proof | None:
+    """A proof, if one is found in time by the rounds up to `effort`. Round 0 is a quick look.
+
+    `probe` has models of the statement's assumptions, if the caller has built some.
+    """
     deadline = time.monotonic() + timeout
     if not is_rate(statement):
-        return _attempt(statement, deadline, effort, vacuous=False)
+        return _attempt(statement, deadline, effort, vacuous=False, probe=probe)
     with tentatively():
         return prove_rate(statement, deadline, effort, partial(_attempt, vacuous=False))
     return None
@@ -52,12 +58,21 @@ def contradiction(statement: Statement, *, timeout: float, effort: int = 1) -> P
     return _attempt(statement, time.monotonic() + timeout, effort, vacuous=True)
 
 
-def _attempt(whole: Statement, deadline: float, effort: int, *, vacuous: bool) -> Proof | None:
+def _attempt(
+    whole: Statement,
+    deadline: float,
+    effort: int,
+    *,
+    vacuous: bool,
+    probe: ModelProbe | None = None,
+) -> Proof | None:
     with suppress(OutOfTime), tentatively():
         statement, goals = opening(whole, vacuous)
         facts = assumed(statement)
         first = Frame(start(statement, facts), tuple(map(Line, facts)))
         screen, built = Screen(first.scope.unknowns), dict[object, Models]()
+        if probe:
+            built[first.setting] = Models(first.scope.unknowns, probe)
         for level, (width, gaps) in enumerate(ROUNDS[: effort + 1]):
             search = Search(
                 METHODS, screen, statement, built, deadline, Allowance(gaps), level, width

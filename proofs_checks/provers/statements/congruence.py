@@ -6,15 +6,17 @@ summands, factors, a monotone function, a sum or a mean. Only what is left needs
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sized
 from dataclasses import dataclass, replace
-from functools import partial, reduce
+from functools import partial
+from itertools import takewhile
 
-from lemmacheck.proofs_checks.kernel import Term, is_linear_binder, range_key
+from lemmacheck.proofs_checks.kernel import is_linear_binder, range_key
 from lemmacheck.proofs_checks.provers.statements.lines import Frame, Line, tentatively
 from lemmacheck.proofs_checks.provers.statements.lowering import stock_claim, stock_lemma
 from lemmacheck.proofs_checks.provers.statements.probability import mean_of
 from lemmacheck.proofs_checks.provers.statements.search import Search
+from lemmacheck.proofs_checks.provers.statements.signs import sign_by_parts
 from lemmacheck.proofs_checks.provers.statements.sums import inside, summed
 from lemmacheck.theory.language.likeness import (
     Factor,
@@ -36,10 +38,8 @@ from lemmacheck.theory.language.tree import (
     Relation,
     free_variables,
     substitute,
-    with_children,
 )
 from lemmacheck.theory.language.writing import (
-    NIL,
     UNIT,
     body_at,
     call,
@@ -92,7 +92,7 @@ def _as(frame: Frame, goal: Relation, line: Line | None) -> Line | None:
 
 
 def _chained(frame: Frame, goal: Relation, lines: list[Line]) -> Line:
-    """A goal as the sum of some relations, of which the equations run from its left to its right."""
+    """A goal as the sum of some relations, whose equations run from its left to its right."""
     against = call("neg", UNIT) if goal.op != "==" else UNIT
     terms = tuple(against if line.fact.op == "==" else UNIT for line in lines)
     return frame.derived("combine", goal, lines, terms=terms)
@@ -126,8 +126,7 @@ def _compared(search: Search, frame: Frame, goal: Relation) -> Line | None:
         search.tick()
         if found := frame.evident(goal):
             return found
-        gap = frame.scalar_gap(Line(goal))
-        if gap is not None and search.is_false(frame, gap, MIRROR[goal.op]):
+        if _fails(search, frame, goal):
             return None
         for line in frame.lines:
             if isinstance(line.fact, Relation) and _rising(line.fact) == goal:
@@ -162,15 +161,10 @@ def _is_scalar(frame: Frame, *nodes: Expr) -> bool:
     return all(shape_of(node, frame.scope.sorts).scalar for node in nodes)
 
 
-def _sign(search: Search, frame: Frame, node: Expr, op: str) -> Line | None:
-    """That a term compares so with 0. A product, a quotient or a maximum goes by its parts."""
-    goal = Relation(op, node, NIL)
-    if found := frame.evident(goal):
-        return found
-    gap = frame.scope.value(node) * (1 if ">" in op else -1)  # type: ignore[operator]
-    if not isinstance(gap, Term) or search.is_false(frame, gap):
-        return None
-    return search.prove(frame, goal)
+def _fails(search: Search, frame: Frame, goal: Relation) -> bool:
+    if not search.has_models(frame):
+        return False
+    return frame.remembered(("fails", goal), lambda: search.models(frame).probe.test(goal).fails)
 
 
 # Sums
@@ -184,24 +178,30 @@ def _by_summands(
     ours: list[Summand],
     theirs: list[Summand],
 ) -> Iterator[Way]:
-    def each(pairs: list[tuple[list[Summand], list[Summand]]]) -> Line | None:
-        lines = []
-        for a, b in pairs:
-            if len(a) == len(b) == 1 and a[0].sign < 0 > b[0].sign:
-                sides = b[0].term, a[0].term
-            else:
-                sides = as_sum(a), as_sum(b)
-            if not (line := _compared(search, frame, Relation(goal.op, *sides))):
-                return None
-            lines.append(line)
+    def parts(a: list[Summand], b: list[Summand]) -> Relation:
+        if len(a) == len(b) == 1 and a[0].sign < 0 > b[0].sign:
+            return Relation(goal.op, b[0].term, a[0].term)
+        return Relation(goal.op, as_sum(a), as_sum(b))
+
+    def each(goals: list[Relation]) -> Line | None:
+        if len(goals) > 1 and any(_fails(search, frame, one) for one in goals):
+            return None
+        lines = list(takewhile(bool, (_compared(search, frame, one) for one in goals)))
+        if len(lines) < len(goals):
+            return None
         return frame.derived("combine", goal, lines, terms=(UNIT,) * len(lines))
 
     if not (ours and theirs or _is_scalar(frame, goal.left, goal.right)):
         return
     if shared or len(ours) == len(theirs) == 1:
-        yield Way(partial(each, [(ours, theirs)]))
-    elif 1 < len(pairs := paired(ours, theirs)) <= MAX_PAIRS and goal.op != "<":
-        yield Way(partial(each, pairs), exact=False)
+        yield Way(partial(each, [parts(ours, theirs)]))
+    elif _may_pair(search, frame, goal, pairs := paired(ours, theirs)):
+        yield Way(partial(each, [parts(*pair) for pair in pairs]), exact=False)
+
+
+def _may_pair(search: Search, frame: Frame, goal: Relation, pairs: Sized) -> bool:
+    """Parts are paired by a guess, which takes models to test."""
+    return 1 < len(pairs) <= MAX_PAIRS and goal.op != "<" and search.has_models(frame)
 
 
 # Products
@@ -224,7 +224,7 @@ def _by_factors(
         yield Way(partial(_inverted, search, frame, goal, ours[0].term, theirs[0].term))
     else:
         yield from _under_one_binder(search, frame, goal, ours, theirs)
-        if 1 < len(pairs := paired(ours, theirs)) <= MAX_PAIRS and goal.op != "<":
+        if _may_pair(search, frame, goal, pairs := paired(ours, theirs)):
             yield Way(partial(_one_by_one, search, frame, goal, pairs), exact=False)
 
 
@@ -237,17 +237,17 @@ def _scaled(
     theirs: list[Factor],
 ) -> Line | None:
     """What is left without the shared factors, times those."""
-    scale, sides, signs = as_product(shared), (as_product(ours), as_product(theirs)), []
-    if goal.op != "==":
-        more = ">" if goal.op == "<" else ">="
-        if not (sign := _sign(search, frame, scale, more)):
-            scale, sides = call("neg", scale), sides[::-1]
-            sign = _sign(search, frame, scale, more)
-        if not sign:
-            return None
-        signs = [sign]
-    line = _compared(search, frame, Relation(goal.op, *sides))
-    return line and frame.derived("combine", goal, [line, *signs], terms=(scale,))
+    scale, a, b = map(as_product, (shared, ours, theirs))
+    if goal.op == "==":
+        line = _compared(search, frame, Relation("==", a, b))
+        return line and frame.derived("combine", goal, [line], terms=(scale,))
+    more = ">" if goal.op == "<" else ">="
+    for factor, sides in ((scale, (a, b)), (call("neg", scale), (b, a))):
+        rest = Relation(goal.op, *sides)
+        if not _fails(search, frame, rest) and (sign := sign_by_parts(search, frame, factor, more)):
+            line = _compared(search, frame, rest)
+            return line and frame.derived("combine", goal, [line, sign], terms=(factor,))
+    return None
 
 
 def _inverted(search: Search, frame: Frame, goal: Relation, a: Expr, b: Expr) -> Line | None:
@@ -256,7 +256,7 @@ def _inverted(search: Search, frame: Frame, goal: Relation, a: Expr, b: Expr) ->
         line = _compared(search, frame, Relation("==", a, b))
         return line and _replaced(frame, call("/", 1, a), call("/", 1, b), [line])
     line = _compared(search, frame, Relation(goal.op, b, a))
-    sign = line and _sign(search, frame, b, ">")
+    sign = line and sign_by_parts(search, frame, b, ">")
     if not (line and sign):
         return None
     assume = [f"b {goal.op} a", "b > 0"]
@@ -267,6 +267,9 @@ def _one_by_one(
     search: Search, frame: Frame, goal: Relation, pairs: list[tuple[list[Factor], list[Factor]]]
 ) -> Line | None:
     """Changes one group of factors at a time, from the first or else from the last."""
+    signs = (Relation(goal.op, as_product(a), as_product(b)) for a, b in pairs)
+    if any(_fails(search, frame, one) for one in signs):
+        return None
     for order in (pairs, pairs[::-1])[: 1 + (goal.op != "==")]:
         lines = []
         for place, (a, b) in enumerate(order):
@@ -340,7 +343,7 @@ def _equal_arguments(search: Search, frame: Frame, left: Apply, right: Apply) ->
 def _increasing(search: Search, frame: Frame, op: str, left: Apply, right: Apply) -> Line | None:
     (a,), (b,), need = left.args, right.args, INCREASING[left.head]
     lines = [_compared(search, frame, Relation(op, a, b))]
-    lines += [lines[0] and _sign(search, frame, a, need)] if need else []
+    lines += [lines[0] and sign_by_parts(search, frame, a, need)] if need else []
     if not all(lines):
         return None
     assume = [f"a {op} b", *([f"a {need} 0"] if need else [])]
@@ -358,7 +361,9 @@ def _extremes(search: Search, frame: Frame, left: Apply, right: Apply) -> Line |
     places = range(len(lines))
     ours, theirs = (", ".join(f"{letter}{place}" for place in places) for letter in "ab")
     assume = [f"a{place} <= b{place}" for place in places]
-    return stock_lemma(frame, f"{left.head}({ours}) <= {left.head}({theirs})", assume, values, lines)
+    return stock_lemma(
+        frame, f"{left.head}({ours}) <= {left.head}({theirs})", assume, values, lines
+    )
 
 
 def _powers(search: Search, frame: Frame, op: str, left: Apply, right: Apply) -> Line | None:
@@ -406,10 +411,13 @@ def _termwise(
     ours, theirs = renamed(left, index.name), renamed(right, index.name)
     if op == "==":
         name = frame.scope.fresh(left.index, avoid=[index.name])
-        ours, theirs = renamed(left, name), replace(left, body=renamed(right, name).body, index=name)
+        ours, theirs = (
+            renamed(left, name),
+            replace(left, body=renamed(right, name).body, index=name),
+        )
         return _replaced(frame, ours, theirs, [frame.generalised(left, inner, line)])
     if left.head == "prod":
-        sign = _sign(search, inner, ours.body, ">=")
+        sign = sign_by_parts(search, inner, ours.body, ">=")
         each = [frame.generalised(left, inner, x) for x in (line, sign) if x]
         return sign and frame.law("product-order", left, premises=each)
     is_upper = left.head in ("sup", "max")

@@ -94,6 +94,11 @@ class Frame:
     def scope(self) -> Scope:
         return self.at.scope
 
+    @property
+    def setting(self) -> object:
+        """Frames with one setting have the same models."""
+        return self.supposed, len(self.scope.sorts)
+
     def remembered(self, key: Any, work: Callable[[], Any]) -> Any:
         if key not in self.memo:
             self.memo[key] = work()

@@ -95,13 +95,17 @@ def _float(number: fmpq) -> float:
 class Models(_Evaluator):
     """Values in whole models of some assumptions. What is negative in one does not follow."""
 
-    def __init__(self, unknowns: Unknowns, statement: Statement) -> None:
+    def __init__(self, unknowns: Unknowns, probe: ModelProbe) -> None:
+        self.probe = probe
+        super().__init__(unknowns, len(probe.values(UNIT) or ()), MODEL_TOLERANCE)
+
+    @classmethod
+    def of(cls, unknowns: Unknowns, statement: Statement) -> Models:
         try:
             check_statement(statement)
         except ShapeError:  # a proof may suppose what no claim can say, such as being under a law
             statement = Statement((), {}, (Relation(">", NIL, UNIT),))
-        self.probe = ModelProbe(statement, models=MODELS)
-        super().__init__(unknowns, len(self.probe.values(UNIT) or ()), MODEL_TOLERANCE)
+        return cls(unknowns, ModelProbe(statement, models=MODELS))
 
     def _unknown(self, unknown: Unknown) -> Values:
         known = len(self.ones) and unknown.free <= self.probe.statement.sorts.keys()

@@ -93,17 +93,21 @@ class Search:
 
     def models(self, frame: Frame) -> Models:
         """Those of the statement's assumptions and of what the frame supposes besides."""
-        sorts = {n: s for n, s in frame.scope.sorts.items() if n != frame.scope.unknowns.unnamed}
-        key = (frame.supposed, len(sorts))
-        if key not in self.built:
+        if (key := frame.setting) not in self.built:
+            sorts = dict(frame.scope.sorts)
+            del sorts[frame.scope.unknowns.unnamed]
             assumptions = (*self.statement.assumptions, *frame.supposed)
             whole = Statement(self.statement.links, sorts, assumptions)
-            self.built[key] = Models(frame.scope.unknowns, whole)
+            self.built[key] = Models.of(frame.scope.unknowns, whole)
         return self.built[key]
 
+    def has_models(self, frame: Frame) -> bool:
+        """The first round builds none, but uses those that it was given."""
+        return bool(self.effort) or frame.setting in self.built
+
     def is_false(self, frame: Frame, gap: Term, relation: str = ">=") -> bool:
-        """Whether `gap relation 0` fails in a model. The first round builds none."""
-        if not self.effort:
+        """Whether `gap relation 0` fails in a model."""
+        if not self.has_models(frame):
             return False
         models = self.models(frame)
         sides = {"==": (gap, -gap), "!=": ()}.get(relation, (gap,))
