@@ -80,11 +80,17 @@ def test_every_public_name_exists_and_is_in_the_docs(package):
     assert [name for name in module.__all__ if not re.search(rf"\b{name}\b", manual)] == []
 
 
+def _anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(), re.M)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text(), flags=re.S)
-    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", prose)
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    for name, anchor in re.findall(r'(?:\]\(|src=")(?!https?:)([^)#"]*)#?([^)"]*)', prose):
+        target = page.parent / name if name else page
+        assert target.exists() and (not anchor or anchor in _anchors(target)), f"{name}#{anchor}"
 
 
 def test_the_index_lists_every_page():

@@ -13,6 +13,8 @@ from lemmacheck.theory.errors import InputError
 if TYPE_CHECKING:
     from lemmacheck.proofs_checks.results.report import Progress, Report
 
+_INPUTS = (".tex", ".md", ".txt", ".zip", ".tar", ".gz", ".tgz", ".toml", ".jsonl", ".py")
+
 
 def add_report_options(parser: argparse.ArgumentParser) -> None:
     """The options that `run_and_report` reads, beside the common `--json`."""
@@ -58,7 +60,8 @@ def _check_options(args: argparse.Namespace) -> None:
         return
     if not args.html or os.path.isdir(args.html):
         raise InputError(f"--html needs the name of a file, not {args.html!r}")
-    if args.html.lower().endswith((".tex", ".toml", ".jsonl", ".py")):
+    given = os.path.realpath(getattr(args, "claim", ""))
+    if args.html.lower().endswith(_INPUTS) or os.path.realpath(args.html) == given:
         raise InputError(f"--html would overwrite {args.html}; name the page, as in report.html")
     from lemmacheck.theory.files import check_writable
 

@@ -153,3 +153,12 @@ def test_a_refusal_comes_first_and_names_its_cause(arguments, message, capsys):
     assert main(arguments) == 2
     output = capsys.readouterr()
     assert message in output.err and not output.out
+
+
+@pytest.mark.parametrize("name", ["notes.md", "download"])
+def test_a_page_never_replaces_the_paper(tmp_path, monkeypatch, capsys, name):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / name).write_text("Words.")
+    assert main(["check", name, "--html", f"./{name}"]) == 2
+    assert "would overwrite" in capsys.readouterr().err
+    assert (tmp_path / name).read_text() == "Words."
