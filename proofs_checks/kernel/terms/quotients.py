@@ -133,6 +133,10 @@ class Term:
         """The length of the longest coefficient."""
         return int(max(c.height_bits() for c in self.num.coeffs() + self.den.coeffs()))
 
+    @cached_property
+    def is_small(self) -> bool:
+        return len(self.num) + len(self.den) <= 24 and self.bits < 256
+
     @property
     def atom(self) -> Atom | None:
         """The atom that this is, if it is one."""
@@ -168,8 +172,7 @@ class Term:
     def __add__(self, other: Term | fmpq | int) -> Term:
         if self is ZERO and isinstance(other, Term):
             return other
-        gens, (a, b), (c, d) = _pair(self, other)
-        return make(gens, a + c, b) if b == d else make(gens, a * d + c * b, b * d)
+        return _operation("+", self, other)
 
     def __mul__(self, other: Term | fmpq | int) -> Term:
         if isinstance(other, int) and abs(other) == 1:
@@ -180,8 +183,7 @@ class Term:
             return self._scaled(scale)
         if isinstance(other, Term) and (scale := _small_number(self)):
             return other._scaled(scale)
-        gens, (a, b), (c, d) = _pair(self, other)
-        return make(gens, a * c, b * d)
+        return _operation("*", self, other)
 
     def _scaled(self, scale: fmpq) -> Term:
         require(not self.infinite, "oo is not a number")
@@ -191,8 +193,7 @@ class Term:
     def __truediv__(self, other: Term | fmpq | int) -> Term:
         if scale := _small_number(other):
             return self._scaled(1 / scale)
-        gens, (a, b), (c, d) = _pair(self, other)
-        return make(gens, a * d, b * c)
+        return _operation("/", self, other)
 
     def __pow__(self, exponent: int) -> Term:
         if exponent == 1:
@@ -207,6 +208,10 @@ class Term:
         return result
 
     def __neg__(self) -> Term:
+        return self._opposite
+
+    @cached_property
+    def _opposite(self) -> Term:
         return Term(self.gens, -self.num, self.den)
 
     def __sub__(self, other: Term | fmpq | int) -> Term:
@@ -233,6 +238,7 @@ def _small_number(factor: Term | fmpq | int) -> fmpq | None:
     return value if value is not None and value.height_bits() < 64 else None
 
 
+@lru_cache(maxsize=1000)
 def number(value: fmpq | int) -> Term:
     return Term((), ring(0).constant(value), ring(0).constant(1))
 
@@ -249,6 +255,7 @@ def _power(atom: Atom, top: int, bottom: int) -> Term:
     return make(((atom, bottom),), x ** max(top, 0), x ** max(-top, 0))
 
 
+@lru_cache(maxsize=5000)
 def variable(name: str) -> Term:
     return of(Atom("var", name=name))
 
@@ -355,10 +362,26 @@ def _reduce(gens: tuple[Generator, ...], poly: fmpq_mpoly, place: int, k: int, t
     return sum((make(gens, part * x ** (e % k)) * t ** (e // k) for e, part in parts), ZERO)
 
 
-def _pair(
-    first: Term, second: Term | fmpq | int
-) -> tuple[tuple[Generator, ...], tuple[fmpq_mpoly, fmpq_mpoly], tuple[fmpq_mpoly, fmpq_mpoly]]:
+def _operation(sign: str, first: Term, second: Term | fmpq | int) -> Term:
+    """A search and its replays work out the same small terms again and again, so those are kept."""
     other = second if isinstance(second, Term) else number(second)
+    small = first.is_small and other.is_small
+    return (_kept if small else _worked_out)(sign, first, other)
+
+
+def _worked_out(sign: str, first: Term, second: Term) -> Term:
+    gens, (a, b), (c, d) = _pair(first, second)
+    if sign == "+":
+        return make(gens, a + c, b) if b == d else make(gens, a * d + c * b, b * d)
+    return make(gens, a * c, b * d) if sign == "*" else make(gens, a * d, b * c)
+
+
+_kept = lru_cache(maxsize=20_000)(_worked_out)
+
+
+def _pair(
+    first: Term, other: Term
+) -> tuple[tuple[Generator, ...], tuple[fmpq_mpoly, fmpq_mpoly], tuple[fmpq_mpoly, fmpq_mpoly]]:
     pairs = (len(first.num) + len(first.den)) * (len(other.num) + len(other.den))
     require(pairs <= MAX_PRODUCT, TOO_BIG)
     require(first.bits + other.bits <= min(MAX_BITS, MAX_WORK // pairs), TOO_BIG)
