@@ -1,6 +1,7 @@
 """Shapes, and the shape that an operation gives to those of its operands."""
 
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from lemmacheck.theory.language.printing import domain_text
 from lemmacheck.theory.language.sorts import (
@@ -58,6 +59,7 @@ class Shape:
         return domain_text(Vector(self.dimensions[0])) if self.dimensions else "scalar"
 
 
+@lru_cache(maxsize=1024)
 def shape_of_sort(sort: Sort) -> Shape:
     """The shape of a variable. A sequence of random values is itself random."""
     match sort:
