@@ -110,6 +110,8 @@ class _Gathering:
             reason = _NOT_A_CLAIM.get(line.role, line.reason)
             result = Result(id="", statement=link_text(line.link), verdict="skipped", reason=reason)
             result.cause = "unread" if line.role == "claim" else None
+        if result.role == "definition" and line.otherwise == "hypothesis":
+            result = replace(result, role="hypothesis", reason=_NOT_A_CLAIM["hypothesis"])
         role, latex = result.role or line.role, link_text(line.link, 2000)
         return replace(result, location=line.link.location, role=role, latex=latex, inferred=True)
 

@@ -5,10 +5,11 @@ from __future__ import annotations
 import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
+from fractions import Fraction
 from functools import cached_property
 from typing import Literal
 
-from lemmacheck.proofs_checks.steps.terms import arguments, offset, root
+from lemmacheck.proofs_checks.steps.terms import arguments, has_head, offset, root
 from lemmacheck.theory.language.printing import to_plain
 from lemmacheck.theory.language.sorts import Sort
 from lemmacheck.theory.language.tree import (
@@ -17,6 +18,7 @@ from lemmacheck.theory.language.tree import (
     Number,
     Relation,
     Variable,
+    children,
     free_variables,
     walk,
 )
@@ -76,6 +78,7 @@ class Fact:
     emphatic: bool = False  # a definition that the text calls one
     quantified: bool = False  # the text says so, with `for all`
     guards: tuple[Fact, ...] = ()
+    soft: bool = False  # of a guard: a range that may be supposed where the text gives no other
     caveats: tuple[str, ...] = ()  # what a link that uses it must list as supposed
     opaque: tuple[str, ...] = ()
     likely: bool = False  # it holds on an event, so no mean may be taken of it
@@ -91,14 +94,14 @@ class Fact:
         """Of all that bears on a proof. Where it stands does not."""
         guards = [guard.digest for guard in self.guards]
         parts = (self.says, self.kind, sorted(self.sorts.items()), self.general, guards)
-        return _digest((*parts, self.caveats, self.opaque, self.likely))
+        return _digest((*parts, self.caveats, self.opaque, self.likely, self.soft))
 
     @cached_property
     def defined(self) -> tuple[object, ...] | None:
         """What a definition defines. `x[0]` and `x[t + 1]` are two things."""
         if self.kind != "definition" or not isinstance(self.says, Relation):
             return None
-        return definiendum(self.says.left)
+        return definiendum(unsquared(self.says.left))
 
     @cached_property
     def is_bound(self) -> bool:
@@ -110,6 +113,12 @@ class Fact:
 
 
 _PLAIN = ("+", "-", "*", "/", "^", "neg", "sqrt", "log", "exp", "min", "max", "abs", "")
+
+
+def unsquared(side: Expr) -> Expr:
+    """The name in `s[t]^2`, which is how a variance is defined."""
+    squared = has_head(side, "^") and children(side)[1] == Number(Fraction(2))
+    return children(side)[0] if squared else side
 
 
 def definiendum(side: Expr) -> tuple[object, ...] | None:
@@ -139,7 +148,7 @@ class Step:
     facts: tuple[Fact, ...]  # in force, and near enough to matter; the latest comes last
     cited: tuple[int, ...] = ()  # the places in `facts` of those that its sentence cites or states
     recent: tuple[int, ...] = ()  # and of the lines just before it, the latest first
-    may_define: bool = False  # it is a definition unless it follows
+    may_define: bool = False  # it is a definition, or a hypothesis, unless it follows
     doubts: tuple[str, ...] = ()  # why the facts may not be all that the author has
     unread: tuple[str, ...] = ()  # its names of which an unread formula speaks
     iterates: tuple[str, ...] = ()  # the sequences that a recurrence defines

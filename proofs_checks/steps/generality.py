@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection
 from dataclasses import replace
 
-from lemmacheck.proofs_checks.steps.facts import Fact, Property
+from lemmacheck.proofs_checks.steps.facts import Fact, Property, unsquared
 from lemmacheck.proofs_checks.steps.scopes import Scope, is_range
 from lemmacheck.proofs_checks.steps.terms import arguments, has_head, index_letters
 from lemmacheck.theory.language.sorts import Function, Map, Sequence, Sort, Vector, innermost
@@ -26,14 +26,16 @@ def generalised(
     *,
     ranged: Collection[str] = (),
     universal: Collection[str] = (),
+    standing: bool = False,
 ) -> Fact:
     """The fact for every value of its indices, and of the `ranged` letters that are arbitrary.
 
-    The ranges that are in force for those letters become its guards.
+    The ranges that are in force for those letters become its guards. A lemma, an assumption and
+    what is `standing` also hold at every point that names nothing in particular.
     """
     if fact.likely or isinstance(fact.says, Property):
         return fact
-    letters = _candidates(fact, scope, set(ranged), set(universal))
+    letters = _candidates(fact, scope, set(ranged), set(universal), standing)
     dummies = set(universal) | (letters if fact.defined else set())
     letters -= scope.pinned - dummies
     for name in fact.names - letters if letters else ():
@@ -50,7 +52,7 @@ def generalised(
         if is_range(other):
             ranges += [other] * (other in scope.own and not touched <= set(universal))
         elif other.defined:
-            if len(other.defined) == 1 and other.defined[0] in fact.names:
+            if other.defined[0] in fact.names and (len(other.defined) == 1 or other in scope.own):
                 letters -= touched - dummies
         elif other in scope.own:
             letters -= touched - dummies
@@ -77,13 +79,21 @@ def _counts(guard: Fact) -> bool:
     return is_range(guard) and all(sort == Domain(True) for sort in guard.sorts.values())
 
 
-def _candidates(fact: Fact, scope: Scope, ranged: set[str], universal: set[str]) -> set[str]:
+def _candidates(
+    fact: Fact, scope: Scope, ranged: set[str], universal: set[str], standing: bool
+) -> set[str]:
     says = fact.says
     assert not isinstance(says, Property)
-    indices = {name for name in index_letters(says) if name[0].islower() or name in ranged}
+    indices = {
+        name
+        for name in index_letters(says)
+        if isinstance(fact.sorts.get(name), Domain)
+        if (name[0].islower() and not name.endswith("star")) or name in ranged
+    }
     if fact.defined and isinstance(says, Relation):
-        formal = set().union(*map(free_variables, arguments(says.left)))
-        plain = {part.name for part in arguments(says.left) if isinstance(part, Variable)}
+        places = arguments(unsquared(says.left))
+        formal = set().union(*map(free_variables, places))
+        plain = {part.name for part in places if isinstance(part, Variable)}
         plain = {name for name in plain & free_variables(says.right) if _is_dummy(name, scope)}
         return (formal & (indices | ranged)) | plain
     passed = [
@@ -93,7 +103,7 @@ def _candidates(fact: Fact, scope: Scope, ranged: set[str], universal: set[str])
         for argument in children(part)[1:]
     ]
     ranged = ranged & fact.names
-    if fact.kind in ("lemma", "assumption"):
+    if standing or fact.kind in ("lemma", "assumption"):
         points = {part.name for part in passed if isinstance(part, Variable)} & fact.names
         vectors = {n for n in points if isinstance(innermost(fact.sorts[n]), Vector)}
         ranged |= {name for name in vectors if len(name) == 1 and _is_dummy(name, scope)}

@@ -22,6 +22,7 @@ from lemmacheck.theory.language.tree import (
     Assumption,
     Domain,
     Expr,
+    Forall,
     Predicate,
     Relation,
     Variable,
@@ -98,7 +99,31 @@ class Guards:
         used = _follows(says, sorts, [*premises, *within])
         if used is not None:
             return [premise for premise in used if premise not in within]
+        if guard.soft and self._may_keep(guard, says, one):
+            kept: Assumption = says
+            for index, span in reversed(one.ranges):
+                kept = Forall(index, span, kept) if index in free_variables(kept) else kept
+            return [Premise(kept)]
         return None if names & bound or not self._may_suppose(says, sorts) else [Premise(says)]
+
+    def _may_keep(self, guard: Fact, says: Relation, one: Instance) -> bool:
+        """A term lies where it is defined, and a letter keeps the range that its proof gave it.
+
+        That is not supposed if there is a second branch or range.
+        """
+        fact = one.fact
+        if fact.defined:
+            name = fact.defined[0]
+            others = [f for f in self.step.facts if f.defined and f.defined[0] == name]
+            recurs = isinstance(fact.says, Relation) and name in free_variables(fact.says.right)
+            open_ = free_variables(says) - {i for i, span in one.ranges if has_head(span, "..")}
+            return bool(open_) and not recurs and all(old.says == fact.says for old in others)
+        ranges = [f for f in self.plain if f.is_bound and f.names == guard.names]
+        ranges += [g for f in self.step.facts for g in f.guards if g.names == guard.names]
+        own = {other.says for other in fact.guards}
+        rival = any(isinstance(f.says, Relation) and f.says not in own for f in ranges)
+        same = says == guard.says and guard.names.isdisjoint(dict(one.ranges))
+        return same and says.op != "==" and not rival and fact.kind != "lemma"
 
     def _about(self, says: Relation, sorts: Mapping[str, Sort], bound: set[str]) -> list[Premise]:
         """The facts that say nothing but something of a hypothesis's own terms."""
@@ -122,7 +147,8 @@ class Guards:
             return []
         if wanted.trait == "integer":
             sort = one.sorts(self.goal.sorts).get(wanted.name)
-            if isinstance(sort, Domain) and sort.integer and wanted.name in one.fact.names:
+            whole = isinstance(sort, Domain) and sort.integer
+            if whole and (wanted.name in one.fact.names or value == Variable(wanted.name)):
                 return []
         parameter = wanted.parameter
         if parameter is not None and not isinstance(parameter, str):

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from lemmacheck.proofs_checks.steps.facts import Fact, Property
+from lemmacheck.proofs_checks.steps.facts import Fact, Property, unsquared
 from lemmacheck.proofs_checks.steps.terms import (
     Binding,
     Placed,
@@ -77,7 +77,7 @@ class Instance:
     def left(self) -> Expr:
         """The left side of a relation, spelt as `terms` spells it."""
         side = instance(children(self.fact.says)[0], self.binding)  # type: ignore[arg-type]
-        return substitute(side, {index: Variable("") for index, _ in self.ranges})
+        return substitute(unsquared(side), {index: Variable("") for index, _ in self.ranges})
 
     def sorts(self, outer: Mapping[str, Sort]) -> dict[str, Sort]:
         """Those around it, with its own and those of its bound indices."""

@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass, field, replace
 
 from lemmacheck.proofs_checks.steps.facts import Fact
-from lemmacheck.proofs_checks.steps.scopes import Scope
+from lemmacheck.proofs_checks.steps.scopes import Scope, is_recurrence
 from lemmacheck.theory.documents.prose.sentences import words_of
 from lemmacheck.theory.documents.tree import Block, Display, Document, Reference, plain, walk
 
@@ -21,6 +21,7 @@ class Stated:
     outer: Scope  # what was in force before it
     scope: Scope  # that, with its hypotheses
     conclusions: list[Fact] = field(default_factory=list)
+    claims: list[Fact] = field(default_factory=list)  # the same, as they are written
     final: Scope | None = None  # at the end of its proof
     nested: bool = False  # it stands in a proof
 
@@ -33,6 +34,44 @@ class Library:
         self._named: list[tuple[re.Pattern[str], list[Fact]]] = []
         self._assumptions: list[tuple[tuple[str, ...], list[Fact]]] = []
         self._order = _order_of_proving(document)
+        self._rules: dict[str, list[Fact]] = {}
+        self._simpler: dict[tuple[Fact, tuple[Fact, ...]], Fact] = {}
+
+    def note_citations(self, labels: list[str], scope: Scope) -> None:
+        """Remember the update rules in force where the running text first points to a label."""
+        for label in (label for label in labels if label not in self._rules):
+            self._rules[label] = [fact for fact in scope.facts if is_recurrence(fact)]
+
+    def rules_at(self, labels: tuple[str, ...]) -> list[Fact]:
+        """An appendix goes on from the place that sends the reader to it."""
+        return next((self._rules[label] for label in labels if label in self._rules), [])
+
+    def definitions(self, labels: list[str]) -> list[Fact]:
+        """Those of the algorithms and displays of the running text that have these labels."""
+        return [
+            fact
+            for label in labels
+            for fact in self._labelled.get(label, ())
+            if fact.defined and self._under.get(fact, ([], fact.owner))[1] is None
+        ]
+
+    def seen_from(self, facts: list[Fact], scope: Scope) -> list[Fact]:
+        """Lemmas without the guards that only ask for definitions which are still in force."""
+        meanings = {fact.says for fact in scope.facts if fact.defined}
+        found = []
+        for fact in facts:
+            guards = tuple(
+                guard
+                for guard in fact.guards
+                if not (guard.defined and guard.says in meanings)
+                or guard.names.difference(guard.general).intersection(fact.general)
+            )
+            if len(guards) < len(fact.guards) and fact.kind == "lemma":
+                if (fact, guards) not in self._simpler:
+                    self._simpler[fact, guards] = replace(fact, guards=guards)
+                fact = self._simpler[fact, guards]
+            found.append(fact)
+        return found
 
     def label(self, labels: tuple[str, ...], facts: list[Fact]) -> None:
         for label in labels:
@@ -83,6 +122,8 @@ class Library:
             under, owner = self._under.get(fact, ([], fact.owner))
             if fact in scope.facts:
                 found.append(fact)
+            elif fact.defined and scope.is_defined(fact.defined):
+                continue
             elif owner is None or self._precedes(owner, within):
                 missing = [old for old in under if old not in scope.facts]
                 guards = (*fact.guards, *missing)

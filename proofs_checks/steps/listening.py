@@ -2,50 +2,41 @@
 
 from __future__ import annotations
 
+import itertools
 import re
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import Literal
 
-from lemmacheck.proofs_checks.steps.facts import Fact, Kind, Property, definiendum
+from lemmacheck.proofs_checks.steps import casting
+from lemmacheck.proofs_checks.steps.casting import Cast, Place
+from lemmacheck.proofs_checks.steps.chaining import brace_facts, summaries
+from lemmacheck.proofs_checks.steps.claiming import Claimed, claim
+from lemmacheck.proofs_checks.steps.conditions import (
+    Condition,
+    Context,
+    Lingering,
+    guards_of,
+    subjects_only,
+)
+from lemmacheck.proofs_checks.steps.facts import Fact, Kind, Property
 from lemmacheck.proofs_checks.steps.generality import bearing_on, generalised
+from lemmacheck.proofs_checks.steps.induction import hear_induction
 from lemmacheck.proofs_checks.steps.library import Library
-from lemmacheck.proofs_checks.steps.lines import Line, Role
+from lemmacheck.proofs_checks.steps.lines import Line
 from lemmacheck.proofs_checks.steps.scopes import Scope, fixes_value, is_range
-from lemmacheck.proofs_checks.steps.terms import arguments, averages, has_head, index_letters, terms
-from lemmacheck.proofs_checks.steps.wording import Said, Wording, marked_otherwise
+from lemmacheck.proofs_checks.steps.terms import averages, index_letters, root, terms
+from lemmacheck.proofs_checks.steps.wording import DEFINING, Said, Wording
 from lemmacheck.theory.documents.prose import cues
 from lemmacheck.theory.documents.prose.roles import CONDITIONS, Phrase, Use, phrases
-from lemmacheck.theory.documents.prose.sentences import Sentence, words_of
+from lemmacheck.theory.documents.prose.sentences import Sentence
 from lemmacheck.theory.documents.prose.traits import Trait, traits
-from lemmacheck.theory.documents.tree import Link
-from lemmacheck.theory.language.sorts import Sequence
-from lemmacheck.theory.language.tree import Relation, Variable
+from lemmacheck.theory.documents.tree import Display, Link
+from lemmacheck.theory.language.tree import Number, Relation
 
-Place = Literal["text", "proof", "statement", "assumption", "definition", "algorithm"]
-_DEFINING = (":=", "=:", r"\gets")
-_ROLES: dict[Use, Role] = {"claim": "claim", "reason": "claim", "definition": "definition"}
-_ROLES |= {"goal": "goal", "mention": "goal"}
 _NOT_READ = "the text says something of {} that was not read"
 _UNREAD_CONDITION = "a condition of a line that it uses, which was not read, holds here"
-
-
-@dataclass(eq=False)
-class Claimed:
-    """A link that is claimed. The words after it may still add to its scope."""
-
-    line: Line | None  # None for an inline formula
-    facts: list[Fact]  # what it states
-    scope: Scope
-    stated: list[Fact]  # by its own sentence
-    references: list[str]
-    words: str
-    ranged: set[str]
-    universal: set[str]
-    hedge: str = ""
-    may_define: bool = False
-    unusable: bool = False
-    likely: bool = False
+_CONTINUED = "its left side is taken from the display before it"
 
 
 @dataclass
@@ -58,30 +49,46 @@ class Listener:
     scope: Scope
     place: Place
     within: int | None = None
+    conclusions: Sequence[Fact] = ()  # of the statement that is being proved
+    sets_up: bool = False  # it is a section that gives the whole document its setting
     claimed: list[Claimed] = field(default_factory=list)
     lasting: list[Fact] = field(default_factory=list)  # in force after the block too
     conditions: list[list[Fact]] = field(default_factory=list)  # those of each claim
     varied: set[object] = field(default_factory=set)  # what an algorithm assigns again and again
-    _open: list[Claimed] = field(default_factory=list)
-    _lingering: list[tuple[Use, Said]] = field(default_factory=list)
+    _open: list[Claimed] = field(default_factory=list)  # those that later words may explain
+    _lingering: Lingering = field(default_factory=Lingering)
     _supposed: set[Fact] = field(default_factory=set)  # hypotheses that may be those of a case
+    _display: Display | None = None  # the latest
 
     def end_paragraph(self) -> None:
-        self._open, self._lingering = [], []
+        """A whole value may be that of a base case, while `c = 1/2` is chosen for the proof."""
+        self._open = []
+        self._lingering.end()
         if self.place in ("text", "proof"):
-            self.scope.retract(lambda fact: fixes_value(fact) and fact in self._supposed)
+            self.scope.retract(
+                lambda fact: (
+                    fact in self._supposed
+                    and fixes_value(fact)
+                    and (self.place == "text" or not _is_choice(fact))
+                )
+            )
 
     def hear(self, sentence: Sentence, opening: Use = "claim") -> None:
         self._begin(sentence)
         found = phrases(sentence, opening, defining=self.place == "definition")
+        applied = self._recast(found, sentence)
+        found = [phrase for phrase in found if phrase.use != "mention" or phrase not in applied]
         described: dict[int, list[Trait]] = defaultdict(list)
         for trait in traits(sentence):
-            described[trait.subject].append(trait)
-        said = {p: self._read(p, sentence, described[n]) for n, p in enumerate(found)}
+            described[id(sentence.slots[trait.subject])].append(trait)
+        said = {p: self._read(p, sentence, described[id(p.slot)]) for p in found}
+        local = self._substitutions(applied, found)
         stated: list[Fact] = []
         for phrase in found:
             if phrase.use not in CONDITIONS and not phrase.trailing:
-                self._take(phrase, sentence, said, stated)
+                own = [_condition(one, said[one]) for one in phrase.conditions]
+                conditions = (*self._lingering.beside(own), *local)
+                self._take(said[phrase], Context(phrase, sentence, conditions, stated))
         self._linger(sentence, found, said)
 
     def _begin(self, sentence: Sentence) -> None:
@@ -94,17 +101,47 @@ class Listener:
         if self.place != "text":
             scope.cited += sentence.references
             scope.words = f"{scope.words[-5000:]} {sentence.text}"
+        else:
+            self.library.note_citations(sentence.references, scope)
         if cues.starts_case(sentence) and self.place in ("text", "proof"):
             scope.retract(self._supposed.__contains__)
-            self._lingering = []
+            self._lingering.end()
         if not cues.carries_on(sentence):
-            self._lingering = [pair for pair in self._lingering if pair[0] == "for"]
+            self._lingering.end(ranges=False)
         if hidden := cues.hidden_hypothesis(sentence):
             scope.doubt([""], hidden)
         scope.opaque_hypothesis |= self.place == "statement" and cues.assumes_in_words(sentence)
         cited = self.library.cited(sentence.references, scope, self.within)
         if self.place != "text" and (cues.is_likely(sentence.text) or any(f.likely for f in cited)):
             scope.likely.add("")
+        if self.place == "proof":
+            hear_induction(sentence, self.conclusions, scope, self.wording)
+
+    def _recast(self, found: list[Phrase], sentence: Sentence) -> list[Phrase]:
+        """Find the conditions that are none. Returns the values at which a result is applied."""
+        applied = []
+        for previous, phrase in zip([None, *found], found, strict=False):
+            if phrase.use not in (*CONDITIONS, "definition") or not phrase.slot.links:
+                continue
+            facts = self.wording.slot(phrase.slot, "hypothesis").facts
+            use = casting.recast_use(phrase, previous, facts, self.scope, self.place)
+            lead = Context(phrase, sentence, ()).lead
+            if self.place == "proof" and casting.is_substitution(lead, facts, self.scope):
+                use = "mention" if not phrase.slot.display else use
+                applied += [phrase] * (not phrase.slot.display)
+            if use != phrase.use:
+                phrase.use, phrase.trailing = use, False
+                for other in found:
+                    other.conditions = [one for one in other.conditions if one is not phrase]
+        return applied
+
+    def _substitutions(self, applied: list[Phrase], found: list[Phrase]) -> list[Condition]:
+        if not applied:
+            return []
+        facts = [f for one in applied for f in self.wording.slot(one.slot, "hypothesis").facts]
+        claims = [self.wording.slot(one.slot, "line") for one in found if one.slot.display]
+        spoken = {name for one in claims for fact in one.facts for name in fact.names}
+        return [Condition("reason", Said(casting.harmless(facts, spoken)))]
 
     def _read(self, phrase: Phrase, sentence: Sentence, described: list[Trait]) -> Said:
         asserted = phrase.use in ("claim", "reason", "goal", "mention")
@@ -115,6 +152,11 @@ class Listener:
             said = self.wording.slot(phrase.slot, kind)
             for link in phrase.slot.links:
                 self.lines[id(link)].role = "hypothesis"
+        said = subjects_only(said, self.scope)
+        if phrase.either:
+            said = Said(
+                names=said.names, doubted=set(self.wording.letters(phrase.slot)), failed=True
+            )
         # `Then SGD with an L-smooth f` assumes, while `then f is convex` concludes.
         for trait in described:
             if trait.name == "unknown":
@@ -128,186 +170,141 @@ class Listener:
                 said.extend(replace(found, names=[says.name for says in classes]))
         if re.search(r"\bthe( \w+){0,2}$", phrase.before) or re.match(r"\w+ the\b", phrase.after):
             said.names = []
-        if self.place != "text" or phrase.use == "hypothesis":
-            self.scope.note_unread(said.unread)
-        self.scope.doubt(said.unread | said.doubted, _NOT_READ)
+        self._note_unread(said, phrase)
         if said.failed and not asserted and phrase.use != "definition":
             self.scope.opaque_hypothesis = True
         return said
 
-    def _take(
-        self, phrase: Phrase, sentence: Sentence, said: dict[Phrase, Said], stated: list[Fact]
-    ) -> None:
-        own = said[phrase]
-        conditions = [(other.use, said[other]) for other in phrase.conditions]
-        fresh = {name for _, other in conditions for name in other.names}
-        for use, old in self._lingering:
-            if fresh.isdisjoint(old.names) and (use == "for" or use not in dict(conditions)):
-                conditions.append((use, old))
-        universal = {n for other in phrase.conditions if other.universal for n in said[other].names}
-        if phrase.use == "exists" or (phrase.use == "hypothesis" and self._is_arbitrary(phrase)):
-            self._introduce(own.names, pinned=phrase.use == "exists")
-        context = _Context(phrase, sentence, conditions, universal, stated)
-        if not phrase.slot.display:
-            self._state(own.facts, None, context)
-        chain: list[Fact] = []
-        for link in phrase.slot.links if phrase.slot.display else ():
-            line = self.lines[id(link)]
-            read = self.wording.link(link, "line", (line.number,))
-            if read.failed and phrase.use not in ("claim", "reason"):
-                read = self.wording.slot(replace(phrase.slot, links=(link,)), "line")
-            if self.place != "text" or phrase.use == "hypothesis":
-                self.scope.note_unread(read.unread)
-            self.scope.doubt(read.unread | read.doubted, _NOT_READ)
-            if read.failed and phrase.use == "hypothesis":
-                self.scope.opaque_hypothesis = True
-            made = self._state(read.facts, line, self._with_conditions(context, link))
-            chain = [*chain, *made] if len(made) == 1 else []
-        if len(chain) > 1 and (ends := _end_to_end(chain)):
-            ends = self._general(ends, self._with_conditions(context, phrase.slot.links[-1]))
-            self._keep(ends, phrase.slot.links[-1].label, sentence)
+    def _note_unread(self, said: Said, phrase: Phrase) -> None:
+        if self.place != "text" or phrase.use == "hypothesis":
+            self.scope.note_unread(said.unread)
+        self.scope.doubt(said.unread | said.doubted, _NOT_READ)
 
-    def _is_arbitrary(self, phrase: Phrase) -> bool:
-        """`Let x be a point` brings in a letter, while `suppose x > 0` speaks of an old one."""
-        return bool(re.search(r"\b(let|fix|consider|given)\b|^(and|,|, and)$", phrase.before))
+    def _take(self, own: Said, context: Context) -> None:
+        phrase = context.phrase
+        if phrase.use == "exists" or (phrase.use == "hypothesis" and _is_arbitrary(phrase)):
+            self._introduce(own.names, pinned=phrase.use == "exists")
+        display = phrase.slot.display
+        if not display:
+            self._state(own.facts, None, context)
+            return
+        before, self._display = self._display, display
+        if before is not display and phrase.use not in ("goal", "mention"):
+            for fact in brace_facts(display, self.wording, self.scope):
+                role = "definition" if fact.defined else "claim"
+                self._hold(self._qualified(fact, Cast(role), context), None, context)
+        lines = [self.lines[id(link)] for link in phrase.slot.links]
+        for line in lines:
+            if before and before.links and not before.stop and line.link is display.links[0]:
+                line.continue_from(before.links[-1])
+            self._take_link(line, context.at(line.link, self.wording))
+        if all(line.role != "goal" for line in lines):
+            for link, fact in reversed(list(summaries(lines, self.wording))):
+                at = context.at(link, self.wording)
+                fact = self._general(self._qualified(fact, Cast("claim"), at), at)
+                self._keep(fact, link.label, at)
+                if phrase.use == "reason":
+                    self._explain(fact, phrase)
+
+    def _take_link(self, line: Line, context: Context) -> None:
+        phrase, link = context.phrase, line.link
+        read = self.wording.link(link, "line", (line.number,))
+        self._note_unread(read, phrase)
+        if read.failed and not link.doubt and link.relation == r"\in":
+            read = self.wording.slot(replace(phrase.slot, links=(link,)), "line")
+        if read.failed and phrase.use == "hypothesis":
+            self.scope.opaque_hypothesis = True
+        self._state(read.facts, line, context)
 
     def _introduce(self, names: list[str], *, pinned: bool) -> None:
         scope = self.scope
         here = {name for fact in scope.own for name in fact.names}
+        if self.place == "statement":
+            scope.forget(set(names) - here)
         if pinned:
             scope.pinned.update(names)
         elif self.place == "statement":
-            scope.forget(set(names) - here)
             scope.introduced.update(names)
 
-    def _with_conditions(self, context: _Context, link: Link) -> _Context:
-        """The ranges that a display ends with."""
-        for tex in link.conditions:
-            words = " ".join(words_of(tex.text))
-            if cues.is_likely(words):
-                context = replace(context, likely=True)
-            elif not re.fullmatch(r"(text|mathrm) (as|ae|almost surely)( \.)?", words):
-                said = self.wording.text(tex, "hypothesis", link)
-                use: Use = "exists" if re.search(r"\b(some|exists)\b", words) else "for"
-                every = said.names if re.search(r"\b(forall|all|any|every)\b", words) else ()
-                conditions = [*context.conditions, (use, said)]
-                context = replace(context, conditions=conditions)
-                context.universal = context.universal | set(every)
-        return context
-
-    def _state(self, facts: list[Fact], line: Line | None, context: _Context) -> list[Fact]:
+    def _state(self, facts: list[Fact], line: Line | None, context: Context) -> None:
         """Give a link its role, note it if it is a claim, and let its facts be in force."""
         phrase, link = context.phrase, line.link if line else None
-        defines = any(one.relation in _DEFINING for one in ([link] if link else phrase.slot.links))
-        continued = bool(link and link.chained and not defines)
-        role = "definition" if defines else _ROLES.get(phrase.use, "hypothesis")
-        if (
-            link
-            and continued
-            and (role == "definition" or (role == "hypothesis" and link.relation == "="))
-        ):
-            role = "claim"
-        if phrase.use == "exists" and (line or self.place == "statement") and not defines:
-            role = "claim" if self.place == "statement" and line else role
-        if role == "claim" and self.place in ("assumption", "definition", "algorithm"):
-            role = "claim" if continued and self.place == "definition" else "hypothesis"
-        if link and marked_otherwise(link).endswith(('"?"', '"!"')):
-            role = "goal"
-        if link and link.relation == "=:":
-            facts = [_reversed(fact) for fact in facts]
-        shaped = bool(facts) and not continued and _is_definition(facts[0])
-        if shaped and not defines and line and self._is_instance(facts[0]):
-            role = "claim" if role in ("definition", "hypothesis") else role
-        if role == "definition" and not (shaped or defines) and facts:
-            argued = self.place == "proof" or (self.place == "text" and line)
-            role = "claim" if argued and not is_range(facts[0]) else "hypothesis"
-        elif role == "hypothesis" and shaped and phrase.use != "exists":
-            role = "definition"
+        links = [link] if link else phrase.slot.links
+        names = phrase.use == "definition" and not (link and link.chained)
+        facts = casting.oriented(facts, links, self.scope, names=names)
+        given = casting.cast(facts, link, context, self.scope, self.place)
         if line:
-            line.role, line.within = role, self.within
+            line.role, line.within = given.role, self.within
             line.concludes = self.place == "statement"
-        if role == "goal":
-            return []
-        for use, said in context.conditions:
-            self.scope.pinned.update(said.names if use == "exists" else ())
-        may_define = role == "claim" and shaped and self._is_undefined(facts[0])
-        made = [self._qualified(fact, role, may_define, context) for fact in facts]
-        if role == "claim" and (line or (facts and self.place == "statement")):
-            self._claim(line, made, context, may_define)
-        if not line and self._is_passing(made, context):
-            return []
-        for fact in made:
-            kept = self._general(fact, context)
-            self._keep(kept, link.label if link else None, context.sentence)
-            if fact.kind != "line" or phrase.use == "reason":
-                self._explain(kept)
-            if not line:
-                context.stated.append(kept)
-            if role != "claim" and self._may_be_case(fact, context.sentence):
-                self._supposed.add(kept)
-        return made
+        if given.role == "goal":
+            return
+        for one in context.conditions:
+            self.scope.pinned.update(one.said.names if one.use == "exists" else ())
+        made = [self._qualified(fact, given, context) for fact in facts]
+        if given.role == "claim" and (line or (facts and self.place == "statement")):
+            self._claim(line, made, given, context)
+        if line or not _is_passing(made, context, self.place):
+            for fact in itertools.filterfalse(_is_special_value, made):
+                self._hold(fact, link, context, defines=given.role == "definition")
 
-    def _is_passing(self, facts: list[Fact], context: _Context) -> bool:
-        """Whether a value is only spoken of: in a figure, or as in `the stage with k = 2`."""
-        concluded = context.phrase.use != "claim" or cues.concludes(context.phrase.before)
-        valued = any(map(fixes_value, facts))
-        return (cues.is_illustration(context.sentence) and (valued or self.place == "text")) or (
-            valued and not concluded
-        )
+    def _hold(
+        self, fact: Fact, link: Link | None, context: Context, *, defines: bool = False
+    ) -> None:
+        kept = self._general(fact, context, defines=defines)
+        self._keep(kept, link.label if link else None, context)
+        if fact.kind != "line" or context.phrase.use == "reason":
+            self._explain(kept, context.phrase)
+        if not link:
+            context.stated.append(kept)
+        supposed = self.place == "proof" and not fact.defined and _SUPPOSING.search(context.lead)
+        if fact.kind != "line" and (fixes_value(fact) or supposed):
+            self._supposed.add(kept)
 
-    def _is_instance(self, fact: Fact) -> bool:
-        """Whether it evaluates a function that was defined here, as `f(a[i]) = ...` does."""
-        assert isinstance(fact.says, Relation)
-        formal = all(isinstance(part, Variable) for part in arguments(fact.says.left))
-        return has_head(fact.says.left, "call") and not formal and not self._is_undefined(fact)
-
-    def _is_undefined(self, fact: Fact) -> bool:
-        assert isinstance(fact.says, Relation)
-        return not self.scope.is_defined(definiendum(fact.says.left), here=True)
-
-    def _qualified(self, fact: Fact, role: Role, may_define: bool, context: _Context) -> Fact:
+    def _qualified(self, fact: Fact, given: Cast, context: Context) -> Fact:
         """A fact of the right kind, under the conditions of its sentence."""
-        kind: Kind = "line" if role == "claim" else "hypothesis"
-        if role == "definition" and _is_definition(fact):
-            kind = "definition"
-        elif may_define and self.place == "text" and isinstance(fact.says, Relation):
-            key = definiendum(fact.says.left)
-            recurs = key and isinstance(fact.sorts[str(key[0])], Sequence)
-            if context.phrase.slot.display and (recurs or not self.scope.is_defined(key)):
-                kind = "definition"
-        elif kind == "hypothesis" and self.place in ("assumption", "definition"):
-            kind = "assumption"
-        guards = [g for use, said in context.conditions if use != "exists" for g in said.facts]
-        unread = any(said.failed for _, said in context.conditions)
+        scope = self.scope
+        fact = replace(fact, kind=casting.kind_of(fact, given, context, scope, self.place))
+        kept = []
+        if context.conditions:
+            hidden = map(self.wording.notation.defined_from, fact.names)
+            depends = fact.names if fact.defined else scope.behind(fact.names).union(*hidden)
+            kept = context.kept_by(fact, depends)
+        unread = any(one.said.failed for one in kept)
         likely = context.likely or cues.is_likely(context.sentence.text)
-        if kind == "line" and not isinstance(fact.says, Property) and not averages(fact.says):
-            likely = likely or bool(self.scope.likely & {"", *fact.names})
-        if likely and kind != "definition":
-            self.scope.likely |= fact.names
+        if fact.kind == "line" and not isinstance(fact.says, Property) and not averages(fact.says):
+            likely = likely or bool(scope.likely & {"", *fact.names})
+        if likely and not fact.defined:
+            scope.likely |= fact.names
         return replace(
             fact,
-            kind=kind,
-            emphatic=self.place != "text" or context.calls_it_a_definition,
-            guards=bearing_on(fact, [guard for guard in guards if guard.says != fact.says]),
+            emphatic=_calls_it_a_definition(context) or self.place in ("algorithm", "definition"),
+            guards=bearing_on(fact, guards_of(fact, kept, in_proof=self.place == "proof")),
             caveats=(*fact.caveats, *[_UNREAD_CONDITION] * unread),
-            likely=likely and kind != "definition",
+            likely=likely and not fact.defined,
         )
 
-    def _general(self, fact: Fact, context: _Context) -> Fact:
+    def _general(self, fact: Fact, context: Context, *, defines: bool = False) -> Fact:
         """What a proof supposes of one index, as an induction does, is not said of every index."""
-        if fact.kind == "hypothesis" and self.place == "proof" and not context.ranged:
-            if not isinstance(fact.says, Property) and context.phrase.use != "definition":
-                self.scope.pinned |= index_letters(fact.says)
+        if isinstance(fact.says, Property):
             return fact
+        described = defines or context.phrase.use == "definition"
+        supposed = fact.kind == "hypothesis" and not context.ranged and not described
+        if self.place == "proof" and not fact.defined:
+            if cues.uses_induction(context.sentence) or context.phrase.use == "exists" and supposed:
+                self.scope.pinned |= index_letters(fact.says)
+            if supposed:
+                return fact
         return generalised(
             fact,
             self.scope,
             self.wording.notation.defined_from,
             ranged=context.ranged,
             universal=context.universal,
+            standing=defines or (self.place == "text" and cues.takes_for_granted(context.sentence)),
         )
 
-    def _keep(self, fact: Fact, label: str | None, sentence: Sentence) -> None:
+    def _keep(self, fact: Fact, label: str | None, context: Context) -> None:
+        sentence = context.sentence
         repeated = self.place in ("text", "algorithm") and cues.is_repeated(sentence)
         if fact.defined and (repeated or _is_update(fact)):
             self.varied.add(fact.defined)
@@ -316,68 +313,37 @@ class Listener:
         self.scope.add(fact)
         if label and self.place != "statement":
             self.library.label_line(label, fact, self.scope, self.within)
-        standing = fact.kind == "hypothesis" and cues.is_standing(sentence)
-        if standing or fact.kind == "assumption" or (fact.defined and not fixes_value(fact)):
-            self.lasting.append(fact)
+        if fact.kind == "hypothesis" and not fixes_value(fact):
+            assumed = self.sets_up and ("assum" in context.lead or _bounds_constants(fact))
+            named = context.phrase.slot.links[0].relation == ":=" if fact.sources else False
+            lasts = assumed or named or cues.is_standing(sentence)
+        else:
+            lasts = fact.kind == "assumption" or bool(fact.defined and not fixes_value(fact))
+            lasts |= fact.kind == "hypothesis" and cues.is_standing(sentence)
+        self.lasting += [fact] * lasts
 
-    def _explain(self, fact: Fact) -> None:
+    def _explain(self, fact: Fact, phrase: Phrase) -> None:
         """`where c = 2` and `since a < b` bear on the claims before them in their sentence."""
         for claimed in self._open:
-            if all(fact.says != own.says for own in claimed.facts):
-                claimed.scope.add(fact)
-                claimed.stated.append(fact)
+            if claimed.phrase is not phrase:
+                claimed.rests_on(fact)
 
-    def _may_be_case(self, fact: Fact, sentence: Sentence) -> bool:
-        supposes = re.search(r"\b(suppose|assume|assuming|case|consider)\b", sentence.text)
-        return fixes_value(fact) or bool(supposes and self.place == "proof" and not fact.defined)
-
-    def _claim(
-        self, line: Line | None, facts: list[Fact], context: _Context, may_define: bool
-    ) -> None:
-        scope, sentence = self.scope.copy(), context.sentence
-        ranged = [n for _, said in context.conditions if said.facts for n in said.names]
-        ranged += [
-            fact.says.name
-            for _, said in context.conditions
-            for fact in said.facts
-            if isinstance(fact.says, Property)
-        ]
-        scope.forget(context.universal & set(ranged))
-        own = [fact for _, said in context.conditions for fact in said.facts]
-        for fact in own:
-            if all(fact.says != claimed.says for claimed in facts):
-                scope.add(fact)
-        if any(said.failed for _, said in context.conditions):
-            scope.doubt([""], "one of its conditions was not read")
-        self.conditions.append(own)
-        marks = line.link.marks if line else ()
-        remarks = [
-            word for mark in marks for word in (*words_of(mark.text), *"@" * len(mark.citations))
-        ]
-        exists = context.phrase.use == "exists" or "exists" in dict(context.conditions)
-        claimed = Claimed(
-            line,
-            facts,
-            scope,
-            [*context.stated, *own],
-            [*sentence.references],
-            " ".join([sentence.text, *remarks]),
-            context.ranged,
-            context.universal,
-            hedge="it is claimed for some value only" if exists else cues.hedge(context.lead),
-            may_define=may_define,
-            likely=any(fact.likely for fact in facts),
-        )
-        for tex in (tex for mark in marks for tex in mark.formulas):
-            for fact in self.wording.text(tex, "line", context.phrase.slot.links[0]).facts:
-                if all(fact.says != claim.says for claim in facts):
-                    scope.add(fact)
-                    claimed.stated.append(fact)
+    def _claim(self, line: Line | None, facts: list[Fact], given: Cast, context: Context) -> None:
+        claimed = claim(line, facts, given, context, self.scope, self.wording)
+        if line and line.whole is not line.link:
+            claimed.hedge = _CONTINUED
+        if context.phrase.use == "reason":  # it must not rest on what it explains
+            others = [old.line for old in self._open if old.phrase is not context.phrase]
+            explained = {old.number for old in others if old}
+            claimed.scope.facts = [
+                f for f in claimed.scope.facts if explained.isdisjoint(f.sources)
+            ]
+        self.conditions.append(claimed.conditions)
         self.claimed.append(claimed)
         self._open.append(claimed)
 
     def _linger(self, sentence: Sentence, found: list[Phrase], said: dict[Phrase, Said]) -> None:
-        """A leading `for` lasts through its paragraph, unless it is one of several cases."""
+        """In a statement, conditions that govern no claim of their sentence are hypotheses."""
         leading = [p for p in found if p.use in CONDITIONS and not p.trailing]
         governs = any(p.conditions and p.use not in ("definition", "hypothesis") for p in found)
         if self.place == "statement" and not governs and not cues.is_illustration(sentence):
@@ -388,49 +354,48 @@ class Listener:
                         self.scope.add(fact)
             return
         for phrase in leading:
-            new = said[phrase]
-            rivals = [old for _, old in self._lingering if set(old.names) & set(new.names)]
-            self._lingering = [pair for pair in self._lingering if pair[1] not in rivals]
-            if phrase.use == "if":
-                self._lingering = [pair for pair in self._lingering if pair[0] == "for"]
-            one_case = rivals or any(map(fixes_value, new.facts))
-            if governs and not (one_case and not sentence.resumes) or cues.carries_on(sentence):
-                self._lingering.append((phrase.use if not one_case else "if", new))
-        for phrase in leading:
+            self._lingering.take(_condition(phrase, said[phrase]), sentence, governs=governs)
             if not governs and not phrase.slot.links and phrase.use == "if":
                 for fact in said[phrase].facts:
                     self.scope.add(fact)
 
 
-@dataclass
-class _Context:
-    """What surrounds a formula in its sentence."""
-
-    phrase: Phrase
-    sentence: Sentence
-    conditions: list[tuple[Use, Said]]
-    universal: set[str]
-    stated: list[Fact]
-    likely: bool = False
-
-    @property
-    def ranged(self) -> set[str]:
-        return {name for use, said in self.conditions if use == "for" for name in said.names}
-
-    @property
-    def calls_it_a_definition(self) -> bool:
-        signs = any(link.relation in _DEFINING for link in self.phrase.slot.links)
-        return signs or bool(re.search(r"\b(defin|denot)", self.sentence.text))
-
-    @property
-    def lead(self) -> str:
-        place = self.sentence.slots.index(self.phrase.slot)
-        return self.sentence.text.partition(f"<{place}>")[0]
+_SUPPOSING = re.compile(r"\b(suppose|assume|assuming|case|consider)\b")
 
 
-def _is_definition(fact: Fact) -> bool:
+def _condition(phrase: Phrase, said: Said) -> Condition:
+    return Condition(phrase.use, said, phrase.universal, leading=not phrase.trailing)
+
+
+def _is_arbitrary(phrase: Phrase) -> bool:
+    """`Let x be a point` brings in a letter, while `suppose x > 0` speaks of an old one."""
+    return bool(re.search(r"\b(let|fix|consider|given)\b|^(and|,|, and)$", phrase.before))
+
+
+def _is_passing(facts: list[Fact], context: Context, place: Place) -> bool:
+    """Whether a value is only spoken of: in a figure, or as in `the stage with k = 2`."""
+    concluded = context.phrase.use != "claim" or cues.concludes(context.phrase.before)
+    valued = any(map(fixes_value, facts))
+    return (cues.is_illustration(context.sentence) and (valued or place == "text")) or (
+        valued and not concluded
+    )
+
+
+def _calls_it_a_definition(context: Context) -> bool:
+    signs = any(link.relation in DEFINING for link in context.phrase.slot.links)
+    return signs or bool(re.search(r"\b(defin|denot)", context.sentence.text))
+
+
+def _is_choice(fact: Fact) -> bool:
+    value = fact.says.right if isinstance(fact.says, Relation) else None
+    return bool(fact.defined) and not (isinstance(value, Number) and value.value % 1 == 0)
+
+
+def _is_special_value(fact: Fact) -> bool:
+    """`h(q) = 0` under a condition that was not read may hold at one point only."""
     says = fact.says
-    return isinstance(says, Relation) and says.op == "==" and definiendum(says.left) is not None
+    constant = isinstance(says, Relation) and isinstance(says.right, Number) and says.op == "=="
+    return constant and _UNREAD_CONDITION in fact.caveats
 
 
 def _is_update(fact: Fact) -> bool:
@@ -439,29 +404,11 @@ def _is_update(fact: Fact) -> bool:
     return bool(fact.defined) and isinstance(says, Relation) and says.left in terms(says.right)
 
 
-def _reversed(fact: Fact) -> Fact:
+def _bounds_constants(fact: Fact) -> bool:
+    """Whether it is the range of a constant, or of the entries of a sequence, and of no `x`."""
     says = fact.says
-    return (
-        replace(fact, says=Relation("==", says.right, says.left))
-        if isinstance(says, Relation)
-        else fact
-    )
-
-
-def _end_to_end(chain: list[Fact]) -> Fact | None:
-    """What a chain says of its first side and its last."""
-    links = [fact.says for fact in chain if isinstance(fact.says, Relation)]
-    ops = {link.op for link in links} - {"=="}
-    if len(links) < len(chain) or not (ops <= {"<", "<="} or ops <= {">", ">="}):
-        return None
-    says = Relation(min(ops, key=len, default="=="), links[0].left, links[-1].right)
-    sorts = dict(chain[0].sorts) | dict(chain[-1].sorts)
-    return replace(
-        chain[-1],
-        says=says,
-        kind="line",
-        sorts=sorts,
-        opaque=tuple(sorted({*chain[0].opaque, *chain[-1].opaque})),
-        likely=any(fact.likely for fact in chain),
-        sources=tuple(number for fact in chain for number in fact.sources),
-    )
+    if fact.guards or not isinstance(says, Relation) or says.op == "==":
+        return False
+    entries = isinstance(says.right, Number) and root(says.left) and fact.general
+    running = any(re.fullmatch("[a-ce-lo-z]", name) for name in fact.names)
+    return bool(entries) or (is_range(fact) and not running)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field, replace
 
 from lemmacheck.proofs_checks.steps.facts import Fact, Property
-from lemmacheck.proofs_checks.steps.terms import index_letters
+from lemmacheck.proofs_checks.steps.terms import has_head, index_letters
 from lemmacheck.theory.language.domains import narrowed
 from lemmacheck.theory.language.tree import Relation, Variable
 
@@ -55,6 +55,12 @@ class Scope:
         self.own.add(fact)
         del self.facts[:-MAX_FACTS]
 
+    def reinstate(self, definition: Fact) -> None:
+        """Put back in force a definition that was made elsewhere."""
+        if definition not in self.facts:
+            self.add(definition)
+            self.own.discard(definition)
+
     def _redefine(self, old: Fact, name: str) -> None:
         start = self.facts.index(old)
         self.facts[start:] = [
@@ -99,8 +105,16 @@ class Scope:
         for letter in letters:
             self.doubts.setdefault(letter, why)
 
-    def hypotheses(self) -> list[Fact]:
-        return [fact for fact in self.facts if fact.kind == "hypothesis"]
+    def speaks_of(self, name: str) -> bool:
+        return any(name in fact.names and name not in fact.general for fact in self.facts)
+
+    def behind(self, names: frozenset[str]) -> frozenset[str]:
+        """These names, and those from which they are defined."""
+        definitions = [fact for fact in self.facts if fact.defined]
+        while more := [f for f in definitions if f.defined and f.defined[0] in names]:
+            definitions = [fact for fact in definitions if fact not in more]
+            names = names.union(*(fact.names.difference(fact.general) for fact in more))
+        return names
 
     def is_defined(self, key: tuple[object, ...] | None, *, here: bool = False) -> bool:
         return any(f.defined == key and (f in self.own or not here) for f in self.facts)
@@ -115,6 +129,12 @@ def fixes_value(fact: Fact) -> bool:
         and isinstance(says.left, Variable)
         and len(fact.names) == 1
     )
+
+
+def is_recurrence(fact: Fact) -> bool:
+    says = fact.says
+    stepped = isinstance(says, Relation) and has_head(says.left, "index") and fact.general
+    return bool(fact.defined and stepped)
 
 
 def is_range(fact: Fact) -> bool:

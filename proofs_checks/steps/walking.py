@@ -2,27 +2,34 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
 from lemmacheck.proofs_checks.inputs.documents import Paper, bare, displays
+from lemmacheck.proofs_checks.steps.casting import Place
+from lemmacheck.proofs_checks.steps.claiming import Claimed
 from lemmacheck.proofs_checks.steps.facts import Content, Fact, Goal, Property, Step, names_in
 from lemmacheck.proofs_checks.steps.generality import generalised
 from lemmacheck.proofs_checks.steps.library import Library, Stated
 from lemmacheck.proofs_checks.steps.lines import RECENT, Line, near
-from lemmacheck.proofs_checks.steps.listening import Claimed, Listener, Place
-from lemmacheck.proofs_checks.steps.scopes import Scope, is_range
-from lemmacheck.proofs_checks.steps.terms import has_head, index_letters, shifted
+from lemmacheck.proofs_checks.steps.listening import Listener
+from lemmacheck.proofs_checks.steps.scopes import Scope, is_range, is_recurrence
+from lemmacheck.proofs_checks.steps.terms import index_letters, shifted
 from lemmacheck.proofs_checks.steps.wording import Wording, marked_otherwise
 from lemmacheck.theory.documents.notation import Notation, Unread
 from lemmacheck.theory.documents.prose.roles import Use, closing_use
 from lemmacheck.theory.documents.prose.sentences import Sentence, passages
-from lemmacheck.theory.documents.tree import Block, Document, Node, walk
+from lemmacheck.theory.documents.tree import Block, Document, Node, Reference, plain, walk
 from lemmacheck.theory.language.tree import Domain, Number, Relation, Variable, free_variables
 
 _ASIDES = ("remark", "example", "exercise", "problem", "question", "conjecture", "note", "solution")
 _DEFINITIONS = ("definition", "notation", "convention", "setting")
+_SETS_UP = re.compile(
+    r"prelimin|set-?up|setting|notation|problem (statement|formulation|definition)|assumption|"
+    r"^(the )?(problem|model|framework)$"
+)
 _UNREAD_HYPOTHESES = "what {} assumes beyond the formulas that were read holds here"
 
 
@@ -108,6 +115,10 @@ class _Walk:
             self._algorithm(block, listener)
         elif kind == "section" and listener.place == "text":
             self._section(block, listener)
+        elif kind == "step" and block.name == "input":
+            listener.sets_up = True
+            self._read(block.title + block.children, listener, opening)
+            listener.sets_up = False
         elif kind in ("list", "section", "step", "loop") or block.name == "step":
             self._read(block.title + block.children, listener, opening)
         elif kind == "item":
@@ -116,23 +127,25 @@ class _Walk:
             self._aside(block, listener)
 
     def _section(self, block: Block, listener: Listener) -> None:
-        """New notation outlives its section. An equation for an older symbol is a special case."""
+        """New notation outlives its section, and so does the setting of the whole document."""
         older = set(self.seen)
         inner = self._listener(listener.scope.inner(), "text", listener.within)
+        title = plain(block.title).lower()
+        first = not self.library.statements
+        inner.sets_up = listener.sets_up or (first and bool(_SETS_UP.search(title)))
+        self._recall_rules(block, inner.scope)
         self._read(block.title + block.children, inner)
-        self._export(
-            [
-                fact
-                for fact in inner.lasting
-                if not fact.defined or fact.defined[0] not in older or _is_emphatic(fact)
-            ],
-            listener,
-        )
+        self._export([fact for fact in inner.lasting if _outlives_section(fact, older)], listener)
+
+    def _recall_rules(self, block: Block, scope: Scope) -> None:
+        for rule in self.library.rules_at(block.labels) if block.appendix else ():
+            scope.reinstate(rule)
 
     def _aside(self, block: Block, listener: Listener) -> None:
         """A case, a figure, a footnote or an example: nothing that it says outlives it."""
         place = "text" if listener.place == "statement" else listener.place
         inner = self._listener(listener.scope.copy(), place, listener.within)
+        inner.conclusions = listener.conclusions
         self._read(block.title, inner, "hypothesis" if block.kind == "case" else "claim")
         self._read(block.children, inner)
         if block.kind == "float":  # a figure may hold an algorithm
@@ -187,10 +200,12 @@ class _Walk:
             fact
             for fact in entries
             if counts[fact.defined] == 1 and fact.defined not in inner.varied
-            if block.kind == "algorithm" or _is_recurrence(fact)
+            if block.kind == "algorithm" or is_recurrence(fact)
         ]
         self.library.label(block.labels, updates)
         self._export(updates, listener)
+        if block.kind == "algorithm":
+            self._export([fact for fact in inner.lasting if fact.kind == "hypothesis"], listener)
 
     def _statement(self, block: Block, listener: Listener) -> None:
         outer = listener.scope
@@ -200,6 +215,10 @@ class _Walk:
         if listener.place == "text":
             scope.doubts.pop("", None)
             scope.likely, scope.pinned = set(), set()
+        older = set(self.seen)
+        self._recall_rules(block, scope)
+        for definition in self.library.definitions(_references(block)):
+            scope.reinstate(definition)
         self._read(block.children, inner)
         self.library.narrow_assumptions(scope, scope.cited)
         stated = Stated(block, outer.copy(), scope, nested=listener.place == "proof")
@@ -208,6 +227,7 @@ class _Walk:
             claimed.scope.words, claimed.scope.cited = scope.words, [*scope.cited]
             facts = [self._lemma(fact, claimed, block) for fact in claimed.facts]
             stated.conclusions += facts
+            stated.claims += claimed.facts
             label = claimed.line.link.label if claimed.line else None
             self.library.label((*block.labels, *filter(None, [label])), facts)
             self.conclusions.append((stated, claimed))
@@ -217,7 +237,13 @@ class _Walk:
             outer.add(fact)
         if not stated.nested:
             new = [f for f in inner.lasting if f.defined and not outer.is_defined(f.defined)]
-            self._export([fact for fact in new if len(fact.defined or ()) > 1], listener)
+            lasting = [
+                replace(fact, emphatic=True)
+                for fact in new
+                if fact.defined
+                if len(fact.defined) > 1 or (fact.emphatic and fact.defined[0] not in older)
+            ]
+            self._export(lasting, listener)
 
     def _leave_hypotheses(self, listener: Listener) -> None:
         """Leave in a statement's scope what its proof may assume, and none of what it claims."""
@@ -277,11 +303,16 @@ class _Walk:
             return
         if stated:
             scope = _proof_scope(stated, around)
+            for definition in self.library.definitions(_references(stated.block)):
+                if all(old.defined != definition.defined for old in scope.own):
+                    scope.reinstate(definition)
         else:
             scope = replace(around.inner(), words="", cited=[])
             scope.facts = [fact for fact in scope.facts if fact.owner not in block.proves]
         before = set(scope.facts)
-        self._read(block.children, self._listener(scope, "proof", within))
+        listener = self._listener(scope, "proof", within)
+        listener.conclusions = stated.claims if stated else ()
+        self._read(block.children, listener)
         if stated:
             given = {name for fact in stated.scope.own for name in fact.names}
             spoken = given.union(*(fact.names for fact in stated.conclusions))
@@ -316,7 +347,7 @@ class _Walk:
             if reason := line.link.doubt or marked_otherwise(line.link):
                 line.reason = reason
                 return
-            readings = self.notation.read(line.link)
+            readings = self.notation.read(line.whole)
         except Unread as unread:
             line.reason = unread.reason
             return
@@ -330,6 +361,7 @@ class _Walk:
         cited += library.called_on(claimed.words) if within is not None else []
         far = [*library.lemmas(within), *library.called_on(scope.words)]
         far += library.cited(list(dict.fromkeys(scope.cited)), scope, within)
+        far, cited = library.seen_from(far, scope), library.seen_from(cited, scope)
         in_proof = within is not None or bool(scope.words)
         held = [f for f in scope.facts if f.kind != "line" or f in scope.own or not in_proof]
         latest = [fact for fact in reversed(held) if fact in scope.own and fact.kind == "line"]
@@ -342,12 +374,13 @@ class _Walk:
             if letter in scope.doubts
         ]
         mentioned = names.union(*(fact.names for fact in facts))
+        line.otherwise = claimed.otherwise
         line.step = Step(
             goals,
             tuple(facts),
             cited=tuple(sorted({places[fact] for fact in cited})),
             recent=tuple(places[fact] for fact in latest[:RECENT]),
-            may_define=claimed.may_define,
+            may_define=claimed.otherwise is not None,
             doubts=tuple(dict.fromkeys(doubts)),
             unread=tuple(sorted(n for n in mentioned if self.notation.letter(n) in scope.unread)),
             iterates=tuple(sorted(mentioned & set(self.notation.iterates))),
@@ -359,14 +392,17 @@ class _Walk:
         )
 
 
-def _is_recurrence(fact: Fact) -> bool:
-    says = fact.says
-    stepped = isinstance(says, Relation) and has_head(says.left, "index") and fact.general
-    return bool(fact.defined and stepped)
+def _references(block: Block) -> list[str]:
+    cited = (node for node, _ in walk(block.children) if isinstance(node, Reference))
+    return [label for node in cited for label in node.labels]
 
 
-def _is_emphatic(fact: Fact) -> bool:
-    return fact.emphatic or _is_recurrence(fact)
+def _outlives_section(fact: Fact, older: set[str]) -> bool:
+    """An equation for an older symbol is a special case, and so is `n = ...` in passing."""
+    if not fact.defined or fact.emphatic or is_recurrence(fact):
+        return True
+    name = str(fact.defined[0])
+    return name not in older and not (len(fact.defined) == 1 and re.fullmatch("[a-z]", name))
 
 
 def _proof_scope(stated: Stated, around: Scope) -> Scope:

@@ -17,6 +17,7 @@ from lemmacheck.theory.language.shapes import ShapeError, shape_of
 from lemmacheck.theory.language.sorts import Function, Matrix, Sort, innermost
 from lemmacheck.theory.language.tree import Apply, Domain, Expr, Predicate, Relation
 
+DEFINING = (":=", "=:", r"\gets")
 _SIGNS = {"positive": ">", "negative": "<", "nonnegative": ">=", "nonpositive": "<="}
 _SIGNS |= {"nonzero": "!=", "natural": ">="}
 _WHOLE = re.compile(r"\\mathbb\{[NZ]\}|\\dots|\\in\s*\[[^,]*\]|integer")
@@ -87,9 +88,7 @@ class Wording:
             if not said.failed:
                 return said
             if slot.links[0].relation == r"\to" and ":" in slot.links[0].left.text:
-                return Said(
-                    names=[name for term, _ in self._subjects(slot) if (name := root(term))]
-                )
+                return Said(names=[name for term, _ in self.subjects(slot) if (name := root(term))])
         said = Said()
         for link in slot.links:
             found = self.link(link, kind)
@@ -101,8 +100,8 @@ class Wording:
     def trait(self, trait: Trait, slots: list[Slot], kind: Kind) -> Said:
         """What words such as `positive` or `convex` say, as far as a statement can hold it."""
         slot, said = slots[trait.subject], Said()
-        others = [] if trait.parameter is None else self._subjects(slots[trait.parameter])
-        for term, reading in self._subjects(slot):
+        others = [] if trait.parameter is None else self.subjects(slots[trait.parameter])
+        for term, reading in self.subjects(slot):
             other, sorts = None, dict(reading.sorts)
             if others:
                 other, sorts = others[0][0], sorts | dict(others[0][1].sorts)
@@ -119,9 +118,9 @@ class Wording:
 
     def letters(self, slot: Slot) -> set[str]:
         """Those of the symbols that words beside a formula describe."""
-        return {self.notation.letter(root(term) or "") for term, _ in self._subjects(slot)} - {""}
+        return {self.notation.letter(root(term) or "") for term, _ in self.subjects(slot)} - {""}
 
-    def _subjects(self, slot: Slot) -> list[tuple[Expr, Reading]]:
+    def subjects(self, slot: Slot) -> list[tuple[Expr, Reading]]:
         """The symbols that words beside a formula describe: `n` in `$n \\ge 1$ is an integer`."""
         tex = slot.links[0].left if slot.links else slot.tex
         if slot.links and re.fullmatch(r"[\d\s.-]*", tex.text if tex else ""):

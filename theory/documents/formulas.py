@@ -23,6 +23,11 @@ MAX_JOINTS = 500  # relations, rows, columns and punctuation marks in one formul
 MAX_SYMBOLS = 20_000
 
 _CONDITIONAL_TAG = re.compile(r"\W*((for|if|when|whenever|provided|almost)\b|w\.[ph]|a\.s\.)")
+_RELATED = re.compile(r"(=:|:=|[=<>]|\\[lg]e(?![a-z]))(.+)")
+_NAME = re.compile(
+    r"(?![a-z]$|O\()\(?(\\(text|math[a-z]+)\{\(?[\w ]{1,8}\)?\}|[A-Za-z]|[IViv]{2,3}|\\[A-Za-z]+)"
+    r"(_\w|_\{[^{}]{1,8}\})?(\([^()]{1,12}\))?\)?"
+)
 _NUMBERED_ONCE = ("equation", "multline", "dmath")
 
 
@@ -129,8 +134,21 @@ def display(
         tuple(split.terms),
         stop=ending[-1:] == ["."] or (bool(ending) and ending[-1].endswith((".}", ". }"))),
         doubt=doubt,
-        braces=tuple(Brace(to_tex(part.parts), to_tex(note.parts)) for part, note in braces),
+        braces=tuple(_brace(to_tex(part.parts), to_tex(note.parts)) for part, note in braces),
     )
+
+
+def _brace(part: Tex, note: Tex) -> Brace:
+    """Under dots, a lone letter counts the terms."""
+    at, related = part.location(), _RELATED.fullmatch(note.text)
+    if related:
+        other = Tex(related[2].strip(), note.places[:1])
+        if related[1] in ("=:", ":="):
+            return Brace(part, note, Link(other, ":=", part, at))
+        return Brace(part, note, Link(part, related[1], other, at))
+    if _NAME.fullmatch(note.text) and "\\dots" not in part.text:
+        return Brace(part, note, Link(note, "=", part, at, lead="named"))
+    return Brace(part, note)
 
 
 def _placed(links: list[Link], rows: list[Row], tags: dict[int, Mark]) -> tuple[Link, ...]:

@@ -51,14 +51,6 @@ class Branch:
     condition: Tex
 
 
-@dataclass(frozen=True)
-class Brace:
-    r"""A part of a display, and what an `\underbrace` or `\overbrace` says of it."""
-
-    part: Tex
-    note: Tex
-
-
 Joint = Literal["", "and", "or", "implies", "implied", "iff", "words"]
 
 
@@ -79,6 +71,18 @@ class Link:
     conditions: tuple[Tex, ...] = ()  # ranges and conditions, as written, with their words
     branches: tuple[Branch, ...] = ()  # where the right side is one `cases` and nothing else
     doubt: str = ""  # why this link must not be given a verdict
+
+
+@dataclass(frozen=True)
+class Brace:
+    r"""A part of a display, and what an `\underbrace` or `\overbrace` says of it.
+
+    `link` relates the two. Its `lead` is "named" where the note is a name and nothing else.
+    """
+
+    part: Tex
+    note: Tex
+    link: Link | None = None
 
 
 @dataclass(frozen=True)

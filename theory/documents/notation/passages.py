@@ -61,6 +61,8 @@ def passages_of(document: Document) -> Passages:
         pieces += [". "] if around and around[-1].title and node is around[-1].title[-1] else []
         if isinstance(node, Math | Display):
             passages.formulas.append((node, place))
+        for brace in node.braces if isinstance(node, Display) else ():
+            passages.formulas += [(Math(brace.part, (brace.link,)), place)] if brace.link else []
     passages.sentences += _sentences(pieces, last)
     return passages
 

@@ -16,13 +16,12 @@ _FIGURE = re.compile(
 _NEW_CASE = re.compile(
     r"^(\w+ ){0,3}(otherwise|conversely)\b|\b(induct\w+|second|other|next|last|remaining|"
     r"general|opposite) (step|case|direction)\b|\b(both|either|all|any|each|two|three|the) cases\b|"
-    r"\b(either|any|each) case\b|^case\b|\bin general\b"
+    r"\b(either|any|each) case\b|^(sub)?case\b|\bin general\b|\bcombin\w+ (\w+ ){0,2}cases\b"
 )
-_INDUCTION = re.compile(r"\binduct(ion|ive|ively)\b")
-_ABSURD = re.compile(r"\b(contradiction|contrary)\b|^(suppose|assume) (not|otherwise)\b")
 _STANDING = re.compile(
     r"\b(throughout|henceforth|from now on|in what follows|in the (sequel|rest|remainder)|"
-    r"we( will)? always|standing)\b"
+    r"we( will)? always|standing|always (taken|assumed)|"
+    r"unless (\w+ otherwise|otherwise \w+))\b"
 )
 _SETTING = re.compile(
     r"#|\b(assumptions?|conditions?|hypothes[ei]s|setting|algorithm|method|descent|generated|"
@@ -31,7 +30,8 @@ _SETTING = re.compile(
 )
 _EXPLAINS = re.compile(
     r"^(here|where|above)\b|^(\w+ ){0,2}(the (\w+ ){1,3}(inequality|equality|step|line|identity)|"
-    r"\( \w+ \)|(inequality|equality|step) (\(|#|<))"
+    r"\( \w+ \)|(inequality|equality|step) (\(|#|<))|^in the above\b|"
+    r"^(note that )?(this (follows|holds|is because|is due|uses)|we (have )?used)\b"
 )
 _CONCLUDES = re.compile(r"\b(then|so|hence|thus|therefore|that|have|get|obtain|gives|yields)( ,)?$")
 _CARRIES_ON = re.compile(r"^(then|in (this|that) case|if so)\b")
@@ -40,6 +40,20 @@ _HEDGE = re.compile(
     r"want|need\w*|must|unless|until|would|false|fails?|not|cannot|condition|roots? of|require\w*|"
     r"maximi\w+|minimi\w+|optim\w+|stationary|whether|either|approximately|roughly|informal\w*|"
     r"heuristic\w*)\b"
+)
+_GROUNDS = re.compile(  # such words give a reason here, and hedge nothing
+    r"\b(by|using|from|applying|invoking|under|with|due to)( [a-z#]+){0,5}? "
+    r"(conditions?|optimality|equality|minimi[sz]er)\b|"
+    r"\b(conditions?|optimality)( [a-z#]+){0,2} (impl(y|ies)|gives?|yields?)\b"
+)
+_INFERS = re.compile(
+    r"\b(deduce|obtain|get|hence|thus|therefore|impl(y|ies)|conclude|follows that|yields?|shows?)\b"
+)
+_SUPPOSES = re.compile(r"\b(suppos(e|ing)|assum(e|ing)|case|hypothesis is|assumption is)\b")
+_CHOOSES = re.compile(r"\b(let|set|setting|take|taking|put|choos\w+|defin\w+|denot\w+|where)\b")
+_ASSUMED_AT = re.compile(
+    r"\b(suppos\w+|assum\w+|if)\b[^,<]{0,70}\b(holds?|true|valid|proved|proven|established)\b"
+    r"[a-z ]{0,20}\b(for|at|up to|when)( [a-z]+){0,3} <(?P<slot>\d+)>"
 )
 _HIDDEN_HYPOTHESIS = re.compile(
     r"\b(exists?|there is|for some|sufficiently|(large|small) enough|with (high )?probability|"
@@ -63,12 +77,50 @@ def starts_case(sentence: Sentence) -> bool:
     return bool(_NEW_CASE.search(sentence.text))
 
 
-def speaks_of_induction(sentence: Sentence) -> bool:
-    return bool(_INDUCTION.search(sentence.text))
+def induction_index(sentence: Sentence) -> int | None:
+    """The slot in `by induction on t`."""
+    found = re.search(
+        r"\binduct(?:ion|ing)? (?:on|over)(?: [a-z]+){0,4}(?: ,)? <(\d+)>", sentence.text
+    )
+    return int(found[1]) if found else None
 
 
-def speaks_of_contradiction(sentence: Sentence) -> bool:
-    return bool(_ABSURD.search(sentence.text))
+def assumed_at(sentence: Sentence) -> int | None:
+    """The slot in `suppose that the claim holds for t`."""
+    found = _ASSUMED_AT.search(sentence.text)
+    return int(found["slot"]) if found else None
+
+
+def uses_induction(sentence: Sentence) -> bool:
+    """Whether what it states may rest on an induction hypothesis."""
+    return bool(re.search(r"\binduct\w+ (hypothes[ei]s|assumption)\b|\bih\b", sentence.text))
+
+
+def supposes(before: str) -> bool:
+    """Whether these words lead to a supposition, and not to a choice or a name."""
+    return bool(_SUPPOSES.search(_CHOOSES.split(before)[-1])) or "case where" in before[-15:]
+
+
+def infers(before: str) -> bool:
+    """Whether these words say that the formula after them was derived."""
+    return bool(_INFERS.search(before))
+
+
+def rewrites(before: str) -> bool:
+    return bool(re.search(r"\b((re)?writ(e|ing|ten)|recall\w*)\b[^<]*$", before))
+
+
+def applies_with(before: str) -> bool:
+    """Whether these words lead to the values at which a cited result is applied."""
+    cited = r"[#@]|\b(lemma|theorem|proposition|corollary|inequality)\b"
+    return bool(
+        re.search(rf"({cited})[^<,]{{0,25}}(<\d+> \) )?\bwith( <\d+>|,| ,| and)* ?$", before)
+    )
+
+
+def takes_for_granted(sentence: Sentence) -> bool:
+    """Whether all that it says is assumed, for the rest of the document."""
+    return is_standing(sentence) and bool(re.search(r"\b(assum\w+|taken)\b", sentence.text))
 
 
 def is_standing(sentence: Sentence) -> bool:
@@ -103,7 +155,7 @@ def concludes(before: str) -> bool:
 
 def hedge(before: str) -> str:
     """Why a formula after these words may not be meant as true, or nothing."""
-    found = _HEDGE.search(re.split(r"\bthen\b", before)[-1])
+    found = _HEDGE.search(_GROUNDS.sub(" ", re.split(r"\bthen\b", before)[-1]))
     return f'its sentence says "{found[0]}", so it may not be asserted' if found else ""
 
 

@@ -6,6 +6,7 @@ import re
 from dataclasses import dataclass, field
 from typing import Literal
 
+from lemmacheck.theory.documents.prose import cues
 from lemmacheck.theory.documents.prose.sentences import Sentence, Slot
 
 Use = Literal[
@@ -21,6 +22,7 @@ Use = Literal[
 ]
 CONDITIONS = ("for", "if")
 
+_DESCRIBED = ("hypothesis", "definition", "exists")  # `with` adds to what these say
 _NEAR = r"(?: (?!we\b|the\b|then\b)[a-z]+){0,4}$"  # a few adjectives may precede the formula
 # The cues that set what the rest of a sentence does. Of several, the one that ends last counts.
 _MAIN: list[tuple[Use, str]] = [
@@ -32,12 +34,14 @@ _MAIN: list[tuple[Use, str]] = [
         r"(?: (?!then|we|note|observe)[a-z#]+)*( :)?$|"
         r"\bwe( will| shall| now| next| first| must| then)* (claim|show|prove|establish|verify|"
         r"argue|want|need|require|seek|solve)\b(?: (?!then|we)[a-z#]+)*( :)?$|"
+        r"\b(let us|we will|we shall|we now)( \w+)? use [\w #]+ to (show|prove|establish)( that)?$|"
         r"^to (show|prove|establish|see|ensure|get)( that)?$|\bis implied by|\bwould( \w+)*$",
     ),
     (
         "hypothesis",
         r"\b(let(?! us\b| s\b)|suppose|supposing|assume|assuming|fix|fixing|consider|choose|"
-        r"choosing|pick|picking|select|selecting|(inductive|induction) hypothesis is)\b|"
+        r"choosing|pick|picking|select|selecting|induct\w+ (hypothesis|assumption) is)\b|"
+        r"^(sub)?case\b[\w ()]{0,12}[:,]$|"
         r"^given\b(?! that)|"
         r"(?<!the )(?<!a )\b(set|setting|take|taking|put|putting|letting|choice( of)?)$",
     ),
@@ -47,13 +51,16 @@ _MAIN: list[tuple[Use, str]] = [
         r"(?<!can )(?<!may )\b(write|writing)$",
     ),
     ("if", r"(?<!as )\b(if|whenever|when|provided|as long as|so long as|in (the )?case)\b(?! of)"),
+    ("if", r"\bin the case of$"),
+    ("mention", r"\b(cannot|can not|not) be (true|the case) that$|\bimpossible that$"),
     ("exists", r"\bthere (exists?|is|are|must be)\b(?! no\b)|\b(can|may) (find|choose|pick)\b"),
     ("mention", r"\b(unless|until|whether|instead of|rather than|not (true|the case|hold|have))\b"),
     (
         "claim",
         r"\b(then|hence|thus|therefore|consequently|so(?! that| long)|we( \w+)? (have|get|obtain|"
         r"see|find|conclude|deduce|know|arrive|derive|compute|bound|can|may)|one (has|gets|can)|"
-        r"gives?|yields?|impl(y|ies|ying)|leads?|shows?|follows|holds?|becomes?|note|notice|"
+        r"giv(es?|ing)|yield(s|ing)?|impl(y|ies|ying)|lead(s|ing)?|shows?|"
+        r"follows|holds?|becomes?|note|notice|"
         r"observe|recall|results? in|means|obtain|to get|proves?|guarantees|ensures|indicates)\b",
     ),
 ]
@@ -66,6 +73,8 @@ _SIDE: list[tuple[Use, str]] = [
         "mention",
         r"\b(the|two|three) (\w+ )?(cases?|events?|constraints?|regimes?|regions?)( that)?$",
     ),
+    ("mention", r"\b(around|near|replac\w+|probability (of|that)|requirement (of|that))$"),
+    ("if", r"\b(at|(on|under) the event( that)?)$"),
     ("definition", r"\b(where|here)\b(?: (?!we|follows|uses?|used|holds)[a-z]+){0,4}$"),
     (
         "reason",
@@ -83,7 +92,13 @@ _GOES_ON = re.compile(
     r"\b(such that|st|satisfying|for which|(that|which) satisf\w+)( :)?$"
 )
 _NEW_CLAUSE = re.compile(r"(;|\b(and|but|while|whereas|else|otherwise))( ,)?( [a-z]+){0,2}$")
+_EXPLAINING = re.compile(
+    r"\b(where|in which|here)\b.*\b(follows?|holds?|us(e|es|ed|ing)|due|by|comes?|since|because)\b|"
+    r"^(, |\( )?(since|because|using|by|where we)\b"
+)
+_INFERRING = re.compile(r"\b(so|hence|thus|therefore|then|conclude|we (get|obtain))\b")
 _DENIED = re.compile(r"^(\w+ )?((does|do|is|need|may|can|will) not|cannot|fails|is false)\b")
+_ELSEWHERE = re.compile(r"^in the \w+ case \)")
 
 
 @dataclass(eq=False)
@@ -97,6 +112,8 @@ class Phrase:
     conditions: list[Phrase] = field(default_factory=list)
     universal: bool = False  # `for all`, `for any`: its letters are new ones
     trailing: bool = False  # a condition that comes after what it governs
+    either: bool = False  # a condition that is one of several, joined by `or`
+    use_word: str = ""  # of a condition: `for`, `with` or `if`
 
 
 def phrases(sentence: Sentence, opening: Use = "claim", *, defining: bool = False) -> list[Phrase]:
@@ -115,10 +132,12 @@ def phrases(sentence: Sentence, opening: Use = "claim", *, defining: bool = Fals
         if cue and not (main == "goal" and cue != "hypothesis" and "then" not in gap):
             main = opening if cue == "claim" and opening == "hypothesis" else cue
         if side and side_end >= cue_end and _takes_side(side, slot, gap, cue):
-            with_value = gap.endswith("with") and slot.links and slot.links[0].relation == "="
-            use = "definition" if with_value and main != "if" and previous else side
+            describes = previous and previous.use in _DESCRIBED and re.match(r"(, )?with\b", gap)
+            use = previous.use if previous and describes and side == "if" else side
         elif cue == "goal" and len(slot.links) > 1 and slot.display:
             use = main = "claim"  # a chain is the argument itself
+        elif main == "definition" and gap.endswith("so that"):
+            use = main = "claim"
         elif cue:
             use = main
         elif previous and _continues(previous, gap, sentence.slots[number:], gaps[number + 1 :]):
@@ -133,9 +152,31 @@ def phrases(sentence: Sentence, opening: Use = "claim", *, defining: bool = Fals
             or (previous and previous.universal and not side)
         )
         found.append(Phrase(slot, use, gap, gaps[number + 1], universal=universal))
+        found[-1].use_word = _use_word(found[-1], previous)
     _withdraw_denied(found)
+    _find_reasons(found, explains=cues.explains(sentence))
     _attach_conditions(found)
     return found
+
+
+def _use_word(phrase: Phrase, previous: Phrase | None) -> str:
+    words = re.findall(r"\b(for|with|if|when|whenever|case|provided)\b", phrase.before)
+    if phrase.use not in CONDITIONS or not (words or previous):
+        return ""
+    word = words[-1] if words else previous.use_word if previous else ""
+    return word if word in ("for", "with", "") else "if"
+
+
+def _find_reasons(found: list[Phrase], *, explains: bool) -> None:
+    """After `where the last step uses`, a sentence gives reasons until it draws a conclusion."""
+    for number, phrase in enumerate(found):
+        after_display = any(earlier.slot.display for earlier in found[:number])
+        if after_display and _EXPLAINING.search(phrase.before):
+            explains = True
+        elif _INFERRING.search(phrase.before) and (after_display or phrase.slot.display):
+            explains = False
+        if explains and phrase.use == "claim" and not phrase.slot.display:
+            phrase.use = "reason"
 
 
 def closing_use(sentence: Sentence) -> Use:
@@ -144,13 +185,13 @@ def closing_use(sentence: Sentence) -> Use:
     return "hypothesis" if cue == "if" else cue if cue in ("hypothesis", "goal") else "claim"
 
 
-def _last_cue(cues: list[tuple[Use, re.Pattern[str]]], gap: str) -> tuple[Use | None, int]:
+def _last_cue(among: list[tuple[Use, re.Pattern[str]]], gap: str) -> tuple[Use | None, int]:
     """The cue that ends last. A phrase that runs up to the formula outweighs the words in it."""
     best: tuple[Use | None, int] = (None, -1)
     start = -1
-    for use, pattern in cues:
+    for use, pattern in among:
         for found in pattern.finditer(gap[-300:]):
-            later = cues is _SIDE_CUES and found.end() == best[1] and found.start() >= start
+            later = among is _SIDE_CUES and found.end() == best[1] and found.start() >= start
             if found.end() > best[1] or later:
                 best, start = (use, found.end()), found.start()
     return best
@@ -163,7 +204,8 @@ def _takes_side(side: Use, slot: Slot, gap: str, cue: Use | None) -> bool:
     if cue in ("if", "hypothesis") and side in ("reason", "mention"):
         return False
     if slot.display:
-        return bool(re.search(r"\b(where|with|since|because|fact that|using)( :)?$", gap)) or (
+        words = r"where|with|since|because|fact that|using|events?( that)?|probability (of|that)"
+        return bool(re.search(rf"\b({words})( :)?$", gap)) or (
             side == "definition" or gap.endswith(("for", "for all"))
         )
     return True
@@ -211,7 +253,13 @@ def _withdraw_denied(found: list[Phrase]) -> None:
         derived = opens and phrase.slot.display and found[number + 1].slot.display
         compared = (opens or closes) and not re.search(r"\b(which|this)\b", phrase.after)
         denied = phrase.slot.links and (alternative or _DENIED.match(phrase.after))
-        if denied or (compared and not derived):
+        if alternative and phrase.slot.links and phrase.use in CONDITIONS:
+            phrase.either = True
+            continue
+        limit = phrase.before.endswith("from") and re.match(r"(up )?to\b", phrase.after)
+        replaced = phrase.before == "by" and "replac" in found[number - 1].before
+        aside = limit or replaced or _ELSEWHERE.match(phrase.after)
+        if denied or aside or (compared and not derived):
             phrase.use = "mention"
 
 

@@ -68,10 +68,21 @@ Passage = Sentence | Break | Block
 def passages(nodes: tuple[Node, ...]) -> Iterator[Passage]:
     """The sentences of some prose, its paragraph breaks, and the blocks inside it."""
     cutter = _Cutter()
-    for node in nodes:
-        cutter.take(node)
+    solid = [node for node in nodes if not isinstance(node, Text) or node.text.strip()]
+    for before, node, after in zip([None, *solid], solid, [*solid[1:], None], strict=False):
+        if not (isinstance(node, Break) and _runs_on(before, after)):
+            cutter.take(node)
     cutter.close()
     return iter(cutter.found)
+
+
+def _runs_on(before: Node | None, after: Node | None) -> bool:
+    """Authors leave blank lines around a display, in the middle of a sentence too."""
+    if isinstance(before, Display) and isinstance(after, Text):
+        return not before.stop and after.text.lstrip()[0].islower()
+    if isinstance(before, Text) and isinstance(after, Display):
+        return before.text.rstrip()[-1] not in ".!?"
+    return isinstance(before, Math | Reference) and isinstance(after, Display)
 
 
 def words_of(text: str) -> list[str]:
