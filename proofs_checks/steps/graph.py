@@ -65,10 +65,20 @@ def _used(record: dict[str, Any], records: list[dict[str, Any]]) -> bool:
 
 
 def _name_facts(line: Line, results: Mapping[int, Result]) -> set[Node]:
-    """Give each fact that a link used its place in the document."""
+    """Give each fact that a link or its repair used its place in the document."""
+    result = results[line.number]
+    if evidence := (result.suspect or {}).get("evidence"):
+        evidence["given"], _ = _named(evidence.get("given", []), line, results)
+    result.given, used = _named(result.given, line, results)
+    return used
+
+
+def _named(
+    given: list[dict[str, Any]], line: Line, results: Mapping[int, Result]
+) -> tuple[list[dict[str, Any]], set[Node]]:
     used: set[Node] = set()
-    result, named = results[line.number], []
-    for entry in result.given if line.step else ():
+    named = []
+    for entry in given if line.step else ():
         fact = line.step.facts[entry["fact"]]  # type: ignore[union-attr]
         sources = [results[number] for number in fact.sources if number in results]
         claims = [source for source in sources if source.role == "claim"]
@@ -77,8 +87,7 @@ def _name_facts(line: Line, results: Mapping[int, Result]) -> set[Node]:
         named.append(place | {"proved": checked})
         used |= {("link", number) for number in fact.sources}
         used |= set() if fact.owner is None else {("statement", fact.owner)}
-    result.given = named
-    return used
+    return named, used
 
 
 def _statements(document: Document) -> tuple[dict[int, Block], dict[int, set[int]]]:

@@ -2,6 +2,7 @@
 
 import html
 import re
+from collections.abc import Iterator
 from difflib import SequenceMatcher
 from functools import lru_cache
 from xml.etree.ElementTree import Element
@@ -26,6 +27,7 @@ _ATTRIBUTES = {
 }
 _ENCLOSURES = {"box": "boxed", "updiagonalstrike": "struck", "downdiagonalstrike": "struck"}
 _SCRIPTS = ("msub", "msup", "msubsup")
+_PLACED = (*_SCRIPTS, "mfrac")
 _OPENING, _CLOSING = "([{\u27e8\u230a\u2308", ")]}\u27e9\u230b\u2309"
 _TALL = ("mfrac", "mtable", "munder", "munderover", "msqrt", "mroot")
 _LARGE = ("\u2211", "\u220f", "\u222b")
@@ -98,14 +100,22 @@ def _mark_changes(row: Element, against: str) -> None:
         other = _convert(against, False)
     except Exception:  # as above
         return
-    own, others = ([leaf for leaf in tree.iter() if leaf.text] for tree in (row, other))
-    matcher = SequenceMatcher(None, [*map(_text, own)], [*map(_text, others)], autojunk=False)
+    own, others = dict(_symbols(row)), dict(_symbols(other))
+    matcher = SequenceMatcher(None, [*own.values()], [*others.values()], autojunk=False)
     changes = [change for change in matcher.get_opcodes() if change[0] != "equal"]
     if matcher.ratio() < (0.5 if len(changes) <= 2 else 0.8):  # another formula altogether
         return
     for _, start, end, *_ in changes:
-        for leaf in own[start:end]:
+        for leaf in list(own)[start:end]:
             leaf.set("changed", "")
+
+
+def _symbols(element: Element, place: str = "") -> Iterator[tuple[Element, tuple[str, str]]]:
+    """Each with its text and its place, so that a 2 in an exponent is not one in a denominator."""
+    if element.text:
+        yield element, (_text(element), place)
+    for i, child in enumerate(element):
+        yield from _symbols(child, f"{element.tag} {i}" if i and element.tag in _PLACED else place)
 
 
 def _text(element: Element) -> str:

@@ -11,7 +11,7 @@ from lemmacheck.reports.screen import BLANK, Line
 from lemmacheck.reports.terminal.blocks import block, labelled, section, some, verdict_line
 
 MOST_ALARMS, MOST_THEOREMS, MOST_REASONS = 6, 12, 3  # shown in full without --verbose
-_OF_AN_ALARM = ("suspect", "witness", "sides", "no value", "repair", "holds on")
+_OF_A_WITNESS = ("for", "assuming", "witness", "sides", "no value", "holds on")
 _BAR, _WIDEST_NAME = 10, 36
 
 
@@ -45,18 +45,24 @@ def _alarms(review: Review, verbose: bool) -> Iterator[Line]:
         place = ", ".join(filter(None, [alarm.location, *asides]))
         yield verdict_line(mark_of(alarm), place)
         if verbose or rank < MOST_ALARMS:
-            yield Line("  ", alarm.statement, text_style="bold")
+            yield Line("  ", _gist(alarm), text_style="bold")
             yield from labelled(_why(review, alarm))
             yield BLANK
     if more := len(review.alarms) - len(shown):
         yield Line(text=f"and {more} more, which --brief lists")
 
 
+def _gist(alarm: Result) -> str:
+    return str((alarm.suspect or {}).get("reason") or alarm.statement)
+
+
 def _why(review: Review, alarm: Result) -> Iterator[Detail]:
-    labels = (*_OF_AN_ALARM, *(("for", "assuming") if alarm.witness else ()))
-    for label, lines in details(alarm):
-        if label in labels:
-            yield Detail("why" if label == "suspect" else label, lines)
+    """A reading stands right above its repair, so that the eye finds the change."""
+    said = {fact.label: fact for fact in details(alarm)}
+    if _gist(alarm) != alarm.statement:
+        yield Detail("read as", (alarm.statement,))
+    labels = ("repair", *(_OF_A_WITNESS if alarm.verdict != "skipped" else ()))
+    yield from (said[label] for label in labels if label in said)
     if affected := [theorem["title"] for theorem in review.affected(alarm)]:
         yield Detail("affects", (some(affected, 6),))
 

@@ -23,6 +23,7 @@ from lemmacheck.theory.language.writing import literal_value
 
 MOST_EDITS = 700
 _EVIDENCE = ("statement", "vars", "assume", "provided", "certificate", "point", "trusts")
+_EVIDENCE += ("given", "proof")  # for the reader
 
 
 @dataclass(frozen=True)

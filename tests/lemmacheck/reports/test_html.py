@@ -150,6 +150,8 @@ def test_a_documents_text_stays_text(document, hostile):
 def test_only_the_changed_symbol_is_marked():
     source = typeset(r"2x^2 \le 3y^2 + 2", against=r"2x^2 \le 2y^2 + 2")
     assert re.findall(r'class="changed">([^<]*)', source) == ["3"]
+    source = typeset(r"x + \frac{L a^{2}}{2} y", against=r"x + \frac{L a}{2} y")
+    assert re.findall(r'class="changed">2</mn></mrow></(\w+)', source) == ["msup"]
 
 
 @pytest.mark.parametrize(
