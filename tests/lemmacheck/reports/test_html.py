@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from lemmacheck import Report, Result, to_html
+from lemmacheck import Report, Result, check_file, to_html
 from lemmacheck.reports.html import chart
 from lemmacheck.reports.html.layout import lay_out
 from lemmacheck.reports.html.mathml import typeset
@@ -119,6 +119,15 @@ def test_a_long_left_side_and_a_heading_inside_a_proof_read_in_order(document):
 
 def test_a_line_never_breaks_inside_a_norm():
     assert typeset(r"\|a - b\|^2 + |c - d|").count("<math") == 2
+
+
+def test_a_slip_that_the_checker_finds_lights_up_what_its_repair_follows_from(tmp_path):
+    source = tmp_path / "notes.md"
+    source.write_text("Proof. Define $u := a + 3b$. Then\n$$u^2 - a^2 = 6ab + 3b^2.$$\n")
+    page = Page(to_html(check_file(source, jobs=1, timeout=60)))
+    [mark] = [e for e in page.elements if e.get("class") in ("mark suspect", "mark refuted")]
+    assert mark["data-from"] in page.values("id")
+    assert "The repair follows fromu=a+3bnotes.md:1" in page.text
 
 
 def test_a_verdict_never_stands_beside_a_formula_that_was_edited_since(document):

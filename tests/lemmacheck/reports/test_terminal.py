@@ -7,6 +7,9 @@ import sys
 import pytest
 
 from lemmacheck import Report, Result
+from lemmacheck.proofs_checks.audits.dispatch import labelled
+from lemmacheck.proofs_checks.papers.lsa_optimality.audit import paper as lsa_optimality
+from lemmacheck.proofs_checks.papers.markov_mixture.audit import paper as markov_mixture
 from lemmacheck.reports.brief import brief_lines
 from lemmacheck.reports.progress import progress_display
 from lemmacheck.reports.screen import show
@@ -99,6 +102,17 @@ def test_a_sentence_that_its_check_does_not_bear_out_is_not_printed(audit, name,
     audit[f"toy/{name}"].headline = {"text": "One is missing.", "lead": f"toy/{name}"}
     audit[f"toy/{name}"].verdict = verdict
     assert "One is missing." not in shown(audit)
+
+
+def test_the_bundled_audits_with_their_recorded_verdicts_fit_90_lines():
+    def recorded(paper, item):
+        verdict = item.options.get("expect") or "proved"
+        return labelled(paper, item, Result(id=item.id, statement="", verdict=verdict))
+
+    papers = (markov_mixture, lsa_optimality)
+    text = shown(Report([recorded(paper, paper[id]) for paper in papers for id in paper.ids]))
+    assert len(text.splitlines()) <= 90 and "Repair:" not in text  # each fault has its sentence
+    assert "Theorem 3 applies to none" in text
 
 
 def test_faults_of_the_scan_stand_apart(audit):
