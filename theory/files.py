@@ -47,12 +47,15 @@ def decode_text(data: bytes, name: str | os.PathLike[str], *, warn: bool = False
         data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
     )
     for reading in sorted(readings, key=lambda found: min(_ENCODINGS.index(found.encoding), 3)):
-        if "\0" not in (text := str(reading)):
+        # Any bytes are some text in UTF-16, where ours would have a NUL with most characters.
+        is_stray = 0 < data.count(0) < len(data) / 4 and not reading.bom
+        if "\0" not in (text := str(reading)) and not is_stray:
             if warn and not reading.encoding.startswith("utf"):
                 cause = f"{name} is not UTF-8 throughout, so all of it was read as Latin-1"
                 warnings.warn(cause, InputWarning, stacklevel=2)
             return text.replace("\r\n", "\n").replace("\r", "\n")
-    raise InputError(f"{name}: this is not a text file; save it as UTF-8")
+    line = data.count(b"\n", 0, data.find(0)) + 1
+    raise InputError(f"{name}: this is not a text file; save it as UTF-8 (line {line} has a NUL)")
 
 
 def occurs_over(limit: int, pattern: re.Pattern[str], text: str, start: int = 0) -> bool:

@@ -37,6 +37,13 @@ def test_a_picture_is_not_text():
         decode_text(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x01\0\0\0\x01", "plot.png")
 
 
+@pytest.mark.parametrize("ending", ["", " ", "é"])
+@pytest.mark.parametrize("before", ["", "a"])
+def test_one_nul_does_not_make_a_file_utf_16(before, ending):
+    with pytest.raises(InputError, match="line 2 has a NUL"):
+        decode_text(f"\\[ 2 < 1 \\]\n{before}\0 text{ending}".encode(), "main.tex")
+
+
 def test_writing_through_a_link_keeps_the_link_and_the_permissions(tmp_path):
     report, link = tmp_path / "report.html", tmp_path / "link.html"
     report.write_text("old")
