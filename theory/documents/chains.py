@@ -115,6 +115,10 @@ class Chains:
         if head(opening) in LOGIC:
             self._joint = _LOGIC[head(opening)]
             return _without_first(clause) + rest
+        leads = first and head(opening) == "(" and opening[1:2] and opening[1].text == "\\forall"
+        if leads and any(each.relations for each in clauses):
+            self._leading, self._lead = [to_tex(opening[1:-1])], " "
+            return _without_first(clause) + rest
         if head(opening) in cl.QUANTIFIERS:
             return self._add_condition(clauses, first)
         if head(opening) in ("\\because", "\\triangleright") or cl.opens_with_words(clause):

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 
 from lemmacheck.theory.documents.normal_form import is_relation
 from lemmacheck.theory.documents.symbols import Symbol, outermost
-from lemmacheck.theory.documents.vocabulary import LOGIC, OPERATORS
+from lemmacheck.theory.documents.vocabulary import ARGUMENTS, LOGIC, OPERATORS
 
 Unit = list[Symbol]  # one symbol, or a bracket with all that it holds
 
@@ -212,7 +212,7 @@ def _shape(unit: Unit) -> str:
         return "*"
     if text in OPERATORS or len(unit) > 1 or not text[-1].isalpha():
         return text[-1]
-    return "c" if text.startswith(("\\math", "\\hat", "\\bar", "\\tilde")) else "a"
+    return "c" if ARGUMENTS.get(text) == 1 else "a"
 
 
 def is_short(side: list[Unit]) -> bool:

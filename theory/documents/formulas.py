@@ -151,6 +151,17 @@ def _brace(part: Tex, note: Tex) -> Brace:
     return Brace(part, note)
 
 
+def continued(shown: Display, before: Display) -> Display:
+    """A display that starts with its relation goes on from the one chain of the display before."""
+    if not (shown.links and before.links) or shown.links[0].left.text:
+        return shown
+    last, (first, *others) = before.links[-1], shown.links
+    if before.terms or last.doubt or not all(link.chained for link in before.links[1:]):
+        return shown
+    first = replace(first, left=last.right, conditions=first.conditions or last.conditions)
+    return replace(shown, links=(first, *others))
+
+
 def _placed(links: list[Link], rows: list[Row], tags: dict[int, Mark]) -> tuple[Link, ...]:
     """A link takes the next label, and the tags of the rows that its right side reaches."""
     labelled = [(index, row.labels[0]) for index, row in enumerate(rows) if row.labels]

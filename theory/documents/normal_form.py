@@ -324,7 +324,7 @@ def _text(cursor: Cursor, text: str, at: str) -> Symbols:
         formula = [each for each in parts if each.words is None]
         bold = any(not isinstance(item, Group) and item[0] == "\\boldmath" for item in items)
         if bold and formula:
-            return [symbol("\\mathbf", at), *_braced(formula, at)]
+            return [symbol("\\boldsymbol", at), *_braced(formula, at)]
         return formula or [symbol("\\,", at)] * bool(parts)
     if said in (",", ".", ";") and len(parts) == 1:
         return [symbol(said, at)]

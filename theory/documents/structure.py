@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
-from lemmacheck.theory.documents.formulas import display, inline_formula
+from lemmacheck.theory.documents.formulas import continued, display, inline_formula
 from lemmacheck.theory.documents.outline import LEVELS, Draft, Numbers, Outline
 from lemmacheck.theory.documents.symbols import Cursor, is_annotation, tokens_in
 from lemmacheck.theory.documents.tex.engine import Theorem
@@ -14,6 +14,7 @@ from lemmacheck.theory.documents.tree import (
     Annotation,
     Break,
     Citation,
+    Display,
     Kind,
     Node,
     Reference,
@@ -151,6 +152,11 @@ class Structure:
         for token in filter(is_annotation, tokens_in(group.items) if group.end else ()):
             self._annotate(token)
         node = display(group, self._numbers.equation, self.prose)
+        earlier = [
+            n for n in self.outline.stack[-1].children[-9:] if isinstance(n, Display | Draft)
+        ]
+        if earlier and isinstance(earlier[-1], Display):
+            node = continued(node, earlier[-1])
         if self._shared_labels:
             first = replace(node.rows[0], labels=(*node.rows[0].labels, *self._shared_labels))
             node, self._shared_labels = replace(node, rows=(first, *node.rows[1:])), []

@@ -59,9 +59,6 @@ SYNONYMS = _spellings(
         "\\emptyset": "varnothing ∅",
         "\\,": "\\: \\; \\> ~ thinspace medspace thickspace enspace enskip nobreakspace",
         "\\quad": "qquad hfill",
-        "\\hat": "widehat",
-        "\\tilde": "widetilde",
-        "\\bar": "overline",
     }
     | {
         "\\" + name: character
@@ -135,9 +132,15 @@ FUNCTIONS = _commands(
     " sec csc sinh cosh tanh coth arcsin arccos arctan"
 )
 LARGE = _commands("sum prod int iint oint bigcup bigcap bigoplus bigotimes bigvee bigwedge")
-FONTS = _commands("mathbf mathbb mathcal mathscr mathfrak mathrm mathsf mathit mathtt")
+FONTS = _commands("mathbf boldsymbol mathbb mathcal mathscr mathfrak mathrm mathsf mathit mathtt")
 SWITCHES = _spellings(
-    {"\\mathbf": "bf boldmath bfseries", "\\mathrm": "rm", "\\mathcal": "cal", "\\mathit": "it"}
+    {
+        "\\mathbf": "bf bfseries",
+        "\\boldsymbol": "boldmath",
+        "\\mathrm": "rm",
+        "\\mathcal": "cal",
+        "\\mathit": "it",
+    }
     | {"\\mathsf": "sf", "\\mathtt": "tt"}
 )
 ARGUMENTS = dict.fromkeys(FONTS, 1) | dict.fromkeys(_commands("frac binom"), 2)

@@ -26,7 +26,7 @@ def spelt(node):
         (r"\left|x\right|\bigl\|y\bigr\|\Big(z\Big)", r"\lvert x\rvert\lVert y\rVert(z)"),
         (r"\dfrac12\nicefrac{a}{b}{c\over d}", r"\frac{1}{2}\frac{a}{b}{\frac{c}{d}}"),
         (r"\sqrt\frac ab\sqrt[3]x", r"\sqrt{\frac{a}{b}}\sqrt[3]{x}"),
-        (r"\bm x{\bf y}\mathds 1{\cal F}", r"\mathbf{x}\mathbf{y}\mathbb{1}\mathcal{F}"),
+        (r"\bm x{\bf y}\mathds 1{\cal F}", r"\boldsymbol{x}\mathbf{y}\mathbb{1}\mathcal{F}"),
         (r"\underset{x}{\operatorname*{arg\,min}}f", r"\operatorname{argmin}_{x}f"),
         (r"\mathop{\mathbb E}\limits_x\mathop{\mathrm{tr}}", r"\mathbb{E}_x\operatorname{tr}"),
         (r"x^\mathrm T_\alpha y^*", r"x^{\mathrm{T}}_{\alpha}y^{*}"),

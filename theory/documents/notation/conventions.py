@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from fractions import Fraction
 
-from lemmacheck.theory.documents.notation.passages import Passages
+from lemmacheck.theory.documents.notation.passages import Passages, Place
 from lemmacheck.theory.language.tree import Expr, Number
 
 _LOGARITHM = re.compile(r"logarithm|\blogs\b|\$\\log\b[^$]{0,24}\$", re.IGNORECASE)
@@ -44,7 +44,12 @@ _LONE_LETTER = re.compile(r"(?<=[$,])\s*\\?([A-Za-z]+)(?:_\{?\w\}?|')?\s*(?=[$,>
 _SPECIAL = {
     "Gamma": re.compile(r"gamma\$?[ -]function", re.I),
     "B": re.compile(r"beta function", re.I),
+    "entropy": re.compile(r"joint entropy|conditional entropy|mutual information", re.I),
 }
+_CONDITIONING = re.compile(
+    r"[Cc]ondition(?:ed|ing|al|ally) on|conditional expectation"
+    r"|expectations? (?:\S+ ){0,4}(?:with respect to|w\.r\.t\.?|over|given) "
+)
 _LONGEST_SENTENCE = 1000
 
 
@@ -55,7 +60,8 @@ class Conventions:
     norm_is_set: bool = False  # whether that is the setting, and no passing remark
     euclidean: bool = False  # whether the text says that the bare norm is the usual one
     changing: set[str] = field(default_factory=set)  # constants that change from line to line
-    special: set[str] = field(default_factory=set)  # letters that name special functions
+    conditioning: set[Place] = field(default_factory=set)  # where means are said to be conditional
+    special: set[str] = field(default_factory=set)  # the special functions that the text names
 
     def has_general_norm(self, section: int) -> bool:
         return section in self.general_norm or (self.norm_is_set and not self.euclidean)
@@ -75,8 +81,9 @@ def conventions_of(passages: Passages) -> Conventions:
                 found.norm_is_set |= bool(named or _SETS_THE_SCENE.search(text))
         if "onstant" in text and _CONSTANTS_CHANGE.search(text):
             found.changing |= set(_LONE_LETTER.findall(text)) & set("CcKMAB") or {"C", "c"}
-        if "unction" in text:
-            found.special |= {name for name, words in _SPECIAL.items() if words.search(text)}
+        if _CONDITIONING.search(text):
+            found.conditioning.add(sentence.place)
+        found.special |= {name for name, words in _SPECIAL.items() if words.search(text)}
     if found.general_norm and not found.norm_is_set:
         texts = (formula.tex.text for formula, _ in passages.formulas)
         found.norm_is_set = any(map(_DUAL_NORM.search, texts))

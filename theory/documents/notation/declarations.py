@@ -35,7 +35,8 @@ _AFTER = re.compile(
     rf"((?:(?!(?:{_STOPS})\b){_WORD},? ?){{1,8}})"
 )
 _RANDOM = re.compile(
-    r"\b(?:random|i\.?i\.?d|stopping|gaussian|stochastic (?:process|gradient)|sampled|drawn)\b",
+    r"\b(?:random(?! walk \w)|i\.?i\.?d|stopping|gaussian|stochastic (?:process|gradient)"
+    r"|sampled|drawn)\b",
     re.I,
 )
 _FIXED = re.compile(r"\b(?:deterministic|non-?random|fixed|constant)\b", re.IGNORECASE)

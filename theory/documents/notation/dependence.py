@@ -15,7 +15,7 @@ from lemmacheck.theory.language.latex.terms import BINDERS, Term, subterms
 from lemmacheck.theory.language.latex.vocabulary import word_set
 
 _MEANS = ("E", "P", "Var")
-_CONSTANTS = PARAMETERS | COUNTERS | word_set("a b d p q r u L C M B D G R dots any plus")
+_CONSTANTS = PARAMETERS | COUNTERS | word_set("a b d p q r u L C M B D G R dots any plus pi")
 _OFTEN_RANDOM = word_set("X Y Z xi zeta omega")
 _OF_LAWS = word_set("Cov cov Corr Var var Law KL")  # of a random variable, yet not random
 _POINTS = word_set("w x u v theta w_bf x_bf theta_bf")
@@ -196,11 +196,14 @@ class Dependence:
         for body in self._bodies:
             if not body & random:
                 loose = {family for family in body if not self._is_surely_constant(family)}
-                loose = loose or {f for f in body if "star" in f.marks and f.is_capital}
+                random |= (
+                    set() if loose else {f for f in body if "star" in f.marks and f.is_capital}
+                )
+                times = {f for f in loose if f.kind == "symbol" and f.letter == "tau" and f.form}
                 loose -= explained | {f for f in loose & self._pulled_out if f.text in _POINTS}
                 random |= {
                     f for f in loose if f.letter not in _CONSTANTS or f.form or f.kind == "call"
-                }
+                } or times
         self._spread(random, applied)
         self.random = random
 
@@ -253,22 +256,34 @@ class Dependence:
         if family in self.said_random and family not in self.said_fixed:
             return False
         starred = "star" in family.marks and "i" not in family.form
+        if family.text in ("any", "dots", "top", "bottom", "empty") and family.kind == "symbol":
+            return True
         is_space = family.text in ("X_cal", "Y_cal", "Z_cal") and not family.form
         return family in self.said_fixed or _is_counter(family) or starred or is_space
 
     def _is_constant(self, family: Family) -> bool:
         if self._is_surely_constant(family):
             return True
-        if (
-            family.kind != "symbol"
-            or family.letter in _OFTEN_RANDOM
-            or _ESTIMATED & set(family.marks)
-        ):
+        if family.kind != "symbol" or family.letter in _OFTEN_RANDOM:
             return False
         pulled_out, scalar = family in self._pulled_out, self._is_scalar(family)
+        if _ESTIMATED & set(family.marks):  # a bar is also put on a matrix of blocks
+            return (
+                pulled_out
+                and family.marks == ["bar"]
+                and family.is_capital
+                and not (scalar or family.form)
+            )
         if "i" in family.form and not family.form.startswith("="):
-            return scalar and family.letter in _STEPS and (pulled_out or family.letter == "eta")
-        if scalar and (family.letter in _CONSTANTS or family in self.ranged):
+            if not scalar:
+                return family.letter in ("I", "one")
+            is_step = family.letter in _STEPS or (
+                family.letter == "epsilon" and family in self.iterates
+            )
+            return is_step and (pulled_out or family.letter == "eta")
+        if scalar and (
+            family.letter in _CONSTANTS or family in self.ranged or family.text in self._indices
+        ):
             return True
         return pulled_out or family.letter in ("I", "one", "mu", "Sigma")
 

@@ -20,6 +20,7 @@ from lemmacheck.theory.documents.notation.parsing import Parser, operator_of, pr
 from lemmacheck.theory.documents.notation.passages import Passages, Place
 from lemmacheck.theory.documents.notation.ranks import WEAK, Equation, Ranks, argument_of
 from lemmacheck.theory.documents.notation.readings import Notes
+from lemmacheck.theory.documents.notation.twins import told_apart
 from lemmacheck.theory.documents.notation.usage import (
     COUNTERS,
     Usage,
@@ -52,7 +53,8 @@ class Knowledge:
         self.usage = Usage()
         self.values: dict[Hashable, tuple[Value, Notes]] = {}  # of the terms read so far
         primes = primes_transpose(text for text, _ in self._texts())
-        self.parser = Parser(self.usage, frozenset(self.conventions.special), primes)
+        special = frozenset(self.conventions.special)
+        self.parser = Parser(self.usage, special, primes, told_apart(passages))
         self._said = list(declarations.said_in_words(passages))
         self._survey()
         self._find_ranks()
@@ -77,6 +79,11 @@ class Knowledge:
             usage.survey(self.parser.row_or_nothing(text), place.section)
         for link, place in self._passages.links():
             self._survey_link(link, place.section)
+        for formula, _ in self._passages.formulas:
+            texts = [side.text for link in formula.links for side in (link.left, link.right)]
+            texts += [tex.text for link in formula.links for tex in link.conditions]
+            rows = map(self.parser.row_or_nothing, texts or [formula.tex.text])
+            usage.survey_formula([item for row in rows for item in row])
         usage.find_other_counters()
         for number, what, place in self._said:
             if what in ("function", "operator"):
@@ -105,6 +112,7 @@ class Knowledge:
         left, right = (self.parser.row_or_nothing(side.text) for side in (link.left, link.right))
         lone = [row[0] for row in cut(left, ["COMMA"])[0] if len(row) == 1]
         subjects = [written for written in map(written_as, lone) if written]
+        usage.ending.update((written.stem, section) for written in subjects)
         rank = declarations.rank_of_members(right) if link.relation == r"\in" else None
         if link.relation == r"\to" and (named := _function_named(left)):
             if written := written_as(named[0]):
@@ -113,6 +121,8 @@ class Knowledge:
             compared = [written_as(right[0])] if len(right) == 1 and not rank else []
             for written in filter(None, [*subjects, *compared]):
                 usage.values.update([(written, section), (written, None)])
+        if link.relation == ">" and link.right.text == "0" and Written("K", False) in subjects:
+            usage.note(usage.continuous, "K", section)  # a Lipschitz constant, unless it is counted
         if rank == "scalar" or declarations.is_counting(right):
             facts = usage.counted if declarations.is_counting(right) else usage.continuous
             for written in subjects if link.relation == r"\in" else ():
@@ -226,7 +236,13 @@ class Knowledge:
 
     def scope(self, place: Place) -> Hashable:
         """That part of a place on which the reading of a term with no bound index depends."""
-        return place if place.block in self.stated else place.section
+        is_own = place.block in self.stated or place in self.conventions.conditioning
+        return place if is_own else place.section
+
+    def is_iterate(self, term: Term) -> bool:
+        """Whether a term is an entry of a random sequence that a recurrence defines."""
+        family = self.settled(term) if term.head == "symbol" else None
+        return family in self.dependence.iterates and family in self.dependence.random
 
     def _given_families(self) -> Iterator[tuple[Family, Sort]]:
         for name, sort in self.given.items():
@@ -276,9 +292,10 @@ class Knowledge:
                     self.usage.stepped.add(Written(stem, "_" in base.form))
         return len(self.usage.stepped) > count
 
-    def usual_range(self, index: Term, section: int) -> Term | None:
-        """The limits of an index, if all its sums in a section, or else anywhere, have the same."""
-        ranges = self._ranges.get((index, section)) or self._ranges.get((index, None), set())
+    def usual_range(self, index: Term, place: Place) -> Term | None:
+        """The limits of an index, if its sums in a proof, a section or anywhere have the same."""
+        scopes = (place, place.section, None)
+        ranges = next(filter(None, (self._ranges.get((index, scope)) for scope in scopes)), set())
         only = next(iter(ranges)) if len(ranges) == 1 else None
         return only if only and only.head == "range" else None
 
@@ -291,14 +308,14 @@ class Knowledge:
         same = table.get(wider, "scalar") == table.get(family, "scalar")
         is_digit = all(len(index.text) == 1 for index in term.args)
         same &= family not in self._limits or wider in self._limits
-        return wider if wider in self._sequences and same and is_digit else family
+        return wider if wider in self.sequences and same and is_digit else family
 
     def _find_dependence(self) -> None:
-        self._ranges: dict[tuple[Term, int | None], set[Term]] = defaultdict(set)
-        for equation, _, _ in self._listed:
+        self._ranges: dict[tuple[Term, Hashable], set[Term]] = defaultdict(set)
+        for equation, place, _ in self._listed:
             for term in (*subterms(equation.left), *subterms(equation.right)):
                 if term.head in BINDERS and term.head != "integral" and term.args[2].args:
-                    for scope in (equation.section, None):
+                    for scope in (place, place.section, None):
                         self._ranges[term.args[1], scope].add(term.args[2]._replace(text=""))
         letters: dict[Family, set[str]] = defaultdict(set)
         for term in self.terms:
@@ -310,7 +327,7 @@ class Knowledge:
         }
         ends = (end for term in self.terms if term.head == "range" for end in term.args)
         self._limits = {family_of(p) for end in ends for p in subterms(end) if p.head == "symbol"}
-        self._sequences = {
+        self.sequences = {
             family_of(term)
             for term in self.terms
             if term.head == "symbol"
@@ -327,6 +344,10 @@ class Knowledge:
             if law.args[0].text.partition("_")[0] in _MODELS and not law.args[0].args
         }
         self.only_law = models.pop() if len(models) == 1 else ""  # under which all means are taken
+        held = (term.args[0] for term in self.terms if term.head == "holds")
+        self.events = {family_of(event) for event in held if event.head == "symbol"}
+        self.events -= {f for f in self.events if f.letter in ("X", "Y", "Z") or f.text.islower()}
+        self.has_norms = any(term.head == "norm" for term in self.terms)
         self.differentiated = {
             family_of(term.args[0]) for term in self.terms if term.head == "grad"
         }

@@ -16,7 +16,7 @@ from lemmacheck.theory.documents.notation.usage import (
     written_as,
 )
 from lemmacheck.theory.language.latex.choices import Unreadable
-from lemmacheck.theory.language.latex.items import LETTERS, Item, Row, Script, cut
+from lemmacheck.theory.language.latex.items import LETTERS, Item, Row, Script, cut, spelling
 from lemmacheck.theory.language.latex.names import is_mark, undecorated
 from lemmacheck.theory.language.latex.operators import is_transpose
 from lemmacheck.theory.language.latex.reader import Reader
@@ -55,6 +55,17 @@ class Letters(Symbols):
             name in ("E", "O", "o") and self._usage.values[Written(name, False), self._section] > 0
         )
 
+    def is_mean(self, item: Item) -> bool:
+        """An E that is somewhere followed by a bracket or a norm, and here always by something."""
+        usage, name = self._usage, item.value
+        if name not in ("E", "E_bf") or name in self.bound_letters():
+            return False
+        is_only_sign = name in usage.averaging and "E_bb" not in usage.stems
+        return item.kind == "WORD" or (is_only_sign and (name, self._section) not in usage.ending)
+
+    def has_gaps(self, sign: Item) -> bool:
+        return spelling(sign.script("DOWN") or []) in self._usage.gapped
+
     def read(self, reader: Reader, item: Item, queue: deque[Item]) -> Term:
         written = written_as(item)
         if written is None:
@@ -67,7 +78,10 @@ class Letters(Symbols):
             bracket = queue.popleft()
             if bracket.kind == "GROUP" and [part.kind for part in bracket.parts[0]] == ["FENCE"]:
                 bracket = bracket.parts[0][0]
-            value = reader.scripted(reader.call(symbol, bracket), scripts, item.start)
+            value = reader.call(symbol, bracket)
+            if "entropy" in self._special and symbol.text in ("H", "I"):
+                value = value._replace(args=(symbol, *map(_joint, value.args[1:])))
+            value = reader.scripted(value, scripts, item.start)
             return reader.scripted(value, bracket.scripts, bracket.start)
         if (
             self._is_operator(item, written)
@@ -167,7 +181,7 @@ class Letters(Symbols):
         if not scripts:
             return Term("symbol", text=stem), []
         written = Written(stem, any(script.kind == "DOWN" for script in scripts))
-        name = _Name()
+        name = _Name("" if called else stem)
         for script in sorted(scripts, key=lambda script: script.kind != "DOWN"):
             if script.kind == "DOWN":
                 self._subscript(reader, name, script.row, "_")
@@ -181,7 +195,7 @@ class Letters(Symbols):
         return Term("symbol", tuple(name.indices), text, name.form), name.rest
 
     def indices(self, reader: Reader, row: Row) -> tuple[list[Term], str]:
-        name = _Name()
+        name = _Name("")
         self._subscript(reader, name, row, "_")
         return name.indices, name.form + " ".join(name.labels)
 
@@ -198,7 +212,7 @@ class Letters(Symbols):
             row = row[0].parts[0]
         parts, joints = cut(row, ["COMMA", "STOP", "MID"])
         for part, joint in zip(parts, [*joints, None], strict=True):
-            if label := self._label(part, level):
+            if label := self._label(part, level) or self._lettering(name.stem, part, level):
                 name.labels.append(label)
                 name.form += "^" if level == "^" and "^" not in name.form else ""
             else:
@@ -235,11 +249,25 @@ class Letters(Symbols):
         text = "".join(item.value for item in part)
         return "".join(c if c.isascii() and c.isalnum() else "_" for c in text).strip("_")
 
+    def _lettering(self, stem: str, part: Row, level: str) -> str:
+        """The letters of a script that are variables elsewhere, and here only tell names apart."""
+        letters = _values(part)
+        if not (stem and part and all(item.is_bare("LETTER") for item in part)):
+            return ""
+        if self.bound_letters().intersection(letters):
+            return ""
+        if level == "^":
+            return "".join(letters) if _is_initials(part, stem) else ""
+        is_doubled = letters == letters[:1] * 2 and not self._usage.is_integer(letters[0], -1)
+        is_label = is_doubled or all(self._usage.is_label(stem, letter) for letter in letters)
+        return "".join(letters) if is_label and level == "_" else ""
+
     def _split(self, reader: Reader, part: Row) -> list[Term]:
         """`ij` and `i1` are two indices, and `2k` is one."""
         if not part:
             return []
         listed = part[0].kind in _OPERANDS and all(i.kind in (*_OPERANDS, "NUMBER") for i in part)
+        listed = listed and not (len(part) == 2 and part[1].value in self._usage.strides)
         return [reader.argument(row) for row in ([[item] for item in part] if listed else [part])]
 
     def _superscript(
@@ -283,8 +311,12 @@ class Letters(Symbols):
                 and written.stem not in COUNTERS
             ):
                 return True  # a complement
-            if first.kind in ("WORD", "TEXT", "INFINITY") or first.value.endswith(_NEVER_EXPONENTS):
+            if first.kind in ("WORD", "TEXT", "INFINITY", "FUNCTION") or first.value.endswith(
+                _NEVER_EXPONENTS
+            ):
                 return True
+        if _is_initials(row, written.stem):
+            return True
         indexed = self._usage.has_upper_index(written)
         indexed |= (
             "_cal" in written.stem
@@ -324,14 +356,30 @@ class Letters(Symbols):
 
 
 class _Name:
-    """What the scripts of a letter add to it."""
+    """What the scripts of a letter add to it. With no `stem`, no variable is taken for a label."""
 
-    def __init__(self) -> None:
+    def __init__(self, stem: str) -> None:
+        self.stem = stem
         self.labels: list[str] = []
         self.marks: list[str] = []
         self.indices: list[Term] = []
         self.form = ""
         self.rest: list[Script] = []
+
+
+def _joint(term: Term) -> Term:
+    """In `H(XY)` nothing is multiplied, and the order does not matter."""
+    is_run = term.head == "factors" and set(term.form) == {"*"}
+    if is_run and all(part.head == "symbol" and part.text[0].isupper() for part in term.args):
+        return Term("apply", tuple(sorted(term.args)), "joint")
+    return term
+
+
+def _is_initials(above: Row, stem: str) -> bool:
+    """The `KQ` of `W^{KQ}`."""
+    is_capitals = all(item.is_bare("LETTER") and item.value.isupper() for item in above)
+    is_sizes = set(_values(above)) <= COUNTERS | set("MHDL")
+    return len(above) > 1 and is_capitals and stem[0].isupper() and not is_sizes
 
 
 def _values(row: Row) -> list[str]:

@@ -22,6 +22,7 @@ from lemmacheck.theory.language.tree import (
     Binder,
     Domain,
     Expr,
+    Number,
     Over,
     Variable,
     free_variables,
@@ -57,7 +58,8 @@ class Meaning(Calls):
     def binder(self, term: Term) -> Value:
         head = term.head.split()[0]
         body, symbol, among = term.args
-        if not among.args and (usual := self.known.usual_range(symbol, self.place.section)):
+        like = symbol._replace(text=among.text)
+        if not among.args and (usual := self.known.usual_range(like, self.place)):
             said = f"{symbol.text} has the limits that it has elsewhere"
             term = term._replace(args=(body, symbol, usual._replace(text=said)))
         value = (
@@ -161,7 +163,7 @@ class Meaning(Calls):
             family, by_chance = Family("opaque", "is_member"), True
             test = self.mapped(family, [Variable(index), described], Domain())
         if source is None or by_chance:
-            name = self.known.names.shortened(symbol.text)
+            name = self.known.names.shortened(among.text or symbol.text)
             members = self.mapped(Family("opaque", f"range_of_{name}"), [], sorts.Set(sort))
         elif described is None:
             args = [self.argument(part) for part in source.args]
@@ -185,6 +187,12 @@ class Meaning(Calls):
         is_fixed = family not in dependence.said_random or family in dependence.said_fixed
         return is_fixed and not any(self.shape(self.argument(part)).random for part in source.args)
 
+    def event(self, term: Term) -> Expr:
+        match tree := super().event(term):
+            case Apply("==", (Apply("indicator", (Apply("==", sides),)), Number(0))):
+                return Apply("!=", sides)
+        return tree
+
     def occurrence(self, term: Term) -> Expr:
         inside = (
             self.argument(term.args[0]) if term.head == "holds" else self.whole(term, "scalar").tree
@@ -205,6 +213,7 @@ class Meaning(Calls):
             and not (law.text or self._is_plain_constant(body))
         ):
             return self.whole(term, inside.rank)
+        given = [Term("holds", (part,)) if self._is_event(part) else part for part in given]
         information = self._information(law)
         information += [self._given(part) for part in given if part.head not in EVENTS]
         events = [self._random_event(part) for part in given if part.head in EVENTS]
@@ -214,7 +223,14 @@ class Meaning(Calls):
         if term.head == "P":
             both = Apply("P", (Apply("and", (inside.tree, condition)), *information))
             return Value(Apply("/", (both, Apply("P", (condition, *information)))))
+        if term.head == "E":
+            part = Apply("*", (Apply("indicator", (condition,)), inside.tree))
+            mean, chance = Apply("E", (part, *information)), Apply("P", (condition, *information))
+            return Value(Apply("/", (mean, chance)), inside.rank)
         return self.whole(term, inside.rank)
+
+    def _is_event(self, term: Term) -> bool:
+        return term.head == "symbol" and family_of(term) in self.known.events
 
     def _is_plain_constant(self, body: Term) -> bool:
         """A mean of what we only guessed to be fixed is a sign that we were wrong."""
@@ -322,6 +338,14 @@ class Meaning(Calls):
             return self.other_norm(term, inside)
         name = self.variable(Family("opaque", f"norm_L{kind}"), sorts.Norm(), shown=f"L^{kind}")
         return Value(Apply("norm", (inside.tree, name)))
+
+    def absolute(self, term: Term, inside: Value) -> Value:
+        """Single bars are the norm of a vector in a document that has no double ones."""
+        named = [family_of(part) for part in subterms(term) if part.head in ("symbol", "call")]
+        is_set = any(f.is_capital and (f.kind == "symbol" or "cal" in f.marks) for f in named)
+        if inside.rank != "vector" or is_set or self.known.has_norms:
+            return super().absolute(term, inside)
+        return self.bare_norm(inside)
 
     def _is_function_valued(self, term: Term) -> bool:
         if term.head != "symbol":

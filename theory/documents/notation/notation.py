@@ -5,6 +5,7 @@ from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 
+from lemmacheck.theory.documents.notation import customs
 from lemmacheck.theory.documents.notation.families import NAMED, Family, family_of, function_of
 from lemmacheck.theory.documents.notation.knowledge import Knowledge
 from lemmacheck.theory.documents.notation.meaning import Meaning
@@ -288,6 +289,14 @@ class _Sides:
         return self.compared(one, operator, other, alone=False)
 
     def compared(self, left: Term, operator: str, right: Term, *, alone: bool = True) -> Relation:
+        if operator == "==" and customs.has_differentials(left, right):
+            raise Unread("it relates differentials")
+        known = self.meaning.known
+        if self.meaning.place in known.conventions.conditioning and (
+            step := customs.present_step((left, right), known.is_iterate)
+        ):
+            left, right = (customs.given_step(side, step) for side in (left, right))
+            self.meaning.notes.supposed["each mean is given what is known at its step"] = None
         self.terms += [left, right]
         relation = self.meaning.relation(left, operator, right)
         if alone and building.only_says_finite(relation):

@@ -1,11 +1,12 @@
 """From the TeX of a document's formulas to terms. Each text is worked on once."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from functools import lru_cache
 
 from lemmacheck.theory.documents.notation.letters import Letters
+from lemmacheck.theory.documents.notation.twins import Spelling, renamed
 from lemmacheck.theory.documents.notation.usage import Usage
 from lemmacheck.theory.errors import InputError
 from lemmacheck.theory.language.latex import scopes
@@ -22,7 +23,9 @@ _JOINING_WORDS = word_set(
 _CIRCULAR = re.compile(
     r"[248]\s*\\pi\b(?![(\[^'])|\\pi\^\{?2|\\sqrt\{\\pi\b(?![(\[])"
 )  # the number
-_GRAM = re.compile(r"(?<![A-Za-z\\])((?:\\mathbf\{)?[A-Za-z]\}?)(?:_\w|_\{\w+\})?'\s*[A-Z]?\s*\1")
+_GRAM = re.compile(
+    r"(?<![A-Za-z\\])((?:\\mathbf\{|\\boldsymbol\{)?[A-Za-z]\}?)(?:_\w|_\{\w+\})?'\s*[A-Z]?\s*\1"
+)
 _TRANSPOSE = re.compile(r"\\top|\^\{?(?:\\math\w\w\{)?T\}*\s*[A-Za-z]")
 _PRIME = re.compile(
     r"(?<![fghF'])(?<!\\phi)(?<!\\psi)(?<!\\ell)(?<![ijkst])'(?!')"
@@ -42,9 +45,11 @@ def operator_of(relation: str) -> str:
 
 
 class Parser:
-    def __init__(self, usage: Usage, special: frozenset[str], primes: bool) -> None:
-        """`primes` tells whether a prime is a transpose."""
-        self._primes = primes
+    def __init__(
+        self, usage: Usage, special: frozenset[str], primes: bool, apart: Collection[Spelling]
+    ) -> None:
+        """`primes` tells whether a prime is a transpose. `apart` are not what their twins are."""
+        self._primes, self._apart = primes, apart
         self._usage, self._special = usage, special
         self._tokens: dict[str, list[Token]] = {}
         self._rows: dict[str, tuple[Row, list[Question]]] = {}
@@ -58,7 +63,8 @@ class Parser:
 
     def written(self, text: str) -> list[Token]:
         """The tokens of a text in which words may stand."""
-        return tokenize(_PRIME.sub(r"^\\top ", text) if self._primes else text, worded=True)
+        text = _PRIME.sub(r"^\\top ", text) if self._primes else text
+        return renamed(tokenize(text, worded=True), text, self._apart)
 
     def row(self, text: str, choices: Choices) -> Row:
         if choices.answers_yes or text not in self._rows:

@@ -278,6 +278,12 @@ class Ranks:
             return
         if term not in self._counters:
             self._vote(family_of(term), wanted, weight)
+        if term.text in ("I", "I_bf") and [size.text for size in term.args] in (
+            ["d"],
+            ["m"],
+            ["n"],
+        ):
+            self._vote(family_of(term), "likely matrix", WEAK)
         if term.head == "grad" and term.args[0].head == "call" and not term.text:
             self._expect(term.args[0], "scalar", WEAK)
             first = term.args[0].args[1:2]
@@ -294,7 +300,8 @@ class Ranks:
             self._expect_arguments(term)
         elif term.head != "opaque":
             for part in term.args:
-                self._expect(part, None, WEAK)
+                is_index = term.head == "symbol" and part.text in ("i", "j", "t") and not part.args
+                self._expect(part, "scalar" if is_index else None, WEAK)
 
     def _expect_arguments(self, call: Term) -> None:
         """A function of a vector in one place is so in the others."""

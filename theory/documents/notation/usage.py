@@ -1,6 +1,8 @@
 """How a document writes each letter: before brackets, in products, as an index, with scripts."""
 
+import re
 from collections import Counter, defaultdict, deque
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -14,6 +16,8 @@ from lemmacheck.theory.language.latex.items import (
     Script,
     cut,
     everything_in,
+    letters_in,
+    rows_in,
     spelling,
 )
 from lemmacheck.theory.language.latex.names import is_mark, undecorated
@@ -26,6 +30,8 @@ from lemmacheck.theory.language.latex.vocabulary import word_set
 COUNTERS = word_set("i j k l ell m n t K N T")  # integers by custom, where they are indices
 _TIMES = word_set("s r p q h tau")
 _ARITHMETIC = ("SIGN", "TIMES", "SLASH", "NUMBER", "PAIR", "ROOT", "FUNCTION", "BIG", *LETTERS)
+_LONGEST_TERM = 40
+_MEANS = ("E", "E_bb", "E_bf", "P_bb", "Pr", "Var")  # what is under these is drawn, and no label
 _NAMES_A_FUNCTION = ("NABLA", "PARTIAL", "BINARY")
 
 
@@ -52,10 +58,16 @@ class Usage:
         self.plain: set[Written] = set()  # seen with no superscript that could be an index
         self.raised: set[Written] = set()  # seen with one
         self.stepped: set[Written] = set()  # whose superscripts are surely indices
-        self._subscripts: dict[str, set[tuple[str, bool]]] = defaultdict(set)  # and if moved by 1
+        self._subscripts: dict[tuple[str, int], set[tuple[str, bool]]] = defaultdict(set)
         self.t_transposes = False  # whether a raised T stands before a factor somewhere
         self._raised_by: dict[str, set[Written]] = defaultdict(set)
         self._other_counters: set[str] = set()
+        self.ending: set[tuple[str, int]] = set()  # letters with no operand after them, by section
+        self.averaging: set[str] = set()  # letters seen before a square bracket or a norm
+        self.gapped: set[str] = set()  # ranges over which something divides by the index
+        self.strides: set[str] = set()  # the K of `x_{(r - 1) K}`
+        self._below: dict[str, set[str]] = defaultdict(set)  # all parts of a letter's subscripts
+        self._varied: set[tuple[str, str]] = set()  # a stem with a subscript that is a variable
 
     def is_integer(self, letter: str, section: int) -> bool:
         """Whether a letter is an integer where it is an index."""
@@ -66,14 +78,49 @@ class Usage:
                 return False
         return letter.removesuffix("_prime") in COUNTERS or letter in self._other_counters
 
+    def is_label(self, stem: str, letter: str) -> bool:
+        """Whether a subscript is part of a name, as in `d_x` and `W_K`: it never varies."""
+        others = self._below[stem] - {letter}
+        if letter in COUNTERS:
+            return letter == "K" and {"Q", "V"} <= others
+        is_named = all(other.isalnum() and other not in COUNTERS - {"K"} for other in others)
+        named = [each for each in (letter, *others) if each.isalpha()]
+        counts = all(self.is_integer(each, -1) for each in named)
+        return is_named and (stem, letter) not in self._varied and not counts
+
+    def survey_formula(self, row: Row) -> None:
+        """A subscript varies if its letter also stands by itself in the same formula."""
+        pairs: set[tuple[str, str]] = set()
+        alone: set[str] = set()
+        pending = [row]
+        while pending:
+            for item in pending.pop():
+                parts = _undecorated(item) if item.kind in LETTERS else None
+                stem, scripts = parts or ("", list(item.scripts))
+                pending += [] if parts else item.parts
+                alone.update([stem] * all(script.kind != "DOWN" for script in scripts))
+                for kind, script in scripts:
+                    if kind != "DOWN" or not parts or stem in _MEANS:
+                        pending.append(script)
+                        continue
+                    for part in cut(script, ["COMMA"])[0]:
+                        if all(each.is_bare("LETTER") for each in part):
+                            pairs.update((stem, each.value) for each in part)
+                        else:
+                            pending.append(part)
+        self._varied |= {pair for pair in pairs if pair[1] in alone}
+
     def find_other_counters(self) -> None:
         """Beside `x_t`, the letters of `x_s` and of `x_{h+1}` count steps too.
 
-        And a letter that counts steps above one symbol does so above the bold ones.
+        And a letter that counts steps above one symbol does so above the bold ones. One that
+        does so above several does so above all that have a subscript, except for parameters.
         """
         for raised in self._raised_by.values():
             if raised & self.stepped:
                 self.stepped |= {written for written in raised if "_bf" in written.stem}
+            if sum(map(self.has_upper_index, raised)) > 2:
+                self.stepped |= {w for w in raised if w.subscripted and w.stem not in PARAMETERS}
         for indices in self._subscripts.values():
             if any(letter in COUNTERS for letter, _ in indices):
                 self._other_counters |= {name for name, moved in indices if moved or name in _TIMES}
@@ -103,8 +150,12 @@ class Usage:
                         section,
                         "arithmetic" if computed else inside.replace("arithmetic", ""),
                     )
+            if item.value in ("H", "I") and bracket_follows(
+                deque(row[position + 1 : position + 2])
+            ):
+                self._blocks(row[position + 1].parts[0])
             if is_binder(item):
-                self._binder(item, section)
+                self._binder(item, section, row[position + 1 : position + 1 + _LONGEST_TERM])
             elif item.kind == "DIFFERENTIAL" and row[position + 1 : position + 2]:
                 self.note(self.continuous, row[position + 1].value, section)
             for script in scripts:
@@ -117,9 +168,13 @@ class Usage:
         written = Written(stem, item.script("DOWN") is not None)
         self.stems.add(stem)
         below = item.script("DOWN") or []
-        if [part.kind for part in below] in (["LETTER"], ["LETTER", "SIGN", "NUMBER"]):
-            self._subscripts[stem].add((below[0].value, len(below) > 1))
+        for place, part in enumerate(cut(below, ["COMMA"])[0] if below else ()):
+            self._subscript(stem, place, part)
         before, after = row[max(position - 1, 0) : position], row[position + 1 : position + 2]
+        if after and after[0].is_fence("square", "norm") and not item.script("UP"):
+            self.averaging.add(stem)
+        elif len(row) > 1 and (item.script("UP") or all(i.kind in JOINTS for i in after)):
+            self.ending.add((stem, section))
         above = [part for part in item.script("UP") or [] if not is_mark(part)]
         is_index = looks_like_index(above) and not (len(above) == 1 and above[0].value == "T")
         if spelling(above) == "T" and after and after[0].kind in LETTERS and stem not in PARAMETERS:
@@ -148,8 +203,27 @@ class Usage:
         if inside != "script" and (beside or inside or (above and not is_index)):
             self.values.update([(written, section), (written, None)])
 
-    def _binder(self, sign: Item, section: int) -> None:
+    def _blocks(self, arguments: Row) -> None:
+        """The `X^n` of an entropy is a list of n variables."""
+        raised = [item for item in arguments if looks_like_index(item.script("UP") or [])]
+        named = filter(None, map(written_as, raised))
+        self.stepped.update(written for written in named if written.stem[0] in "XYZ")
+
+    def _subscript(self, stem: str, place: int, part: Row) -> None:
+        kinds = [item.kind for item in part]
+        is_letters = all(item.is_bare("LETTER") for item in part)
+        self._below[stem].update([i.value for i in part] if is_letters else [spelling(part)])
+        if kinds in (["LETTER"], ["LETTER", "SIGN", "NUMBER"]):  # and whether it is moved
+            self._subscripts[stem, place].add((part[0].value, len(part) > 1))
+        is_product = kinds[:2] == ["FENCE", "LETTER"] or kinds[:3] == ["LETTER", "LETTER", "SIGN"]
+        if is_product and not part[1].scripts and re.fullmatch("[A-Z]|tau", part[1].value):
+            self.strides.add(part[1].value)
+            self._other_counters |= letters_in(part[:2])
+
+    def _binder(self, sign: Item, section: int, body: Row) -> None:
         below, above = sign.script("DOWN") or [], sign.script("UP") or []
+        if sign.value == "sum" and letters_in(_restricted(body)) & letters_in(below):
+            self.gapped.add(spelling(below))
         sides = cut(below, ["RELATION", "IN"])[0]
         letters = [item.value for item in sides[0] if item.kind == "LETTER"]
         self.bound.update(letters)
@@ -165,6 +239,20 @@ class Usage:
         is_lone = all(item.kind in ("SIGN", "NUMBER") for item in above[1:])
         if sign.value in ("sum", "prod") and above and above[0].is_bare("LETTER") and is_lone:
             self.note(self.counted, above[0].value, section)
+
+
+def _restricted(row: Row) -> Iterator[Item]:
+    """What stands in a denominator, under a root, in a logarithm or under an odd exponent."""
+    for position, item in enumerate(row):
+        above = item.script("UP") or []
+        if item.kind in ("PAIR", "ROOT"):
+            yield from item.parts[-1]
+        elif item.kind == "SLASH" or item.value in ("log", "ln"):
+            yield from row[position + 1 : position + 4]
+        elif item.value != "e" and any(part.kind in ("SIGN", "PAIR", "SLASH") for part in above):
+            yield item
+        for inner in rows_in(item):
+            yield from _restricted(inner)
 
 
 def _undecorated(item: Item) -> tuple[str, list[Script]] | None:

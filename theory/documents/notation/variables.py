@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Mapping, Sequence
 
-from lemmacheck.theory.documents.notation.families import Family, family_of, general
+from lemmacheck.theory.documents.notation.families import PARAMETERS, Family, family_of, general
 from lemmacheck.theory.documents.notation.knowledge import Knowledge
 from lemmacheck.theory.documents.notation.naming import with_integers
 from lemmacheck.theory.documents.notation.passages import Place
@@ -13,7 +13,7 @@ from lemmacheck.theory.documents.notation.usage import COUNTERS
 from lemmacheck.theory.language import sorts
 from lemmacheck.theory.language.latex.elaboration import Elaborator, Mismatch, Rank, Value
 from lemmacheck.theory.language.latex.items import MAX_STEPS, too_intricate
-from lemmacheck.theory.language.latex.terms import Term, spelt, subterms
+from lemmacheck.theory.language.latex.terms import ZERO, Term, spelt, subterms
 from lemmacheck.theory.language.shapes import Shape, shape_of
 from lemmacheck.theory.language.sorts import Sort
 from lemmacheck.theory.language.tree import Apply, Domain, Expr, Variable, free_variables
@@ -200,7 +200,7 @@ class Variables(Elaborator):
             entry = Family("apply", f"{known.names.shortened(term.text)}_entry", term.form)
             return Value(self.mapped(entry, args, sort, variant=term.text), rank)
         hidden = self._hidden(family)
-        counted = None if hidden else self._counted(indices)
+        counted = None if hidden else self._counted(indices, surely=family in known.sequences)
         if counted is None:
             args = [*map(self.argument, indices), *hidden]
             variant = "hidden" * bool(hidden)
@@ -255,7 +255,7 @@ class Variables(Elaborator):
     def _container(self, term: Term, rank: Rank) -> Term | None:
         """The vector or matrix of which `x_i` or `x_S` is a part."""
         whole = Term("symbol", text=term.text)
-        if not term.args or "^" in term.form:
+        if not term.args or "^" in term.form or term.args == (ZERO,):
             return None
         if whole in self.bound:
             size = len(sorts.dimensions(self.bound[whole][1]))
@@ -280,12 +280,23 @@ class Variables(Elaborator):
         ranks = {self.rank(family), self.known.ranks.table.get(family, "scalar")}
         return family not in self.known.dependence.random and ranks == {"scalar"}
 
-    def _counted(self, indices: Sequence[Term]) -> list[Expr] | None:
-        """The trees of indices, if they are all plainly integers."""
-        if not all(self._is_whole(index) for index in indices):
+    def _counted(self, indices: Sequence[Term], *, surely: bool = False) -> list[Expr] | None:
+        """The trees of indices, if they are all integers. Those of a sequence `surely` are."""
+        if not all(self._is_whole(index) or (surely and self._is_time(index)) for index in indices):
             return None
         trees = [self.scalar(index) for index in indices]
         return trees if all(self.make_whole(tree) for tree in trees) else None
+
+    def _is_time(self, term: Term) -> bool:
+        r"""Whether a term such as `\tau_k - 1` may be an integer that is not random."""
+        if term.head == "terms":
+            return all(self._is_whole(part) or self._is_time(part) for part in term.args)
+        if term.head != "symbol" or not term.args or term in self.bound:
+            return False
+        family = self.known.settled(term)
+        if family.letter in PARAMETERS - {"tau"} or self.rank(family) != "scalar":
+            return False
+        return family not in self.known.dependence.random and all(map(self._is_whole, term.args))
 
     def _is_whole(self, term: Term) -> bool:
         if term.head == "symbol":

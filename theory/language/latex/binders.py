@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from lemmacheck.theory.language.latex import ranges, scopes
 from lemmacheck.theory.language.latex.choices import Unreadable
-from lemmacheck.theory.language.latex.items import APART, Item, Row
+from lemmacheck.theory.language.latex.items import APART, Item, Row, indicator_of
 from lemmacheck.theory.language.latex.terms import Term, subterms
 
 if TYPE_CHECKING:
@@ -26,7 +26,12 @@ def read_binder(reader: Reader, sign: Item, queue: deque[Item], enclosed: bool) 
     def read() -> Term:
         if sign.value not in ("sum", "prod", "min", "max", "sup", "inf"):
             raise Unreadable(sign.start, rf"claims cannot hold \{sign.value}")
-        return _nested(reader, head, reader.ranges_of(sign, body), body, sign.start)
+        over = reader.ranges_of(sign, body)
+        is_open = sign.value == "sum" and over[0].condition and not reader.symbols.has_gaps(sign)
+        if is_open and (found := ranges.tested(sign, over)):
+            counted = [*indicator_of(found[1]), Item("TIMES", "times", sign.start), *body]
+            return _nested(reader, head, found[0], counted, sign.start)
+        return _nested(reader, head, over, body, sign.start)
 
     if any(item.kind in APART for item in body):
         return read()
@@ -36,7 +41,7 @@ def read_binder(reader: Reader, sign: Item, queue: deque[Item], enclosed: bool) 
 def _nested(reader: Reader, head: str, over: list[ranges.Range], body: Row, near: int) -> Term:
     if not over:
         return reader.expression(body, near) if head == "integral" else reader.term(body, near)
-    (index, limits, members, condition, supposed), *others = over
+    (index, limits, members, condition, supposed, like), *others = over
     if limits and (reader.lenient or not supposed):
         ends = tuple(reader.inner(row, near) for row in limits)
         among = Term("interval" if head == "integral" else "range", ends, supposed)
@@ -48,7 +53,7 @@ def _nested(reader: Reader, head: str, over: list[ranges.Range], body: Row, near
         if condition:
             among = _set_of(reader, condition, symbol, [each.variable for each in others])
         elif not (limits or members):
-            among = Term("members", text=symbol.text)
+            among = Term("members", text=reader.symbols.index_symbol(reader, like or index).text)
         return Term(head, (_nested(reader, head, others, body, near), symbol, among))
 
 

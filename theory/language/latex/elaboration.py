@@ -151,7 +151,7 @@ class Elaborator(ABC):
             raise Mismatch("a {} is added to a {}".format(*sorted(ranks)))
         rank = ranks.pop()
         kept = [(sign, value.tree) for sign, value in run if value.rank == rank]
-        return Value(building.fold(kept), rank)
+        return Value(building.fold(_one_rate(kept)), rank)
 
     def _product(self, run: list[tuple[str, Value]]) -> Value:
         if all(value.rank == "scalar" for _, value in run):
@@ -232,10 +232,14 @@ class Elaborator(ABC):
         if not ranks:
             log = term.head == "log"
             return Value(self.logarithm(term, trees[0]) if log else Apply(term.head, trees))
-        rank = "scalar" if term.head == "abs" else ranks[0]
-        return self.operation(
-            term.head, values, rank, f"{term.head} takes a scalar, not a {ranks[0]}"
-        )
+        if term.head == "abs":
+            return self.absolute(term, values[0])
+        cause = f"{term.head} takes a scalar, not a {ranks[0]}"
+        return self.operation(term.head, values, ranks[0], cause)
+
+    def absolute(self, term: Term, inside: Value) -> Value:
+        """Single bars around a vector or a matrix."""
+        return self.operation("abs", [inside], "scalar", f"abs takes a scalar, not a {inside.rank}")
 
 
 def weighted_norm(vector: Expr, matrix: Expr) -> Value:
@@ -250,6 +254,20 @@ def transposed(value: Value) -> Value:
             return value
         raise Mismatch("a scalar is transposed")
     return Value(value.tree, "row" if value.rank == "vector" else "vector")
+
+
+def _one_rate(run: list[tuple[str, Expr]]) -> list[tuple[str, Expr]]:
+    """`O(f) + h + O(g)` is `h + O(|f| + |g|)`."""
+    rates, others = [], []
+    for sign, tree in run:
+        if sign == "+" and isinstance(tree, Apply) and tree.head == "O":
+            rates.append(tree.args[0])
+        else:
+            others.append((sign, tree))
+    if not rates:
+        return run
+    size = building.fold([("+", Apply("abs", (rate,))) for rate in rates])
+    return [*others, ("+", Apply("O", (size if rates[1:] else rates[0],)))]
 
 
 def _contracted(run: list[tuple[str, Value]]) -> list[tuple[str, Value]]:

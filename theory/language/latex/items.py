@@ -79,6 +79,11 @@ def bracketed(row: Row) -> Item:
     return Item("FENCE", "round", row[0].start, parts=[row])
 
 
+def indicator_of(event: Row) -> Row:
+    """The items of one factor, which is 1 on an event and 0 off it."""
+    return [bracketed([Item("LETTER", "one_bb", event[0].start), bracketed(event)])]
+
+
 def rows_in(item: Item) -> list[Row]:
     return [*item.parts, *(script.row for script in item.scripts)]
 
@@ -91,12 +96,16 @@ def everything_in(row: Iterable[Item]) -> Iterator[Item]:
                 yield from everything_in(inner)
 
 
+def letter_key(item: Item) -> str:
+    """`s'` is another letter than s, but `f'` may be made of f."""
+    if not item.scripts or item.value in ("f", "g", "h", "phi", "psi"):
+        return item.value
+    is_primed = any(s.kind == "PRIME" or spelling(s.row) == "prime" for s in item.scripts)
+    return f"{item.value}_prime" if is_primed else item.value
+
+
 def letters_in(row: Iterable[Item]) -> set[str]:
-    return {item.value for item in everything_in(row) if item.kind == "LETTER"}
-
-
-def mentions(row: Iterable[Item], letter: str) -> bool:
-    return any(item.kind == "LETTER" and item.value == letter for item in everything_in(row))
+    return {letter_key(item) for item in everything_in(row) if item.kind == "LETTER"}
 
 
 def cut(row: Row, kinds: Collection[str]) -> tuple[list[Row], Row]:

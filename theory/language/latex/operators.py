@@ -8,8 +8,18 @@ from typing import TYPE_CHECKING
 
 from lemmacheck.theory.language.latex import ranges, scopes
 from lemmacheck.theory.language.latex.choices import Unreadable
-from lemmacheck.theory.language.latex.items import JOINTS, LETTERS, Item, Row, cut, spelling
-from lemmacheck.theory.language.latex.terms import Term
+from lemmacheck.theory.language.latex.items import (
+    JOINTS,
+    LETTERS,
+    Item,
+    Row,
+    Script,
+    bracketed,
+    cut,
+    indicator_of,
+    spelling,
+)
+from lemmacheck.theory.language.latex.terms import INFINITY, ONE, ZERO, Term
 from lemmacheck.theory.language.latex.tokens import COMPARISONS
 
 if TYPE_CHECKING:
@@ -18,6 +28,7 @@ if TYPE_CHECKING:
 Arguments = Callable[[Row], tuple[Term, ...]]
 RATES = ("O", "rate")  # `rate` is any other asymptotic notation
 _BRACKETS = ("round", "square", "curly")
+_COMPLEMENTS = ("c", "C", r"\complement")
 _CONJUNCTIONS = {"or": ("vee", "cup", "or"), "and": ("wedge", "cap", "and", ",")}
 
 
@@ -50,6 +61,8 @@ def read_operator(reader: Reader, role: str, name: Item, queue: deque[Item]) -> 
     """An operator, which `role` names, with its argument."""
     if role == "indicator":
         return _indicator(reader, name, queue)
+    if role == "Cov":
+        return _covariance(reader, queue.popleft())
     below = name.script("DOWN")
     if len(name.scripts) > bool(below) or not queue:
         raise Unreadable(name.start, f"claims cannot hold this use of {role}")
@@ -59,6 +72,13 @@ def read_operator(reader: Reader, role: str, name: Item, queue: deque[Item]) -> 
         return _applied(reader, role, queue, lambda row: (reader.inner(row, name.start),))
     law = _law(reader, below or [])
     return _applied(reader, role, queue, lambda row: _conditional(reader, role, row, law))
+
+
+def _covariance(reader: Reader, bracket: Item) -> Term:
+    pair = tuple(reader.inner(row, bracket.start) for row in cut(bracket.parts[0], ["COMMA"])[0])
+    *means, joint = (Term("E", (x, Term("law"))) for x in (*pair, Term("factors", pair, form="**")))
+    difference = Term("terms", (joint, Term("factors", tuple(means), form="**")), form="+-")
+    return reader.scripted(difference, bracket.scripts, bracket.start)
 
 
 def _applied(reader: Reader, head: str, queue: deque[Item], read: Arguments) -> Term:
@@ -145,7 +165,7 @@ def _conditional(reader: Reader, head: str, row: Row, law: Term) -> tuple[Term, 
     for part in cut(after[0], ["COMMA"])[0] if after else []:
         if not part:
             raise Unreadable(bars[0].start, "something is missing after this")
-        is_event = cut(_unbracketed(part), COMPARISONS)[1]
+        is_event = cut(_unbracketed(part), COMPARISONS)[1] or _is_complement(part)
         given.append(read_event(reader, part) if is_event else reader.argument(part))
     inside = read_event(reader, body) if head == "P" else reader.inner(body, body[0].start)
     return (inside, law, *given)
@@ -165,15 +185,42 @@ def read_event(reader: Reader, row: Row) -> Term:
     row = _unbracketed(row)
     if not row:
         raise Unreadable(0, "an event is missing")
-    if not any(item.kind in ("LOGIC", "STOP", "DOTS", "BIG") for item in row) or _is_chain(row):
+    is_plain = not any(item.kind in ("LOGIC", "STOP", "DOTS", "BIG") for item in row)
+    if (quantified := _quantified(row)) or is_plain or _is_chain(row):
         try:
-            return _event(reader, row)
+            return _counted_event(reader, *quantified) if quantified else _event(reader, row)
         except Unreadable:
             if not reader.lenient:
                 raise
     if not reader.lenient:
         raise Unreadable(row[0].start, "an event is made of relations, commas, and and or")
     return Term("holds", (reader.opaque(row),))
+
+
+def _quantified(row: Row) -> tuple[Item, Row] | None:
+    r"""The sign with its range, and the event, of `\bigcup_i A_i` or `\exists i \le n : A_i`."""
+    sign, rest = row[0], row[1:]
+    if sign.kind == "BIG" and sign.value in ("bigcup", "bigcap"):
+        return (sign, rest) if len(rest) == 1 else None
+    if sign.is_bare("LOGIC", "exists") or sign.is_bare("TEXT", "for all"):
+        parts, joints = cut(rest, ["STOP"] if cut(rest, ["STOP"])[1] else ["COMMA"])
+        if len(parts) == 2 and all(parts) and joints[0].value in ("", ":"):
+            name = "bigcup" if sign.value == "exists" else "bigcap"
+            return Item("BIG", name, sign.start, scripts=(Script("DOWN", parts[0]),)), parts[1]
+    return None
+
+
+def _counted_event(reader: Reader, sign: Item, event: Row) -> Term:
+    """Of finitely many events, that at least one occurs, or that none fails."""
+    if not all(each.limits for each in reader.ranges_of(sign, event)):
+        raise Unreadable(sign.start, "write both limits of this family of events")
+    body = indicator_of(event)
+    if sign.value == "bigcap":
+        body = [bracketed([Item("NUMBER", "1", sign.start), Item("SIGN", "-", sign.start), *body])]
+    count = reader.factor(deque([sign._replace(value="sum"), *body]), sign.start)
+    if count.head != "sum" or INFINITY in count.args[2].args:
+        raise Unreadable(sign.start, "write both limits of this family of events")
+    return Term("relation", (count, ONE), ">=" if sign.value == "bigcup" else "<")
 
 
 def _is_chain(row: Row) -> bool:
@@ -197,8 +244,13 @@ def _event(reader: Reader, row: Row) -> Term:
             return Term(head, tuple(read_event(reader, part) for part in parts))
     sides, relations = cut(row, COMPARISONS)
     if not relations:
+        if _is_complement(row):
+            scripts = tuple(script for script in row[0].scripts if script.kind != "UP")
+            return _negated(read_event(reader, [row[0]._replace(scripts=scripts)]))
         return Term("holds", (reader.expression(row, row[0].start),))
     terms = [reader.expression(side, row[0].start) for side in sides]
+    if [relation.value for relation in relations] == ["notin"]:
+        return _negated(Term("holds", (Term("apply", tuple(terms), "member"),)))
     if len(relations) == 1 and relations[0].kind in ("IN", "VAGUE"):
         return Term("holds", (Term("apply", tuple(terms), relations[0].value or "member"),))
     if any(relation.kind != "RELATION" for relation in relations):
@@ -208,6 +260,14 @@ def _event(reader: Reader, row: Row) -> Term:
         for left, relation, right in zip(terms, relations, terms[1:], strict=False)
     ]
     return links[0] if len(links) == 1 else Term("and", tuple(links))
+
+
+def _is_complement(row: Row) -> bool:
+    return len(row) == 1 and spelling(row[0].script("UP") or []) in _COMPLEMENTS
+
+
+def _negated(event: Term) -> Term:
+    return Term("relation", (Term("indicator", (event,)), ZERO), "==")
 
 
 def _is_event(row: Row) -> bool:
@@ -276,6 +336,15 @@ def read_derivative(reader: Reader, sign: Item, queue: deque[Item]) -> Term:
     return reader.opaque(rest)
 
 
+def _is_its_variable(by: Term, call: Term) -> bool:
+    r"""In `\nabla_x f(x_t)` the subscript says no more than that f is a function of x."""
+    function, *points = call.args
+    if len(points) != 1 or by in function.args:
+        return points == [by]
+    is_letter = by.head == points[0].head == "symbol" and not by.args
+    return points == [by] or (is_letter and f"{points[0].text}_".startswith(f"{by.text}_"))
+
+
 def _gradient(reader: Reader, sign: Item, queue: deque[Item]) -> Term | None:
     name = queue.popleft()
     if reader.symbols.role(name, queue):
@@ -290,7 +359,7 @@ def _gradient(reader: Reader, sign: Item, queue: deque[Item]) -> Term | None:
         return None
     below = sign.script("DOWN") or []
     by = reader.inner(below, sign.start) if below else None
-    if by is not None and value.head == "call" and value.args[1:] == (by,):
+    if by is not None and value.head == "call" and _is_its_variable(by, value):
         sign, by = sign._replace(scripts=tuple(s for s in sign.scripts if s.kind != "DOWN")), None
     marks = spelling([sign]).removeprefix("grad")
     gradient = Term("grad", (value,) if by is None else (value, by), marks)

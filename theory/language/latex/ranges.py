@@ -6,29 +6,38 @@ from lemmacheck.theory.language.latex.choices import Unreadable
 from lemmacheck.theory.language.latex.items import (
     Item,
     Row,
+    Script,
     cut,
     everything_in,
+    letter_key,
     letters_in,
     spelling,
 )
 from lemmacheck.theory.language.latex.tokens import COMPARISONS
 
 _STEPS, _HORIZONS = (*"ijklst", "tau", "ell"), tuple("ijlsnmrtkNKT")
-_CLAUSES = ("STOP", "ROW", "MID", "TEXT", "QUAD")
+_JOINING = ("STOP", "ROW", "MID", "QUAD")
+_CLAUSES = (*_JOINING, "TEXT")
 
 
 class Range(NamedTuple):
-    """An index with its two limits; or with the set that it is in; or with a condition on it."""
+    """An index with its two limits; or with the set that it is in; or with a condition on it.
+
+    With none of these it runs over all its values, which are those of the index `like`.
+    """
 
     variable: Item
     limits: tuple[Row, Row] | None = None
     members: Row | None = None
     condition: Row | None = None
     supposed: str = ""
+    like: Item | None = None
 
 
 def letter_of(index: Item) -> str:
-    return next(item.value for item in everything_in([index]) if item.kind in ("LETTER", "WORD"))
+    return next(
+        letter_key(item) for item in everything_in([index]) if item.kind in ("LETTER", "WORD")
+    )
 
 
 def is_index(row: Row) -> bool:
@@ -55,6 +64,12 @@ def ranges_of(sign: Item, body: Row, outer: frozenset[str] = frozenset()) -> lis
     whole = [*below, Item("STOP", "upto", sign.start), *above] if above else below
     sides, relations = cut(first, COMPARISONS)
     kinds = [relation.kind for relation in relations]
+    if kinds == ["IN"] and whole == first and _is_tuple(sides[0]):
+        indices, (factors, crosses) = _listed(sides[0]), cut(sides[1], ["TIMES"])
+        if len(indices) == len(factors) and all(cross.value == "times" for cross in crosses):
+            return [
+                _among(index, factor, sign) for index, factor in zip(indices, factors, strict=True)
+            ]
     if not relations or (kinds == ["IN"] and _listed(sides[0])):
         indices = _listed(sides[0])
         if (
@@ -71,7 +86,68 @@ def ranges_of(sign: Item, body: Row, outer: frozenset[str] = frozenset()) -> lis
     indices = _guessed(first, body, outer)
     if not indices:
         raise _no_limits(sign)
-    return [Range(index, condition=whole) for index in indices]
+    return [Range(index, condition=_with_commas(whole)) for index in indices]
+
+
+def _among(index: Item, members: Row, sign: Item) -> Range:
+    counted = _counted([index, Item("IN", "", sign.start), *members], None, sign)
+    return counted[0] if counted else Range(index, members=members)
+
+
+def _with_commas(row: Row) -> Row:
+    r"""`i \in A : x_i > 0` is the same range with a comma, a bar or a new line for its colon."""
+    kept: Row = []
+    for item in row:
+        if item.kind not in (*_JOINING, "COMMA") or item.value == "upto":
+            kept.append(item)
+        elif kept and kept[-1].kind != "COMMA":
+            kept.append(Item("COMMA", "", item.start))
+    return kept
+
+
+def tested(sign: Item, over: list[Range]) -> tuple[list[Range], Row] | None:
+    r"""Plain ranges and an event, for those of `i \ne j` or of `i \in A : x_i > 0`."""
+    if not (condition := over[0].condition):
+        return None
+    above = sign.script("UP")
+    parts = cut(condition[: len(condition) - (len(above) + 1 if above else 0)], ["COMMA"])[0]
+    count = next((n for n, part in enumerate(parts, 1) if not is_index(part)), 1)
+    for length in (count, count - 1, 0):
+        opening, tests = _joined(parts[:length], sign), parts[length:]
+        if length:
+            scripts = (Script("DOWN", opening), *(s for s in sign.scripts if s.kind == "UP"))
+            try:
+                plain = ranges_of(sign._replace(scripts=scripts), [])
+            except Unreadable:
+                continue
+        else:
+            is_lone = all(map(is_index, cut(condition, [*COMPARISONS, "COMMA"])[0]))
+            plain = [Range(each.variable, like=over[0].variable) for each in over] * is_lone
+        names = [[spelling([each.variable]) for each in side] for side in (plain, over)]
+        is_plain = plain and not any(each.condition or each.supposed for each in plain)
+        covers = set(names[1]) <= set(names[0])
+        is_bounded = all(each.limits or each.members for each in plain)
+        free = [] if is_bounded else names[0]
+        if is_plain and covers and tests and all(_is_test(test, free) for test in tests):
+            return plain, _joined(tests, sign)
+    return None
+
+
+def _joined(parts: list[Row], sign: Item) -> Row:
+    return [item for part in parts for item in (Item("COMMA", "", sign.start), *part)][1:]
+
+
+def _is_test(row: Row, free: list[str]) -> bool:
+    """A comparison. Of a `free` index, with no range, `k > n` may reach past its usual values."""
+    sides, relations = cut(row, (*COMPARISONS, *_CLAUSES))
+    if not relations or any(relation.kind != "RELATION" for relation in relations):
+        return False
+    is_order = [relation.value for relation in relations] == ["<"] and all(map(is_index, sides))
+    return (
+        set(map(spelling, sides)).isdisjoint(free)
+        or is_order
+        or [relation.value for relation in relations] == ["!="]
+    )
 
 
 def _unwrapped(row: Row) -> Row:
@@ -116,6 +192,9 @@ def _counted(below: Row, above: Row | None, sign: Item) -> list[Range]:
             limits = (one, inside)
     elif sign.kind != "BIG" and not (len(sides) == 3 and _counts(sign, sides)):
         return []
+    elif signs == ["<=", "<", "<="] and is_index(sides[1]) and is_index(sides[2]):
+        before = [*sides[2], Item("SIGN", "-", sign.start), *one]
+        return [Range(sides[2][0], (sides[0], sides[3])), Range(sides[1][0], (sides[0], before))]
     elif signs == [">="] and not _commas(sides[1]):
         limits = (sides[1], [Item("INFINITY", "oo", sign.start)])
     elif signs in (["<=", "<="], ["<=", "<"]) and not _commas(sides[0] + sides[2]):
@@ -179,8 +258,11 @@ def _guessed(clause: Row, body: Row, outer: frozenset[str]) -> list[Item]:
             lone = [side[0]] if is_index(side) else _listed(side)
             letters = _letters(side)
             for index in lone or [item for item in letters if letter_of(item) in inside][:2]:
-                letter = letter_of(index)
-                wanted = not (number or found) or (letter in inside and letter not in outer)
+                name = letter_of(index)
+                is_new = name not in outer and not (
+                    index.script("UP") and name in map(letter_of, found)
+                )
+                wanted = not (number or found) or (name in inside and is_new)
                 if wanted and spelling([index]) not in [spelling([old]) for old in found]:
                     found.append(index)
     return found[:4]

@@ -2,10 +2,10 @@
 
 from collections import deque
 from collections.abc import Callable, Collection
-from itertools import islice
+from itertools import islice, pairwise
 
 from lemmacheck.theory.language import building
-from lemmacheck.theory.language.latex import binders, operators, ranges, scopes
+from lemmacheck.theory.language.latex import binders, ellipses, operators, ranges, scopes
 from lemmacheck.theory.language.latex.choices import Choices, Unreadable
 from lemmacheck.theory.language.latex.functions import read_function
 from lemmacheck.theory.language.latex.items import (
@@ -128,9 +128,12 @@ class Reader:
         run = []
         for low, high in zip([-1, *starts], [*starts, len(row)], strict=True):
             sign = row[low].value if low >= 0 else "+"
-            term = self.term(row[low + 1 : high], row[max(low, 0)].start)
-            run.append(self._signed(sign, term, near))
-        return run_of("terms", run)
+            items = row[low + 1 : high]
+            if starts and len(items) == 1 and items[0].is_bare("DOTS"):
+                run.append((sign, ellipses.DOTS))
+            else:
+                run.append(self._signed(sign, self.term(items, row[max(low, 0)].start), near))
+        return run_of("terms", ellipses.filled("sum", run, near))
 
     def _close_integrals(self, row: Row) -> Row:
         try:
@@ -169,6 +172,7 @@ class Reader:
         return Term("apply", args, name)
 
     def product(self, queue: deque[Item], near: int) -> Term:
+        convolves = self.lenient and not _stars_multiply(queue)
         run = [("*", self.factor(queue, near))]
         while queue:
             near, kind = queue[0].start, queue[0].kind
@@ -176,15 +180,18 @@ class Reader:
                 bracket, (sign, function) = queue.popleft(), run.pop()
                 value = Term("apply", self.call(function, bracket).args, "value_at")
                 run.append((sign, self.scripted(value, bracket.scripts, near)))
+            elif queue[0].is_bare("DOTS"):
+                near = queue.popleft().start
+                run.append(("*", ellipses.DOTS))
             elif kind not in _EXPLICIT:
                 run.append(("*", self.factor(queue, near)))
-            elif (joint := queue.popleft()).scripts or (kind == "STAR" and self.lenient):
+            elif (joint := queue.popleft()).scripts or (kind == "STAR" and convolves):
                 raise Unreadable(near, "this operation is not known")
             elif kind == "SLASH":
                 self._divide(run, queue, near)
             else:
                 run.append((_DOTS.get(joint.value, "*"), self.factor(queue, near)))
-        return run_of("factors", run)
+        return run_of("factors", ellipses.filled("prod", run, near))
 
     def _divide(self, run: list[tuple[str, Term]], queue: deque[Item], slash: int) -> None:
         below, beside = [("*", self.factor(queue, slash, enclosed=True))], []
@@ -307,8 +314,8 @@ class Reader:
         if " " in item.value:
             raise Unreadable(item.start, "this bracket does not match the one that closes it")
         if item.value == "angle":
-            rows = cut(item.parts[0], ["COMMA"])[0]
-            if len(rows) != 2:
+            rows, joints = cut(item.parts[0], ["COMMA", "MID", "STOP"])
+            if [joint.value for joint in joints] not in ([""], ["|"], [";"]):
                 raise Unreadable(item.start, "an inner product has two arguments")
             return Term("dot", tuple(self.inner(row, item.start) for row in rows))
         if item.value in ("abs", "floor", "ceil"):
@@ -388,9 +395,15 @@ class Reader:
 def _is_on_letter(accent: Item) -> bool:
     """A bar over `x^2` is a mean of squares, and not the square of a mean."""
     if not ranges.is_index([accent]):
-        return False
+        return [item.kind for item in accent.parts[0]] == ["WORD"]
     above = accent.parts[0][0].script("UP")
     return not above or above[0].kind not in ("NUMBER", "SIGN")
+
+
+def _stars_multiply(queue: deque[Item]) -> bool:
+    """Nobody convolves with a numeral or a fraction."""
+    pairs = ({one.kind, other.kind} for one, other in pairwise(queue))
+    return any(kinds in ({"STAR", "NUMBER"}, {"STAR", "PAIR"}) for kinds in pairs)
 
 
 def _is_singleton(row: Row) -> bool:

@@ -8,6 +8,7 @@ from lemmacheck.theory.language.latex.items import (
     Item,
     Row,
     bracketed,
+    letter_key,
     letters_in,
 )
 from lemmacheck.theory.language.latex.tokens import OPERATORS
@@ -201,7 +202,7 @@ def free_letters(row: Row, bound: Bound) -> set[str]:
             taken.update(bound(item, row[position + 1 :]))
         inner = [free_letters(part, bound) for part in item.parts]
         inner += [free_letters(script.row, bound) for script in item.scripts]
-        found |= set([item.value] if item.kind == "LETTER" else []).union(*inner) - taken
+        found |= set([letter_key(item)] if item.kind == "LETTER" else []).union(*inner) - taken
     return found
 
 

@@ -22,7 +22,7 @@ _OPERATORS = {
     **dict.fromkeys(["Pr", "Prob", "P_bb"], "P"),
     **dict.fromkeys(["Var", "var", "V_bb"], "Var"),
     **dict.fromkeys(["tr", "Tr", "trace", "Trace"], "trace"),
-    "det": "det",
+    **dict.fromkeys(["det", "Det"], "det"),
 }
 # These are operators only before a bracket, and where they are not variables.
 _BEFORE_BRACKET = {
@@ -61,6 +61,14 @@ class Symbols(ABC):
     def is_special(self, name: str) -> bool:
         """Whether `Gamma`, `B`, `Phi` or `psi` is the special function."""
 
+    def is_mean(self, item: Item) -> bool:
+        """Whether a plain or bold E is an expectation even with no bracket after it."""
+        return item.kind == "WORD" and item.value == "E"
+
+    def has_gaps(self, sign: Item) -> bool:
+        """Whether the terms of a sum may be undefined where the condition under it fails."""
+        return False
+
     def indices(self, reader: Reader, row: Row) -> tuple[list[Term], str]:
         """The indices in a subscript, and how they are written."""
         return [reader.inner(part, row[0].start) for part in cut(row, ["COMMA"])[0]], ""
@@ -94,7 +102,9 @@ class Symbols(ABC):
         return symbol
 
     def as_function(self, item: Item, queue: deque[Item]) -> Item:
-        r"""`\Gamma(x)` and `B(a, b)` as the usual functions, where they are meant to be."""
+        r"""`\Gamma(x)` and `B(a, b)` as the usual functions where so meant, and `1\{A\}`."""
+        if item.kind == "NUMBER" and item.value == "1" and _is_plain_indicator(item, queue):
+            return item._replace(kind="LETTER", value="one_bb")
         special = item.kind == "LETTER" and item.value in _SPECIAL_FUNCTIONS
         if not special or not self.is_special(item.value) or item.script("DOWN"):
             return item
@@ -118,7 +128,10 @@ class Symbols(ABC):
             below = spelling(item.script("DOWN") or []).replace(" ", "")
             lone = below in ("min", "max") and not self.is_variable(f"lambda_{below}")
             return f"lambda_{below}" if lone and not has_comma(bracket) else None
-        if name in _OPERATORS:
+        if name in ("Cov", "cov") and bracket and not (item.scripts or self.is_variable(name)):
+            joints = cut(bracket.parts[0], ["COMMA", "MID", "STOP"])[1]
+            return "Cov" if [joint.kind for joint in joints] == ["COMMA"] else None
+        if name in _OPERATORS or self.is_mean(item):
             return self._operator(item, queue, bracket)
         if name not in _BEFORE_BRACKET or bracket is None:
             return None
@@ -129,12 +142,13 @@ class Symbols(ABC):
         return None if self.is_variable(name) else role
 
     def _operator(self, item: Item, queue: deque[Item], bracket: Item | None) -> str | None:
-        role = _OPERATORS[item.value]
+        role = _OPERATORS.get(item.value, "E")
         if not queue or not (
             queue[0].ends_operand or queue[0].kind in ("BIG", "FUNCTION", "NABLA")
         ):
             return None
-        if self.is_variable(item.value) or (item.script("UP") and self.lenient):
+        is_variable = self.is_variable(item.value) and not self.is_mean(item)
+        if is_variable or (item.script("UP") and self.lenient):
             return None
         if role in ("trace", "det") and item.scripts:
             return None
@@ -151,8 +165,20 @@ class Symbols(ABC):
         if has_relation(inside):
             return item.value.endswith("_bb") or not cut(inside, ["STOP", "MID"])[1]
         if below is not None:
-            return item.value == "one_bb" and bracket is None and "_cal" in spelling(below)
-        return item.value in ("one_bb", "I_bb") and not cut(inside, ["STOP"])[1]
+            is_sign = item.value in ("one_bb", "one_bf", "I_bb")
+            return is_sign and bracket is None and "_cal" in spelling(below)
+        is_sign = item.value in ("one_bb", "I_bb") or (item.value == "one_bf" and _is_named(inside))
+        return is_sign and not cut(inside, ["STOP"])[1]
+
+
+def _is_named(event: Row) -> bool:
+    return len(event) == 1 and event[0].value.endswith("_cal")
+
+
+def _is_plain_indicator(one: Item, queue: deque[Item]) -> bool:
+    if (below := one.script("DOWN")) is not None:
+        return has_relation(below) or _is_named(below)
+    return bool(queue) and queue[0].kind == "FENCE" and has_relation(queue[0].parts[0])
 
 
 def has_relation(row: Row) -> bool:

@@ -239,7 +239,7 @@ class _Scanner:
     def _alphabet(self, alphabet: str, start: int, position: int) -> int:
         """Go on inside the argument. Three letters or more in one font are a word."""
         low, high, after = self.braces.argument(position)
-        if re.fullmatch("[A-Za-z]{3,}", self.text[low:high]):
+        if re.fullmatch("[A-Za-z]{3,}|[Tt]r|Pr|KL", self.text[low:high]):
             self._word(self.text[low:high], r"\mathrm", start)
             return after
         self.alphabet, self.alphabet_start, self.alphabet_end = alphabet, start, high

@@ -1,0 +1,45 @@
+"""Habits that show only in a whole link: means given the past, and differentials."""
+
+from collections.abc import Callable, Iterator
+
+from lemmacheck.theory.language.latex.terms import BINDERS, Term, subterms
+
+_D = Term("symbol", text="d")
+_PLAIN = Term("law")
+
+
+def present_step(sides: tuple[Term, Term], is_iterate: Callable[[Term], bool]) -> Term | None:
+    """The k of `E f(x_{k+1}) <= f(x_k)`: the one step at which iterates stand outside the means."""
+    means = [part for side in sides for part in subterms(side) if part.head in ("E", "P", "Var")]
+    outside = [part for side in sides for part in _outside_means(side)]
+    iterates = [part for part in outside if len(part.args) == 1 and is_iterate(part)]
+    steps = {iterate.args[0] for iterate in iterates}
+    inside = {part.text for mean in means for part in subterms(mean)}
+    is_plain = all(mean.args[1:] == (_PLAIN,) and mean.args[0] not in outside for mean in means)
+    recurs = any(iterate.text in inside for iterate in iterates)
+    step = steps.pop() if len(steps) == 1 and recurs and is_plain else None
+    bound = {part.args[1] for side in sides for part in subterms(side) if part.head in BINDERS}
+    return None if not step or step.head == "number" or bound & set(subterms(step)) else step
+
+
+def _outside_means(term: Term) -> Iterator[Term]:
+    if term.head not in ("E", "P", "Var"):
+        yield term
+        for part in term.args:
+            yield from _outside_means(part)
+
+
+def given_step(term: Term, step: Term) -> Term:
+    """The term with `E_step` for each plain E."""
+    if term == _PLAIN:
+        return Term("law", (step,), "the past")
+    return term._replace(args=tuple(given_step(part, step) for part in term.args))
+
+
+def has_differentials(left: Term, right: Term) -> bool:
+    """As in `dX = a dt + b dW`: d of one thing, and a term that ends in d of something."""
+    of_one = left.head == "factors" and len(left.args) == 2 and left.args[0] == _D
+    if not (of_one or (left.head == "call" and left.args[0] == _D and len(left.args) == 2)):
+        return False
+    terms = right.args if right.head == "terms" else (right,)
+    return any(term.head == "factors" and _D in term.args[1:-1] for term in terms)
