@@ -8,10 +8,11 @@ from pathlib import Path
 
 from lemmacheck.proofs_checks.deciding.checking import read_entries
 from lemmacheck.theory import InputError
-from lemmacheck.theory.language.claims import read_claim
+from lemmacheck.theory.language.claims import read_claim, read_statement
 from lemmacheck.theory.language.latex import vocabulary
 from lemmacheck.theory.language.latex_printing import to_latex
 from lemmacheck.theory.language.printing import claim_fields, to_plain
+from lemmacheck.theory.language.statement import as_statement
 
 SCALE = int(os.environ.get("FUZZ_SCALE", "1"))
 HERE = Path(__file__).parent
@@ -90,6 +91,45 @@ def test_latex(random_claim):
         ending = rng.choice(["", "", r"\text{ for } 0<x,y<1, n\in\{1,\dots,m\}, z\in(0,\infty)"])
         read += try_claim(mutated(rng, text + ending, sorted(LATEX), 3), {"x": "real"}, latex=True)
     assert read > 50 * SCALE
+
+
+SORTS = {
+    "x, y": "vector d",
+    "A": "matrix d d",
+    "a": "sequence of real",
+    "f": "function d convex",
+    "X, Y": "random real",
+    "Z": "sequence of random real",
+    "S": "set of int",
+}
+SORTED = [
+    r"\langle \nabla f(x), y \rangle \le \|x\|_A^2 + x^\top A^{-1} y + \mathbf{Tr}(A) \|y\|_1",
+    r"\mathbb{E}[X^2 \mid Y] \ge \mathrm{Cov}(X, Y) + \Pr(X > t, Y \le 1) \mathbb{1}\{X > 0\}",
+    r"\sum_{j=1, j \ne i}^n a_j \le a_1 + \dots + a_n + \sum_{1 \le i < j \le n} a_i a_{j+1}",
+    r"\Pr(\exists i \in [n] : Z_i > t) \le \sum_{i \in S : a_i > 0} a_i \max_{k \in [n]} a_k",
+    r"\lambda_{\min}(A) I \preceq A + x x^T",
+    r"a_n = O(1/n) + (1 - a_1) \cdots (1 - a_n) + O(t)",
+]
+
+
+def test_latex_with_sorts():
+    rng, read = random.Random(SCALE), 0
+    sorts = {name: sort for names, sort in SORTS.items() for name in names.split(", ")}
+    sorts |= dict.fromkeys("in", "int")
+    extras = sorted([*LATEX, *vocabulary.ALPHABETS, *sorts, "_i", "^T", "^c", r"\mathbb{E}"])
+    for text in SORTED:
+        read_statement(text, sorts, latex=True)
+    for _ in range(500 * SCALE):
+        text = mutated(rng, rng.choice(SORTED), extras, 3)
+        try:
+            statement = as_statement(read_statement(text, sorts, latex=True))
+        except InputError as error:
+            assert str(error).isprintable()
+            continue
+        fields, read = claim_fields(statement), read + 1
+        again = read_statement(fields["statement"], fields["vars"], fields["assume"])
+        assert again.links == statement.links, text
+    assert read > 25 * SCALE
 
 
 def test_files(tmp_path):

@@ -19,9 +19,8 @@ from lemmacheck.theory.language.latex.choices import Unreadable
 from lemmacheck.theory.language.latex.items import LETTERS, Item, Row, Script, cut, spelling
 from lemmacheck.theory.language.latex.names import is_mark, undecorated
 from lemmacheck.theory.language.latex.operators import is_transpose
-from lemmacheck.theory.language.latex.reader import Reader
 from lemmacheck.theory.language.latex.scopes import term_starts
-from lemmacheck.theory.language.latex.symbols import Symbols
+from lemmacheck.theory.language.latex.symbols import Reader, Symbols
 from lemmacheck.theory.language.latex.terms import EULER, Term
 from lemmacheck.theory.language.latex.vocabulary import word_set
 

@@ -12,7 +12,7 @@ from lemmacheck.theory.errors import InputError
 from lemmacheck.theory.language.latex import scopes
 from lemmacheck.theory.language.latex.choices import Choices, Question
 from lemmacheck.theory.language.latex.items import Row, parse_row
-from lemmacheck.theory.language.latex.reader import Reader
+from lemmacheck.theory.language.latex.reader import RowReader
 from lemmacheck.theory.language.latex.terms import Term
 from lemmacheck.theory.language.latex.tokens import Token, tokenize
 from lemmacheck.theory.language.latex.vocabulary import word_set
@@ -85,9 +85,9 @@ class Parser:
 
     def reader(
         self, section: int, choices: Choices, outside: frozenset[str] = frozenset(), text: str = ""
-    ) -> Reader:
+    ) -> RowReader:
         special = self._special | {"pi"} if _CIRCULAR.search(text) else self._special
-        return Reader(Letters(self._usage, section, special), choices, outside)
+        return RowReader(Letters(self._usage, section, special), choices, outside)
 
     def term_of_row(self, row: Row, section: int) -> Term:
         return self.reader(section, Choices()).side(row, 0)

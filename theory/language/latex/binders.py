@@ -1,17 +1,12 @@
 """Sums, products, extrema and integrals as terms."""
 
-from __future__ import annotations
-
 from collections import deque
-from typing import TYPE_CHECKING
 
 from lemmacheck.theory.language.latex import ranges, scopes
 from lemmacheck.theory.language.latex.choices import Unreadable
 from lemmacheck.theory.language.latex.items import APART, Item, Row, indicator_of
+from lemmacheck.theory.language.latex.symbols import Reader
 from lemmacheck.theory.language.latex.terms import Term, subterms
-
-if TYPE_CHECKING:
-    from lemmacheck.theory.language.latex.reader import Reader
 
 
 def read_binder(reader: Reader, sign: Item, queue: deque[Item], enclosed: bool) -> Term:

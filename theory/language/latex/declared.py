@@ -3,11 +3,8 @@
 Nothing is guessed and nothing is opaque: what the declarations do not settle is refused.
 """
 
-from __future__ import annotations
-
 from collections import deque
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
 
 from lemmacheck.theory.language import sorts as kinds
 from lemmacheck.theory.language.building import CONSTANT_BY_VALUE
@@ -21,7 +18,12 @@ from lemmacheck.theory.language.latex.elaboration import (
 )
 from lemmacheck.theory.language.latex.items import Item, Script, cut
 from lemmacheck.theory.language.latex.names import decorated_name, undecorated
-from lemmacheck.theory.language.latex.symbols import Symbols, bracket_follows, holds_arguments
+from lemmacheck.theory.language.latex.symbols import (
+    Reader,
+    Symbols,
+    bracket_follows,
+    holds_arguments,
+)
 from lemmacheck.theory.language.latex.terms import EVENTS, Term
 from lemmacheck.theory.language.latex.tokens import Token
 from lemmacheck.theory.language.latex.vocabulary import VARIANTS
@@ -37,9 +39,6 @@ from lemmacheck.theory.language.tree import (
     Variable,
     free_variables,
 )
-
-if TYPE_CHECKING:
-    from lemmacheck.theory.language.latex.reader import Reader
 
 _RANKS: tuple[Rank, ...] = ("scalar", "vector", "matrix")
 _OPERATORS = ("E", "P", "Pr", "Var", "Cov", "E_bb", "P_bb")

@@ -13,7 +13,7 @@ from lemmacheck.theory.language.latex.elaboration import SEMIDEFINITE, UP_TO_A_C
 from lemmacheck.theory.language.latex.hypotheses import Hypotheses, read_conditions
 from lemmacheck.theory.language.latex.items import parse_row, refuse_unknown
 from lemmacheck.theory.language.latex.layout import Link, lay_out
-from lemmacheck.theory.language.latex.reader import Reader
+from lemmacheck.theory.language.latex.reader import RowReader
 from lemmacheck.theory.language.latex.terms import Term, spelt
 from lemmacheck.theory.language.latex.tokens import Token, tokenize
 from lemmacheck.theory.language.printing import to_plain
@@ -77,7 +77,7 @@ class _Sides:
 
     def __init__(self, tokens: list[Token], sorts: Mapping[str, Sort], choices: Choices) -> None:
         self.symbols = Declared(tokens, sorts)
-        self._reader = Reader(self.symbols, choices)
+        self._reader = RowReader(self.symbols, choices)
         self._elaborator = DeclaredElaborator(sorts)
 
     def term(self, tokens: list[Token], near: int) -> Term:

@@ -1,18 +1,13 @@
 r"""Functions, and how far their arguments reach: `\log 2x`, `\log^2 x`, `\log(1 + x)^2`."""
 
-from __future__ import annotations
-
 from collections import deque
-from typing import TYPE_CHECKING
 
 from lemmacheck.theory.language.latex.choices import Unreadable
 from lemmacheck.theory.language.latex.items import Item
+from lemmacheck.theory.language.latex.symbols import Reader
 from lemmacheck.theory.language.latex.terms import EULER, ONE, Term, run_of
 from lemmacheck.theory.language.latex.tokens import OPERATORS
 from lemmacheck.theory.language.tree import FUNCTIONS
-
-if TYPE_CHECKING:
-    from lemmacheck.theory.language.latex.reader import Reader
 
 _ALWAYS_BRACKETED = ("min", "max", "gamma", "beta", "abs", "floor", "ceil", "sqrt")
 _ENDS_ARGUMENT = (*OPERATORS, "FUNCTION", "BIG", "INTEGRAL", "COMMA")

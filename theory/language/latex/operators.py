@@ -1,10 +1,7 @@
 """Expectations, probabilities, indicators, norms, traces, gradients and O-notation."""
 
-from __future__ import annotations
-
 from collections import deque
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from lemmacheck.theory.language.latex import ranges, scopes
 from lemmacheck.theory.language.latex.choices import Unreadable
@@ -19,11 +16,9 @@ from lemmacheck.theory.language.latex.items import (
     indicator_of,
     spelling,
 )
+from lemmacheck.theory.language.latex.symbols import Reader
 from lemmacheck.theory.language.latex.terms import INFINITY, ONE, ZERO, Term
 from lemmacheck.theory.language.latex.tokens import COMPARISONS
-
-if TYPE_CHECKING:
-    from lemmacheck.theory.language.latex.reader import Reader
 
 Arguments = Callable[[Row], tuple[Term, ...]]
 RATES = ("O", "rate")  # `rate` is any other asymptotic notation

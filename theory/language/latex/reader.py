@@ -46,7 +46,7 @@ _SPLITTING = ("BINARY", "BIG")
 _SIGN_OF_TWO = Term("symbol", text="plus_or_minus")
 
 
-class Reader:
+class RowReader:
     """Reads the sides of one formula. `outside` are the letters that no sign in it binds."""
 
     def __init__(

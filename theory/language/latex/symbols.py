@@ -4,18 +4,15 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from typing import Protocol
 
-from lemmacheck.theory.language.latex.choices import Unreadable
+from lemmacheck.theory.language.latex.choices import Choices, Unreadable
 from lemmacheck.theory.language.latex.items import Item, Row, Script, cut, spelling
-from lemmacheck.theory.language.latex.ranges import letter_of
+from lemmacheck.theory.language.latex.ranges import Range, letter_of
 from lemmacheck.theory.language.latex.terms import Term
 from lemmacheck.theory.language.latex.tokens import COMPARISONS
-
-if TYPE_CHECKING:
-    from lemmacheck.theory.language.latex.reader import Reader
 
 _OPERATORS = {
     **dict.fromkeys(["E_bb", "Exp", "Ex"], "E"),
@@ -33,6 +30,28 @@ _BEFORE_BRACKET = {
 }
 _INDICATORS = ("one_bb", "I_bb", "one_bf", "I", "I_bf", "chi", "Ind")
 _SPECIAL_FUNCTIONS = {"Gamma": "gamma", "B": "beta", "Phi": "Phi", "psi": "digamma"}
+
+
+class Reader(Protocol):
+    """What the readers of letters, functions, operators and sums may ask of `RowReader`."""
+
+    symbols: Symbols
+    choices: Choices
+    lenient: bool
+
+    def expression(self, row: Row, near: int) -> Term: ...
+    def inner(self, row: Row, near: int) -> Term: ...
+    def term(self, row: Row, near: int) -> Term: ...
+    def factor(self, queue: deque[Item], near: int, *, enclosed: bool = False) -> Term: ...
+    def argument(self, row: Row) -> Term: ...
+    def call(self, symbol: Term, bracket: Item) -> Term: ...
+    def scripted(
+        self, term: Term, scripts: Collection[Script], start: int, *, on_letter: bool = False
+    ) -> Term: ...
+    def opaque(self, row: Row) -> Term: ...
+    def or_opaque(self, row: Row, read: Callable[[], Term]) -> Term: ...
+    def bound_by(self, sign: Item, body: Row) -> Collection[str]: ...
+    def ranges_of(self, sign: Item, body: Row) -> list[Range]: ...
 
 
 class Symbols(ABC):
