@@ -15,7 +15,12 @@ from lemmacheck.proofs_checks.steps.facts import Goal, Property, Step, content_t
 from lemmacheck.proofs_checks.steps.guards import Guards
 from lemmacheck.proofs_checks.steps.instances import merged
 from lemmacheck.proofs_checks.steps.premises import Premise, statement_of, with_support
-from lemmacheck.proofs_checks.steps.suppositions import forward_ranges, on_chance, positive_letters
+from lemmacheck.proofs_checks.steps.suppositions import (
+    forward_ranges,
+    on_chance,
+    positive_letters,
+    square_roots,
+)
 from lemmacheck.proofs_checks.steps.terms import terms
 from lemmacheck.theory.errors import InputError
 from lemmacheck.theory.language.printing import claim_fields
@@ -74,7 +79,7 @@ class Trial:
         sorts = merged(self.goal.sorts, *(one.sorts for one in found))
         supposed = positive_letters(self.step, link, said, sorts)
         supposed += on_chance(self.step, [link, *said], sorts, self.goal.guessed)
-        supposed += forward_ranges([link])
+        supposed += forward_ranges([link]) + square_roots([link, *said], sorts)
         supposed += conditions(statement_of(link, sorts, found))
         known = {one.says for one in found} | {link}
         return [*found, *(Premise(says) for says in dict.fromkeys(supposed) if says not in known)]

@@ -19,7 +19,7 @@ from lemmacheck.proofs_checks.steps.terms import (
 )
 from lemmacheck.theory.language.domains import narrowed
 from lemmacheck.theory.language.likeness import Difference, differences
-from lemmacheck.theory.language.sorts import Function, Map, Random, Sort
+from lemmacheck.theory.language.sorts import Function, Map, Matrix, Random, Sort
 from lemmacheck.theory.language.sorts import Sequence as SequenceSort
 from lemmacheck.theory.language.tree import (
     Apply,
@@ -181,6 +181,16 @@ def forward_ranges(parts: Sequence[Assumption]) -> list[Assumption]:
         if term.head == "sum" and not infinity_sign(term.high) and not infinity_sign(term.low)
         if (names := free_variables(term.high) | free_variables(term.low))
         if names.isdisjoint(dict(ranges))
+    ]
+
+
+def square_roots(parts: Sequence[Assumption], sorts: Mapping[str, Sort]) -> list[Assumption]:
+    """A matrix that is raised to the power 1/2 is the square of that psd root."""
+    return [
+        _for_each(Relation("==", Apply("*", (term, term)), children(term)[1]), ranges)
+        for term, ranges in dict.fromkeys(pair for part in parts for pair in placed_terms(part))
+        if has_head(term, "call") and sorts.get(root(term) or "") == Map(Matrix(kind="psd"))
+        if str(root(term)).startswith("root")
     ]
 
 

@@ -121,7 +121,9 @@ class Chains:
             return _without_first(clause) + rest
         if head(opening) in cl.QUANTIFIERS:
             return self._add_condition(clauses, first)
-        if head(opening) in ("\\because", "\\triangleright") or cl.opens_with_words(clause):
+        is_side = not any(c.compared for c in self.chains[-1:]) and cl.names_a_side(clause.solid)
+        is_worded = cl.opens_with_words(clause) and not is_side
+        if head(opening) in ("\\because", "\\triangleright") or is_worded:
             return self._add_words(clauses, first)
         if self.chains and not (first or self._joint or self._lead) and self._is_aside(clause):
             return rest

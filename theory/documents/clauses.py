@@ -77,12 +77,23 @@ def _is_phrase(units: list[Unit], index: int, after_operand: bool) -> bool:
     return (spaced and after_operand and following != "(") or said.strip().endswith(":")
 
 
+def names_a_side(solid: list[Unit]) -> bool:
+    r"""Whether a formula opens as `\text{(I)} \le` does."""
+    said = solid[0][0].words if len(solid) > 1 and joins(solid[1]) else None
+    return bool(
+        said
+        and re.fullmatch(r"\s*([Tt]erm\W?)?\(?\w{1,3}\)?\s*", said)
+        and not (CONDITION.match(said) or CONNECTIVE.match(said))
+    )
+
+
 def clauses_of(units: list[Unit], compared: bool) -> list[Clause]:
     """`compared` says whether the chain that this row may go on with has a relation."""
     clauses, last = [Clause("", starts_row=True)], None
     solid = [index for index, unit in enumerate(units) if head(unit) not in SPACING]
     following, relations = dict(zip([-1, *solid], solid, strict=False)), 0
     remaining, position, quantified = sum(map(compares, units)), -1, False
+    subject = solid[0] if not compared and names_a_side([units[i] for i in solid[:2]]) else None
     compared = compared and bool(solid) and joins(units[solid[0]])
     for index, unit in enumerate(units):
         text, operand = head(unit), last is not None and not joins(last)
@@ -109,7 +120,8 @@ def clauses_of(units: list[Unit], compared: bool) -> list[Clause]:
             last, compared, relations = None, False, 0
             quantified = quantified and cut == ","
             continue
-        opens = text in LOGIC or text in QUANTIFIERS or _is_phrase(units, index, operand)
+        is_phrase = index != subject and _is_phrase(units, index, operand)
+        opens = text in LOGIC or text in QUANTIFIERS or is_phrase
         resumes = compares(unit) and last is None and _ends_with_remark(clauses[-1])
         if (opens or resumes) and clauses[-1].solid:
             clauses.append(Clause(""))

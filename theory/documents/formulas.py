@@ -153,13 +153,20 @@ def _brace(part: Tex, note: Tex) -> Brace:
 
 def continued(shown: Display, before: Display) -> Display:
     """A display that starts with its relation goes on from the one chain of the display before."""
-    if not (shown.links and before.links) or shown.links[0].left.text:
+    if not (shown.links and before.links) or not _starts_with(shown, shown.links[0].relation):
         return shown
     last, (first, *others) = before.links[-1], shown.links
     if before.terms or last.doubt or not all(link.chained for link in before.links[1:]):
         return shown
     first = replace(first, left=last.right, conditions=first.conditions or last.conditions)
     return replace(shown, links=(first, *others))
+
+
+def _starts_with(shown: Display, relation: str) -> bool:
+    spacing = r"(&|\\quad|\\,|\s)*"
+    return not shown.links[0].left.text and bool(
+        re.match(spacing + re.escape(relation), shown.tex.text)
+    )
 
 
 def _placed(links: list[Link], rows: list[Row], tags: dict[int, Mark]) -> tuple[Link, ...]:

@@ -1,7 +1,7 @@
 """A formula cut into links: two sides and a relation each."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from lemmacheck.theory.documents import clauses as cl
 from lemmacheck.theory.documents.chains import APART, Chain, Chains
@@ -30,7 +30,7 @@ def split_symbols(symbols: Sequence[Symbol], one_formula: bool = False) -> Split
     split = Split([], chains.unplaced)
     for chain in chains.chains:
         if chain.compared:
-            split.links += _links(chain)
+            split.links += _links(chain) if one_formula else _with_ends(chain, _links(chain))
         elif chain.units:
             split.terms.append(_side(chain.units, "")[0])
     return split
@@ -134,3 +134,24 @@ def _links(chain: Chain) -> list[Link]:
             )
         )
     return links
+
+
+def _with_ends(chain: Chain, links: list[Link]) -> list[Link]:
+    r"""A chain that ends in `\in [a, b]` has a link for each end, unless it places a letter."""
+    *_, placed, among = cl.sides(cl.Clause("", chain.units))
+    last, brackets = links[-1], among[0][0].text + among[0][-1].text if len(among) == 1 else ""
+    if last.relation != "\\in" or brackets not in ("[]", "[)", "(]", "()"):
+        return links
+    inside = outermost(among[0][1:-1])
+    commas = [index for index, unit in enumerate(inside) if head(unit) == ","]
+    if len(commas) != 1 or cl.is_short(placed) or any(head(unit) == "," for unit in placed):
+        return links
+    ends = (
+        _side(units, last.location)[0] for units in (inside[: commas[0]], inside[commas[0] + 1 :])
+    )
+    signs = ("\\ge" if brackets[0] == "[" else ">", "\\le" if brackets[1] == "]" else "<")
+    bounds = [
+        replace(last, relation=sign, right=end) for sign, end in zip(signs, ends, strict=True)
+    ]
+    first, *others = [link for link in bounds if "\\infty" not in link.right.text] or [last]
+    return [*links[:-1], first, *(replace(link, chained=False, joint="and") for link in others)]

@@ -39,6 +39,13 @@ def test_each_link_names_only_the_facts_that_it_used(checked):
     assert report.links == {"total": 4, "claims": 3, "read": 3, "proved": 3, "alarms": 0}
 
 
+def test_the_root_of_a_matrix_squares_to_it(checked):
+    report = checked(
+        r"Let $A \succ 0$. \[ \|A^{1/2} x\|^2 = x^\top A x \] \[ \|A^{1/2} x\|^2 = x^\top x \]"
+    )
+    assert [result.verdict == "proved" for result in report] == [True, False]
+
+
 def test_verify_replays_every_link_and_rejects_a_changed_one(checked):
     data = json.loads(checked(DESCENT).to_json())
     replays = verify(parse_report(json.dumps(data)))

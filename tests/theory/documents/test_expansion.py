@@ -255,6 +255,10 @@ def test_what_rests_on_an_undecided_conditional_is_doubted(text):
     assert display.links[0].doubt == display.doubt
 
 
+def test_a_drawn_picture_is_no_missing_part():
+    assert not read(r"\input{plots/loss.pgf}\[1<2\]").unread
+
+
 def test_a_doubt_ends_with_its_conditional():
     first, second = displays(read(r"\def\C{1}\ifvenuefinal\def\D{2}\[1<2\]\fi\[\C<2\]"))
     assert (bool(first.doubt), second.doubt) == (True, "")

@@ -85,6 +85,9 @@ class Calls(Variables):
         if found := self._as_function(term):
             return Value(Apply("call", (found[0], found[1].tree)))
         family = family_of(term)
+        is_largest = family == Family("call", "sigma_max") and len(term.args) == 2
+        if is_largest and (matrix := self.value(term.args[1])).rank == "matrix":
+            return Value(Apply("norm", (matrix.tree,)))
         rank = self._rank_of_call(term)
         usual = rank == self.known.ranks.table.get(family, "scalar")
         marks = term.form if term.form.strip(",") else ""

@@ -58,6 +58,13 @@ def function_of(symbol: Term) -> Family:
     return Family("call", symbol.text, symbol.form.replace("S", ""))
 
 
+def inner_name(product: Term) -> str:
+    """The subscript of an inner product, if it may name a space: one capital, or a 2."""
+    below = product.args[1:]
+    name = below[0].text if len(below) == 1 and not below[0].args else "" if below else product.form
+    return name if name[:1].isupper() or name == "2" else ""
+
+
 def general(term: Term) -> Family:
     """The family that `x_0` would share with `x_t`."""
     return Family("symbol", term.text, term.form) if term.head == "symbol" else family_of(term)

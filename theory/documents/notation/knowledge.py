@@ -14,6 +14,7 @@ from lemmacheck.theory.documents.notation.families import (
     family_of,
     function_of,
     general,
+    inner_name,
 )
 from lemmacheck.theory.documents.notation.naming import Names
 from lemmacheck.theory.documents.notation.parsing import Parser, operator_of, primes_transpose
@@ -347,6 +348,8 @@ class Knowledge:
         held = (term.args[0] for term in self.terms if term.head == "holds")
         self.events = {family_of(event) for event in held if event.head == "symbol"}
         self.events -= {f for f in self.events if f.letter in ("X", "Y", "Z") or f.text.islower()}
+        entries = (term for term in self.terms if term.head == "apply" and term.text == "entry")
+        self.spaces = {inner_name(term) for term in entries if term.args[0].head == "dot"}
         self.has_norms = any(term.head == "norm" for term in self.terms)
         self.differentiated = {
             family_of(term.args[0]) for term in self.terms if term.head == "grad"

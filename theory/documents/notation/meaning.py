@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from functools import reduce
 
 from lemmacheck.theory.documents.notation.calls import Calls
-from lemmacheck.theory.documents.notation.families import Family, family_of, function_of
+from lemmacheck.theory.documents.notation.families import Family, family_of, function_of, inner_name
 from lemmacheck.theory.documents.notation.usage import COUNTERS
 from lemmacheck.theory.documents.notation.variables import SORTS
 from lemmacheck.theory.language import sorts
@@ -339,6 +339,36 @@ class Meaning(Calls):
         name = self.variable(Family("opaque", f"norm_L{kind}"), sorts.Norm(), shown=f"L^{kind}")
         return Value(Apply("norm", (inside.tree, name)))
 
+    def unknown(self, term: Term, cause: str) -> Value:
+        if term.head == "apply" and term.text == "entry" and term.args[0].head == "dot":
+            return self._subscripted_product(term)
+        if term.head == "apply" and term.text == "otimes" and len(term.args) == 2:
+            is_outer = self.known.ranks.table.get(family_of(term)) == "matrix"
+            left, right = map(self.value, term.args)
+            if is_outer and left.rank == right.rank == "vector":
+                return Value(Apply("outer", (left.tree, right.tree)), "matrix")
+        return super().unknown(term, cause)
+
+    def _subscripted_product(self, term: Term) -> Value:
+        """An inner product with a subscript is that of a matrix, or of a space."""
+        product, *below = term.args
+        left, right = map(self.value, product.args)
+        name = inner_name(term)
+        if name in ("2", "F"):
+            return self.value(product)
+        weight = self._weight(below[0]) if len(below) == 1 else None
+        is_fixed = weight is not None or (name and self.bound.keys().isdisjoint(below))
+        if left.rank != "vector" or right.rank != "vector" or not is_fixed:
+            return self.whole(term, "scalar")
+        weighted = Apply("*", (weight or self._gram(name), right.tree))
+        return Value(Apply("dot", (left.tree, weighted)))
+
+    def _gram(self, space: str) -> Expr:
+        shown = f"the matrix of the inner product with subscript {space}"
+        return self.variable(
+            Family("opaque", f"gram_{space}"), sorts.Matrix(kind="psd"), shown=shown
+        )
+
     def absolute(self, term: Term, inside: Value) -> Value:
         """Single bars are the norm of a vector in a document that has no double ones."""
         named = [family_of(part) for part in subterms(term) if part.head in ("symbol", "call")]
@@ -375,6 +405,8 @@ class Meaning(Calls):
             weight = self._weight(below[0]) if below else None
             if weight is not None:
                 return weighted_norm(inside.tree, weight)
+            if term.text in self.known.spaces and not (below and below[0] in self.bound):
+                return weighted_norm(inside.tree, self._gram(term.text))
             if term.text in ("p", "q", "H_cal", "H", "X_cal"):
                 self.notes.supposed[f"the norm with subscript {term.text} is a norm"] = None
                 name = self.variable(Family("opaque", f"norm_{term.text}"), sorts.Norm())

@@ -30,7 +30,7 @@ _TRANSPOSE = re.compile(r"\\top|\^\{?(?:\\math\w\w\{)?T\}*\s*[A-Za-z]")
 _PRIME = re.compile(
     r"(?<![fghF'])(?<!\\phi)(?<!\\psi)(?<!\\ell)(?<![ijkst])'(?!')"
 )  # no derivative or index
-_ONE_WORD = re.compile(r"[\w-]+|\([A-Za-z]{1,3}\)")
+_ONE_WORD = re.compile(r"[\w-]+|\([A-Za-z]{1,3}\)|[Tt]erm\W?\(?\w{1,3}\)?")
 _STARTS_FACTOR = ("LETTER", "ACCENT", "OPEN", "PAIR", "ROOT", "BIG", "FUNCTION")
 _BINDS = (r"\sum", r"\prod", "max", "min", "sup", "inf", r"\big", "lim", r"\int", r"\sim")
 

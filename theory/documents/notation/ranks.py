@@ -172,6 +172,9 @@ class Ranks:
     def _vote(self, family: Family, wanted: Wanted, weight: int) -> None:
         if wanted == "shaped" and family.kind in ("symbol", "call") and not family.is_capital:
             wanted, weight = "vector", min(weight, PLAIN - 1)
+        is_bold = family.kind == "symbol" and not family.form and "bf" in family.marks
+        if wanted == "scalar" and weight <= WEAK and is_bold:
+            return
         if wanted == "row":
             wanted = "likely matrix" if family.is_capital else None
         if wanted and family not in self.table:

@@ -138,6 +138,8 @@ def _input(engine: Engine, token: Token) -> None:
     path = _find(engine, [name + ".tex", name])
     if path is None and name.removesuffix(".tex") in ("glyphtounicode", "epsf", "xy", "amssym"):
         return  # these come with TeX
+    if name.endswith((".pgf", ".pdf_tex", ".eps_tex", ".pdf_t", ".pstex_t")):
+        return  # a picture that a program drew
     subfile = "subfile" in token[0] or _is_standalone(engine)
     engine.folders += [os.path.dirname(path or "")] * subfile
     _read_file(engine, name, path, token[1], "subfile" * subfile)

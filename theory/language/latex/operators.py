@@ -180,6 +180,8 @@ def read_event(reader: Reader, row: Row) -> Term:
     row = _unbracketed(row)
     if not row:
         raise Unreadable(0, "an event is missing")
+    if len(row) == 2 and row[0].kind == "LOGIC" and row[0].value in ("neg", "lnot"):
+        return _negated(read_event(reader, row[1:]))
     is_plain = not any(item.kind in ("LOGIC", "STOP", "DOTS", "BIG") for item in row)
     if (quantified := _quantified(row)) or is_plain or _is_chain(row):
         try:

@@ -214,8 +214,9 @@ class _Scanner:
     def _command(self, name: str, start: int, end: int) -> int:
         """A command that takes an argument, or one that is not known."""
         low, high, after = self.braces.argument(end + self.text.startswith("*", end))
-        if name == r"\ref" and self.worded:
-            self._emit("WORD", re.sub(r"\W+", "_", f"ref {self.text[low:high]}"), start)
+        if name in (r"\ref", r"\textcircled") and self.worded:
+            word = f"{name[1:].removeprefix('text')} {self.text[low:high]}"
+            self._emit("WORD", re.sub(r"\W+", "_", word), start)
         elif name in words.ALPHABETS:
             return self._alphabet(words.ALPHABETS[name], start, end)
         elif name in words.WORD_FONTS or name in words.TEXT_FONTS:
