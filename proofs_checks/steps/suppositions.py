@@ -186,12 +186,14 @@ def forward_ranges(parts: Sequence[Assumption]) -> list[Assumption]:
 
 def square_roots(parts: Sequence[Assumption], sorts: Mapping[str, Sort]) -> list[Assumption]:
     """A matrix that is raised to the power 1/2 is the square of that psd root."""
-    return [
-        _for_each(Relation("==", Apply("*", (term, term)), children(term)[1]), ranges)
-        for term, ranges in dict.fromkeys(pair for part in parts for pair in placed_terms(part))
-        if has_head(term, "call") and sorts.get(root(term) or "") == Map(Matrix(kind="psd"))
-        if str(root(term)).startswith("root")
-    ]
+    found = []
+    for term, ranges in dict.fromkeys(pair for part in parts for pair in placed_terms(part)):
+        half = children(term)[0] if has_head(term, "inv") else term
+        name = root(half) or "" if has_head(half, "call") else ""
+        if name.startswith("root") and sorts.get(name) == Map(Matrix(kind="psd")):
+            square = children(half)[1] if half is term else Apply("inv", children(half)[1:])
+            found.append(_for_each(Relation("==", Apply("*", (term, term)), square), ranges))
+    return found
 
 
 def on_chance(
