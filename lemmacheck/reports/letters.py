@@ -48,7 +48,7 @@ def _letter(name: str) -> str | None:
     base, *marks = name.split("_")
     if not _is_letter(base):
         return rf"\mathrm{{{base}}}" if base.isalpha() and not marks else None
-    text, below, above = _word(base), [], []
+    text, below, above = _word(base), list[str](), list[str]()
     for mark in marks:
         if command := (_ALPHABETS | _ACCENTS).get(mark):
             if below:

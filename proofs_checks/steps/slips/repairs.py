@@ -22,8 +22,8 @@ from lemmacheck.theory.language.tree import Expr, Relation, children, free_varia
 from lemmacheck.theory.language.writing import literal_value
 
 MOST_EDITS = 700
-_EVIDENCE = ("statement", "vars", "assume", "provided", "certificate", "point", "trusts")
-_EVIDENCE += ("given", "proof")  # for the reader
+_EVIDENCE = ["statement", "vars", "assume", "provided", "certificate", "point", "trusts"]
+_EVIDENCE += ["given", "proof"]  # for the reader
 
 
 @dataclass(frozen=True)
