@@ -12,7 +12,7 @@ from lemmacheck.proofs_checks.provers.statements.sums import inside, summed
 from lemmacheck.theory.language.tree import Apply, Expr, Relation
 from lemmacheck.theory.language.writing import NIL, body_at
 
-# For each head: ways to its sign, each with the signs that its arguments need. `?` is the one asked.
+# For each head, the ways to its sign: the signs that its arguments need. `?` is the one asked.
 _RULES: dict[str, tuple[str, list[tuple[str, ...]]]] = {
     "*": ("a*b", [("?", "?")]),
     "/": ("a/b", [("?", ">")]),
