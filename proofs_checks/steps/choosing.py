@@ -17,6 +17,7 @@ from lemmacheck.theory.language.tree import (
     Assumption,
     Expr,
     Forall,
+    Number,
     Relation,
     Variable,
     children,
@@ -82,7 +83,7 @@ class _Pool:
             fact
             for fact in reversed(step.facts)
             if not isinstance(fact.says, Property) and not is_ambient(fact)
-            if not (fact.likely and averages(link))
+            if not (fact.likely and averages(link)) and not _leads_to(fact, link)
         ]
         self.instances: dict[Assumption, Instance] = {}
         self.targets: dict[Placed, None] = {}
@@ -98,14 +99,19 @@ class _Pool:
                     self.instances.setdefault(found.says, found)
 
 
+def _leads_to(fact: Fact, link: Relation) -> bool:
+    """Whether it is the chain up to this row. With that, a row that undid a slip would follow."""
+    says = fact.says
+    if fact.kind != "line" or not isinstance(says, Relation) or says.right != link.left:
+        return False
+    return says.left not in terms(link) and not isinstance(link.left, Variable | Number)
+
+
 def _bonuses(step: Step, link: Relation) -> dict[Fact, float]:
-    """The line before a row of a chain ends where the row begins, and seldom gives it."""
     bonus = {step.facts[place]: LATEST / (1 + n / 2) for n, place in enumerate(step.recent)}
     for fact, amount in bonus.items():
-        sides = children(fact.says) if isinstance(fact.says, Relation) else (None, None)
-        if sides[1] == link.left:
-            bonus[fact] = 0.0
-        elif sides[0] == link.left or sides[1] == link.right:
+        says = fact.says
+        if isinstance(says, Relation) and (says.left == link.left or says.right == link.right):
             bonus[fact] = amount * (1 + SAME_SIDE / LATEST)
     return bonus | {step.facts[at]: CITED + bonus.get(step.facts[at], 0.0) for at in step.cited}
 

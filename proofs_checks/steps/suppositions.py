@@ -1,5 +1,6 @@
 """What is supposed where the text is silent. A proved link lists those that it used."""
 
+import itertools
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from lemmacheck.proofs_checks.steps.facts import Property, Step
@@ -79,13 +80,23 @@ def _shared_factors(link: Relation, facts: Sequence[Assumption]) -> Iterator[Pla
         for difference in differences(Difference(*pair)):
             for scale, binders in difference.scales:
                 ranges = tuple((node.index, range_of(node)) for node in binders)
-                yield from ((letter, ranges) for letter in _letters(scale))
+                if all(map(_is_plain_range, binders)):
+                    yield from ((letter, ranges) for letter in _letters(scale))
+
+
+def _is_plain_range(node: Binder | Over) -> bool:
+    """Whether `forall` can run over it."""
+    if isinstance(node, Over):
+        return True
+    return node.head != "integral" and not (infinity_sign(node.low) or infinity_sign(node.high))
 
 
 def _positive_bases(step: Step, link: Relation, sorts: Mapping[str, Sort]) -> Iterator[Assumption]:
     """A power with any real exponent is defined only if its base is positive."""
 
     def bases(node: Expr | Assumption, ranges: Ranges) -> Iterator[Assumption]:
+        if isinstance(node, Binder) and not _is_plain_range(node):
+            return
         if isinstance(node, Binder | Over):
             yield from bases(node.body, (*ranges, (node.index, range_of(node))))
             return
@@ -133,7 +144,7 @@ def _letters(node: Expr) -> Iterator[Expr]:
             yield factor
         elif has_head(factor, "^", "sqrt"):
             yield from _letters(children(factor)[0])
-        elif has_head(factor, "+"):
+        elif has_head(factor, "+", "min", "max"):
             yield from (letter for part in children(factor) for letter in _letters(part))
 
 
@@ -143,8 +154,11 @@ def _dividing(
     parts = children(node)
     if hasattr(node, "index"):
         span = Apply("..", parts[1:]) if len(parts) == 3 else parts[1]
-        if getattr(node, "head", "") != "integral" or len(parts) == 2:
+        if not isinstance(node, Binder) or _is_plain_range(node):
             yield from _dividing(parts[0], (*ranges, (node.index, span)))
+        else:
+            inner = _dividing(parts[0], ranges)
+            yield from (pair for pair in inner if node.index not in free_variables(pair[0]))
         return
     under = parts[1] if has_head(node, "/") else parts[0] if has_head(node, "sqrt", "log") else None
     if has_head(node, "^") and not (isinstance(parts[1], Number) and parts[1].value % 1 == 0):
@@ -171,17 +185,22 @@ def _multipliers(link: Relation) -> list[Expr]:
 
 
 def forward_ranges(parts: Sequence[Assumption]) -> list[Assumption]:
-    """A sum has no fewer than no terms."""
+    """A sum has some terms, and one that ends where another does lies inside that one."""
+    placed = dict.fromkeys(pair for part in parts for pair in placed_terms(part))
     sums = [
-        (term, r) for part in parts for term, r in placed_terms(part) if isinstance(term, Binder)
+        term
+        for term, ranges in placed
+        if isinstance(term, Binder) and term.head != "integral"
+        if not infinity_sign(term.high) and not infinity_sign(term.low)
+        if free_variables(range_of(term)).isdisjoint(dict(ranges))
     ]
-    return [
-        Relation(">=", term.high, shifted(term.low, -1))
-        for term, ranges in dict.fromkeys(sums)
-        if term.head == "sum" and not infinity_sign(term.high) and not infinity_sign(term.low)
-        if (names := free_variables(term.high) | free_variables(term.low))
-        if names.isdisjoint(dict(ranges))
+    pairs = [(term.high, shifted(term.low, by)) for by in (-1, 0) for term in sums]
+    pairs += [
+        (inner.low, outer.low)
+        for inner, outer in itertools.permutations(sums, 2)
+        if inner.high == outer.high and isinstance(outer.low, Number)
     ]
+    return [Relation(">=", *pair) for pair in pairs if offset(pair[0])[0] != offset(pair[1])[0]]
 
 
 def square_roots(parts: Sequence[Assumption], sorts: Mapping[str, Sort]) -> list[Assumption]:

@@ -126,8 +126,7 @@ def differences(at: Difference) -> Iterator[Difference]:
     elif any(isinstance(x, Apply) and x.head in ("*", "/") for x in (left, right)):
         common, first, second = cancelled(factors(left), factors(right))
         groups = paired(first, second)
-        others = [x for group in groups for side in group for x in side] * (len(groups) > 1)
-        scales = [(x.term, at.binders) for x in common + others if not isinstance(x.term, Number)]
+        scales = [(x.term, at.binders) for x in common if not isinstance(x.term, Number)]
         at = at._replace(scales=(*at.scales, *scales))
         inner = [(_upright(a, b), _upright(b, a)) for a, b in groups]
     elif type(left) is not type(right) or getattr(left, "head", 0) != getattr(right, "head", 1):

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import TypeGuard
 
+from lemmacheck.proofs_checks.kernel.errors import require
 from lemmacheck.proofs_checks.kernel.reductions.information import (
     is_integrable,
     is_known,
@@ -58,6 +59,7 @@ def amount(scope: Scope, node: Expr) -> Amount:
 
 
 def add(left: Amount, right: Amount) -> Amount:
+    require(type(left) is type(right), "two shapes differ")
     return left + right
 
 

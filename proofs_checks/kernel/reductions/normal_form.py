@@ -133,13 +133,18 @@ def reciprocal(scope: Scope, term: Term) -> Term:
     constant, factors = term.factors()
     parts = []
     for factor, power in factors:
-        if power < 0 or scope.signs.shows(factor, "!="):
+        if power < 0 or _is_not_zero(scope, factor):
             parts.append(factor**-power)
             continue
         span = NOT_NEGATIVE if scope.always.shows(factor, ">=") else None
         own = scope.unknown("1/", [(factor, scope.tree(factor))], partial(call, "/", 1), span=span)
         parts.append(own**power)  # type: ignore[operator]
     return product(parts) / constant
+
+
+def _is_not_zero(scope: Scope, term: Term) -> bool:
+    inner = term.atom.args[0] if term.atom and term.atom.head == "abs" else term
+    return scope.signs.shows(term, "!=") or (inner is not term and scope.signs.shows(inner, "!="))
 
 
 def _arithmetic(scope: Scope, node: Apply) -> Value:

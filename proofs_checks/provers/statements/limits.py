@@ -148,6 +148,6 @@ def aligned_sums(search: Search, frame: Frame, gap: Term) -> Iterator[tuple[Line
                     line = frame.law("cut", replace(node, low=other.low), minus(node.low, 1))
             elif step == own and scope.signs.shows(below, ">=") and below != ZERO:
                 line = frame.law("cut", node, minus(other.low, 1))
-            if line:
+            if line and frame.scalar_gap(line) != ZERO:
                 yield line, atom
                 break
