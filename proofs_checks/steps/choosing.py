@@ -104,7 +104,8 @@ def _leads_to(fact: Fact, link: Relation) -> bool:
     says = fact.says
     if fact.kind != "line" or not isinstance(says, Relation) or says.right != link.left:
         return False
-    return says.left not in terms(link) and not isinstance(link.left, Variable | Number)
+    names_it = says.left in terms(link) and says.left != link.right  # as in `m = n + 1 <= 2m - 1`
+    return not names_it and not isinstance(link.left, Variable | Number)
 
 
 def _bonuses(step: Step, link: Relation) -> dict[Fact, float]:

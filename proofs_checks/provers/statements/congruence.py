@@ -52,7 +52,7 @@ from lemmacheck.theory.language.writing import (
 MAX_PAIRS = 6
 MIRROR = {">=": "<=", ">": "<", "<=": ">=", "<": ">", "==": "=="}
 # The increasing functions, each with the sign that its smaller argument needs.
-STRICTLY_INCREASING = {"exp": "", "log": ">", "sqrt": ">=", "tanh": "", "sinh": "", "atan": ""}
+STRICTLY_INCREASING = {"log": ">", "sqrt": ">="} | dict.fromkeys(["exp", "tanh", "atan", "erf"], "")
 INCREASING = {**STRICTLY_INCREASING, "floor": "", "ceil": ""}
 
 
