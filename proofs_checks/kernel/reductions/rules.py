@@ -322,7 +322,7 @@ def spectrum(at: Standing, step: Inference, trusts: Trusts) -> None:
     """Functions of one symmetric matrix are all diagonal in the basis of its eigenvectors."""
     (matrix,), (steps,) = step.terms, step.parts
     assert isinstance(step.fact, Relation)
-    inner, goals = spectrum_start(at, step.fact, matrix, step.name)
+    inner, goals = spectrum_start(at, step.fact, matrix, step.name, step.premises)
     derive(inner, steps, trusts).need(goals)
 
 

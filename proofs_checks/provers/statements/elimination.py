@@ -238,10 +238,18 @@ def _children(search: Search, frame: Frame, left: Remainder, relation: str) -> I
         assert known is not None
         with tentatively():
             for multiplier in multipliers(frame, left.gap, known):
-                signed = line.fact.op == "==" or search.may_hold(frame, multiplier)
+                signed = line.fact.op == "==" or _may_weigh(search, frame, multiplier)
                 if signed and is_safe(frame, multiplier):
                     found.append(left.after(frame, line, multiplier))
         yield from found
+
+
+def _may_weigh(search: Search, frame: Frame, multiplier: Term) -> bool:
+    """Late in the search, a multiplier may have a sign that takes a proof of its own."""
+    if search.may_hold(frame, multiplier):
+        return True
+    is_late = search.effort > 1 and search.depth < 2 and len(search.models(frame).ones) > 0
+    return is_late and multiplier.value is None and not search.is_false(frame, multiplier)
 
 
 def _wanted(frame: Frame, left: Remainder, relation: str) -> str:
@@ -256,7 +264,10 @@ def combined(search: Search, frame: Frame, goal: Relation, moves: Sequence[Move]
     scope, signs = frame.scope, []
     for line, multiplier in moves:
         if line.fact.op != "==" and not scope.signs.shows(multiplier, ">="):
-            if not (sign := search.by_scalars(frame, multiplier)):
+            sign = search.by_scalars(frame, multiplier)
+            if not sign and search.effort > 1 and not search.may_hold(frame, multiplier):
+                sign = search.prove_gap(frame, multiplier)
+            if not sign:
                 return None
             signs.append(sign)
     rest = scope.gap(goal)

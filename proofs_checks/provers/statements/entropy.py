@@ -119,6 +119,8 @@ def by_exponentials(search: Search, frame: Frame, whole: Term, relation: str) ->
         return None
     factor, argument = line[0] / whole.denominator, scope.tree(logs[0].args[0])
     bound = scope.tree(-line[1] / line[0])
+    if search.effort < 2 and any(is_linear_binder(x, scope) for x in walk(bound)):
+        return None  # a tangent of the logarithm lets those sums meet its own
     for op, size in ((">=", factor), ("<=", -factor)):
         if scope.signs.shows(size, ">") and _is_positive(frame, argument):
             if not (order := search.prove(frame, Relation(op, argument, call("exp", bound)))):

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Iterator
+from dataclasses import replace
 
-from lemmacheck.proofs_checks.kernel import FALSE, NEGATION, Atom, Term, is_known, opposite
+from lemmacheck.proofs_checks.kernel import FALSE, NEGATION, ONE, Atom, Term, is_known, opposite
+from lemmacheck.proofs_checks.provers.statements.elimination import combined
 from lemmacheck.proofs_checks.provers.statements.lines import Frame, Line
 from lemmacheck.proofs_checks.provers.statements.positivity import sign_of
 from lemmacheck.proofs_checks.provers.statements.probability import (
@@ -181,6 +183,33 @@ def tail_bounds(search: Search, frame: Frame, atom: Atom) -> Iterator[Line]:
                     if mean := line and mean_of(frame, line, given, search):
                         yield mean
                         break
+
+
+def by_chernoff(search: Search, frame: Frame, goal: Assumption) -> Line | None:
+    """A tail below exp(y), by Markov's inequality for an exponential. If the bound is Chernoff's,
+    then the rate at which y falls with the level is the factor in that exponential."""
+    match goal:
+        case Relation(
+            "<=", Apply("P", (Apply(">=" | ">", (side, level)) as event,)), Apply("exp", (y,))
+        ) if search.effort and not frame.scope.branching and not frame.scope.is_random(level):
+            scope = frame.scope
+        case _:
+            return None
+    height, exponent = scope.term(level), scope.term(y)
+    for name in sorted(height.free - scope.term(side).free - free_variables(side)):
+        rise = slope(frame, height, name)
+        rate = -slope(frame, exponent, name) / rise if scope.signs.shows(rise, "!=") else -ONE
+        if not scope.signs.shows(rate, ">="):
+            continue
+        edge, power = (call("exp", times(scope.tree(rate), x)) for x in (level, side))
+        below = Relation("<=", times(edge, call("indicator", event)), power)
+        small = Relation("<=", call("E", power), call("exp", scope.tree(exponent + rate * height)))
+        plain = replace(frame, goals=(), memo={})
+        markov = (line := search.prove(plain, below)) and mean_of(frame, line, (), search)
+        if markov and (bound := search.prove(plain, small)):
+            weight = ONE / scope.term(edge)
+            return combined(search, frame, goal, [(markov, weight), (bound, weight)])
+    return None
 
 
 def _likely_events(frame: Frame, atom: Atom) -> list[Term]:

@@ -12,17 +12,31 @@ from lemmacheck.proofs_checks.kernel import (
 from lemmacheck.proofs_checks.provers.statements.elimination import (
     combined,
 )
+from lemmacheck.proofs_checks.provers.statements.instances import general_lines
 from lemmacheck.proofs_checks.provers.statements.lines import Frame, Line
+from lemmacheck.proofs_checks.provers.statements.lowering import stock_lemma
+from lemmacheck.proofs_checks.provers.statements.probability import mean_of, mean_parts
 from lemmacheck.proofs_checks.provers.statements.search import Search
-from lemmacheck.proofs_checks.provers.statements.sums import members_at_hand, written_sums
+from lemmacheck.proofs_checks.provers.statements.sums import (
+    inside,
+    members_at_hand,
+    summed,
+    written_sums,
+)
 from lemmacheck.theory.language.tree import (
+    Apply,
+    Expr,
     Over,
     Relation,
     Variable,
+    children,
+    free_variables,
 )
 from lemmacheck.theory.language.writing import (
     NIL,
+    body_at,
     limits,
+    ranged,
     renamed,
 )
 
@@ -47,6 +61,53 @@ def extreme_bounds(search: Search, frame: Frame, atom: Atom) -> Iterator[Line]:
     written = (x for x in written_sums(frame) if isinstance(x, Over) and x.head in EXTREMES)
     for node in dict.fromkeys(filter(None, [*written, _extreme(frame, atom)])):
         yield from frame.remembered(("extreme", node), partial(bounds, node))
+
+
+def averaged_extremes(search: Search, frame: Frame, atom: Atom) -> Iterator[Line]:
+    """An extreme against the average of its values."""
+    if (node := _extreme(frame, atom)) and limits(node.range):
+        whole = ranged("sum", node.body, node.index, node.range)
+        inner, index = inside(frame, whole)
+        if line := inner.law("extreme-bound", node, index):
+            yield summed(frame, whole, inner, line)
+
+
+def _generating_functions(frame: Frame, node: Over) -> Iterator[tuple[Expr, Expr]]:
+    """Each exp(c*value) whose mean is bounded all through a range, and the sum of those bounds."""
+    for line in general_lines(frame):
+        if line.fact.range == node.range and node.index not in free_variables(line.fact):
+            match body_at(line.fact, Variable(node.index)):
+                case Relation("<=", Apply("E", (Apply("exp") as power,)), bound):
+                    yield power, ranged("sum", bound, node.index, node.range)
+
+
+def _soft_maximum(search: Search, frame: Frame, node: Over, power: Expr, size: Expr) -> Line | None:
+    """c*value <= log(m) + s/m - 1, where s sums exp(c*value). The mean of s will be about m."""
+    whole = ranged("sum", power, node.index, node.range)
+    inner, index = inside(frame, whole)
+    y, value = children(body_at(whole, index))[0], body_at(node, index)
+    ratio = inner.scope.term(y) / inner.scope.term(value)
+    rate, m = inner.scope.tree(ratio), frame.scope.tree(frame.scope.term(size))
+    if index.name in free_variables(rate) or not frame.scope.shows(Relation(">", rate, NIL)):
+        return None
+    one = inner.law("one-term", whole, index)
+    values, needs = {"v": value, "c": rate, "m": m, "s": whole}, ["c > 0", "m > 0", "exp(c*v) <= s"]
+    each = one and stock_lemma(inner, "v <= (log(m) + s/m - 1)/c", needs, values, [one])
+    if not each or not frame.scope.shows(Relation(">", m, NIL)):
+        return None
+    own = renamed(node, index.name)
+    general = frame.generalised(node, inner, each)
+    line = frame.law("extreme-least", own, each.fact.right, premises=[general])
+    return line and mean_of(frame, line, (), search)
+
+
+def maximal_inequalities(search: Search, frame: Frame, atom: Atom) -> Iterator[Line]:
+    """The mean of a maximum, by the moment generating functions of its values."""
+    parts = mean_parts(frame.scope.unknowns[atom.name]) if atom.head == "var" else None
+    node = parts[0] if parts and not parts[1] else None
+    if isinstance(node, Over) and node.head in ("sup", "max") and limits(node.range):
+        for power, size in _generating_functions(frame, node):
+            yield from filter(None, [_soft_maximum(search, frame, node, power, size)])
 
 
 def by_least_bound(search: Search, frame: Frame, gap: Term, relation: str) -> Line | None:

@@ -8,6 +8,7 @@ from functools import partial
 
 from lemmacheck.proofs_checks.kernel import Atom, Term, of, pairing_start
 from lemmacheck.proofs_checks.provers.statements import (
+    averages,
     cases,
     congruence,
     covariance,
@@ -161,6 +162,8 @@ TACTICS: list[Tactic] = [
     matrices.by_spectrum,
     matrices.by_cancelling,
     by_pairing,
+    events.by_chernoff,
+    averages.by_averages,
     unrolling.by_unrolling,
     induction.by_induction,
     by_elimination,
@@ -187,6 +190,8 @@ METHODS = Methods(
         entropy.logarithm_facts,
         products.compared_products,
         extremes.extreme_bounds,
+        extremes.averaged_extremes,
+        extremes.maximal_inequalities,
         probability.averaged_facts,
         moments.moment_facts,
         covariance.schwarz_facts,
@@ -212,6 +217,7 @@ METHODS = Methods(
     subgoal_finishers=[
         matrices.by_identities,
         matrices.by_trace,
+        matrices.by_quadratic_form,
         matrices.by_rayleigh,
         series.by_series,
         monotony.by_squaring,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any
@@ -41,8 +42,10 @@ from lemmacheck.theory.language.tree import (
     Binder,
     Expr,
     Forall,
+    Over,
     Relation,
     Variable,
+    children,
     free_variables,
     substitute,
     walk,
@@ -77,6 +80,9 @@ def _horizons(search: Search, frame: Frame, goal: Relation) -> list[str]:
         recurrences = [x for x in recurrences if getattr(innermost(x), "op", "") == "=="]
         if not (recurrences and first_indices(goal)):
             return []
+    calls = (x for x in walk(goal) if isinstance(x, Apply) and x.head == "call")
+    if any(isinstance(x, Binder) for own in calls for x in walk(own)):
+        return []  # a value at an average has no next round, until Jensen has taken it apart
     recurrent = {name for fact in recurrences for name in stepped(fact)}
     binders = [x for x in walk(goal) if isinstance(x, Binder)]
     entries = [arg for slot, arg in slots(goal) if slot[0] in recurrent and not slots(arg)]
@@ -153,9 +159,25 @@ def _by_difference(search: Search, frame: Frame, now: Line, later: Relation) -> 
     cancelling = [m for m, count in left.items() if count == fewest]
     without = replace(frame, lines=tuple(x for x in frame.lines if x is not now), memo={})
     for multiplier in cancelling[:2]:
-        if line := search.prove_gap(without, gap - known * multiplier, relation):
+        rest = gap - known * multiplier
+        own = without if first_indices(scope.tree(rest)) else _without_the_start(without)
+        if line := search.prove_gap(own, rest, relation):
             return combined(search, frame, later, [(now, multiplier), (line, ONE)])
     return None
+
+
+def _without_the_start(frame: Frame) -> Frame:
+    """For a step in which the first round's entries have cancelled, and are only in the way."""
+
+    def later(node: Any) -> Iterator[Any]:
+        if not first_indices(node):
+            yield node
+        elif not isinstance(node, Binder | Over):
+            yield from (x for part in children(node) for x in later(part))
+
+    goals = tuple(x for goal in frame.goals for x in later(goal) if children(x))
+    lines = (x for x in frame.lines if isinstance(x.fact, Forall) or not first_indices(x.fact))
+    return replace(frame, goals=goals, lines=tuple(lines), memo={})
 
 
 def _is_past(frame: Frame, atom: Atom, name: str) -> bool:

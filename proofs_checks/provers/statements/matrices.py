@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from lemmacheck.proofs_checks.kernel import ONE, Atom, Tensor, Term, identity, spectrum_start, split
@@ -19,6 +20,7 @@ from lemmacheck.proofs_checks.provers.statements.terms import terms_at_hand
 from lemmacheck.theory.language.tree import (
     Apply,
     Assumption,
+    Expr,
     Relation,
     children,
     free_variables,
@@ -56,7 +58,8 @@ def by_spectrum(search: Search, frame: Frame, goal: Assumption) -> Line | None:
     for matrix in sorted(simple, key=lambda x: len(repr(x)))[:4]:
         with tentatively():
             name = scope.fresh("s", avoid=scope.unknowns.sorts)
-            at, goals = spectrum_start(frame.at, goal, matrix, name)
+            known = [x for x in frame.lines if _is_equation_in(frame, x, matrix, name)]
+            at, goals = spectrum_start(frame.at, goal, matrix, name, [x.fact for x in known])
             inner = frame.nested(at)
             for end in ("lambda_min", "lambda_max"):
                 for line in _eigenvalue_bounds(inner, call(end, matrix)):
@@ -66,8 +69,18 @@ def by_spectrum(search: Search, frame: Frame, goal: Assumption) -> Line | None:
                     return None
                 inner = inner.learning(last)
             assert last
-            return frame.closed("spectrum", goal, [(inner, last)], terms=(matrix,), name=name)
+            fields = {"terms": (matrix,), "name": name, "premises": tuple(x.fact for x in known)}
+            line = frame.closed("spectrum", goal, [(inner, last)], **fields)
+            return replace(line, needs=(*line.needs, *known))
     return None
+
+
+def _is_equation_in(frame: Frame, line: Line, matrix: Expr, name: str) -> bool:
+    """Whether a fact is an equation among polynomials of one matrix, as Q*Q == Q is."""
+    if getattr(line.fact, "op", "") == "==" and not frame.scope.shows(line.fact):
+        with tentatively():
+            return len(spectrum_start(frame.at, line.fact, matrix, name)[1]) == 1
+    return False
 
 
 def _eigenvalue_bounds(frame: Frame, node: Apply) -> Iterator[Line]:
@@ -132,6 +145,26 @@ def by_trace(search: Search, frame: Frame, whole: Term, relation: str) -> Line |
     tree = scope.tree(matrix)
     line = search.prove(frame, Relation(">=", tree, NIL))
     return line and frame.law("trace-order", identity(frame.at, tree), premises=[line])
+
+
+def by_quadratic_form(search: Search, frame: Frame, whole: Term, relation: str) -> Line | None:
+    """A gap that is the form of one matrix at one vector, from that matrix's being semidefinite."""
+    scope, words = frame.scope, frame.scope.words
+    if relation != ">=" or not search.effort or not has_matrices(frame):
+        return None
+    forms = {k: u.word for k in whole.free if (u := scope.unknowns[k]).word}
+    forms = {k: word for k, word in forms.items() if words.size(word[0])[0] is None}
+    ends = {letter[0] for word in forms.values() for letter in (word[0], word[-1])}
+    parts = split(scope, whole, frozenset(forms))
+    if len(ends) != 1 or not all(core.atom and core.atom.name in forms for core in parts):
+        return None
+    vector = scope.unknowns[ends.pop()]
+    middles = {forms[core.atoms[0].name][1:-1]: c for core, c in parts.items()}
+    if not any(middles) or vector.key not in search.statement.sorts:
+        return None
+    size = words.size((vector.key, False))[0]
+    line = search.prove(frame, Relation(">=", scope.tree(Tensor((size, size), middles)), NIL))
+    return line and frame.law("form", vector.tree, premises=[line])
 
 
 def by_rayleigh(search: Search, frame: Frame, whole: Term, relation: str) -> Line | None:
@@ -205,8 +238,16 @@ def _scalar_laws(frame: Frame) -> Iterator[Line | None]:
             yield frame.law("determinant-order", a, b, premises=[line])
     for a, b in itertools.permutations(determinants, 2):
         yield frame.law("determinant-order", a, b)
+    has_logarithm = terms_at_hand(frame, "log")
     for matrix in determinants if terms_at_hand(frame, "trace") else ():
         yield frame.law("determinant-by-trace", matrix)
+        for other in (identity(frame.at, matrix), *determinants) if has_logarithm else ():
+            yield frame.law("log-determinant", matrix, other) if other != matrix else None
+    for node in terms_at_hand(frame, "trace"):
+        if len(word := next(iter(scope.tensor(node.args[0]).parts), ())) == 1:
+            letter = scope.words.word_tree(word)
+            yield frame.law("gram", letter, identity(frame.at, letter))
+            yield frame.law("trace-of-inverse", letter) if terms_at_hand(frame, "inv") else None
     for node in terms_at_hand(frame, "lambda_min", "lambda_max"):
         yield from _eigenvalue_bounds(frame, node)
 

@@ -51,6 +51,9 @@ def _suggested(frame: Frame) -> Iterator[Line | None]:
             yield frame.law("rayleigh", node)
             for side in (node.args[0], call("neg", node.args[0])) if node.head == "norm" else ():
                 yield frame.law("form-by-norm", side)
+    for node in terms_at_hand(frame, "trace"):
+        if [len(word) for word in scope.tensor(node.args[0]).parts] == [1]:
+            yield frame.law("form-by-trace", node.args[0], premises=orders)
 
 
 def _inverses_compared(

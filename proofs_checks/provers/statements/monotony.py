@@ -26,7 +26,7 @@ MAX_COMPARED, MAX_ROOTS, MAX_PARTS = 6, 4, 6
 
 
 def _roots(term: Term) -> int:
-    return sum(order > 1 or atom.head == "abs" for atom, order in term.gens)
+    return sum((q > 1 and atom.head != "exp") or atom.head == "abs" for atom, q in term.gens)
 
 
 def _sides(frame: Frame, gap: Term) -> tuple[Term, Term] | None:
@@ -39,7 +39,8 @@ def _sides(frame: Frame, gap: Term) -> tuple[Term, Term] | None:
     if len(parts) > MAX_PARTS:
         return None
     negative = [part for part in parts if scope.signs.shows(part, "<=")]
-    for chosen in ([part for part in negative if _roots(part)], negative):
+    rooted = [part for part in negative if _roots(part)]
+    for chosen in (rooted, negative, *([part] for part in rooted if len(rooted) > 1)):
         b = -sum(chosen, ZERO)
         if b != ZERO and _roots((gap + b) ** 2 - b**2) < _roots(gap):
             return gap + b, b

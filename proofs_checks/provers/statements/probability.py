@@ -17,6 +17,7 @@ from lemmacheck.proofs_checks.kernel import (
     averaged,
     derivative,
     is_known,
+    is_linear_binder,
     occurrences,
     of,
     variable,
@@ -206,7 +207,20 @@ def _tangent(frame: Frame, whole: Term, given: Given) -> Term:
             if parts and parts[1] == given:
                 change = scope.term(around(parts[0])) - variable(key)
                 tangent += slope(frame, whole, key) * change
+        if (terms := _before_the_means(frame, scope.unknowns[key], given)) is not None:
+            tangent += slope(frame, whole, key) * (terms - variable(key))
     return tangent
+
+
+def _before_the_means(frame: Frame, unknown: Unknown, given: Given) -> Term | None:
+    """The sum whose mean a sum of means is."""
+    node = unknown.tree
+    if is_linear_binder(node, frame.scope) and len(means := set(filter(is_mean, walk(node)))) == 1:
+        (mean,) = means
+        total = replaced(node, mean, mean.args[0])
+        if frame.scope.value(call("E", total, *given)) == variable(unknown.key):
+            return frame.scope.term(total)
+    return None
 
 
 def pointwise(search: Search, frame: Frame, whole: Term, relation: str) -> Line | None:

@@ -13,11 +13,13 @@ from lemmacheck.proofs_checks.provers.statements.positivity import (
     quickly,
     term_sign,
 )
+from lemmacheck.proofs_checks.provers.statements.probability import is_mean
 from lemmacheck.proofs_checks.provers.statements.search import Search
 from lemmacheck.proofs_checks.provers.statements.sums import (
     Ranged,
     inside,
     same_range,
+    sums_in,
     total,
     written_sums,
 )
@@ -38,8 +40,12 @@ from lemmacheck.theory.language.writing import (
     UNIT,
     body_at,
     call,
+    limits,
     literal_value,
     minus,
+    plus,
+    range_of,
+    times,
 )
 
 
@@ -72,11 +78,29 @@ def by_logarithms(search: Search, frame: Frame, goal: Assumption) -> Line | None
     return line and frame.derived("rewrite", goal, [line, *used])
 
 
+def _shares(frame: Frame, node: Ranged, index: Variable) -> Iterator[Expr]:
+    """For a product of means, one factor's part of each exponential at hand that is not random."""
+    scope, ends = frame.scope, limits(range_of(node))
+    if not ends or getattr(node.body, "head", "") != "E":
+        return
+    count = scope.term(plus(minus(ends[1], ends[0]), 1))
+    for power in (x for x in terms_at_hand(frame, "exp") if not scope.is_random(x)):
+        parts = []
+        exponent = scope.term(power.args[0])
+        for c, monomial in exponent.monomials():
+            part = monomial * c / exponent.denominator
+            own = [x for x in sums_in(frame, monomial) if range_of(x) == range_of(node)]
+            scale = scope.tree(part / monomial)
+            parts.append(times(scale, body_at(own[0], index)) if own else scope.tree(part / count))
+        yield call("exp", plus(*parts))
+
+
 def _bounds(frame: Frame, node: Ranged, index: Variable) -> Iterator[Expr]:
     """What a factor may be compared with: that of another product, a base, or an exponential."""
     for other in written_sums(frame):
         if other != node and same_range(frame, node, other):
             yield body_at(other, index)
+    yield from _shares(frame, node, index)
     yield UNIT
     yield from (x.args[0] for x in terms_at_hand(frame, "^") if literal_value(x.args[1]) is None)
     if terms_at_hand(frame, "exp"):
@@ -89,7 +113,8 @@ def _ordered(search: Search, frame: Frame, node: Ranged) -> Iterator[Line | None
     for bound in _bounds(frame, node, index):
         for low, high in ((own, bound), (bound, own)):
             facts = Relation("<=", low, high), Relation(">=", low, NIL)
-            order = quickly(search, inner, facts[0])
+            is_capped = is_mean(low) and not any(map(is_mean, walk(high)))
+            order = search.prove(inner, facts[0]) if is_capped else quickly(search, inner, facts[0])
             if order and (sign := quickly(search, inner, facts[1])):
                 lines = [frame.generalised(node, inner, x) for x in (order, sign)]
                 line = frame.law("product-order", total(node, index, low), premises=lines)

@@ -124,11 +124,14 @@ class Screen(_Evaluator):
         self._letters: dict[str, Values] = {}
 
     def meeting(self, facts: Iterable[tuple[Term, str]]) -> Points:
-        """The points at which some facts hold. Equations are left out, since no point would."""
+        """The points at which some facts hold. Equations are left out, since no point would, but
+        for one that leaves a single unknown only a few values."""
         met = np.ones(POINTS, dtype=bool)
         for term, relation in facts:
             if relation in (">", ">="):
                 met &= self.values(term) >= 0
+            elif relation == "==" and len(term.gens) == 1 and term.degree > 1:
+                met[:] = False
         return met
 
     def _unknown(self, unknown: Unknown) -> Values:

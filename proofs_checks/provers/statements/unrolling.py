@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from lemmacheck.proofs_checks.provers.statements.induction import stepped
@@ -68,12 +69,20 @@ def _replaced(node: Any, old: Expr, new: Expr) -> Any:
     return with_children(node, [_replaced(part, old, new) for part in children(node)])
 
 
+def _is_about_the_steps(frame: Frame, goal: Relation, new: Relation, early: Expr) -> bool:
+    """Whether a goal has a sum for the steps to meet, or only the way between the two entries."""
+    left = (x for part in frame.scope.within(frame.scope.gap(new)) for x in walk(part.tree))
+    return any(isinstance(x, Binder) for x in walk(goal)) or early not in left
+
+
 def by_unrolling(search: Search, frame: Frame, goal: Assumption) -> Line | None:
     if not isinstance(goal, Relation) or search.inductions or frame.scope.branching:
         return None
     for late, early in itertools.islice(_far_apart(frame, goal), 2):
         if rule := _unrolled(frame, late, early):
             new = _replaced(goal, late, rule.fact.right)
-            if new != goal and (line := search.prove(frame, new)):
+            if new == goal or not _is_about_the_steps(frame, goal, new, early):
+                continue
+            if line := replace(search, inductions=1).prove(frame, new):
                 return frame.derived("rewrite", goal, [line, rule])
     return None

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 import numpy as np
 
@@ -224,12 +225,17 @@ def by_vertex(search: Search, frame: Frame, gap: Term, relation: str) -> Line | 
         return None
     tried.add(gap)
     lines, rows = list[Line](), [first]
+    seen: set[Line] = set()
     for row in rows:
         for line in (x for core in row if core.atom for x in facts_about(search, frame, core.atom)):
-            own = None if line in lines else _linear_parts(frame, frame.scalar_gap(line) or ZERO)
-            if own and len(lines) < MAX_FACTS:
-                lines.append(line)
-                rows.append(own)
+            if line not in seen and len(lines) < MAX_FACTS:
+                seen.add(line)
+                known = frame.scalar_gap(line) or ZERO
+                if own := frame.remembered(("linear", known), partial(_linear_parts, frame, known)):
+                    lines.append(line)
+                    rows.append(own)
+        if len(lines) == MAX_FACTS:
+            break
     problem, equations = _Problem(search, frame, rows), [x.fact.op == "==" for x in lines]
     if len(lines) < 2 or len(problem.vectors) > MAX_VECTORS or not len(problem.points):
         return None

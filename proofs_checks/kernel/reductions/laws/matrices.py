@@ -176,6 +176,31 @@ def trace_order(at: Standing, premises: Premises, weight: Expr) -> Relation:
     return Relation(">=", call("trace", call("*", weight, gap(order))), NIL)
 
 
+@law("the trace bounds each eigenvalue")
+def form_by_trace(at: Standing, premises: Premises, matrix: Expr) -> Relation:
+    """It is their sum, and none is negative."""
+    _definite(at, premises, matrix, ">=")
+    return Relation("<=", matrix, call("*", call("trace", matrix), identity(at, matrix)))
+
+
+@law("Cauchy-Schwarz")
+def trace_of_inverse(at: Standing, premises: Premises, matrix: Expr) -> Relation:
+    """It is the inequality for the roots of the eigenvalues and their reciprocals."""
+    _definite(at, premises, matrix)
+    traces = (call("trace", x) for x in (matrix, call("inv", matrix)))
+    return Relation("<=", call("^", call("trace", identity(at, matrix)), 2), call("*", *traces))
+
+
+@law("the log-determinant is concave", trusted=True)
+def log_determinant(at: Standing, premises: Premises, a: Expr, b: Expr) -> Relation:
+    """log(s) <= s - 1, summed over the eigenvalues of inv(B)*A, which are positive."""
+    _definite(at, premises, a)
+    _definite(at, premises, b)
+    logs = (call("log", call("det", x)) for x in (a, b))
+    change = call("*", call("inv", b), call("-", a, b))
+    return Relation("<=", call("-", *logs), call("trace", change))
+
+
 def _bounding(at: Standing, premises: Premises, node: Expr, bound: Expr) -> Relation:
     """What it means for a number to bound an extreme eigenvalue, or a norm that it is not below."""
     assert isinstance(node, Apply)
