@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from lemmacheck.proofs_checks.steps.facts import Fact, Property
@@ -13,9 +13,11 @@ from lemmacheck.theory.documents.prose import cues
 from lemmacheck.theory.documents.prose.roles import Phrase, Use
 from lemmacheck.theory.documents.prose.sentences import Sentence, words_of
 from lemmacheck.theory.documents.tree import Link
+from lemmacheck.theory.language.sorts import Sort
 from lemmacheck.theory.language.tree import Domain, Relation, Variable
 
-_RUNNING = re.compile(r"([a-z]|omega|ell)(_(?!m(in|ax)).*)?")  # letters that are seldom constants
+_RUNNING = re.compile(r"([a-z]|omega|ell)(_(?!m(in|ax)).*)?")
+_CLASSES = ("convex", "smooth", "strong", "symmetric", "psd", "pd")
 _SURELY = re.compile(r"(text|mathrm) (as|ae|almost surely)( \.)?")
 
 
@@ -108,12 +110,13 @@ def _runs(said: Said) -> bool:
     if any(isinstance(f.says, Property) and f.says.trait in _CLASSES for f in said.facts):
         return False
     return bool(_subjects(said)) and all(
-        name in members or sorts.get(name) == Domain(True) or _RUNNING.fullmatch(name)
-        for name in _subjects(said)
+        name in members or is_running(name, sorts) for name in _subjects(said)
     )
 
 
-_CLASSES = ("convex", "smooth", "strong", "symmetric", "psd", "pd")
+def is_running(name: str, sorts: Mapping[str, Sort]) -> bool:
+    """Whether it is an index, or a letter such as `x` that is seldom a constant."""
+    return sorts.get(name) == Domain(True) or bool(_RUNNING.fullmatch(name))
 
 
 def _only_ranges(one: Condition, definition: Fact) -> bool:
@@ -156,7 +159,7 @@ def subjects_only(said: Said, scope: Scope) -> Said:
         end.name
         for end in ends
         if isinstance(end, Variable)
-        if sorts[end.name] != Domain() or not re.fullmatch("[a-z]", end.name)
+        if any(sort != Domain() for sort in sorts.values()) or not re.fullmatch("[abcs-z]", end.name)
         or scope.speaks_of(end.name)
     }  # fmt: skip
     return replace(said, names=[name for name in said.names if name not in limits] or said.names)

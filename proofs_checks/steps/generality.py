@@ -57,7 +57,8 @@ def generalised(
         elif other in scope.own:
             letters -= touched - dummies
     guards = [guard for guard in ranges if guard.names & letters]
-    general, quantified = tuple(sorted(letters)), bool(letters & set(ranged))
+    general = tuple(sorted({*letters, *fact.general}))
+    quantified = fact.quantified or bool(letters & set(ranged))
     guards = [*bearing_on(fact, [*fact.guards, *guards])]
     return replace(fact, general=general, quantified=quantified, guards=tuple(guards))
 

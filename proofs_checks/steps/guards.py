@@ -123,7 +123,7 @@ class Guards:
         own = {other.says for other in fact.guards}
         rival = any(isinstance(f.says, Relation) and f.says not in own for f in ranges)
         same = says == guard.says and guard.names.isdisjoint(dict(one.ranges))
-        return same and says.op != "==" and not rival and fact.kind != "lemma"
+        return same and says.op != "==" and not rival
 
     def _about(self, says: Relation, sorts: Mapping[str, Sort], bound: set[str]) -> list[Premise]:
         """The facts that say nothing but something of a hypothesis's own terms."""

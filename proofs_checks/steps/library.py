@@ -56,14 +56,14 @@ class Library:
         ]
 
     def seen_from(self, facts: list[Fact], scope: Scope) -> list[Fact]:
-        """Lemmas without the guards that only ask for definitions which are still in force."""
-        meanings = {fact.says for fact in scope.facts if fact.defined}
+        """Lemmas without the guards that only ask for a setting which is still in force."""
+        meanings = {f.says for f in scope.facts if f.defined or not (f.guards or f in scope.own)}
         found = []
         for fact in facts:
             guards = tuple(
                 guard
                 for guard in fact.guards
-                if not (guard.defined and guard.says in meanings)
+                if guard.says not in meanings
                 or guard.names.difference(guard.general).intersection(fact.general)
             )
             if len(guards) < len(fact.guards) and fact.kind == "lemma":

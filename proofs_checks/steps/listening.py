@@ -7,6 +7,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from typing import Literal
 
 from lemmacheck.proofs_checks.steps import casting
 from lemmacheck.proofs_checks.steps.casting import Cast, Place
@@ -24,6 +25,7 @@ from lemmacheck.proofs_checks.steps.generality import bearing_on, generalised
 from lemmacheck.proofs_checks.steps.induction import hear_induction
 from lemmacheck.proofs_checks.steps.library import Library
 from lemmacheck.proofs_checks.steps.lines import Line
+from lemmacheck.proofs_checks.steps.optima import optimality
 from lemmacheck.proofs_checks.steps.scopes import Scope, fixes_value, is_range
 from lemmacheck.proofs_checks.steps.terms import averages, index_letters, root, terms
 from lemmacheck.proofs_checks.steps.wording import DEFINING, Said, Wording
@@ -32,8 +34,10 @@ from lemmacheck.theory.documents.prose.roles import CONDITIONS, Phrase, Use, phr
 from lemmacheck.theory.documents.prose.sentences import Sentence
 from lemmacheck.theory.documents.prose.traits import Trait, traits
 from lemmacheck.theory.documents.tree import Display, Link
-from lemmacheck.theory.language.tree import Number, Relation
+from lemmacheck.theory.language.sorts import Vector
+from lemmacheck.theory.language.tree import Domain, Number, Relation
 
+Setup = Literal["", "preliminaries", "setting"]  # what a section does for those after it
 _NOT_READ = "the text says something of {} that was not read"
 _UNREAD_CONDITION = "a condition of a line that it uses, which was not read, holds here"
 _CONTINUED = "its left side is taken from the display before it"
@@ -50,7 +54,7 @@ class Listener:
     place: Place
     within: int | None = None
     conclusions: Sequence[Fact] = ()  # of the statement that is being proved
-    sets_up: bool = False  # it is a section that gives the whole document its setting
+    sets_up: Setup = ""
     claimed: list[Claimed] = field(default_factory=list)
     lasting: list[Fact] = field(default_factory=list)  # in force after the block too
     conditions: list[list[Fact]] = field(default_factory=list)  # those of each claim
@@ -246,12 +250,15 @@ class Listener:
         if line or not _is_passing(made, context, self.place):
             for fact in itertools.filterfalse(_is_special_value, made):
                 self._hold(fact, link, context, defines=given.role == "definition")
+        for fact in optimality(links[0], self.wording) if len(links) == 1 else ():
+            fact = self._qualified(fact, Cast("hypothesis"), context)
+            self._hold(replace(fact, emphatic=True), link, context, defines=True)
 
     def _hold(
         self, fact: Fact, link: Link | None, context: Context, *, defines: bool = False
     ) -> None:
         kept = self._general(fact, context, defines=defines)
-        self._keep(kept, link.label if link else None, context)
+        self._keep(kept, link.label if link else None, context, defines=defines)
         if fact.kind != "line" or context.phrase.use == "reason":
             self._explain(kept, context.phrase)
         if not link:
@@ -269,6 +276,7 @@ class Listener:
             hidden = map(self.wording.notation.defined_from, fact.names)
             depends = fact.names if fact.defined else scope.behind(fact.names).union(*hidden)
             kept = context.kept_by(fact, depends)
+        guards = [*fact.guards, *guards_of(fact, kept, in_proof=self.place == "proof")]
         unread = any(one.said.failed for one in kept)
         likely = context.likely or cues.is_likely(context.sentence.text)
         if fact.kind == "line" and not isinstance(fact.says, Property) and not averages(fact.says):
@@ -278,7 +286,7 @@ class Listener:
         return replace(
             fact,
             emphatic=_calls_it_a_definition(context) or self.place in ("algorithm", "definition"),
-            guards=bearing_on(fact, guards_of(fact, kept, in_proof=self.place == "proof")),
+            guards=bearing_on(fact, guards),
             caveats=(*fact.caveats, *[_UNREAD_CONDITION] * unread),
             likely=likely and not fact.defined,
         )
@@ -303,7 +311,9 @@ class Listener:
             standing=defines or (self.place == "text" and cues.takes_for_granted(context.sentence)),
         )
 
-    def _keep(self, fact: Fact, label: str | None, context: Context) -> None:
+    def _keep(
+        self, fact: Fact, label: str | None, context: Context, *, defines: bool = False
+    ) -> None:
         sentence = context.sentence
         repeated = self.place in ("text", "algorithm") and cues.is_repeated(sentence)
         if fact.defined and (repeated or _is_update(fact)):
@@ -313,14 +323,29 @@ class Listener:
         self.scope.add(fact)
         if label and self.place != "statement":
             self.library.label_line(label, fact, self.scope, self.within)
-        if fact.kind == "hypothesis" and not fixes_value(fact):
-            assumed = self.sets_up and ("assum" in context.lead or _bounds_constants(fact))
-            named = context.phrase.slot.links[0].relation == ":=" if fact.sources else False
-            lasts = assumed or named or cues.is_standing(sentence)
-        else:
-            lasts = fact.kind == "assumption" or bool(fact.defined and not fixes_value(fact))
-            lasts |= fact.kind == "hypothesis" and cues.is_standing(sentence)
-        self.lasting += [fact] * lasts
+        self.lasting += [fact] * self._lasts(fact, context, defines=defines)
+
+    def _lasts(self, fact: Fact, context: Context, *, defines: bool) -> bool:
+        """Notation lasts, with the ranges of its constants, and so does what sets the scene."""
+        if fact.kind != "hypothesis":
+            return fact.kind == "assumption" or bool(fact.defined and not fixes_value(fact))
+        if cues.is_standing(context.sentence):
+            return True
+        if fixes_value(fact) or context.phrase.use == "exists":
+            return False
+        if _bounds_constants(fact):
+            return bool(self.sets_up) or (
+                context.phrase.use == "definition" and self._has_defined()
+            )
+        if self.sets_up == "setting" and not _has_running_letter(fact):
+            return True
+        return (defines and fact.emphatic) or bool(self.sets_up and "assum" in context.lead)
+
+    def _has_defined(self) -> bool:
+        """Whether the latest display is a definition that lasts."""
+        links = self._display.links if self._display else ()
+        numbers = {self.lines[id(link)].number for link in links}
+        return any(numbers.intersection(fact.sources) for fact in self.lasting[-len(links) - 5 :])
 
     def _explain(self, fact: Fact, phrase: Phrase) -> None:
         """`where c = 2` and `since a < b` bear on the claims before them in their sentence."""
@@ -410,5 +435,10 @@ def _bounds_constants(fact: Fact) -> bool:
     if fact.guards or not isinstance(says, Relation) or says.op == "==":
         return False
     entries = isinstance(says.right, Number) and root(says.left) and fact.general
-    running = any(re.fullmatch("[a-ce-lo-z]", name) for name in fact.names)
-    return bool(entries) or (is_range(fact) and not running)
+    return bool(entries) or (is_range(fact) and not _has_running_letter(fact))
+
+
+def _has_running_letter(fact: Fact) -> bool:
+    """`d`, `m`, `n` and `f` keep their meaning through a document, and `x` does not."""
+    values = (name for name, sort in fact.sorts.items() if isinstance(sort, Domain | Vector))
+    return any(re.fullmatch("[a-ce-lo-z]", name) and name not in fact.general for name in values)

@@ -55,11 +55,11 @@ class Scope:
         self.own.add(fact)
         del self.facts[:-MAX_FACTS]
 
-    def reinstate(self, definition: Fact) -> None:
-        """Put back in force a definition that was made elsewhere."""
-        if definition not in self.facts:
-            self.add(definition)
-            self.own.discard(definition)
+    def reinstate(self, fact: Fact) -> None:
+        """Put back in force what was said elsewhere."""
+        if fact not in self.facts:
+            self.add(fact)
+            self.own.discard(fact)
 
     def _redefine(self, old: Fact, name: str) -> None:
         start = self.facts.index(old)

@@ -10,26 +10,28 @@ from dataclasses import replace
 from lemmacheck.proofs_checks.inputs.documents import Paper, bare, displays
 from lemmacheck.proofs_checks.steps.casting import Place
 from lemmacheck.proofs_checks.steps.claiming import Claimed
+from lemmacheck.proofs_checks.steps.conditions import is_running
 from lemmacheck.proofs_checks.steps.facts import Content, Fact, Goal, Property, Step, names_in
 from lemmacheck.proofs_checks.steps.generality import generalised
 from lemmacheck.proofs_checks.steps.library import Library, Stated
 from lemmacheck.proofs_checks.steps.lines import RECENT, Line, near
 from lemmacheck.proofs_checks.steps.listening import Listener
 from lemmacheck.proofs_checks.steps.scopes import Scope, is_range, is_recurrence
-from lemmacheck.proofs_checks.steps.terms import index_letters, shifted
+from lemmacheck.proofs_checks.steps.terms import ZERO, index_letters, shifted
 from lemmacheck.proofs_checks.steps.wording import Wording, marked_otherwise
 from lemmacheck.theory.documents.notation import Notation, Unread
 from lemmacheck.theory.documents.prose.roles import Use, closing_use
 from lemmacheck.theory.documents.prose.sentences import Sentence, passages
 from lemmacheck.theory.documents.tree import Block, Document, Node, Reference, plain, walk
-from lemmacheck.theory.language.tree import Domain, Number, Relation, Variable, free_variables
+from lemmacheck.theory.language.tree import Domain, Expr, Number, Relation, Variable, free_variables
 
 _ASIDES = ("remark", "example", "exercise", "problem", "question", "conjecture", "note", "solution")
 _DEFINITIONS = ("definition", "notation", "convention", "setting")
-_SETS_UP = re.compile(
-    r"prelimin|set-?up|setting|notation|problem (statement|formulation|definition)|assumption|"
-    r"^(the )?(problem|model|framework)$"
+_SETTING = re.compile(
+    r"\bset-?up\b|^(the |general |our |problem )*(setting|problem|model|framework)s?( and|$)|"
+    r"problem (statement|formulation|definition)|assumptions"
 )
+_PRELIMINARIES = re.compile(r"prelimin|notation|background")
 _UNREAD_HYPOTHESES = "what {} assumes beyond the formulas that were read holds here"
 
 
@@ -116,9 +118,9 @@ class _Walk:
         elif kind == "section" and listener.place == "text":
             self._section(block, listener)
         elif kind == "step" and block.name == "input":
-            listener.sets_up = True
+            listener.sets_up = "preliminaries"
             self._read(block.title + block.children, listener, opening)
-            listener.sets_up = False
+            listener.sets_up = ""
         elif kind in ("list", "section", "step", "loop") or block.name == "step":
             self._read(block.title + block.children, listener, opening)
         elif kind == "item":
@@ -132,10 +134,18 @@ class _Walk:
         inner = self._listener(listener.scope.inner(), "text", listener.within)
         title = plain(block.title).lower()
         first = not self.library.statements
-        inner.sets_up = listener.sets_up or (first and bool(_SETS_UP.search(title)))
+        inner.sets_up = "preliminaries" if _PRELIMINARIES.search(title) else listener.sets_up
+        inner.sets_up = "setting" if _SETTING.search(title) else inner.sets_up
         self._recall_rules(block, inner.scope)
-        self._read(block.title + block.children, inner)
-        self._export([fact for fact in inner.lasting if _outlives_section(fact, older)], listener)
+        self._read(block.title, inner)
+        self._read(block.children, inner)
+        lasting = [fact for fact in inner.lasting if _outlives_section(fact, older)]
+        if inner.sets_up and not first:  # it sets up one part of the document
+            local = [fact for fact in lasting if fact.kind == "hypothesis"]
+            lasting = [fact for fact in lasting if fact not in local]
+            for fact in local if block.name != "section" else ():
+                listener.scope.reinstate(fact)
+        self._export(lasting, listener)
 
     def _recall_rules(self, block: Block, scope: Scope) -> None:
         for rule in self.library.rules_at(block.labels) if block.appendix else ():
@@ -280,9 +290,13 @@ class _Walk:
         guards = [
             old
             for old in guards
-            if (
-                old.defined[0] in linked if old.defined else old.names & linked or not is_range(old)
-            )
+            if (old.defined[0] in linked if old.defined else old.names & linked or _matters(old))
+        ]
+        guards = [
+            replace(old, soft=True)
+            if old.is_bound and old not in scope.own and is_range(old)
+            else old
+            for old in guards
         ]
         name = f"{block.name} {block.number}".strip().capitalize()
         caveats = [_UNREAD_HYPOTHESES.format(name)] * scope.opaque_hypothesis
@@ -361,6 +375,9 @@ class _Walk:
         cited += library.called_on(claimed.words) if within is not None else []
         far = [*library.lemmas(within), *library.called_on(scope.words)]
         far += library.cited(list(dict.fromkeys(scope.cited)), scope, within)
+        if line.concludes:
+            sides = (goals[0].relation.left, goals[0].relation.right)
+            cited += [f for f in scope.facts if f in scope.own and _shares_side(f, sides)][-3:]
         far, cited = library.seen_from(far, scope), library.seen_from(cited, scope)
         in_proof = within is not None or bool(scope.words)
         held = [f for f in scope.facts if f.kind != "line" or f in scope.own or not in_proof]
@@ -390,6 +407,22 @@ class _Walk:
             unusable=not all(map(library.knows, claimed.references)),
             likely=claimed.likely,
         )
+
+
+def _matters(hypothesis: Fact) -> bool:
+    """Whether a conclusion may need it without showing its letters, as a bound on a step size."""
+    if not is_range(hypothesis):
+        return True
+    says = hypothesis.says
+    constants = [name for name in hypothesis.names if not is_running(name, hypothesis.sorts)]
+    return bool(constants) and isinstance(says, Relation) and ZERO not in (says.left, says.right)
+
+
+def _shares_side(fact: Fact, sides: tuple[Expr, Expr]) -> bool:
+    says = fact.says
+    if fact.kind != "line" or not isinstance(says, Relation):
+        return False
+    return any(side in sides and free_variables(side) for side in (says.left, says.right))
 
 
 def _references(block: Block) -> list[str]:

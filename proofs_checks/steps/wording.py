@@ -4,22 +4,21 @@ from __future__ import annotations
 
 import contextlib
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
+from lemmacheck.proofs_checks.steps.descriptions import described
 from lemmacheck.proofs_checks.steps.facts import Content, Fact, Kind, Property, names_in
-from lemmacheck.proofs_checks.steps.terms import ZERO, root
+from lemmacheck.proofs_checks.steps.terms import root
 from lemmacheck.theory.documents.notation import Notation, Reading, Unread
 from lemmacheck.theory.documents.prose.sentences import Slot
 from lemmacheck.theory.documents.prose.traits import Trait
 from lemmacheck.theory.documents.tree import Link, Tex
-from lemmacheck.theory.language.shapes import ShapeError, shape_of
-from lemmacheck.theory.language.sorts import Function, Matrix, Sort, innermost
-from lemmacheck.theory.language.tree import Apply, Domain, Expr, Predicate, Relation
+from lemmacheck.theory.language.shapes import ShapeError
+from lemmacheck.theory.language.tree import Domain, Expr
 
 DEFINING = (":=", "=:", r"\gets")
-_SIGNS = {"positive": ">", "negative": "<", "nonnegative": ">=", "nonpositive": "<="}
-_SIGNS |= {"nonzero": "!=", "natural": ">="}
+_GRADIENT = re.compile(r"\\nabla ?([^_(].*?)(\((\\cdot|.)\))?")
+_FAMILY = re.compile(r"(?:\\\{|\()(.+?)(?:\\\}|\))(?:[_^](?:\{[^{}]*\}|\\?\w+)){0,2}")
 _WHOLE = re.compile(r"\\mathbb\{[NZ]\}|\\dots|\\in\s*\[[^,]*\]|integer")
 _OTHER_MEANING = re.compile(r"\s*(\?|!|d|D|\\math\w+\{[dD]\}|.*\b(iid|i\.i\.d|dist|law)\b.*)\s*")
 
@@ -100,20 +99,23 @@ class Wording:
     def trait(self, trait: Trait, slots: list[Slot], kind: Kind) -> Said:
         """What words such as `positive` or `convex` say, as far as a statement can hold it."""
         slot, said = slots[trait.subject], Said()
+        if trait.name == "lipschitz" and slot.tex and (of := _GRADIENT.fullmatch(slot.tex.text)):
+            slot = replace(slot, tex=replace(slot.tex, text=of[1]))
+            trait = trait._replace(name="smooth")
+        if trait.name.startswith("minimis") and any(map(_is_restricted, slots)):
+            return Said(doubted=self.letters(slot))
         others = [] if trait.parameter is None else self.subjects(slots[trait.parameter])
         for term, reading in self.subjects(slot):
             other, sorts = None, dict(reading.sorts)
             if others:
                 other, sorts = others[0][0], sorts | dict(others[0][1].sorts)
             try:
-                contents = list(_contents(trait.name, term, other, sorts))
+                facts = described(trait.name, term, other, sorts)
             except ShapeError:
-                contents = []
-            if not contents:
+                facts = []
+            if not facts:
                 said.doubted |= {self.notation.letter(root(term) or "")} - {""}
-            for content in contents:
-                known = {name: sorts[name] for name in names_in(content)}
-                said.facts.append(Fact(content, kind, slot.location, known))
+            said.facts += [replace(fact, kind=kind, location=slot.location) for fact in facts]
         return said
 
     def letters(self, slot: Slot) -> set[str]:
@@ -128,6 +130,8 @@ class Wording:
         if tex is None or slot.doubt or slot.display:
             return []
         written = re.split(r":|\\colon", tex.text)[0]
+        if (family := _FAMILY.fullmatch(written)) and re.fullmatch(r"[^,()+-]+_[^,()]+", family[1]):
+            written = family[1]  # a whole sequence stands for its entries
         listed = [written] if re.search(r"[({][^)}]*,", written) else written.split(",")
         found = []
         for text in listed[:10]:
@@ -135,6 +139,12 @@ class Wording:
                 reading = self.notation.read_term(Tex(text.strip()), slot.location)
                 found += [(reading.term, reading)] if reading.term else []
         return found
+
+
+def _is_restricted(slot: Slot) -> bool:
+    """Whether it puts a point in something less than the whole space."""
+    sets = (link.right.text for link in slot.links if link.relation == r"\in")
+    return any(not text.startswith(r"\mathbb{R}^") for text in sets)
 
 
 def _fact(
@@ -157,38 +167,3 @@ def _ranges(reading: Reading, kind: Kind, location: str, tex: Tex) -> Said:
         elif isinstance(sort, Domain) and re.search(r"\\in\s*\\mathbb\{R\}\s*$", tex.text):
             contents.append(Property(name, "real"))
     return Said([_fact(says, kind, location, reading) for says in contents], [*reading.names])
-
-
-def _contents(
-    trait: str, term: Expr, other: Expr | None, sorts: dict[str, Sort]
-) -> Iterator[Content]:
-    name = root(term)
-    sort = innermost(sorts[name]) if name else None
-    if trait in _SIGNS and shape_of(term, sorts).scalar:
-        yield Relation(_SIGNS[trait], term, ZERO)
-    if name and trait in ("integer", "natural", "real") and isinstance(sorts[name], Domain):
-        yield Property(name, "real" if trait == "real" else "integer")
-    if name and trait in ("symmetric", "psd", "pd") and isinstance(sort, Matrix):
-        yield Property(name, trait)
-    if name and isinstance(sort, Function):
-        if trait == "convex":
-            yield Property(name, trait)
-        elif trait in ("smooth", "strong") and other and _is_constant(other, sorts):
-            yield Property(name, trait, other)
-        elif trait == "minimiser" and other and sort.differentiable:
-            yield Relation("==", Apply("grad", (term, other)), ZERO)
-    if trait == "minimises" and other and _has_gradient(sorts.get(root(other) or "")):
-        yield Relation("==", Apply("grad", (other, term)), ZERO)
-    if trait == "independent" and other and shape_of(term, sorts).random:
-        yield Predicate("independent", (term, other))
-    if trait == "centred" and shape_of(term, sorts).random:
-        yield Relation("==", Apply("E", (term,)), ZERO)
-
-
-def _has_gradient(sort: Sort | None) -> bool:
-    return isinstance(sort, Function) and sort.differentiable
-
-
-def _is_constant(term: Expr, sorts: dict[str, Sort]) -> bool:
-    names = names_in(Relation("==", term, ZERO))
-    return all(isinstance(sorts.get(name), Domain) for name in names)

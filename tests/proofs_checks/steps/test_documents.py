@@ -83,7 +83,7 @@ def test_a_notation_file_gives_facts(checked):
     "text",
     [
         r"@",
-        r"Let $x$ be a probability. Then @",
+        r"Let $x$ be a proportion. Then @",
         r"For $x > 0$ close to zero, @",
         r"For small $x > 0$, @",
         r"For $x > 0$, @ as $x \to 0$.",

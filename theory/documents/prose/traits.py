@@ -26,10 +26,12 @@ _TRAITS = [
         ("smooth", rf"{_P} lipschitz(?: continuous)? gradients?"),
         ("smooth", rf"smooth with (?:parameter|constant) {_P}"),
         ("lipschitz", rf"{_P} lipschitz(?: continuous)?"),
+        ("lipschitz", rf"lipschitz(?: continuous)? with (?:parameter|constant) {_P}"),
+        ("floor", rf"(?:bounded (?:from )?below|lower bounded) by {_P}"),
         ("convex", r"(?<!quasi )(?<!weakly )(?<!log )(?<!star )(?<!locally )"
          r"(?:strongly |strictly )?convex(?! (?:set|hull|combination|conjugate|subset|cone))"),
         ("minimiser", rf"(?:(?:a|the) )?(?:unique |global )*(?:minimi[sz]er|minimum at) {_P}"),
-        ("minimises", rf"(?:unique |global )*minimi[sz]er of {_P}"),
+        ("minimises", rf"(?<!local )(?:unique |global )*minimi[sz]er of {_P}"),
         ("independent", rf"(?<!conditionally )(?<!linearly )independent of {_P}"),
         ("independent", r"(?<!conditionally )(?<!linearly )(?<!pairwise )independent(?! of)"),
         ("centred", r"(?:cente?red|zero mean|mean zero)"),
@@ -41,11 +43,24 @@ _TRAITS = [
         ("nonnegative", r"nonnegative"),
         ("nonpositive", r"nonpositive"),
         ("nonzero", r"nonzero"),
+        ("increasing", r"(?:monotone |monotonically )?(?:increasing|nondecreasing)"),
+        ("decreasing", r"(?:monotone |monotonically )?(?:decreasing|nonincreasing)"),
+        ("unit", r"unit(?: norm)?(?= vector)"),
         ("integer", r"integers?"),
         ("natural", r"natural numbers?"),
         ("real", r"reals?(?: valued)?"),
     ]
 ]  # fmt: skip
+# These imply a range, and say more that is not understood.
+_IMPLIED = [
+    (name, re.compile(rf"^(?:(?:an?|the|any|all|fixed|given|total) )*(?:{pattern})"))
+    for name, pattern in [
+        ("count", r"(?:sample|batch|mini ?batch) size$|(?:time )?horizon$"),
+        ("natural", r"number of\b"),
+        ("nonnegative", r"(?:radius|variance|standard deviation|diameter|lipschitz constant)\b"),
+        ("probability", r"(?:failure |success |error )?probability(?: of\b.*| that\b.*)?$"),
+    ]
+]
 # These may stand beside a symbol, and add nothing to what is known of it.
 _NEUTRAL = re.compile(
     r"\b(that|all|any|every|each|an?|the|two|three|arbitrary|fixed|given|now|first|also|further|"
@@ -60,16 +75,27 @@ _ENDS = (
 )
 _IS = r"(?:be|is|are|has|have)"
 _PREDICATE = re.compile(
-    rf"(?<!of )(?<!on )(?<!in )(?P<subjects>{_LIST}) {_IS} (?P<words>"
+    rf"(?<!\bof )(?<!\bon )(?<!\bin )(?P<subjects>{_LIST}) {_IS} (?P<words>"
     rf"(?:(?!(?:{_ENDS})\b)[a-z]+ ?|, (?=<\d+> (?:smooth|strong|lip)|[a-z])|"
     rf"<\d+> (?=smooth|strongly|lipschitz)|"
-    rf"(?:(?<=of )|(?<=er )|(?<=at )|(?<=nt )|(?<=us ))<\d+> ?){{1,30}})"
+    rf"(?:(?<=of )|(?<=by )|(?<=er )|(?<=at )|(?<=nt )|(?<=us ))<\d+> ?){{1,30}})"
 )
 _ATTRIBUTE = re.compile(
     r"\b(?:an?|any|all|every|each|some|the|for|with|fixed|given) (?P<words>"
     rf"(?:(?!(?:{_ENDS}|an?|the|any|all|every|each|with|of|by|to|{_IS})\b)[a-z]+ |"
     rf"<\d+> (?=smooth|strongly|lipschitz)){{1,6}})(?P<subjects>{_LIST})(?! smooth| strongly| lip)"
 )
+_NOUNS = [  # as in `by convexity of f`
+    (name, re.compile(rf"(?<![a-z])(?<!non ){pattern} of(?: the(?: [a-z]+){{1,2}})? (?P<of><\d+>)"))
+    for name, pattern in [
+        ("strong", rf"{_P} strong convexity"),
+        ("smooth", rf"{_P} smoothness"),
+        ("lipschitz", rf"{_P} lipschitz(?:ness| continuity)"),
+        ("convex", r"(?<!quasi )(?<!weak )(?<!log )(?<!star )(?<!local )convexity"),
+    ]
+]
+_OF_GRADIENT = re.compile(r"\b(?:the )?gradient of (<\d+>) is (<\d+>) lipschitz(?: continuous)?")
+_RESTRICTED = re.compile(r" ?(?:over|on|in|among|subject|within)\b(?! (?:expectation|this))")
 _AFTERWORD = re.compile(
     r"(?P<subjects><\d+>) (?P<words>(?:close|near|small|large|sufficiently|not|odd|even)\b[a-z ]*)"
 )
@@ -77,7 +103,11 @@ _AFTERWORD = re.compile(
 
 def traits(sentence: Sentence) -> Iterator[Trait]:
     """Each property that a sentence gives to a slot. One that is not understood is `unknown`."""
-    text = sentence.text
+    text = _OF_GRADIENT.sub(r"\1 is \2 smooth", sentence.text)
+    for name, pattern in _NOUNS if not re.search(r"\b(not|no|without|lack)\b", text) else ():
+        for found in pattern.finditer(text):
+            parameter = found.groupdict().get("parameter")
+            yield Trait(int(found["of"][1:-1]), name, None if parameter is None else int(parameter))
     for pattern in (_PREDICATE, _ATTRIBUTE, _AFTERWORD):
         for found in pattern.finditer(text):
             subjects = [int(number) for number in SLOT.findall(found["subjects"])]
@@ -86,7 +116,10 @@ def traits(sentence: Sentence) -> Iterator[Trait]:
                 subjects = subjects[-1:]
             elif pattern is _ATTRIBUTE and not words.endswith("s"):
                 subjects = subjects[:1]
-            yield from _described(subjects, words)
+            restricted = _RESTRICTED.match(text, found.end())
+            for trait in _described(subjects, words):
+                local = restricted and trait.name in ("minimiser", "minimises")
+                yield Trait(trait.subject, "unknown", words=words) if local else trait
 
 
 def _described(subjects: list[int], words: str) -> Iterator[Trait]:
@@ -94,6 +127,8 @@ def _described(subjects: list[int], words: str) -> Iterator[Trait]:
         yield from (Trait(subject, "unknown", words=words) for subject in subjects)
         return
     words = re.sub(r"\b(and|,) (the|an?) .*\b(is|are|be)\b.*", "", words)
+    for name, pattern in _IMPLIED:
+        yield from (Trait(subject, name) for subject in subjects if pattern.match(words))
     for name, pattern in _TRAITS:
         while found := pattern.search(words):
             parameter = found.groupdict().get("parameter")

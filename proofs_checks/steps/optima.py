@@ -1,0 +1,84 @@
+"""A point that is defined by `argmin` does at least as well as any other."""
+
+from __future__ import annotations
+
+import contextlib
+import re
+from dataclasses import replace
+
+from lemmacheck.proofs_checks.steps.descriptions import POINT, described
+from lemmacheck.proofs_checks.steps.facts import Fact, Property, names_in
+from lemmacheck.proofs_checks.steps.terms import has_head, instance
+from lemmacheck.proofs_checks.steps.wording import DEFINING, Wording
+from lemmacheck.theory.documents.notation import Notation, Unread
+from lemmacheck.theory.documents.tree import Link, Tex
+from lemmacheck.theory.language.shapes import ShapeError, check_assumption, shape_of
+from lemmacheck.theory.language.tree import Expr, Relation, Variable, children, free_variables
+
+_OPTIMUM = re.compile(
+    r"(?:\\(?:operatorname|mathrm|text)\{)?\\?arg\}?(?:\\,| )?(?:\\(?:operatorname|mathrm)\{)?"
+    r"\\?(?P<kind>min|max)\}?_(?P<rest>.+)"
+)
+
+
+def optimality(link: Link, wording: Wording) -> list[Fact]:
+    """The objective at the left side against its value at any point, if the link says so."""
+    found = _OPTIMUM.fullmatch(link.right.text)
+    if not found or link.doubt or link.relation not in ("=", r"\in", *DEFINING):
+        return []
+    under, body = _first_group(found["rest"])
+    body = re.sub(r"^(\\,| )*\\\{(.*)\\\}$", r"(\2)", body.removeprefix(r"\,"))
+    region = wording.text(Tex(under), "hypothesis", link)
+    if region.failed or len(region.names) != 1:
+        return []
+    with contextlib.suppress(Unread, ShapeError):
+        best, objective = (wording.notation.read_term(t, link) for t in (link.left.text, body))
+        (letter,), sorts = region.names, Notation.merged(best.sorts, objective.sorts)
+        assert best.term and objective.term
+        if letter not in free_variables(objective.term):
+            return []
+        sorts[POINT.name] = sorts[letter]
+        shapes = [shape_of(point, sorts) for point in (best.term, POINT)]
+        if len({(shape.dimensions, shape.sort) for shape in shapes}) > 1:
+            return []
+        sides = [instance(objective.term, {letter: point}) for point in (best.term, POINT)]
+        says = Relation("<=" if found["kind"] == "min" else ">=", *sides)
+        check_assumption(says, sorts)
+        limits = [fact for fact in region.facts if fact.says != Property(letter, "real")]
+        guards = tuple(_at_any_point(fact, letter) for fact in limits)
+        own = {name: sorts[name] for name in names_in(says)}
+        facts = [Fact(says, "hypothesis", "", own, (POINT.name,), quantified=True, guards=guards)]
+        if not limits and found["kind"] == "min" and (called := _function(objective.term, letter)):
+            facts = described("minimiser", called, best.term, sorts) or facts
+        supposed = (*best.supposed, *objective.supposed)
+        return [replace(fact, location=link.location, caveats=supposed) for fact in facts]
+    return []
+
+
+def _first_group(text: str) -> tuple[str, str]:
+    """A subscript, and what comes after it."""
+    depth = 0
+    for token in re.finditer(r"\\[A-Za-z]+|\\.|.", text):
+        depth += {"{": 1, "}": -1}.get(token[0], 0)
+        if not depth:
+            script = text[: token.end()]
+            return script[1:-1] if script.startswith("{") else script, text[token.end() :]
+    return text, ""
+
+
+def _at_any_point(fact: Fact, letter: str) -> Fact:
+    says = fact.says
+    moved = (
+        replace(says, name=POINT.name)
+        if isinstance(says, Property)
+        else instance(says, {letter: POINT})
+    )
+    sorts = {POINT.name if name == letter else name: sort for name, sort in fact.sorts.items()}
+    return replace(fact, says=moved, sorts=sorts)
+
+
+def _function(objective: Expr, letter: str) -> Expr | None:
+    """`f`, of `f(x)`."""
+    if has_head(objective, "call") and children(objective)[1:] == (Variable(letter),):
+        return children(objective)[0]
+    return None

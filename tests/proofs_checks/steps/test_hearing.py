@@ -1,0 +1,223 @@
+"""Habits of authors. The last display of each first text follows, and that of its twin does not."""
+
+import pytest
+
+from lemmacheck.proofs_checks.inputs.documents import read_paper
+from lemmacheck.proofs_checks.steps.walking import read_lines
+
+F = r"Let $f : \mathbb{R}^d \to \mathbb{R}$ and $x, y \in \mathbb{R}^d$. "
+DESCENT = r"\[ f(y) \le f(x) + \langle \nabla f(x), y - x \rangle + \frac{L}{2} \|y - x\|^2 . \]"
+TANGENT = r"\[ f(y) \ge f(x) + \langle \nabla f(x), y - x \rangle . \]"
+BOUND = r"LEMMA{For all $t \ge 0$, \[ a_t \le 2^t . \]}"
+RULE = r"\begin{algorithm}\label{%s} \[ x_{t+1} = x_t + %s \] \end{algorithm}"
+# Each is a text with a gap `@@`, and the two ways to fill it.
+HABITS = {
+    "a class after the word function": (
+        F + r"\begin{assumption} The function $f$ is @@. \end{assumption} PROOF{" + DESCENT + "}",
+        "$L$-smooth",
+        "convex",
+    ),
+    "a Lipschitz gradient": (
+        F + r"LEMMA{Let @@ be $L$-Lipschitz. Then A.} PROOF{" + DESCENT + "}",
+        r"$\nabla f$",
+        "$f$",
+    ),
+    "a class that is used by name": (
+        F + "PROOF{By @@ of $f$, " + TANGENT + "}",
+        "convexity",
+        "log-convexity",
+    ),
+    "a Lipschitz function": (
+        F + r"LEMMA{Let $f$ be $G$-Lipschitz. Then A.} PROOF{\[ f(x) - f(y) \le @@ \|x - y\| \]}",
+        "G",
+        r"\frac{G}{2}",
+    ),
+    "a minimiser": (
+        F + r"PROOF{Let $x^*$ be a minimiser of $f$@@. Then \[ f(x^*) \le f(y) . \]}",
+        "",
+        " over $C$",
+    ),
+    "argmin": (
+        r"PROOF{Let $z = \arg@@_{u} (u^2 + h(u))$. Then \[ z^2 + h(z) \le w^2 + h(w) . \]}",
+        r"\min",
+        r"\max",
+    ),
+    "a monotone sequence": (
+        r"LEMMA{Let $(c_t)_{t \ge 0}$ be @@. Then A.} PROOF{\[ c_{t+1} \le c_t . \]}",
+        "non-increasing",
+        "increasing",
+    ),
+    "the setting of a document": (
+        r"\section{@@} Let $\beta > 2$. \section{Proofs} PROOF{\[ \beta > 1 . \]}",
+        "Problem setting",
+        "A special case",
+    ),
+    "a running letter in the preliminaries": (
+        r"\section{Notation} Let $@@ > 2$. \section{Proofs} PROOF{\[ @@ > 1 . \]}",
+        r"\rho",
+        "x",
+    ),
+    "the range of another letter": (
+        r"PROOF{For all $u \in S$, $g(u) \le 1$. Also $A \le @@$." "\n\n" r"So \[ A \le 3 . \]}",
+        "2",
+        "4",
+    ),
+    "the range of a constant that is not shown": (
+        r"LEMMA{\label{a}For $\eta \le 1$, \[ A \le 1 . \]} "
+        r"LEMMA{Let $\eta \le @@$. Then B.} PROOF{\[ A \le 2 . \]}",
+        "1/2",
+        "2",
+    ),
+    "a definition after a range": (
+        r"For $s \in (0, 1)$ we have $s < 1$. Define $c := 2b$@@. PROOF{\[ c + b = 3b . \]}",
+        "",
+        " if $b > 4$",
+    ),
+    "the domain of a definition": (
+        r"For $u > 0$ define $g(u) := 2u$. @@ PROOF{\[ g(y) + g(z) = 2(y + z) . \]}",
+        "",
+        r"For $u \le 0$ define $g(u) := 0$.",
+    ),
+    "a definition after with": (
+        r"PROOF{We have \[ A \le c \] @@ $c = 2B$." "\n\n" r"So \[ A \le 2B . \]}",
+        "with",
+        "if",
+    ),
+    "a square that is defined": (
+        r"PROOF{@@ $s_i^2 = a_i + 1$. Then \[ s_{i+1}^2 - s_i^2 = a_{i+1} - a_i . \]}",
+        "Define",
+        "Suppose",
+    ),
+    "a name on the right": (r"PROOF{Put $a + b @@ c$. So \[ 2c = 2a + 2b . \]}", "=:", "<"),
+    "a name under a brace": (
+        r"PROOF{\[ X \le \underbrace{a^2}_{@@} + b . \] So \[ T_1 \ge 0 . \]}",
+        "T_1",
+        "T_2",
+    ),
+    "a reason under a brace": (
+        r"PROOF{\[ \underbrace{g(a)}_{@@} + b \le 1 + b . \]}",
+        r"\le 1",
+        r"\ge 1",
+    ),
+    "a chain with a row that is not read": (
+        r"PROOF{\[ A \le x + \times y @@ B . \] So \[ A \le B + 1 . \]}",
+        r"\le",
+        r"\ge",
+    ),
+    "a chain that goes on in the next display": (
+        r"PROOF{We have \[ A = B + C^2@@ \] and this is \[ \ge B . \]}",
+        "",
+        " - 1",
+    ),
+    "blank lines around a display": (
+        "PROOF{We have\n\n\\[ A \\le B + 1 \\]\n\n@@ $A \\le B$.}",
+        "since",
+        "Later,",
+    ),
+    "a reason in the next sentence": (
+        r"PROOF{We have \[ A \le B + 1 . \] @@ $A \le B$.}",
+        "In the above, we have used that",
+        "Next,",
+    ),
+    "a value that is chosen in mid-proof": (
+        r"PROOF{Set $t = @@$." "\n\n" r"Then \[ t^2 \le t . \]}",
+        "1/2",
+        "1",
+    ),
+    "the values at which a lemma is applied": (
+        r"LEMMA{\label{a} A.} PROOF{@@ $k = 2$, we get $A \le 1$. So \[ k \le 3 . \]}",
+        "Taking",
+        r"By Lemma \ref{a} with",
+    ),
+    "a value that is only a limit": (
+        r"PROOF{@@. So \[ k \le 3 . \]}",
+        "Since $k = 0$, we are done",
+        "Sum from $k = 0$ to $K$",
+    ),
+    "a point of expansion": (
+        r"PROOF{Expand @@ $g(u) = 0$. So \[ g(u) \le 1 . \]}",
+        "and note that",
+        "around",
+    ),
+    "a case in running words": (
+        r"PROOF{Case 1: $x \ge 1$. Then $y \ge 1$. @@ So \[ y \ge 0 . \]}",
+        "",
+        "Case 2: $x < 1$.",
+    ),
+    "an equation that is supposed": (
+        r"PROOF{Suppose $a = b$. @@ \[ a \le b . \]}",
+        "Then",
+        "Otherwise,",
+    ),
+    "an equation as an induction hypothesis": (
+        r"PROOF{@@ $a_t = b_t$. Then \[ a_{t+1} = b_{t+1} . \]}",
+        "Define",
+        "Assume",
+    ),
+    "an induction hypothesis that is recalled": (
+        r"PROOF{By @@, $a_t \le 1$. So \[ a_{t+1} \le 1 . \]}",
+        "the first part",
+        "the induction hypothesis",
+    ),
+    "an induction hypothesis in words": (
+        BOUND + r"PROOF{We use induction on $t$. Suppose that the claim holds for $t$. "
+        r"Then \[ a_{@@} \le 2^{t+1} . \]}",
+        "t",
+        "t+1",
+    ),
+    "a value under one of two conditions": (
+        r"Put $h(q) = 0$ for @@. PROOF{\[ h(1/4) = h(3/4) . \]}",
+        r"all $q$",
+        "$q = 0$ or $q = 1$",
+    ),
+    "the limit of a range": (
+        r"PROOF{For all $1 \le i \le n$ we have $p_i \le g(n)$. So \[ p_1 \le g(@@) . \]}",
+        "n",
+        "n + 1",
+    ),
+    "an event that is displayed": (
+        r"PROOF{@@ \[ Z \le 1 \] and go on." "\n\n" r"So \[ Z \le 2 . \]}",
+        "We have",
+        "We bound the probability of the event",
+    ),
+    "the algorithm that a statement cites": (
+        RULE % ("one", "1")
+        + RULE % ("two", "2")
+        + r"LEMMA{Algorithm \ref{@@} is good.} PROOF{\[ x_{t+1} - x_t = 1 . \]}",
+        "one",
+        "two",
+    ),
+    "the update rule of an appendix": (
+        r"\section{A} Let \[ x_{t+1} = x_t + 1 . \] See \ref{@@}. "
+        r"\section{B} Let \[ x_{t+1} = x_t + 2 . \] "
+        r"\appendix \section{C}\label{c} PROOF{\[ x_{t+1} - x_t = 1 . \]}",
+        "c",
+        "other",
+    ),
+    "notation from a statement": (
+        r"LEMMA{@@ $\kappa = 2L$. Then A.} LEMMA{B.} PROOF{\[ \kappa + L = 3L . \]}",
+        "Define",
+        "Let",
+    ),
+    "what is always assumed": (
+        r"\section{A} @@, we take \[ g(w) \le 1 . \] \section{B} PROOF{\[ g(w) \le 2 . \]}",
+        "Unless stated otherwise",
+        "Here",
+    ),
+}
+
+
+@pytest.mark.parametrize("name", HABITS)
+def test_a_habit_gives_its_fact_and_no_more(checked, name):
+    text, *fillings = HABITS[name]
+    pairs = zip(fillings, (30, 1), strict=True)
+    reports = [checked(text.replace("@@", filling), timeout=limit) for filling, limit in pairs]
+    assert [report[-1].verdict == "proved" for report in reports] == [True, False]
+
+
+def test_a_chain_of_reasons_rests_neither_on_its_later_links_nor_on_what_it_explains(tmp_path):
+    path = tmp_path / "main.tex"
+    path.write_text(r"\begin{proof} We have \[ A \le 1 \] since \[ A \le B \le 1 . \] \end{proof}")
+    lines = read_lines(read_paper(str(path)))
+    used = [{n for fact in line.step.facts for n in fact.sources} for line in lines]
+    assert used == [{1, 2}, set(), {1}]
