@@ -90,6 +90,16 @@ class Fact:
         return names_in(self.says)
 
     @cached_property
+    def fixed_names(self) -> frozenset[str]:
+        return self.names.difference(self.general)
+
+    @cached_property
+    def is_small(self) -> bool:
+        """Whether it is a class, or a bound on particular letters."""
+        bound = self.is_bound and bool(self.fixed_names)
+        return not self.defined and (bound or isinstance(self.says, Property))
+
+    @cached_property
     def digest(self) -> str:
         """Of all that bears on a proof. Where it stands does not."""
         guards = [guard.digest for guard in self.guards]

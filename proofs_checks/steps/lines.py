@@ -7,14 +7,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from lemmacheck.proofs_checks.steps.facts import Fact, Property, Step
+from lemmacheck.proofs_checks.steps.facts import Fact, Step
 from lemmacheck.theory.documents.tree import Display, Link
 
 Role = Literal["claim", "definition", "hypothesis", "goal"]
 RECENT = 10  # lines of the same proof, whatever they speak of
 RELATED = 24  # other facts, by the names that they share
 DEFINITIONS = 16
-BOUNDS = 24
+BOUNDS = 30
+CITED = 40
 
 
 @dataclass(eq=False)
@@ -46,31 +47,39 @@ def near(
     names: frozenset[str], facts: Sequence[Fact], recent: Sequence[Fact], cited: Sequence[Fact]
 ) -> list[Fact]:
     """The facts that may bear on a link with these names, in their order."""
-    chosen = {*recent, *cited}
-    wanted = names.union(*(fact.names for fact in [*recent[:2], *cited[:8]]))
-    for _ in range(2):
-        defining = [f for f in reversed(facts) if f.defined and f.defined[0] in wanted]
-        chosen.update(defining[:DEFINITIONS])
-        wanted = wanted.union(*(fact.names - set(fact.general) for fact in defining[:DEFINITIONS]))
-    small = [
-        fact
-        for fact in reversed(facts)
-        if (fact.is_bound or isinstance(fact.says, Property)) and not fact.defined
-    ]
+    cited = cited[-CITED:]
+    chosen, latest_first = {*recent, *cited}, facts[::-1]
+    definitions = [fact for fact in latest_first if fact.defined]
+    small = [fact for fact in latest_first if fact.is_small]
+
+    def unfolded(wanted: frozenset[str], rounds: int) -> frozenset[str]:
+        for _ in range(rounds):
+            found = [f for f in definitions if f.defined and f.defined[0] in wanted][:DEFINITIONS]
+            chosen.update(found)
+            wanted = wanted.union(*(fact.fixed_names for fact in found))
+        return wanted
+
+    behind = unfolded(names, 1)
+    wanted = unfolded(behind.union(*(fact.names for fact in [*recent[:2], *cited[:8]])), 2)
+    others = [f for f in latest_first if f not in chosen and not f.is_small]
+    chosen.update(_most_related(others, names, behind))
     wanted = wanted.union(*(guard.names for fact in chosen for guard in fact.guards))
     wanted = wanted.union(*(fact.names for fact in small if fact.names & wanted))
     bounds = [fact for fact in small if fact.names & wanted]
-    chosen.update(sorted(bounds, key=lambda fact: not fact.names <= names)[:BOUNDS])
-    sharing = [
-        fact
-        for fact in reversed(facts)
-        if fact not in chosen and (fact.names & names or fact.names <= set(fact.general))
-    ]
-    counts = Counter(name for fact in sharing for name in fact.names & names)
+    chosen.update(
+        sorted(bounds, key=lambda f: (not f.names <= names, not f.names & names))[:BOUNDS]
+    )
+    return [fact for fact in dict.fromkeys([*facts, *cited]) if fact in chosen]
+
+
+def _most_related(facts: list[Fact], names: frozenset[str], behind: frozenset[str]) -> list[Fact]:
+    """Rare names count most, and those that only stand `behind` a definition count half."""
+    sharing = [fact for fact in facts if fact.fixed_names & behind or not fact.fixed_names]
+    counts = Counter(name for fact in sharing for name in fact.names & behind)
+    weights = {name: (1 if name in names else 0.5) / count**0.5 for name, count in counts.items()}
 
     def relevance(fact: Fact) -> float:
-        shared = sum(counts[name] ** -0.5 for name in sorted(fact.names & names))
-        return shared / (2 + len(fact.names - names - set(fact.general)))
+        shared = sum(weights[name] for name in sorted(fact.names & behind))
+        return shared / (2 + len(fact.fixed_names - behind))
 
-    chosen.update(sorted(sharing, key=relevance, reverse=True)[:RELATED])
-    return [fact for fact in dict.fromkeys([*facts, *cited]) if fact in chosen]
+    return sorted(sharing, key=relevance, reverse=True)[:RELATED]

@@ -395,7 +395,7 @@ class _Walk:
         line.step = Step(
             goals,
             tuple(facts),
-            cited=tuple(sorted({places[fact] for fact in cited})),
+            cited=tuple(sorted({places[fact] for fact in cited if fact in places})),
             recent=tuple(places[fact] for fact in latest[:RECENT]),
             may_define=claimed.otherwise is not None,
             doubts=tuple(dict.fromkeys(doubts)),
