@@ -55,6 +55,8 @@ def _sides(fact: Fact) -> tuple[object, ...]:
 
 def brace_facts(display: Display, wording: Wording, scope: Scope) -> Iterator[Fact]:
     """A brace defines a new name, or gives a reason, as one marked `<= c` does."""
+    if not any(brace.link for brace in display.braces):
+        return
     shown = {
         name
         for link in display.links

@@ -155,13 +155,13 @@ def subjects_only(said: Said, scope: Scope) -> Said:
     ends = {b for a, b in pairs if isinstance(a, Variable) and b not in lefts}
     ends |= {a for a, b in pairs if isinstance(b, Variable) and b in lefts and a not in rights}
     sorts = {name: sort for fact in said.facts for name, sort in fact.sorts.items()}
+    reals = all(sort == Domain() for sort in sorts.values())
     limits = {
         end.name
         for end in ends
         if isinstance(end, Variable)
-        if any(sort != Domain() for sort in sorts.values()) or not re.fullmatch("[abcs-z]", end.name)
-        or scope.speaks_of(end.name)
-    }  # fmt: skip
+        if not (reals and re.fullmatch("[abcs-z]", end.name)) or scope.speaks_of(end.name)
+    }
     return replace(said, names=[name for name in said.names if name not in limits] or said.names)
 
 

@@ -96,7 +96,7 @@ class Fact:
     @cached_property
     def is_small(self) -> bool:
         """Whether it is a class, or a bound on particular letters."""
-        bound = self.is_bound and bool(self.fixed_names)
+        bound = self.is_bound and not (self.general or self.guards)
         return not self.defined and (bound or isinstance(self.says, Property))
 
     @cached_property
