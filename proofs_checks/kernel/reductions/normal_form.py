@@ -246,6 +246,12 @@ def _linear_algebra(scope: Scope, node: Apply) -> Value:
     return _opaque(scope, node, replace(sort, kind=kind))  # type: ignore[arg-type]
 
 
+def _is_product(scope: Scope, square: Term) -> bool:
+    """Whether it is a product of squared lengths, as that of `outer(u, v)` is."""
+    single = len(square.num) == 1 and square.den.is_one()
+    return single and all(scope.always.shows(of(atom), ">=") for atom in square.atoms)
+
+
 def _norm(scope: Scope, node: Apply, tensor: Tensor) -> Term:
     """Every norm is homogeneous. A Euclidean one is the root of an inner product."""
     scale, rest = tensor.content()
@@ -254,7 +260,7 @@ def _norm(scope: Scope, node: Apply, tensor: Tensor) -> Term:
     scale, (_, *which) = scalar_function(scope, "abs", scale), node.args
     if node.head == "frobenius" or (tensor.size[1] is None and not which):
         square = scope.words.dot(rest, rest)
-        if square.value is not None or square.atom is not None:
+        if square.value is not None or square.atom is not None or _is_product(scope, square):
             return scale * scalar_function(scope, "sqrt", square)
         size = number(abs(square.factors()[0]))
         gens = [gen for c in rest.parts.values() for gen in c.gens]

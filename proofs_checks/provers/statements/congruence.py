@@ -36,8 +36,10 @@ from lemmacheck.theory.language.tree import (
     Expr,
     Over,
     Relation,
+    children,
     free_variables,
     substitute,
+    with_children,
 )
 from lemmacheck.theory.language.writing import (
     UNIT,
@@ -68,7 +70,7 @@ def by_likeness(search: Search, frame: Frame, goal: Assumption) -> Line | None:
     """The sides against each other, and one side against the same side of an earlier line."""
     if not isinstance(goal, Relation) or goal.op == "!=" or frame.memo.get(("leaf", goal)):
         return None
-    own = _rising(goal)
+    own = rising(goal)
     for way in _ways(search, frame, own):
         with tentatively():
             if line := way.prove():
@@ -81,7 +83,7 @@ def by_likeness(search: Search, frame: Frame, goal: Assumption) -> Line | None:
     return None
 
 
-def _rising(relation: Relation) -> Relation:
+def rising(relation: Relation) -> Relation:
     if relation.op in (">", ">="):
         return Relation(MIRROR[relation.op], relation.right, relation.left)
     return relation
@@ -105,7 +107,7 @@ def _continued(frame: Frame, goal: Relation) -> Iterator[tuple[Line, Relation]]:
         if not isinstance(fact, Relation) or fact.op == "!=" or fact.op != "==" == goal.op:
             continue
         turned = [Relation("==", fact.right, fact.left)] * (fact.op == "==")
-        for said in (_rising(fact), *turned):
+        for said in (rising(fact), *turned):
             op = "<=" if said.op == "<" else goal.op
             if said.left == goal.left and literal_value(said.left) is None:
                 rest = Relation(op, said.right, goal.right)
@@ -119,17 +121,17 @@ def _continued(frame: Frame, goal: Relation) -> Iterator[tuple[Line, Relation]]:
                 yield line, rest
 
 
-def _compared(search: Search, frame: Frame, goal: Relation) -> Line | None:
+def compared(search: Search, frame: Frame, goal: Relation) -> Line | None:
     """A line whose fact is the goal, which is an equation or has its smaller side on the left."""
 
     def work() -> Line | None:
         search.tick()
         if found := frame.evident(goal):
             return found
-        if _fails(search, frame, goal):
+        if fails(search, frame, goal):
             return None
         for line in frame.lines:
-            if isinstance(line.fact, Relation) and _rising(line.fact) == goal:
+            if isinstance(line.fact, Relation) and rising(line.fact) == goal:
                 return _as(frame, goal, line)
         for way in _ways(search, frame, goal):
             with tentatively():
@@ -150,6 +152,7 @@ def _ways(search: Search, frame: Frame, goal: Relation) -> Iterator[Way]:
     elif any(isinstance(x, Apply) and x.head in ("*", "/") for x in (left, right)):
         yield from _by_factors(search, frame, goal, *cancelled(factors(left), factors(right), key))
     else:
+        yield from _inside_means(search, frame, goal)
         yield from _by_head(search, frame, goal)
 
 
@@ -161,7 +164,7 @@ def _is_scalar(frame: Frame, *nodes: Expr) -> bool:
     return all(shape_of(node, frame.scope.sorts).scalar for node in nodes)
 
 
-def _fails(search: Search, frame: Frame, goal: Relation) -> bool:
+def fails(search: Search, frame: Frame, goal: Relation) -> bool:
     if not search.has_models(frame):
         return False
     return frame.remembered(("fails", goal), lambda: search.models(frame).probe.test(goal).fails)
@@ -184,9 +187,9 @@ def _by_summands(
         return Relation(goal.op, as_sum(a), as_sum(b))
 
     def each(goals: list[Relation]) -> Line | None:
-        if len(goals) > 1 and any(_fails(search, frame, one) for one in goals):
+        if len(goals) > 1 and any(fails(search, frame, one) for one in goals):
             return None
-        lines = list(takewhile(bool, (_compared(search, frame, one) for one in goals)))
+        lines = list(takewhile(bool, (compared(search, frame, one) for one in goals)))
         if len(lines) < len(goals):
             return None
         return frame.derived("combine", goal, lines, terms=(UNIT,) * len(lines))
@@ -223,6 +226,7 @@ def _by_factors(
     elif [x.divides for x in ours] == [x.divides for x in theirs] == [True]:
         yield Way(partial(_inverted, search, frame, goal, ours[0].term, theirs[0].term))
     else:
+        yield from _inside_means(search, frame, goal)
         yield from _under_one_binder(search, frame, goal, ours, theirs)
         if _may_pair(search, frame, goal, pairs := paired(ours, theirs)):
             yield Way(partial(_one_by_one, search, frame, goal, pairs), exact=False)
@@ -239,13 +243,13 @@ def _scaled(
     """What is left without the shared factors, times those."""
     scale, a, b = map(as_product, (shared, ours, theirs))
     if goal.op == "==":
-        line = _compared(search, frame, Relation("==", a, b))
+        line = compared(search, frame, Relation("==", a, b))
         return line and frame.derived("combine", goal, [line], terms=(scale,))
     more = ">" if goal.op == "<" else ">="
     for factor, sides in ((scale, (a, b)), (call("neg", scale), (b, a))):
         rest = Relation(goal.op, *sides)
-        if not _fails(search, frame, rest) and (sign := sign_by_parts(search, frame, factor, more)):
-            line = _compared(search, frame, rest)
+        if not fails(search, frame, rest) and (sign := sign_by_parts(search, frame, factor, more)):
+            line = compared(search, frame, rest)
             return line and frame.derived("combine", goal, [line, sign], terms=(factor,))
     return None
 
@@ -253,9 +257,9 @@ def _scaled(
 def _inverted(search: Search, frame: Frame, goal: Relation, a: Expr, b: Expr) -> Line | None:
     """The larger divisor gives the smaller quotient."""
     if goal.op == "==":
-        line = _compared(search, frame, Relation("==", a, b))
+        line = compared(search, frame, Relation("==", a, b))
         return line and _replaced(frame, call("/", 1, a), call("/", 1, b), [line])
-    line = _compared(search, frame, Relation(goal.op, b, a))
+    line = compared(search, frame, Relation(goal.op, b, a))
     sign = line and sign_by_parts(search, frame, b, ">")
     if not (line and sign):
         return None
@@ -268,7 +272,7 @@ def _one_by_one(
 ) -> Line | None:
     """Changes one group of factors at a time, from the first or else from the last."""
     signs = (Relation(goal.op, as_product(a), as_product(b)) for a, b in pairs)
-    if any(_fails(search, frame, one) for one in signs):
+    if any(fails(search, frame, one) for one in signs):
         return None
     for order in (pairs, pairs[::-1])[: 1 + (goal.op != "==")]:
         lines = []
@@ -334,7 +338,7 @@ def _equal_arguments(search: Search, frame: Frame, left: Apply, right: Apply) ->
             shapes = [shape_of(x, frame.scope.sorts) for x in (a, b)]
             if any(shape.sort for shape in shapes) or shapes[0].dimensions != shapes[1].dimensions:
                 return None
-            if not (line := _compared(search, frame, Relation("==", a, b))):
+            if not (line := compared(search, frame, Relation("==", a, b))):
                 return None
             lines.append(line)
     return _replaced(frame, left, right, lines)
@@ -342,7 +346,7 @@ def _equal_arguments(search: Search, frame: Frame, left: Apply, right: Apply) ->
 
 def _increasing(search: Search, frame: Frame, op: str, left: Apply, right: Apply) -> Line | None:
     (a,), (b,), need = left.args, right.args, INCREASING[left.head]
-    lines = [_compared(search, frame, Relation(op, a, b))]
+    lines = [compared(search, frame, Relation(op, a, b))]
     lines += [lines[0] and sign_by_parts(search, frame, a, need)] if need else []
     if not all(lines):
         return None
@@ -354,7 +358,7 @@ def _increasing(search: Search, frame: Frame, op: str, left: Apply, right: Apply
 def _extremes(search: Search, frame: Frame, left: Apply, right: Apply) -> Line | None:
     lines, values = [], dict[str, Expr]()
     for place, (a, b) in enumerate(zip(left.args, right.args, strict=True)):
-        if not (line := _compared(search, frame, Relation("<=", a, b))):
+        if not (line := compared(search, frame, Relation("<=", a, b))):
             return None
         lines.append(line)
         values |= {f"a{place}": a, f"b{place}": b}
@@ -386,7 +390,7 @@ def _powers(search: Search, frame: Frame, op: str, left: Apply, right: Apply) ->
     for text, assume in ways:
         lines = []
         for need in stock_claim(text, tuple(assume)).assumptions:
-            if not (line := _compared(search, frame, _rising(substitute(need, values)))):
+            if not (line := compared(search, frame, rising(substitute(need, values)))):
                 break
             lines.append(line)
         else:
@@ -403,7 +407,7 @@ def _termwise(
     if op == "<" or not (op == "==" or is_linear or left.head != "sum"):
         return None
     inner, index = inside(frame, left, right)
-    line = _compared(search, inner, Relation(op, body_at(left, index), body_at(right, index)))
+    line = compared(search, inner, Relation(op, body_at(left, index), body_at(right, index)))
     if not line:
         return None
     if is_linear:
@@ -433,5 +437,33 @@ def _outcome_by_outcome(
     search: Search, frame: Frame, op: str, left: Apply, right: Apply
 ) -> Line | None:
     a, b = (x.args[0] if x.head == "E" else call("indicator", x.args[0]) for x in (left, right))
-    line = _compared(search, frame, Relation(op, a, b))
+    line = compared(search, frame, Relation(op, a, b))
     return line and mean_of(frame, line, left.args[1:], search)
+
+
+def _inside_means(search: Search, frame: Frame, goal: Relation) -> Iterator[Way]:
+    """A mean on one side and a sum of means on the other: both at each outcome."""
+
+    def prove(sides: list[Expr], given: tuple[Expr, ...]) -> Line | None:
+        line = compared(search, frame, Relation(goal.op, *sides))
+        mean = line and mean_of(frame, line, given, search)
+        return mean and frame.evident(goal, mean)
+
+    means = [x.term for side in children(goal) for x in factors(side) if _has_head(x.term, "E")]
+    if len(means) == 1 and search.has_models(frame) and _is_scalar(frame, means[0]):
+        given = children(means[0])[1:]
+        sides = [_unaveraged(side, given) for side in children(goal)]
+        if all(new != old for new, old in zip(sides, children(goal), strict=True)):
+            yield Way(partial(prove, sides, given), exact=False)
+
+
+def _unaveraged(node: Expr, given: tuple[Expr, ...]) -> Expr:
+    parts = children(node)
+    if _has_head(node, "E"):
+        return parts[0] if parts[1:] == given else node
+    count = len(parts) if _has_head(node, "+", "-", "*", "neg") else _has_head(node, "/", "sum")
+    return with_children(node, [*(_unaveraged(x, given) for x in parts[:count]), *parts[count:]])
+
+
+def _has_head(node: Expr, *heads: str) -> bool:
+    return getattr(node, "head", "") in heads

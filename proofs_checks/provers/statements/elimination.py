@@ -69,7 +69,10 @@ def facts_about(search: Search, frame: Frame, atom: Atom) -> list[Line]:
 
 def _has(frame: Frame, line: Line, atom: Atom) -> bool:
     gap = frame.scalar_gap(line)
-    return gap is not None and atom in gap.numerator.atoms and line.fact.op != "!="
+    if gap is None or line.fact.op == "!=":
+        return False
+    atoms = gap.numerator.atoms
+    return atom in atoms or any(x.head == "abs" and atom in x.args[0].atoms for x in atoms)
 
 
 def is_parameter(frame: Frame, atom: Atom) -> bool:

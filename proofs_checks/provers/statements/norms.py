@@ -52,6 +52,13 @@ def norm_inequalities(search: Search, frame: Frame, atom: Atom) -> Iterator[Line
 def _norm_laws(frame: Frame) -> Iterator[Line | None]:
     scope, norms = frame.scope, _norms(frame)
     pairs = [node.args for node in terms_at_hand(frame, "dot")]
+    products = (node.args[0] for node in terms_at_hand(frame, "trace"))
+    pairs += [
+        (call("transpose", x.args[0]), x.args[1])
+        for x in products
+        if isinstance(x, Apply) and x.head == "*"
+        if all(isinstance(scope.value(part), Tensor) for part in x.args)
+    ]
     choices = {node.args[1:] for node in norms if scope.tensor(node.args[0]).size[1] is None}
     for first, second in itertools.combinations(norms, 2):
         u, v = first.args[0], second.args[0]
