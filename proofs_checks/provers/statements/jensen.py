@@ -29,6 +29,7 @@ from lemmacheck.proofs_checks.provers.statements.sums import (
     summed,
     total,
     weighted,
+    written_sums,
 )
 from lemmacheck.proofs_checks.provers.statements.terms import terms_at_hand
 from lemmacheck.theory.language.shapes import shape_of
@@ -42,6 +43,7 @@ from lemmacheck.theory.language.tree import (
     Variable,
     free_variables,
     substitute,
+    walk,
 )
 from lemmacheck.theory.language.writing import (
     NIL,
@@ -169,9 +171,17 @@ def _convex_terms(frame: Frame) -> Iterator[tuple[Apply, Expr]]:
                 yield call("^", call(first.head, HOLE), 2), first.args[0]  # type: ignore[union-attr]
         elif node.head == "/":
             yield call("/", 1, HOLE), node.args[1]
+        elif node.head == "sqrt" and not _sums_roots(frame):
+            continue
         elif node not in squared and len(node.args) > place:
             args = (*node.args[:place], HOLE, *node.args[place + 1 :])
             yield Apply(node.head, args), node.args[place]
+
+
+def _sums_roots(frame: Frame) -> bool:
+    """Without a sum of roots at hand, Jensen's inequality for a root would meet nothing."""
+    parts = (x for node in written_sums(frame) for x in walk(node.body))
+    return any(isinstance(x, Apply) and x.head in ("sqrt", "norm", "abs") for x in parts)
 
 
 def _tangent(

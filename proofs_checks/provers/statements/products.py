@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 from lemmacheck.proofs_checks.kernel import (
@@ -114,8 +115,9 @@ def _ordered(search: Search, frame: Frame, node: Ranged) -> Iterator[Line | None
         for low, high in ((own, bound), (bound, own)):
             facts = Relation("<=", low, high), Relation(">=", low, NIL)
             is_capped = is_mean(low) and not any(map(is_mean, walk(high)))
-            order = search.prove(inner, facts[0]) if is_capped else quickly(search, inner, facts[0])
-            if order and (sign := quickly(search, inner, facts[1])):
+            prove = search.prove if is_capped else partial(quickly, search)
+            order = prove(inner, facts[0])
+            if order and (sign := prove(inner, facts[1])):
                 lines = [frame.generalised(node, inner, x) for x in (order, sign)]
                 line = frame.law("product-order", total(node, index, low), premises=lines)
                 other = total(node, index, bound)
