@@ -10,7 +10,15 @@ from functools import lru_cache
 from lemmacheck.proofs_checks.kernel import Rejected, start
 from lemmacheck.proofs_checks.steps.facts import Content, Fact, Goal, Property, Step
 from lemmacheck.proofs_checks.steps.instances import Instance, instances
-from lemmacheck.proofs_checks.steps.terms import Placed, averages, open_terms, placed_terms, terms
+from lemmacheck.proofs_checks.steps.terms import (
+    ZERO,
+    Placed,
+    averages,
+    has_head,
+    open_terms,
+    placed_terms,
+    terms,
+)
 from lemmacheck.theory.language.sorts import Sort
 from lemmacheck.theory.language.statement import Statement
 from lemmacheck.theory.language.tree import (
@@ -133,7 +141,7 @@ def _is_identity(says: Assumption, sorts: tuple[tuple[str, Sort], ...]) -> bool:
     while isinstance(says, Forall):
         says = says.body
     if not isinstance(says, Relation) or says.op != "==" or _is_lone(says):
-        return False
+        return isinstance(says, Relation) and says.left == says.right
     try:
         return start(Statement((), dict(sorts), ()), ()).holds(says)
     except Rejected:
@@ -157,7 +165,13 @@ def is_short_bound(says: Content) -> bool:
 
 def is_ambient(fact: Fact) -> bool:
     """A bound on letters is cheap, and is offered whenever its letters are in play."""
-    return fact.is_bound and not (fact.general or fact.guards or fact.likely) and _is_small(fact)
+    if fact.general or fact.guards or fact.likely:
+        return False
+    return _is_stationary(fact.says) or (fact.is_bound and _is_small(fact))
+
+
+def _is_stationary(says: Content) -> bool:
+    return isinstance(says, Relation) and has_head(says.left, "grad") and says.right == ZERO
 
 
 def _is_small(fact: Fact) -> bool:

@@ -17,6 +17,7 @@ from lemmacheck.proofs_checks.steps.terms import (
     placed_terms,
     root,
     shifted,
+    summands,
 )
 from lemmacheck.theory.language.domains import narrowed
 from lemmacheck.theory.language.likeness import Difference, differences
@@ -58,10 +59,23 @@ def positive_letters(
         placed += _shared_factors(link, facts)
     for letter, ranges in placed:
         name = root(letter) or ""
+        if _is_asked(step, link, letter):
+            continue
         if name in dict(ranges) or not _is_number(sorts.get(name)) or not _is_silent(step, name):
             continue
         found.append(_for_each(Relation(">", letter, ZERO), ranges))
     return list(dict.fromkeys([*found, *_positive_bases(step, link, sorts)]))
+
+
+def _is_asked(step: Step, link: Relation, letter: Expr) -> bool:
+    """Whether the link is about the sign of this letter, or of what it stands for."""
+    sides = {link.left, link.right}
+    equal = (
+        {says.left, says.right}
+        for fact in step.facts
+        if isinstance(says := fact.says, Relation) and says.op == "=="
+    )
+    return ZERO in sides and (letter in sides or any(letter in x and x & sides for x in equal))
 
 
 def _is_number(sort: Sort | None) -> bool:
@@ -78,10 +92,19 @@ def _shared_factors(link: Relation, facts: Sequence[Assumption]) -> Iterator[Pla
             pairs.append((fact.right, link.right))
     for pair in pairs:
         for difference in differences(Difference(*pair)):
-            for scale, binders in difference.scales:
+            for scale, binders in (*difference.scales, *_dropped_scales(difference)):
                 ranges = tuple((node.index, range_of(node)) for node in binders)
                 if all(map(_is_plain_range, binders)):
                     yield from ((letter, ranges) for letter in _letters(scale))
+
+
+def _dropped_scales(at: Difference) -> Iterator[tuple[Expr, tuple[Binder | Over, ...]]]:
+    """Where a term is dropped, the plain letters that multiply the rest of it."""
+    for side, other in ((at.left, at.right), (at.right, at.left)):
+        for _, term in summands(side) if other == ZERO else ():
+            parts = [part for part in factors(term) if not isinstance(part, Number)]
+            letters = [x for x in parts if isinstance(x, Variable) or has_head(x, "index")]
+            yield from ((x, at.binders) for x in letters if len(letters) < len(parts))
 
 
 def _is_plain_range(node: Binder | Over) -> bool:

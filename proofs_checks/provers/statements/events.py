@@ -43,6 +43,7 @@ from lemmacheck.theory.language.writing import (
     times,
 )
 
+_NEGATED = ("<", ">", "!=")  # the kernel splits on their opposites
 MAX_EVENTS = 3  # that are joined by one union bound
 
 
@@ -67,19 +68,22 @@ def _anything(frame: Frame, goal: Assumption, first: Line, second: Line) -> Line
 
 
 def _split(frame: Frame, case: Relation) -> tuple[Relation, list[tuple[Frame, Line]]]:
-    """An inequality as the kernel's case, and the frames where it holds and where it fails."""
-    strict, sides = case.op in "<>", (case.left, case.right)
-    own = Relation(">=", *(sides if (case.op[0] == ">") != strict else sides[::-1]))
+    """A relation as the kernel's case, and the frames where it holds and where it fails."""
+    negated, sides = case.op in _NEGATED, (case.left, case.right)
+    is_order = case.op not in ("==", "!=")
+    turned = is_order and (case.op[0] == ">") == negated
+    own = Relation(">=" if is_order else "==", *(sides[::-1] if turned else sides))
     frames = [(frame.nested(frame.at.supposing(x)), Line(x)) for x in (own, opposite(own))]
-    return own, frames[::-1] if strict else frames
+    return own, frames[::-1] if negated else frames
 
 
 def _joined(
     frame: Frame, goal: Assumption, case: Relation, parts: list[tuple[Frame, Line]]
 ) -> Line:
-    """The goal, from its proofs where an inequality holds and where it fails."""
-    own, ordered = _split(frame, case)[0], parts[::-1] if case.op in "<>" else parts
-    return frame.closed("cases", goal, ordered, terms=(own.left, own.right), name="at_least")
+    """The goal, from its proofs where a relation holds and where it fails."""
+    own, ordered = _split(frame, case)[0], parts[::-1] if case.op in _NEGATED else parts
+    name = "equal" if own.op == "==" else "at_least"
+    return frame.closed("cases", goal, ordered, terms=(own.left, own.right), name=name)
 
 
 def _none_happens(frame: Frame, count: Binder | Over, few: Line) -> Line | None:
@@ -134,7 +138,7 @@ def _counts(frame: Frame, binder: Binder | Over) -> Iterator[Binder | Over]:
                 match part:
                     case Apply("P", (event, *_)) if node.index in free_variables(event):
                         count = ranged("sum", call("indicator", event), node.index, range_of(node))
-                        yield from [count] if _is_comparison(event) else []
+                        yield from [count] if getattr(event, "head", "") in NEGATION else []
 
 
 def union_bounds(search: Search, frame: Frame, atom: Atom) -> Iterator[Line]:

@@ -66,6 +66,7 @@ def prove_goal(search: Search, frame: Frame, goal: Assumption) -> Line | None:
 
 def _aimed(search: Search, frame: Frame, goal: Assumption) -> Frame:
     frame = probability.knowing_signs(prepared(frame, goal), goal)
+    frame = probability.with_averages(frame, goal) if search.depth == 1 else frame
     return aiming_at(positivity.for_goal(search, frame, goal), goal)
 
 

@@ -28,7 +28,11 @@ from lemmacheck.proofs_checks.provers.statements.elimination import (
     is_safe,
     multipliers,
 )
-from lemmacheck.proofs_checks.provers.statements.instances import general_lines, instances
+from lemmacheck.proofs_checks.provers.statements.instances import (
+    general_lines,
+    instances,
+    is_background,
+)
 from lemmacheck.proofs_checks.provers.statements.lines import Frame, Line, tentatively
 from lemmacheck.proofs_checks.provers.statements.search import Search
 from lemmacheck.proofs_checks.provers.statements.sums import MAX_LIFTED, scaled, sums_in
@@ -138,6 +142,20 @@ def mean_of(frame: Frame, line: Line, given: Given, search: Search | None = None
     if given or premises[1:]:
         premises.insert(1, Line(Predicate("known", (NIL, *given))))
     return frame.derived("mean", averaged("E", line.fact, given), premises, name="E")
+
+
+def with_averages(frame: Frame, goal: Assumption) -> Frame:
+    """The frame with the mean of each long random relation, where the goal takes such a mean."""
+    givens = dict.fromkeys(x.args[1:] for x in walk(goal) if is_mean(x))
+    scope, found = frame.scope, []
+    for given in [x for x in givens if all(free_variables(y) <= scope.sorts.keys() for y in x)][:2]:
+        for line in frame.lines:
+            fact = line.fact
+            if isinstance(fact, Relation) and not is_background(fact) and not line.step:
+                with tentatively():
+                    if any(map(is_mean, walk(fact))) and not is_known(scope, gap(fact), given):
+                        found.append(mean_of(frame, line, given))
+    return frame.adding(list(filter(None, found)))
 
 
 def averaged_facts(search: Search, frame: Frame, atom: Atom) -> Iterator[Line]:

@@ -47,12 +47,17 @@ def by_relaxing(search: Search, frame: Frame, goal: Assumption) -> Line | None:
     frame.memo["relaxed", goals[-1]] = True
     lines = [compared(search, frame, goals[-1])]
     for old, new in zip(goals, goals[1:], strict=False):
-        sides = (old.left, new.left) if old.left != new.left else (new.right, old.right)
-        frame.memo["relaxed", Relation("<=", *sides)] = True
-        lines.append(lines[-1] and compared(search, frame, Relation("<=", *sides)))
+        frame.memo["relaxed", _step(old, new)] = True
+        lines.append(lines[-1] and compared(search, frame, _step(old, new)))
     used = list(filter(None, lines))
     whole = len(used) == len(lines)
     return frame.derived("combine", goal, used, terms=(UNIT,) * len(used)) if whole else None
+
+
+def _step(old: Relation, new: Relation) -> Relation:
+    return Relation(
+        "<=", *((old.left, new.left) if old.left != new.left else (new.right, old.right))
+    )
 
 
 def _is_on_top(old: Relation, new: Relation) -> bool:
@@ -77,7 +82,7 @@ def _relaxations(search: Search, frame: Frame, goal: Relation) -> list[Relation]
             search.tick()
             if (tried := tried + 1) > MAX_TRIED:
                 return goals
-            if not fails(search, frame, option):
+            if not fails(search, frame, option) and not fails(search, frame, _step(last, option)):
                 goals.append(option)
                 break
         else:
@@ -111,6 +116,8 @@ def _larger(node: Expr, sign: int, keep: Callable[[object], bool], sorts: Sorts)
             )
         elif sign > 0:
             yield from _opened(node, sorts) if inner is node else _opened_square(inner, sorts)
+    if head == "*" and sign > 0 and any(getattr(x, "head", "") in ("dot", "trace") for x in parts):
+        yield from _opened(call("abs", node), sorts)  # for a factor of either sign
     signs: list[int] = []
     if isinstance(node, Binder | Over):
         signs, sorts = [sign], sorts | {node.index: index_sort(node, sorts)}
