@@ -132,6 +132,13 @@ class ModelProbe:
             place += 1
         return Reading(holds=least is not None, gap=least)
 
+    def fails_where(self, relation: Assumption, conditions: Sequence[Assumption]) -> bool:
+        """Whether it fails in a model in which each condition holds with room."""
+        return any(
+            (_gap(world, relation) or 0) < 0 and all((_gap(world, c) or 0) > 0 for c in conditions)
+            for world in self._worlds[: self.models]
+        )
+
     def seek_failure(self, link: Relation) -> bool:
         """Build a model in which an inequality fails, by assuming that it does, and keep it."""
         if link.op not in _OPPOSITE or link not in self._links:

@@ -56,7 +56,7 @@ def _edited(trial: Trial, probe: ModelProbe, seconds: float, refuted: bool) -> S
     """The best edit that is proved, or else one for which the models speak clearly."""
     link, sorts = trial.goal.relation, probe.statement.sorts
     best = ranked(trial.step, link, candidates(trial, probe, time.monotonic() + seconds))
-    if not best or (link.op != "==" and not refuted and _holds_if_positive(trial)):
+    if not best or (link.op != "==" and not refuted and _holds_if_positive(trial, probe)):
         return None
     for score, one in best[:MOST_PROOFS]:
         if evidence := proof_of(trial, one, seconds):
@@ -67,17 +67,17 @@ def _edited(trial: Trial, probe: ModelProbe, seconds: float, refuted: bool) -> S
     return None
 
 
-def _holds_if_positive(trial: Trial) -> bool:
+def _holds_if_positive(trial: Trial, probe: ModelProbe) -> bool:
     """Authors seldom say that a letter is positive, so a link that needs only that is no slip."""
     link, sorts = trial.goal.relation, trial.goal.sorts
     letters = [term for term, bound in placed_terms(link) if root(term) and not bound]
     shapes = {term: shape_or_none(term, sorts) for term in letters}
     signs = [Relation(">", term, ZERO) for term, shape in shapes.items() if shape and shape.scalar]
-    if not signs:
+    if not signs or probe.fails_where(link, signs):
         return False
     statement = trial.statement([*trial.premises(), *map(Premise, signs)])
-    probe = ModelProbe(statement, trial.seed, models=POSITIVE_MODELS)
-    return probe.test(link).holds and not probe.seek_failure(link)
+    positive = ModelProbe(statement, trial.seed, models=POSITIVE_MODELS)
+    return positive.test(link).holds and not positive.seek_failure(link)
 
 
 def _miscounted(trial: Trial) -> Suspect | None:

@@ -4,18 +4,20 @@ A missed fact can hardly turn one number or sign of an equation into another. It
 letter for another, or makes a term vanish, so those edits need more to speak for them.
 """
 
+import re
 from collections.abc import Sequence
 
 from lemmacheck.proofs_checks.steps.facts import Step
+from lemmacheck.proofs_checks.steps.slips.copies import size
 from lemmacheck.proofs_checks.steps.slips.repairs import Candidate
 from lemmacheck.proofs_checks.steps.slips.sites import Edit, Kind
 from lemmacheck.proofs_checks.steps.terms import AVERAGES, has_head, root, summands
 from lemmacheck.theory.language.sorts import Map
-from lemmacheck.theory.language.tree import Relation, children, free_variables, walk
+from lemmacheck.theory.language.tree import Expr, Relation, children, free_variables, walk
 
-THRESHOLD, HIGHEST = 0.45, 0.99
+THRESHOLD, HIGHEST = 0.5, 0.99
 # The scores of alarms that have no edit.
-MISCOUNTED, MISPLACED_INDEX, FLICKER, UNPAIRED = 0.7, 0.65, 0.6, 0.45
+MISCOUNTED, MISPLACED_INDEX, FLICKER, UNPAIRED = 0.7, 0.65, 0.6, 0.5
 CONFIRMED = 0.1  # what is added where the next link has the same fault
 UNPROVED = 0.15  # and taken off where an edit was only tested
 ENOUGH_MODELS = 3
@@ -26,13 +28,16 @@ _BASE: dict[Kind, tuple[float, float]] = {
     "sign": (0.9, 0.75),
     "exponent": (0.8, 0.7),
     "index": (0.7, 0.6),
-    "factor": (0.7, 0.4),
+    "factor": (0.7, 0.55),
     "mean": (0.5, 0.65),
-    "letter": (0.6, 0.45),
+    "letter": (0.65, 0.55),
     "term": (0.6, 0.55),
-    "direction": (0.5, 0.7),
+    "direction": (0.55, 0.7),
 }
 _ARITHMETIC = ("constant", "sign")
+_PIECEWISE = ("min", "max", "indicator", "P")
+_DECORATIONS = {"tilde", "hat", "bar", "prime"}
+_UNUSED_REASON = re.compile(r"\binducti(on|ve)\b")
 
 
 def ranked(step: Step, link: Relation, found: Sequence[Candidate]) -> list[tuple[float, Candidate]]:
@@ -48,11 +53,11 @@ def score(step: Step, link: Relation, one: Candidate) -> float:
     edit, equation = one.edit, link.op == "=="
     plain = _is_arithmetic(link, edit)
     changed = set().union(*(free_variables(part) for part in (edit.old, edit.new) if part))
+    short = size(link.left) + size(link.right) < SHORT
     against = [
-        0.2 * (not one.tight and edit.kind != "direction" and one.copied <= 0),
+        0.1 * (not one.tight and edit.kind != "direction"),
         0.25 * _is_opaque(edit),
-        0.15
-        * (sum(1 for _ in walk(link)) < SHORT and edit.kind not in (*_ARITHMETIC, "direction")),
+        0.15 * (short and edit.kind not in (*_ARITHMETIC, "direction")),
         0.1 * (not plain and not changed.isdisjoint(step.unread)),
         doubt(step, plain),
     ]
@@ -61,15 +66,21 @@ def score(step: Step, link: Relation, one: Candidate) -> float:
 
 def unproved_score(one: Candidate, score: float) -> float:
     """Sides that an edit makes equal in several models are equal for a reason."""
-    exact = one.tight > 0 and not one.trivial and (one.alone or one.models >= ENOUGH_MODELS)
-    sure = one.edit.kind in (*_ARITHMETIC, "exponent", "index") or one.copied > 0
-    restated = one.edit.kind == "direction" and one.copied > 0
-    return round(score - UNPROVED, 2) if (exact and sure) or restated else 0.0
+    edit = one.edit
+    exact = one.tight >= ENOUGH_MODELS and not one.trivial
+    if edit.site is None:
+        sure = one.copied > 0
+    elif edit.site.use == "index":
+        sure = False  # the models have short sums, which a new limit may leave empty
+    else:
+        sure = exact and (one.alone or not edit.site.within("norm", "dot"))
+        sure &= edit.kind in (*_ARITHMETIC, "exponent", "index", "mean")
+    return round(score - UNPROVED, 2) if sure else 0.0
 
 
 def doubt(step: Step, plain: bool) -> float:
     """What the prose takes off a score. No reason explains a `plain` fault of arithmetic."""
-    reason = step.outside or step.unusable
+    reason = step.outside or step.unusable or bool(_UNUSED_REASON.search(step.words))
     return 0.25 * step.may_define + 0.15 * bool(step.hedge) + (0.05 if plain else 0.3) * reason
 
 
@@ -86,20 +97,55 @@ def _is_opaque(edit: Edit) -> bool:
 
 
 def _is_telling(link: Relation, one: Candidate) -> bool:
-    """Any inequality can be weakened until it holds, and that says nothing."""
     edit = one.edit
-    if edit.kind == "direction":
-        return one.failing == 1 or link.op != "==" or one.copied > 0
-    if edit.site and edit.site.use == "name" and _is_opaque(edit):
+    if one.vanishes and not (one.alone and _is_arithmetic(link, edit) and one.failing == 1):
         return False
-    if edit.kind == "term":
-        return one.tight == 1 and _is_lost_term(link, one)
+    if edit.site is None:
+        # An `=` that stands for a bound is right just where the fact behind that bound is tight.
+        return link.op != "==" or one.copied > 0 or one.alone == (one.failing == 1)
+    if edit.site.use == "name" and _is_opaque(edit):
+        return False
+    if edit.site.within(*_PIECEWISE) and (one.failing < 1 or edit.kind in ("sign", "term")):
+        return False  # it rules out a branch, as a range that was missed would
+    if edit.kind in _OWN_TESTS and (one.restates or not _OWN_TESTS[edit.kind](link, one)):
+        return False
     if link.op == "==":
         return True
-    if edit.kind in ("letter", "factor") and (one.weaker or one.alone) and one.failing < 1:
+    # Any inequality can be weakened until it holds, and that says nothing.
+    restored = one.copied > 0 and one.weaker and edit.kind in ("sign", "exponent", "mean")
+    return restored or one.tight > (one.copied < 0 or edit.kind in _OWN_TESTS)
+
+
+def _is_mistyped_letter(link: Relation, one: Candidate) -> bool:
+    """A letter for one like it, or a number's letter at just one of its places."""
+    edit = one.edit
+    assert edit.site and edit.old and edit.new
+    if has_head(edit.old, "min", "max"):
+        return True
+    bound = free_variables(edit.old) - free_variables(link)
+    if one.undoes or not bound <= free_variables(edit.new):
         return False
-    restored = one.copied > 0 and edit.kind in ("sign", "exponent", "mean")
-    return one.tight > 0 or restored or (not one.weaker and one.failing > 0.5)
+    if _letter(edit.old) == _letter(edit.new):
+        return link.op == "==" or str(root(edit.old)).lower() == str(root(edit.new)).lower()
+    own, other = (set(walk(children(link)[n])) for n in (edit.site.side, 1 - edit.site.side))
+    scalar = edit.site.shape is not None and edit.site.shape.scalar
+    return scalar and one.alone and link.op == "==" and (edit.new in own or edit.old in other)
+
+
+def _letter(term: Expr) -> tuple[str, set[str]]:
+    """The same for `eta`, `eta[k]` and `eta_max`, and for `z` and `Z`. An accent makes another."""
+    first, *rest = (root(term) or "").lower().split("_")
+    return first, _DECORATIONS.intersection(rest)
+
+
+def _is_lost_factor(link: Relation, one: Candidate) -> bool:
+    """Not a matrix or a random factor, of which a fact that was missed may well speak."""
+    edit = one.edit
+    assert edit.site and edit.old and edit.new
+    if one.undoes and not one.alone:
+        return False
+    dropped = [part for part in children(edit.old) if part not in set(walk(edit.new))]
+    return edit.old in children(edit.new) or all(edit.site.is_fixed_number(x) for x in dropped)
 
 
 def _is_lost_term(link: Relation, one: Candidate) -> bool:
@@ -107,10 +153,11 @@ def _is_lost_term(link: Relation, one: Candidate) -> bool:
     term = one.edit.new or one.edit.old
     assert term is not None
     bare = next(summands(term))[1]
-    if bare in children(link):
+    if bare in children(link) or any(has_head(part, *AVERAGES, "dot") for part in walk(term)):
         return False
-    own = any(bare == part for side in children(link) for _, part in summands(side))
-    vanishing = any(has_head(part, *AVERAGES, "dot") for part in walk(term))
-    if one.edit.verb == "add" and own:
-        return link.op == "==" and not vanishing and one.alone
-    return not vanishing and (one.edit.verb == "remove" or not one.alone)
+    if link.op != "==":
+        return one.edit.verb == "add" and one.copied > 0 and not one.alone and not one.undoes
+    return one.alone or (one.failing == 1 and not one.undoes and one.models >= ENOUGH_MODELS)
+
+
+_OWN_TESTS = {"letter": _is_mistyped_letter, "factor": _is_lost_factor, "term": _is_lost_term}

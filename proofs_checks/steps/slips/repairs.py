@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import time
 from collections import Counter
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
 
 from lemmacheck.proofs_checks.counterexamples.models.probe import ModelProbe
-from lemmacheck.proofs_checks.steps.following import FEW, Fields, Trial
+from lemmacheck.proofs_checks.steps.choosing import MAX_CHOSEN
+from lemmacheck.proofs_checks.steps.following import FEW, GROWING, Fields, Trial
+from lemmacheck.proofs_checks.steps.premises import Premise
 from lemmacheck.proofs_checks.steps.slips.coefficients import is_product, split
 from lemmacheck.proofs_checks.steps.slips.copies import parts
 from lemmacheck.proofs_checks.steps.slips.edits import edits
@@ -22,6 +24,7 @@ from lemmacheck.theory.language.tree import Expr, Relation, children, free_varia
 from lemmacheck.theory.language.writing import literal_value
 
 MOST_EDITS = 700
+ROUNDING = 1e-9
 _EVIDENCE = ["statement", "vars", "assume", "provided", "certificate", "point", "trusts"]
 _EVIDENCE += ["given", "proof"]  # for the reader
 
@@ -33,10 +36,13 @@ class Candidate:
     edit: Edit
     models: int
     failing: float  # the share of the models in which the printed link fails
-    tight: float  # and of those in which the edited one has equal sides
+    tight: int  # the models in which only the edited one has equal sides
     weaker: bool  # it has no less room than the printed link in any model
     alone: bool  # it holds without the facts
     trivial: bool  # it makes both sides the same text
+    undoes: bool  # it makes one more term the same on both sides
+    restates: bool  # it makes the link the same text as a fact
+    vanishes: bool  # it leaves a side that is zero in every model, and is not written 0
     copied: int  # 1 if the lines around have the new spelling only, -1 if the old one only
 
 
@@ -56,12 +62,12 @@ def failing_probe(trial: Trial) -> ModelProbe | None:
 def candidates(trial: Trial, probe: ModelProbe, deadline: float) -> list[Candidate]:
     link, sorts = trial.goal.relation, probe.statement.sorts
     latest = [one for one in trial.chosen if one.place in trial.step.recent[:2]]
-    facts = [one.says for one in dict.fromkeys([*latest, *trial.chosen[:FEW]])]
-    relations = [says for says in facts if isinstance(says, Relation)]
-    if link.op != "==" and (bounds := [one for one in _first(trial) if one.op in ("<=", ">=")]):
+    relations = _relations(dict.fromkeys([*latest, *trial.chosen[:FEW]]))
+    bounds = [one for one in _relations(trial.chosen[:2]) if one.op in ("<=", ">=")]
+    if link.op != "==" and bounds:
         # Where the line that is used has equal sides, so has a right rearrangement of it.
         probe.add([replace(bounds[0], op="==")], models=2)
-    scales = _Scales(trial, probe, [one.says for one in latest if isinstance(one.says, Relation)])
+    scales = _Scales(trial, probe, _relations(latest))
     found: dict[Relation, Candidate | None] = {link: None}
     for edit in islice(edits(link, sorts, relations, probe), MOST_EDITS):
         if time.monotonic() > deadline:
@@ -71,8 +77,8 @@ def candidates(trial: Trial, probe: ModelProbe, deadline: float) -> list[Candida
     return [one for one in found.values() if one]
 
 
-def _first(trial: Trial) -> list[Relation]:
-    return [one.says for one in trial.chosen[:2] if isinstance(one.says, Relation)]
+def _relations(premises: Iterable[Premise]) -> list[Relation]:
+    return [one.says for one in premises if isinstance(one.says, Relation)]
 
 
 @dataclass
@@ -94,19 +100,27 @@ class _Scales:
             return None  # it holds only since it has no value where the link fails
         pairs = list(zip(before, after, strict=False))
         failing = sum(old < 0 for old in before)
-        mended, tightened = (sum(new == 0 < old * sign for old, new in pairs) for sign in (-1, 1))
+        tight = [old for old, new in pairs if new == 0 and old != 0]
         bare = self.trial.probe(self.trial.premises(0))
         known = free_variables(edit.link) <= bare.statement.sorts.keys()
         return Candidate(
             edit,
             models=len(before),
             failing=failing / len(before),
-            tight=mended / failing or (tightened > 1) * tightened / len(before),
+            tight=len(tight) if len(tight) > 1 or min(tight, default=0) < 0 else 0,
             weaker=all(new >= old for old, new in pairs),
             alone=known and bare.test(edit.link).holds,
-            trivial=_cancels(edit.link),
+            trivial=_uncancelled(edit.link) == 0,
+            undoes=_uncancelled(edit.link) < _uncancelled(link) - (edit.verb == "remove"),
+            restates=_sides(edit.link) in map(_sides, _relations(self.trial.chosen)),
+            vanishes=self._vanishes(link, edit.link),
             copied=self._copied(edit),
         )
+
+    def _vanishes(self, link: Relation, edited: Relation) -> bool:
+        values = (self.probe.values(side) or [1] for side in children(edited))
+        zero = any(max(map(abs, found)) < ROUNDING for found in values)
+        return zero and ZERO not in children(link)
 
     def _copied(self, edit: Edit) -> int:
         link = self.trial.goal.relation
@@ -122,23 +136,32 @@ class _Scales:
         return bool(new - old) - bool(old - new)
 
 
-def _cancels(link: Relation) -> bool:
-    """Whether each term of a link is cancelled by the same text."""
+def _uncancelled(link: Relation) -> int:
+    """How many terms of a link are not cancelled by the same text."""
     total = Counter[Hashable]()
     for sign, term in (*summands(link.left), *summands(link.right, -1)):
         total[spelling(term)] += sign * (term != ZERO)
-    return not any(total.values())
+    return sum(map(abs, total.values()))
+
+
+def _sides(link: Relation) -> set[Hashable]:
+    return {spelling(link.left), spelling(link.right)}
 
 
 def proof_of(trial: Trial, one: Candidate, seconds: float) -> Fields | None:
     """What `verify` needs to replay a proof of an edited link."""
     link = one.edit.link
-    sizes = (0, FEW) if one.alone else (FEW, len(trial.chosen))
-    counts = dict.fromkeys(min(size, len(trial.chosen)) for size in sizes)
+    counts = [count for count in (0, *GROWING) if count < len(trial.chosen)]
+
+    def may_follow(count: int) -> bool:
+        probe = trial.probe(trial.premises(count))
+        return free_variables(link) <= probe.statement.sorts.keys() and probe.test(link).holds
+
     with suppress(InputError):
-        for count in counts:
-            premises = trial.premises(count, link)
-            if found := trial.attempt(premises, link, seconds, effort=int(count <= FEW)):
+        fewest = next(filter(may_follow, counts), len(trial.chosen))
+        more = min(len(trial.chosen), FEW if fewest < FEW else MAX_CHOSEN)
+        for effort, count in zip((1, 0), dict.fromkeys([fewest, more]), strict=False):
+            if found := trial.attempt(trial.premises(count, link), link, seconds, effort=effort):
                 return {key: found[key] for key in _EVIDENCE if found.get(key) is not None}
     return None
 

@@ -60,6 +60,10 @@ class Site:
         arithmetic = self.shape is not None and self.shape.sort is None
         return arithmetic and not inner and not has_head(self.term, *ADDING)
 
+    def is_fixed_number(self, term: Expr) -> bool:
+        shape = shape_or_none(term, self.sorts)
+        return shape is not None and shape.scalar and not shape.random
+
     def ancestors(self) -> Iterator[Site]:
         if isinstance(self.parent, Site):
             yield self.parent
