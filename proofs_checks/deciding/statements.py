@@ -4,15 +4,15 @@ import time
 
 from lemmacheck.proofs_checks.counterexamples.models.hunt import ModelHunt
 from lemmacheck.proofs_checks.deciding.outcomes import Fields, undecided, vacuous
-from lemmacheck.proofs_checks.kernel import proved
+from lemmacheck.proofs_checks.kernel import is_rate, proved
 from lemmacheck.proofs_checks.provers.attempt import prove
 from lemmacheck.proofs_checks.provers.statements import contradiction, prove_statement
 from lemmacheck.theory.language.statement import Statement
 from lemmacheck.theory.language.tree import Over, walk
 
 # Shares of the time limit.
-QUICK = 0.2  # by which the first search for a witness ends
-FIRST_TRY = 0.1  # for a proof before the thorough search
+QUICK = 0.2  # for each of the first two searches for a witness
+FIRST_TRY = 0.1  # for each of two tries at a proof before the thorough search
 THOROUGH = 0.45  # by which the thorough search ends
 EMPTINESS = 0.15  # for showing that the assumptions have no solution
 PROVING = 0.85  # by which the last attempt at a proof ends
@@ -22,9 +22,17 @@ NO_EXTREMUM = "it assumes that each sup, inf, max and min is finite, but no such
 
 def statement_verdict(statement: Statement, start: float, timeout: float, seed: int) -> Fields:
     hunt = ModelHunt(statement, seed, prove=prove)
-    if finding := hunt.quick(start + QUICK * timeout):
+    proof, least = None, 0
+    if not is_rate(statement):
+        if finding := hunt.glance(start + QUICK * timeout):
+            return finding.fields()
+        end = time.monotonic() + FIRST_TRY * timeout
+        proof = prove_statement(statement, timeout=FIRST_TRY * timeout, effort=0)
+        least = int(time.monotonic() < end)  # a round that ran to its end is not run again
+    is_settled = proof and hunt.admissible() and hunt.tried
+    if not is_settled and (finding := hunt.quick(time.monotonic() + QUICK * timeout)):
         return finding.fields()
-    proof = prove_statement(statement, timeout=FIRST_TRY * timeout)
+    proof = proof or prove_statement(statement, timeout=FIRST_TRY * timeout, least=least)
     if not (proof and hunt.admissible()) and (finding := hunt.thorough(start + THOROUGH * timeout)):
         return finding.fields()
     if not hunt.admissible() and (
@@ -32,7 +40,7 @@ def statement_verdict(statement: Statement, start: float, timeout: float, seed: 
     ):
         return vacuous(emptiness)
     if proof is None and (left := start + PROVING * timeout - time.monotonic()) > 0:
-        proof = prove_statement(statement, timeout=left)
+        proof = prove_statement(statement, timeout=left, least=least)
     if not (proof and hunt.admissible()) and (finding := hunt.persist(start + timeout)):
         return finding.fields()
     if proof is None:

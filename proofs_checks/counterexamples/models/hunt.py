@@ -37,7 +37,7 @@ from lemmacheck.theory.language.sorts import Tending
 from lemmacheck.theory.language.statement import Statement
 
 PRECISION = 128  # bits
-QUICK, THOROUGH = 24, 200  # exact models
+GLANCE, QUICK, THOROUGH = 6, 24, 200  # exact models
 ROUGH, DESCENTS = 150, 3  # floating-point models in a round, and descents from the best of them
 ROUNDS = 3  # of a thorough search
 SMALLER_TRIES, SHRINKING_STEPS = 100, 400
@@ -74,9 +74,13 @@ class ModelHunt:
         self._point: dict[str, Any] | None = None
         self._reserve: Sample | None = None  # undefined, or irrational: a plainer one may come
 
+    def glance(self, deadline: float) -> ModelFinding | None:
+        """The first few models of `quick`, which most false claims do not survive."""
+        return self._draw(GLANCE, deadline)
+
     def quick(self, deadline: float) -> ModelFinding | None:
         """Some tens of small exact models."""
-        found = self._path(0, deadline) or self._draw(QUICK, deadline)
+        found = self._path(0, deadline) or self._draw(QUICK - min(self._attempts, GLANCE), deadline)
         return found or self._reserved(deadline, "undefined")
 
     def thorough(self, deadline: float) -> ModelFinding | None:

@@ -39,15 +39,20 @@ ROUNDS = ((12, 24), (30, 120), (90, 500), (270, 2000), (800, 8000))
 
 
 def prove_statement(
-    statement: Statement, *, timeout: float, effort: int = 4, probe: ModelProbe | None = None
+    statement: Statement,
+    *,
+    timeout: float,
+    effort: int = 4,
+    least: int = 0,
+    probe: ModelProbe | None = None,
 ) -> Proof | None:
-    """A proof, if one is found in time by the rounds up to `effort`. Round 0 is a quick look.
+    """A proof, if the rounds from `least` to `effort` find one in time. Round 0 is a quick look.
 
     `probe` has models of the statement's assumptions, if the caller has built some.
     """
     deadline = time.monotonic() + timeout
     if not is_rate(statement):
-        return _attempt(statement, deadline, effort, vacuous=False, probe=probe)
+        return _attempt(statement, deadline, effort, vacuous=False, least=least, probe=probe)
     with tentatively():
         return prove_rate(statement, deadline, effort, partial(_attempt, vacuous=False))
     return None
@@ -64,6 +69,7 @@ def _attempt(
     effort: int,
     *,
     vacuous: bool,
+    least: int = 0,
     probe: ModelProbe | None = None,
 ) -> Proof | None:
     with suppress(OutOfTime), tentatively():
@@ -73,7 +79,7 @@ def _attempt(
         screen, built = Screen(first.scope.unknowns), dict[object, Models]()
         if probe:
             built[first.setting] = Models(first.scope.unknowns, probe)
-        for level, (width, gaps) in enumerate(ROUNDS[: effort + 1]):
+        for level, (width, gaps) in enumerate(ROUNDS[least : effort + 1], least):
             search = Search(
                 METHODS, screen, statement, built, deadline, Allowance(gaps), level, width
             )
