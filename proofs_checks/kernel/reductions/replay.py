@@ -1,6 +1,8 @@
 """Replays the certificate of a statement: steps that end with each link defined, and shown."""
 
+import json
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 from lemmacheck.proofs_checks.kernel.certificate import MALFORMED, VERSION, replay
@@ -73,20 +75,27 @@ def replay_statement(
     With `vacuous` it must prove instead that the statement's assumptions have no solution.
     """
     try:
-        version = certificate["format"]
-        require(type(version) is int and version > 0, MALFORMED)
-        require(version <= VERSION, "the certificate has a newer format; upgrade lemmacheck")
-        if is_rate(statement) and not vacuous:
-            return _replay_rate(statement, certificate)
-        statement, goals = opening(statement, vacuous)
-        at: Standing = start(statement, assumed(statement))
-        require(vacuous or not at.scope.signs.absurd, "the assumptions have no solution")
-        for link in () if at.scope.signs.absurd else statement.links:
-            at.scope.gap(link)  # so that the squares of its norms are known to be squares
-        trusts: set[str] = set()
-        derive(at, list(map(read_step, certificate["steps"])), trusts).need(goals)
-        return sorted(trusts)
+        parts = statement.links, tuple(statement.sorts.items()), statement.assumptions
+        return list(_replay(*parts, json.dumps(certificate), vacuous))
     except (ShapeError, *FAULTS) as error:
         raise Rejected(MALFORMED) from error
     except RecursionError:
         raise Rejected("the certificate is nested too deeply") from None
+
+
+@lru_cache(maxsize=1)  # the prover replays a proof, and the verdict at once does so again
+def _replay(links: Any, sorts: Any, assumptions: Any, text: str, vacuous: bool) -> list[str]:
+    statement, certificate = Statement(links, dict(sorts), assumptions), json.loads(text)
+    version = certificate["format"]
+    require(type(version) is int and version > 0, MALFORMED)
+    require(version <= VERSION, "the certificate has a newer format; upgrade lemmacheck")
+    if is_rate(statement) and not vacuous:
+        return _replay_rate(statement, certificate)
+    statement, goals = opening(statement, vacuous)
+    at: Standing = start(statement, assumed(statement))
+    require(vacuous or not at.scope.signs.absurd, "the assumptions have no solution")
+    for link in () if at.scope.signs.absurd else statement.links:
+        at.scope.gap(link)  # so that the squares of its norms are known to be squares
+    trusts: set[str] = set()
+    derive(at, list(map(read_step, certificate["steps"])), trusts).need(goals)
+    return sorted(trusts)

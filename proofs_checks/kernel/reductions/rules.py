@@ -58,12 +58,13 @@ Trusts = set[str]
 def derive(at: Standing, steps: Sequence[Inference], trusts: Trusts) -> Standing:
     """Checks the steps in turn, and notes what they take on trust."""
     for step in steps:
-        for fact in (step.fact, *step.premises):
+        new = [step.fact, *(premise for premise in step.premises if premise not in at.facts)]
+        for fact in new:
             _check_shapes(at.scope, fact)
         for term in step.terms:
             shape_of(term, at.scope.sorts)
         if not at.scope.signs.absurd:
-            at.need([*step.premises, *_dimensions(step)])
+            at.need([*step.premises, *_dimensions([*new, *step.terms])])
             if step.rule in LAWS:
                 law = LAWS[step.rule]
                 require(law.gives(at, step.premises, *step.terms) == step.fact, NOT_IT)
@@ -75,9 +76,9 @@ def derive(at: Standing, steps: Sequence[Inference], trusts: Trusts) -> Standing
     return at
 
 
-def _dimensions(step: Inference) -> set[Relation]:
+def _dimensions(nodes: Sequence[Expr | Assumption]) -> set[Relation]:
     """Any integer variable fits in `eye`, but only a positive one is a dimension."""
-    parts = (part for node in (step.fact, *step.premises, *step.terms) for part in walk(node))
+    parts = (part for node in nodes for part in walk(node))
     units = (part for part in parts if isinstance(part, Apply) and part.head == "eye")
     return {Relation(">=", size, UNIT) for unit in units for size in unit.args}
 

@@ -59,7 +59,7 @@ Ranged = Binder | Over
 def sums_in(frame: Frame, core: Term) -> list[Ranged]:
     """The ways of writing a product as one sum, by taking its other factors inside."""
     scope = frame.scope
-    found = occurrences(scope, core)
+    found = occurrences(scope, core) if any(part.height for part in scope.within(core)) else ()
     return [
         pulled_out(scope, u.tree, around) for u, around in found if is_linear_binder(u.tree, scope)
     ]
@@ -67,9 +67,13 @@ def sums_in(frame: Frame, core: Term) -> list[Ranged]:
 
 def written_sums(frame: Frame) -> list[Ranged]:
     """The binders of the frame's goals and relations that are inside no other."""
-    facts = [*frame.goals, *(x.fact for x in frame.lines if isinstance(x.fact, Relation))]
-    nodes = (x for fact in facts for x in walk(fact) if isinstance(x, Binder | Over))
-    return [x for x in dict.fromkeys(nodes) if free_variables(x) <= frame.scope.sorts.keys()]
+
+    def work() -> list[Ranged]:
+        facts = [*frame.goals, *(x.fact for x in frame.lines if isinstance(x.fact, Relation))]
+        nodes = (x for fact in facts for x in walk(fact) if isinstance(x, Binder | Over))
+        return [x for x in dict.fromkeys(nodes) if free_variables(x) <= frame.scope.sorts.keys()]
+
+    return frame.remembered("written sums", work)
 
 
 def inside(frame: Frame, node: Ranged, *others: Ranged) -> tuple[Frame, Variable]:
