@@ -46,7 +46,7 @@ def read_record(kind: type[Record], table: Any, place: str = "", *, stored: bool
     Run(steps=3, device='cuda')
     """
     if stored:
-        schema = _schema(kind, stored=True)
+        schema = _schema(typing.cast(type, kind), stored=True)
         _require(isinstance(table, Mapping), place or "the file", _KINDS[dict])
         given = {k: schema[k].read(v, _at(place, k)) for k, v in table.items() if k in schema}
         faults = _missing(schema, given, place)

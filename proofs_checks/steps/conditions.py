@@ -104,7 +104,9 @@ def _subjects(said: Said) -> set[str]:
 def _runs(said: Said) -> bool:
     """Whether it gives a range to indices, points or members of a set, and to nothing else."""
     sorts = {name: sort for fact in said.facts for name, sort in fact.sorts.items()}
-    members = {f.says.name for f in said.facts if getattr(f.says, "trait", "") == "in"}
+    members = {
+        f.says.name for f in said.facts if isinstance(f.says, Property) and f.says.trait == "in"
+    }
     if any(isinstance(f.says, Relation) and f.says.op == "==" for f in said.facts):
         return False
     if any(isinstance(f.says, Property) and f.says.trait in _CLASSES for f in said.facts):

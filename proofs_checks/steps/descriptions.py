@@ -20,7 +20,7 @@ from lemmacheck.theory.language.tree import (
 
 POINT, OTHER = Variable("any_point"), Variable("any_other_point")
 _ONE = shifted(ZERO, 1)
-_BOUNDS = {
+_BOUNDS: dict[str, list[tuple[str, Expr]]] = {
     "positive": [(">", ZERO)],
     "negative": [("<", ZERO)],
     "nonnegative": [(">=", ZERO)],

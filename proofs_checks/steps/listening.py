@@ -195,8 +195,8 @@ class Listener:
         before, self._display = self._display, display
         if before is not display and phrase.use not in ("goal", "mention"):
             for fact in brace_facts(display, self.wording, self.scope):
-                role = "definition" if fact.defined else "claim"
-                self._hold(self._qualified(fact, Cast(role), context), None, context)
+                cast = Cast("definition" if fact.defined else "claim")
+                self._hold(self._qualified(fact, cast, context), None, context)
         lines = [self.lines[id(link)] for link in phrase.slot.links]
         for line in lines:
             if before and before.links and not before.stop and line.link is display.links[0]:

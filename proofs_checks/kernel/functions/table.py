@@ -189,18 +189,21 @@ def _normal_distribution(build: Builder, x: Term) -> Term:
 
 
 # These are written with the functions above, and so leave no atom of their own.
-REWRITTEN: dict[str, Form] = {
+_UNARY: dict[str, Callable[[Builder, Term], Term]] = {
     "sqrt": lambda build, x: powers.rational_power(build, x, fmpq(1, 2)),
     "ceil": lambda build, x: -special.floor(build, -x),
-    "max": lambda build, *args: powers.extreme(build, 1, *args),
-    "min": lambda build, *args: powers.extreme(build, -1, *args),
     "tan": lambda build, x: build.divide(special.sine(build, x), special.cosine(build, x)),
     "acos": lambda build, x: PI / 2 - special.arcsine(build, x),
+    "tanh": lambda build, x: (powers.exp(build, x * 2) - 1) / (powers.exp(build, x * 2) + 1),
+    "factorial": lambda build, x: special.gamma(build, x + 1),
+}
+REWRITTEN: dict[str, Form] = {
+    **_UNARY,
+    "max": lambda build, *args: powers.extreme(build, 1, *args),
+    "min": lambda build, *args: powers.extreme(build, -1, *args),
     "sinh": _hyperbolic(-1),
     "cosh": _hyperbolic(1),
-    "tanh": lambda build, x: (powers.exp(build, x * 2) - 1) / (powers.exp(build, x * 2) + 1),
     "Phi": _normal_distribution,
-    "factorial": lambda build, x: special.gamma(build, x + 1),
     "beta": special.beta,
     "binomial": special.binomial,
     "digamma": special.digamma,

@@ -135,8 +135,8 @@ def compared(search: Search, frame: Frame, goal: Relation) -> Line | None:
                 return _as(frame, goal, line)
         for way in _ways(search, frame, goal):
             with tentatively():
-                if (line := way.prove()) or way.exact:
-                    return _as(frame, goal, line)
+                if (found := way.prove()) or way.exact:
+                    return _as(frame, goal, found)
         frame.memo["leaf", goal] = True
         return search.prove(frame, goal)
 
@@ -189,7 +189,7 @@ def _by_summands(
     def each(goals: list[Relation]) -> Line | None:
         if len(goals) > 1 and any(fails(search, frame, one) for one in goals):
             return None
-        lines = list(takewhile(bool, (compared(search, frame, one) for one in goals)))
+        lines = [*filter(None, takewhile(bool, (compared(search, frame, one) for one in goals)))]
         if len(lines) < len(goals):
             return None
         return frame.derived("combine", goal, lines, terms=(UNIT,) * len(lines))

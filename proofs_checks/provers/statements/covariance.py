@@ -56,7 +56,7 @@ def _triples(search: Search, frame: Frame, bodies: list[Expr]) -> Iterator[tuple
         middles = [x for x in middles if search.may_hold(frame, a * b - scope.term(x) ** 2)]
         if not middles and _is_bent(frame):
             roots = itertools.product(_roots(values[a]), _roots(values[b]))
-            middles = [call(head, u, v) for (head, u), (own, v) in roots if head == own][-1:]
+            middles += [call(head, u, v) for (head, u), (own, v) in roots if head == own][-1:]
         if search.may_hold(frame, a * b - 1) and a.value is None and not middles:
             middles = [UNIT]
         yield from ((c, values[a], values[b]) for c in middles)

@@ -275,7 +275,7 @@ def combined(search: Search, frame: Frame, goal: Relation, moves: Sequence[Move]
             signs.append(sign)
     rest = scope.gap(goal)
     for line, multiplier in moves:
-        rest = rest + scope.gap(line.fact) * -multiplier  # type: ignore[operator]
+        rest = rest + scope.gap(line.fact) * -multiplier
     signs += frame.squares_in(rest, *(multiplier for _, multiplier in moves))
     lines, terms = [line for line, _ in moves], tuple(scope.tree(m) for _, m in moves)
     return frame.derived("combine", goal, lines + signs, terms=terms)

@@ -76,8 +76,8 @@ def _summed_tangents(search: Search, frame: Frame, node: Ranged) -> Iterator[Lin
     if not inner.scope.shows(Relation(">=", weight, NIL)):
         return
     places = [x for x in _places(inner) if y not in walk(x)][: MAX_PLACES if search.effort else 1]
-    for line in _tangents(inner, y, places):
-        yield summed(frame, node, inner, weighted(inner, line, weight))
+    for tangent in _tangents(inner, y, places):
+        yield summed(frame, node, inner, weighted(inner, tangent, weight))
     if isinstance(y, Apply) and y.head == "/" and all(_is_positive(inner, x) for x in y.args):
         p, q = y.args
         distance = total(node, index, call("abs", call("-", p, q)))

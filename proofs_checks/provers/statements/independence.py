@@ -98,10 +98,10 @@ def _pairs(frame: Frame, core: Term) -> Iterator[tuple[Expr, Expr]]:
     for atom in core.numerator.atoms:
         word = scope.unknowns[atom.name].word if atom.head == "var" else ()
         if word and words.size(word[0])[0] is None:
-            rest = scope.tree(core / of(atom))
+            scale = scope.tree(core / of(atom))
             for place in range(1, len(word)):
                 u, v = words.word_tree(words.reversed(word[:place])), words.word_tree(word[place:])
-                yield from dict.fromkeys([(times(rest, u), v), (u, times(rest, v))])
+                yield from dict.fromkeys([(times(scale, u), v), (u, times(scale, v))])
 
 
 def _factored(search: Search, frame: Frame, atom: Atom) -> Iterator[Line | None]:

@@ -214,6 +214,7 @@ def for_all_rounds(
     for low in _starts(frame, name):
         fact = Forall(index, call("..", low, Variable(name)), now)
         (at, base), (later, goal) = induction_starts(frame.at, fact, index)
+        assert isinstance(base, Relation) and isinstance(goal, Relation)
         first = replace(frame.nested(at), supposed=frame.supposed)
         if search.is_false(first, *_scalar_gap(first, base)):
             continue

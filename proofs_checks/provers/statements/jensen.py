@@ -136,7 +136,7 @@ def _averages(search: Search, frame: Frame, term: Expr) -> Iterator[Average]:
     for weight, point in _weighings(inner, body, index):
         if not (sign := quickly(search, inner, Relation(">=", weight, NIL))):
             continue
-        mass = total(node, index, weight)
+        mass: Expr = total(node, index, weight)
         unit = _listed(frame, Relation("==", mass, UNIT))
         if not unit:
             mass = frame.scope.tree(frame.scope.term(mass))

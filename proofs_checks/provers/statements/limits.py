@@ -93,9 +93,9 @@ def _turned(frame: Frame, node: Binder) -> Iterator[Line | None]:
     if any(isinstance(x, Binder) and node.index in free_variables(x.high) for x in walk(node.body)):
         inner, index = frame.entering(node)
         value = inner.scope.value(body_at(node, index))
-        for own in (
-            sums_in(inner, value)[:1] if isinstance(value, Term) and len(value.num) == 1 else ()
-        ):
+        if not isinstance(value, Term) or len(value.num) != 1:
+            return
+        for own in sums_in(inner, value)[:1]:
             scale = inner.scope.tree(value / inner.scope.term(own))
             whole = total(node, index, replace(own, body=times(scale, own.body)))
             yield frame.law("triangular", whole)

@@ -101,8 +101,9 @@ def bounds(search: Search, frame: Frame, key: str, given: Given) -> tuple[list[B
             value = scope.tree(ONE * limit.value)
             sides[op][value] = frame.evident(Relation(op, scope.tree(x), value))
     lows, highs = (
-        [Bound(*p) for p in side.items() if p[1]][:MAX_BOUNDS] for side in sides.values()
-    )  # type: ignore[arg-type]
+        [Bound(end, line) for end, line in side.items() if line][:MAX_BOUNDS]
+        for side in sides.values()
+    )
     return lows, highs
 
 
@@ -126,9 +127,9 @@ def _exponential_bounds(
     """Quadratics above the exponential, and its chords."""
     scope, size = frame.scope, frame.scope.term(y)
     yield stock_lemma(frame, "exp(y) >= 1 + y", [], {"y": y}, [])
-    for cap, text in QUADRATICS:
-        if line := search.by_scalars(frame, ONE * fmpq(cap) - size):
-            yield stock_lemma(frame, text, [f"y <= {cap}"], {"y": y}, [line])
+    for limit, text in QUADRATICS:
+        if line := search.by_scalars(frame, ONE * fmpq(limit) - size):
+            yield stock_lemma(frame, text, [f"y <= {limit}"], {"y": y}, [line])
     for key, rate in _linear(frame, size, given):
         lows, highs = bounds(search, frame, key, given)
         values = {"k": scope.tree(rate), "x": scope.unknowns[key].tree}

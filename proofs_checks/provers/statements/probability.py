@@ -119,6 +119,7 @@ def finite(search: Search, frame: Frame, goal: Assumption) -> Line | None:
     if not (isinstance(goal, Predicate) and goal.head == "integrable"):
         return None
     value, inner = frame.scope.value(goal.args[0]), frame
+    nodes: list[Expr]
     if isinstance(value, Term):
         nodes = [x for _, part in value.monomials() for x in sums_in(frame, part)[:1]]
     else:

@@ -170,9 +170,9 @@ def _has_variable_power(term: Expr) -> bool:
 def _inverted(term: Expr) -> Expr:
     parts = [*children(term)]
     if not _has_variable_power(term):
-        return with_children(term, [*map(_inverted, parts)])  # type: ignore[no-any-return]
+        return with_children(term, [*map(_inverted, parts)])
     parts[-1] = children(parts[-1])[0] if has_head(parts[-1], "neg") else call("neg", parts[-1])
-    return with_children(term, parts)  # type: ignore[no-any-return]
+    return with_children(term, parts)
 
 
 def _numbers(link: Relation, places: list[Site], summed: list[Site]) -> Iterator[Edit]:
@@ -241,7 +241,7 @@ def _swapped(node: Expr, old: Expr, new: Expr) -> Expr:
     parts = children(node)
     kept = parts[1:] if isinstance(node, Over) or has_head(node, *AVERAGES, "norm") else ()
     changed = [_swapped(part, old, new) for part in parts[: len(parts) - len(kept)]]
-    return with_children(node, [*changed, *kept])  # type: ignore[no-any-return]
+    return with_children(node, [*changed, *kept])
 
 
 def _operators(places: list[Site]) -> Iterator[Edit]:

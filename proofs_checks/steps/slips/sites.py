@@ -75,7 +75,7 @@ class Site:
     def term_in(self, link: Relation) -> Expr:
         """What stands here in a link that was edited here."""
         node = self.parent.term_in(link) if isinstance(self.parent, Site) else link
-        return children(node)[self.place]  # type: ignore[no-any-return]
+        return children(node)[self.place]
 
     def with_term(self, term: Expr) -> Relation:
         """The link, with another term here."""
