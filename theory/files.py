@@ -39,7 +39,8 @@ def read_text(
 def decode_text(data: bytes, name: str | os.PathLike[str], *, warn: bool = False) -> str:
     """Text with `\\n` line ends, from UTF-8, UTF-16, UTF-32 or a Western code page.
 
-    Any bytes can be read in that code page, so `warn` says when they were.
+    Any bytes can be read in that code page, so `warn` says when they were. It is taken only for
+    the lines that are not UTF-8, since one pasted name often spoils a file that is.
     """
     from charset_normalizer import from_bytes
 
@@ -50,12 +51,25 @@ def decode_text(data: bytes, name: str | os.PathLike[str], *, warn: bool = False
         # Any bytes are some text in UTF-16, where ours would have a NUL with most characters.
         is_stray = 0 < data.count(0) < len(data) / 4 and not reading.bom
         if "\0" not in (text := str(reading)) and not is_stray:
-            if warn and not reading.encoding.startswith("utf"):
-                cause = f"{name} is not UTF-8 throughout, so all of it was read as Latin-1"
-                warnings.warn(cause, InputWarning, stacklevel=2)
+            if not reading.encoding.startswith("utf"):
+                text = _line_by_line(data, reading.encoding, name if warn else None)
             return text.replace("\r\n", "\n").replace("\r", "\n")
     line = data.count(b"\n", 0, data.find(0)) + 1
     raise InputError(f"{name}: this is not a text file; save it as UTF-8 (line {line} has a NUL)")
+
+
+def _line_by_line(data: bytes, code_page: str, name: str | os.PathLike[str] | None) -> str:
+    lines, strays = [], []
+    for number, line in enumerate(data.splitlines(keepends=True), 1):
+        try:
+            lines.append(line.decode("utf_8_sig"))
+        except UnicodeDecodeError:
+            lines.append(line.decode(code_page))
+            strays.append(number)
+    if name and strays:
+        cause = f"{name}:{strays[0]}: this line is not UTF-8, and such lines are read as Latin-1"
+        warnings.warn(cause, InputWarning, stacklevel=3)
+    return "".join(lines)
 
 
 def occurs_over(limit: int, pattern: re.Pattern[str], text: str, start: int = 0) -> bool:

@@ -6,6 +6,7 @@ import sys
 import time
 from contextlib import redirect_stdout
 
+from lemmacheck.numerics.precision import PRECISION_LOCK
 from lemmacheck.proofs_checks.audits.comparisons import Unmet
 from lemmacheck.proofs_checks.audits.context import Context
 from lemmacheck.proofs_checks.audits.faults import describe_error
@@ -44,7 +45,7 @@ def run_item(paper: Outline, item: Item, seed: int, model: Model) -> Result:
     """An exception in the check becomes this item's result, and counts as wrong."""
     start = time.perf_counter()
     try:
-        with redirect_stdout(sys.stderr):
+        with PRECISION_LOCK, redirect_stdout(sys.stderr):
             result = _run(item, seed, model)
     except Unmet as unmet:
         result = item.result("skipped", reason=f"the hypotheses are unmet: {unmet}")

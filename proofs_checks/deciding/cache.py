@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import Any
 
 from lemmacheck.proofs_checks.jobs.source import is_stale, source_hash
-from lemmacheck.proofs_checks.results.report import Report
+from lemmacheck.proofs_checks.results.report import Report, installed_versions
 from lemmacheck.proofs_checks.results.report_reader import parse_report
 from lemmacheck.proofs_checks.results.result import Result
 from lemmacheck.theory.language.printing import claim_fields
@@ -64,7 +64,7 @@ class Cache:
             path.write_text(f"{_digest(path.name + report)}\n{report}", encoding="ascii")
 
     def _name(self, key: object) -> str:
-        return _digest(json.dumps([key, self._options]))
+        return _digest(json.dumps([key, self._options, installed_versions()]))
 
 
 def _drop_old_versions(cache: Path) -> None:

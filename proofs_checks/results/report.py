@@ -94,7 +94,7 @@ class Report:
     def to_json(self) -> str:
         """The report as `--json` prints it and `verify` reads it. Unset keys are left out."""
         results = [_set_fields(result) for result in self]
-        versions = _installed() if self.versions is None else self.versions
+        versions = installed_versions() if self.versions is None else self.versions
         fields = _set_fields(dataclasses.replace(self, versions=versions or None))
         return json.dumps({"format": FORMAT, **fields, "results": results})
 
@@ -133,7 +133,7 @@ def tally(results: list[Result]) -> str:
 
 
 @functools.cache
-def _installed() -> dict[str, str]:
+def installed_versions() -> dict[str, str]:
     """The versions of what a verdict may rest on."""
     from importlib.metadata import PackageNotFoundError, version
 

@@ -21,6 +21,13 @@ def test_short_formulas_are_read_as_they_were_saved(encoding):
         assert decode_text(text.encode(encoding), "file") == text
 
 
+@pytest.mark.parametrize("mark", [b"", b"\xef\xbb\xbf"])
+def test_one_latin_1_byte_spoils_no_other_line(mark):
+    data = mark + "x² ≤ x\r\n".encode() + "% Hölder\r\n".encode("latin-1")
+    with pytest.warns(UserWarning, match="file:2: "):
+        assert decode_text(data, "file", warn=True) == "x² ≤ x\n% Hölder\n"
+
+
 @pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
 @pytest.mark.parametrize("text", ["0 1 1 0\n", '[[claim]]\nclaim = "x² ≥ 0"\n'])
 def test_utf_16_needs_no_mark(encoding, text):

@@ -3,12 +3,17 @@
 import json
 import subprocess
 import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
+from flint import ctx
 
 from lemmacheck import audit
 from lemmacheck.cli.main import main
+from lemmacheck.numerics.precision import working_precision
+from lemmacheck.proofs_checks import Paper, equal
 from lemmacheck.proofs_checks.audits import running
 from lemmacheck.proofs_checks.results.report import Interrupted
 from lemmacheck.proofs_checks.results.report_reader import parse_report
@@ -163,3 +168,24 @@ def test_listing_the_bundled_papers_never_imports_torch():
         "assert 'torch' not in sys.modules"
     )
     assert subprocess.run([sys.executable, "-c", script], timeout=300).returncode == 0
+
+
+def test_another_thread_never_changes_the_precision_under_a_check():
+    paper, before = Paper("p"), ctx.prec
+
+    def meddle():
+        with working_precision(7):
+            time.sleep(0.2)
+
+    with ThreadPoolExecutor() as threads:
+
+        @paper.certificate("a", method="looking")
+        def _():
+            """The precision stays."""
+            bits = ctx.prec
+            threads.submit(meddle)
+            time.sleep(0.1)
+            return equal(ctx.prec, bits)
+
+        assert paper.run("a").verdict == "proved"
+    assert ctx.prec == before

@@ -126,10 +126,11 @@ def test_only_what_changed_is_checked_again(write):
     assert not any(cached(path, seed=1))
 
 
-def test_new_source_code_empties_the_cache(write, monkeypatch):
+@pytest.mark.parametrize("changed", ["source_hash", "installed_versions"])
+def test_new_source_code_or_a_new_library_empties_the_cache(write, monkeypatch, changed):
     path = write("1 < 2")
     cached(path)
-    monkeypatch.setattr(cache, "source_hash", lambda: "0" * 32)
+    monkeypatch.setattr(cache, changed, lambda: "0" * 32)
     assert cached(path) == [False]
 
 

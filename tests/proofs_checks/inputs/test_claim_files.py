@@ -131,5 +131,5 @@ def test_a_claim_past_a_limit_costs_no_other(read):
 
 
 def test_another_code_page_is_not_misread_in_silence(read):
-    with pytest.warns(UserWarning, match="a.toml is not UTF-8 throughout"):
+    with pytest.warns(UserWarning, match=r"a.toml:\d+: this line is not UTF-8"):
         read("a.toml", '[[claim]]\nclaim = "1 < 2"\nnote = "Лемма"'.encode("cp1251"))
