@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import Literal, NamedTuple
@@ -21,6 +22,7 @@ from lemmacheck.theory.language.tree import Domain, Relation, Variable
 
 Place = Literal["text", "proof", "statement", "assumption", "definition", "algorithm"]
 _ROLES: dict[Use, Role] = {"claim": "claim", "reason": "claim", "definition": "definition"}
+_SPACE = re.compile(r"\\mathbb\{[RCS]\}(\^|$)|(\\[a-z]+\{)?\\?arg")
 _ROLES |= {"goal": "goal", "mention": "goal"}
 
 
@@ -39,6 +41,8 @@ def cast(
         return Cast("goal")
     if any(one.relation in DEFINING for one in ([link] if link else phrase.slot.links)):
         return Cast("definition")
+    if link and role != "goal" and _declares(link):
+        return Cast("definition" if link.relation != r"\in" else "hypothesis")
     if link and link.chained:
         return _continued(link, role, place)
     if phrase.use == "exists" and link and place == "statement":
@@ -68,11 +72,16 @@ def cast(
     return Cast("definition")
 
 
+def _declares(link: Link) -> bool:
+    r"""`f : X \to Y`, `x \mapsto y`, `A \in R^{m \times n}` and `x \in argmin` claim nothing."""
+    if link.relation == r"\in":
+        return bool(_SPACE.match(link.right.text))
+    return link.relation == r"\mapsto" or (link.relation == r"\to" and ":" in link.left.text)
+
+
 def _continued(link: Link, role: Role, place: Place) -> Cast:
     """What is assumed or defined is often worked out further in the same chain."""
     if place in ("assumption", "algorithm") and role != "goal":
-        return Cast("hypothesis")
-    if role == "definition" and link.relation == r"\in":
         return Cast("hypothesis")
     if role == "definition" or (role == "hypothesis" and link.relation == "="):
         return Cast("claim")

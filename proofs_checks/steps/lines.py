@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Literal
 
 from lemmacheck.proofs_checks.steps.facts import Fact, Step
@@ -31,16 +31,6 @@ class Line:
     within: int | None = None  # the key of the statement in which, or in whose proof, it stands
     concludes: bool = False  # it stands in that statement itself
     otherwise: Role | None = None  # the role of a claim that is one only if it follows
-    _whole: Link | None = None
-
-    @property
-    def whole(self) -> Link:
-        """Its link, with a left side if it goes on from the display before it."""
-        return self._whole or self.link
-
-    def continue_from(self, before: Link) -> None:
-        if not self.link.left.text and not before.doubt:
-            self._whole = replace(self.link, left=before.right)
 
 
 def near(

@@ -40,7 +40,6 @@ from lemmacheck.theory.language.tree import Domain, Number, Relation
 Setup = Literal["", "preliminaries", "setting"]  # what a section does for those after it
 _NOT_READ = "the text says something of {} that was not read"
 _UNREAD_CONDITION = "a condition of a line that it uses, which was not read, holds here"
-_CONTINUED = "its left side is taken from the display before it"
 
 
 @dataclass
@@ -199,8 +198,6 @@ class Listener:
                 self._hold(self._qualified(fact, cast, context), None, context)
         lines = [self.lines[id(link)] for link in phrase.slot.links]
         for line in lines:
-            if before and before.links and not before.stop and line.link is display.links[0]:
-                line.continue_from(before.links[-1])
             self._take_link(line, context.at(line.link, self.wording))
         if all(line.role != "goal" for line in lines):
             for link, fact in reversed(list(summaries(lines, self.wording))):
@@ -355,8 +352,6 @@ class Listener:
 
     def _claim(self, line: Line | None, facts: list[Fact], given: Cast, context: Context) -> None:
         claimed = claim(line, facts, given, context, self.scope, self.wording)
-        if line and line.whole is not line.link:
-            claimed.hedge = _CONTINUED
         if context.phrase.use == "reason":  # it must not rest on what it explains
             others = [old.line for old in self._open if old.phrase is not context.phrase]
             explained = {old.number for old in others if old}

@@ -361,7 +361,7 @@ class _Walk:
             if reason := line.link.doubt or marked_otherwise(line.link):
                 line.reason = reason
                 return
-            readings = self.notation.read(line.whole)
+            readings = self.notation.read(line.link)
         except Unread as unread:
             line.reason = unread.reason
             return
