@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from lemmacheck.proofs_checks.deciding.cache import Cache
 
 BATCH = 6
+FEW = 16  # links that are sent one by one, so that all workers have some
 GRACE_SECONDS = 2.0
 
 
@@ -35,7 +36,8 @@ def answers(
             yield index, kept
         else:
             waiting.append(index)
-    batches = [waiting[start : start + BATCH] for start in range(0, len(waiting), BATCH)]
+    size = min(BATCH, 1 + len(waiting) // FEW)
+    batches = [waiting[start : start + size] for start in range(0, len(waiting), size)]
     while batches:
         work = [
             Job(

@@ -46,7 +46,7 @@ def generalised(
         return fact
     ranges = []
     for other in scope.facts:
-        touched = (other.names - set(other.general)) & letters
+        touched = letters & other.fixed_names
         if not touched or other.kind in ("line", "lemma") or other in fact.guards:
             continue
         if is_range(other):

@@ -10,6 +10,7 @@ from lemmacheck.proofs_checks.steps.scopes import Scope, is_recurrence
 from lemmacheck.theory.documents.prose.sentences import words_of
 from lemmacheck.theory.documents.tree import Block, Display, Document, Reference, plain, walk
 
+MAX_LEMMAS = 300  # the latest; any other must be cited
 _VAGUE_TITLES = {"a", "an", "the", "of", "function", "functions", "condition", "assumption"}
 
 
@@ -57,14 +58,15 @@ class Library:
 
     def seen_from(self, facts: list[Fact], scope: Scope) -> list[Fact]:
         """Lemmas without the guards that only ask for a setting which is still in force."""
-        meanings = {f.says for f in scope.facts if f.defined or not (f.guards or f in scope.own)}
+        asked = {guard.names for fact in facts if fact.kind == "lemma" for guard in fact.guards}
+        held = (fact for fact in scope.facts if fact.names in asked)
+        meanings = {f.says for f in held if f.defined or not (f.guards or f in scope.own)}
         found = []
         for fact in facts:
             guards = tuple(
                 guard
                 for guard in fact.guards
-                if guard.says not in meanings
-                or guard.names.difference(guard.general).intersection(fact.general)
+                if guard.says not in meanings or guard.fixed_names.intersection(fact.general)
             )
             if len(guards) < len(fact.guards) and fact.kind == "lemma":
                 if (fact, guards) not in self._simpler:
@@ -140,7 +142,7 @@ class Library:
             for key, stated in self.statements.items()
             if not (stated.nested or stated.scope.opaque_hypothesis) and self._precedes(key, within)
             for fact in stated.conclusions
-        ]
+        ][-MAX_LEMMAS:]
 
     def _precedes(self, key: int, within: int | None) -> bool:
         return within is None or self._order.get(key, key) < self._order.get(within, -1)

@@ -65,7 +65,7 @@ class Listener:
 
     def end_paragraph(self) -> None:
         """A whole value may be that of a base case, while `c = 1/2` is chosen for the proof."""
-        self._open = []
+        self.stop_explaining()
         self._lingering.end()
         if self.place in ("text", "proof"):
             self.scope.retract(
@@ -75,6 +75,15 @@ class Listener:
                     and (self.place == "text" or not _is_choice(fact))
                 )
             )
+
+    def stop_explaining(self) -> None:
+        self._open = []
+
+    def closed(self) -> list[Claimed]:
+        """Hand over the claims to which no later words can add."""
+        count = len(self.claimed) - len(self._open)
+        done, self.claimed = self.claimed[:count], self.claimed[count:]
+        return done
 
     def hear(self, sentence: Sentence, opening: Use = "claim") -> None:
         self._begin(sentence)
@@ -97,7 +106,7 @@ class Listener:
     def _begin(self, sentence: Sentence) -> None:
         scope = self.scope
         if not cues.explains(sentence):
-            self._open = []
+            self.stop_explaining()
         for claimed in self._open:
             claimed.references += sentence.references
             claimed.words += f" {sentence.text}"
@@ -219,9 +228,8 @@ class Listener:
 
     def _introduce(self, names: list[str], *, pinned: bool) -> None:
         scope = self.scope
-        here = {name for fact in scope.own for name in fact.names}
         if self.place == "statement":
-            scope.forget(set(names) - here)
+            scope.forget(set(names).difference(*(fact.names for fact in scope.own)))
         if pinned:
             scope.pinned.update(names)
         elif self.place == "statement":

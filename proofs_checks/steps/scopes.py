@@ -10,7 +10,7 @@ from lemmacheck.proofs_checks.steps.terms import has_head, index_letters
 from lemmacheck.theory.language.domains import narrowed
 from lemmacheck.theory.language.tree import Relation, Variable
 
-MAX_FACTS = 1500  # in force at once; the oldest give way
+MAX_FACTS = 1000  # in force at once; the oldest give way
 SHORT = 3  # letters
 
 
@@ -50,10 +50,13 @@ class Scope:
         if rivals := [old for old in same if _rivals(old, fact)]:
             self._redefine(rivals[0], str((fact.defined or "")[0]))
         if fact.kind in ("hypothesis", "definition"):
-            self.retract(lambda old: _clash(old, fact), own_only=False)
+            if clashes := [o for o in self.facts if o.names == fact.names and _clash(o, fact)]:
+                self.retract(clashes.__contains__, own_only=False)
         self.facts.append(fact)
         self.own.add(fact)
-        del self.facts[:-MAX_FACTS]
+        if len(self.facts) > MAX_FACTS:
+            del self.facts[:-MAX_FACTS]
+            self.own.intersection_update(self.facts)
 
     def reinstate(self, fact: Fact) -> None:
         """Put back in force what was said elsewhere."""
@@ -106,14 +109,14 @@ class Scope:
             self.doubts.setdefault(letter, why)
 
     def speaks_of(self, name: str) -> bool:
-        return any(name in fact.names and name not in fact.general for fact in self.facts)
+        return any(name in fact.fixed_names for fact in self.facts)
 
     def behind(self, names: frozenset[str]) -> frozenset[str]:
         """These names, and those from which they are defined."""
         definitions = [fact for fact in self.facts if fact.defined]
         while more := [f for f in definitions if f.defined and f.defined[0] in names]:
             definitions = [fact for fact in definitions if fact not in more]
-            names = names.union(*(fact.names.difference(fact.general) for fact in more))
+            names = names.union(*(fact.fixed_names for fact in more))
         return names
 
     def is_defined(self, key: tuple[object, ...] | None, *, here: bool = False) -> bool:
@@ -157,8 +160,6 @@ def _clash(old: Fact, new: Fact) -> bool:
     if old.kind not in ("hypothesis", "definition") or old.guards or new.guards:
         return False
     if not (isinstance(first, Relation) and isinstance(second, Relation)) or first == second:
-        return False
-    if old.names != new.names:
         return False
     if (first.left, first.right) == (second.right, second.left):
         first = Relation(first.op.translate(str.maketrans("<>", "><")), first.right, first.left)

@@ -25,6 +25,8 @@ from lemmacheck.theory.documents.prose.sentences import Sentence, passages
 from lemmacheck.theory.documents.tree import Block, Document, Node, Reference, plain, walk
 from lemmacheck.theory.language.tree import Domain, Expr, Number, Relation, Variable, free_variables
 
+MAX_LINKS = 10_000
+_PAST_LIMIT = f"the document has more links than the limit of {MAX_LINKS:,}"
 _ASIDES = ("remark", "example", "exercise", "problem", "question", "conjecture", "note", "solution")
 _DEFINITIONS = ("definition", "notation", "convention", "setting")
 _SETTING = re.compile(
@@ -83,7 +85,13 @@ class _Walk:
         lead = opening
         for passage in passages(nodes):
             if isinstance(passage, Sentence):
+                shown = [link for slot in passage.slots if slot.display for link in slot.links]
+                if shown and self.lines[id(shown[-1])].number >= MAX_LINKS:
+                    for link in shown:
+                        self.lines[id(link)].reason = _PAST_LIMIT
+                    continue
                 listener.hear(passage, opening)
+                self._settle(listener)
                 self.seen.update(*(fact.names for fact in listener.scope.facts[-20:]))
                 lead = closing_use(passage) if opening == "claim" else opening
                 continue
@@ -92,14 +100,13 @@ class _Walk:
                 self._settle(listener)
             if isinstance(passage, Block):
                 self._block(passage, listener, lead if passage.kind == "list" else opening)
+        listener.stop_explaining()
         self._settle(listener)
 
     def _settle(self, listener: Listener) -> None:
         """A statement's claims wait for its proof."""
-        if listener.place != "statement":
-            for claimed in listener.claimed:
-                self._make_step(claimed, listener.within)
-            listener.claimed = []
+        for claimed in listener.closed() if listener.place != "statement" else ():
+            self._make_step(claimed, listener.within)
 
     def _block(self, block: Block, listener: Listener, opening: Use) -> None:
         scope, kind = listener.scope, block.kind

@@ -14,7 +14,7 @@ import time
 import psutil
 import pytest
 
-from lemmacheck import InputError
+from lemmacheck import InputError, check_file
 from lemmacheck.cli.main import main
 from lemmacheck.proofs_checks.deciding import checking
 from lemmacheck.proofs_checks.jobs import Job, cluster, run_jobs
@@ -41,6 +41,15 @@ def test_values_failures_and_time_limits_are_those_of_local_workers(address):
     found = outcomes(address, *jobs, *(Job(math.isqrt, (n * n,)) for n in range(100)))
     assert [failure.kind for failure in found[:3]] == ["timeout", "died", "error"]
     assert found[3:] == list(range(100))
+
+
+def test_a_documents_links_get_the_same_results_there(address, tmp_path):
+    path = tmp_path / "a.tex"
+    path.write_text(r"Let $c = 2a$ and $a > 1$. Then \[ c + a = 3a > 3 \ge g(a) . \]")
+    here, there = (check_file(path, cache=False, jobs=1, scheduler=one) for one in (None, address))
+    found = [[(link.verdict, link.given) for link in one[0].links] for one in (here, there)]
+    assert found[0] == found[1]
+    assert [verdict for verdict, _ in found[1]] == ["proved", "proved", "skipped"]
 
 
 def test_an_input_error_crosses_intact(address):

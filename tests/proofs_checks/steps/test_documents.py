@@ -9,9 +9,11 @@ from lemmacheck import check_file, verify
 from lemmacheck.cli.main import main
 from lemmacheck.proofs_checks.deciding import links
 from lemmacheck.proofs_checks.deciding.checking import read_entries
+from lemmacheck.proofs_checks.inputs.documents import read_paper
 from lemmacheck.proofs_checks.jobs import JobFailure
 from lemmacheck.proofs_checks.results.report import Interrupted
 from lemmacheck.proofs_checks.results.report_reader import parse_report
+from lemmacheck.proofs_checks.steps import lines, walking
 from lemmacheck.theory.language.printing import claim_fields, to_plain
 
 DESCENT = r"""
@@ -157,6 +159,21 @@ def test_ctrl_c_keeps_the_results_so_far(checked):
     with pytest.raises(Interrupted) as stop:
         checked(r"\[ 1 \le 2 \] \[ 2 \le 3 \] \[ 3 \le 4 \]", progress=progress)
     assert [result.verdict for result in stop.value.report] == ["proved"] * 2
+
+
+def test_links_past_the_limit_are_skipped_and_say_so(checked, monkeypatch):
+    monkeypatch.setattr(walking, "MAX_LINKS", 2)
+    report = checked(r"\[ 1 \le 2 . \] \[ 2 \le 3 . \] \[ 3 \le 4 . \]")
+    assert [result.verdict for result in report] == ["proved", "proved", "skipped"]
+    assert "more links than the limit" in report[2].reason
+
+
+def test_a_link_is_given_a_bounded_number_of_facts(tmp_path):
+    path = tmp_path / "a.tex"
+    said = " ".join(rf"Also $a_t \le {n} b_t$ and $c \le {n}$." for n in range(1, 100))
+    path.write_text(rf"\begin{{proof}} {said} So \[ c a_t \le b_t . \] \end{{proof}}")
+    (line,) = walking.read_lines(read_paper(str(path)))
+    assert len(line.step.facts) == lines.RECENT + lines.RELATED + lines.BOUNDS
 
 
 def test_on_workers(tmp_path):
