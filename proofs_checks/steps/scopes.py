@@ -49,9 +49,9 @@ class Scope:
         same = [old for old in self.facts if old.defined == fact.defined] if fact.defined else []
         if rivals := [old for old in same if _rivals(old, fact)]:
             self._redefine(rivals[0], str((fact.defined or "")[0]))
-        if fact.kind in ("hypothesis", "definition"):
-            if clashes := [o for o in self.facts if o.names == fact.names and _clash(o, fact)]:
-                self.retract(clashes.__contains__, own_only=False)
+        supposed = self.facts if fact.kind in ("hypothesis", "definition") else []
+        if clashes := [old for old in supposed if old.names == fact.names and _clash(old, fact)]:
+            self.retract(clashes.__contains__, own_only=False)
         self.facts.append(fact)
         self.own.add(fact)
         if len(self.facts) > MAX_FACTS:

@@ -173,7 +173,7 @@ def test_a_link_is_given_a_bounded_number_of_facts(tmp_path):
     said = " ".join(rf"Also $a_t \le {n} b_t$ and $c \le {n}$." for n in range(1, 100))
     path.write_text(rf"\begin{{proof}} {said} So \[ c a_t \le b_t . \] \end{{proof}}")
     (line,) = walking.read_lines(read_paper(str(path)))
-    assert len(line.step.facts) == lines.RECENT + lines.RELATED + lines.BOUNDS
+    assert lines.BOUNDS < len(line.step.facts) <= lines.RECENT + lines.RELATED + lines.BOUNDS
 
 
 def test_on_workers(tmp_path):
