@@ -1,4 +1,4 @@
-"""What a run gives each check: a seed of its own, and the model under audit."""
+"""What a run gives each check: its paper, a seed of its own, and the model under audit."""
 
 import hashlib
 from dataclasses import dataclass
@@ -6,11 +6,14 @@ from typing import Any
 
 import numpy as np
 
+from lemmacheck.proofs_checks.audits.outline import Outline
+
 
 @dataclass(frozen=True)
 class Context:
     """An item's randomness depends on the seed and its id alone, whatever else is run."""
 
+    paper: Outline
     id: str
     seed: int
     offered: dict[str, Any]  # `model`, for an item that has a loader

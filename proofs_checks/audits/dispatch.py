@@ -28,6 +28,7 @@ RUNNERS = {
     "certificate": "single.certificate",
     "unchecked": "single.unchecked",
     "follows": "single.follows",
+    "parts": "single.follows",
 }
 
 
@@ -46,7 +47,7 @@ def run_item(paper: Outline, item: Item, seed: int, model: Model) -> Result:
     start = time.perf_counter()
     try:
         with PRECISION_LOCK, redirect_stdout(sys.stderr):
-            result = _run(item, seed, model)
+            result = _run(paper, item, seed, model)
     except Unmet as unmet:
         result = item.result("skipped", reason=f"the hypotheses are unmet: {unmet}")
     except BadModel:
@@ -66,6 +67,7 @@ def labelled(paper: Outline, item: Item, result: Result) -> Result:
     result.paper, result.kind, result.location = paper.title, item.kind, item.location
     for name in ("title", "expect", "note", "latex", "printed", "correction", "origin", "ours"):
         setattr(result, name, options.get(name, getattr(result, name)))
+    result.cites = list(options.get("cites", ()))
     result.headline = paper.headlines.get(item.id)
     result.weight = options.get("weight", NORMAL_WEIGHT)
     if result.verdict in ("refuted", "undefined"):
@@ -77,12 +79,12 @@ def labelled(paper: Outline, item: Item, result: Result) -> Result:
     return result
 
 
-def _run(item: Item, seed: int, model: Model) -> Result:
+def _run(paper: Outline, item: Item, seed: int, model: Model) -> Result:
     needed = item.options.get("needs")
     if needed and not _installed(needed):
         package = "'lemmacheck[torch]'" if needed == "torch" else needed
         return item.result("skipped", reason=f"it needs {needed}: pip install {package}")
-    context = Context(item.id, seed, _offered(item, model))
+    context = Context(paper, item.id, seed, _offered(item, model))
     module, function = RUNNERS[item.kind].split(".")
     runner = getattr(importlib.import_module(f"{__package__}.runners.{module}"), function)
     result: Result = runner(item, context)

@@ -5,14 +5,12 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
+from lemmacheck.proofs_checks.audits.joining import by_parts, by_steps, by_theorems, short
 from lemmacheck.proofs_checks.audits.outline import Outline
-from lemmacheck.proofs_checks.kernel import proved_by_parts
+from lemmacheck.proofs_checks.audits.scripts import used_ids
 from lemmacheck.proofs_checks.results.result import Result
 from lemmacheck.theory.errors import InputError
 from lemmacheck.theory.spelling import suggestion
-
-# In `trusts` of a statement that is proved through its steps.
-COVERING = "the audit's word that the steps cover the argument"
 
 
 class Graph:
@@ -27,7 +25,7 @@ class Graph:
                 raise InputError(f"{paper[id].location}: {id} has no parent {parent}")
             if name.startswith("step-") and parent in self.steps:
                 self.steps[parent].append(id)
-        self.proved_by = {id: self._named(id, "proved_by") for id in self.steps}
+        self.proved_by = {id: self._proved_by(id) for id in self.steps}
         self.uses = {id: self._uses(id) for id in self.steps}
         try:
             self.order = list(graphlib.TopologicalSorter(self.uses).static_order())
@@ -38,12 +36,20 @@ class Graph:
 
     def _named(self, id: str, option: str) -> list[str]:
         item = self.paper[id]
-        options: Mapping[str, Any] = item.options
+        options: Mapping[str, Any] = {**item.options, "proof": used_ids(item)}
         for name in options.get(option, ()):
             if self.paper.full_id(name) not in self.steps:
                 hint = suggestion(name, list(map(short, self.steps)))
                 raise InputError(f"{item.location}: {option} has the unknown id {name!r}{hint}")
         return [self.paper.full_id(name) for name in options.get(option, ())]
+
+    def _proved_by(self, id: str) -> list[str]:
+        item = self.paper[id]
+        if item.kind != "parts":
+            return self._named(id, "proof" if "proof" in item.settings else "proved_by")
+        if parts := [own for own in self.steps if own.rpartition("/part-")[0] == id]:
+            return [own for own in parts if own.rpartition("/")[0] == id]
+        raise InputError(f"{item.location}: {id} has no part, such as {short(id)}/part-i")
 
     def _uses(self, id: str) -> list[str]:
         return list(dict.fromkeys([*self.steps[id], *self._named(id, "uses"), *self.proved_by[id]]))
@@ -73,21 +79,20 @@ class Graph:
         )
 
     def conclude(self, own: Mapping[str, Result]) -> dict[str, Result]:
-        """The verdicts of the items that were run, once `proved_by` is taken into account."""
+        """The verdicts of the items that were run, once those that they rest on are counted."""
         results: dict[str, Result] = {}
         for id in self.order:
             if id in own:
-                steps = [results.get(step) for step in self.proved_by[id]]
-                results[id] = replace(own[id], uses=self.uses[id])
-                if steps and all(steps):
-                    cites = self.paper[id].options.get("cites", ())
-                    results[id] = _by_steps(results[id], list(filter(None, steps)), cites)
+                item, steps = self.paper[id], [results.get(step) for step in self.proved_by[id]]
+                result, known = replace(own[id], uses=self.uses[id]), list(filter(None, steps))
+                if "proof" in item.settings:
+                    result = by_theorems(result, steps)
+                elif steps and all(steps) and item.kind == "parts":
+                    result = by_parts(result, known)
+                elif steps and all(steps):
+                    result = by_steps(result, known, item.options)
+                results[id] = result
         return results
-
-
-def short(id: str) -> str:
-    """An id without its paper."""
-    return id.partition("/")[2]
 
 
 def _closure(ids: Iterable[str], neighbours: Callable[[str], Iterable[str]]) -> set[str]:
@@ -97,21 +102,3 @@ def _closure(ids: Iterable[str], neighbours: Callable[[str], Iterable[str]]) -> 
             found.add(id)
             frontier += neighbours(id)
     return found
-
-
-def _by_steps(result: Result, steps: list[Result], cites: Iterable[str]) -> Result:
-    """Proved steps never outweigh what the item's own check found, or its failure to run."""
-    if result.verdict not in ("tested", "skipped") or result.error or result.vacuous:
-        return result
-    missing = [step for step in steps if step.verdict != "proved"]
-    if not missing:
-        lines = [f"{short(step.id)}: {step.title or step.statement}" for step in steps]
-        whole = proved_by_parts(steps, method="its steps", steps=lines, trusts=[COVERING, *cites])
-        return replace(result, **whole, reason=None)
-    if result.kind != "follows":
-        return result
-    why = ", ".join(f"{short(step.id)} is {step.verdict}" for step in missing)
-    if all(step.verdict == "tested" for step in missing):
-        coverage = f"through the steps of its argument, of which {why} and not proved"
-        return replace(result, verdict="tested", reason=None, coverage=coverage)
-    return replace(result, reason=f"it has no check of its own, and {why}")

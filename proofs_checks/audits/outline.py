@@ -90,12 +90,23 @@ class Outline:
         *,
         vars: Mapping[str, str] | None = None,
         assume: Sequence[str] = (),
+        proof: Sequence[str] | None = None,
+        example: Mapping[str, Any] | None = None,
         at_sizes: Sequence[Case] = (),
         trivial: Any = None,
         **options: Unpack[Options],
     ) -> None:
-        """A claim in the plain syntax, proved or refuted as by `lemmacheck check`."""
-        item = self._add(id, "claim", text, options, vars=vars, assume=_listed(assume))
+        """A claim in the plain syntax, proved or refuted as by `lemmacheck check`.
+
+        Each line of a `proof` is a fact to reach on the way, or `use ID with x = term; ...`. An
+        `example` gives values that meet the assumptions, where the search would find none.
+        """
+        settings: dict[str, Any] = {"vars": vars, "assume": _listed(assume)}
+        if proof is not None or example is not None:
+            settings |= {"proof": _listed(proof or ()), "example": example}
+            if options.get("proved_by") or not all(isinstance(x, str) for x in settings["proof"]):
+                raise InputError(f"{id}: a proof is a list of strings, and replaces proved_by")
+        item = self._add(id, "claim", text, options, **settings)
         item.sizes = Sizes(at_sizes, trivial) if at_sizes else None
 
     def symbolic(
@@ -180,6 +191,10 @@ class Outline:
         if not options.get("proved_by"):
             raise InputError(f"{id}: say in proved_by which items it follows from")
         self._add(id, "follows", statement, options)
+
+    def parts(self, id: str, **options: Unpack[Options]) -> None:
+        """A statement that says no more than its items `ID/part-*` do."""
+        self._add(id, "parts", "Each of its parts holds.", options)
 
     def at_sizes(self, id: str, sizes: Sequence[Case], *, trivial: Any = None) -> Callable[[F], F]:
         """Ask, at each of `sizes`, whether an item applies and whether its bound says anything.

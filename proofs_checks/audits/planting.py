@@ -19,7 +19,10 @@ def planted(item: Item, old: str, new: str) -> Item:
     if item.kind != "claim" or not any(old in text for text in texts):
         raise InputError(f"{item.id} has no claim with {old!r} in it")
     statement, *assume = (text.replace(old, new) for text in texts)
-    return replace(item, statement=statement, settings={**item.settings, "assume": assume})
+    settings = {**item.settings, "assume": assume}
+    if "proof" in settings:
+        settings |= {"proof": [line.replace(old, new) for line in settings["proof"]]}
+    return replace(item, statement=statement, settings=settings)
 
 
 def _rewritten(function: Check, old: str, new: str, id: str) -> Check:

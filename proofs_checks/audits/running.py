@@ -7,12 +7,13 @@ from contextlib import closing
 from pathlib import Path
 
 from lemmacheck.proofs_checks.audits.dispatch import labelled, run_by_name, run_item
-from lemmacheck.proofs_checks.audits.graph import Graph, short
+from lemmacheck.proofs_checks.audits.graph import Graph
 from lemmacheck.proofs_checks.audits.item import Item, Model
+from lemmacheck.proofs_checks.audits.joining import by_theorems, short
 from lemmacheck.proofs_checks.audits.loading import load_papers
 from lemmacheck.proofs_checks.audits.outline import Outline
 from lemmacheck.proofs_checks.audits.planting import planted
-from lemmacheck.proofs_checks.audits.runners.typed import read
+from lemmacheck.proofs_checks.audits.scripts import read, read_script, used_ids
 from lemmacheck.proofs_checks.audits.standing import Standing
 from lemmacheck.proofs_checks.bundled import BUNDLED
 from lemmacheck.proofs_checks.jobs import Job, JobFailure, run_jobs
@@ -27,7 +28,7 @@ Entry = tuple[Outline, Item]
 # A claim keeps its own time limit where it can, so its worker is killed only well after it.
 CLAIM_GRACE_SECONDS = 30.0
 LOADING_SECONDS = 5.0
-TYPICAL_SECONDS = {"claim": 0.5, "unchecked": 0.0, "follows": 0.0}
+TYPICAL_SECONDS = {"claim": 0.5, "unchecked": 0.0, "follows": 0.0, "parts": 0.0}
 
 
 def audit(
@@ -88,8 +89,12 @@ def run_one(
     """One item's verdict. `known` keeps the results of own checks from one call to the next."""
     item = paper[id]
     if plant is not None:
-        return run_item(paper, planted(item, *plant), seed, _checkpoint(model))
-    if not item.options.get("proved_by") and paper.source is None:
+        result = run_item(paper, planted(item, *plant), seed, _checkpoint(model))
+        if result.verdict != "tested" or result.certificate is None:
+            return result
+        return by_theorems(result, [run_one(paper, own, seed=seed) for own in used_ids(item)])
+    rests = item.options.get("proved_by") or used_ids(item) or item.kind == "parts"
+    if not rests and paper.source is None:
         return run_item(paper, item, seed, _checkpoint(model))  # a section may stand alone
     graph, known = Graph(paper), {} if known is None else known
     entries = [(paper, paper[id]) for id in sorted(graph.for_verdicts([item.id]) - known.keys())]
@@ -102,7 +107,7 @@ def checked_graph(paper: Outline) -> Graph:
     for item in map(paper.__getitem__, paper.ids):
         if item.kind == "claim":
             try:
-                read(item)
+                read_script(paper, item) if "proof" in item.settings else read(item)
             except InputError as error:
                 raise InputError(f"{item.location}: {short(item.id)}: {error}") from None
     return Graph(paper)

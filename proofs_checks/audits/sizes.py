@@ -9,7 +9,7 @@ from flint import ctx
 from lemmacheck.numerics.balls.evaluate import enclose
 from lemmacheck.proofs_checks.audits.comparisons import Comparison
 from lemmacheck.proofs_checks.audits.item import Case, Item, Sizes
-from lemmacheck.proofs_checks.audits.runners.typed import read
+from lemmacheck.proofs_checks.audits.scripts import read
 from lemmacheck.proofs_checks.audits.showing import show_case, show_point
 from lemmacheck.proofs_checks.audits.sides import FAULTS, Outcome, Status, judge, show_side, to_ball
 from lemmacheck.proofs_checks.audits.tally import PRECISIONS, comparisons_of

@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from lemmacheck.proofs_checks.audits.graph import Graph, short
+from lemmacheck.proofs_checks.audits.graph import Graph
+from lemmacheck.proofs_checks.audits.joining import short
 from lemmacheck.proofs_checks.results.result import Result
 
 FALSE = ("refuted", "undefined")

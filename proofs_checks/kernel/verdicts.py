@@ -27,7 +27,7 @@ def proved(
 
     A claim with assumptions and no such point might say nothing, and `trusts` then tells so.
     """
-    if isinstance(claim, Statement) or "steps" in certificate:
+    if isinstance(claim, Statement) or "steps" in certificate or "stages" in certificate:
         claim = as_statement(claim)
         trusts = kernel.replay_statement(claim, certificate)
         require(point is None or kernel.is_model(claim, point), "the point is not a model")

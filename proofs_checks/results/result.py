@@ -72,6 +72,7 @@ class Result:
     ours: bool = False  # a result of the audit's author, not of the paper
     weight: int | None = None  # of a finding: 1 minor, 2 normal, 3 major
     error: bool = False  # the check raised or ran out of time, which always counts as wrong
+    cites: list[str] = field(default_factory=list)  # outside results, taken as they stand
     uses: list[str] = field(default_factory=list)
     standing: list[dict[str, Any]] = field(default_factory=list)  # "kind", "ids", "text"
     tightness: dict[str, Any] | None = None  # the largest "ratio", "at" what, and its "values"

@@ -78,6 +78,15 @@ def conditions_of(scope: Scope, node: Expr | Assumption) -> Iterator[Condition]:
             yield from _symmetry(scope, gap(node))
 
 
+def goals_of(statement: Statement) -> list[Assumption]:
+    """What proves a statement: for each link, that it is defined, and then the link."""
+    scope, goals = new_scope(statement.sorts), []
+    for link in statement.links:
+        goals += [fact for fact, granted in conditions_of(scope, link) if not granted]
+        goals.append(link)
+    return list(dict.fromkeys(goals))
+
+
 def _symmetry(scope: Scope, matrix: Expr) -> Iterator[Condition]:
     if shape_of(matrix, scope.sorts).dimensions:
         yield Condition(Relation("==", call("transpose", matrix), matrix))

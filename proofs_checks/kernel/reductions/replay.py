@@ -7,10 +7,10 @@ from typing import Any
 
 from lemmacheck.proofs_checks.kernel.certificate import MALFORMED, VERSION, replay
 from lemmacheck.proofs_checks.kernel.errors import Rejected, require
-from lemmacheck.proofs_checks.kernel.reductions.conditions import conditions_of
-from lemmacheck.proofs_checks.kernel.reductions.normal_form import new_scope
+from lemmacheck.proofs_checks.kernel.reductions.conditions import goals_of
 from lemmacheck.proofs_checks.kernel.reductions.rates import is_rate, with_constant
 from lemmacheck.proofs_checks.kernel.reductions.rules import FALSE, derive
+from lemmacheck.proofs_checks.kernel.reductions.stages import replay_stages
 from lemmacheck.proofs_checks.kernel.reductions.standing import Standing, assumed, start
 from lemmacheck.proofs_checks.kernel.reductions.steps import (
     Inference,
@@ -19,20 +19,13 @@ from lemmacheck.proofs_checks.kernel.reductions.steps import (
     step_json,
     tree_json,
 )
-from lemmacheck.theory.language.shapes import ShapeError, check_statement
-from lemmacheck.theory.language.statement import Statement, as_claim
+from lemmacheck.theory.errors import InputError
+from lemmacheck.theory.language.claims import read_statement
+from lemmacheck.theory.language.shapes import check_statement
+from lemmacheck.theory.language.statement import Statement, as_claim, as_statement
 from lemmacheck.theory.language.tree import Assumption, Expr
 
 FAULTS = (ArithmeticError, AssertionError, AttributeError, LookupError, TypeError, ValueError)
-
-
-def goals_of(statement: Statement) -> list[Assumption]:
-    """What proves a statement: for each link, that it is defined, and then the link."""
-    scope, goals = new_scope(statement.sorts), []
-    for link in statement.links:
-        goals += [fact for fact, granted in conditions_of(scope, link) if not granted]
-        goals.append(link)
-    return list(dict.fromkeys(goals))
 
 
 def opening(statement: Statement, vacuous: bool) -> tuple[Statement, list[Assumption]]:
@@ -67,6 +60,29 @@ def _replay_rate(statement: Statement, certificate: dict[str, Any]) -> list[str]
     return sorted(trusts)
 
 
+def cited(theorem: str) -> str:
+    """How `trusts` names a theorem that a certificate states and does not prove."""
+    return f"{theorem}, which is cited"
+
+
+def _replay_staged(statement: Statement, certificate: dict[str, Any]) -> list[str]:
+    """Each theorem may use those before it, and the stages may use them all."""
+    theorems, trusts = dict[str, Statement](), set[str]()
+    for entry in certificate["theorems"]:
+        own = read_statement(entry["statement"], entry["vars"], entry["assume"])
+        theorem, proof = opening(as_statement(own), False)[0], entry.get("certificate")
+        if proof is None:
+            trusts.add(cited(entry["name"]))
+        elif "stages" in proof:
+            trusts |= replay_stages(theorem, proof["stages"], theorems)
+        elif isinstance(own, Statement) or "steps" in proof:
+            trusts.update(replay_statement(theorem, proof))
+        else:
+            trusts.update(replay(own, proof))
+        theorems[entry["name"]] = theorem
+    return sorted(trusts | replay_stages(statement, certificate["stages"], theorems))
+
+
 def replay_statement(
     statement: Statement, certificate: dict[str, Any], *, vacuous: bool = False
 ) -> list[str]:
@@ -77,7 +93,7 @@ def replay_statement(
     try:
         parts = statement.links, tuple(statement.sorts.items()), statement.assumptions
         return list(_replay(*parts, json.dumps(certificate), vacuous))
-    except (ShapeError, *FAULTS) as error:
+    except (InputError, *FAULTS) as error:
         raise Rejected(MALFORMED) from error
     except RecursionError:
         raise Rejected("the certificate is nested too deeply") from None
@@ -92,6 +108,8 @@ def _replay(links: Any, sorts: Any, assumptions: Any, text: str, vacuous: bool) 
     if is_rate(statement) and not vacuous:
         return _replay_rate(statement, certificate)
     statement, goals = opening(statement, vacuous)
+    if "stages" in certificate and not vacuous:
+        return tuple(_replay_staged(statement, certificate))
     at: Standing = start(statement, assumed(statement))
     require(vacuous or not at.scope.signs.absurd, "the assumptions have no solution")
     for link in () if at.scope.signs.absurd else statement.links:

@@ -16,9 +16,10 @@ from lemmacheck.proofs_checks.kernel.reductions.scope import Scope, membership
 from lemmacheck.proofs_checks.kernel.reductions.spectra import spectrum_start
 from lemmacheck.proofs_checks.kernel.reductions.standing import Standing, implies
 from lemmacheck.proofs_checks.kernel.reductions.steps import Inference
+from lemmacheck.proofs_checks.kernel.reductions.theorems import check_fact
 from lemmacheck.proofs_checks.kernel.signs.context import NEGATION
 from lemmacheck.proofs_checks.kernel.terms.quotients import Term
-from lemmacheck.theory.language.shapes import check_assumption, index_sort, shape_of, shape_of_sort
+from lemmacheck.theory.language.shapes import check_assumption, shape_of, shape_of_sort
 from lemmacheck.theory.language.sorts import Law, Matrix, Sort, Vector
 from lemmacheck.theory.language.tree import (
     Apply,
@@ -60,7 +61,7 @@ def derive(at: Standing, steps: Sequence[Inference], trusts: Trusts) -> Standing
     for step in steps:
         new = [step.fact, *(premise for premise in step.premises if premise not in at.facts)]
         for fact in new:
-            _check_shapes(at.scope, fact)
+            check_fact(fact, at.scope.sorts)
         for term in step.terms:
             shape_of(term, at.scope.sorts)
         if not at.scope.signs.absurd:
@@ -81,18 +82,6 @@ def _dimensions(nodes: Sequence[Expr | Assumption]) -> set[Relation]:
     parts = (part for node in nodes for part in walk(node))
     units = (part for part in parts if isinstance(part, Apply) and part.head == "eye")
     return {Relation(">=", size, UNIT) for unit in units for size in unit.args}
-
-
-def _check_shapes(scope: Scope, fact: Assumption, bound: dict[str, Any] | None = None) -> None:
-    sorts = scope.sorts | (bound or {})
-    if isinstance(fact, Forall):
-        check_assumption(Forall(fact.index, fact.range, FALSE), sorts)
-        _check_shapes(scope, fact.body, (bound or {}) | {fact.index: index_sort(fact, sorts)})
-    elif isinstance(fact, Predicate) and fact.head in ("defined", "integrable", "in"):
-        for term in fact.args:
-            shape_of(term, sorts)
-    else:
-        check_assumption(fact, sorts)
 
 
 def _shows(at: Standing, steps: Sequence[Inference], fact: Assumption, trusts: Trusts) -> None:

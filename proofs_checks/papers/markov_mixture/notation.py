@@ -131,3 +131,17 @@ def ranked(tasks: MarkovTasks, prompt: TransitionCounts) -> list[int]:
     """The tasks from the least D to the greatest. By (35) exact likelihoods give that order."""
     likelihoods = tasks.likelihoods(prompt)
     return sorted(range(len(tasks)), key=likelihoods.__getitem__, reverse=True)
+
+
+EACH = "forall k in 1..K:"
+
+
+def declared(*lines: str) -> dict[str, str]:
+    """Domains by name, from lines such as `p q: real (0, 1)`."""
+    pairs = (line.split(": ") for line in lines)
+    return {name: domain for names, domain in pairs for name in names.split()}
+
+
+def total(term: str) -> str:
+    """The sum over the tasks."""
+    return f"sum({term}, k, 1, K)"

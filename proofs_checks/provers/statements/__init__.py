@@ -5,5 +5,6 @@ from lemmacheck.proofs_checks.provers.statements.attempt import (
     needed,
     prove_statement,
 )
+from lemmacheck.proofs_checks.provers.statements.outlines import Stuck, follow
 
-__all__ = ["contradiction", "needed", "prove_statement"]
+__all__ = ["Stuck", "contradiction", "follow", "needed", "prove_statement"]

@@ -83,13 +83,13 @@ def _attempt(
             search = Search(
                 METHODS, screen, statement, built, deadline, Allowance(gaps), level, width
             )
-            steps = _steps(search, first, goals, whole, vacuous)
+            steps = steps_to(search, first, goals, whole, vacuous)
             if steps is not None and (proof := _replayed(whole, steps, goals, vacuous)):
                 return proof
     return None
 
 
-def _steps(
+def steps_to(
     search: Search, frame: Frame, goals: Sequence[Any], statement: Statement, vacuous: bool
 ) -> list[Inference] | None:
     """Each goal in turn. What makes a link defined is learnt, for the sake of its normal form."""
