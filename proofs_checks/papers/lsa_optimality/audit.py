@@ -13,6 +13,7 @@ from . import (
     layers,
     length_two,
     minimiser,
+    strict_convexity,
     trained,
 )
 from .notation import NAME
@@ -23,6 +24,7 @@ paper.include(
     minimiser.section,
     dependent.section,
     convexity.section,
+    strict_convexity.section,
     any_length.section,
     general_form.section,
     bounds.section,

@@ -7,14 +7,13 @@ from typing import Any
 
 import numpy as np
 import sympy
-from hypothesis import strategies as st
 
 from lemmacheck import numerics
-from lemmacheck.proofs_checks import Paper, at_least, at_most, equal, less_than, strategies
+from lemmacheck.proofs_checks import Paper, at_least, at_most, equal, less_than
 
 from . import printed, typeset
 from .any_length import at, factorised_H
-from .notation import BY_BLOCKS, NAME, SIZES, blocks, chains, derived, n, p, same_blocks
+from .notation import NAME, SIZES, chains, derived, n, p
 
 section = Paper(NAME)
 HALF, PAPERS_P = Fraction(1, 2), Fraction(3, 10)
@@ -35,15 +34,43 @@ def best(d: int, n: int, p: Fraction) -> Any:
     return numerics.optimum(d, n=n, p=p)
 
 
-@section.exhaustive(
+def relaxed(X: str) -> str:
+    """Equation 29."""
+    return f"E((dot(F, {X}) - y)^2)"
+
+
+PROMPT = {"F": "random vector", "y": "random real", "Xs": "vector"}
+NORMAL = "E((dot(F, Xs) - y)*F) == 0"
+section.claim(
     "theorem-1",
+    f"{relaxed('Xs')} <= inf({relaxed('phi(w)')}, w in W) <= {relaxed('phi(psi)')}",
+    vars=PROMPT | {"W": "set of opaque", "psi": "opaque", "phi": "map to vector"},
+    assume=[NORMAL, "psi in W"],
+    proof=["forall w in W: use theorem-1/step-lower with X = phi(w)"],
+    title="Bounds on the minimum (also Theorem 2)",
+    latex=typeset.THEOREM_1,
+    uses=["lemma-3", "theorem-1/step-same-loss"],
+    note="F holds the features of a prompt, in any dimension, and Xs solves equation 30. The loss "
+    "of the weights w is the relaxed loss at phi(w), which is how the paper defines the latter. The "
+    "bounds hold for any weights psi, and so for the projection, and need no minimiser to exist.",
+)
+section.claim(
+    "theorem-1/step-lower",
+    f"{relaxed('X')} == {relaxed('Xs')} + E(dot(F, X - Xs)^2) >= {relaxed('Xs')}",
+    vars=PROMPT | {"X": "vector"},
+    assume=[NORMAL],
+    proof=["dot(X - Xs, E((dot(F, Xs) - y)*F)) == 0"],
+    title="X* minimises the relaxed loss",
+)
+
+
+@section.exhaustive(
+    "theorem-1/computed",
     cases=SETTINGS,
     coverage="five settings with d up to 3, against the certified minimum",
-    title="Bounds on the minimum (also Theorem 2)",
-    uses=["lemma-3"],
+    title="The bounds that lemmacheck computes",
     remark="psi(X*) is the nearest point that a multistart search finds",
     cost=3,
-    latex=typeset.THEOREM_1,
 )
 def _(d: int, n: int, p: Fraction) -> Iterator[Any]:
     """The least loss f* of real parameters is at least the relaxed minimum, and at most the loss of
@@ -64,52 +91,6 @@ section.follows(
     "The relaxed loss at phi(v, A) is the loss of v and A.",
     proved_by=["eq-9", "eq-11/corrected"],
     title="The two losses agree",
-)
-
-
-@section.certificate("theorem-1/step-square", title="X* minimises the relaxed loss", **BY_BLOCKS)
-def _() -> Iterator[Any]:
-    """If H X* = b, the relaxed loss at X exceeds that at X* by (X - X*)' H (X - X*). So projecting
-    in the norm of H, in place of the Euclidean norm, would give f* itself."""
-    H, X, X_t, star, star_t = blocks("H X X' S S'")
-
-    def loss(column: Any, row: Any) -> Any:
-        return row * H * column - row * H * star - star_t * H * column
-
-    excess = loss(X, X_t) - loss(star, star_t)
-    yield from same_blocks(excess, (X_t - star_t) * H * (X - star), "the excess loss")
-
-
-@section.property(
-    "theorem-1/step-lower",
-    given={
-        "parameters": strategies.lsa_parameters(),
-        "n": st.integers(1, 200),
-        "p": strategies.probabilities(),
-    },
-    trials=40,
-    title="The lower bound",
-    proved_by=["theorem-1/step-same-loss", "theorem-1/step-square"],
-    cites=["a Gram matrix is positive semidefinite"],
-)
-def _(parameters: tuple[Any, Any], n: int, p: Fraction) -> Any:
-    """No v and A have a loss below the relaxed minimum."""
-    v, A = parameters
-    moments = derived(len(v) - 1, n, p)
-    return at_most(moments.optimal_relaxed_loss, moments.loss(v, A))
-
-
-section.unchecked(
-    "theorem-1/step-attained",
-    "The minima that define f* and psi are attained.",
-    reason="the paper assumes it, and it is a fact of topology: the image of phi is a closed cone",
-    title="Minimisers exist",
-)
-section.unchecked(
-    "theorem-1/step-upper",
-    "f* is at most the loss of psi(X*).",
-    reason="it is the definition of a minimum, and leaves nothing to compute",
-    title="The upper bound",
 )
 
 

@@ -95,14 +95,10 @@ def _() -> Iterator[Any]:
 
 
 @section.exhaustive(
-    "lemma-3",
+    "lemma-3/ranks",
     cases={"d": range(1, 6), "n": [1, 100], "p": [Fraction(1, 2), Fraction(3, 10)]},
     coverage="the exact rank for d up to 5, n = 1, 100 and p = 1/2, 3/10",
-    title="Strict convexity",
-    note="A sound proof: with positive probability the query is the j-th unit vector and every "
-    "chain of the context is one chosen z. So if w . F = 0 always, the j-th block of w is a "
-    "quadratic form that vanishes on the whole cube, and such a form is 0.",
-    latex=typeset.LEMMA_3,
+    title="The matrices that lemmacheck derives",
 )
 def _(d: int, n: int, p: Fraction) -> Any:
     """For 0 < p < 1 the relaxed loss is strictly convex: the Gram matrix H has full rank."""
@@ -144,14 +140,6 @@ section.claim(
     printed="it suffices to find a prompt at which a feature with a nonzero weight is positive",
     correction="summands can cancel; choose prompts that isolate each weight",
     note="The same argument would make any nonzero features independent, two equal ones included.",
-)
-section.claim(
-    "lemma-3/step-one-summand/corrected",
-    "wss^2 + wtt^2 + (wss + wtt + wst)^2 > 0",
-    vars=dict.fromkeys(["wss", "wtt", "wst"], "real"),
-    assume=["wss^2 + wtt^2 + wst^2 > 0"],
-    title="A nonzero form is nonzero at a chain with its 1s at s, at t, or at both",
-    timeout=60,
 )
 
 RANKS = {1: (0, 2, 3), 2: (3, 8, 12), 3: (12, 21, 27), 4: (30, 44, 48)}

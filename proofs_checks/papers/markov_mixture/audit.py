@@ -3,13 +3,14 @@
 from lemmacheck.proofs_checks import Paper
 
 from . import (
-    auxiliary,
     bayes,
+    concentration,
     excess_loss,
     findings,
     finite_prior,
     higher_order,
     marginal_floor,
+    pinsker,
     prompt_error,
     rates,
     smoothing,
@@ -36,7 +37,8 @@ paper.include(
     prompt_error.section,
     rates.section,
     higher_order.section,
-    auxiliary.section,
+    concentration.section,
+    pinsker.section,
     trained.section,
     trained_learning.section,
 )

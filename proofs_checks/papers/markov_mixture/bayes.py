@@ -11,36 +11,38 @@ from lemmacheck.proofs_checks import (
     at_least,
     at_most,
     equal,
-    less_than,
     strategies,
 )
 from lemmacheck.theory import MarkovTasks, TransitionCounts, add_one_predictor, bayes_predictor
 
+from ..claims import (
+    PATIENT,
+    counts,
+    inside,
+    ranging_over,
+    real,
+    sizes,
+    unit,
+)
 from .drawing import drawn_prompts
 from .notation import (
     ALL_SEQUENCES,
     COUNTS,
-    INDUCTION_ON_TASKS,
+    EACH,
     LIKELIHOOD,
     NAME,
     all_sequences,
+    bayes,
     chain_probability,
-    counts,
     followed_by,
-    inside,
     integers_from,
-    loss,
     loss_text,
-    nonnegative,
-    positive,
-    prompts,
     rho_unif,
-    unit,
+    total,
 )
 
 section = Paper(NAME)
-FAMILIES = {"tasks": strategies.task_families()}
-SHORT = range(1, 7)
+UNIFORM = "beta(b + 2, a + 1)/beta(b + 1, a + 1)"
 EQ_30 = r"\frac{N_{10} + 1}{N_{10} + N_{11} + 2} \quad (s_n = 1)"
 ADD_ONE = r"f_{\mathrm{unif}}(s_{1:n}) = \frac{N_{s_n 1} + 1}{N_{s_n 0} + N_{s_n 1} + 2}"
 
@@ -56,34 +58,41 @@ def chance_of_one(tasks: MarkovTasks, prompt: TransitionCounts) -> Fraction:
     return mixture_probability(tasks, (*tokens, 1)) / mixture_probability(tasks, tokens)
 
 
-@section.property(
+# `seen` is 1 if the sequence starts with the prompt, and Y is the next token.
+TOKENS = ranging_over("random int [0, 1]")("seen Y") | inside("u") | real("f")
+BEST = (
+    "E(seen*Y)/E(seen) == f and "
+    f"E(seen*{loss_text('Y', 'u')})/E(seen) > E(seen*{loss_text('Y', 'f')})/E(seen)"
+)
+SEEN = "The sequence starts with the prompt where `seen` is 1, and then has the token Y."
+section.claim(
     "lemma-1",
+    BEST,
+    vars=TOKENS
+    | {"picked": "sequence of random int [0, 1]"}
+    | ranging_over("sequence of real (0, 1)")("L G")
+    | sizes("K"),
+    assume=[
+        f"{total('picked[k]')} == 1",
+        f"{EACH} E(picked[k]*seen) == L[k]/K and E(picked[k]*seen*Y) == L[k]*G[k]/K",
+        f"f == {bayes()}",
+        "u != f",
+    ],
+    proof=[
+        f"seen == {total('picked[k]*seen')} and seen*Y == {total('picked[k]*seen*Y')}",
+        f"E(seen) == {total('E(picked[k]*seen)')} == {total('L[k]')}/K",
+        f"E(seen*Y) == {total('E(picked[k]*seen*Y)')} == {total('L[k]*G[k]')}/K",
+        f"0 < {total('L[k]*G[k]')} < {total('L[k]')}",
+        f"use lemma-2/step-best with V = {total('L[k]*G[k]')}/K; W = {total('L[k]')}/K",
+    ],
+    example={"K": "1", "@weights": ["1/2", "1/4", "1/4"], "seen": [*"011"], "Y": [*"001"]}
+    | {"picked": {"1": [*"111"]}, "L": {"1": "1/2"}, "G": {"1": "1/2"}, "f": "1/2", "u": "1/3"},
     title="The Bayes predictor of K tasks",
     latex=r"f_K(s_{1:n}) = \sum_k \alpha_k(s_{1:n})\, P^{(k)}_{s_n, 1}",
-    given=FAMILIES,
-    trials=25,
-    remark="each family on all sequences to length 6",
     uses=["lemma-2"],
-    proved_by=[
-        *(f"lemma-2/step-{step}" for step in ["expected-loss", "minimum"]),
-        *(f"lemma-1/step-{step}" for step in ["prior", "mean"]),
-    ],
-    cites=[
-        "Bayes' rule",
-        "the law of total probability",
-        "the Markov property",
-        "a weighted sum over prompts is least when each term is",
-        INDUCTION_ON_TASKS,
-    ],
+    note=f"{SEEN} One task is picked, each with chance 1/K; task k gives the prompt the likelihood "
+    "L[k], and a 1 the chance G[k]. Given the prompt, any other prediction u has a greater loss.",
 )
-def _(tasks: MarkovTasks) -> Iterator[Comparison]:
-    """Under K equally likely tasks, the best prediction is the mean of the tasks' own predictions,
-    each weighted by its share of the prompt's likelihood."""
-    for prompt in prompts(SHORT):
-        likelihoods = tasks.likelihoods(prompt)
-        shares = [likelihood / sum(likelihoods) for likelihood in likelihoods]
-        mean = sum(a * P[prompt.last][1] for a, P in zip(shares, tasks.matrices, strict=True))
-        yield equal(mean, chance_of_one(tasks, prompt), at={"sequence": prompt})
 
 
 @section.property(
@@ -112,78 +121,80 @@ def _(few: MarkovTasks, prior: Any, sequence: TransitionCounts) -> Iterator[Comp
     yield equal(in_floats, chance, tolerance=1e-10, label="the predictor in floats")
 
 
-section.claim(
-    "lemma-1/step-prior",
-    "x*(1/K)/(x*(1/K) + rest*(1/K)) == x/(x + rest)",
-    vars=positive("x") | nonnegative("rest") | integers_from(1, "K"),
-    title="The equal prior weights cancel in Bayes' rule",
-)
-section.claim(
-    "lemma-1/step-mean",
-    "(V + x*((1 - s)*p + s*(1 - q)))/total == V/total + (x/total)*((1 - s)*p + s*(1 - q))",
-    vars=positive("x total") | nonnegative("V") | inside("p q") | {"s": "int [0, 1]"},
-    title="(32): each task adds its weight times its prediction",
-)
+def chance(before: str, after: str) -> str:
+    """Of one transition under the task (p, q)."""
+    from_0, from_1 = f"({after}*p + (1 - {after})*(1 - p))", f"({after}*(1 - q) + (1 - {after})*q)"
+    return f"((1 - {before})*{from_0} + {before}*{from_1})"
 
 
-@section.property(
+def marks(before: str, after: str) -> dict[str, str]:
+    """By the name of its count, whether each kind of transition took place."""
+    states = {"0": "(1 - {})", "1": "{}"}.items()
+    return {
+        f"N{i}{j}": f"{a.format(before)}*{b.format(after)}" for i, a in states for j, b in states
+    }
+
+
+LOGS = {"N00": "log(1-p)", "N01": "log(p)", "N10": "log(q)", "N11": "log(1-q)"}
+STEP, COUNTED = chance("s[t]", "s[t + 1]"), marks("s[t]", "s[t + 1]")
+section.claim(
     "remark-1",
-    title="The likelihood in the counts, (33)",
+    f"mu*prod({STEP}, t, 1, n - 1) == mu*{LIKELIHOOD}",
+    vars=COUNTS | inside("p q mu") | sizes("n") | {"s": "sequence of int [0, 1]"},
+    assume=[f"{name} == sum({mark}, t, 1, n - 1)" for name, mark in COUNTED.items()],
+    proof=[
+        "forall t in 1..n - 1: use remark-1/step-transition with a = s[t]; b = s[t + 1]",
+        f"prod({STEP}, t, 1, n - 1) == exp(sum(log({STEP}), t, 1, n - 1))",
+        f"sum(log({STEP}), t, 1, n - 1) == {' + '.join(f'{N}*{LOGS[N]}' for N in LOGS)}",
+    ],
+    title="The likelihood in the counts, as in (33)",
     latex=r"P(s_{1:n}) = \mu_{s_1} (1 - p)^{N_{00}} p^{N_{01}} q^{N_{10}} (1 - q)^{N_{11}}",
-    given=FAMILIES | {"tokens": strategies.prompts(max_length=40)},
-    proved_by=["remark-1/step-append", "remark-1/step-33"],
-    cites=["induction on the length"],
-)
-def _(tasks: MarkovTasks, tokens: tuple[int, ...]) -> Iterator[Comparison]:
-    """A sequence's probability under the task (p, q) is mu (1-p)^N00 p^N01 q^N10 (1-q)^N11."""
-    (N00, N01), (N10, N11) = tasks.counts(tokens).table
-    for k, ((_, p), (q, _)) in enumerate(tasks.matrices):
-        formula = tasks.initial[tokens[0]] * (1 - p) ** N00 * p**N01 * q**N10 * (1 - q) ** N11
-        yield equal(formula, chain_probability(tasks, k, tokens), at={"task": k + 1})
-
-
-section.claim(
-    "remark-1/step-append",
-    f"{LIKELIHOOD}*(1-p)^a*p^b*q^c*(1-q)^d == (1-p)^(N00+a)*p^(N01+b)*q^(N10+c)*(1-q)^(N11+d)",
-    vars=inside("p q") | COUNTS | dict.fromkeys("abcd", "int [0, 1]"),
-    title="One more transition raises one count",
 )
 section.claim(
-    "remark-1/step-33",
-    "mu*x/(mu*x + mu*rest) == x/(x + rest)",
-    vars=inside("mu") | positive("x") | nonnegative("rest"),
-    title="(33): the first token's probability cancels",
+    "remark-1/step-transition",
+    f"{chance('a', 'b')} > 0 and log({chance('a', 'b')}) == "
+    + " + ".join(f"{mark}*{LOGS[name]}" for name, mark in marks("a", "b").items()),
+    vars=inside("p q") | dict.fromkeys("ab", "int [0, 1]"),
+    title="One transition, from a to b",
 )
 
-
-@section.property(
+section.claim(
     "lemma-2",
+    f"{BEST} and E(seen*G)/E(seen) == f",
+    vars=TOKENS | ranging_over("random real (0, 1)")("L G") | {"task": "random opaque"},
+    assume=[
+        "known(L | task)",
+        "known(G | task)",
+        "E(seen | task) == L and E(seen*Y | task) == L*G",
+        "f == E(L*G)/E(L)",
+        "u != f",
+    ],
+    proof=[
+        "E(seen) == E(E(seen | task)) == E(L)",
+        "E(seen*Y) == E(E(seen*Y | task)) == E(L*G)",
+        "E(seen*G) == E(G*E(seen | task)) == E(L*G)",
+        "0 < E(L*G) < E(L)",
+        "use lemma-2/step-best with V = E(L*G); W = E(L)",
+    ],
+    example={"@weights": ["1/2", "1/4", "1/4"], "seen": [*"011"], "Y": [*"001"], "task": [*"aaa"]}
+    | {"L": ["1/2"] * 3, "G": ["1/2"] * 3, "f": "1/2", "u": "1/3"},
     title="The Bayes predictor of any prior",
     latex=r"f^*(s_{1:n}) = \mathbb{E}[P_{s_n, 1} \mid s_{1:n}]",
-    given={
-        "tasks": strategies.task_families(min_tasks=3, max_tasks=3),
-        "prior": strategies.simplex_points(3),
-        "other": strategies.probabilities(),
-    },
-    trials=25,
-    remark="priors on three tasks only, each on all sequences to length 6",
+    note=f"{SEEN} The task is drawn from any prior, and gives the prompt the likelihood L and a 1 "
+    "the chance G. So f is (29), and dividing by E(seen) conditions on the prompt, as in (28).",
 )
-def _(tasks: MarkovTasks, prior: Any, other: Fraction) -> Iterator[Comparison]:
-    """Under any prior, the one prediction of least expected log-loss is the posterior mean of the
-    transition probability, a ratio of two integrals against the prior."""
-    tasks = MarkovTasks(tasks.matrices, prior=prior)
-    for prompt in prompts(SHORT):
-        truth, mean = chance_of_one(tasks, prompt), bayes_predictor(tasks, prompt)[1]
-        yield equal(mean, truth, at={"sequence": prompt})
-        if other != mean:
-            yield less_than(loss(truth, mean), loss(truth, other), at={"sequence": prompt})
-
-
 section.claim(
-    "lemma-2/step-expected-loss",
-    f"b*{loss_text('1', 'u')} + (1 - b)*{loss_text('0', 'u')} == {loss_text('b', 'u')}",
-    vars=unit("b") | inside("u"),
-    title="The expected loss is a cross-entropy",
+    "lemma-2/step-best",
+    BEST,
+    vars=TOKENS | real("V W"),
+    assume=["0 < V < W", "f == V/W", "E(seen) == W", "E(seen*Y) == V", "u != f"],
+    proof=[
+        "E(seen) > 0 and 0 < f < 1 and E(seen*Y) == f*E(seen)",
+        "use lemma-2/step-minimum with b = f",
+    ],
+    example={"@weights": ["1/2", "1/2"], "seen": [*"11"], "Y": [*"01"], "u": "1/3"}
+    | {"f": "1/2", "V": "1/2", "W": "1"},
+    title="The expected loss is a cross-entropy, and is least at the chance of a 1",
 )
 
 
@@ -216,15 +227,9 @@ section.claim(
     vars=inside("b u"),
     assume=["u != b"],
     title="The true probability is the only minimiser",
+    timeout=PATIENT,
     note="The proof lets b be 0 or 1, where nothing in (0, 1) minimises the loss. "
     "A prior on the open square never gives those values.",
-)
-section.unchecked(
-    "lemma-2/step-tower",
-    "The chance of a 1 is the posterior mean of the transition probability, by the tower rule, and "
-    "the posterior is the prior reweighted by the likelihood.",
-    title="(28) and (29) for a general prior",
-    reason="these are theorems about an arbitrary measure; only finite priors can be tried",
 )
 
 
@@ -262,7 +267,6 @@ def _(sequence: TransitionCounts) -> Comparison:
     latex=ADD_ONE,
     vars=COUNTS,
     uses=["lemma-2", "remark-1"],
-    cites=["a conditional probability is a ratio of marginal likelihoods"],
 )
 def _() -> Iterator[Comparison]:
     """Under the uniform prior the chance of a 1 is (N01 + 1)/(N00 + N01 + 2) after a 0, and
@@ -315,19 +319,14 @@ def _(sequence: TransitionCounts) -> Comparison:
     return equal(printed_eq_30(sequence), uniform_prediction(sequence), names=("printed", "true"))
 
 
-@section.exhaustive(
+section.claim(
     "eq-30/corrected",
+    f"{UNIFORM} == (b + 1)/(a + b + 2)",
+    vars=counts("a b"),
     title="With N11 + 1 in the numerator",
     latex=ADD_ONE,
-    cases=all_sequences,
-    coverage=ALL_SEQUENCES,
-    proved_by=["lemma-3/corrected"],
-    cost=2,
+    note="Of the transitions out of the last state, a go to 0 and b go to 1. The left side is (29).",
 )
-def _(sequence: TransitionCounts) -> Comparison:
-    """Under the uniform prior, a 1 follows state i with chance (Ni1 + 1)/(Ni0 + Ni1 + 2)."""
-    zeros, ones = sequence.current
-    return equal(Fraction(ones + 1, zeros + ones + 2), uniform_prediction(sequence))
 
 
 @section.certificate("eq-30/extent", title="How often it is wrong", method="counting", ours=True)

@@ -1,12 +1,18 @@
 """Hypothesis strategies for the paper's sizes: prompts to length 128, and up to 64 tasks."""
 
+from typing import Any
+
 from hypothesis import strategies as st
 
 from lemmacheck.proofs_checks import strategies
 from lemmacheck.theory import MarkovTasks, TransitionCounts, transition_counts
 
 LONGEST, MOST_TASKS = 128, 64
-AT_SIZE = f"prompts to length {LONGEST}, and up to {MOST_TASKS} tasks"
+AT_SIZE: dict[str, Any] = {
+    "title": "On drawn prompts and families",
+    "remark": f"prompts to length {LONGEST}, and up to {MOST_TASKS} tasks",
+    "cost": 2,
+}
 
 
 def drawn_prompts(

@@ -11,6 +11,7 @@ from lemmacheck.numerics import count_classes
 from lemmacheck.proofs_checks import Comparison, Paper, at_least, at_most, equal, strategies
 from lemmacheck.theory import MarkovTasks
 
+from ..claims import counts, inside, nonnegative, positive, real, unit
 from .losses import (
     LENGTHS,
     RHO_T,
@@ -31,18 +32,12 @@ from .notation import (
     MU_MIN,
     NAME,
     ball,
-    counts,
-    inside,
     integers_from,
     kl_text,
     log,
     loss,
     loss_text,
-    nonnegative,
-    positive,
-    real,
     rho_finite,
-    unit,
 )
 from .sampling import BLIND
 from .smoothing import frequency_of_one
@@ -154,7 +149,7 @@ section.claim(
     given={"tasks": strategies.task_families(), "guess": strategies.probabilities()},
     trials=15,
     remark="the add-one rule and constant predictors, with T0 = 2 and T = 5",
-    proved_by=["lemma-1", "lemma-2/step-expected-loss", "theorem-4/step-divergence"],
+    proved_by=["lemma-1", "theorem-4/step-divergence"],
     cites=["linearity of expectation"],
 )
 def _(tasks: MarkovTasks, guess: Fraction) -> Iterator[Comparison]:

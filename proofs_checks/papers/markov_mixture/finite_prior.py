@@ -1,54 +1,77 @@
 """Proposition 1: with many tasks, the finite prior's predictor nears the uniform prior's."""
 
-import math
+from typing import Any
 
 from lemmacheck.proofs_checks import Comparison, Paper, at_least
 from lemmacheck.theory import TransitionCounts, add_one_predictor, transition_counts
 
+from ..claims import PATIENT, inside, nonnegative, positive, random, random_sequences, real, sizes
+from .concentration import IN_UNIT, MEAN, deviation
 from .drawing import drawn_prompts
-from .notation import (
-    DELTA,
-    NAME,
-    inside,
-    integers_from,
-    log,
-    nonnegative,
-    positive,
-    real,
-    rho_unif,
-    unit,
-)
-from .pool import POOLED, RATE, errors, falls_like_a_root, rarely_above
-from .sampling import sampling_error, sampling_step
+from .notation import DELTA, EACH, NAME, bayes, log, rho_unif, total, value
+from .pool import POOLED, RATE, falls_like_a_root, within_the_bound
+from .sampling import EQ_47, EQ_48, U, at_delta
 
 section = Paper(NAME)
 
-SIZES = positive("u rho") | integers_from(1, "K")
-EQ_47 = "K >= 32*u/rho"
-B_K = "(sqrt(2*rho*u/K) + 2*u/(3*K))"
-MEANS = positive("rho rhoK") | nonnegative("A AK")
+SIZES, B_K = positive("u rho") | sizes("K"), deviation("rho")
+FAMILY = {"task": "sequence of random opaque"} | sizes("K") | inside("delta")
+LIKELY = [f"{EACH} 0 < L[k] <= 1", f"{EACH} E(L[k]) == rho"]
 
 
-@section.property(
+def drawn(*terms: str) -> list[str]:
+    """The tasks are drawn independently, and each of these terms depends on its own task alone."""
+    return ["independent(task[1..K])", *(f"{EACH} known({term} | task[k])" for term in terms)]
+
+
+def alike(K: int, **values: str) -> dict[str, Any]:
+    """Part of an example: K tasks that are all the same, and these values for each."""
+    entries = {"task": "a", **values}.items()
+    return {"K": str(K)} | {name: {str(k + 1): [x] for k in range(K)} for name, x in entries}
+
+
+section.claim(
     "proposition-1",
+    f"P(abs({bayes()} - A/rho) <= {at_delta(EQ_48)}) >= 1 - delta",
+    vars=FAMILY | random_sequences("L G") | real("A") | positive("rho"),
+    assume=[
+        *drawn("L[k]", "G[k]"),
+        *LIKELY,
+        f"{EACH} 0 <= G[k] <= 1",
+        f"{EACH} E(L[k]*G[k]) == A",
+        f"K >= {at_delta(EQ_47)}",
+    ],
+    proof=[
+        "0 <= G[1] <= 1 and L[1] > 0 and A == E(L[1]*G[1]) <= E(L[1]) == rho",
+        f"use proposition-1/step-49 with X = L; m = rho; u = {U}",
+        f"use proposition-1/step-49 with X[k] = L[k]*G[k]; m = A; u = {U}",
+        f"use proposition-1/step-ratio with W = {total('L[k]')}; V = {total('L[k]*G[k]')}",
+        f"use proposition-1/step-eight with u = {U}",
+        f"use proposition-1/step-union with error = abs({bayes()} - A/rho); "
+        f"x = abs({total('L[k]')}/K - rho); y = abs({total('L[k]*G[k]')}/K - A); "
+        f"b = {deviation('rho', U)}; bias = 0; B = {at_delta(EQ_48)}",
+    ],
+    example=alike(45, L="1", G="1/2") | {"A": "1/2", "rho": "1", "delta": "99/100"},
     title="From the finite prior to the uniform one",
     latex=r"|f_K - f_{\mathrm{unif}}| \le 8 \sqrt{\frac{\log(4/\delta)}{K \rho}}",
-    given={"sequence": drawn_prompts(1, 7)},
-    examples=[{"sequence": transition_counts("0")}],
-    trials=25,
-    remark=POOLED,
-    uses=["lemma-1", "lemma-2", "corollary-2"],
-    note="In the steps u is log(4/delta), the two predictors are AK/rhoK and A/rho, and b is the "
-    "deviation that Corollary 2 allows.",
+    uses=["lemma-1", "lemma-2"],
+    note="Task k gives the prompt the likelihood L[k], and a 1 the chance G[k]. By Lemmas 1 and 2 "
+    "the two fractions are the two predictors. The prior may be any, and so the uniform one.",
 )
+
+
+@section.at_sizes(
+    "proposition-1", [{"sequence": "0110", "K": K} for K in (1024, 3366, 14_000)], trivial=1
+)
+def _(sequence: str, K: int) -> tuple[Comparison, Any]:
+    at = {"u": log(4 / DELTA), "rho": rho_unif(transition_counts(sequence)), "K": K}
+    return at_least(K, value(EQ_47, **at), label="K"), value(EQ_48, **at)
+
+
+@section.property("proposition-1/drawn", given={"sequence": drawn_prompts(1)}, trials=25, **POOLED)
 def _(sequence: TransitionCounts) -> Comparison:
-    """If K >= 32 log(4/delta)/rho, where rho is the prompt's marginal likelihood, then with
-    probability 1 - delta over the tasks the two predictors differ by at most
-    8 sqrt(log(4/delta)/(K rho))."""
-    u, rho = math.log(4 / DELTA), float(rho_unif(sequence))
-    K = math.ceil(32 * u / rho)
-    distances = errors(sequence, K, add_one_predictor(sequence))
-    return rarely_above(distances, sampling_error(u, K, rho), K)
+    """The Bayes predictor of a random family is within the bound (48) of the add-one rule."""
+    return within_the_bound(sequence, add_one_predictor(sequence), log(4 / DELTA))
 
 
 section.property(
@@ -58,110 +81,72 @@ section.property(
     trials=25,
     **RATE,
 )(falls_like_a_root)
-
-
-@section.at_sizes(
-    "proposition-1",
-    [{"sequence": "0110", "K": K} for K in (1024, 3366, 14_000)],
-    trivial=1,
-)
-def _(sequence: str, K: int) -> tuple[Comparison, float]:
-    rho = rho_unif(transition_counts(sequence))
-    least = 32 * log(4 / DELTA) * rho.denominator / rho.numerator
-    return at_least(K, least, label="K"), sampling_error(math.log(4 / DELTA), K, float(rho))
-
-
-section.claim(
-    "proposition-1/step-ratio",
-    "(V/K)/(W/K) == V/W",
-    vars=nonnegative("V") | positive("W") | integers_from(1, "K"),
-    title="The predictor is a ratio of two sample means",
-)
-section.claim(
-    "proposition-1/step-range",
-    "0 <= (X*P)^2 <= X*P <= X <= 1",
-    vars=unit("X P"),
-    title="Both summands lie in [0, 1], and above their squares",
-)
-section.claim(
-    "proposition-1/step-variance",
-    "square - mean^2 <= square <= mean <= rho",
-    vars=unit("square mean rho"),
-    assume=["square <= mean", "mean <= rho"],
-    title="Both variances are at most rho",
-)
-section.claim(
-    "proposition-1/step-tail",
-    "2*exp(-log(4/delta)) == delta/2",
-    vars=inside("delta"),
-    title="Each deviation has probability at most delta/2",
-)
 section.claim(
     "proposition-1/step-49",
-    "1 - (first + second - both) >= 1 - delta",
-    vars=unit("first second both") | inside("delta"),
-    assume=["first <= delta/2", "second <= delta/2"],
-    title="(49): the union bound",
+    f"P(abs({MEAN} - m) >= {B_K}) <= 2*exp(-u)",
+    vars=SIZES | random_sequences("X") | real("m"),
+    assume=[*IN_UNIT, "m <= rho"],
+    proof=[
+        f"{EACH} X[k]^2 <= X[k] and E(X[k]^2) <= m and Var(X[k]) <= rho",
+        "use corollary-2 with v = rho",
+    ],
+    title="(49): each sample mean is near its expectation",
 )
 section.claim(
-    "proposition-1/step-root",
-    "sqrt(2*rho*u/K) <= rho/4",
-    vars=SIZES,
-    assume=[EQ_47],
-    title="The deviation's first term",
+    "proposition-1/step-ratio",
+    "abs(V/W - A/rho) <= (abs(W/K - rho) + abs(V/K - A))/rho",
+    vars=positive("W rho") | real("V A") | sizes("K"),
+    assume=["0 <= V <= W"],
+    proof=[
+        "V/W*(W/K - rho) <= abs(W/K - rho) and -V/W*(W/K - rho) <= abs(W/K - rho)",
+        "V/W - A/rho <= (abs(W/K - rho) + abs(V/K - A))/rho",
+        "A/rho - V/W <= (abs(W/K - rho) + abs(V/K - A))/rho",
+    ],
+    title="So their ratio is near that of the expectations",
+    note="This needs no floor under the denominator, and gives 2b/rho for the paper's 4b/rho.",
 )
 section.claim(
-    "proposition-1/step-linear",
-    "2*u/(3*K) <= rho/48",
-    vars=SIZES,
-    assume=[EQ_47],
-    title="The deviation's second term",
+    "proposition-1/step-union",
+    "P(error <= B) >= 1 - P(x >= b) - P(y >= b)",
+    vars=random("error x y") | real("b bias B") | positive("rho"),
+    assume=["error <= (x + y)/rho + bias", "2*b/rho + bias <= B"],
+    proof=["indicator(error <= B) >= 1 - indicator(x >= b) - indicator(y >= b)"],
+    title="The union bound",
 )
 section.claim(
     "proposition-1/step-50",
-    "rhoK >= rho - b >= rho/2",
-    vars=positive("rho") | real("rhoK b"),
-    assume=["abs(rhoK - rho) <= b", "b <= rho/4 + rho/48"],
+    f"sqrt(2*rho*u/K) <= rho/4 and 2*u/(3*K) <= rho/48 and rho - {B_K} >= rho/2",
+    vars=SIZES,
+    assume=[f"K >= {EQ_47}"],
     title="(50): the denominator is at least rho/2",
 )
 section.claim(
-    "proposition-1/step-difference",
-    "AK/rhoK - A/rho == (rho*(AK - A) - A*(rhoK - rho))/(rho*rhoK)",
-    vars=MEANS,
-    title="The difference of the two ratios",
-)
-section.claim(
-    "proposition-1/step-triangle",
-    "abs((rho*(AK - A) - A*(rhoK - rho))/(rho*rhoK)) "
-    "<= abs(AK - A)/rhoK + A*abs(rhoK - rho)/(rho*rhoK)",
-    vars=MEANS,
-    title="The triangle inequality",
-)
-section.claim(
     "proposition-1/step-four",
-    "x/rhoK + A*y/(rho*rhoK) <= b/(rho/2) + rho*b/(rho*(rho/2)) == 4*b/rho",
-    vars=positive("rho rhoK") | nonnegative("A x y b"),
-    assume=["x <= b", "y <= b", "A <= rho", "rhoK >= rho/2"],
-    title="Deviations x, y of at most b move the ratio by at most 4b/rho",
+    "abs(AK/rhoK - A/rho) <= abs(AK - A)/rhoK + A*abs(rhoK - rho)/(rho*rhoK) "
+    "and b/rhoK + A*b/(rho*rhoK) <= 4*b/rho",
+    vars=positive("rho rhoK") | nonnegative("A AK b"),
+    assume=["A <= rho", "rhoK >= rho/2"],
+    title="The paper's way: deviations of at most b move the ratio by at most 4b/rho",
+    timeout=PATIENT,
 )
 section.claim(
-    "proposition-1/step-substitute",
-    f"4*{B_K}/rho == 4*sqrt(2*u/(K*rho)) + 8*u/(3*K*rho)",
+    "proposition-1/step-eight",
+    f"2*{B_K}/rho <= 4*{B_K}/rho <= {EQ_48}",
     vars=SIZES,
-    title="The value of 4b/rho",
+    assume=[f"K >= {EQ_47}"],
+    title="The constant 8",
 )
-sampling_step(section, "proposition-1/step-eight", "The constant 8")
 section.claim(
     "proposition-1/sharper",
-    "4*sqrt(2*x) + 8*x/3 <= 6.13*sqrt(x)",
-    vars={"x": "real (0, 1/32]"},
-    title="The constant 8 can be 6.13",
-    note="x is log(4/delta)/(K rho), which (47) keeps at or below 1/32.",
+    f"2*{B_K}/rho <= 3.07*sqrt(u/(K*rho))",
+    vars=SIZES,
+    assume=[f"K >= {EQ_47}"],
+    title="With 2b/rho, the constant 8 can be 3.07",
     ours=True,
 )
 section.claim(
     "proposition-1/vacuous-at-threshold",
-    "8*sqrt(u/(K*rho)) >= 1",
+    f"{EQ_48} >= 1",
     vars=SIZES,
     assume=["K <= 64*u/rho"],
     title="The bound says nothing below twice the threshold (47)",

@@ -4,36 +4,35 @@ The lemma prints (n + 1) 2^(2n - 1) where its proof derives (n + 1)^2 2^(n - 1).
 it, so no search finds a counterexample. The fault shows where the lemma is used.
 """
 
-import math
+import re
 from collections.abc import Iterator, Sequence
-from fractions import Fraction
+from typing import Any
 
-from numpy.random import Generator
-
-from lemmacheck.numerics import sample_tasks
 from lemmacheck.proofs_checks import Comparison, Paper, at_least, at_most
-from lemmacheck.theory import TransitionCounts
 
-from .binomials import BINOMIAL_CASES, BINOMIAL_COVERAGE, cumulative
+from ..claims import (
+    PATIENT,
+    counts,
+    inside,
+    nonnegative,
+    positive,
+    random_sequences,
+    ranging_over,
+    real,
+    sizes,
+)
+from .concentration import IN_UNIT, MEAN
+from .finite_prior import FAMILY, alike, drawn
 from .notation import (
-    ALL_SEQUENCES,
-    DELTA,
+    EACH,
     MU,
     MU_MIN,
     NAME,
-    PATIENT,
-    all_sequences,
-    ball,
-    counts,
-    inside,
     integers_from,
-    nonnegative,
-    positive,
     prompts,
     rho_unif,
-    unit,
+    total,
 )
-from .sampling import BLIND, finite_prior
 
 section = Paper(NAME)
 
@@ -43,90 +42,70 @@ LENGTH = MU_MIN | integers_from(1, "n")
 MISPRINT = "(53) divides by (n + 1) 2^(2n - 1), which weakens it by the factor 2^n/(n + 1)"
 REPAIR = "(53) to (55) should have (n + 1)^2 2^(n - 1), as their proof derives"
 
+# A prompt starts with chance `first`. Out of one state it goes a times to 0 and b times to 1, and
+# out of the other c and d times. A task gives a 1 the chances x and y after these states.
+PROMPT = counts("a b c d") | inside("first")
+OF_LENGTH_N = ["a + b + c + d == n - 1", "first >= mu"]
+L_K = "first*(1 - x[k])^a*x[k]^b*(1 - y[k])^c*y[k]^d"
+EQ_51 = "first*beta(b + 1, a + 1)*beta(d + 1, c + 1)"
+TASKS = FAMILY | ranging_over("sequence of random real (0, 1)")("x y")
+NAMES = (
+    "Out of one state the prompt goes a times to 0 and b times to 1, and out of the other c and d "
+    "times; it starts with chance `first`."
+)
 
-@section.exhaustive(
+section.parts(
     "lemma-4",
     title="A floor under the marginal likelihood",
     latex=r"\rho_{\mathrm{unif}}(s_{1:n}) \ge \frac{4 \mu_{\min}}{(n + 1)\, 2^{2n - 1}}",
-    cases=all_sequences,
-    coverage=ALL_SEQUENCES,
-    remark="part (i) is proved beneath, and part (ii) is sampled",
     origin="transcription",
     printed=MISPRINT,
     correction=REPAIR,
-    cost=2,
 )
-def _(sequence: TransitionCounts) -> Comparison:
-    """Every sequence of length n has marginal likelihood at least 4 mu/((n + 1) 2^(2n - 1)), where
-    mu is the smaller initial probability."""
-    n = sequence.length
-    return at_least(rho_unif(sequence), 4 * MU / ((n + 1) * 2 ** (2 * n - 1)))
-
-
-@section.exhaustive(
+section.claim(
     "lemma-4/corrected",
+    f"{EQ_51} >= {FLOOR}",
+    vars=PROMPT | LENGTH,
+    assume=OF_LENGTH_N,
+    proof=[
+        "use lemma-4/step-binomial",
+        "use lemma-4/step-binomial with a = c; b = d",
+        "use lemma-4/step-product with N0 = a + b; N1 = c + d; B0 = beta(b + 1, a + 1); "
+        "B1 = beta(d + 1, c + 1)",
+    ],
     title="The floor that the proof derives",
     latex=r"\rho_{\mathrm{unif}}(s_{1:n}) \ge \frac{4 \mu_{\min}}{(n + 1)^2\, 2^{n - 1}}",
-    cases=all_sequences,
-    coverage=ALL_SEQUENCES,
-    proved_by=[
-        "remark-1",
-        *(f"lemma-4/step-{step}" for step in ["beta", "factorials", "binomial", "product"]),
-        *(f"lemma-4/step-{step}" for step in ["am-gm", "combine"]),
-    ],
-    cites=["the mean of a product of independent factors is the product of their means"],
-    cost=2,
+    uses=["remark-1", "lemma-4/step-beta"],
+    note=f"The left side is (51). {NAMES}",
 )
-def _(sequence: TransitionCounts) -> Comparison:
-    """Every sequence of length n has marginal likelihood at least 4 mu/((n + 1)^2 2^(n - 1))."""
-    n = sequence.length
-    return at_least(rho_unif(sequence), 4 * MU / ((n + 1) ** 2 * 2 ** (n - 1)))
-
-
-section.follows(
+section.claim(
     "lemma-4/part-i",
-    "The floor (53) holds as printed, for every length and every sequence.",
-    title="The printed floor, for all sizes",
-    proved_by=["lemma-4/corrected", "lemma-4/step-53"],
+    f"{EQ_51} >= {PRINTED_FLOOR}",
+    vars=PROMPT | LENGTH,
+    assume=OF_LENGTH_N,
+    proof=["use lemma-4/corrected", "use lemma-4/step-53"],
+    title="The floor (53), as printed",
 )
 section.claim(
     "lemma-4/step-beta",
-    "integral(t^a*(1 - t)^b, t, 0, 1) == factorial(a)*factorial(b)/factorial(a + b + 1)",
+    "integral(t^b*(1 - t)^a, t, 0, 1) == beta(b + 1, a + 1) == 1/((a + b + 1)*binomial(a + b, a))",
     vars=counts("a b"),
     title="Each integral of (51)",
 )
 section.claim(
-    "lemma-4/step-factorials",
-    "factorial(a)*factorial(b)/factorial(a + b + 1) == 1/((a + b + 1)*binomial(a + b, a))",
-    vars=counts("a b"),
-    title="The integral as a binomial coefficient",
-)
-section.claim(
     "lemma-4/step-binomial",
-    "binomial(a + b, a) <= 2^(a + b)",
+    "beta(b + 1, a + 1) >= 1/((a + b + 1)*2^(a + b))",
     vars=counts("a b"),
     title="A binomial coefficient is at most 2^N",
     timeout=PATIENT,
 )
 section.claim(
     "lemma-4/step-product",
-    "first/((N0 + 1)*C0*(N1 + 1)*C1) >= mu/((N0 + 1)*(N1 + 1)*2^(N0 + N1))",
-    vars=MU_MIN | inside("first") | counts("N0 N1") | positive("C0 C1"),
-    assume=["first >= mu", "C0 <= 2^N0", "C1 <= 2^N1"],
-    title="The floor in the two visit counts",
-)
-section.claim(
-    "lemma-4/step-am-gm",
-    "(N0 + 1)*(N1 + 1) <= ((N0 + N1 + 2)/2)^2",
-    vars=counts("N0 N1"),
-    title="The inequality of the means",
-)
-section.claim(
-    "lemma-4/step-combine",
-    f"mu/(x*2^(n - 1)) >= mu/(((n + 1)/2)^2*2^(n - 1)) == {FLOOR}",
-    vars=LENGTH | positive("x"),
-    assume=["x <= ((n + 1)/2)^2"],
-    title="The floor in n alone",
+    f"first*B0*B1 >= mu/((N0 + 1)*(N1 + 1)*2^(N0 + N1)) >= {FLOOR}",
+    vars=LENGTH | counts("N0 N1") | real("first B0 B1"),
+    assume=["N0 + N1 == n - 1", "first >= mu", *(f"B{i} >= 1/((N{i} + 1)*2^N{i})" for i in "01")],
+    title="The floor in the two visit counts, and then in n alone",
+    timeout=PATIENT,
 )
 section.claim(
     "lemma-4/step-53",
@@ -148,48 +127,55 @@ def _() -> Iterator[Comparison]:
     yield at_least(least, 10**38 * 4 * MU / ((n + 1) * 2 ** (2 * n - 1)), label="printed")
 
 
-def least_finite_marginal(n: int, K: int, rng: Generator) -> float:
-    marginals, _ = finite_prior(sample_tasks(K, seed=rng), list(prompts([n])))
-    return float(marginals.min())
+EVERY = "forall j in 1..2^n:"
 
 
-AT_LENGTH_4 = "all sequences of length 4, with delta = 1/20 and the least K admitted"
+def of_prompt(text: str) -> str:
+    return re.sub(r"\b([abcd]|first)\b", r"\1[j]", text)
 
 
-@section.probability(
+def finite_floor(id: str, floor: str, part_i: str, **options: Any) -> None:
+    """Part (ii) with a floor, for which (54) is K >= (8/floor) log(2^n/delta)."""
+    tables = {name: f"sequence of {domain}" for name, domain in PROMPT.items()}
+    each = "; ".join(f"{name} = {name}[j]" for name in PROMPT)
+    L, rho = of_prompt(L_K), of_prompt(EQ_51)
+    short = {name: {"1": "0", "2": "0"} for name in "abcd"} | {"first": {"1": "1/2", "2": "1/2"}}
+    section.claim(
+        id,
+        f"P(min({total(L)}/K, j in 1..2^n) >= {floor}/2) >= 1 - delta",
+        vars=TASKS | tables | LENGTH,
+        assume=[
+            *(f"{EVERY} {of_prompt(fact)}" for fact in OF_LENGTH_N),
+            *drawn("x[k]", "y[k]"),
+            f"{EVERY} {EACH} E({L}) == {rho}",
+            f"K >= 8/({floor})*log(2^n/delta)",
+        ],
+        proof=[
+            f"{EVERY} use {part_i} with {each}",
+            f"{EVERY} use lemma-4/part-ii/step-chernoff with X[k] = {L}; m = {rho}; L = {floor}",
+            f"use lemma-4/part-ii/step-union with R[j] = {total(L)}/K; M = 2^n; L = {floor}",
+        ],
+        example=alike(12, x="1/2", y="1/2") | short | {"n": "1", "mu": "1/2", "delta": "99/100"},
+        note=f"The index j runs over the prompts. {NAMES} That the tasks are uniform is used "
+        "only through (51).",
+        **options,
+    )
+
+
+finite_floor(
     "lemma-4/part-ii",
-    title="The same for a finite family",
+    PRINTED_FLOOR,
+    "lemma-4/part-i",
+    title="The floor (55) for a finite family, as printed",
     latex=r"\rho_K(s_{1:n}) \ge \frac{2 \mu_{\min}}{(n + 1)\, 2^{2n - 1}}",
-    delta=DELTA,
-    trials=100,
-    coverage=AT_LENGTH_4,
-    remark=BLIND,
 )
-def _(rng: Generator) -> Comparison:
-    """With c = (n + 1) 2^(2n - 1): if K >= (2c/mu) log(2^n/delta), then with probability 1 - delta
-    every sequence of length n has probability at least 2 mu/c under the family."""
-    n = 4
-    c = (n + 1) * 2 ** (2 * n - 1)
-    K = math.ceil(2 * c / MU * math.log(2**n / DELTA))
-    return at_least(least_finite_marginal(n, K, rng), 2 * MU / c)
-
-
-@section.probability(
+finite_floor(
     "lemma-4/part-ii/corrected",
+    FLOOR,
+    "lemma-4/corrected",
     title="With the proof's constant",
     latex=r"\rho_K(s_{1:n}) \ge \frac{2 \mu_{\min}}{(n + 1)^2\, 2^{n - 1}}",
-    delta=DELTA,
-    coverage=AT_LENGTH_4,
-    remark=BLIND,
-    uses=["lemma-4/part-ii/step-floor/corrected", "lemma-4/part-ii/step-chernoff"],
 )
-def _(rng: Generator) -> Comparison:
-    """With c = (n + 1)^2 2^(n - 1): if K >= (2c/mu) log(2^n/delta), then with probability 1 - delta
-    every sequence of length n has probability at least 2 mu/c under the family."""
-    n = 4
-    c = (n + 1) ** 2 * 2 ** (n - 1)
-    K = math.ceil(2 * c / MU * math.log(2**n / DELTA))
-    return at_least(least_finite_marginal(n, K, rng), 2 * MU / c)
 
 
 def use_of_floor(
@@ -231,50 +217,43 @@ def use_of_floor(
 
 use_of_floor(section, "lemma-4/part-ii/step-floor", f"rho >= {FLOOR}", vars={}, title="rho >= L")
 
-
-@section.exhaustive(
-    "lemma-4/part-ii/step-chernoff",
-    title="Chernoff's bound, a cited result",
-    cases=BINOMIAL_CASES,
-    coverage=BINOMIAL_COVERAGE,
-)
-def _(K: int, p: Fraction) -> Iterator[Comparison]:
-    """The mean of K independent variables in [0, 1] is at most half its expectation p with
-    probability at most exp(-K p/8)."""
-    below_half = cumulative(K, p)[math.floor(K * p / 2) + 1]
-    yield at_most(below_half, ball(-K * p / 8).exp())
-
-
 section.claim(
-    "lemma-4/part-ii/step-monotone",
-    "exp(-K*rho/8) <= exp(-K*L/8)",
-    vars=positive("rho L") | integers_from(1, "K"),
-    assume=["rho >= L"],
-    title="The tail at the floor L",
+    "lemma-4/part-ii/step-parabola",
+    "exp(-x) <= 1 - x + x^2/2",
+    vars=nonnegative("x"),
+    title="A parabola above the exponential",
+)
+section.claim(
+    "lemma-4/part-ii/step-chernoff",
+    f"P({MEAN} < L/2) <= exp(-K*L/8)",
+    vars=random_sequences("X") | real("m L") | sizes("K"),
+    assume=[*IN_UNIT, "m >= L"],
+    proof=[
+        f"{EACH} use lemma-4/part-ii/step-parabola with x = X[k]/2",
+        f"{EACH} X[k]^2 <= X[k] and exp(-X[k]/2) <= 1 - 3*X[k]/8",
+        "use lemma-7/step-line with x = -3*L/8",
+        f"{EACH} E(exp(-X[k]/2)) <= 1 - 3*E(X[k])/8",
+        "use lemma-7/step-chernoff with Z[k] = -X[k]; M = 1; s = 1/2; c[k] = -3*L/8; t = -K*L/2",
+        f"indicator({MEAN} < L/2) <= indicator(-{total('X[k]')} >= -K*L/2)",
+    ],
+    title="Chernoff's bound, which the paper cites",
 )
 section.claim(
     "lemma-4/part-ii/step-union",
-    "sofar + next - both <= (k + 1)*tail",
-    vars=unit("sofar next both") | nonnegative("tail") | counts("k"),
-    assume=["sofar <= k*tail", "next <= tail"],
-    title="The union bound over sequences: the induction step",
+    "P(min(R[j], j in 1..M) >= L/2) >= 1 - delta",
+    vars=random_sequences("R") | positive("L") | inside("delta") | sizes("K M"),
+    assume=["forall j in 1..M: P(R[j] < L/2) <= exp(-K*L/8)", "K >= 8/L*log(M/delta)"],
+    proof=[
+        "use lemma-4/part-ii/step-54",
+        "sum(P(R[j] < L/2), j, 1, M) <= delta",
+        "P(min(R[j], j in 1..M) >= L/2) >= 1 - sum(P(R[j] < L/2), j, 1, M)",
+    ],
+    title="The union bound over M prompts",
 )
 section.claim(
-    "lemma-4/part-ii/step-substitute",
-    f"2^n*exp(-K*({FLOOR})/8) == 2^n*exp(-K*mu/(2*(n + 1)^2*2^(n - 1)))",
-    vars=LENGTH | integers_from(1, "K"),
-    title="The failure probability in n",
-)
-section.claim(
-    "lemma-4/part-ii/step-half",
-    f"({FLOOR})/2 == 2*mu/((n + 1)^2*2^(n - 1)) >= 2*mu/((n + 1)*2^(2*n - 1))",
-    vars=LENGTH,
-    title="Half the floor is at least the bound (55)",
-)
-section.claim(
-    "lemma-4/part-ii/step-sample-size",
+    "lemma-4/part-ii/step-54",
     "M*exp(-K*L/8) <= delta",
-    vars=positive("L") | inside("delta") | integers_from(1, "K M"),
+    vars=positive("L") | inside("delta") | sizes("K M"),
     assume=["K >= 8/L*log(M/delta)"],
-    title="(54): enough tasks for M = 2^n sequences",
+    title="(54): enough tasks for M prompts",
 )

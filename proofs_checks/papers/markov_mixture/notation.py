@@ -3,12 +3,16 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from fractions import Fraction
+from functools import cache
 from itertools import product
+from typing import Any
 
 from flint import arb, fmpq
 
 from lemmacheck.numerics import count_classes
 from lemmacheck.theory import MarkovTasks, TransitionCounts, marginal_likelihood
+
+from ..claims import counts, ranging_over
 
 NAME = "markov-mixture"
 MU = Fraction(1, 2)  # the chance of each first token, as in the experiments
@@ -18,30 +22,39 @@ GRID = MarkovTasks.binary(product(["1/4", "3/4"], repeat=2))
 
 LENGTHS = (*range(1, 33), 128)
 ALL_SEQUENCES = "all sequences of each length to 32, and of length 128, by count classes"
-PATIENT = 60  # seconds, so that a claim that takes two is still proved on a busy machine
-INDUCTION_ON_TASKS = "induction on the number of tasks"
-
-
-def _ranging_over(domain: str) -> Callable[[str], dict[str, str]]:
-    return lambda names: dict.fromkeys(names.split(), domain)
-
-
-# Declarations for typed claims: `inside("p q") | counts("N")`.
-real = _ranging_over("real")
-positive = _ranging_over("real (0, oo)")
-nonnegative = _ranging_over("real [0, oo)")
-inside = _ranging_over("real (0, 1)")
-unit = _ranging_over("real [0, 1]")
-counts = _ranging_over("int [0, oo)")
 MU_MIN = {"mu": "real (0, 1/2]"}  # the smaller of the two initial probabilities
 COUNTS = counts("N00 N01 N10 N11")
+EACH = "forall k in 1..K:"
+LIKELIHOOD = "(1-p)^N00*p^N01*q^N10*(1-q)^N11"
 
 
 def integers_from(least: int, names: str) -> dict[str, str]:
-    return _ranging_over(f"int [{least}, oo)")(names)
+    return ranging_over(f"int [{least}, oo)")(names)
 
 
-LIKELIHOOD = "(1-p)^N00*p^N01*q^N10*(1-q)^N11"
+def total(term: str) -> str:
+    """The sum over the tasks."""
+    return f"sum({term}, k, 1, K)"
+
+
+def bayes(L: str = "L[k]", G: str = "G[k]") -> str:
+    """The predictor (9), if task k gives the prompt the likelihood L and the next token G."""
+    return f"{total(f'{L}*{G}')}/{total(L)}"
+
+
+def value(formula: str, **numbers: Any) -> arb:
+    """A formula of the typed claims, for the checks that run on real tasks and prompts."""
+    balls = (x if isinstance(x, arb) else ball(x) for x in numbers.values())
+    return _compiled(formula, tuple(numbers))(*balls)
+
+
+@cache
+def _compiled(formula: str, names: tuple[str, ...]) -> Callable[..., arb]:
+    import sympy
+
+    symbols = {name: sympy.Symbol(name) for name in names}
+    functions = {"exp": arb.exp, "log": arb.log, "sqrt": arb.sqrt}
+    return sympy.lambdify(list(symbols.values()), sympy.sympify(formula, symbols), [functions])
 
 
 def loss_text(x: str, y: str) -> str:
@@ -131,17 +144,3 @@ def ranked(tasks: MarkovTasks, prompt: TransitionCounts) -> list[int]:
     """The tasks from the least D to the greatest. By (35) exact likelihoods give that order."""
     likelihoods = tasks.likelihoods(prompt)
     return sorted(range(len(tasks)), key=likelihoods.__getitem__, reverse=True)
-
-
-EACH = "forall k in 1..K:"
-
-
-def declared(*lines: str) -> dict[str, str]:
-    """Domains by name, from lines such as `p q: real (0, 1)`."""
-    pairs = (line.split(": ") for line in lines)
-    return {name: domain for names, domain in pairs for name in names.split()}
-
-
-def total(term: str) -> str:
-    """The sum over the tasks."""
-    return f"sum({term}, k, 1, K)"

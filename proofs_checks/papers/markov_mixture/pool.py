@@ -5,25 +5,28 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
+from flint import arb
 
 from lemmacheck.numerics import sample_tasks
 from lemmacheck.proofs_checks import Comparison, assume, at_least, at_most
 from lemmacheck.theory import TransitionCounts, add_one_predictor, marginal_likelihood
 
-from .binomials import cumulative
-from .notation import DELTA, followed_by
-from .sampling import Floats
+from .notation import DELTA, followed_by, value
+from .sampling import EQ_47, EQ_48, Floats
 
 POOL, MOST_FAMILIES, FEWEST_FAMILIES = 2**19, 200, 8
 ERROR_RATE = Fraction(1, 10**6)
-POOLED = (
-    f"each prompt meets {FEWEST_FAMILIES} to {MOST_FAMILIES} random families at the least K "
-    "admitted, in an exact binomial test with delta = 1/20 and error rate 1e-06; longer prompts "
-    "need more tasks than can be drawn"
-)
+POOLED: dict[str, Any] = {
+    "title": "On drawn prompts and families",
+    "remark": f"prompts to length 128, each on {FEWEST_FAMILIES} to {MOST_FAMILIES} random "
+    "families, in an exact binomial test with delta = 1/20 and error rate 1e-06",
+    "note": "The likelihood is divided by its maximum, which only sharpens the bound. As printed, "
+    "a prompt of 20 tokens would need more tasks than can be drawn.",
+}
 SIZES, SLACK = (64, 256, 1024, 4096), 1.5
 RATE: dict[str, Any] = {
     "title": "The error falls like 1/sqrt(K)",
@@ -43,7 +46,6 @@ def pool(states: int, order: int) -> tuple[np.ndarray, np.ndarray]:
 def predictions(prompt: TransitionCounts, K: int) -> Floats:
     """(families, states): the Bayes predictor of each of many disjoint families of K tasks."""
     count = min(POOL // K, MOST_FAMILIES)
-    assume(count >= FEWEST_FAMILIES, "enough families of that many tasks can be drawn")
     tasks, logs = (part[: count * K] for part in pool(prompt.states, prompt.order))
     scores = (logs @ np.ravel(prompt.table).astype(np.float32)).reshape(count, 1, K)
     weights = np.exp(scores - scores.max(axis=-1, keepdims=True))
@@ -51,17 +53,24 @@ def predictions(prompt: TransitionCounts, K: int) -> Floats:
     return sums / sums.sum(axis=1, keepdims=True)
 
 
-def errors(prompt: TransitionCounts, K: int, target: Sequence[Any]) -> Floats:
-    """For each family, the largest distance of its prediction from the target."""
-    return abs(predictions(prompt, K) - np.array(target, float)).max(axis=1)
+def within_the_bound(
+    prompt: TransitionCounts, target: Sequence[Any], u: arb, bias: Any = 0
+) -> Comparison:
+    """If (48) holds with probability 1 - delta, then hardly ever do k families exceed it.
 
-
-def rarely_above(distances: Floats, bound: float, K: int) -> Comparison:
-    """If the bound holds with probability 1 - delta, then hardly ever do k families exceed it."""
-    below = cumulative(len(distances), DELTA)
-    k = next(k for k, chance in enumerate(below) if 1 - chance <= ERROR_RATE)
-    label = f"the error that {k} of {len(distances)} families reach"
-    return at_most(np.sort(distances)[-k], bound, tolerance=0, label=label, at={"K": K})
+    K is the least that (47) admits. Below that the bound is above 1, and so holds as well.
+    """
+    rows = (row for row in prompt.table if any(row))
+    peak = math.prod(Fraction(math.prod(N**N for N in row), sum(row) ** sum(row)) for row in rows)
+    at = {"u": u, "rho": marginal_likelihood(prompt) / peak}
+    K = min(math.ceil(float(value(EQ_47, **at))), POOL // FEWEST_FAMILIES)
+    errors = np.sort(abs(predictions(prompt, K) - np.array(target, float)).max(axis=1))
+    n = len(errors)
+    below = accumulate(math.comb(n, i) * DELTA**i * (1 - DELTA) ** (n - i) for i in range(n + 1))
+    k = next(k for k, chance in enumerate(below, 1) if 1 - chance <= ERROR_RATE)
+    bound = float(value(EQ_48, **at, K=K) + bias)
+    label = f"the error that {k} of {n} families reach"
+    return at_most(errors[-k], bound, tolerance=0, label=label, at={"K": K})
 
 
 def falls_like_a_root(sequence: TransitionCounts) -> Iterator[Comparison]:

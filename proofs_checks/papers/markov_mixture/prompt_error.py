@@ -13,6 +13,7 @@ from lemmacheck.numerics import count_classes
 from lemmacheck.proofs_checks import Comparison, Paper, assume, at_most, strategies
 from lemmacheck.theory import MarkovTasks, TransitionCounts
 
+from ..claims import PATIENT, inside, nonnegative, positive, real
 from .losses import (
     LENGTHS,
     RHO_T,
@@ -30,15 +31,10 @@ from .notation import (
     MU,
     MU_MIN,
     NAME,
-    PATIENT,
     ball,
-    inside,
     integers_from,
     non_degenerate,
-    nonnegative,
-    positive,
     prompts,
-    real,
     rho_finite,
 )
 from .smoothing import frequency_of_one

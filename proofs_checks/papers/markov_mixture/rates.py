@@ -11,6 +11,7 @@ from lemmacheck.numerics import count_classes
 from lemmacheck.proofs_checks import Comparison, Paper, assume, at_most, equal
 from lemmacheck.theory import MarkovTasks, transition_counts
 
+from ..claims import inside, nonnegative, positive, unit
 from .losses import RHO_T, contrary_at, excess, explicit_bound, f_unif
 from .notation import (
     GRID,
@@ -19,14 +20,10 @@ from .notation import (
     PAIR,
     balance,
     ball,
-    inside,
     integers_from,
     non_degenerate,
-    nonnegative,
-    positive,
     prompts,
     rho_finite,
-    unit,
 )
 from .prompt_error import errors
 from .smoothing import frequency_of_one

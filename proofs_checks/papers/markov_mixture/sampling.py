@@ -1,18 +1,16 @@
-"""Random task families in floating point, for the statements that hold with high probability."""
+"""The error of a finite prior: its bound as a formula, and random families in floating point."""
 
-import math
+import re
 from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lemmacheck.proofs_checks import Paper
 from lemmacheck.theory import TransitionCounts
 
-from .notation import PATIENT, integers_from, positive
-
 Floats = NDArray[np.float64]
-CONSTANT = 8  # of (48)
+U = "log(4/delta)"
+EQ_47, EQ_48 = "32*u/rho", "8*sqrt(u/(K*rho))"  # the least K, and the bound, with u for U
 BLIND = "the bound is far above the sampled errors, so sampling cannot catch a wrong constant"
 
 
@@ -32,18 +30,6 @@ def finite_prior(family: Floats, prompts: Sequence[TransitionCounts]) -> tuple[F
     return marginals, sums / sums.sum(1, keepdims=True)
 
 
-def sampling_error(u: float, K: int, rho: float) -> float:
-    """The bound (48), with u = log(4/delta)."""
-    return CONSTANT * math.sqrt(u / (K * rho))
-
-
-def sampling_step(paper: Paper, id: str, title: str) -> None:
-    """The step that arrives at (48). It shares its constant with the statements."""
-    paper.claim(
-        id,
-        f"4*sqrt(2*u/(K*rho)) + 8*u/(3*K*rho) <= {CONSTANT}*sqrt(u/(K*rho))",
-        vars=positive("u rho") | integers_from(1, "K"),
-        assume=["K >= 32*u/rho"],
-        title=title,
-        timeout=PATIENT,
-    )
+def at_delta(formula: str, u: str = U) -> str:
+    """A formula in u, with the logarithm written out."""
+    return re.sub(r"\bu\b", u, formula)

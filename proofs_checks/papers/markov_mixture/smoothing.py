@@ -5,18 +5,20 @@ from fractions import Fraction
 
 from lemmacheck.numerics import count_classes
 from lemmacheck.proofs_checks import Comparison, Paper, assume, at_least, at_most, equal, undefined
-from lemmacheck.theory import TransitionCounts, add_one_predictor, empirical_predictor
+from lemmacheck.theory import TransitionCounts, empirical_predictor
 
-from .bayes import printed_eq_30
+from ..claims import (
+    PATIENT,
+    counts,
+    inside,
+)
+from .bayes import UNIFORM, printed_eq_30
 from .notation import (
     ALL_SEQUENCES,
     LENGTHS,
     NAME,
-    PATIENT,
     all_sequences,
     balance,
-    counts,
-    inside,
     integers_from,
     non_degenerate,
     prompts,
@@ -25,7 +27,6 @@ from .notation import (
 
 section = Paper(NAME)
 
-# Of the transitions out of the last state, a go to 0 and b go to 1.
 ROW = counts("a b")
 
 
@@ -34,29 +35,23 @@ def frequency_of_one(prompt: TransitionCounts) -> Fraction:
     return Fraction(prompt.current[1], sum(prompt.current))
 
 
-@section.exhaustive(
+section.claim(
     "lemma-5",
-    title="The smoothing bias",
-    latex=r"|f_{\mathrm{unif}}(s_{1:n}) - \hat P_{s_n, 1}| \le \frac{1}{c (n - 1) + 2}",
-    cases=all_sequences,
-    coverage=f"{ALL_SEQUENCES}, each with its largest c",
-    uses=["lemma-3/corrected"],
-    proved_by=[
-        "lemma-2/step-minimum",
-        "lemma-3/corrected",
-        *(f"lemma-5/step-{step}" for step in ["difference", "bound"]),
+    f"abs({UNIFORM} - b/(a + b)) <= 1/(c1*(n - 1) + 2)",
+    vars=ROW | inside("c1") | integers_from(2, "n"),
+    assume=["a + b >= c1*(n - 1)"],
+    proof=[
+        "a + b > 0",
+        "use eq-30/corrected",
+        "use lemma-5/step-difference",
+        "use lemma-5/step-bound",
     ],
-    cost=2,
+    title="The smoothing bias",
+    latex=r"|f_{\mathrm{unif}}(s_{1:n}) - \hat P_{s_n, 1}| \le \frac{1}{c_1 (n - 1) + 2}",
+    uses=["lemma-3/corrected"],
+    note="Of the transitions out of the last state, a go to 0 and b go to 1. The ratio of Beta "
+    "integrals is the predictor (29) of the uniform prior.",
 )
-def _(sequence: TransitionCounts) -> Comparison:
-    """If n >= 2 and each state is left at least c (n - 1) times, with c > 0, then the uniform
-    prior's predictor is within 1/(c (n - 1) + 2) of the empirical frequency."""
-    assume(non_degenerate(sequence), "both states are left")
-    n, c = sequence.length, balance(sequence)
-    bias = abs(add_one_predictor(sequence)[1] - frequency_of_one(sequence))
-    return at_most(bias, 1 / (c * (n - 1) + 2))
-
-
 section.claim(
     "lemma-5/step-difference",
     "abs((b + 1)/(a + b + 2) - b/(a + b)) "
@@ -68,9 +63,9 @@ section.claim(
 )
 section.claim(
     "lemma-5/step-bound",
-    "abs(a - b)/((a + b)*(a + b + 2)) <= 1/(a + b + 2) <= 1/(c*(n - 1) + 2)",
-    vars=ROW | inside("c") | integers_from(2, "n"),
-    assume=["a + b >= c*(n - 1)"],
+    "abs(a - b)/((a + b)*(a + b + 2)) <= 1/(a + b + 2) <= 1/(c1*(n - 1) + 2)",
+    vars=ROW | inside("c1") | integers_from(2, "n"),
+    assume=["a + b >= c1*(n - 1)"],
     title="The bias is at most 1/(N + 2)",
 )
 

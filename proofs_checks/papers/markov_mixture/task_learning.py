@@ -4,122 +4,156 @@ Its threshold grows like 2^n. That comes from the proof and not from the problem
 version here needs only (n + 1)^2.
 """
 
-import math
-from fractions import Fraction
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
+from flint import arb
 from numpy.random import Generator
 
 from lemmacheck.numerics import sample_sequences, sample_tasks
 from lemmacheck.proofs_checks import Comparison, Paper, assume, at_least
-from lemmacheck.theory import TransitionCounts, marginal_likelihood, transition_counts
+from lemmacheck.theory import TransitionCounts, transition_counts
 
+from ..claims import (
+    PATIENT,
+    counts,
+    inside,
+    positive,
+    random,
+    real,
+    sizes,
+)
+from .bayes import UNIFORM
 from .drawing import drawn_prompts
-from .marginal_floor import use_of_floor
+from .finite_prior import alike, drawn
+from .marginal_floor import EQ_51, L_K, NAMES, OF_LENGTH_N, PROMPT, TASKS, use_of_floor
 from .notation import (
-    ALL_SEQUENCES,
     DELTA,
+    EACH,
     MU,
     MU_MIN,
     NAME,
-    PATIENT,
-    all_sequences,
     balance,
-    counts,
-    inside,
+    bayes,
     integers_from,
     log,
     non_degenerate,
-    nonnegative,
-    positive,
-    real,
     rho_unif,
-    unit,
+    value,
 )
-from .pool import POOLED, errors, rarely_above
-from .sampling import Floats, finite_prior, sampling_error, sampling_step
+from .pool import POOLED, within_the_bound
+from .sampling import EQ_47, EQ_48, U, at_delta, finite_prior
 from .smoothing import frequency_of_one
 
 section = Paper(NAME)
 
-U = math.log(4 / DELTA)
 GAMMA = {"gamma": "real (0, 1/2)"}
-EQ_14 = "K >= 8*(n + 1)^2*2^(n - 1)/mu*u"  # u is log(4/delta)
+EQ_14, SMOOTHING = "8*(n + 1)^2*2^(n - 1)/mu*u", "1/(gamma*(n - 1))"
+EQ_15 = f"{EQ_48} + {SMOOTHING}"
+SETTING = TASKS | PROMPT | MU_MIN | GAMMA | integers_from(2, "n") | positive("rho")
+ASSUMED = [
+    *OF_LENGTH_N,
+    "gamma <= (a + b)/(n - 1) <= 1 - gamma",
+    *drawn("x[k]", "y[k]"),
+    f"rho == {EQ_51}",
+    f"{EACH} E({L_K}) == rho",
+    f"{EACH} E({L_K}*x[k]) == rho*{UNIFORM}",
+]
+F_K = bayes(L_K, "x[k]")
+# The prompt 010, under tasks that all give it the uniform prior's likelihood and prediction.
+EXAMPLE = dict(zip("abcdn", "01103", strict=True)) | {"first": "1/2", "mu": "1/2", "rho": "1/8"}
+EXAMPLE |= {"gamma": "1/3", "delta": "99/100"}
 
 
-def balanced_prompt(n: int) -> TransitionCounts:
-    """0110 0110 ...: all four transitions about equally often."""
-    return transition_counts(("0110" * n)[:n])
+def joined(sampling: str, bound: str) -> list[str]:
+    """The last lines of a proof: the smoothing bias joins the sampling error."""
+    return [
+        "use lemma-5 with c1 = gamma",
+        "use theorem-3/step-58",
+        f"use theorem-3/step-triangle with fK = {F_K}; f = {UNIFORM}; h = b/(a + b); "
+        f"s = {at_delta(sampling)}; B = {at_delta(bound)}",
+    ]
 
 
-def learning_errors(prompt: TransitionCounts, K: int) -> Floats:
-    frequency = frequency_of_one(prompt)
-    return errors(prompt, K, [1 - frequency, frequency])
-
-
-def smoothing_term(prompt: TransitionCounts) -> float:
-    return float(1 / (balance(prompt) * (prompt.length - 1)))
-
-
-@section.property(
+section.claim(
     "theorem-3",
+    f"P(abs({F_K} - b/(a + b)) <= {at_delta(EQ_15)}) >= 1 - delta",
+    vars=SETTING,
+    assume=[*ASSUMED, f"K >= {at_delta(EQ_14)}"],
+    proof=[
+        "use lemma-4/corrected",
+        f"use theorem-3/step-threshold/corrected with u = {U}",
+        f"use proposition-1 with L[k] = {L_K}; G = x; A = rho*{UNIFORM}",
+        *joined(EQ_48, EQ_15),
+    ],
+    example=EXAMPLE | alike(1430, x="2/3", y="5/8"),
     title="Task learning",
     latex=r"|f_K - \hat P_{s_n, 1}| \le 8 \sqrt{\frac{\log(4/\delta)}{K \rho}} "
     r"+ \frac{1}{\gamma (n - 1)}",
-    given={"sequence": drawn_prompts(3, 5)},
-    trials=25,
-    remark=POOLED,
-    uses=["proposition-1", "lemma-5"],
-    cost=2,
+    note=f"{NAMES} The first of these states is its last, after which task k gives a 1 the chance "
+    "x[k]. That the tasks are uniform is used only through two means, which are Beta integrals.",
+    cost=3,
 )
+
+
+def at_prompt(prompt: TransitionCounts) -> dict[str, Any]:
+    """What the formulas need to know of a prompt, in the experiments' setting."""
+    at = {"n": prompt.length, "rho": rho_unif(prompt), "gamma": balance(prompt)}
+    return at | {"mu": MU, "u": log(4 / DELTA)}
+
+
+def at_size(least: str, bound: str) -> Callable[[int, int], tuple[Comparison, arb]]:
+    def ask(n: int, K: int) -> tuple[Comparison, arb]:
+        at = at_prompt(transition_counts(("0110" * n)[:n]))  # all four transitions about as often
+        return at_least(K, value(least, **at), label="K"), value(bound, **at, K=K)
+
+    return ask
+
+
+section.at_sizes("theorem-3", [{"n": n, "K": 1024} for n in (3, 8, 20, 128)], trivial=1)(
+    at_size(EQ_14, EQ_15)
+)
+
+
+@section.property("theorem-3/drawn", given={"sequence": drawn_prompts(3)}, trials=25, **POOLED)
 def _(sequence: TransitionCounts) -> Comparison:
-    """Let the prompt spend a share of at least gamma in each state. If
-    K >= 8 (n + 1)^2 2^(n - 1) log(4/delta)/mu, then with probability 1 - delta the Bayes predictor
-    is within 8 sqrt(log(4/delta)/(K rho)) + 1/(gamma (n - 1)) of the empirical frequency."""
+    """The Bayes predictor of a random family is within the bound (15) of the frequency."""
     assume(non_degenerate(sequence), "both states are left")
-    n = sequence.length
-    K = math.ceil(8 * (n + 1) ** 2 * 2 ** (n - 1) / MU * U)
-    bound = sampling_error(U, K, float(rho_unif(sequence))) + smoothing_term(sequence)
-    return rarely_above(learning_errors(sequence, K), bound, K)
-
-
-@section.at_sizes("theorem-3", [{"n": n, "K": 1024} for n in (3, 8, 20, 128)], trivial=1)
-def _(n: int, K: int) -> tuple[Comparison, float]:
-    prompt = balanced_prompt(n)
-    least = 8 * (n + 1) ** 2 * 2 ** (n - 1) * MU.denominator * log(4 / DELTA)
-    bound = sampling_error(U, K, float(rho_unif(prompt))) + smoothing_term(prompt)
-    return at_least(K, least, label="K"), bound
+    at, frequency = at_prompt(sequence), frequency_of_one(sequence)
+    return within_the_bound(sequence, [1 - frequency, frequency], at["u"], value(SMOOTHING, **at))
 
 
 use_of_floor(
     section,
     "theorem-3/step-threshold",
-    "K >= 32*u/rho",
-    vars={"u": "real (1, oo)"} | integers_from(3, "n") | integers_from(1, "K"),
-    assume=[EQ_14],
+    f"K >= {EQ_47}",
+    vars={"u": "real (1, oo)"} | integers_from(2, "n") | sizes("K"),
+    assume=[f"K >= {EQ_14}"],
     title="(14) implies (47)",
-)
-sampling_step(section, "theorem-3/step-57", "(57): the sampling term")
-section.claim(
-    "theorem-3/step-visits",
-    "min(c*(n - 1), (1 - c)*(n - 1)) >= gamma*(n - 1)",
-    vars=unit("c") | GAMMA | integers_from(2, "n"),
-    assume=["gamma <= c", "c <= 1 - gamma"],
-    title="Both states are left often enough for Lemma 5",
 )
 section.claim(
     "theorem-3/step-58",
-    "1/(gamma*(n - 1) + 2) <= 1/(gamma*(n - 1))",
+    f"1/(gamma*(n - 1) + 2) <= {SMOOTHING}",
     vars=GAMMA | integers_from(2, "n"),
     title="(58): the smoothing term",
 )
 section.claim(
+    "theorem-3/step-sum",
+    "abs(fK - h) <= abs(fK - f) + abs(f - h)",
+    vars=real("fK f h"),
+    title="The triangle inequality",
+)
+section.claim(
     "theorem-3/step-triangle",
-    "abs(fK - P) <= abs(fK - f) + abs(f - P) <= sampling + smoothing",
-    vars=real("fK f P sampling smoothing"),
-    assume=["abs(fK - f) <= sampling", "abs(f - P) <= smoothing"],
+    "P(abs(fK - f) <= s) <= P(abs(fK - h) <= B)",
+    vars=random("fK") | real("f h s B"),
+    assume=["s + abs(f - h) <= B"],
+    proof=[
+        "use theorem-3/step-sum",
+        "indicator(abs(fK - f) <= s) <= indicator(abs(fK - h) <= B)",
+    ],
     title="(57) and (58) add up",
-    timeout=PATIENT,
 )
 section.claim(
     "theorem-3/rate",
@@ -135,7 +169,7 @@ section.claim(
 )
 section.claim(
     "theorem-3/never-applies",
-    "8*(n + 1)^2*2^(n - 1)/mu*log(4/delta) > 1419",
+    f"{at_delta(EQ_14)} > 1419",
     vars=MU_MIN | inside("delta") | integers_from(3, "n"),
     title="(14) excludes every K of the experiments",
     note="The experiments stop at K = 1024. No prompt of length 2 meets the hypothesis on gamma.",
@@ -166,107 +200,57 @@ def _(rng: Generator) -> Comparison:
     return at_least(mean_error(2048), mean_error(128) / 2)
 
 
-def sharper_threshold(n: int) -> int:
-    return math.ceil(8 * (n + 1) ** 2 * U)
-
-
-def sharper_bound(prompt: TransitionCounts, K: int) -> float:
-    return 4 * (prompt.length + 1) * math.sqrt(U / K) + smoothing_term(prompt)
-
-
-@section.property(
+FEWER, SHARPER = "8*(n + 1)^2*u", "4*(n + 1)*sqrt(u/K)"
+SCALE, R = "binomial(a + b, a)*binomial(c + d, c)/first", "(1/((a + b + 1)*(c + d + 1)))"
+section.claim(
     "theorem-3/sharper",
+    f"P(abs({F_K} - b/(a + b)) <= {at_delta(SHARPER)} + {SMOOTHING}) >= 1 - delta",
+    vars=SETTING,
+    assume=[*ASSUMED, f"K >= {at_delta(FEWER)}"],
+    proof=[
+        f"{EACH} use theorem-3/sharper/step-maximum with x = x[k]; y = y[k]",
+        f"use theorem-3/sharper/step-mean with u = {U}",
+        f"use proposition-1 with L[k] = {SCALE}*{L_K}; G = x; A = {R}*{UNIFORM}; rho = {R}",
+        *joined(EQ_48.replace("rho", R), f"{SHARPER} + {SMOOTHING}"),
+    ],
+    example=EXAMPLE | alike(180, x="2/3", y="5/8"),
     title="Task learning from polynomially many tasks",
     latex=r"K \ge 8 (n+1)^2 \log\tfrac{4}{\delta} \implies |f_K - \hat P_{s_n, 1}| "
     r"\le 4 (n + 1) \sqrt{\frac{\log(4/\delta)}{K}} + \frac{1}{\gamma (n - 1)}",
-    given={"sequence": drawn_prompts(3, 40)},
-    trials=25,
-    remark=POOLED,
-    note="Divide every likelihood by its maximum L over (p, q) before applying Corollary 2. The "
-    "predictor is unchanged, and the proof of Proposition 1 runs with rho/L in place of rho.",
-    uses=["proposition-1", "lemma-5"],
+    note="Multiplying every likelihood by one number leaves the predictor as it is. So Proposition "
+    "1 applies to likelihoods whose mean is of order 1/n^2, and not 2^-n.",
     ours=True,
+    cost=3,
 )
-def _(sequence: TransitionCounts) -> Comparison:
-    """If K >= 8 (n + 1)^2 log(4/delta), then with probability 1 - delta the Bayes predictor is
-    within 4 (n + 1) sqrt(log(4/delta)/K) + 1/(gamma (n - 1)) of the empirical frequency."""
-    assume(non_degenerate(sequence), "both states are left")
-    K = sharper_threshold(sequence.length)
-    return rarely_above(learning_errors(sequence, K), sharper_bound(sequence, K), K)
-
-
-@section.at_sizes(
+section.at_sizes(
     "theorem-3/sharper", [{"n": 128, "K": K} for K in (1024, 600_000, 10**7)], trivial=1
-)
-def _(n: int, K: int) -> tuple[Comparison, float]:
-    return at_least(K, sharper_threshold(n), label="K"), sharper_bound(balanced_prompt(n), K)
-
-
-def ours(step: str, text: str, title: str, vars: dict[str, str], *assume: str) -> None:
-    id = f"theorem-3/sharper/step-{step}"
-    section.claim(id, text, vars=vars, assume=assume, title=title, ours=True, timeout=PATIENT)
-
-
-ours(
-    "rescale",
-    "(A/L)/(rho/L) == A/rho",
-    "Dividing by L leaves each predictor as it is",
-    nonnegative("A") | positive("rho L"),
-)
-ours(
-    "range",
-    "0 <= (X/L*P)^2 <= X/L*P <= X/L <= 1",
-    "The divided summands still lie in [0, 1]",
-    nonnegative("X") | positive("L") | unit("P"),
-    "X <= L",
-)
-ours(
-    "maximum",
-    "binomial(a + b, a)*p^a*(1 - p)^b <= 1",
-    "A state's likelihood is at most one over a binomial coefficient",
-    counts("a b") | inside("p"),
-)
-ours(
-    "mean",
-    "first/((N0 + 1)*C0*(N1 + 1)*C1)/L >= 1/((N0 + 1)*(N1 + 1)) >= 4/(N0 + N1 + 2)^2",
-    "So rho/L is at least 4/(n + 1)^2",
-    inside("first") | counts("N0 N1") | positive("C0 C1 L"),
-    "L <= first/(C0*C1)",
-)
-
-
-@section.exhaustive(
-    "theorem-3/sharper/step-ratio",
-    title="The same, on real sequences",
-    cases=all_sequences,
-    coverage=ALL_SEQUENCES,
-    proved_by=[
-        "remark-1",
-        *(f"lemma-4/step-{step}" for step in ["beta", "factorials"]),
-        *(f"theorem-3/sharper/step-{step}" for step in ["maximum", "mean"]),
-    ],
+)(at_size(FEWER, f"{SHARPER} + {SMOOTHING}"))
+section.claim(
+    "theorem-3/sharper/step-coin",
+    "0 < binomial(a + b, a)*(1 - x)^a*x^b <= 1",
+    vars=counts("a b") | inside("x"),
+    title="A state's likelihood is at most one over a binomial coefficient",
     ours=True,
-    cost=2,
+    timeout=PATIENT,
 )
-def _(sequence: TransitionCounts) -> Comparison:
-    """A sequence's marginal likelihood is at least 4/(n + 1)^2 of its greatest likelihood."""
-    peak = math.prod(Fraction(a**a * b**b, (a + b) ** (a + b)) for a, b in sequence.table)
-    return at_least(marginal_likelihood(sequence) / peak, Fraction(4, (sequence.length + 1) ** 2))
-
-
-SCALED = positive("r u") | integers_from(1, "n K")  # r is rho/L
-ours(
-    "threshold",
-    "K >= 32*u/r",
-    "The new threshold implies (47) for r = rho/L",
-    SCALED,
-    "r >= 4/(n + 1)^2",
-    "K >= 8*(n + 1)^2*u",
+section.claim(
+    "theorem-3/sharper/step-maximum",
+    f"0 < {SCALE}*{L_K.replace('[k]', '')} <= 1",
+    vars=PROMPT | inside("x y"),
+    proof=[
+        "use theorem-3/sharper/step-coin",
+        "use theorem-3/sharper/step-coin with a = c; b = d; x = y",
+    ],
+    title="So the scaled likelihoods are still at most 1",
+    ours=True,
 )
-ours(
-    "bound",
-    "8*sqrt(u/(K*r)) <= 4*(n + 1)*sqrt(u/K)",
-    "(48) for r gives the new bound",
-    SCALED,
-    "r >= 4/(n + 1)^2",
+section.claim(
+    "theorem-3/sharper/step-mean",
+    f"{SCALE}*{EQ_51} == {R} and K >= {EQ_47.replace('rho', R)} "
+    f"and {EQ_48.replace('rho', R)} <= {SHARPER}",
+    vars=PROMPT | positive("u") | sizes("n K"),
+    assume=[OF_LENGTH_N[0], f"K >= {FEWER}"],
+    title="Their mean is at least 4/(n + 1)^2, which gives (47) and the new bound",
+    ours=True,
+    timeout=PATIENT,
 )

@@ -1,5 +1,6 @@
 """Theorem 1 and Corollary 1: with few tasks, the Bayes predictor retrieves the best-fitting one."""
 
+import re
 from collections.abc import Iterator
 from fractions import Fraction
 
@@ -10,28 +11,37 @@ from lemmacheck.numerics import sample_sequences, sample_tasks
 from lemmacheck.proofs_checks import Comparison, Paper, assume, at_most, equal, undefined
 from lemmacheck.theory import MarkovTasks, TransitionCounts, bayes_predictor, transition_counts
 
+from ..claims import (
+    PATIENT,
+    inside,
+    nonnegative,
+    positive,
+    ranging_over,
+    real,
+    sequences,
+    sifting,
+    sizes,
+    unit,
+)
 from .drawing import AT_SIZE, drawn_families, drawn_prompts
 from .notation import (
     COUNTS,
+    EACH,
     GRID,
-    INDUCTION_ON_TASKS,
     LIKELIHOOD,
     NAME,
     PAIR,
     ball,
-    counts,
+    bayes,
     cross_entropy,
-    inside,
     integers_from,
     loss,
     loss_text,
     non_degenerate,
-    nonnegative,
-    positive,
     prompts,
     ranked,
-    real,
-    unit,
+    total,
+    value,
 )
 from .sampling import log_likelihoods
 
@@ -47,48 +57,54 @@ KNOWN = [
     for sequence in (*PROMPTS[: 20 if tasks is CROWD else None], *LONG)
 ]
 
-# (n - 1) D of (7), with the frequencies (5) written in the counts.
-SCALED_D = (
+EQ_41 = "(K - m)*exp(-(n - 1)*Delta)"
+EQ_11 = EQ_41.replace("m", "1")
+
+# The prompt has the counts N and ends in s. Task k is (p[k], q[k]), and D[k] its cross-entropy (7).
+PROMPT = COUNTS | integers_from(2, "n") | inside("mu")
+COUNTED = ["N00 + N01 > 0", "N10 + N11 > 0", "n == N00 + N01 + N10 + N11 + 1"]
+EQ_7 = (
     f"((N00 + N01)*{loss_text('N01/(N00 + N01)', 'p')} "
-    f"+ (N10 + N11)*{loss_text('N10/(N10 + N11)', 'q')})"
+    f"+ (N10 + N11)*{loss_text('N10/(N10 + N11)', 'q')})/(n - 1)"
 )
-BOTH_STATES = ["N00 + N01 > 0", "N10 + N11 > 0"]
-SPLIT = positive("w") | nonnegative("V W B") | unit("P")
+TASKS = ranging_over("sequence of real (0, 1)")("p q") | sequences("D") | sizes("K")
+SETTING = PROMPT | TASKS | {"s": "int [0, 1]"} | real("Delta")
+L_K, D_K = (re.sub(r"\b[pq]\b", r"\g<0>[k]", text) for text in (f"mu*{LIKELIHOOD}", EQ_7))
+G_K = "((1 - s)*p[k] + s*(1 - q[k]))"
+TIES = {"tie": "sequence of int [0, 1]"} | sizes("K m")
+TIED = [f"{total('tie[k]')} == m", f"{EACH} tie[k]*(D[k] - least) == 0"]
+TIED += [f"{EACH} D[k] - least >= Delta*(1 - tie[k])"]
+LEADS = ["best <= K", f"{EACH} D[k] - D[best] >= Delta*(1 - indicator(k == best))"]
+WEIGHTS = sequences("L G D") | positive("t mu") | real("Delta")
+WEIGHED = [f"{EACH} L[k] == mu*exp(-t*D[k])", f"{EACH} 0 <= G[k] <= 1"]
+BY_35 = f"{EACH} use theorem-1/step-35 with p = p[k]; q = q[k]; D = D[k]"
 
-
-def decay(tasks: MarkovTasks, prompt: TransitionCounts, best: int, rival: int) -> arb:
-    """exp(-(n - m) Delta), where Delta is the rival's cross-entropy less the best task's."""
-    gap = cross_entropy(tasks, rival, prompt) - cross_entropy(tasks, best, prompt)
-    return (-(prompt.length - prompt.order) * gap).exp()
-
-
-@section.property(
+section.claim(
     "theorem-1",
+    f"abs({bayes(L_K, G_K)} - {G_K.replace('k', 'best')}) <= {EQ_11}",
+    vars=SETTING | sizes("best"),
+    assume=[*COUNTED, f"{EACH} D[k] == {D_K}", *LEADS],
+    proof=[BY_35, f"use theorem-1/step-39 with L[k] = {L_K}; G[k] = {G_K}; t = n - 1"],
     title="Task retrieval",
     latex=r"|f_K(s_{1:n}) - P^{(k^*)}_{s_n, 1}| \le (K - 1)\, e^{-(n-1)\Delta}",
-    given=DRAWN,
-    examples=KNOWN,
-    trials=80,
-    remark=AT_SIZE,
     uses=["lemma-1", "remark-1"],
-    proved_by=[
-        "lemma-1",
-        "remark-1",
-        *(f"theorem-1/step-{step}" for step in ["35", "37", "sums", "38", "39"]),
-        *(f"theorem-1/step-{step}" for step in ["lower", "conclusion"]),
-    ],
-    cites=[INDUCTION_ON_TASKS],
-    note="In the steps the best task has weight w and predicts P. The others have total weight W, "
-    "V is the weighted sum of their predictions, and B is the bound.",
-    cost=2,
+    note="The fraction is the Bayes predictor, by Lemma 1 and Remark 1. The prompt has the counts "
+    "N and ends in s. Delta is any lower bound on the best task's lead, such as the lead itself.",
 )
+
+
+def gap(tasks: MarkovTasks, prompt: TransitionCounts, best: int, rival: int) -> arb:
+    return cross_entropy(tasks, rival, prompt) - cross_entropy(tasks, best, prompt)
+
+
+@section.property("theorem-1/drawn", given=DRAWN, examples=KNOWN, trials=60, **AT_SIZE)
 def _(tasks: MarkovTasks, sequence: TransitionCounts) -> Comparison:
-    """With K >= 2 tasks, the Bayes predictor is within (K - 1) exp(-(n - 1) Delta) of the task of
-    least cross-entropy on the prompt, where Delta is that task's lead over the next."""
+    """The Bayes predictor that lemmacheck computes is within the bound (11) of the best task."""
     assume(non_degenerate(sequence), "both states are left")
-    K, (best, rival) = len(tasks), ranked(tasks, sequence)[:2]
+    best, rival = ranked(tasks, sequence)[:2]
     error = abs(bayes_predictor(tasks, sequence)[1] - tasks.matrices[best][sequence.last][1])
-    return at_most(error, (K - 1) * decay(tasks, sequence, best, rival))
+    Delta = gap(tasks, sequence, best, rival)
+    return at_most(error, value(EQ_11, K=len(tasks), n=sequence.length, Delta=Delta))
 
 
 @section.at_sizes("theorem-1", [{"n": 128, "K": K} for K in (2, 8, 32, 128, 1024)], trivial=1)
@@ -103,67 +119,25 @@ def _(n: int, K: int) -> tuple[None, float]:
 
 
 section.claim(
-    "theorem-1/step-log-likelihood",
-    f"log({LIKELIHOOD}) == N01*log(p) + N00*log(1-p) + N10*log(q) + N11*log(1-q)",
-    vars=inside("p q") | COUNTS,
-    title="The log-likelihood is linear in the counts",
-)
-section.claim(
-    "theorem-1/step-cross-entropy",
-    f"N01*log(p) + N00*log(1-p) + N10*log(q) + N11*log(1-q) == -{SCALED_D}",
-    vars=inside("p q") | COUNTS,
-    assume=BOTH_STATES,
-    title="It is -(n - 1) times the cross-entropy",
-)
-section.claim(
     "theorem-1/step-35",
-    f"{LIKELIHOOD} == exp(-{SCALED_D})",
-    vars=inside("p q") | COUNTS,
-    assume=BOTH_STATES,
+    f"mu*{LIKELIHOOD} == mu*exp(-(n - 1)*D)",
+    vars=PROMPT | inside("p q") | real("D"),
+    assume=[*COUNTED[:2], f"D == {EQ_7}"],
     title="(35): the likelihood is exp(-(n - 1) D)",
 )
-section.claim(
-    "theorem-1/step-37",
-    "exp(-(n-1)*D) == exp(-(n-1)*Dbest)*exp(-(n-1)*(D - Dbest)) "
-    "<= exp(-(n-1)*Dbest)*exp(-(n-1)*Delta)",
-    vars=real("D Dbest Delta") | integers_from(2, "n"),
-    assume=["D - Dbest >= Delta"],
-    title="(37): each other task's weight is exponentially smaller",
-)
-section.claim(
-    "theorem-1/step-sums",
-    "0 <= V + x*P <= W + x <= (k + 1)*c",
-    vars=nonnegative("V W x c") | unit("P") | counts("k"),
-    assume=["V <= W", "W <= k*c", "x <= c"],
-    title="k weights of at most c sum to at most k c: the induction step",
-)
-section.claim(
-    "theorem-1/step-38",
-    "w/(w + W)*P + V/(w + W) == (w*P + V)/(w + W)",
-    vars=positive("w") | nonnegative("V W") | unit("P"),
-    title="(36) and (38): the best task, split from the rest",
-)
+sifting(section, "theorem-1/step-best")
 section.claim(
     "theorem-1/step-39",
-    "(w*P + V)/(w + W) <= (w*P + W)/w == P + W/w <= P + B",
-    vars=SPLIT,
-    assume=["V <= W", "W <= B*w"],
-    title="(39): the upper bound",
-    note="The text says that the best task's prediction is at most 1; the step needs the others'.",
-)
-section.claim(
-    "theorem-1/step-lower",
-    "(w*P + V)/(w + W) >= w*P/(w + W) == P/(1 + W/w) >= P/(1 + B)",
-    vars=SPLIT,
-    assume=["W <= B*w"],
-    title="The lower bound",
-)
-section.claim(
-    "theorem-1/step-conclusion",
-    "abs(f - P) <= B",
-    vars=real("f") | unit("P") | nonnegative("B"),
-    assume=["P/(1 + B) <= f", "f <= P + B"],
-    title="The two bounds give (11)",
+    f"abs({bayes()} - G[best]) <= {EQ_11.replace('(n - 1)', 't')}",
+    vars=WEIGHTS | sizes("K best"),
+    assume=[*WEIGHED, *LEADS],
+    proof=[
+        "use theorem-1/step-best with i = best; a[k] = 1",
+        "use theorem-1/step-best with i = best; a = G",
+        "use corollary-1/step-42 with tie[k] = indicator(k == best); m = 1; least = D[best]; "
+        "c = G[best]",
+    ],
+    title="(36) to (39): the other tasks' weights bound the error",
 )
 
 
@@ -185,12 +159,12 @@ def _(K: int) -> Comparison:
 section.claim(
     "theorem-1/sharper",
     "abs((w*P + V)/(w + W) - P) <= R*B/(1 + B)",
-    vars=SPLIT | unit("R"),
+    vars=positive("w") | nonnegative("V W B") | unit("P R"),
     assume=["abs(V - W*P) <= R*W", "W <= B*w"],
     title="A bound that is never vacuous",
     ours=True,
-    note="B is the bound of (11), and no two tasks' predictions differ by more than R. "
-    "For two tasks this is an equality.",
+    note="The best task has weight w and predicts P. The others weigh W, and V is the weighted sum "
+    "of their predictions. B is the bound of (11), and no two predictions differ by more than R.",
 )
 
 
@@ -231,56 +205,58 @@ def best_tasks(tasks: MarkovTasks, prompt: TransitionCounts) -> list[int]:
     return [k for k, likelihood in enumerate(likelihoods) if likelihood == greatest]
 
 
-@section.property(
+section.claim(
     "corollary-1",
+    f"abs({bayes(L_K, G_K)} - {total(f'tie[k]*{G_K}')}/m) <= {EQ_41}",
+    vars=SETTING | TIES | real("least"),
+    assume=[*COUNTED, f"{EACH} D[k] == {D_K}", *TIED],
+    proof=[
+        BY_35,
+        f"{EACH} 0 <= {G_K} <= 1",
+        f"0 <= {total(f'tie[k]*{G_K}')} <= {total('tie[k]')}",
+        f"use corollary-1/step-42 with L[k] = {L_K}; G[k] = {G_K}; t = n - 1; "
+        f"c = {total(f'tie[k]*{G_K}')}/m",
+    ],
     title="Task retrieval with ties",
     latex=r"\Bigl|f_K - \frac{1}{|\Omega|} \sum_{k \in \Omega} P^{(k)}_{s_n, 1}\Bigr| "
     r"\le (K - |\Omega|)\, e^{-(n-1)\Delta}",
-    given=DRAWN,
-    examples=KNOWN,
-    trials=50,
-    remark=AT_SIZE,
-    uses=["lemma-1", "theorem-1/step-35"],
-    proved_by=[
-        "lemma-1",
-        "remark-1",
-        *(f"theorem-1/step-{step}" for step in ["35", "37", "sums"]),
-        *(f"corollary-1/step-{step}" for step in ["difference", "bound"]),
+    uses=["lemma-1", "remark-1"],
+    note="The names are those of Theorem 1, and tie[k] is 1 for the m tasks of least D.",
+)
+BEST = "mu*exp(-t*least)"
+section.claim(
+    "corollary-1/step-37",
+    f"0 <= L - tie*{BEST} <= (1 - tie)*{BEST}*exp(-t*Delta)",
+    vars={"tie": "int [0, 1]"} | real("L D least Delta") | positive("t mu"),
+    assume=["L == mu*exp(-t*D)", "tie*(D - least) == 0", "D - least >= Delta*(1 - tie)"],
+    title="(37): a task that does not tie has an exponentially smaller weight",
+    timeout=PATIENT,
+)
+section.claim(
+    "corollary-1/step-42",
+    f"abs({bayes()} - c) <= {EQ_41.replace('(n - 1)', 't')}",
+    vars=WEIGHTS | TIES | real("least") | unit("c"),
+    assume=[*WEIGHED, *TIED, f"{total('tie[k]*G[k]')} == m*c"],
+    proof=[
+        f"{EACH} use corollary-1/step-37 with L = L[k]; D = D[k]; tie = tie[k]",
+        f"0 <= {total(f'(L[k] - tie[k]*{BEST})*G[k]')} <= {total(f'L[k] - tie[k]*{BEST}')} "
+        f"<= {total(f'(1 - tie[k])*{BEST}*exp(-t*Delta)')}",
+        f"use corollary-1/step-bound with V = {total('L[k]*G[k]')}; W = {total('L[k]')}; "
+        f"w = {BEST}; B = (K - m)*exp(-t*Delta)",
     ],
-    cites=[INDUCTION_ON_TASKS],
-    note="The steps use Theorem 1's names, with P the tied tasks' mean prediction.",
-    cost=2,
-)
-def _(tasks: MarkovTasks, sequence: TransitionCounts) -> Comparison:
-    """If m < K tasks tie for the least cross-entropy, the Bayes predictor is within
-    (K - m) exp(-(n - 1) Delta) of their mean, where Delta is their lead over the next."""
-    assume(non_degenerate(sequence), "both states are left")
-    K, tied = len(tasks), best_tasks(tasks, sequence)
-    assume((m := len(tied)) < K, "some task does not tie")
-    mean = sum(tasks.matrices[k][sequence.last][1] for k in tied) / Fraction(m)
-    bound = (K - m) * decay(tasks, sequence, tied[0], ranked(tasks, sequence)[m])
-    return at_most(abs(bayes_predictor(tasks, sequence)[1] - mean), bound)
-
-
-TIED = positive("w") | nonnegative("V W") | unit("P") | integers_from(1, "m")
-section.claim(
-    "corollary-1/step-difference",
-    "(m*w*P + V)/(m*w + W) - P == (V - W*P)/(m*w + W)",
-    vars=TIED,
-    title="(42): only the other tasks move the prediction",
-)
-section.claim(
-    "corollary-1/step-spread",
-    "abs(other - P) <= 1",
-    vars=unit("other P"),
-    title="Two predictions differ by at most 1",
+    title="(42): the tied tasks predict c on average, and only the others move the prediction",
 )
 section.claim(
     "corollary-1/step-bound",
-    "abs(V - W*P)/(m*w + W) <= W/(m*w + W) <= W/w <= B",
-    vars=TIED | nonnegative("B"),
-    assume=["V <= W", "W <= B*w"],
-    title="The other tasks' weight bounds the error",
+    "abs(V/W - c) <= B/m <= B",
+    vars=real("V W B") | unit("c") | sizes("m") | positive("w"),
+    assume=["0 <= V - m*w*c <= W - m*w <= B*w"],
+    proof=[
+        "W >= m*w and W > 0 and B >= 0 and B*w <= B/m*W",
+        "V - W*c <= W - m*w and W*c - V <= W - m*w",
+        "V/W - c <= B/m and c - V/W <= B/m",
+    ],
+    title="The bound B of (41), which can even be divided by the number of tied tasks",
 )
 
 
@@ -297,13 +273,3 @@ def _(tasks: MarkovTasks, sequence: TransitionCounts) -> Comparison:
     """The gap Delta of (40) exists for every family and prompt."""
     rivals = len(tasks) - len(best_tasks(tasks, sequence))
     return at_most(1, rivals) if rivals else undefined("Delta, a minimum over no tasks")
-
-
-section.claim(
-    "corollary-1/sharper",
-    "abs(V - W*P)/(m*w + W) <= B/m",
-    vars=TIED | nonnegative("B"),
-    assume=["V <= W", "W <= B*w"],
-    title="The bound B of (41) can be divided by the number of tied tasks",
-    ours=True,
-)

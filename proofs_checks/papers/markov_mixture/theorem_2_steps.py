@@ -11,6 +11,8 @@ import numpy as np
 from lemmacheck.proofs_checks import Comparison, Paper, equal
 from lemmacheck.theory import bayes_predictor, transition_counts
 
+from ..claims import PATIENT, inside, nonnegative, positive, unit
+from .bayes import LOGS
 from .hard_attention import (
     PRINTED,
     REPAIRED,
@@ -23,18 +25,7 @@ from .hard_attention import (
     limit_output,
     whole_weights,
 )
-from .notation import (
-    COUNTS,
-    LIKELIHOOD,
-    NAME,
-    PAIR,
-    PATIENT,
-    inside,
-    integers_from,
-    nonnegative,
-    positive,
-    unit,
-)
+from .notation import COUNTS, LIKELIHOOD, NAME, PAIR, integers_from
 
 section = Paper(NAME)
 
@@ -187,7 +178,6 @@ def _(prompt: str) -> Comparison:
     return equal(list(counted), [count for row in transition_counts(prompt).table for count in row])
 
 
-LOGS = {"N00": "log(1-p)", "N01": "log(p)", "N10": "log(q)", "N11": "log(1-q)"}
 LOGIT = " + ".join(f"{count}*{log}" for count, log in LOGS.items())
 section.claim(
     "theorem-2/step-logits",

@@ -16,8 +16,9 @@ from lemmacheck.proofs_checks import Comparison, Paper, assume, at_least, at_mos
 from lemmacheck.theory import transition_counts
 
 from ..checkpoints import model_under_audit
+from ..claims import PATIENT, nonnegative, real
 from .measures import first_scored, kl, unseen_sequences
-from .notation import NAME, PATIENT, nonnegative, real
+from .notation import NAME
 
 section = Paper(NAME)
 

@@ -17,10 +17,10 @@ from lemmacheck.proofs_checks import Comparison, Paper, assume, at_least, at_mos
 from lemmacheck.theory import TransitionCounts, add_one_predictor, transition_counts
 
 from .measures import binary_sequences, kl
-from .notation import MU, NAME, balance, non_degenerate, rho_unif
-from .sampling import finite_prior, sampling_error
+from .notation import DELTA, MU, NAME, balance, log, non_degenerate, value
+from .sampling import EQ_48, finite_prior
 from .smoothing import frequency_of_one
-from .task_learning import U, smoothing_term
+from .task_learning import EQ_14, SMOOTHING, at_prompt
 from .trained import BUDGET, transformer
 
 section = Paper(NAME)
@@ -33,7 +33,7 @@ SHORT_PROMPTS = (
 
 def least_tasks(n: int) -> int:
     """(14), with delta = 1/20."""
-    return math.ceil(8 * (n + 1) ** 2 * 2 ** (n - 1) / MU * U)
+    return math.ceil(float(value(EQ_14, n=n, mu=MU, u=log(4 / DELTA))))
 
 
 def meeting_14(path: Path | None, reference: str) -> Checkpoint:
@@ -77,14 +77,13 @@ def theorem_3(model: Checkpoint, prompt: str) -> Iterator[Comparison]:
     K = len(model.tasks)
     assume(least_tasks(len(prompt)) <= K, "K meets (14)")
     counts, trained, bayes = predictions(model, prompt)
-    error, sampling = abs(trained - bayes), sampling_error(U, K, float(rho_unif(counts)))
+    sampling, smoothing = (float(value(x, **at_prompt(counts), K=K)) for x in (EQ_48, SMOOTHING))
+    error = abs(trained - bayes)
     yield at_most(error, BUDGET, tolerance=0, label="the optimisation error")
     to_add_one = abs(trained - float(add_one_predictor(counts)[1]))
     yield at_most(to_add_one, error + sampling, tolerance=0, label="(48)")
     to_frequency = abs(trained - float(frequency_of_one(counts)))
-    yield at_most(
-        to_frequency, error + sampling + smoothing_term(counts), tolerance=0, label="(15)"
-    )
+    yield at_most(to_frequency, error + sampling + smoothing, tolerance=0, label="(15)")
 
 
 section.exhaustive(

@@ -239,3 +239,25 @@ METHODS = Methods(
         induction.by_invariant,
     ],
 )
+
+
+def by_adding(search: Search, frame: Frame, goal: Assumption) -> Line | None:
+    """The facts at hand as they are written, with no definition unfolded."""
+    with tentatively():
+        if found := frame.evident(goal) or for_each_member(search, frame, goal):
+            return found
+        frame = aiming_at(prepared(frame, goal), goal)
+        if isinstance(goal, Relation) and goal.op != "!=" and frame.scalar_gap(Line(goal)):
+            return frame.evident(goal) or eliminate(search, frame, goal)
+        return frame.evident(goal)
+    return None
+
+
+# For the lines of an outline, most of which need no law and no long search.
+ADDING = Methods(by_adding, [instances_about], [], [], [termwise.termwise, probability.pointwise])
+BRIEF = replace(
+    ADDING,
+    prove=prove_goal,
+    sources=[instances_about, independence.factored_products, products.compared_products],
+    finishers=[by_scalars],
+)

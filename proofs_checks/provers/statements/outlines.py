@@ -8,7 +8,7 @@ from __future__ import annotations
 import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import product
 from typing import Any
 
@@ -25,20 +25,16 @@ from lemmacheck.proofs_checks.kernel import (
     use_json,
 )
 from lemmacheck.proofs_checks.provers.statements.attempt import ROUNDS, steps_to
-from lemmacheck.proofs_checks.provers.statements.goals import METHODS
+from lemmacheck.proofs_checks.provers.statements.goals import ADDING, BRIEF, METHODS
 from lemmacheck.proofs_checks.provers.statements.instances import innermost, is_background
 from lemmacheck.proofs_checks.provers.statements.lines import Frame, Line, tentatively
 from lemmacheck.proofs_checks.provers.statements.screening import Screen
 from lemmacheck.proofs_checks.provers.statements.search import Allowance, Methods, OutOfTime, Search
-from lemmacheck.proofs_checks.provers.statements.termwise import termwise
-from lemmacheck.proofs_checks.provers.statements.probability import pointwise
 from lemmacheck.theory.language.printing import to_plain
 from lemmacheck.theory.language.statement import Statement
 from lemmacheck.theory.language.tree import Assumption, Predicate, Relation
 
-# Most lines only add up facts, so the first look leaves out the methods that can take long.
-ADDING = replace(METHODS, finishers=[], subgoal_finishers=[termwise, pointwise])
-LOOKS = ((ADDING, 0), (METHODS, 0), (METHODS, 1), (METHODS, 2))  # each with its effort
+LOOKS = ((ADDING, 0), (BRIEF, 0), (METHODS, 0), (METHODS, 1), (METHODS, 2))  # with their efforts
 RECENT = 3  # lines
 Outline = Sequence[Assumption | Use]
 
