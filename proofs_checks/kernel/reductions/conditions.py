@@ -133,6 +133,9 @@ def is_evidently_defined(scope: Scope, node: Expr) -> bool:
             and scope.signs.shows(args[0], "!=")
         ):
             return True
+    ends = limits(node.range) if isinstance(node, Over) and node.head in EXTREMES else None
+    if ends and scope.shows(Relation("<=", *ends)):
+        return True  # it is one of finitely many values
     listed = [fact.args[0] for fact in scope.predicates if fact.head == "defined"]
     return any(_same_operation(scope, node, other) for other in listed)
 

@@ -19,7 +19,7 @@ from lemmacheck.proofs_checks.kernel.reductions.steps import Inference
 from lemmacheck.proofs_checks.kernel.reductions.theorems import check_fact
 from lemmacheck.proofs_checks.kernel.signs.context import NEGATION
 from lemmacheck.proofs_checks.kernel.terms.quotients import Term
-from lemmacheck.theory.language.shapes import check_assumption, shape_of, shape_of_sort
+from lemmacheck.theory.language.shapes import check_assumption, index_sort, shape_of, shape_of_sort
 from lemmacheck.theory.language.sorts import Law, Matrix, Sort, Vector
 from lemmacheck.theory.language.tree import (
     Apply,

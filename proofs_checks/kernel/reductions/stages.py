@@ -16,7 +16,7 @@ from lemmacheck.proofs_checks.kernel.reductions.steps import (
     tree_json,
 )
 from lemmacheck.proofs_checks.kernel.reductions.theorems import Use, check_fact, instance_of
-from lemmacheck.theory.language.statement import Statement
+from lemmacheck.theory.language.statement import Statement, dimension_names
 from lemmacheck.theory.language.tree import Assumption, Relation
 
 
@@ -47,6 +47,8 @@ def replay_stages(
             new = list(map(read_fact, stage["shows"]))
             at = stage_start(statement, [facts[place] for place in stage["given"]], new)
             derive(at, list(map(read_step, stage["steps"])), trusts).need(new)
+        sizes = dimension_names(Statement((), {}, tuple(new)))
+        require(set(sizes) <= set(dimension_names(statement)), "a size of `eye` is no dimension")
         facts += new
     require(set(goals_of(statement)) <= set(facts), "the stages do not reach the claim")
     return trusts

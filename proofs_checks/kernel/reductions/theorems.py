@@ -19,11 +19,13 @@ from lemmacheck.theory.language import sorts as kinds
 from lemmacheck.theory.language.shapes import check_assumption, index_sort, shape_of
 from lemmacheck.theory.language.statement import Statement, dimension_names
 from lemmacheck.theory.language.tree import (
+    BINDERS,
     Apply,
     Assumption,
     Domain,
     Expr,
     Forall,
+    Over,
     Predicate,
     Relation,
     Variable,
@@ -63,6 +65,7 @@ def instance_of(
         require(index not in inside, "a name is not fresh")
         inside[index] = index_sort(Forall(index, span, Relation("==", NIL, NIL)), inside)
     require(use.values.keys() == theorem.sorts.keys(), "each variable of a theorem needs a term")
+    require(not any(map(_sums_over_set, _terms(theorem))), "a theorem takes a set to be finite")
     bounds = [fact for name in theorem.sorts for fact in _fitting(theorem, name, use, inside)]
     values = dict(use.values)
     for name, index in use.indices.items():
@@ -94,20 +97,23 @@ def check_fact(fact: Assumption, sorts: Sorts) -> None:
 
 
 def _fitting(theorem: Statement, name: str, use: Use, sorts: Sorts) -> list[Relation]:
-    """What puts a term in its variable's domain. Only a scalar may be more than a name."""
+    """What puts a term in its variable's domain. Only a scalar or a vector is more than a name."""
     sort, term, unfit = theorem.sorts[name], use.values[name], f"the term for {name} does not fit"
+    require(all(use.values[own] == Variable(own) for own in kinds.parameters(sort)), unfit)
     if name not in use.indices and isinstance(term, Variable) and sorts.get(term.name) == sort:
-        require(all(use.values[own] == Variable(own) for own in kinds.parameters(sort)), unfit)
         return []
     require(name not in dimension_names(theorem) or term == Variable(name), unfit)
     if name in use.indices:
         require(isinstance(sort, kinds.Sequence) and use.indices[name] not in sorts, unfit)
         sort, sorts = sort.of, {**sorts, use.indices[name]: Domain(True)}  # type: ignore[union-attr]
     shape, domain = shape_of(term, sorts), sort.of if isinstance(sort, kinds.Random) else sort
+    require(not shape.random or sort != domain or _is_sure(theorem), f"{name} cannot be random")
+    if isinstance(domain, kinds.Vector):
+        require(shape.sort is None and shape.dimensions == (domain.dimension,), unfit)
+        return []
     require(isinstance(domain, Domain) and shape.scalar, unfit)
     assert isinstance(domain, Domain)
     require(shape.integer or not domain.integer, f"the term for {name} is not an integer")
-    require(not shape.random or sort != domain or _is_sure(theorem), f"{name} cannot be random")
     ends = ((domain.low, ">", domain.low_open), (domain.high, "<", domain.high_open))
     bounds = [
         Relation(op + "=" * (not strict), term, literal(end))
@@ -120,11 +126,18 @@ def _fitting(theorem: Statement, name: str, use: Use, sorts: Sorts) -> list[Rela
     return []
 
 
+def _terms(theorem: Statement) -> Iterator[Expr]:
+    return (term for part in (*theorem.links, *theorem.assumptions) for term in walk(part))
+
+
+def _sums_over_set(term: Expr) -> bool:
+    return isinstance(term, Over) and term.head in BINDERS
+
+
 def _is_sure(theorem: Statement) -> bool:
     """Whether a theorem has no chance in it, and so holds at each outcome."""
-    terms = [term for part in (*theorem.links, *theorem.assumptions) for term in walk(part)]
     return not (
-        any(isinstance(term, Apply) and term.head in MEANS for term in terms)
+        any(isinstance(term, Apply) and term.head in MEANS for term in _terms(theorem))
         or any(map(_is_about_laws, theorem.assumptions))
         or any(map(_has_chance, theorem.sorts.values()))
     )

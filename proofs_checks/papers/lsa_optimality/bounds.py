@@ -40,26 +40,29 @@ def relaxed(X: str) -> str:
 
 
 PROMPT = {"F": "random vector", "y": "random real", "Xs": "vector"}
-NORMAL = "E((dot(F, Xs) - y)*F) == 0"
+NORMAL = ["E(outer(F, F))*Xs == E(y*F)", "finite_means()"]
 section.claim(
     "theorem-1",
     f"{relaxed('Xs')} <= inf({relaxed('phi(w)')}, w in W) <= {relaxed('phi(psi)')}",
     vars=PROMPT | {"W": "set of opaque", "psi": "opaque", "phi": "map to vector"},
-    assume=[NORMAL, "psi in W"],
+    assume=[*NORMAL, "psi in W"],
     proof=["forall w in W: use theorem-1/step-lower with X = phi(w)"],
     title="Bounds on the minimum (also Theorem 2)",
     latex=typeset.THEOREM_1,
     uses=["lemma-3", "theorem-1/step-same-loss"],
-    note="F holds the features of a prompt, in any dimension, and Xs solves equation 30. The loss "
-    "of the weights w is the relaxed loss at phi(w), which is how the paper defines the latter. The "
-    "bounds hold for any weights psi, and so for the projection, and need no minimiser to exist.",
+    note="F holds the features of a prompt, in any dimension, and Xs solves equation 30. The "
+    "weights w have the relaxed loss at phi(w), which is how the paper defines that. The bounds "
+    "hold for any weights psi, and so for the projection. No minimiser need exist.",
 )
 section.claim(
     "theorem-1/step-lower",
-    f"{relaxed('X')} == {relaxed('Xs')} + E(dot(F, X - Xs)^2) >= {relaxed('Xs')}",
+    f"{relaxed('X')} >= {relaxed('Xs')}",
     vars=PROMPT | {"X": "vector"},
-    assume=[NORMAL],
-    proof=["dot(X - Xs, E((dot(F, Xs) - y)*F)) == 0"],
+    assume=NORMAL,
+    proof=[
+        "E(dot(F, X - Xs)*dot(F, Xs)) == dot(X - Xs, E(outer(F, F))*Xs)",
+        "E(dot(F, X - Xs)*dot(F, Xs)) == E(y*dot(F, X - Xs))",
+    ],
     title="X* minimises the relaxed loss",
 )
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from lemmacheck.proofs_checks import Paper
 
-from ..claims import inside, real, sequences, sifting, sizes
+from ..claims import inside, positive, real, sequences, sifting, sizes
 from . import typeset
 from .notation import NAME
 
@@ -17,7 +17,7 @@ TABLE, CUBE = "sequence of sequence of real", "sequence of sequence of sequence 
 PLACES = sizes("d n j s t")
 IN_RANGE = ["j <= d", "s <= t <= d + 1"]
 # For each of the three prompts, the states of its chains at s and at t.
-PATTERNS = {"o1": ("1", "0"), "o2": ("0", "1"), "o3": ("1", "indicator(s < t)")}
+PATTERNS = {"o1": ("1", "0"), "o2": ("0", "1"), "o3": ("1", "(1 - indicator(t == s))")}
 
 
 def form(X: str, z: str) -> str:
@@ -76,12 +76,6 @@ section.claim(
             for o, (a, b) in PATTERNS.items()
             for X in "XY"
         ),
-        "use lemma-3/step-one-summand/corrected with "
-        + "; ".join(
-            f"D{o[1]} = {prediction('X', f'x[{o}]', f'z[{o}]')} - {prediction('Y', f'x[{o}]', f'z[{o}]')}"
-            for o in PATTERNS
-        )
-        + "; w = X[j][s][t] - Y[j][s][t]; e = indicator(s < t)",
         f"use lemma-3/step-jensen with U[o] = {U}; V[o] = {V}",
     ],
     example=dict.fromkeys([*PLACES, *PROMPTS], "1")
@@ -93,8 +87,8 @@ section.claim(
     cites=["every prompt has a positive chance"],
     uses=["eq-11/corrected"],
     note="The prompts are listed: the o-th has the query x[o], the chains z[o][i] and the label "
-    "y[o]. Each has a positive chance, as lemma-3/step-positive-probability shows for one chain. Of "
-    "the list it is used only that it has three particular prompts. X and Y differ at x_j G_st.",
+    "y[o]. Each has a positive chance, as lemma-3/step-positive-probability shows for one chain. "
+    "The proof needs only three of them. X and Y differ at x_j G_st.",
 )
 sifting(section, "lemma-3/step-pick")
 section.claim(
@@ -133,27 +127,45 @@ section.claim(
         "use lemma-3/step-pick-two with K = d; s = j; t = j; a = 1; b = 0; v[k] = x[o][k]; "
         f"w[k] = sum({form('X[k]', 'z[o][i]')}, i, 1, n)/n",
         "forall i in 1..n: use lemma-3/step-chain with k = j",
-        f"sum({form('X[j]', 'z[o][i]')}, i, 1, n) == n*{at_pattern('X[j]', 'a', 'b')}",
+        f"sum({form('X[j]', 'z[o][i]')}, i, 1, n) == sum({at_pattern('X[j]', 'a', 'b')}, i, 1, n)",
     ],
     title="The prediction on such a prompt",
 )
+SAME, (D1, D2, D3) = "indicator(t == s)", (f"(U[{o}] - V[{o}])" for o in PATTERNS)
 SPREAD = "sum(chance[o]*(U[o] - V[o])^2, o, 1, N)"
 section.claim(
     "lemma-3/step-jensen",
     convex("U[o]", "V[o]"),
-    vars=PROMPTS | sequences("U V"),
-    assume=[*LISTED, " + ".join(f"(U[{o}] - V[{o}])^2" for o in PATTERNS) + " > 0"],
-    proof=[
-        *(f"{SPREAD} >= chance[{o}]*(U[{o}] - V[{o}])^2" for o in PATTERNS),
-        f"{SPREAD}*(1/chance[o1] + 1/chance[o2] + 1/chance[o3]) > 0",
-        f"{SPREAD} > 0",
+    vars=PROMPTS | sequences("U V") | {"X": CUBE, "Y": CUBE} | sizes("j s t"),
+    assume=[
+        *LISTED,
+        "s <= t and X[j][s][t] != Y[j][s][t]",
+        *(
+            f"{value}[{o}] == {at_pattern(f'{X}[j]', *ab)}"
+            for o, ab in PATTERNS.items()
+            for value, X in ("UX", "VY")
+        ),
     ],
-    title="Predictions that differ on some prompt make the inequality strict",
+    proof=[
+        f"indicator(t <= s) == {SAME}",
+        f"{SAME}*(X[j][s][t] - Y[j][s][t] - X[j][s][s] + Y[j][s][s]) == 0",
+        f"X[j][s][t] - Y[j][s][t] == {SAME}*{D1} + (1 - {SAME})*({D3} - {D1} - {D2})",
+        *(f"{SPREAD} >= chance[{o}]*(U[{o}] - V[{o}])^2" for o in PATTERNS),
+        f"use lemma-3/step-one-summand/corrected with S = {SPREAD}; w = X[j][s][t] - Y[j][s][t]; "
+        f"a1 = 2*{SAME} - 1; a2 = {SAME} - 1; a3 = 1 - {SAME}; D1 = {D1}; D2 = {D2}; D3 = {D3}; "
+        "c1 = chance[o1]; c2 = chance[o2]; c3 = chance[o3]",
+    ],
+    title="The predictions differ on one of the three prompts, so the inequality is strict",
 )
 section.claim(
     "lemma-3/step-one-summand/corrected",
-    "D1^2 + D2^2 + D3^2 > 0",
-    vars=real("D1 D2 D3 w e"),
-    assume=["w != 0", "w == e*(D3 - D1 - D2) + (1 - e)*D1"],
-    title="A weight is a combination of the three predictions, so they are not all 0",
+    "S > 0",
+    vars=real("S w a1 a2 a3 D1 D2 D3") | positive("c1 c2 c3"),
+    assume=["w != 0", "w == a1*D1 + a2*D2 + a3*D3", *(f"S >= c{k}*D{k}^2" for k in "123")],
+    proof=[
+        "(a1*D1 + a2*D2 + a3*D3)^2 <= (1 + a1^2 + a2^2 + a3^2)*(D1^2 + D2^2 + D3^2)",
+        "w^2 <= (1 + a1^2 + a2^2 + a3^2)*(D1^2 + D2^2 + D3^2)",
+        "0 < w^2/(1 + a1^2 + a2^2 + a3^2) <= D1^2 + D2^2 + D3^2 <= S*(1/c1 + 1/c2 + 1/c3)",
+    ],
+    title="If a combination of three differences is not 0, their mean square S is positive",
 )

@@ -80,8 +80,8 @@ section.claim(
     ],
     proof=[
         f"seen == {total('picked[k]*seen')} and seen*Y == {total('picked[k]*seen*Y')}",
-        f"E(seen) == {total('E(picked[k]*seen)')} == {total('L[k]')}/K",
-        f"E(seen*Y) == {total('E(picked[k]*seen*Y)')} == {total('L[k]*G[k]')}/K",
+        f"E(seen) == E({total('picked[k]*seen')}) == {total('L[k]')}/K",
+        f"E(seen*Y) == E({total('picked[k]*seen*Y')}) == {total('L[k]*G[k]')}/K",
         f"0 < {total('L[k]*G[k]')} < {total('L[k]')}",
         f"use lemma-2/step-best with V = {total('L[k]*G[k]')}/K; W = {total('L[k]')}/K",
     ],
@@ -136,6 +136,7 @@ def marks(before: str, after: str) -> dict[str, str]:
 
 
 LOGS = {"N00": "log(1-p)", "N01": "log(p)", "N10": "log(q)", "N11": "log(1-q)"}
+LOGIT = " + ".join(f"{count}*{log}" for count, log in LOGS.items())
 STEP, COUNTED = chance("s[t]", "s[t + 1]"), marks("s[t]", "s[t + 1]")
 section.claim(
     "remark-1",
@@ -145,10 +146,20 @@ section.claim(
     proof=[
         "forall t in 1..n - 1: use remark-1/step-transition with a = s[t]; b = s[t + 1]",
         f"prod({STEP}, t, 1, n - 1) == exp(sum(log({STEP}), t, 1, n - 1))",
-        f"sum(log({STEP}), t, 1, n - 1) == {' + '.join(f'{N}*{LOGS[N]}' for N in LOGS)}",
+        f"use remark-1/step-powers with S = sum(log({STEP}), t, 1, n - 1)",
     ],
+    example=dict.fromkeys(COUNTS, "0")
+    | dict.fromkeys(["p", "q", "mu"], "1/2")
+    | {"N01": "1", "n": "2", "s": {"1": "0", "2": "1"}},
     title="The likelihood in the counts, as in (33)",
     latex=r"P(s_{1:n}) = \mu_{s_1} (1 - p)^{N_{00}} p^{N_{01}} q^{N_{10}} (1 - q)^{N_{11}}",
+)
+section.claim(
+    "remark-1/step-powers",
+    f"exp(S) == {LIKELIHOOD}",
+    vars=COUNTS | inside("p q") | real("S"),
+    assume=[f"S == {LOGIT}"],
+    title="The log-likelihood is linear in the counts",
 )
 section.claim(
     "remark-1/step-transition",
@@ -325,7 +336,7 @@ section.claim(
     vars=counts("a b"),
     title="With N11 + 1 in the numerator",
     latex=ADD_ONE,
-    note="Of the transitions out of the last state, a go to 0 and b go to 1. The left side is (29).",
+    note="The left side is (29), if the last state was left a times to 0 and b times to 1.",
 )
 
 

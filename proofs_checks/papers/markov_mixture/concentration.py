@@ -44,7 +44,7 @@ section.claim(
     proof=[
         "use lemma-7/step-one-side",
         "use lemma-7/step-one-side with Z[k] = -Z[k]",
-        f"indicator(abs({SUM}) >= t) <= indicator({SUM} >= t) + indicator(-{SUM} >= t)",
+        f"use lemma-7/step-two-sides with S = {SUM}",
     ],
     title="Bernstein's inequality",
     latex=r"P\Bigl(\Bigl|\sum_k Z_k\Bigr| \ge t\Bigr) "
@@ -83,12 +83,12 @@ section.claim(
 )
 section.claim(
     "lemma-7/step-one-term",
-    "E(exp(s*Z)) <= exp(s*E(Z) + s^2*E(Z^2)*g)",
+    "E(exp(s*Z)) <= exp(s^2*E(Z^2)*g)",
     vars=random("Z") | positive("s") | real("g"),
-    assume=["exp(s*Z) <= 1 + s*Z + (s*Z)^2*g"],
+    assume=["exp(s*Z) <= 1 + s*Z + (s*Z)^2*g", "E(Z) == 0"],
     proof=[
         "E(exp(s*Z)) <= 1 + s*E(Z) + s^2*E(Z^2)*g",
-        "use lemma-7/step-line with x = s*E(Z) + s^2*E(Z^2)*g",
+        "use lemma-7/step-line with x = s^2*E(Z^2)*g",
     ],
     title="The moment generating function of one term",
 )
@@ -113,6 +113,13 @@ section.claim(
     ],
     title="One tail",
 )
+section.claim(
+    "lemma-7/step-two-sides",
+    "P(abs(S) >= t) <= P(S >= t) + P(-S >= t)",
+    vars=random("S") | positive("t"),
+    proof=["indicator(abs(S) >= t) <= indicator(S >= t) + indicator(-S >= t)"],
+    title="Two tails",
+)
 
 SIZES, MEAN = nonnegative("v") | positive("u") | sizes("K"), f"{total('X[k]')}/K"
 IN_UNIT = ["independent(X[1..K])", f"{EACH} 0 <= X[k] <= 1", f"{EACH} E(X[k]) == m"]
@@ -122,7 +129,7 @@ section.claim(
     vars=SIZES | random_sequences("X") | real("m"),
     assume=[*IN_UNIT, f"{EACH} Var(X[k]) <= v"],
     proof=[
-        "0 <= X[1] <= 1 and 0 <= E(X[1]) <= 1 and 0 <= m <= 1",
+        "0 <= X[1] <= 1 and 0 <= E(X[1]) <= 1 and E(X[1]) == m",
         f"{EACH} E((X[k] - m)^2) <= v",
         f"use corollary-2/step-invert with w = {total('E((X[k] - m)^2)')}",
         f"use lemma-7 with Z[k] = X[k] - m; M = 1; t = K*{deviation('v')}",

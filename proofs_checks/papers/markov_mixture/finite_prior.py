@@ -5,7 +5,17 @@ from typing import Any
 from lemmacheck.proofs_checks import Comparison, Paper, at_least
 from lemmacheck.theory import TransitionCounts, add_one_predictor, transition_counts
 
-from ..claims import PATIENT, inside, nonnegative, positive, random, random_sequences, real, sizes
+from ..claims import (
+    PATIENT,
+    inside,
+    nonnegative,
+    positive,
+    random,
+    random_sequences,
+    real,
+    sizes,
+    unit,
+)
 from .concentration import IN_UNIT, MEAN, deviation
 from .drawing import drawn_prompts
 from .notation import DELTA, EACH, NAME, bayes, log, rho_unif, total, value
@@ -43,7 +53,7 @@ section.claim(
     ],
     proof=[
         "0 <= G[1] <= 1 and L[1] > 0 and A == E(L[1]*G[1]) <= E(L[1]) == rho",
-        f"use proposition-1/step-49 with X = L; m = rho; u = {U}",
+        f"use proposition-1/step-49 with X[k] = L[k]; m = rho; u = {U}",
         f"use proposition-1/step-49 with X[k] = L[k]*G[k]; m = A; u = {U}",
         f"use proposition-1/step-ratio with W = {total('L[k]')}; V = {total('L[k]*G[k]')}",
         f"use proposition-1/step-eight with u = {U}",
@@ -98,12 +108,17 @@ section.claim(
     vars=positive("W rho") | real("V A") | sizes("K"),
     assume=["0 <= V <= W"],
     proof=[
-        "V/W*(W/K - rho) <= abs(W/K - rho) and -V/W*(W/K - rho) <= abs(W/K - rho)",
-        "V/W - A/rho <= (abs(W/K - rho) + abs(V/K - A))/rho",
-        "A/rho - V/W <= (abs(W/K - rho) + abs(V/K - A))/rho",
+        "use proposition-1/step-apart with f = V/W; x = W/K - rho; y = V/K - A",
     ],
     title="So their ratio is near that of the expectations",
     note="This needs no floor under the denominator, and gives 2b/rho for the paper's 4b/rho.",
+)
+section.claim(
+    "proposition-1/step-apart",
+    "abs(y - f*x) <= abs(x) + abs(y)",
+    vars=real("x y") | unit("f"),
+    proof=["-abs(x) <= f*x <= abs(x)"],
+    title="The triangle inequality, for a prediction f",
 )
 section.claim(
     "proposition-1/step-union",

@@ -133,7 +133,7 @@ section.claim(
         f"K >= {at_delta(EQ_47, U)}",
     ],
     proof=[
-        f"use proposition-1/step-49 with X = L; m = rho; u = {U}",
+        f"use proposition-1/step-49 with X[k] = L[k]; m = rho; u = {U}",
         f"{TOKENS} use theorem-5/part-ii/step-smoothing with x = N[j]",
         f"{TOKENS} use proposition-1/step-49 with X[k] = L[k]*G[j][k]; m = rho*{ADD_ONE}; u = {U}",
         f"{TOKENS} use proposition-1/step-ratio with W = {W}; V = {V}; A = rho*{ADD_ONE}",

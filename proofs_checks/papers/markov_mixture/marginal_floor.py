@@ -232,7 +232,7 @@ section.claim(
         f"{EACH} use lemma-4/part-ii/step-parabola with x = X[k]/2",
         f"{EACH} X[k]^2 <= X[k] and exp(-X[k]/2) <= 1 - 3*X[k]/8",
         "use lemma-7/step-line with x = -3*L/8",
-        f"{EACH} E(exp(-X[k]/2)) <= 1 - 3*E(X[k])/8",
+        f"{EACH} E(exp(-X[k]/2)) <= 1 - 3*E(X[k])/8 <= 1 - 3*L/8",
         "use lemma-7/step-chernoff with Z[k] = -X[k]; M = 1; s = 1/2; c[k] = -3*L/8; t = -K*L/2",
         f"indicator({MEAN} < L/2) <= indicator(-{total('X[k]')} >= -K*L/2)",
     ],

@@ -217,6 +217,10 @@ section.claim(
         f"use corollary-1/step-42 with L[k] = {L_K}; G[k] = {G_K}; t = n - 1; "
         f"c = {total(f'tie[k]*{G_K}')}/m",
     ],
+    example=dict(zip(COUNTS, "0110", strict=True))
+    | dict.fromkeys(["K", "m", "Delta"], "1")
+    | {"n": "3", "mu": "1/2", "s": "0", "least": "log(2)", "D": {"1": "log(2)"}}
+    | {"p": {"1": "1/2"}, "q": {"1": "1/2"}, "tie": {"1": "1"}},
     title="Task retrieval with ties",
     latex=r"\Bigl|f_K - \frac{1}{|\Omega|} \sum_{k \in \Omega} P^{(k)}_{s_n, 1}\Bigr| "
     r"\le (K - |\Omega|)\, e^{-(n-1)\Delta}",

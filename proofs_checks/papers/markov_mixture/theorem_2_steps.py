@@ -12,7 +12,7 @@ from lemmacheck.proofs_checks import Comparison, Paper, equal
 from lemmacheck.theory import bayes_predictor, transition_counts
 
 from ..claims import PATIENT, inside, nonnegative, positive, unit
-from .bayes import LOGS
+from .bayes import LOGIT, LOGS
 from .hard_attention import (
     PRINTED,
     REPAIRED,
@@ -178,7 +178,6 @@ def _(prompt: str) -> Comparison:
     return equal(list(counted), [count for row in transition_counts(prompt).table for count in row])
 
 
-LOGIT = " + ".join(f"{count}*{log}" for count, log in LOGS.items())
 section.claim(
     "theorem-2/step-logits",
     " + ".join(f"(n + 1)*{log}*max({count}/(n + 1), 0)" for count, log in LOGS.items())

@@ -5,7 +5,7 @@ from lemmacheck.proofs_checks.provers.statements.elimination import is_parameter
 from lemmacheck.proofs_checks.provers.statements.lines import Frame, Line
 from lemmacheck.proofs_checks.provers.statements.search import Search
 from lemmacheck.proofs_checks.provers.statements.terms import aiming_at
-from lemmacheck.theory.language.tree import Apply, Assumption, Relation
+from lemmacheck.theory.language.tree import Apply, Assumption, Relation, Variable, substitute, walk
 from lemmacheck.theory.language.writing import NIL
 
 MAX_ABSOLUTE_VALUES = 3
@@ -30,6 +30,23 @@ def by_event(search: Search, frame: Frame, whole: Term, relation: str) -> Line |
             case Apply("indicator", (Apply(">=" | "==" as op, (left, right)),)):
                 goal = Relation(relation, frame.scope.tree(whole), NIL)
                 return in_cases(search, frame, goal, Relation(op, left, right))
+    return None
+
+
+def by_index(search: Search, frame: Frame, goal: Assumption) -> Line | None:
+    """Splits on a written `indicator(k == i)`, and puts i for k where the two are equal."""
+    for term in walk(goal) if isinstance(goal, Relation) else ():
+        match term:
+            case Apply("indicator", (Apply("==", (Variable(name) as k, i)),)):
+                case = Relation("==", k, i)
+                if {case, opposite(case)} & set(frame.supposed):
+                    continue
+                same, apart = (frame.nested(frame.at.supposing(x)) for x in (case, opposite(case)))
+                there = search.prove(same, substitute(goal, {name: i}))
+                if there and (elsewhere := search.prove(apart, goal)):
+                    here = same.derived("rewrite", goal, [there, Line(case)])
+                    parts = [(same, here), (apart, elsewhere)]
+                    return frame.closed("cases", goal, parts, terms=(k, i), name="equal")
     return None
 
 

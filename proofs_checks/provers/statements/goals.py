@@ -248,7 +248,9 @@ def by_adding(search: Search, frame: Frame, goal: Assumption) -> Line | None:
             return found
         frame = aiming_at(prepared(frame, goal), goal)
         if isinstance(goal, Relation) and goal.op != "!=" and frame.scalar_gap(Line(goal)):
-            return frame.evident(goal) or eliminate(search, frame, goal)
+            ways = (cases.by_index, eliminate, congruence.by_likeness)
+            lines = (way(search, frame, goal) for way in ways)
+            return frame.evident(goal) or next(filter(None, lines), None)
         return frame.evident(goal)
     return None
 
