@@ -10,6 +10,7 @@ from lemmacheck.proofs_checks.results.wording import (
     point_text,
     side_names,
     verdict_note,
+    verdict_text,
     witness_text,
 )
 from lemmacheck.reports.outline import Outline
@@ -52,7 +53,9 @@ def findings(outline: Outline) -> list[Finding]:
 def evidence(result: Result) -> str:
     """Such as `refuted at n = 3: 9 against 8`."""
     note, witness = verdict_note(result, surprises_only=True), witness_text(result)
-    text = result.verdict + (f" at {witness}" if witness and result.verdict != "failed" else "")
+    text = verdict_text(result) + (
+        f" at {witness}" if witness and result.verdict != "failed" else ""
+    )
     if result.verdict != "failed" and (both := sides(result)):
         (name, left), (other, right) = both
         if left == right:

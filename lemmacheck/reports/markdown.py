@@ -13,6 +13,7 @@ from lemmacheck.proofs_checks.results.wording import (
     printable,
     size_text,
     verdict_note,
+    verdict_text,
     witness_text,
 )
 from lemmacheck.reports.findings import HEADINGS, Finding, findings, sides
@@ -58,7 +59,10 @@ def to_markdown(report: Report, *, require_proof: bool = False) -> str:
         parts.append("Nothing was checked.")
     elif not found:
         parts.append(f"No fault was found{' in what was checked' if skipped else ''}.")
-    parts += ["## Coverage", " ".join(outline.summary(require_proof=require_proof))]
+    parts += [
+        "## Coverage",
+        " ".join(outline.summary(require_proof=require_proof)).replace("*", r"\*"),
+    ]
     parts += _listing("Where a bound does not apply, or says nothing:", _idle_bounds(report))
     parts += _listing("What was not checked:", _by_reason(skipped))
     return "\n\n".join(parts) + "\n"
@@ -70,10 +74,9 @@ def _finding(outline: Outline, finding: Finding) -> str:
     said = code(lead.statement) + "." if own_words and is_typed(lead) else _sentence(finding.text)
     sentences = [said, _evidence(lead)]
     if corrected := outline.corrected(lead):
-        state = {"proved": "is proved", "tested": "held wherever it was tested"}
-        sentences.append(
-            f"The corrected form {state.get(corrected.verdict, 'is ' + corrected.verdict)}."
-        )
+        state = {"tested": "held wherever it was tested"}
+        verdict = escape(verdict_text(corrected))
+        sentences.append(f"The corrected form {state.get(verdict, 'is ' + verdict)}.")
     if affected := [_as_printed(outline.name(result)) for result in outline.affected(lead)]:
         sentences.append(f"The fault enters the argument for {escape(', '.join(affected))}.")
     names = [code(outline.name(result)) for result in (lead, *finding.others)]
@@ -93,7 +96,7 @@ def _evidence(result: Result) -> str:
     """What speaks against a result, in a sentence or two."""
     if result.verdict not in FAULTS:
         why = result.reason or (result.coverage if result.verdict == "tested" else None)
-        return f"This is {result.verdict}" + (f": {escape(why)}." if why else ".")
+        return f"This is {escape(verdict_text(result))}" + (f": {escape(why)}." if why else ".")
     if result.verdict == "failed":
         tried = f" ({escape(result.coverage)})" if result.coverage else ""
         return f"A numerical check{tried} speaks against it, though that is no refutation."

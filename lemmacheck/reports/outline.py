@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from lemmacheck.proofs_checks.results.report import FAULTS, Report, is_wrong, tally
 from lemmacheck.proofs_checks.results.result import Result
-from lemmacheck.proofs_checks.results.wording import place_text, verdict_note
+from lemmacheck.proofs_checks.results.wording import STARRED, is_starred, place_text, verdict_note
 
 # What a list of findings leaves out, since the full entry or another section has it.
 NOT_IN_A_FINDING = ("tightness", "standing")
@@ -91,6 +91,8 @@ class Outline:
         lines = [
             f"{count(len(report), noun)}: {tally(report.results)}." if report else "No results."
         ]
+        if any(map(is_starred, report)):
+            lines.append(STARRED)
         if cached := sum(result.cached for result in report):
             lines.append(f"{cached} from the cache.")
         if report.displays:

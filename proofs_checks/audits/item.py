@@ -66,7 +66,9 @@ class Item:
 
     @property
     def timeout(self) -> float:
-        return self.options.get("timeout", CLAIM_SECONDS if self.kind == "claim" else CHECK_SECONDS)
+        """An outline's search is bounded by work, so that a busy machine changes no verdict."""
+        is_timed = self.kind == "claim" and "proof" not in self.settings
+        return self.options.get("timeout", CLAIM_SECONDS if is_timed else CHECK_SECONDS)
 
     def result(self, verdict: Verdict, **evidence: Any) -> Result:
         return Result(id=self.id, statement=self.statement, verdict=verdict, **evidence)

@@ -15,6 +15,7 @@ from lemmacheck.proofs_checks.results.wording import (
     is_typed,
     printable,
     verdict_note,
+    verdict_text,
     witness_text,
 )
 from lemmacheck.theory.errors import InputError
@@ -76,7 +77,7 @@ def statement_sympy(result: Result) -> Any:
 
 def result_markdown(result: Result) -> str:
     note = verdict_note(result)
-    heading = f"**{result.verdict}**{f' ({note})' if note else ''} {code(result.id)}"
+    heading = f"**{escape(verdict_text(result))}**{f' ({note})' if note else ''} {code(result.id)}"
     latex = _safe_latex(result)
     statement = [f"$${latex}$$"] if latex else []
     if not (latex and is_typed(result)):
@@ -102,7 +103,7 @@ def _row(result: Result) -> str:
         statement = "${}$".format(latex.replace(r"\|", r"\Vert ").replace("|", r"\vert ").strip())
     else:
         statement = escape(result.statement)
-    verdict = f"**{result.verdict}** {verdict_note(result)}".strip()
+    verdict = f"**{escape(verdict_text(result))}** {verdict_note(result)}".strip()
     texts = [" ".join(hypotheses(result)), witness_text(result)]
     return "| " + " | ".join([escape(result.id), verdict, statement, *map(escape, texts)]) + " |"
 

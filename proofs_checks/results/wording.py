@@ -11,6 +11,7 @@ from lemmacheck.theory.errors import InputError
 from lemmacheck.theory.language.statement import Statement, asymptotic_sides
 
 LONGEST_VALUE = 400
+STARRED = "proved* rests on a cited result, or on the audit's own code or word."
 # The labels whose lines are formulas in the plain syntax.
 FORMULA_LABELS = {
     *("for", "assuming", "link", "witness", "sides"),
@@ -104,6 +105,16 @@ def place_text(result: Result) -> str | None:
     return result.location if result.kind is None or is_wrong(result) else None
 
 
+def is_starred(result: Result) -> bool:
+    """Whether an audit's item is proved with the help of something that no certificate replays."""
+    is_replayed = (result.certificate is not None or result.links) and not result.cites
+    return result.verdict == "proved" and result.kind is not None and not is_replayed
+
+
+def verdict_text(result: Result) -> str:
+    return result.verdict + "*" * is_starred(result)
+
+
 def verdict_note(result: Result, *, surprises_only: bool = False) -> str:
     """What qualifies a verdict: `as expected`, `but expected proved`, and so on, or nothing."""
     notes = []
@@ -180,7 +191,7 @@ def size_text(size: Mapping[str, Any]) -> str:
 def result_text(result: Result) -> str:
     """A whole result as plain text."""
     note = verdict_note(result)
-    verdict = f"{result.verdict} ({note})" if note else result.verdict
+    verdict = f"{verdict_text(result)} ({note})" if note else verdict_text(result)
     lines = [f"{verdict}: {printable(result.statement)}"]
     for label, texts in details(result):
         lines += [f"  {label if i == 0 else '':<11}{text}" for i, text in enumerate(texts)]
@@ -235,8 +246,9 @@ def _proof(result: Result) -> _Pairs:
     yield "proof", result.proof
     if result.verdict in ("proved", "refuted") and result.trusts:
         yield "trusts", ", ".join(result.trusts)
-    elif result.verdict == "proved" and result.certificate is not None:
+    elif result.verdict == "proved" and result.certificate is not None and not result.cites:
         yield "trusts", "nothing: the certificate replays it all"
+    yield "cites", [cited for cited in result.cites if cited not in (result.trusts or ())]
 
 
 def _repairs(result: Result) -> _Pairs:

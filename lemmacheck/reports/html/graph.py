@@ -4,6 +4,7 @@ from itertools import pairwise
 
 from lemmacheck.proofs_checks.results.report import FAULTS
 from lemmacheck.proofs_checks.results.result import Result
+from lemmacheck.proofs_checks.results.wording import is_starred, verdict_text
 from lemmacheck.reports.html.layout import Edge, Layout, Place, lay_out
 from lemmacheck.reports.html.markup import SIGNS, Markup, anchor, badge, join, tag
 from lemmacheck.reports.outline import Outline
@@ -93,7 +94,8 @@ def _node(outline: Outline, result: Result, left: float, top: float) -> Markup:
         name = name[: _LONGEST_NAME - 1] + "\N{HORIZONTAL ELLIPSIS}"
     kind = "box resting" if _rests_on_a_fault(result) else "box"
     box = tag("rect", width=_WIDTH, height=_height(outline, result), rx=6, class_=kind)
-    sign = tag("text", SIGNS[result.verdict], x=_WIDTH - 9, y=20, class_="sign")
+    mark = SIGNS[result.verdict] + "*" * is_starred(result)
+    sign = tag("text", mark, x=_WIDTH - 9, y=20, class_="sign")
     squares = [
         _link(outline, part, tag("rect", **_square(i), class_="square"))
         for i, part in enumerate(outline.parts(result))
@@ -116,7 +118,7 @@ def _square(index: int) -> dict[str, float]:
 
 def _link(outline: Outline, result: Result, shape: Markup) -> Markup:
     about = f" ({result.title})" if result.title else ""
-    tooltip = tag("title", f"{outline.name(result)}{about}: {result.verdict}")
+    tooltip = tag("title", f"{outline.name(result)}{about}: {verdict_text(result)}")
     return tag("a", tooltip, shape, href=f"#{anchor(result.id)}", class_=result.verdict)
 
 

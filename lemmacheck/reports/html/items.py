@@ -12,10 +12,12 @@ from lemmacheck.proofs_checks.results.wording import (
     Detail,
     details,
     indentation,
+    is_starred,
     is_typed,
     place_text,
     standings,
     verdict_note,
+    verdict_text,
 )
 from lemmacheck.reports.findings import Finding, evidence
 from lemmacheck.reports.html.formulas import prose
@@ -59,7 +61,7 @@ class Items:
     def _finding(self, result: Result) -> Markup:
         outline = self._outline
         heading = [
-            badge(result.verdict),
+            badge(result.verdict, verdict_text(result)),
             tag("a", result.id, href=f"#{anchor(result.id)}", class_="id"),
             _chips(map(self._short, finding_asides(result))),
         ]
@@ -107,7 +109,11 @@ class Items:
         gist = result.title or (None if outline.is_audit else result.statement)
         about = [tag("span", name, class_="id"), tag("span", gist), _chips(remarks)]
         counts = _counts(outline.parts(result))
-        return [badge(result.verdict), tag("span", about, class_="about"), counts]
+        return [
+            badge(result.verdict, verdict_text(result)),
+            tag("span", about, class_="about"),
+            counts,
+        ]
 
     def _body(self, result: Result, listed: Content, against: Result | None = None) -> Markup:
         body = tag("div", tag("dl", listed), self._plots.get(result.id), class_="body")
@@ -133,15 +139,16 @@ class Items:
         said = [fact for fact in details(corrected) if fact.label in _OF_A_CORRECTION]
         return tag(
             "div",
-            tag("header", link, badge(corrected.verdict)),
+            tag("header", link, badge(corrected.verdict, verdict_text(corrected))),
             _statement(corrected, printed),
             tag("dl", rows(said)),
             class_="correction faulty" if corrected.verdict in FAULTS else "correction",
         )
 
     def _links(self, label: str, results: list[Result]) -> Content:
+        name = self._outline.name
         links = [
-            tag("a", badge(r.verdict, self._outline.name(r)), href=f"#{anchor(r.id)}")
+            tag("a", badge(r.verdict, name(r) + "*" * is_starred(r)), href=f"#{anchor(r.id)}")
             for r in results
         ]
         return [tag("dt", label), tag("dd", links, class_="links")] if links else None

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from lemmacheck.proofs_checks.results.report import FAULTS, UNDECIDED
 from lemmacheck.proofs_checks.results.result import Result
+from lemmacheck.proofs_checks.results.wording import verdict_text
 from lemmacheck.reports.findings import HEADINGS, Finding, evidence, findings
 from lemmacheck.reports.outline import Outline
 from lemmacheck.reports.screen import Line
@@ -30,8 +31,8 @@ def _paper(outline: Outline, found: list[Finding], statements: list[Result]) -> 
     for i, (text, lead, *_) in enumerate(one for one in found if one.group == "minor"):
         said = text if lead.headline else f"{outline.name(lead)}: {text}"
         yield Line(f"  {'' if i else 'smaller':<10}", said, "dim", hang=2)
-    for verdict in (*FAULTS, "proved", *UNDECIDED):
-        if names := [outline.name(r) for r in statements if r.verdict == verdict]:
+    for verdict in (*FAULTS, "proved", "proved*", *UNDECIDED):
+        if names := [outline.name(r) for r in statements if verdict_text(r) == verdict]:
             yield verdict_line(verdict, ", ".join(names), "  ")
     parts = [part for result in statements for part in outline.parts(result)]
     if names := [outline.name(part) for part in parts if part.verdict == "skipped"]:

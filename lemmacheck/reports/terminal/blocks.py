@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Iterator
 
 from lemmacheck.proofs_checks.results.result import Result
-from lemmacheck.proofs_checks.results.wording import Detail, indentation
+from lemmacheck.proofs_checks.results.wording import Detail, indentation, verdict_text
 from lemmacheck.reports.screen import BLANK, Line
 
 _STYLES = {"proved": "bold green", "tested": "cyan", "skipped": "yellow", "suspect": "bold magenta"}
 
 
 def style(verdict: str) -> str:
-    return _STYLES.get(verdict, "bold red")
+    return _STYLES.get(verdict.rstrip("*"), "bold red")
 
 
 def verdict_line(verdict: str, text: str, indent: str = "") -> Line:
@@ -29,7 +29,7 @@ def block(result: Result, facts: list[Detail], remarks: Iterable[str | None]) ->
     """A verdict, the statement as it was read, and labelled details under it."""
     asides = ", ".join(filter(None, remarks))
     heading = f"{result.id}: {result.title}" if result.title else result.id
-    yield verdict_line(result.verdict, f"{heading} ({asides})" if asides else heading)
+    yield verdict_line(verdict_text(result), f"{heading} ({asides})" if asides else heading)
     yield Line("  ", result.statement, text_style="bold")
     yield from labelled(facts)
     yield BLANK

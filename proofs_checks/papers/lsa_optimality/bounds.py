@@ -47,6 +47,8 @@ section.claim(
     vars=PROMPT | {"W": "set of opaque", "psi": "opaque", "phi": "map to vector"},
     assume=[*NORMAL, "psi in W"],
     proof=["forall w in W: use theorem-1/step-lower with X = phi(w)"],
+    example={"@weights": ["1"], "F": [["1"]], "y": ["1"], "Xs": ["1"], "W": ["a"], "psi": "a"}
+    | {"phi": [{"at": ["a"], "value": ["1/2"]}]},
     title="Bounds on the minimum (also Theorem 2)",
     latex=typeset.THEOREM_1,
     uses=["lemma-3", "theorem-1/step-same-loss"],
