@@ -12,6 +12,7 @@ from lemmacheck.theory.expectations.engine import Expansion
 from lemmacheck.theory.expectations.ratio import Ratio, terms_of, to_fraction
 
 _MOST_TERMS_TRIED = 40  # a longer polynomial is collected in one way only
+_MOST_PRINTED = 100  # terms
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,13 @@ def size(terms: Sum) -> int:
 
 def _digits(number: Fraction) -> int:
     return sum(1 + abs(k).bit_length() * 3 // 10 for k in number.as_integer_ratio() if abs(k) > 1)
+
+
+def too_long(values: Iterable[Ratio]) -> int | None:
+    """The most terms in an irreducible factor, if that is more than a paper would print."""
+    wholes = [x for value in values for x in (value.top, value.bottom) if len(x) > _MOST_PRINTED]
+    most = max((len(factor) for whole in wholes for factor, _ in whole.factor()[1]), default=0)
+    return most if most > _MOST_PRINTED else None
 
 
 def shortest(entry: Expansion) -> Sum:

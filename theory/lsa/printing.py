@@ -6,7 +6,7 @@ from typing import Any
 
 from lemmacheck.theory.expectations.engine import Expansion
 from lemmacheck.theory.expectations.ratio import Ratio, to_fraction
-from lemmacheck.theory.lsa.factoring import factored, shortest
+from lemmacheck.theory.lsa.factoring import factored, shortest, too_long
 from lemmacheck.theory.lsa.layout import TEXT, Abbreviations
 from lemmacheck.theory.lsa.moments import Moments, features
 from lemmacheck.theory.lsa.setting import Setting
@@ -86,7 +86,12 @@ class Printer:
         lines += [f"  H[{place}] = {entry}" for place, entry in self._upper_triangle()]
         lines += ["b = E[y F]", *(f"  b[{r}] = {entry}" for r, entry in enumerate(self.b, 1))]
         lines += [f"E[y] = {self.label}"]
-        if solution := self.solution:
+        solution = self.solution
+        if solution and solution.xstar and (terms := too_long(solution.xstar)):
+            lines += ["X* = H^-1 b, and the optimal relaxed loss is E[y] - b' X*"]
+            lines += [f"  Written out, they have irreducible factors of up to {terms} terms."]
+            lines += ["  The JSON has them. A number in place of a symbol makes them short."]
+        elif solution:
             if solution.xstar is None:
                 lines += [f"H is singular, of rank {solution.rank}, so X* is not unique"]
             else:

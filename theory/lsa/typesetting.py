@@ -6,7 +6,7 @@ from functools import cache
 
 from lemmacheck.theory.expectations.engine import Expansion
 from lemmacheck.theory.expectations.ratio import Ratio
-from lemmacheck.theory.lsa.factoring import Sum, as_computed, factored, shortest
+from lemmacheck.theory.lsa.factoring import Sum, as_computed, factored, shortest, too_long
 from lemmacheck.theory.lsa.layout import LATEX, Abbreviations
 from lemmacheck.theory.lsa.moments import Moments, features
 from lemmacheck.theory.lsa.solve import Limit, Solution
@@ -38,6 +38,9 @@ def latex_rows(
     rows.append((r"\mathbb{E}[y]", entry(moments.label)))
     if solution and solution.xstar is None:
         rows.append((r"\operatorname{rank} H", str(solution.rank)))
+    elif solution and solution.xstar and too_long(solution.xstar):
+        rows += [("X^*", "H^{-1} b"), (r"\tilde f(X^*)", r"\mathbb{E}[y] - b^\top X^*")]
+        solution = None
     for answer, prefix in [(solution, ""), (limit, r"\lim_{n \to \infty} ")]:
         if answer is None:
             continue

@@ -32,11 +32,16 @@ def _paper(outline: Outline, found: list[Finding], statements: list[Result]) -> 
         said = text if lead.headline else f"{outline.name(lead)}: {text}"
         yield Line(f"  {'' if i else 'smaller':<10}", said, "dim", hang=2)
     for verdict in (*FAULTS, "proved", "proved*", *UNDECIDED):
-        if names := [outline.name(r) for r in statements if verdict_text(r) == verdict]:
+        if names := [_name(outline, r) for r in statements if verdict_text(r) == verdict]:
             yield verdict_line(verdict, ", ".join(names), "  ")
     parts = [part for result in statements for part in outline.parts(result)]
     if names := [outline.name(part) for part in parts if part.verdict == "skipped"]:
         yield Line(f"  {'unchecked':<10}", some(names, _MOST_NAMED), style("skipped"))
+
+
+def _name(outline: Outline, result: Result) -> str:
+    is_garbled = result.origin == "transcription" and result.verdict in FAULTS
+    return outline.name(result) + " (as scanned)" * is_garbled
 
 
 def _numbered(outline: Outline, found: list[Finding]) -> Iterator[Line]:

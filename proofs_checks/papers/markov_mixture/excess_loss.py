@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from fractions import Fraction
+from itertools import product
 
 from flint import arb
 from numpy.random import Generator
@@ -11,17 +12,26 @@ from lemmacheck.numerics import count_classes
 from lemmacheck.proofs_checks import Comparison, Paper, at_least, at_most, equal, strategies
 from lemmacheck.theory import MarkovTasks
 
-from ..claims import counts, inside, nonnegative, positive, real, unit
+from ..claims import (
+    PATIENT,
+    counts,
+    inside,
+    nonnegative,
+    positive,
+    sizes,
+    unit,
+)
 from .losses import (
     LENGTHS,
+    PREDICTORS,
+    PROMPTS,
     RHO_T,
     contrary_at,
     draw,
     eq_68,
     excess,
+    excess_text,
     explicit_bound,
-    f_finite,
-    f_unif,
     pinsker_term,
 )
 from .marginal_floor import FLOOR, use_of_floor
@@ -35,11 +45,9 @@ from .notation import (
     integers_from,
     kl_text,
     log,
-    loss,
-    loss_text,
     rho_finite,
 )
-from .sampling import BLIND
+from .sampling import BLIND, EQ_47, EQ_48
 from .smoothing import frequency_of_one
 
 section = Paper(NAME)
@@ -55,7 +63,8 @@ section = Paper(NAME)
     remark="no finite test can catch a wrong hidden constant, so the explicit displays are checked",
     uses=["proposition-1", "lemma-4/part-ii/corrected", "lemma-5", "lemma-6", "lemma-8"],
     note="The theorem should ask for T0 <= n <= T - 1, the only lengths that the loss sees. In "
-    "the steps T0 is the warm-up length, D is Delta_K, and rhoT is the floor under rho.",
+    "the steps T0 is the warm-up length and rhoT the floor under rho. The loss sees M prompts, of "
+    "span = T - T0 lengths, and the j-th has the chance r[j].",
 )
 def _(rng: Generator) -> Comparison:
     """Let a predictor minimise the loss over a class that holds the add-one rule, and let K be at
@@ -114,6 +123,7 @@ section.claim(
     assume=["n <= T - 1"],
     title="The floor is lowest at the longest prompts",
 )
+ALPHA_K = EQ_48.replace("rho", "rhoT")
 UNIFORM = positive("rho rhoT u") | integers_from(1, "K")
 section.claim(
     "theorem-4/step-share",
@@ -123,48 +133,28 @@ section.claim(
 )
 section.claim(
     "theorem-4/step-threshold",
-    "K >= 32*u/rho",
+    f"K >= {EQ_47}",
     vars=UNIFORM,
-    assume=["rho >= rhoT", "K >= 32*u/rhoT"],
+    assume=["rho >= rhoT", f"K >= {EQ_47.replace('rho', 'rhoT')}"],
     title="Proposition 1 applies to every prompt, with u = log(4M/delta)",
 )
 section.claim(
     "theorem-4/step-63",
-    "8*sqrt(u/(K*rho)) <= 8*sqrt(u/(K*rhoT))",
+    f"{EQ_48} <= {ALPHA_K}",
     vars=UNIFORM,
     assume=["rho >= rhoT"],
     title="(63): one bound for every prompt",
 )
+
+
+EACH, DIVERGENCE = "forall j in 1..M:", f"sum(r[j]*{kl_text('fK[j]', 'g[j]')}, j, 1, M)"
 section.claim(
-    "theorem-4/step-divergence",
-    f"{loss_text('f', 'g')} - {loss_text('f', 'f')} == {kl_text('f', 'g')}",
-    vars=inside("f g"),
-    title="On one prompt the excess loss is a divergence",
-)
-
-
-@section.property(
     "theorem-4/step-65",
+    f"{excess_text('g')} == {DIVERGENCE}/span",
+    vars=PROMPTS | PREDICTORS("g"),
     title="(65) and (66): the excess loss is a weighted divergence",
-    given={"tasks": strategies.task_families(), "guess": strategies.probabilities()},
-    trials=15,
-    remark="the add-one rule and constant predictors, with T0 = 2 and T = 5",
-    proved_by=["lemma-1", "theorem-4/step-divergence"],
-    cites=["linearity of expectation"],
+    uses=["lemma-1"],
 )
-def _(tasks: MarkovTasks, guess: Fraction) -> Iterator[Comparison]:
-    """A predictor's loss exceeds the Bayes predictor's by the mean over lengths of the divergence
-    between the two, weighted by each prompt's probability."""
-    T0, T, f_K = 2, 5, f_finite(tasks)
-    for g in (f_unif, lambda _: guess):
-        divergences = (
-            ball(size * rho_finite(tasks, s)) * (loss(f_K(s), g(s)) - loss(f_K(s), f_K(s)))
-            for m in range(T0, T)
-            for s, size in count_classes(m)
-        )
-        yield equal(excess(tasks, g, T0, T), sum(divergences) / (T - T0), tolerance=1e-14)
-
-
 section.claim(
     "theorem-4/step-67",
     "1/(T + 1) <= (b + 1)/(a + b + 2) <= 1 - 1/(T + 1)",
@@ -185,12 +175,31 @@ section.claim(
     vars=inside("b"),
     title="The same at a = 1, and by symmetry at a = 0",
 )
+
+
 section.claim(
-    "theorem-4/step-divergence-bound",
+    "theorem-4/step-divergence",
     "(a - b)^2/(b*(1 - b)) <= (T + 1)^2*alphaK^2/T",
     vars=unit("a") | inside("b") | nonnegative("alphaK") | integers_from(2, "T"),
-    assume=["abs(a - b) <= alphaK", "1/(T + 1) <= b", "b <= 1 - 1/(T + 1)"],
+    assume=["abs(a - b) <= alphaK", "1/(T + 1) <= b <= 1 - 1/(T + 1)"],
     title="Each divergence is small",
+    timeout=PATIENT,
+)
+section.claim(
+    "theorem-4/step-68",
+    f"{excess_text('g')} <= 64*(T + 1)^2*u/(T*rhoT*K)",
+    vars=PROMPTS | PREDICTORS("g") | positive("u rhoT") | sizes("K") | integers_from(2, "T"),
+    assume=[
+        f"{EACH} abs(fK[j] - g[j]) <= {ALPHA_K} and 1/(T + 1) <= g[j] <= 1 - 1/(T + 1)",
+        "sum(r[j], j, 1, M) == span",
+    ],
+    proof=[
+        f"{EACH} use theorem-4/step-chi-square with a = fK[j]; b = g[j]",
+        f"{EACH} use theorem-4/step-divergence with a = fK[j]; b = g[j]; alphaK = {ALPHA_K}",
+        f"{DIVERGENCE} <= sum(r[j]*(T + 1)^2*({ALPHA_K})^2/T, j, 1, M)",
+        "use theorem-4/step-65",
+    ],
+    title="(68): the bound on Delta_K, from (63) and (67), where g is the add-one rule",
 )
 
 
@@ -200,8 +209,6 @@ section.claim(
     given={"tasks": strategies.task_families()},
     trials=20,
     remark="lengths to 8",
-    proved_by=["theorem-4/step-split"],
-    cites=["induction on the length", "linearity of expectation"],
 )
 def _(tasks: MarkovTasks) -> Iterator[Comparison]:
     """The probabilities rho_K of all sequences of one length sum to 1."""
@@ -209,27 +216,6 @@ def _(tasks: MarkovTasks) -> Iterator[Comparison]:
         yield equal(
             sum(size * rho_finite(tasks, s) for s, size in count_classes(m)), 1, at={"m": m}
         )
-
-
-section.claim(
-    "theorem-4/step-split",
-    "x*((1 - s)*(1 - p) + s*q) + x*((1 - s)*p + s*(1 - q)) == x",
-    vars=unit("x") | inside("p q") | {"s": "int [0, 1]"},
-    title="A prompt that ends in s shares its probability x between its two continuations",
-)
-section.claim(
-    "theorem-4/step-average",
-    "total + rho*x <= (mass + rho)*c",
-    vars=nonnegative("total mass rho x c"),
-    assume=["total <= mass*c", "x <= c"],
-    title="A weighted mean of terms below c is below c: the induction step",
-)
-section.claim(
-    "theorem-4/step-68",
-    "(T + 1)^2*(8*sqrt(u/(K*rhoT)))^2/T == 64*(T + 1)^2*u/(T*rhoT*K)",
-    vars=positive("u rhoT") | integers_from(1, "K T"),
-    title="(68): the bound on Delta_K",
-)
 
 
 @section.probability(
@@ -252,26 +238,19 @@ section.unchecked(
     title="The class of predictors",
     reason="the class is not specified, and its existence is cited; only stand-ins can be tried",
 )
-section.claim(
-    "theorem-4/step-69",
-    "trained - bayes <= uniform - bayes",
-    vars=real("trained bayes uniform"),
-    assume=["trained <= uniform"],
-    title="(69): the minimiser's excess loss is at most Delta_K",
-)
 
 
-def lengths_with(inside_range: bool) -> Iterator[dict[str, object]]:
+def lengths() -> Iterator[dict[str, object]]:
     for T in range(4, 7):
-        for T0 in range(1, T):
-            lengths = range(T0, T) if inside_range else range(3, T)
-            yield from ({"tasks": GRID, "T": T, "T0": T0, "n": n} for n in lengths)
+        yield from (
+            {"tasks": GRID, "T": T, "T0": T0, "n": n} for T0, n in product(range(1, T), range(3, T))
+        )
 
 
 @section.exhaustive(
     "theorem-4/step-70",
     title="(70) at any length",
-    cases=lambda: lengths_with(inside_range=False),
+    cases=lengths,
     coverage="four tasks, T up to 6 and n from 3 to T - 1",
     expect="refuted",
     weight=3,
@@ -288,16 +267,17 @@ def _(tasks: MarkovTasks, T: int, T0: int, n: int) -> Comparison:
     )
 
 
-@section.exhaustive(
+section.claim(
     "theorem-4/step-70/corrected",
+    f"{excess_text('g')} >= 2/span*sum(r[j]*(fK[j] - g[j])^2, j, 1, size)",
+    vars=PROMPTS | PREDICTORS("g") | sizes("size"),
+    assume=["size <= M"],
+    proof=[
+        f"{EACH} use lemma-8 with x = fK[j]; y = g[j]",
+        f"{DIVERGENCE} >= sum(r[j]*2*(fK[j] - g[j])^2, j, 1, M)",
+        "sum(r[j]*(fK[j] - g[j])^2, j, 1, M) >= sum(r[j]*(fK[j] - g[j])^2, j, 1, size)",
+        "use theorem-4/step-65",
+    ],
     title="(70) at the lengths that the loss sees",
-    cases=lambda: lengths_with(inside_range=True),
-    coverage="four tasks, T up to 6, and two predictors",
-    proved_by=["theorem-4/step-65", "lemma-8"],
-    cites=["a sum of non-negative terms is at least any part of it"],
+    note="The prompts of length n are among those that the loss sees, and are listed first.",
 )
-def _(tasks: MarkovTasks, T: int, T0: int, n: int) -> Iterator[Comparison]:
-    """For T0 <= n <= T - 1, a predictor's excess loss is at least 2/(T - T0) times its mean squared
-    distance from the Bayes predictor on prompts of length n."""
-    for g in (f_unif, contrary_at(n)):
-        yield at_least(excess(tasks, g, T0, T), pinsker_term(tasks, g, T0, T, n))

@@ -46,7 +46,7 @@ def declare(paper: Paper) -> None:
         "theorem-4/trivial",
     )
     paper.finding(
-        "Delta_K belongs inside the root of (74), and of the displays that follow it.",
+        "The scan cuts the root of (74) short, before Delta_K. The final rate has the whole root.",
         "eq-74",
         "eq-74/sampled",
         "theorem-4/step-74",
@@ -54,7 +54,7 @@ def declare(paper: Paper) -> None:
         "theorem-4/step-explicit",
     )
     paper.finding(
-        "Lemma 4 has (n + 1) 2^(2n - 1) for (n + 1)^2 2^(n - 1), which is too weak for its uses.",
+        "The scan has (n + 1) 2^(2n - 1) in Lemma 4, where the proofs use (n + 1)^2 2^(n - 1).",
         "lemma-4/part-ii/step-floor",
         "theorem-3/step-threshold",
         "theorem-4/step-floor",

@@ -15,6 +15,7 @@ from numpy.random import Generator
 from lemmacheck.numerics import count_classes, sample_tasks
 from lemmacheck.theory import MarkovTasks, TransitionCounts, add_one_predictor, bayes_predictor
 
+from ..claims import ranging_over, sizes
 from .notation import (
     DELTA,
     MU,
@@ -23,6 +24,7 @@ from .notation import (
     integers_from,
     log,
     loss,
+    loss_text,
     non_degenerate,
     prompts,
     rho_finite,
@@ -32,6 +34,17 @@ from .sampling import finite_prior
 Predictor = Callable[[TransitionCounts], Fraction]
 RHO_T = "(4*mu/(T^2*2^(T - 2)))"
 LENGTHS = integers_from(1, "n") | integers_from(2, "T")
+
+# In typed claims the loss sees M prompts, of span = T - T0 lengths. The j-th has the chance r[j],
+# and on it the Bayes predictor gives fK[j], the add-one rule f[j], and any other predictor g[j].
+PROMPTS = {"r": "sequence of real [0, 1]", "fK": "sequence of real (0, 1)"} | sizes("M span")
+PREDICTORS = ranging_over("sequence of real (0, 1)")
+
+
+def excess_text(g: str) -> str:
+    """A predictor's loss (2), less that of the Bayes predictor."""
+    more = f"{loss_text('fK[j]', f'{g}[j]')} - {loss_text('fK[j]', 'fK[j]')}"
+    return f"sum(r[j]*({more}), j, 1, M)/span"
 
 
 def f_unif(prompt: TransitionCounts) -> Fraction:

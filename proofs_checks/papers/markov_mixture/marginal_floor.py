@@ -196,7 +196,7 @@ def use_of_floor(
         vars=vars,
         assume=[f"rho >= {PRINTED_FLOOR}", *assume],
         title=f"{title}, from (53) as printed",
-        uses=["lemma-4"],
+        uses=["lemma-4/part-i" if id.startswith("lemma-4/") else "lemma-4"],
         expect="refuted",
         origin="transcription",
         weight=1,

@@ -10,17 +10,26 @@ from flint import arb
 from numpy.random import Generator
 
 from lemmacheck.numerics import count_classes
-from lemmacheck.proofs_checks import Comparison, Paper, assume, at_most, strategies
+from lemmacheck.proofs_checks import Comparison, Paper, assume, at_most
 from lemmacheck.theory import MarkovTasks, TransitionCounts
 
-from ..claims import PATIENT, inside, nonnegative, positive, real
+from ..claims import (
+    inside,
+    nonnegative,
+    positive,
+    real,
+    sizes,
+)
 from .losses import (
     LENGTHS,
+    PREDICTORS,
+    PROMPTS,
     RHO_T,
     Predictor,
     draw,
     eq_68,
     excess,
+    excess_text,
     f_finite,
     f_unif,
     rho_floor,
@@ -48,20 +57,24 @@ section.claim(
     assume=["n <= T - 1"],
     title="(71): one threshold for both events",
 )
-SPAN = MU_MIN | integers_from(3, "n") | integers_from(1, "span")  # span is T - T0
-section.claim(
-    "theorem-4/step-restrict",
-    "total <= (n + 1)^2*2^(n - 1)*span/(4*mu)*D",
-    vars=SPAN | nonnegative("total D"),
-    assume=["2/span*(2*mu/((n + 1)^2*2^(n - 1)))*total <= D"],
-    title="The total squared error, with span = T - T0",
-)
+C = "((n + 1)^2*span/mu)"
+FLOORED = PROMPTS | MU_MIN | sizes("n size") | positive("D")
+ON_EVENT = ["2^(n - 1) <= size <= M", "forall j in 1..size: r[j] >= 2*mu/((n + 1)^2*2^(n - 1))"]
+SQUARES = "sum((fK[j] - g[j])^2, j, 1, size)"
 section.claim(
     "theorem-4/step-72",
-    "total/size <= (n + 1)^2*span/(4*mu)*D",
-    vars=SPAN | nonnegative("total D") | positive("size"),
-    assume=["total <= (n + 1)^2*2^(n - 1)*span/(4*mu)*D", "size >= 2^(n - 1)"],
-    title="(72): the mean squared error",
+    f"{SQUARES} <= size*{C}*D/4",
+    vars=FLOORED | PREDICTORS("g"),
+    assume=[*ON_EVENT, f"{excess_text('g')} <= D"],
+    proof=[
+        "sum(r[j]*(fK[j] - g[j])^2, j, 1, size) "
+        ">= sum(2*mu/((n + 1)^2*2^(n - 1))*(fK[j] - g[j])^2, j, 1, size)",
+        "use theorem-4/step-70/corrected",
+        "sum(r[j]*(fK[j] - g[j])^2, j, 1, size) <= D*span/2",
+        f"{SQUARES} <= 2^(n - 1)*{C}*D/4",
+    ],
+    title="(72) and (73): the mean squared error on the non-degenerate prompts",
+    uses=["lemma-6"],
 )
 
 
@@ -76,47 +89,12 @@ def floor_holds(tasks: MarkovTasks, n: int) -> bool:
     return all(rho_finite(tasks, s) >= 2 * MU / ((n + 1) ** 2 * 2 ** (n - 1)) for s in prompts([n]))
 
 
-@section.property(
-    "theorem-4/step-73",
-    title="(73): the same for the add-one rule",
-    given={"tasks": strategies.task_families(min_tasks=2, max_tasks=6)},
-    examples=[{"tasks": GRID}],
-    trials=30,
-    remark="T0 = n = 3 and T = 4",
-    proved_by=[
-        *(f"theorem-4/step-{step}" for step in ["70/corrected", "restrict", "72"]),
-        "lemma-6",
-    ],
-)
-def _(tasks: MarkovTasks) -> Comparison:
-    """For n >= 3 and T0 <= n <= T - 1, on the event of the corrected Lemma 4(ii), the mean over
-    non-degenerate prompts of (f_unif - f_K)^2 is at most (n + 1)^2 (T - T0) Delta_K/(4 mu)."""
-    T0, n, T = 3, 3, 4
-    assume(floor_holds(tasks, n), "the event of Lemma 4(ii)")
-    squares = [error**2 for error, _ in errors(n, f_unif, f_finite(tasks))]
-    bound = ball((n + 1) ** 2 * (T - T0) / (4 * MU)) * excess(tasks, f_unif, T0, T)
-    return at_most(sum(squares) / len(squares), bound)
-
-
-section.claim(
-    "theorem-4/step-square",
-    "(g - f)^2 <= 2*(g - fK)^2 + 2*(fK - f)^2",
-    vars=real("g f fK"),
-    title="The squared error Z splits in two",
-)
-section.claim(
-    "theorem-4/step-mean",
-    "2*x + 2*y <= C*D",
-    vars=nonnegative("x y D") | positive("C"),
-    assume=["x <= C/4*D", "y <= C/4*D"],
-    title="The mean of Z is at most C D, where C = (n + 1)^2 (T - T0)/mu",
-)
 section.claim(
     "theorem-4/step-markov",
-    "share <= alpha",
-    vars=nonnegative("share") | positive("C D") | inside("alpha"),
-    assume=["share*(C*D/alpha) <= C*D"],
-    title="Markov's inequality: the share of prompts with Z above C D/alpha",
+    "Z*indicator(abs(g - f) > sqrt(Z)) <= 2*(fK - g)^2 + 2*(fK - f)^2",
+    vars=real("g f fK") | positive("Z"),
+    proof=["Z*indicator(abs(g - f) > sqrt(Z)) <= (g - f)^2 <= 2*(fK - g)^2 + 2*(fK - f)^2"],
+    title="Markov's inequality on one prompt, where the squared error splits in two",
 )
 
 ALPHA, GAMMA = Fraction(1, 2), Fraction(49, 100)
@@ -158,11 +136,11 @@ def smoothing(n: int) -> arb:
 
 @section.exhaustive(
     "eq-74",
-    title="The error on one prompt",
+    title="The error on one prompt, as the scan shows it",
     latex=r"|f_{\theta^*} - f_{\mathrm{unif}}| \le "
     r"\sqrt{\frac{(n + 1)^2 (T - \hat T)}{\alpha \mu_{\min}}}\; \Delta_K",
-    printed="Delta_K stands outside the square root",
-    correction="Delta_K belongs inside the root, and so does 1/K two displays later",
+    printed="in the scan the square root ends before Delta_K",
+    correction="the root must cover Delta_K, as it does in the rate that the proof ends with",
     cases=CASES,
     coverage=COVERAGE,
     expect="refuted",
@@ -177,21 +155,26 @@ def _(tasks: MarkovTasks, K: int, T: int, T0: int, n: int, alpha: Fraction) -> C
     return at_most(error, bound, at={"sequence": prompt}, names=("error", "bound"))
 
 
-@section.exhaustive(
+FAR = f"indicator(abs(g[j] - f[j]) > sqrt({C}*D/alpha))"
+section.claim(
     "eq-74/corrected",
+    f"sum({FAR}, j, 1, size)/size <= alpha",
+    vars=FLOORED | PREDICTORS("f g") | inside("alpha"),
+    assume=[*ON_EVENT, f"{excess_text('g')} <= {excess_text('f')} <= D"],
+    proof=[
+        "use theorem-4/step-72",
+        "use theorem-4/step-72 with g = f",
+        "forall j in 1..size: use theorem-4/step-markov with g = g[j]; f = f[j]; fK = fK[j]; "
+        f"Z = {C}*D/alpha",
+        f"sum({C}*D/alpha*{FAR}, j, 1, size) "
+        "<= sum(2*(fK[j] - g[j])^2 + 2*(fK[j] - f[j])^2, j, 1, size)",
+    ],
     title="With Delta_K inside the root",
     latex=r"|f_{\theta^*} - f_{\mathrm{unif}}| \le "
     r"\sqrt{\frac{(n + 1)^2 (T - \hat T)\, \Delta_K}{\alpha \mu_{\min}}}",
-    uses=["theorem-4/step-markov", "theorem-4/step-74/corrected", "theorem-4/step-70/corrected"],
-    cases=CASES,
-    coverage=COVERAGE,
+    note="The first `size` prompts are the non-degenerate ones of length n, on the event of Lemma "
+    "4(ii). The trained predictor g has at most the loss of the add-one rule f, and D >= Delta_K.",
 )
-def _(tasks: MarkovTasks, K: int, T: int, T0: int, n: int, alpha: Fraction) -> Comparison:
-    """For T0 <= n <= T - 1, with probability 1 - alpha over the prompt, the trained predictor is
-    within sqrt((n + 1)^2 (T - T0) Delta_K/(alpha mu)) of the add-one rule."""
-    error, prompt = typical_error(tasks, K, T, T0, n, alpha, f_unif)
-    bound = (factor(T, T0, n, alpha) * excess(tasks, f_unif, T0, T)).sqrt()
-    return at_most(error, bound, at={"sequence": prompt})
 
 
 @section.probability(
@@ -232,20 +215,13 @@ section.claim(
     assume=["x^2 <= C/alpha*D"],
     title="With D inside the root",
 )
-section.claim(
-    "theorem-4/step-75",
-    "abs((b + 1)/(a + b + 2) - b/(a + b)) <= 1/(gamma*(n - 1) + 2)",
-    vars=integers_from(0, "a b") | {"gamma": "real (0, 1/2)"} | integers_from(3, "n"),
-    assume=["a + b >= gamma*(n - 1)"],
-    title="(75): the smoothing bias",
-)
 
 
 @section.exhaustive(
     "theorem-4/step-triangle",
     title="(74) and (75) added",
     weight=1,
-    printed="Delta_K stands outside the square root, as in (74)",
+    printed="in the scan the square root ends before Delta_K, as in (74)",
     correction="Delta_K belongs inside the root",
     cases=CASES,
     coverage=COVERAGE,
@@ -266,7 +242,7 @@ section.claim(
     "abs(g - P) <= sqrt(C/alpha*D) + smoothing",
     vars=real("g f P smoothing") | nonnegative("D") | positive("C") | inside("alpha"),
     assume=["abs(g - f) <= sqrt(C/alpha*D)", "abs(f - P) <= smoothing"],
-    timeout=PATIENT,
+    proof=["use theorem-3/step-sum with fK = g; h = P"],
     title="With Delta_K inside the root",
 )
 
@@ -275,7 +251,7 @@ section.claim(
     "theorem-4/step-explicit",
     title="The explicit bound, with (68) substituted",
     weight=1,
-    printed="1/K stands outside the square root",
+    printed="in the scan the square root ends before 1/K",
     correction="1/K belongs inside the root; the rate in the next display is right",
     cases=CASES,
     coverage=COVERAGE,

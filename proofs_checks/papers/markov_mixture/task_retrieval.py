@@ -79,17 +79,31 @@ WEIGHTS = sequences("L G D") | positive("t mu") | real("Delta")
 WEIGHED = [f"{EACH} L[k] == mu*exp(-t*D[k])", f"{EACH} 0 <= G[k] <= 1"]
 BY_35 = f"{EACH} use theorem-1/step-35 with p = p[k]; q = q[k]; D = D[k]"
 
+F_K, G_BEST = bayes(L_K, G_K), G_K.replace("k", "best")
+DEFINED = [*COUNTED, f"{EACH} D[k] == {D_K}"]
 section.claim(
     "theorem-1",
-    f"abs({bayes(L_K, G_K)} - {G_K.replace('k', 'best')}) <= {EQ_11}",
+    f"abs({F_K} - {G_BEST}) <= {EQ_11}",
     vars=SETTING | sizes("best"),
-    assume=[*COUNTED, f"{EACH} D[k] == {D_K}", *LEADS],
+    assume=[*DEFINED, *LEADS],
     proof=[BY_35, f"use theorem-1/step-39 with L[k] = {L_K}; G[k] = {G_K}; t = n - 1"],
     title="Task retrieval",
     latex=r"|f_K(s_{1:n}) - P^{(k^*)}_{s_n, 1}| \le (K - 1)\, e^{-(n-1)\Delta}",
     uses=["lemma-1", "remark-1"],
     note="The fraction is the Bayes predictor, by Lemma 1 and Remark 1. The prompt has the counts "
     "N and ends in s. Delta is any lower bound on the best task's lead, such as the lead itself.",
+)
+section.claim(
+    "eq-12",
+    f"abs(f - {G_BEST}) <= abs(f - {F_K}) + {EQ_11}",
+    vars=SETTING | sizes("best") | real("f"),
+    assume=[*DEFINED, *LEADS],
+    proof=["use theorem-1", f"use theorem-3/step-sum with fK = f; f = {F_K}; h = {G_BEST}"],
+    title="Retrieval by a trained model",
+    latex=r"|f_\theta - P^{(k^*)}_{s_n, 1}| "
+    r"\le \varepsilon_{\mathrm{opt}} + (K - 1) e^{-(n-1) \Delta}",
+    note="Any prediction f meets this. It says something only with a budget on the optimisation "
+    "error, which the trained checks add.",
 )
 
 
@@ -207,9 +221,9 @@ def best_tasks(tasks: MarkovTasks, prompt: TransitionCounts) -> list[int]:
 
 section.claim(
     "corollary-1",
-    f"abs({bayes(L_K, G_K)} - {total(f'tie[k]*{G_K}')}/m) <= {EQ_41}",
+    f"abs({F_K} - {total(f'tie[k]*{G_K}')}/m) <= {EQ_41}",
     vars=SETTING | TIES | real("least"),
-    assume=[*COUNTED, f"{EACH} D[k] == {D_K}", *TIED],
+    assume=[*DEFINED, *TIED],
     proof=[
         BY_35,
         f"{EACH} 0 <= {G_K} <= 1",

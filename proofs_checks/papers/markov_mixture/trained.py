@@ -16,7 +16,6 @@ from lemmacheck.proofs_checks import Comparison, Paper, assume, at_least, at_mos
 from lemmacheck.theory import transition_counts
 
 from ..checkpoints import model_under_audit
-from ..claims import PATIENT, nonnegative, real
 from .measures import first_scored, kl, unseen_sequences
 from .notation import NAME
 
@@ -103,21 +102,6 @@ def _(model: Checkpoint, seed: int) -> Comparison:
     prompts = unseen_prompts(model, seed)
     to_add_one = divergence(model, add_one_prefixes(prompts), model.predict(prompts))
     return less_than(to_add_one, 0.001, tolerance=0, label="KL(add-one || model)")
-
-
-section.claim(
-    "eq-12",
-    "abs(f - P) <= abs(f - fK) + bound",
-    vars=real("f fK P") | nonnegative("bound"),
-    assume=["abs(fK - P) <= bound"],
-    title="Retrieval by a trained model",
-    latex=r"|f_\theta - P^{(k^*)}_{s_n, 1}| "
-    r"\le \varepsilon_{\mathrm{opt}} + (K - 1) e^{-(n-1) \Delta}",
-    uses=["theorem-1"],
-    timeout=PATIENT,
-    note="Any function meets this triangle inequality. It says something only with a budget on the "
-    "optimisation error |f - fK|, which the trained checks add.",
-)
 
 
 @lru_cache(maxsize=1)
