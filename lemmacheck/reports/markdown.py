@@ -59,10 +59,8 @@ def to_markdown(report: Report, *, require_proof: bool = False) -> str:
         parts.append("Nothing was checked.")
     elif not found:
         parts.append(f"No fault was found{' in what was checked' if skipped else ''}.")
-    parts += [
-        "## Coverage",
-        " ".join(outline.summary(require_proof=require_proof)).replace("*", r"\*"),
-    ]
+    summary = " ".join(outline.summary(require_proof=require_proof))
+    parts += ["## Coverage", summary.replace("*", r"\*")]
     parts += _listing("Where a bound does not apply, or says nothing:", _idle_bounds(report))
     parts += _listing("What was not checked:", _by_reason(skipped))
     return "\n\n".join(parts) + "\n"

@@ -109,7 +109,7 @@ def _replay(links: Any, sorts: Any, assumptions: Any, text: str, vacuous: bool) 
         return _replay_rate(statement, certificate)
     statement, goals = opening(statement, vacuous)
     if "stages" in certificate and not vacuous:
-        return tuple(_replay_staged(statement, certificate))
+        return _replay_staged(statement, certificate)
     at: Standing = start(statement, assumed(statement))
     require(vacuous or not at.scope.signs.absurd, "the assumptions have no solution")
     for link in () if at.scope.signs.absurd else statement.links:

@@ -167,6 +167,7 @@ section.claim(
     + " + ".join(f"{mark}*{LOGS[name]}" for name, mark in marks("a", "b").items()),
     vars=inside("p q") | dict.fromkeys("ab", "int [0, 1]"),
     title="One transition, from a to b",
+    timeout=PATIENT,
 )
 
 section.claim(

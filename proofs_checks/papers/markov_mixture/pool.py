@@ -58,12 +58,12 @@ def within_the_bound(
 ) -> Comparison:
     """If (48) holds with probability 1 - delta, then hardly ever do k families exceed it.
 
-    K is the least that (47) admits. Below that the bound is above 1, and so holds as well.
+    K is 16 times the least that (47) admits, so that the bound is 0.35, if the pool allows.
     """
     rows = (row for row in prompt.table if any(row))
     peak = math.prod(Fraction(math.prod(N**N for N in row), sum(row) ** sum(row)) for row in rows)
     at = {"u": u, "rho": marginal_likelihood(prompt) / peak}
-    K = min(math.ceil(float(value(EQ_47, **at))), POOL // FEWEST_FAMILIES)
+    K = min(16 * math.ceil(float(value(EQ_47, **at))), POOL // FEWEST_FAMILIES)
     errors = np.sort(abs(predictions(prompt, K) - np.array(target, float)).max(axis=1))
     n = len(errors)
     below = accumulate(math.comb(n, i) * DELTA**i * (1 - DELTA) ** (n - i) for i in range(n + 1))

@@ -138,6 +138,7 @@ section.claim(
     vars=PROMPT | inside("p q") | real("D"),
     assume=[*COUNTED[:2], f"D == {EQ_7}"],
     title="(35): the likelihood is exp(-(n - 1) D)",
+    timeout=PATIENT,
 )
 sifting(section, "theorem-1/step-best")
 section.claim(

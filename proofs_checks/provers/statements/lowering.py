@@ -10,14 +10,14 @@ from functools import cache
 from typing import Any
 
 from lemmacheck.proofs_checks.kernel import INTEGER, REAL, Lemma, Term, Unknown, Unknowns, variable
-from lemmacheck.proofs_checks.provers.attempt import Attempt
+from lemmacheck.proofs_checks.provers.attempt import Attempt, Proof
 from lemmacheck.proofs_checks.provers.statements.lines import Frame, Line
 from lemmacheck.theory.language.claims import read_claim
 from lemmacheck.theory.language.tree import Claim, Domain, Expr, Relation, Variable, substitute
 from lemmacheck.theory.language.writing import NIL, gap_relation, literal
 
 MAX_FACTS, MAX_UNKNOWNS = 14, 16
-STOCK_SECONDS = 10.0
+STOCK_SECONDS, SPARE_SECONDS = 10.0, 60.0
 Known = tuple[Term, str, Line | None]  # a gap and its relation to 0; no line if the scope shows it
 _LEMMAS: dict[str, tuple[int, dict[str, Any] | None]] = {}
 
@@ -145,7 +145,7 @@ def _certificate(claim: Claim, level: int, deadline: float) -> dict[str, Any] | 
         for round_ in range(tried + 1, level + 1):
             if attempt.hopeless or time.monotonic() >= deadline:
                 break
-            if proof := attempt.round(round_, min(deadline, time.monotonic() + 0.4 * 2**round_)):
+            if proof := _round(attempt, round_, deadline):
                 found = proof.certificate
                 break
         if len(_LEMMAS) > 5000:
@@ -153,3 +153,13 @@ def _certificate(claim: Claim, level: int, deadline: float) -> dict[str, Any] | 
         if found or time.monotonic() < deadline:
             _LEMMAS[key] = level, found
     return found
+
+
+def _round(attempt: Attempt, level: int, deadline: float) -> Proof | None:
+    """Where there is time to spare, a round that a busy machine cut short is given it again."""
+    seconds, start, processor = 0.4 * 2**level, time.monotonic(), time.process_time()
+    proof = attempt.round(level, min(deadline, start + seconds))
+    now, share = time.monotonic(), (time.process_time() - processor) / seconds
+    if proof or now < start + seconds or share > 0.5 or deadline - now < SPARE_SECONDS:
+        return proof
+    return Attempt(attempt.claim).round(level, now + seconds / max(share, 0.05))

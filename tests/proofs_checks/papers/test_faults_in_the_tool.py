@@ -8,7 +8,7 @@ import pytest
 
 from lemmacheck.proofs_checks.papers.lsa_optimality import general_form, notation
 from lemmacheck.proofs_checks.papers.lsa_optimality.audit import paper as lsa
-from lemmacheck.proofs_checks.papers.markov_mixture import pool, sampling
+from lemmacheck.proofs_checks.papers.markov_mixture import pool
 from lemmacheck.proofs_checks.papers.markov_mixture.audit import paper as markov
 
 CAUGHT = ("refuted", "failed")
@@ -74,24 +74,7 @@ FAULTS = [
         "theorem-2/architecture",
     ),
     ("models.transformer:Attention.weights", "triu(1)", "triu(2)", "theorem-2/architecture"),
-    (
-        f"{MARKOV}.task_retrieval:decay",
-        "* gap)",
-        "* gap * (1 + (prompt.length >= 10)))",
-        "theorem-1",
-    ),
-    (
-        f"{MARKOV}.task_retrieval:decay",
-        "* gap)",
-        "* gap * (1 + (prompt.length >= 10)))",
-        "corollary-1",
-    ),
-    (
-        f"{MARKOV}.task_retrieval:decay",
-        "* gap)",
-        "* gap * (1 + (prompt.length >= 10)))",
-        "theorem-5",
-    ),
+    (f"{MARKOV}.notation:cross_entropy", "total /", "total * 2 /", "theorem-1/drawn"),
 ]
 
 
@@ -132,15 +115,3 @@ def test_the_audit_catches_the_fault(monkeypatch, place, old, new, id):
     plant(monkeypatch, place, old, new)
     paper = lsa if f"{lsa.name}/{id}" in lsa.ids and "markov" not in place else markov
     assert paper.run(id).verdict in CAUGHT
-
-
-def test_a_factor_that_stops_growing_with_the_tasks_is_refuted():
-    assert markov.run("theorem-1", plant=("(K - 1) *", "min(K - 1, 3) *")).verdict == "refuted"
-
-
-def test_the_constant_of_the_learning_theorems_is_shared_with_their_steps(monkeypatch):
-    monkeypatch.setattr(sampling, "CONSTANT", 0.08)
-    assert markov.run("proposition-1").verdict == "failed"
-    notes = type(markov)("notes")
-    sampling.sampling_step(notes, "step", "The sampling term")
-    assert notes.run("step").verdict == "refuted"

@@ -2,7 +2,6 @@
 
 import re
 import runpy
-from functools import cache
 from pathlib import Path
 
 import pytest
@@ -15,31 +14,31 @@ from lemmacheck.proofs_checks.papers.lsa_optimality import (
     printed,
 )
 from lemmacheck.proofs_checks.papers.lsa_optimality.audit import paper
+from lemmacheck.proofs_checks.results.wording import verdict_text
 
 ROOT = Path(__file__).parents[3]
 PAGE = (ROOT / "docs" / "findings-lsa-optimality.md").read_text(encoding="utf-8")
-ROW = re.compile(r"^\| `(\S+)` \| (\w+) \|([^|]*)\|", re.MULTILINE)
+ROW = re.compile(r"^\| `(\S+)` \| ([\w*]+) \|([^|]*)\|", re.MULTILINE)
 ROWS = {id: (verdict, witness) for id, verdict, witness in ROW.findall(PAGE)}
 EXACT = [id.partition("/")[2] for id in paper.ids if not paper[id].options.get("needs")]
 CAUGHT = ("refuted", "undefined", "failed")
-run = cache(paper.run)
 
 
 @pytest.mark.parametrize("id", ROWS)
-def test_the_page_gives_each_verdict_and_witness(id):
+def test_the_page_gives_each_verdict_and_witness(id, run):
     verdict, witness = ROWS[id]
-    assert run(id).verdict == verdict
+    assert verdict_text(run(paper, id)) == verdict
     for name, value in re.findall(r"(\w+) = (\[.*?\]|[^, ]+)", witness):
-        assert run(id).witness[name] == value
+        assert run(paper, id).witness[name] == value
 
 
 def test_the_page_lists_every_fault():
     assert {id for id in EXACT if paper[id].options.get("expect")} <= ROWS.keys()
 
 
-def test_the_page_lists_every_undecided_step_and_they_are_few():
+def test_the_page_lists_every_undecided_step_and_they_are_few(run):
     steps = [id for id in EXACT if id.rpartition("/")[2].startswith("step-")]
-    undecided = {id for id in steps if run(id).verdict not in ("proved", "refuted")}
+    undecided = {id for id in steps if run(paper, id).verdict not in ("proved", "refuted")}
     assert undecided == {id for id, *_ in ROW.findall(PAGE.partition("not decided")[2])}
     assert len(undecided) <= len(steps) / 5
 
@@ -70,7 +69,7 @@ def test_the_page_lists_every_undecided_step_and_they_are_few():
         ("example-1/gap-hypothesis", "p * (1 - p)", "p"),
         ("eq-11/corrected", "d - k for", "d + 1 - k for"),
         ("eq-11/features", "G * A * x", "G * G * A * x"),
-        ("lemma-3", "derived(d, n, p)", "derived(d, n, 1)"),
+        ("lemma-3/ranks", "derived(d, n, p)", "derived(d, n, 1)"),
         ("lemma-4/corrected", "(j, d + 1)", "(j, d)"),
         ("lemma-4/corrected/step-powers", "entry(k + 1)", "entry(k + 2)"),
         (
@@ -83,9 +82,9 @@ def test_the_page_lists_every_undecided_step_and_they_are_few():
         ("lemma-4/step-double-sum", "n * (n - 1)", "n * n"),
         ("lemma-4/no-solution", "printed_H", "factorised_H"),
         ("lemma-4/cost-of-factorising", "28786", "28787"),
-        ("theorem-1", "found.projected", "found.relaxed"),
-        ("theorem-1", "optimal_relaxed_loss", "optimal_relaxed_loss * 101 / 100"),
-        ("theorem-1/step-square", "row * H * star", "2 * row * H * star"),
+        ("theorem-1/computed", "found.projected", "found.relaxed"),
+        ("theorem-1/computed", "optimal_relaxed_loss", "optimal_relaxed_loss * 101 / 100"),
+        ("lemma-3/step-pick", "== a[i]", "== a[K]"),
         ("theorem-1/upper-is-loose", "projected", "upper"),
         ("example-2/corrected", "1824", "1825"),
         ("example-2/loss", "printed.EXAMPLE_2_XSTAR", "moments.xstar"),

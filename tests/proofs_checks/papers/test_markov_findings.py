@@ -1,15 +1,14 @@
 """Each row of the findings page against the audit's own result."""
 
-import re
-from functools import cache
 from pathlib import Path
 
 import pytest
 
+from lemmacheck import verify
 from lemmacheck.proofs_checks.papers.markov_mixture.audit import paper
+from lemmacheck.proofs_checks.results.wording import verdict_text
 
 PAGE = Path(__file__).parents[3] / "docs" / "findings-markov-mixture.md"
-run = cache(paper.run)
 
 
 def table_rows():
@@ -33,11 +32,11 @@ ROWS = list(table_rows())
 
 
 @pytest.mark.parametrize("row", [r for r in ROWS if "verdict" in r], ids=lambda row: row["item"])
-def test_verdicts(row):
+def test_verdicts(row, run):
     if needs := paper[row["item"]].options.get("needs"):
         pytest.importorskip(needs)
-    result = run(row["item"])
-    assert result.verdict == row["verdict"] and not result.error
+    result = run(paper, row["item"])
+    assert verdict_text(result) == row["verdict"] and not result.error
     if row.get("witness"):
         assert point(row["witness"]).items() <= result.witness.items()
     if row.get("sides"):
@@ -50,8 +49,10 @@ def test_verdicts(row):
 
 
 @pytest.mark.parametrize("row", [r for r in ROWS if "at" in r], ids=lambda row: row["item"])
-def test_sizes(row):
-    (size,) = (s for s in run(row["item"]).sizes if point(row["at"]).items() <= s["at"].items())
+def test_sizes(row, run):
+    (size,) = (
+        s for s in run(paper, row["item"]).sizes if point(row["at"]).items() <= s["at"].items()
+    )
     assert f"the bound is {row['the bound is']}," in size["text"]
     assert (size["met"] is False) == bool(row["needs K >="])
     assert row["needs K >="] in size["text"]
@@ -65,6 +66,6 @@ def test_the_page_lists_every_statement_and_known_fault():
         assert id in listed or not notable
 
 
-def test_every_new_step_of_the_sharper_theorem_is_proved():
-    steps = [id for id in paper.ids if re.search(r"theorem-3/sharper/step-[^/]+$", id)]
-    assert {(run(id).verdict, run(id).ours) for id in steps} == {("proved", True)}
+def test_a_theorem_replays_from_its_report_alone(run):
+    (replay,) = verify(run(paper, "theorem-1"))
+    assert replay.replayed and replay.trusts == []

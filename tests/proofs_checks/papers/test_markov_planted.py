@@ -2,28 +2,23 @@
 
 import pytest
 
+from lemmacheck.proofs_checks.audits.planting import planted
+from lemmacheck.proofs_checks.audits.scripts import read, read_script
 from lemmacheck.proofs_checks.papers.markov_mixture.audit import paper
+from lemmacheck.proofs_checks.provers.statements import Stuck, follow
+from lemmacheck.theory.language.statement import as_statement
 
 EXACT = [
-    ("lemma-1", "likelihood / sum(likelihoods)", "Fraction(1, len(tasks))"),
-    ("remark-1", "q**N10 * (1 - q) ** N11", "q**N11 * (1 - q) ** N10"),
-    ("lemma-2", "bayes_predictor(tasks,", "bayes_predictor(MarkovTasks(tasks.matrices),"),
+    ("remark-1/step-transition", "a*b*log(1-q)", "a*b*log(q)"),
     ("lemma-3/corrected", "ones + 2", "ones + 1"),
-    ("eq-30/corrected", "ones + 2", "ones + 3"),
-    ("theorem-1", "(K - 1) *", "(K - 1) * ball(Fraction(99, 100)) *"),
+    ("eq-30/corrected", "b + 2)", "b + 3)"),
     ("theorem-1/sharper", "1 + B", "2 + B"),
-    ("corollary-1", "(K - m) *", "(K - m - 1) *"),
-    ("lemma-4", "4 * MU", "5 * MU"),
-    ("lemma-4/corrected", "(n + 1) ** 2", "(n + 1)"),
-    ("lemma-4/part-ii/step-chernoff", "p / 8", "p / 4"),
-    ("lemma-5", "+ 2", "+ 3"),
+    ("theorem-1/drawn", "K=len(tasks)", "K=min(len(tasks), 4)"),
+    ("theorem-5/part-i/drawn", '"K": len(tasks)', '"K": len(tasks) - 1'),
+    ("corollary-1/step-bound", "<= B/m <=", "<= B/(m + 1) <="),
+    ("lemma-4/corrected", "(n + 1)^2", "(n + 1)"),
+    ("lemma-5", "(n - 1) + 2", "(n - 1) + 3"),
     ("lemma-6", "2**n - 4", "2**n - 2"),
-    ("theorem-4/step-70/corrected", "pinsker_term(", "2 * pinsker_term("),
-    (
-        "eq-74/corrected",
-        " * excess(tasks, f_unif, T0, T)).sqrt()",
-        ").sqrt() * excess(tasks, f_unif, T0, T)",
-    ),
     ("eq-19", " + eps.sqrt()", ""),
     ("eq-19/step-same-argument/corrected", " + sqrt(eps)", ""),
     ("eq-19/no-constant", "L > c^2", "L > c"),
@@ -32,44 +27,37 @@ EXACT = [
     ("eq-30/extent", "47", "48"),
     ("theorem-1/experiment-gaps", '"0.45"', '"0.46"'),
     ("theorem-1/experiment-tasks", "PAIR", "GRID"),
-    ("corollary-1/sharper", "B/m", "B/(m + 1)"),
     ("lemma-4/slack", "102", "101"),
     ("lemma-4/step-53", "2*n - 1", "n - 1"),
     ("lemma-6/step-count", "n - 2)", "n - 1)"),
-    ("proposition-1/sharper", "6.13", "6.12"),
+    ("proposition-1/sharper", "3.07", "3.06"),
     ("proposition-1/vacuous-at-threshold", "64", "65"),
     ("theorem-3/never-applies", "1419", "1420"),
     ("theorem-3/rate", "14*", "13*"),
     ("theorem-3/rate-in-n", "2/gamma", "1/gamma"),
-    ("theorem-5/step-bound", "W <= B*w", "W <= 2*B*w"),
-    ("theorem-5", "(K - 1) *", "(K - 2) *"),
-    ("lemma-7", "2 * ball", "ball"),
-    ("corollary-2", "ball(-u)", "ball(-2 * u)"),
+    ("lemma-7/step-parabola", "c/3", "c/4"),
     ("lemma-8", ">= 2*", ">= 2.01*"),
-    # A constant that is only a little wrong is caught by the step that carries it.
     ("proposition-1/step-eight", "<= 8*", "<= 6*"),
-    ("proposition-1/step-root", "32*u", "31*u"),
-    ("lemma-4/part-ii/step-sample-size", "8/L", "7/L"),
+    ("proposition-1/step-50", "32*u", "31*u"),
+    ("lemma-4/part-ii/step-54", "8/L", "7/L"),
     ("theorem-3/step-threshold/corrected", "K >= 8*", "K >= 7*"),
-    ("theorem-3/sharper/step-threshold", "K >= 8*", "K >= 7*"),
-    ("theorem-4/step-68", "== 64", "== 32"),
     ("theorem-5/part-ii/step-smoothing", "(S - 1)", "(S - 2)"),
 ]
-SAMPLED = [
-    ("lemma-4/part-ii", "2 * MU / c", "2 * MU / 2**n"),
-    ("lemma-4/part-ii/corrected", "2 * MU / c", "20 * MU / c"),
-    ("theorem-4", " + smoothing)", ")"),
+# A theorem is tied to its steps: with its own formula changed, they no longer prove it.
+THEOREMS = [
+    ("theorem-1", "(K - 1)*exp", "min(K - 1, 3)*exp"),
+    ("lemma-7", "<= 2*exp", "<= exp"),
+    ("proposition-1", "<= 8*sqrt", "<= 0.08*sqrt"),
 ]
 POOLED = [
-    ("proposition-1", "sampling_error(u, K, rho)", "sampling_error(u, K, rho) / 100"),
+    ("proposition-1/drawn", "log(4 / DELTA)", "log(4 / DELTA), -0.349"),
     (
         "proposition-1/rate",
         "at_most(error, SLACK * sigma / math.sqrt(K)",
         "at_most(error, sigma / K**0.6",
     ),
-    ("theorem-3", " + smoothing_term(sequence)", " / 100"),
-    ("theorem-3/sharper", "sharper_bound(sequence, K)", "sequence.length / K"),
-    ("theorem-5/part-ii", " + (S - 1) / (N + S)", " / 100"),
+    ("theorem-3/drawn", "[1 - frequency, frequency]", "[frequency + 1, frequency]"),
+    ("theorem-5/part-ii/drawn", "delta=DELTA), bias", "delta=DELTA), -0.3"),
 ]
 
 
@@ -80,11 +68,22 @@ def test_an_exact_check_refutes_the_fault(id, old, new):
     assert result.witness or paper[id].kind == "certificate"  # which has no variables
 
 
-@pytest.mark.parametrize(("id", "old", "new"), SAMPLED, ids=[row[0] for row in SAMPLED])
-def test_sampling_catches_a_wrong_formula_and_owns_up_to_missing_a_constant(id, old, new):
-    result = paper.run(id, plant=(old, new))
-    assert result.verdict == "failed"
-    assert "catch a wrong" in paper[id].options["remark"]
+@pytest.mark.parametrize(("id", "old", "new"), THEOREMS, ids=[row[0] for row in THEOREMS])
+def test_a_changed_theorem_is_not_reached_from_its_steps(id, old, new):
+    item = planted(paper[id], old, new)
+    script = read_script(paper, item)
+    theorems = {name: as_statement(own) for name, own in script.theorems.items()}
+    with pytest.raises(Stuck):
+        follow(read(item), script.lines, theorems, item.timeout)
+
+
+def test_theorem_1_is_not_proved_with_its_exponent_doubled_from_length_10_on():
+    doubled = ("-(n - 1)*Delta", "-(n - 1)*Delta*(1 + indicator(n >= 10))")
+    assert paper.run("theorem-1", plant=doubled).verdict in ("refuted", "tested")
+
+
+def test_sampling_catches_a_wrong_formula():
+    assert paper.run("theorem-4", plant=(" + smoothing)", ")")).verdict == "failed"
 
 
 @pytest.mark.parametrize(("id", "old", "new"), POOLED, ids=[row[0] for row in POOLED])

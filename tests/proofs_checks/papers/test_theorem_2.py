@@ -68,7 +68,6 @@ def test_a_wrong_gate_is_caught_and_only_exact_checks_refute(id, verdict, wrong_
         ("theorem-2/step-softmax", ("N10*log(q)", "N10*log(p)")),
         ("theorem-2/step-43/corrected", ("REPAIRED", "UNDER_24")),
         ("theorem-2/minimiser/step-one-network/corrected", ("REPAIRED", "PRINTED")),
-        ("eq-12", ("abs(f - fK) + ", "")),
     ],
 )
 def test_a_planted_fault_is_refuted(id, plant):

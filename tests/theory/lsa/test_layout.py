@@ -58,6 +58,12 @@ def test_text_and_latex_have_the_values_of_the_json(d, options):
             assert value(printed[name], names) == value(expected[name], {}), name
 
 
+def test_a_solution_that_would_fill_pages_is_left_to_the_json():
+    moments = derive_lsa(2, solve=True)
+    assert len(str(moments)) < 7000 and "X*[12] ->" in str(moments)
+    assert "H^{-1} b" in moments.to_latex() and len(moments.to_json()["xstar"]) == 12
+
+
 def test_entries_are_as_the_paper_prints_them():
     lines = str(derive_lsa(1)).splitlines()
     assert "  H[1,3] = p**2/2" in lines and "  H[1,1] = p**2*((n - 1)*p + 1)/n" in lines
