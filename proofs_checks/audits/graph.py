@@ -86,7 +86,7 @@ class Graph:
                 item, steps = self.paper[id], [results.get(step) for step in self.proved_by[id]]
                 result, known = replace(own[id], uses=self.uses[id]), list(filter(None, steps))
                 if "proof" in item.settings:
-                    result = by_theorems(result, steps)
+                    result = by_theorems(self.paper, result, steps)
                 elif steps and all(steps) and item.kind == "parts":
                     result = by_parts(result, known)
                 elif steps and all(steps):

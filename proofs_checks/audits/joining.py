@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from lemmacheck.proofs_checks import kernel
+from lemmacheck.proofs_checks.audits.outline import Outline
 from lemmacheck.proofs_checks.results.result import Result
 
 # In `trusts` of a statement that is proved through `proved_by`.
@@ -16,13 +17,13 @@ def short(id: str) -> str:
     return id.partition("/")[2]
 
 
-def by_theorems(result: Result, used: Sequence[Result | None]) -> Result:
+def by_theorems(paper: Outline, result: Result, used: Sequence[Result | None]) -> Result:
     """Puts into a certificate those of the claims that it uses. A cited one needs none."""
     if result.verdict != "tested" or result.certificate is None:
         return result
     known = [own for own in used if own]
     proved = [own for own in known if own.verdict == "proved"]
-    missing = [own for own in known if own.verdict != "proved" and not _is_cited(own)]
+    missing = [own for own in known if own.verdict != "proved" and not _is_cited(paper, own)]
     if missing or len(known) < len(used):
         names = ", ".join(entry["name"] for entry in result.certificate["theorems"])
         coverage = "; ".join(filter(None, [f"it follows from {names}", _verdicts(missing)]))
@@ -77,8 +78,10 @@ def _unproved(result: Result, steps: Sequence[Result]) -> Result:
     return replace(result, reason=f"it has no check of its own, and {_verdicts(missing)}")
 
 
-def _is_cited(result: Result) -> bool:
-    return result.verdict == "tested" and bool(result.cites)
+def _is_cited(paper: Outline, result: Result) -> bool:
+    """What a claim with a proof of its own cites is a part of that proof, and not the claim."""
+    is_bare = "proof" not in paper[result.id].settings
+    return result.verdict == "tested" and bool(result.cites) and is_bare
 
 
 def _verdicts(results: Iterable[Result]) -> str:

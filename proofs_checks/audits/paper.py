@@ -31,10 +31,10 @@ class Paper(Outline):
         model: Model = None,
         plant: tuple[str, str] | None = None,
     ) -> Result:
-        """Run one item, and those that it is `proved_by`, in this process.
+        """Run one item, and those that its proof rests on, in this process.
 
-        `plant=(old, new)` first replaces text in the claim, or in the source of the item's
-        function, and runs that check alone: a test of the audit then sees the fault caught.
+        `plant=(old, new)` first replaces text in the claim and its `proof`, or in the source of
+        the item's function, and ignores `proved_by`: a test then sees the fault caught.
         """
         from lemmacheck.proofs_checks.audits.running import run_one
 

@@ -92,7 +92,9 @@ def run_one(
         result = run_item(paper, planted(item, *plant), seed, _checkpoint(model))
         if result.verdict != "tested" or result.certificate is None:
             return result
-        return by_theorems(result, [run_one(paper, own, seed=seed) for own in used_ids(item)])
+        known = {} if known is None else known
+        used = [run_one(paper, own, seed=seed, known=known) for own in used_ids(item)]
+        return by_theorems(paper, result, used)
     rests = item.options.get("proved_by") or used_ids(item) or item.kind == "parts"
     if not rests and paper.source is None:
         return run_item(paper, item, seed, _checkpoint(model))  # a section may stand alone

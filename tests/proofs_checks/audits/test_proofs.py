@@ -1,7 +1,6 @@
 """Claims with a `proof`: what is derived from what, what is starred, and what `verify` replays."""
 
 import copy
-import json
 from dataclasses import replace
 
 import pytest
@@ -80,7 +79,7 @@ def test_a_false_theorem_is_refuted_whatever_its_proof():
 @pytest.mark.parametrize(("cites", "verdict"), [([], "tested"), (["a book"], "proved*")])
 def test_a_step_that_is_only_tested_counts_if_it_is_cited(monkeypatch, cites, verdict):
     def undecided(claim, id, **options):
-        return Paper.__getitem__(paper, id).result("tested")
+        return paper[id].result("tested")
 
     paper = notes(cites=cites)
     monkeypatch.setattr("lemmacheck.proofs_checks.deciding.engine.decide", undecided)
@@ -97,7 +96,7 @@ def test_a_statement_of_parts_replays_and_one_on_the_authors_word_is_starred():
     paper.claim("lemma/part-i", "x^2 >= 0")
     paper.claim("lemma/part-ii", "exp(x) > 0")
     paper.follows("other", "Anything at all.", proved_by=["lemma"])
-    report = parse_report(json.dumps(audit(paper).to_json()))
+    report = parse_report(audit(paper).to_json())
     assert list(map(verdict_text, report)) == ["proved"] * 3 + ["proved*"]
     assert verify(report["notes/lemma"])[0].replayed
 
