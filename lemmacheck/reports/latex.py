@@ -17,7 +17,8 @@ _SIGNS = {"<=": r"\le", ">=": r"\ge", "==": "=", "<": "<", ">": ">"}
 _FORALL = re.compile(r"forall (\w+) in [^:]+: ")
 # The words that stand between the formulas of a line of a proof.
 _BETWEEN = re.compile(
-    r"(forall \w+ in [^:]+: |, times |, as for any numbers|, that of |[:;] | at | and | on |^for )"
+    r"(forall \w+ in [^:]+: |, times |, as for any numbers|the square of "
+    r"|[:;] | at | and | on |^for )"
 )
 
 

@@ -140,7 +140,7 @@ def _replayed(
     ):
         if (trusts := _trusts(statement, steps, vacuous)) is not None:
             links = goals if vacuous else statement.links
-            text = narrate(steps, links, statement.sorts)
+            text = narrate(steps, links, statement)
             return Proof(method_name(steps), text, trusts, statement_certificate(steps))
     return None
 
