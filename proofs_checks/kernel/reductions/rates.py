@@ -11,9 +11,14 @@ def is_rate(statement: Statement) -> bool:
     return any(map(asymptotic_sides, statement.links))
 
 
-def with_constant(statement: Statement, constant: Expr) -> tuple[Statement, Statement]:
+def with_constant(
+    statement: Statement, constant: Expr, everywhere: bool = False
+) -> tuple[Statement, Statement]:
     """That the constant is positive, by the facts on the `constant` variables alone, and that the
-    bound holds with it. Together they are the definition of the rate."""
+    bound holds with it. Together they are the definition of the rate.
+
+    With `everywhere` the bound claims more: that it holds far from the limits too.
+    """
     (link,) = statement.links
     sides = asymptotic_sides(link)
     fixed = {name: sort.of for name, sort in statement.sorts.items() if isinstance(sort, Fixed)}
@@ -26,7 +31,7 @@ def with_constant(statement: Statement, constant: Expr) -> tuple[Statement, Stat
     own = filter(is_fixed, statement.assumptions)
     positive = Statement((Relation(">", constant, NIL),), fixed, tuple(own))
     near: list[Assumption] = []
-    for name, sort in statement.sorts.items():
+    for name, sort in () if everywhere else statement.sorts.items():
         if isinstance(sort, Tending) and sort.limit is None:
             near.append(Relation(">=", Variable(name), constant))
         elif isinstance(sort, Tending) and sort.limit is not None:

@@ -41,10 +41,11 @@ def statement_certificate(steps: Sequence[Inference]) -> dict[str, Any]:
     return {"format": VERSION, "steps": list(map(step_json, steps))}
 
 
-def rate_certificate(constant: Expr, positive: Any, bound: Any) -> dict[str, Any]:
+def rate_certificate(constant: Expr, everywhere: bool, positive: Any, bound: Any) -> dict[str, Any]:
     return {
         "format": VERSION,
         "constant": tree_json(constant),
+        "everywhere": everywhere,
         "positive": positive,
         "bound": bound,
     }
@@ -52,7 +53,8 @@ def rate_certificate(constant: Expr, positive: Any, bound: Any) -> dict[str, Any
 
 def _replay_rate(statement: Statement, certificate: dict[str, Any]) -> list[str]:
     check_statement(statement)
-    parts = with_constant(statement, read_term(certificate["constant"]))
+    constant, everywhere = read_term(certificate["constant"]), bool(certificate.get("everywhere"))
+    parts = with_constant(statement, constant, everywhere)
     trusts: set[str] = set()
     for part, proof in zip(parts, (certificate["positive"], certificate["bound"]), strict=True):
         claim = None if "steps" in proof else as_claim(part)
