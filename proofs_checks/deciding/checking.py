@@ -215,12 +215,13 @@ def _decide(claim: Claim | Statement, options: Options) -> Result:
 
 def _decide_with_best(claim: Claim | Statement, options: Options) -> Result:
     """The verdict on the claim at its sharpest constant, or as typed where it has none."""
-    from lemmacheck.proofs_checks.deciding.repairs.best import best_constant
+    from lemmacheck.proofs_checks.deciding.repairs.best import best_constant, with_late_proof
     from lemmacheck.proofs_checks.deciding.repairs.recheck import at_best
 
     start = time.monotonic()
     best = best_constant(claim, str(options.best), timeout=options.timeout, seed=options.seed)
     result = _decide(at_best(claim, best), options)
+    best = with_late_proof(best, result)
     return replace(result, best=best, seconds=round(time.monotonic() - start, 3))
 
 

@@ -13,7 +13,8 @@ from lemmacheck.theory.language.tree import Over, walk
 # Shares of the time limit.
 QUICK = 0.2  # for each of the first two searches for a witness
 FIRST_TRY = 0.1  # for each of two tries at a proof before the thorough search
-THOROUGH = 0.45  # by which the thorough search ends
+FIRST_TRY_OF_RATE = 0.3  # which goes through many constants, and cannot take up where it stopped
+THOROUGH = 0.55  # by which the thorough search ends
 EMPTINESS = 0.15  # for showing that the assumptions have no solution
 PROVING = 0.85  # by which the last attempt at a proof ends
 NO_MODEL = "it follows from the assumptions, but no values that meet them were found"
@@ -32,7 +33,8 @@ def statement_verdict(statement: Statement, start: float, timeout: float, seed: 
     is_settled = proof and hunt.admissible() and hunt.tried
     if not is_settled and (finding := hunt.quick(time.monotonic() + QUICK * timeout)):
         return finding.fields()
-    proof = proof or prove_statement(statement, timeout=FIRST_TRY * timeout, least=least)
+    share = FIRST_TRY_OF_RATE if is_rate(statement) else FIRST_TRY
+    proof = proof or prove_statement(statement, timeout=share * timeout, least=least)
     if not (proof and hunt.admissible()) and (finding := hunt.thorough(start + THOROUGH * timeout)):
         return finding.fields()
     if not hunt.admissible() and (

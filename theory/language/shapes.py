@@ -398,7 +398,7 @@ class _Scope:
 
     def norm(self, measured: Shape, kind: tuple[Expr, ...]) -> Shape:
         if measured.scalar:
-            raise Misfit("norm takes a vector or a matrix, not a scalar; write abs")
+            raise Misfit("norm takes a vector or a matrix, not a scalar; declare one, or write abs")
         if kind and len(measured.dimensions) == 2:
             raise Misfit("a matrix has only norm(A) and frobenius(A)")
         named = kind and kind[0] not in (_ONE, Constant("oo"))

@@ -18,6 +18,7 @@ from lemmacheck.proofs_checks.deciding.repairs.recheck import (
     written,
 )
 from lemmacheck.proofs_checks.kernel import Rejected
+from lemmacheck.proofs_checks.results.result import Result
 from lemmacheck.theory.errors import InputError
 from lemmacheck.theory.language.statement import Statement, adjustable
 from lemmacheck.theory.language.tree import Claim
@@ -57,6 +58,15 @@ def best_constant(
         best["direction"] = "largest" if search.good < search.bad else "smallest"
     best = {"claim": written(claim), **best}
     return {"name": name, "text": best_text({"name": name, **best}), **best}
+
+
+def with_late_proof(best: dict[str, Any], result: Result) -> dict[str, Any]:
+    """The verdict at the unrefuted value has time of its own, and may find the proof after all."""
+    if best["holds_at"] is not None or best["direction"] is None or result.verdict != "proved":
+        return best
+    proof = {"method": result.method, "trusts": result.trusts, "certificate": result.certificate}
+    found = {**best, **proof, "holds_at": best["unrefuted_at"]}
+    return {**found, "text": best_text(found)}
 
 
 def _first_proof(search: Bisection, deadline: float) -> dict[str, Any]:

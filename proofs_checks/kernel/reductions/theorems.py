@@ -11,8 +11,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from lemmacheck.proofs_checks.kernel.errors import require
-from lemmacheck.proofs_checks.kernel.reductions.conditions import goals_of
+from lemmacheck.proofs_checks.kernel.reductions.conditions import conditions_of, goals_of
 from lemmacheck.proofs_checks.kernel.reductions.information import MEANS
+from lemmacheck.proofs_checks.kernel.reductions.laws.sums import is_pointwise
 from lemmacheck.proofs_checks.kernel.reductions.normal_form import new_scope
 from lemmacheck.proofs_checks.kernel.reductions.standing import assumed
 from lemmacheck.theory.language import sorts as kinds
@@ -22,6 +23,7 @@ from lemmacheck.theory.language.tree import (
     BINDERS,
     Apply,
     Assumption,
+    Binder,
     Domain,
     Expr,
     Forall,
@@ -30,6 +32,7 @@ from lemmacheck.theory.language.tree import (
     Relation,
     Variable,
     children,
+    free_variables,
     substitute,
     walk,
     with_children,
@@ -67,10 +70,12 @@ def instance_of(
     require(use.values.keys() == theorem.sorts.keys(), "each variable of a theorem needs a term")
     require(not any(map(_sums_over_set, _terms(theorem))), "a theorem takes a set to be finite")
     bounds = [fact for name in theorem.sorts for fact in _fitting(theorem, name, use, inside)]
+    facts, goals = list(assumed(theorem)), goals_of(theorem)
+    _require_substitutable(theorem, use, [*facts, *goals], inside)
     values = dict(use.values)
     for name, index in use.indices.items():
         values[name] = call(ENTRIES, substitute(values[name], {index: INDEX}))
-    needs = [substitute(fact, values) for fact in assumed(theorem)]
+    needs = [substitute(fact, values) for fact in facts]
     needs = [*bounds, *(part for fact in needs for part in _independence(fact, use, inside))]
 
     def general(fact: Assumption) -> Assumption:
@@ -80,8 +85,33 @@ def instance_of(
             fact = Forall(index, span, fact)
         return fact
 
-    gives = [substitute(fact, values) for fact in goals_of(theorem)]
+    gives = [substitute(fact, values) for fact in goals]
     return list(map(general, needs)), list(map(general, gives))
+
+
+def _require_substitutable(
+    theorem: Statement, use: Use, facts: Sequence[Assumption], sorts: Sorts
+) -> None:
+    """Three places where a term would not mean what its variable did."""
+    names = set().union(*map(free_variables, facts))
+    require(names <= theorem.sorts.keys(), "a theorem speaks of the unnamed dimension")
+    scope = new_scope({**sorts, **dict.fromkeys(use.indices.values(), Domain(True))})
+    # That a series or an integral is defined says so of all its parts, which a term may not be.
+    wholes = (x for fact in facts for x in _defined_terms(fact) if isinstance(x, Binder))
+    for name in {name for x in wholes for name in free_variables(x)} & use.values.keys():
+        conditions = (fact for fact, _ in conditions_of(scope, use.values[name]))
+        shown = (isinstance(fact, Relation) and scope.shows(fact) for fact in conditions)
+        require(all(shown), f"the term for {name} may be undefined, inside a series or an integral")
+    # A random term may become an index, and a mean would not treat that as fixed.
+    if _is_sure(theorem) and any(map(scope.is_random, use.values.values())):
+        pointwise = (is_pointwise(use.values[name], index) for name, index in use.indices.items())
+        require(all(pointwise), "an entry is a mean, and its index may be random")
+
+
+def _defined_terms(fact: Assumption) -> Sequence[Expr]:
+    if isinstance(fact, Forall):
+        return _defined_terms(fact.body)
+    return fact.args if isinstance(fact, Predicate) and fact.head == "defined" else ()
 
 
 def check_fact(fact: Assumption, sorts: Sorts) -> None:

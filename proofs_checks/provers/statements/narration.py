@@ -8,7 +8,7 @@ from typing import Any
 
 from lemmacheck.proofs_checks.kernel import LAWS, Inference
 from lemmacheck.theory.language.printing import to_plain
-from lemmacheck.theory.language.statement import Statement
+from lemmacheck.theory.language.statement import Statement, sort_conditions
 from lemmacheck.theory.language.tree import (
     Apply,
     Forall,
@@ -166,7 +166,8 @@ class Narrator:
 
     def _bounds_on(self, fact: Relation) -> list[Node]:
         """The assumptions on a fact's variables. A lemma takes short ones without naming them."""
-        names, assumed = free_variables(fact), self.statement.assumptions
+        names, granted = free_variables(fact), set(sort_conditions(self.statement))
+        assumed = (x for x in self.statement.assumptions if x not in granted)
         return [Node(x) for x in assumed if isinstance(x, Relation) and free_variables(x) <= names]
 
     def _scaled(self, node: Node, factor: Any) -> Iterator[Reason]:

@@ -111,3 +111,9 @@ def test_the_bound_of_a_rate_with_the_constant_4(write, rate, holds):
     _, bound = with_constant(read_statement(rate, RATE), write.term("4"))
     hunt = ModelHunt(bound)
     assert bool(hunt.quick(math.inf) or (not holds and hunt.thorough(math.inf))) != holds
+
+
+def test_a_bound_that_holds_everywhere_assumes_nothing_of_the_limits(write):
+    rate = read_statement("16/n <~ 1", RATE, ["m >= 2"])
+    _, bound = with_constant(rate, write.term("4"), everywhere=True)
+    assert bound.assumptions == rate.assumptions and ModelHunt(bound).quick(math.inf)
