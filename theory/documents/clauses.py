@@ -111,6 +111,11 @@ def clauses_of(units: list[Unit], compared: bool) -> list[Clause]:
         elif text == "\\," and quantified and operand and remaining and position in following:
             named = relations or is_letter(sides(clauses[-1])[0])
             cut = "_" if named and not joins(units[following[position]]) else ""
+        elif text == "\\," and operand and (compared or relations) and position in following:
+            is_last = all(
+                head(u) in (*SPACING, ",", ".") for u in units[following[position] + 1 :][:3]
+            )
+            cut = "_" if is_last and _is_aside(last or unit, units[following[position]]) else ""
         if text not in SPACING:
             position = index
         if cut:
@@ -132,6 +137,12 @@ def clauses_of(units: list[Unit], compared: bool) -> list[Clause]:
             last = None if opens else unit
             relations, remaining = relations + compares(unit), remaining - compares(unit)
     return _with_lists([clause for clause in clauses if clause.solid])
+
+
+def _is_aside(before: Unit, bracket: Unit) -> bool:
+    r"""The bracket of `2 \, (i \ne 1)` holds a condition, and that of `\Pr \, (X > 1)` an event."""
+    is_value = bool(re.fullmatch("[(02-9a-oq-z]", head(before)))
+    return is_value and head(bracket) == "(" and any(map(compares, outermost(bracket[1:-1])))
 
 
 def _ends_with_remark(clause: Clause) -> bool:

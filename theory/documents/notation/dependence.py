@@ -177,8 +177,12 @@ class Dependence:
     def infer(self) -> None:
         self.drawn |= {"i"} if Family("symbol", "i") in self.said_random else set()
         self.said_random -= {Family("symbol", letter) for letter in (*self._indices, *"kmnt")}
+        self.said_random -= {Family("symbol", f"{letter}_cal") for letter in "XYZ"}  # spaces
+        averaged = set().union(*self._bodies)
+        processes = {f.text for f in self.said_random if f.form == "_i" and f.text in _CONSTANTS}
+        self.said_random -= {Family("symbol", letter) for letter in processes} - averaged
         random = self.said_random - self.said_fixed | {_CHANCE}
-        under = self._behind(set().union(*self._bodies))
+        under = self._behind(averaged)
         doubtful = {family for family in under if not self._is_constant(family)}
         applied = {f for f, inside in self._applied if not all(map(_is_counter, inside))}
         indexed = {f for f in doubtful & applied if f.kind == "symbol" and f.letter in _CONSTANTS}
@@ -240,6 +244,8 @@ class Dependence:
     def _follows_chance(self, family: Family, random: set[Family], is_function: bool) -> bool:
         if self._is_surely_constant(family) or (not family.form and family in self.ranged):
             return False
+        if family.text in ("Sigma", "Sigma_0") and family in self._pulled_out and not is_function:
+            return False  # the covariance of what it is defined by
         if is_function and family.text in ("f", "F"):
             return False
         sources = random & self.said_random if is_function else random

@@ -293,10 +293,11 @@ class Knowledge:
                     self.usage.stepped.add(Written(stem, "_" in base.form))
         return len(self.usage.stepped) > count
 
-    def usual_range(self, index: Term, place: Place) -> Term | None:
-        """The limits of an index, if its sums in a proof, a section or anywhere have the same."""
-        scopes = (place, place.section, None)
-        ranges = next(filter(None, (self._ranges.get((index, scope)) for scope in scopes)), set())
+    def usual_range(self, index: Term, body: Term, place: Place) -> Term | None:
+        """The limits of an index, if its sums nearby, or over these letters, have the same."""
+        alike = [self._ranges.get((index, name), set()) for name in _indexed_by(index, body)]
+        nearby = [self._ranges.get((index, scope), set()) for scope in (place, place.section)]
+        ranges = nearby[0] or set().union(*alike) or nearby[1]
         only = next(iter(ranges)) if len(ranges) == 1 else None
         return only if only and only.head == "range" else None
 
@@ -316,7 +317,7 @@ class Knowledge:
         for equation, place, _ in self._listed:
             for term in (*subterms(equation.left), *subterms(equation.right)):
                 if term.head in BINDERS and term.head != "integral" and term.args[2].args:
-                    for scope in (place, place.section, None):
+                    for scope in (place, place.section, *_indexed_by(term.args[1], term.args[0])):
                         self._ranges[term.args[1], scope].add(term.args[2]._replace(text=""))
         letters: dict[Family, set[str]] = defaultdict(set)
         for term in self.terms:
@@ -401,6 +402,11 @@ class Knowledge:
             if term and (term.head == "symbol" or (term.head == "call" and len(term.args) == 2)):
                 yield self.settled(term)
                 yield (function_of(term) if term.head == "symbol" else family_of(term))
+
+
+def _indexed_by(index: Term, body: Term) -> set[str]:
+    named = (part for part in subterms(body) if part.head in ("symbol", "call"))
+    return {family_of(part).text for part in named if index in part.args}
 
 
 def _function_named(left: Row) -> Row | None:

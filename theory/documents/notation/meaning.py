@@ -59,7 +59,7 @@ class Meaning(Calls):
         head = term.head.split()[0]
         body, symbol, among = term.args
         like = symbol._replace(text=among.text)
-        if not among.args and (usual := self.known.usual_range(like, self.place)):
+        if not among.args and (usual := self.known.usual_range(like, body, self.place)):
             said = f"{symbol.text} has the limits that it has elsewhere"
             term = term._replace(args=(body, symbol, usual._replace(text=said)))
         value = (

@@ -155,7 +155,11 @@ class Variables(Elaborator):
         if term.head == "opaque":
             family = family_of(term)
             rank = self.rank(family)
-            args = [self.named(symbol).tree for symbol in term.args]
+            values = [self.named(symbol) for symbol in term.args]
+            is_derivative = term.text.startswith(("/{d ", "/{partial ")) and term.text[-1] == "}"
+            if is_derivative and rank == "scalar" and values and values[-1].rank != "scalar":
+                raise Mismatch(f"a derivative by a {values[-1].rank} has no known shape")
+            args = [value.tree for value in values]
             return Value(self.mapped(family, args, self._sort(family, rank)), rank)
         if term.head != "apply":
             return self.whole(term, "scalar")
@@ -266,7 +270,8 @@ class Variables(Elaborator):
                 else None
             )
         family = family_of(whole)
-        is_part = _DEPTH[self.rank(family)] > _DEPTH[rank] and self.known.counts[family] > 0
+        depth = _DEPTH[self.rank(family)] - _DEPTH[rank]
+        is_part = 0 < depth <= len(term.args) and self.known.counts[family] > 0
         return whole if is_part and general(term) in self.known.coordinates else None
 
     def _is_counter(self, term: Term) -> bool:

@@ -370,6 +370,13 @@ class RowReader:
             raise Unreadable(row[0].start, "an exponent of several symbols needs braces")
         if len(row) == 1 and row[0].is_bare("FENCE", "round") and may_be_indexed:
             raise Unreadable(row[0].start, "a bracketed superscript may be an index or a power")
+        is_marked = len(row) == 1 and row[0].is_bare("FENCE", "round") and self.lenient
+        if (
+            is_marked
+            and ranges.is_index(row[0].parts[0])
+            and base.head not in ("number", "constant")
+        ):
+            return Term("apply", (base, self.expression(row, start)), "entry", "^")
         if len(row) == 1 and (row[0].kind == "STAR" or row[0].value == "dagger"):
             return Term("apply", (base,), row[0].value)
         exponent = self.expression(row, start)
