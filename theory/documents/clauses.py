@@ -141,7 +141,7 @@ def clauses_of(units: list[Unit], compared: bool) -> list[Clause]:
 
 def _is_aside(before: Unit, bracket: Unit) -> bool:
     r"""The bracket of `2 \, (i \ne 1)` holds a condition, and that of `\Pr \, (X > 1)` an event."""
-    is_value = bool(re.fullmatch("[(02-9a-oq-z]", head(before)))
+    is_value = bool(re.fullmatch("[(0-9a-oq-z]", head(before)))
     return is_value and head(bracket) == "(" and any(map(compares, outermost(bracket[1:-1])))
 
 

@@ -48,7 +48,7 @@ def as_latex(text: str) -> str:
         held.append(latex)
         return f"\0{len(held) - 1}\0"
 
-    lines = "".join(_pieces(text, hold)).split("\n")
+    lines = "".join(_pieces(re.sub(r"[^\S\n\t]", " ", text), hold)).split("\n")
     written = "\n".join(_Blocks(held).rewritten([_MARGIN.sub("", line.strip()) for line in lines]))
     return "\\makeatletter " + _HELD.sub(lambda found: held[int(found[1])], written)
 

@@ -148,8 +148,9 @@ $z$
 
 
 @pytest.mark.parametrize("name", ["a.md", "a.txt"])
-def test_markdown(name):
-    Path(name).write_text(MARKDOWN, encoding="utf-8")
+@pytest.mark.parametrize("blank", [" ", "\u00a0"])
+def test_markdown(name, blank):
+    Path(name).write_text(MARKDOWN.replace(" ", blank), encoding="utf-8")
     _, lemma, heading, proof = found(name, Block)
     assert (lemma.name, lemma.number, plain(lemma.title)) == ("lemma", "2", "Descent")
     assert plain(lemma.children).endswith("where $x$ is real.")

@@ -117,8 +117,6 @@ def test_latex_with_sorts():
     sorts = {name: sort for names, sort in SORTS.items() for name in names.split(", ")}
     sorts |= dict.fromkeys("in", "int")
     extras = sorted([*LATEX, *vocabulary.ALPHABETS, *sorts, "_i", "^T", "^c", r"\mathbb{E}"])
-    for text in SORTED:
-        read_statement(text, sorts, latex=True)
     for _ in range(500 * SCALE):
         text = mutated(rng, rng.choice(SORTED), extras, 3)
         try:

@@ -187,3 +187,35 @@ def test_declared_sorts(latex, plain):
 def test_what_declarations_do_not_settle_is_refused(latex, reason):
     with pytest.raises(InputError, match=reason):
         read_statement(latex, SORTS, latex=True)
+
+
+SORTED = {"a": "sequence of real", "X": "random real", "Y": "random real", "n": "int", "i": "int"}
+SORTED |= {"Z": "sequence of random real", "S": "set of real"}
+
+
+@pytest.mark.parametrize(
+    ("latex", "plain"),
+    [
+        (r"\sum_{j=1, j \ne i}^n a_j", "sum(indicator(j != i)*a[j], j, 1, n)"),
+        (r"\sum_{1 \le k < l \le n} a_k a_l", "sum(sum(a[k]*a[l], k, 1, l - 1), l, 1, n)"),
+        (r"\sum_{x \in S : x > 0} x", "sum(indicator(x > 0)*x, x in S)"),
+        (r"a_0 + \dots + a_n", "sum(a[i], i, 0, n)"),
+        (r"(1 - a_1) \cdots (1 - a_i)", "prod(1 - a[j], j, 1, i)"),
+        (r"1 + x + \dots + x^n", "sum(x^i, i, 0, n)"),
+        (r"\operatorname{Cov}(X, Y)", "E(X*Y) - E(X)*E(Y)"),
+        (r"\mathrm{E}\, 1\{X > 0\}", "E(indicator(X > 0))"),
+        (r"\Pr(\exists k \in [n] : Z_k > 1)", "P(sum(indicator(Z[k] > 1), k, 1, n) >= 1)"),
+    ],
+)
+def test_sums_and_events_with_sorts(latex, plain):
+    read = read_statement(latex + r" \le 1", SORTED, latex=True)
+    assert read.links == read_statement(f"{plain} <= 1", SORTED).links
+
+
+@pytest.mark.parametrize(
+    "dotted",
+    [r"a_1 + a_3 + \dots + a_n", r"a_n + \dots + a_1", r"a_1 - \dots + a_n", r"a_1 + \dots"],
+)
+def test_dots_whose_rule_is_not_plain(dotted):
+    with pytest.raises(InputError, match="these dots"):
+        read_statement(dotted + r" \le 1", SORTED, latex=True)

@@ -197,7 +197,8 @@ def _is_named(event: Row) -> bool:
 def _is_plain_indicator(one: Item, queue: deque[Item]) -> bool:
     if (below := one.script("DOWN")) is not None:
         return has_relation(below) or _is_named(below)
-    return bool(queue) and queue[0].kind == "FENCE" and has_relation(queue[0].parts[0])
+    is_close = bool(queue) and queue[0].kind == "FENCE" and not queue[0].gap
+    return is_close and has_relation(queue[0].parts[0])
 
 
 def has_relation(row: Row) -> bool:
