@@ -2,9 +2,10 @@
 
 `passages` lists the formulas and the prose. `usage` counts how letters are written, which lets
 `letters` tell functions from factors and indices from powers. `declarations` and `conventions`
-take in what the text says. `ranks` finds the vectors and matrices, and `dependence` what is random
-and what depends on an index. `variables`, `calls` and `meaning` make the trees, in the names that
-`naming` gives out.
+take in what the text says, and `twins` which spellings it tells apart. `ranks` finds the vectors
+and matrices, and `dependence` what is random and what depends on an index. `variables`, `calls`,
+`norms` and `meaning` make the trees, in the names that `naming` gives out. `customs` looks at a
+link as a whole.
 """
 
 from lemmacheck.theory.documents.notation.notation import Notation, infer_notation
