@@ -51,6 +51,8 @@ def cast(
         role = "hypothesis"
     if role == "claim" and place == "text" and cues.takes_for_granted(context.sentence):
         role = "hypothesis"
+    if role == "claim" and place == "statement" and not link and _sets_the_scene(facts, context):
+        role = "hypothesis"
     if role == "goal" or not facts:
         return Cast(role)
     key = defined_key(facts[0], squares=role != "claim")
@@ -70,6 +72,15 @@ def cast(
     if role == "hypothesis" and place == "proof" and cues.supposes(context.lead):
         return Cast(role)
     return Cast("definition")
+
+
+def _sets_the_scene(facts: Sequence[Fact], context: Context) -> bool:
+    """In `SGD, run at a step h <= 1, satisfies ...` the first formula is no conclusion."""
+    slots = context.sentence.slots
+    later = slots[slots.index(context.phrase.slot) + 1 :]
+    named = re.search(r"\b(an?|the|any|each)( [a-z]+){1,3}$", context.phrase.before)
+    ranges = named and all(map(is_range, facts))
+    return bool(ranges or any(slot.display for slot in later)) and not cues.asserts(context.lead)
 
 
 def _declares(link: Link) -> bool:

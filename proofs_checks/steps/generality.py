@@ -17,6 +17,7 @@ from lemmacheck.theory.language.tree import (
 )
 
 DefinedFrom = Callable[[str], frozenset[str]]
+_COUNTERS = {"h", "i", "j", "k", "l", "s", "t", "ell", "tau"}
 
 
 def generalised(
@@ -87,7 +88,7 @@ def _candidates(
     assert not isinstance(says, Property)
     indices = {
         name
-        for name in index_letters(says)
+        for name in indices_of(fact)
         if isinstance(fact.sorts.get(name), Domain)
         if (name[0].islower() and not name.endswith("star")) or name in ranged
     }
@@ -115,6 +116,16 @@ def _candidates(
     defining = set().union(*(other.names for other in scope.facts if other.defined))
     free = (ranged & in_calls) | ((ranged & universal) - defining)
     return indices | {name for name in free if not _is_function(fact.sorts.get(name))}
+
+
+def indices_of(fact: Fact) -> set[str]:
+    """The letters in its indices, and the counters among its arguments, as in `N(t)`."""
+    if isinstance(fact.says, Property):
+        return set()
+    calls = [part for part in walk(fact.says) if has_head(part, "call")]
+    passed = set().union(*(free_variables(one) for call in calls for one in children(call)[1:]))
+    counters = {name for name in passed & _COUNTERS if fact.sorts.get(name) == Domain(True)}
+    return index_letters(fact.says) | counters
 
 
 def _is_dummy(name: str, scope: Scope) -> bool:

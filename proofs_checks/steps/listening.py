@@ -21,13 +21,13 @@ from lemmacheck.proofs_checks.steps.conditions import (
     subjects_only,
 )
 from lemmacheck.proofs_checks.steps.facts import Fact, Kind, Property
-from lemmacheck.proofs_checks.steps.generality import bearing_on, generalised
+from lemmacheck.proofs_checks.steps.generality import bearing_on, generalised, indices_of
 from lemmacheck.proofs_checks.steps.induction import hear_induction
 from lemmacheck.proofs_checks.steps.library import Library
 from lemmacheck.proofs_checks.steps.lines import Line
 from lemmacheck.proofs_checks.steps.optima import optimality
 from lemmacheck.proofs_checks.steps.scopes import Scope, fixes_value, is_range
-from lemmacheck.proofs_checks.steps.terms import averages, index_letters, root, terms
+from lemmacheck.proofs_checks.steps.terms import averages, root, terms
 from lemmacheck.proofs_checks.steps.wording import DEFINING, Said, Wording
 from lemmacheck.theory.documents.prose import cues
 from lemmacheck.theory.documents.prose.roles import CONDITIONS, Phrase, Use, phrases
@@ -304,7 +304,7 @@ class Listener:
         supposed = fact.kind == "hypothesis" and not context.ranged and not described
         if self.place == "proof" and not fact.defined:
             if cues.uses_induction(context.sentence) or context.phrase.use == "exists" and supposed:
-                self.scope.pinned |= index_letters(fact.says)
+                self.scope.pinned |= indices_of(fact)
             if supposed:
                 return fact
         return generalised(

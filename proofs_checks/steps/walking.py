@@ -12,12 +12,12 @@ from lemmacheck.proofs_checks.steps.casting import Place
 from lemmacheck.proofs_checks.steps.claiming import Claimed
 from lemmacheck.proofs_checks.steps.conditions import is_running
 from lemmacheck.proofs_checks.steps.facts import Content, Fact, Goal, Property, Step, names_in
-from lemmacheck.proofs_checks.steps.generality import generalised
+from lemmacheck.proofs_checks.steps.generality import generalised, indices_of
 from lemmacheck.proofs_checks.steps.library import Library, Stated
 from lemmacheck.proofs_checks.steps.lines import RECENT, Line, near
 from lemmacheck.proofs_checks.steps.listening import Listener
 from lemmacheck.proofs_checks.steps.scopes import Scope, is_range, is_recurrence
-from lemmacheck.proofs_checks.steps.terms import ZERO, index_letters, shifted
+from lemmacheck.proofs_checks.steps.terms import ZERO, shifted
 from lemmacheck.proofs_checks.steps.wording import Wording, marked_otherwise
 from lemmacheck.theory.documents.notation import Notation, Unread
 from lemmacheck.theory.documents.prose.roles import Use, closing_use
@@ -278,7 +278,7 @@ class _Walk:
             if fact in scope.own and fact.kind == "hypothesis" and not fact.guards:
                 if isinstance(fact.says, Property) or fact.quantified or is_range(fact):
                     continue
-                if letters := index_letters(fact.says) & free:
+                if letters := indices_of(fact) & free:
                     scope.facts[place] = replace(fact, general=())
                     scope.own.add(scope.facts[place])
                     scope.pinned |= letters

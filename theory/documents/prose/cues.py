@@ -101,6 +101,12 @@ def supposes(before: str) -> bool:
     return bool(_SUPPOSES.search(_CHOOSES.split(before)[-1])) or "case where" in before[-15:]
 
 
+def asserts(before: str) -> bool:
+    """Whether a statement has come to its conclusion by the end of these words."""
+    verbs = r"then|ha(ve|s)|holds?|satisf\w+|is|are|that|gives?|achieves?|obeys?|moreover|also"
+    return infers(before) or bool(re.search(rf"\b({verbs}|furthermore|particular)\b", before))
+
+
 def infers(before: str) -> bool:
     """Whether these words say that the formula after them was derived."""
     return bool(_INFERS.search(before))

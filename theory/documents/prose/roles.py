@@ -39,8 +39,8 @@ _MAIN: list[tuple[Use, str]] = [
     ),
     (
         "hypothesis",
-        r"\b(let(?! us\b| s\b)|suppose|supposing|assume|assuming|fix|fixing|consider|choose|"
-        r"choosing|pick|picking|select|selecting|induct\w+ (hypothesis|assumption) is)\b|"
+        r"\b(let(?! us\b| s\b)|suppose|supposing|assume|assuming|fix|fixing|consider(ing)?|"
+        r"choos(e|ing)|pick(ing)?|select(ing)?|induct\w+ (hypothesis|assumption) is)\b|"
         r"^(sub)?case\b[\w ()]{0,12}[:,]$|"
         r"^given\b(?! that)|"
         r"(?<!the )(?<!a )\b(set|setting|take|taking|put|putting|letting|choice( of)?)$",
@@ -53,6 +53,8 @@ _MAIN: list[tuple[Use, str]] = [
     ("if", r"(?<!as )\b(if|whenever|when|provided|as long as|so long as|in (the )?case)\b(?! of)"),
     ("if", r"\bin the case of$"),
     ("mention", r"\b(cannot|can not|not) be (true|the case) that$|\bimpossible that$"),
+    ("mention", r"\b(cannot|can not|never) (have|find)\b|\bthere (is|are|exists?) no\b"),
+    ("mention", r"\b(does|do|need) not satisfy\b"),
     ("exists", r"\bthere (exists?|is|are|must be)\b(?! no\b)|\b(can|may) (find|choose|pick)\b"),
     ("mention", r"\b(unless|until|whether|instead of|rather than|not (true|the case|hold|have))\b"),
     (
@@ -219,7 +221,7 @@ def _continues(previous: Phrase, gap: str, slots: list[Slot], gaps: list[str]) -
     if gap != "," or slots[0].display:
         return gap == "" and bool(previous.slot.display) == bool(slots[0].display)
     concluded_later = any(
-        slot.display or _last_cue(_MAIN_CUES, words)[0] == "claim" or words == ","
+        slot.display or _last_cue(_MAIN_CUES, words)[0] or words in (",", ", and")
         for slot, words in zip(slots[1:], gaps, strict=False)
     )
     return previous.use not in CONDITIONS or concluded_later or not slots[0].links

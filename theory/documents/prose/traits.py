@@ -116,6 +116,8 @@ def traits(sentence: Sentence) -> Iterator[Trait]:
                 subjects = subjects[-1:]
             elif pattern is _ATTRIBUTE and not words.endswith("s"):
                 subjects = subjects[:1]
+            if pattern is _ATTRIBUTE:  # `with mean zero and variance s` is not said of s
+                words = re.sub(r"^.*\b(mean zero|zero mean) and ", "", words)
             restricted = _RESTRICTED.match(text, found.end())
             for trait in _described(subjects, words):
                 local = restricted and trait.name in ("minimiser", "minimises")
