@@ -82,7 +82,8 @@ class Context:
         idle = [
             one
             for one in kept
-            if one.use == "for" and (fact.kind == "definition" or _runs(one.said))
+            if (one.use == "for" and (fact.kind == "definition" or _runs(one.said)))
+            or _picks_counter(one.said)
         ]
         needed = set(depends)
         while more := [one for one in idle if _subjects(one.said) & needed]:
@@ -114,6 +115,12 @@ def _runs(said: Said) -> bool:
     return bool(_subjects(said)) and all(
         name in members or is_running(name, sorts) for name in _subjects(said)
     )
+
+
+def _picks_counter(said: Said) -> bool:
+    """`at k = K` only says which instance of an earlier line is meant."""
+    picked = [f.says.left for f in said.facts if isinstance(f.says, Relation) and f.says.op == "=="]
+    return len(said.facts) == len(picked) == 1 and picked[0] in map(Variable, "ijkst")
 
 
 def is_running(name: str, sorts: Mapping[str, Sort]) -> bool:

@@ -80,9 +80,7 @@ class Guards:
         says = instance(guard.says, binding)
         bound = {index for index, _ in one.ranges}
         for fact in self.step.facts:
-            same = fact.says == says and set(guard.general) <= set(fact.general)
-            free = same and not bound & fact.names - set(fact.general)
-            if free and {g.says for g in fact.guards} <= {g.says for g in guard.guards}:
+            if not bound & fact.fixed_names and _restates(fact, guard, says):
                 return [self.premise(fact)]
         if guard.defined and self._is_free(str(guard.defined[0])):
             caveats.append(to_plain(says, guard.sorts))
@@ -189,6 +187,24 @@ class Guards:
             })
             for fact in self.plain
         )  # fmt: skip
+
+
+def _restates(fact: Fact, guard: Fact, says: Content) -> bool:
+    """Whether a fact is the hypothesis itself, whatever it calls its general letters."""
+    renamed: dict[str, Expr] = {}
+    if len(fact.general) == len(guard.general) and fact.fixed_names.isdisjoint(guard.general):
+        pairs = zip(fact.general, guard.general, strict=True)
+        renamed = {old: Variable(new) for old, new in pairs if old != new}
+    elif not set(guard.general) <= set(fact.general):
+        return False
+
+    def said(content: Content) -> Content:
+        if not isinstance(content, Property):
+            return instance(content, renamed)  # type: ignore[no-any-return]
+        return replace(content, name=root(renamed.get(content.name, Variable(content.name))) or "")
+
+    granted = {other.says for other in guard.guards}
+    return said(fact.says) == says and all(said(other.says) in granted for other in fact.guards)
 
 
 def _subject(fact: Fact) -> frozenset[str]:

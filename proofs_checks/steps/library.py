@@ -35,6 +35,7 @@ class Library:
         self._named: list[tuple[re.Pattern[str], list[Fact]]] = []
         self._assumptions: list[tuple[tuple[str, ...], list[Fact]]] = []
         self._order = _order_of_proving(document)
+        self._goals: dict[str | None, list[tuple[Fact, list[Fact]]]] = {}
         self._rules: dict[str, list[Fact]] = {}
         self._simpler: dict[tuple[Fact, tuple[Fact, ...]], Fact] = {}
 
@@ -89,6 +90,16 @@ class Library:
             or (old.defined and old in scope.own and old.defined[0] in fact.names)
         ]
         self._under[fact] = ([old for old in under if old is not fact], within)
+
+    def promise(self, label: str | None, fact: Fact, scope: Scope) -> None:
+        """A goal that a proof sets itself."""
+        held = [old for old in scope.own if old.kind == "hypothesis"]
+        self._goals.setdefault(label, []).append((fact, held))
+
+    def promised(self, labels: list[str], scope: Scope) -> list[Fact]:
+        """Such a goal is a fact only for a sentence that says that it uses it."""
+        goals = (goal for label in labels for goal in self._goals.get(label, ()))
+        return [fact for fact, held in goals if all(old in scope.facts for old in held)]
 
     def name(self, block: Block, facts: list[Fact]) -> None:
         """A definition's title is how later text calls on its conditions."""

@@ -53,7 +53,10 @@ def near(
     wanted = unfolded(behind.union(*(fact.names for fact in [*recent[:2], *cited[:8]])), 2)
     others = [f for f in latest_first if f not in chosen and not f.is_small]
     chosen.update(_most_related(others, names, behind))
-    wanted = wanted.union(*(guard.names for fact in chosen for guard in fact.guards))
+    asked = {guard.fixed_names for fact in chosen for guard in fact.guards if guard.fixed_names}
+    settling = [f for f in others if f.kind != "lemma" and f.fixed_names in asked]
+    chosen.update(settling[:DEFINITIONS])
+    wanted = wanted.union(*asked)
     wanted = wanted.union(*(fact.names for fact in small if fact.names & wanted))
     bounds = [fact for fact in small if fact.names & wanted]
     chosen.update(

@@ -26,8 +26,9 @@ from lemmacheck.proofs_checks.steps.induction import hear_induction
 from lemmacheck.proofs_checks.steps.library import Library
 from lemmacheck.proofs_checks.steps.lines import Line
 from lemmacheck.proofs_checks.steps.optima import optimality
+from lemmacheck.proofs_checks.steps.quantifiers import quantify
 from lemmacheck.proofs_checks.steps.scopes import Scope, fixes_value, is_range
-from lemmacheck.proofs_checks.steps.terms import averages, root, terms
+from lemmacheck.proofs_checks.steps.terms import ZERO, averages, root, terms
 from lemmacheck.proofs_checks.steps.wording import DEFINING, Said, Wording
 from lemmacheck.theory.documents.prose import cues
 from lemmacheck.theory.documents.prose.roles import CONDITIONS, Phrase, Use, phrases
@@ -94,6 +95,7 @@ class Listener:
         for trait in traits(sentence):
             described[id(sentence.slots[trait.subject])].append(trait)
         said = {p: self._read(p, sentence, described[id(p.slot)]) for p in found}
+        found = quantify(found, said, self.scope, self.wording, stated=self.place == "statement")
         local = self._substitutions(applied, found)
         stated: list[Fact] = []
         for phrase in found:
@@ -195,7 +197,7 @@ class Listener:
     def _take(self, own: Said, context: Context) -> None:
         phrase = context.phrase
         if phrase.use == "exists" or (phrase.use == "hypothesis" and _is_arbitrary(phrase)):
-            self._introduce(own.names, pinned=phrase.use == "exists")
+            self._introduce(own, pinned=phrase.use == "exists")
         display = phrase.slot.display
         if not display:
             self._state(own.facts, None, context)
@@ -226,10 +228,12 @@ class Listener:
             self.scope.opaque_hypothesis = True
         self._state(read.facts, line, context)
 
-    def _introduce(self, names: list[str], *, pinned: bool) -> None:
-        scope = self.scope
+    def _introduce(self, said: Said, *, pinned: bool) -> None:
+        scope, names = self.scope, said.names
         if self.place == "statement":
+            signs = [fact for fact in scope.facts if _is_only_capped(fact, said)]
             scope.forget(set(names).difference(*(fact.names for fact in scope.own)))
+            scope.facts += [fact for fact in signs if fact not in scope.facts]
         if pinned:
             scope.pinned.update(names)
         elif self.place == "statement":
@@ -246,6 +250,9 @@ class Listener:
             line.role, line.within = given.role, self.within
             line.concludes = self.place == "statement"
         if given.role == "goal":
+            for fact in facts if link and link.label and phrase.use == "goal" else ():
+                fact = self._general(self._qualified(fact, Cast("claim"), context), context)
+                self.library.promise(link.label if link else None, fact, self.scope)
             return
         for one in context.conditions:
             self.scope.pinned.update(one.said.names if one.use == "exists" else ())
@@ -255,7 +262,7 @@ class Listener:
         if line or not _is_passing(made, context, self.place):
             for fact in itertools.filterfalse(_is_special_value, made):
                 self._hold(fact, link, context, defines=given.role == "definition")
-        for fact in optimality(links[0], self.wording) if len(links) == 1 else ():
+        for fact in optimality(links[0], self.wording) if links else ():
             fact = self._qualified(fact, Cast("hypothesis"), context)
             self._hold(replace(fact, emphatic=True), link, context, defines=True)
 
@@ -301,7 +308,8 @@ class Listener:
         if isinstance(fact.says, Property):
             return fact
         described = defines or context.phrase.use == "definition"
-        supposed = fact.kind == "hypothesis" and not context.ranged and not described
+        supposed = fact.kind == "hypothesis" and not (context.ranged or described)
+        supposed &= not fact.quantified
         if self.place == "proof" and not fact.defined:
             if cues.uses_induction(context.sentence) or context.phrase.use == "exists" and supposed:
                 self.scope.pinned |= indices_of(fact)
@@ -325,10 +333,13 @@ class Listener:
             self.varied.add(fact.defined)
             self.scope.facts = [old for old in self.scope.facts if old.defined != fact.defined]
             return
+        lasts = self._lasts(fact, context, defines=defines)
+        if lasts and fact.kind == "hypothesis" and self.place == "text" and not fact.is_bound:
+            fact = replace(fact, kind="assumption")
         self.scope.add(fact)
         if label and self.place != "statement":
             self.library.label_line(label, fact, self.scope, self.within)
-        self.lasting += [fact] * self._lasts(fact, context, defines=defines)
+        self.lasting += [fact] * lasts
 
     def _lasts(self, fact: Fact, context: Context, *, defines: bool) -> bool:
         """Notation lasts, with the ranges of its constants, and so does what sets the scene."""
@@ -360,6 +371,8 @@ class Listener:
 
     def _claim(self, line: Line | None, facts: list[Fact], given: Cast, context: Context) -> None:
         claimed = claim(line, facts, given, context, self.scope, self.wording)
+        for fact in self.library.promised(cues.used_labels(context.sentence), self.scope):
+            claimed.rests_on(fact)
         if context.phrase.use == "reason":  # it must not rest on what it explains
             others = [old.line for old in self._open if old.phrase is not context.phrase]
             explained = {old.number for old in others if old}
@@ -377,7 +390,7 @@ class Listener:
         if self.place == "statement" and not governs and not cues.is_illustration(sentence):
             for phrase in (p for p in leading if p.use == "for" or not p.before.endswith("if")):
                 if not any(phrase in p.conditions and phrase.universal for p in found):
-                    self._introduce(said[phrase].names, pinned=False)
+                    self._introduce(said[phrase], pinned=False)
                     for fact in said[phrase].facts:
                         self.scope.add(fact)
             return
@@ -398,6 +411,18 @@ def _condition(phrase: Phrase, said: Said) -> Condition:
 def _is_arbitrary(phrase: Phrase) -> bool:
     """`Let x be a point` brings in a letter, while `suppose x > 0` speaks of an old one."""
     return bool(re.search(r"\b(let|fix|consider|given)\b|^(and|,|, and)$", phrase.before))
+
+
+def _is_only_capped(sign: Fact, said: Said) -> bool:
+    """`Let eta <= 1/L` leaves a step size positive."""
+    says = sign.says
+    if not isinstance(says, Relation) or (says.op, says.right) != (">", ZERO) or sign.guards:
+        return False
+    caps = [fact.says for fact in said.facts if fact.names & sign.names]
+    capped = all(
+        isinstance(cap, Relation) and cap.op[0] == "<" and cap.left == says.left for cap in caps
+    )
+    return bool(caps) and capped and not _has_running_letter(sign)
 
 
 def _is_passing(facts: list[Fact], context: Context, place: Place) -> bool:

@@ -148,7 +148,9 @@ class _Walk:
         self._read(block.children, inner)
         lasting = [fact for fact in inner.lasting if _outlives_section(fact, older)]
         if inner.sets_up and not first:  # it sets up one part of the document
-            local = [fact for fact in lasting if fact.kind == "hypothesis"]
+            local = [
+                fact for fact in lasting if fact.kind != "definition" and fact in inner.scope.own
+            ]
             lasting = [fact for fact in lasting if fact not in local]
             for fact in local if block.name != "section" else ():
                 listener.scope.reinstate(fact)

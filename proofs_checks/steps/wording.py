@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 
 from lemmacheck.proofs_checks.steps.descriptions import described
 from lemmacheck.proofs_checks.steps.facts import Content, Fact, Kind, Property, names_in
-from lemmacheck.proofs_checks.steps.terms import root
+from lemmacheck.proofs_checks.steps.terms import has_head, root
 from lemmacheck.theory.documents.notation import Notation, Reading, Unread
 from lemmacheck.theory.documents.prose.sentences import Slot
 from lemmacheck.theory.documents.prose.traits import Trait
@@ -115,7 +115,15 @@ class Wording:
                 facts = []
             if not facts:
                 said.doubted |= {self.notation.letter(root(term) or "")} - {""}
-            said.facts += [replace(fact, kind=kind, location=slot.location) for fact in facts]
+            entries = has_head(term, "index") and bool(
+                slot.tex and _FAMILY.fullmatch(slot.tex.text)
+            )
+            said.facts += [
+                replace(
+                    fact, kind=kind, location=slot.location, quantified=entries or fact.quantified
+                )
+                for fact in facts
+            ]
         return said
 
     def letters(self, slot: Slot) -> set[str]:

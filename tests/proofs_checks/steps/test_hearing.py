@@ -199,6 +199,39 @@ HABITS = {
         "Define",
         "Let",
     ),
+    "a condition with a quantifier of its own": (
+        r"LEMMA{If $a_t \le 1$@@, then \[ a_t \le 2 . \]} PROOF{\[ a_t + a_{t+1} \le 2 . \]}",
+        " for all $t$",
+        "",
+    ),
+    "a lemma whose condition has a quantifier": (
+        r"LEMMA{\label{a} If $a_t \le 1$ for all $t$, then \[ b_t \le 2 . \]} "
+        r"LEMMA{Suppose $a_t \le 1$@@. Then $c_t \le 1$.} PROOF{By \ref{a}, \[ b_t \le 3 . \]}",
+        " for all $t$",
+        "",
+    ),
+    "an index that the conclusion lacks": (
+        r"LEMMA{If $a_t \le 1$, then \[ a_{@@} \le 2 . \]} PROOF{\[ a_{s+1} \le 1 . \]}",
+        "T",
+        "t",
+    ),
+    "the case of equality": (
+        r"PROOF{We have \[ A \le B \] @@ when $x = y$. Next, \[ A \le B + 1 . \]}",
+        "with equality",
+        "",
+    ),
+    "a goal that is used": (
+        r"PROOF{We claim that \begin{equation}\label{g} A \le B . \end{equation} "
+        r"@@ \eqref{g}, \[ A \le B + 1 . \]}",
+        "Using",
+        "To prove",
+    ),
+    "a step size stays positive": (
+        r"\section{Setting} Let $\eta > 0$. \section{B} LEMMA{Let $@@$. Then A.} "
+        r"PROOF{\[ |\eta| = \eta . \]}",
+        r"\eta \le 1",
+        r"-1 \le \eta \le 1",
+    ),
     "what is always assumed": (
         r"\section{A} @@, we take \[ g(w) \le 1 . \] \section{B} PROOF{\[ g(w) \le 2 . \]}",
         "Unless stated otherwise",

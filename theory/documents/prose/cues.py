@@ -101,6 +101,16 @@ def supposes(before: str) -> bool:
     return bool(_SUPPOSES.search(_CHOOSES.split(before)[-1])) or "case where" in before[-15:]
 
 
+def used_labels(sentence: Sentence) -> list[str]:
+    """Those that it cites as reasons, and not as what it is about to show."""
+    uses = (
+        r"\b(by|from|using|applying|plugging|substituting|combining|inserting) (\w+ ){0,2}(\( )?#"
+    )
+    shows = r"\b(show|prov|establish|verif|deriv|suffic|equivalent|remain|see)\w*"
+    text = sentence.text
+    return sentence.references if re.search(uses, text) and not re.search(shows, text) else []
+
+
 def asserts(before: str) -> bool:
     """Whether a statement has come to its conclusion by the end of these words."""
     verbs = r"then|ha(ve|s)|holds?|satisf\w+|is|are|that|gives?|achieves?|obeys?|moreover|also"

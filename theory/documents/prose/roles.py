@@ -69,7 +69,7 @@ _MAIN: list[tuple[Use, str]] = [
 # The cues that speak of the next few formulas only.
 _SIDE: list[tuple[Use, str]] = [
     ("for", rf"\b(for|over)\b(?! some| which| example| instance){_NEAR}"),
-    ("exists", rf"\bfor (some|at least one|a suitable|a sufficiently){_NEAR}"),
+    ("exists", rf"(\bfor|^and) (some|at least one|a suitable|a sufficiently){_NEAR}"),
     ("if", rf"\b(with|under|on the event|on|given)\b(?! respect| probability| high| by){_NEAR}"),
     (
         "mention",
@@ -100,6 +100,9 @@ _EXPLAINING = re.compile(
 )
 _INFERRING = re.compile(r"\b(so|hence|thus|therefore|then|conclude|we (get|obtain))\b")
 _DENIED = re.compile(r"^(\w+ )?((does|do|is|need|may|can|will) not|cannot|fails|is false)\b")
+_EQUALITY = re.compile(
+    r"(?<!last )(?<!first )(?<!second )\bequality( (?!in\b)[a-z]+){0,3} (if|when|for|at)$"
+)
 _ELSEWHERE = re.compile(r"^in the \w+ case \)")
 
 
@@ -220,6 +223,10 @@ def _continues(previous: Phrase, gap: str, slots: list[Slot], gaps: list[str]) -
         return not (aside and slots[0].display and gap.endswith("and"))
     if gap != "," or slots[0].display:
         return gap == "" and bool(previous.slot.display) == bool(slots[0].display)
+    if previous.use == "for" and _last_cue(_MAIN_CUES, previous.before)[0] == "claim":
+        letter = re.escape(previous.slot.links[0].left.text) if previous.slot.links else "$"
+        if slots[0].links and re.search(rf"_\{{?{letter}", slots[0].links[0].left.text):
+            return False  # `we have for all $k > 0$, $u_k > 0$`
     concluded_later = any(
         slot.display or _last_cue(_MAIN_CUES, words)[0] or words in (",", ", and")
         for slot, words in zip(slots[1:], gaps, strict=False)
@@ -260,7 +267,8 @@ def _withdraw_denied(found: list[Phrase]) -> None:
             continue
         limit = phrase.before.endswith("from") and re.match(r"(up )?to\b", phrase.after)
         replaced = phrase.before == "by" and "replac" in found[number - 1].before
-        aside = limit or replaced or _ELSEWHERE.match(phrase.after)
+        sharp = phrase.use in (*CONDITIONS, "definition") and _EQUALITY.search(phrase.before)
+        aside = sharp or limit or replaced or _ELSEWHERE.match(phrase.after)
         if denied or aside or (compared and not derived):
             phrase.use = "mention"
 
