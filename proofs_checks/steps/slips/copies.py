@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 
-from lemmacheck.proofs_checks.steps.terms import AVERAGES, has_head, root, summands
+from lemmacheck.proofs_checks.steps.terms import has_head, root, summands
 from lemmacheck.theory.language.tree import Expr, Number, Variable, children, walk
 from lemmacheck.theory.language.writing import call
 
 CONTEXT = 5  # nodes of a part that would not recur by chance
+_ACCENTS = {"tilde", "hat", "bar", "prime", "cal"}
 
 
 def size(term: Expr) -> int:
@@ -26,14 +27,22 @@ def is_letter(term: Expr) -> bool:
     return isinstance(term, Variable) or (has_head(term, "index") and root(term) is not None)
 
 
+def are_alike(one: Expr, other: Expr) -> bool:
+    """As `eta`, `eta[k]` and `eta_max` are, or `z` and `Z`. An accent makes another letter."""
+    first, second = ((root(term) or "").lower().split("_") for term in (one, other))
+    return first[0] == second[0] and _ACCENTS & {*first} == _ACCENTS & {*second}
+
+
 def small_change(old: Expr, new: Expr) -> tuple[Expr, Expr] | None:
-    """The one letter, number, sign, power, mean or operand in which two terms differ."""
+    """The one letter, number, sign or power in which two terms differ."""
     if old == new:
         return None
-    if all(is_letter(term) or isinstance(term, Number) for term in (old, new)):
+    if is_letter(old) and is_letter(new):
+        return (old, new) if are_alike(old, new) else None
+    if isinstance(old, Number) and isinstance(new, Number):
         return old, new
     for outer, inner in ((old, new), (new, old)):
-        wraps = has_head(outer, "^", "neg", "+", "-", *AVERAGES)
+        wraps = has_head(outer, "^", "neg")
         if wraps and children(outer)[0] == inner:
             return old, new
     before, after = children(old), children(new)

@@ -109,7 +109,7 @@ def _merge(answered: list[tuple[Line, Result]]) -> None:
         score = round(min(HIGHEST, first.suspect["score"] + CONFIRMED), 2)
         first.suspect = first.suspect | {"score": score}
         result.suspect = None
-        result.reason = f"it repeats the slip at {first.location}"
+        result.reason = f"it carries on the slip at {first.location}"
         last = line, first
 
 
@@ -118,8 +118,9 @@ def _repeats(line: Line, result: Result, before: Line, first: Result) -> bool:
     if line.within != before.within or line.number - before.number > NEAR:
         return False
     own, other = result.suspect.get("edit"), first.suspect.get("edit")
+    next_row = line.link.chained and line.number == before.number + 1
+    if next_row and other and other["side"] == "right":
+        return True  # it starts from the side that is wrong
     if not (own and other):
         return bool(result.suspect["reason"] == first.suspect["reason"])
-    if line.link.chained and line.number == before.number + 1 and own["side"] == "left":
-        return bool(other["side"] == "right")
     return own["side"] != "relation" and all(own[key] == other[key] for key in ("old", "new"))

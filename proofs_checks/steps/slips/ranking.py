@@ -8,12 +8,12 @@ import re
 from collections.abc import Sequence
 
 from lemmacheck.proofs_checks.steps.facts import Step
-from lemmacheck.proofs_checks.steps.slips.copies import size
+from lemmacheck.proofs_checks.steps.slips.copies import are_alike, size
 from lemmacheck.proofs_checks.steps.slips.repairs import Candidate
 from lemmacheck.proofs_checks.steps.slips.sites import Edit, Kind
 from lemmacheck.proofs_checks.steps.terms import AVERAGES, has_head, root, summands
 from lemmacheck.theory.language.sorts import Map
-from lemmacheck.theory.language.tree import Expr, Relation, children, free_variables, walk
+from lemmacheck.theory.language.tree import Relation, children, free_variables, walk
 
 THRESHOLD, HIGHEST = 0.5, 0.99
 # The scores of alarms that have no edit.
@@ -36,8 +36,8 @@ _BASE: dict[Kind, tuple[float, float]] = {
 }
 _ARITHMETIC = ("constant", "sign")
 _PIECEWISE = ("min", "max", "indicator", "P")
-_DECORATIONS = {"tilde", "hat", "bar", "prime"}
 _UNUSED_REASON = re.compile(r"\binducti(on|ve)\b")
+_OTHER_CALCULUS = re.compile(r"\bdifferentials?\b")  # whose `d` may have been read as a number
 
 
 def ranked(step: Step, link: Relation, found: Sequence[Candidate]) -> list[tuple[float, Candidate]]:
@@ -74,6 +74,7 @@ def unproved_score(one: Candidate, score: float) -> float:
         sure = False  # the models have short sums, which a new limit may leave empty
     else:
         sure = exact and (one.alone or not edit.site.within("norm", "dot"))
+        sure &= edit.link.op == "==" or (edit.site.side == 1 and one.copied >= 0)
         sure &= edit.kind in (*_ARITHMETIC, "exponent", "index", "mean")
     return round(score - UNPROVED, 2) if sure else 0.0
 
@@ -81,7 +82,13 @@ def unproved_score(one: Candidate, score: float) -> float:
 def doubt(step: Step, plain: bool) -> float:
     """What the prose takes off a score. No reason explains a `plain` fault of arithmetic."""
     reason = step.outside or step.unusable or bool(_UNUSED_REASON.search(step.words))
-    return 0.25 * step.may_define + 0.15 * bool(step.hedge) + (0.05 if plain else 0.3) * reason
+    against = [
+        0.25 * step.may_define,
+        0.15 * bool(step.hedge),
+        (0.05 if plain else 0.3) * reason,
+        0.5 * bool(_OTHER_CALCULUS.search(step.words)),
+    ]
+    return sum(against)
 
 
 def _is_arithmetic(link: Relation, edit: Edit) -> bool:
@@ -105,7 +112,8 @@ def _is_telling(link: Relation, one: Candidate) -> bool:
         return link.op != "==" or one.copied > 0 or one.alone == (one.failing == 1)
     if edit.site.use == "name" and _is_opaque(edit):
         return False
-    if edit.site.within(*_PIECEWISE) and (one.failing < 1 or edit.kind in ("sign", "term")):
+    everywhere = one.failing == 1 or (one.alone and edit.kind == "constant" and one.copied >= 0)
+    if edit.site.within(*_PIECEWISE) and (not everywhere or edit.kind in ("sign", "term")):
         return False  # it rules out a branch, as a range that was missed would
     if edit.kind in _OWN_TESTS and (one.restates or not _OWN_TESTS[edit.kind](link, one)):
         return False
@@ -125,17 +133,11 @@ def _is_mistyped_letter(link: Relation, one: Candidate) -> bool:
     bound = free_variables(edit.old) - free_variables(link)
     if one.undoes or not bound <= free_variables(edit.new):
         return False
-    if _letter(edit.old) == _letter(edit.new):
+    if are_alike(edit.old, edit.new):
         return link.op == "==" or str(root(edit.old)).lower() == str(root(edit.new)).lower()
     own, other = (set(walk(children(link)[n])) for n in (edit.site.side, 1 - edit.site.side))
     scalar = edit.site.shape is not None and edit.site.shape.scalar
     return scalar and one.alone and link.op == "==" and (edit.new in own or edit.old in other)
-
-
-def _letter(term: Expr) -> tuple[str, set[str]]:
-    """The same for `eta`, `eta[k]` and `eta_max`, and for `z` and `Z`. An accent makes another."""
-    first, *rest = (root(term) or "").lower().split("_")
-    return first, _DECORATIONS.intersection(rest)
 
 
 def _is_lost_factor(link: Relation, one: Candidate) -> bool:

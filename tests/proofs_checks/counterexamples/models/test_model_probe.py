@@ -5,6 +5,7 @@ import pytest
 from lemmacheck.proofs_checks.counterexamples.models.probe import ModelProbe, Reading
 from lemmacheck.theory.language.claims import read_statement
 from lemmacheck.theory.language.plain import parse_assumptions, parse_term
+from lemmacheck.theory.language.statement import as_statement
 
 VECTORS = {"x": "vector", "y": "vector"}
 SGD = (
@@ -96,3 +97,18 @@ def test_long_nested_sums_are_given_up():
     sums = "sum(sum(sum(a[i*j*k], i, 1, n), j, 1, n), k, 1, n) == 1"
     statement = read_statement(sums, {"a": "sequence of real", "n": "int [900, oo)"}, [sums])
     assert ModelProbe(statement, lenient=True).test(statement.links[0]) == Reading()
+
+
+def test_a_failure_that_chance_would_miss_is_sought_and_kept():
+    statement = as_statement(
+        read_statement("x + y <= 1000", {"x": "real", "y": "real"}, ["x >= y"])
+    )
+    probe, (link,) = ModelProbe(statement, models=3), statement.links
+    assert probe.test(link).holds
+    assert probe.seek_failure(link) and probe.test(link).fails
+    assert probe.test(statement.assumptions[0]).holds
+
+
+def test_no_failure_is_found_of_what_follows():
+    statement = as_statement(read_statement("2*x >= x + y", {"x": "real", "y": "real"}, ["x >= y"]))
+    assert not ModelProbe(statement).seek_failure(statement.links[0])

@@ -1,0 +1,127 @@
+"""Each slip is planted in a line that is right by hand, so the edit that mends it is known."""
+
+import copy
+
+import pytest
+
+from lemmacheck import verify
+from lemmacheck.proofs_checks.results.report import is_alarm
+from lemmacheck.proofs_checks.steps.slips import finding
+
+VECTORS = r"Let $x, g \in \mathbb{R}^d$. "
+SLOW = 100  # so that no outcome depends on the load
+
+
+@pytest.fixture
+def alarms(checked):
+    def found(text):
+        report = checked(text, timeout=SLOW)
+        return [link for result in report for link in result.links if is_alarm(link)]
+
+    return found
+
+
+@pytest.mark.parametrize(
+    ("text", "kind", "new"),
+    [
+        (r"\[ (a + b)^2 = a^2 + 3ab + b^2 \]", "constant", "2"),
+        (r"\[ (a - b)(a + b) c = a^2 c + b^2 c \]", "sign", "-(b^2*c)"),
+        (
+            VECTORS + r"\[ \|x - s g\|^2 = \|x\|^2 - 2s\langle x, g\rangle + s\|g\|^2 \]",
+            "exponent",
+            "s^2",
+        ),
+        (r"Let $n \ge 1$. \[ \sum_{i=1}^n (a_{i+1} - a_i) = a_n - a_1 \]", "index", "a[n + 1]"),
+        (r"\[ (s_k + c)(u + v) = s_k u + s v + cu + cv \]", "letter", "s_[k]"),
+        (r"\[ (a + b)(c + u) = ac + au + bc + u \]", "factor", "b*u"),
+        (r"\[ (a + b)^2 + w = a^2 + 2ab + b^2 \]", "term", "w"),
+        (r"\[ 2^{-a} + 3^{-b} \cdot 3 = 2^{a} + 3^{b - 1} \]", "sign", "2^(-a) + 3^(-(b - 1))"),
+        (
+            r"We know \[ p + 3q \le 2r + w . \] Rearranging, \[ p - w \le 2r - 6q . \]",
+            "constant",
+            "3",
+        ),
+        (
+            r"Let $X$ be a random variable. \[ \mathbb{E}[X^2] \le (\mathbb{E}[X])^2 \]",
+            "direction",
+            ">=",
+        ),
+    ],
+)
+def test_the_edit_that_mends_a_slip_is_found(alarms, text, kind, new):
+    found = [
+        (one.suspect["edit"]["kind"], one.suspect["edit"]["new"])
+        for one in alarms(f"PROOF{{{text}}}")
+    ]
+    assert found == [(kind, new)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"\[ u^2 + c\,w = u^2 + b\,w \]",  # b may be c
+        r"\[ \max(\log p, \log(1/p)) = \log p \]",  # p may be above 1
+        r"\[ r + 2c \le r + D - 2c \]",  # D may be 4c
+        r"\[ (1 + a)(1 + b) \ge 1 + a + b \]",  # both may be positive
+        r"Let $Z$ be a random variable. \[ \mathbb{E}[Z w] + 1 = w + 1 \]",  # its mean may be 1
+        r"By differentials, \[ d\,(u^2 + v^2) = 2 u\,d\,u + 2 v\,d\,v \]",
+        r"\[ \sum_{i=1}^n a_i + b_i \le \sum_{i=1}^n c_i \]",
+    ],
+)
+def test_what_a_missed_fact_would_explain_raises_no_alarm(alarms, text):
+    assert alarms(f"PROOF{{{text}}}") == []
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        (r"\[ 2a + 3b + b = 5a + 7b \]", "`a` has 2 on the left and 5 on the right"),
+        (r"\[ \sum_{j=1}^n h(w_j) \le 4/w_j + \sum_{j=1}^n c_j \]", "outside the sum over `j`"),
+        (
+            r"\[ \sum_{j=1}^n h(w_j) = \sum_{j=1}^n \log(w_m) \]",
+            "`w[m]` where the other side has `w[j]`",
+        ),
+        (r"\[ h(u) \le \frac12 (u + v)) + 1 \]", "closes nothing"),
+        (
+            r"\[ R \le h(u) + M s^2 (u + v + w)^2 \] and so \begin{align*}"
+            r"R &\le p(u) + M s_1^2 (u + v + w)^2 \\ &\le q(u) + M s^2 (u + v + w)^2 \end{align*}",
+            "where the rows before and after it have `M*s^2`",
+        ),
+    ],
+)
+def test_a_fault_with_no_repair_is_named(alarms, text, words):
+    found = alarms(f"PROOF{{{text}}}")
+    assert [words in one.suspect["reason"] for one in found] == [True]
+    assert not any("repair" in one.suspect for one in found)
+
+
+def test_a_half_open_interval_is_no_stray_bracket(alarms):
+    assert alarms(r"PROOF{\[ \mu((0, 1]) \approx 1 \]}") == []
+
+
+def test_an_edit_that_was_only_tested_is_no_repair(alarms, monkeypatch):
+    monkeypatch.setattr(finding, "proof_of", lambda *_: None)
+    (alarm,) = alarms(r"PROOF{\[ (a + b)^2 = a^2 + 3ab + b^2 \]}")
+    assert "repair" not in alarm.suspect and "not proved" in alarm.suspect["reason"]
+
+
+def test_one_wrong_side_raises_one_alarm(alarms):
+    chain = r"\begin{align*} (a + b)^2 &= a^2 + 3ab + b^2 \\ &= a(a + 2b) + b^2 \end{align*}"
+    (alarm,) = alarms(f"PROOF{{{chain}}}")
+    assert alarm.suspect["repair"] == "(a + b)^2 == a^2 + 2*a*b + b^2"
+
+
+def test_an_end_with_no_value_does_not_hide_a_witness(alarms):
+    (alarm,) = alarms(r"LEMMA{Let $u \in [0, 1]$. Then \[ \log(u) \le u - 2 . \]}")
+    assert alarm.verdict == "refuted"
+
+
+def test_verify_replays_a_repair_and_rejects_a_forged_one(checked):
+    report = checked(r"PROOF{\[ (a + b)^2 = a^2 + 3ab + b^2 \]}", timeout=SLOW)
+    assert [replay.replayed for replay in verify(report)] == [True]
+    for keys in (["repair"], ["repair", "statement"]):
+        forged = copy.deepcopy(report.results[0].links[0])
+        forged.suspect["repair"] = "(a + b)^2 == a^2 + 4*a*b + b^2"
+        if "statement" in keys:
+            forged.suspect["evidence"]["statement"] = forged.suspect["repair"]
+        assert [replay.replayed for replay in verify(forged)] == [False]
