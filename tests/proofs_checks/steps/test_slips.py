@@ -83,8 +83,9 @@ def test_what_a_missed_fact_would_explain_raises_no_alarm(alarms, text):
         ),
         (r"\[ h(u) \le \frac12 (u + v)) + 1 \]", "closes nothing"),
         (
-            r"\[ R \le h(u) + M s^2 (u + v + w)^2 \] and so \begin{align*}"
-            r"R &\le p(u) + M s_1^2 (u + v + w)^2 \\ &\le q(u) + M s^2 (u + v + w)^2 \end{align*}",
+            r"\[ R \le h(u) + M s^2 e^{u + v + w + z} \] and so \begin{align*}"
+            r"R &\le p(u) + M s_1^2 e^{u + v + w + z} \\"
+            r"&\le q(u) + M s^2 e^{u + v + w + z} \end{align*}",
             "where the rows before and after it have `M*s^2`",
         ),
     ],
