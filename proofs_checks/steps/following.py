@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from lemmacheck.proofs_checks.counterexamples.models.probe import ModelProbe
@@ -21,14 +22,16 @@ from lemmacheck.proofs_checks.steps.suppositions import (
     positive_letters,
     square_roots,
 )
-from lemmacheck.proofs_checks.steps.terms import terms
+from lemmacheck.proofs_checks.steps.terms import ZERO, terms
 from lemmacheck.theory.errors import InputError
 from lemmacheck.theory.language.printing import claim_fields
+from lemmacheck.theory.language.sorts import Sort
 from lemmacheck.theory.language.statement import Statement, as_claim
 from lemmacheck.theory.language.tree import Relation, free_variables
 
 Fields = dict[str, Any]
 FEW = 3
+LONGEST, UNTESTED = 1.5, 0.3  # times the limit: for all tries, and for one that no model supports
 GROWING = (1, 2, FEW, 5, 7)
 MODELS = 4
 QUICK_SECONDS = 0.5  # a limit that the cheap methods seldom come near
@@ -75,30 +78,36 @@ class Trial:
         facts = facts + [x for x in later if is_short_bound(x.says) and terms(x.says) <= in_play]
         said = [one.says for one in facts if not isinstance(one.says, Property)]
         names = set(free_variables(link)).union(*map(names_in, said))
-        found = [*facts, *self.guards.ambient(names)]
+        known = merged(self.goal.sorts, *(one.sorts for one in facts))
+        found = [*facts, *(one for one in self.guards.ambient(names) if _agrees(one, known))]
         sorts = merged(self.goal.sorts, *(one.sorts for one in found))
         supposed = positive_letters(self.step, link, said, sorts)
         supposed += on_chance(self.step, [link, *said], sorts, self.goal.guessed)
         supposed += forward_ranges([link]) + square_roots([link, *said], sorts)
         supposed += conditions(statement_of(link, sorts, found))
-        known = {one.says for one in found} | {link}
-        return [*found, *(Premise(says) for says in dict.fromkeys(supposed) if says not in known)]
+        stated = {one.says for one in found} | {link}
+        return [*found, *(Premise(says) for says in dict.fromkeys(supposed) if says not in stated)]
 
     def statement(self, premises: Sequence[Premise], link: Relation | None = None) -> Statement:
         return statement_of(link or self.goal.relation, self.goal.sorts, premises)
 
     def search(self, seconds: float) -> Fields | None:
         """Alone, and then from as few of its facts as leave no model in which it fails."""
+        end = time.monotonic() + LONGEST * seconds
+
+        def attempt(premises: list[Premise], effort: int) -> Fields | None:
+            is_tested = self.probe(premises).test(self.goal.relation).holds
+            share = min(seconds * (1 if is_tested and effort else UNTESTED), end - time.monotonic())
+            return self.attempt(premises, None, share, effort=effort) if share > 0 else None
+
         alone = self.premises(0)
-        if self._may_follow(alone) and (found := self.attempt(alone, None, seconds, effort=1)):
+        if self._may_follow(alone) and (found := attempt(alone, 1)):
             return found
         if not self.chosen or not self._may_follow(every := self.premises()):
             return None
         counts = (count for count in GROWING if count < len(self.chosen))
         fewest = next(filter(self._may_follow, map(self.premises, counts)), every)
-        if found := self.attempt(fewest, None, seconds, effort=1):
-            return found
-        return self.attempt(every, None, seconds / 2, effort=0) if fewest != every else None
+        return attempt(fewest, 1) or (attempt(every, 0) if fewest != every else None)
 
     def probe(self, premises: list[Premise]) -> ModelProbe:
         """Models of some premises. They are kept, since the search for a slip needs them again."""
@@ -123,7 +132,7 @@ class Trial:
         used = self._used(premises, link, smaller, proof)
         bounds = self.guards.ambient(set().union(*(names_in(one.says) for one in used)))
         around = self.statement([*with_support(used), *bounds, *self._defining(used)], link)
-        if len(around.assumptions) > 0 and self._is_absurd(around):
+        if around.assumptions and (self._is_absurd(around) or self._is_void(used, smaller)):
             self.contradictory = True
             return None
         return self._evidence(used, link, proof)
@@ -155,6 +164,18 @@ class Trial:
             return False
         return contradiction(statement, timeout=QUICK_SECONDS) is not None
 
+    def _is_void(self, used: list[Premise], statement: Statement) -> bool:
+        """Whether two equations give this one only by making it 0, as `u = v` and `u = 7v` do."""
+        (link,) = statement.links
+        facts = [self.step.facts[one.place] for one in used if one.place is not None]
+        equations = [fact for fact in facts if getattr(fact.says, "op", "") == "=="]
+        if link.op != "==" or len(equations) < 2 or not any(fact.sources for fact in equations):
+            return False
+        if ZERO in (link.left, link.right) or any(fact.says.right == ZERO for fact in equations):
+            return False
+        void = replace(statement, links=(Relation("==", link.left, ZERO),))
+        return prove_statement(void, timeout=QUICK_SECONDS, effort=0) is not None
+
     def _evidence(self, used: list[Premise], link: Relation | None, proof: Proof) -> Fields | None:
         statement = self.statement(used, link)
         claim = as_claim(statement) or statement
@@ -177,6 +198,12 @@ class Trial:
         return (
             fields | claim_fields(claim) | {"given": given, "provided": [*dict.fromkeys(provided)]}
         )
+
+
+def _agrees(premise: Premise, sorts: Mapping[str, Sort]) -> bool:
+    """Whether its letters are the same kind of thing here. One may be a number elsewhere."""
+    shared = (name for name in premise.sorts if name in sorts)
+    return all(type(premise.sorts[name]) is type(sorts[name]) for name in shared)
 
 
 def follow(step: Step, seconds: float, seed: int) -> tuple[Fields | None, list[Trial]]:

@@ -201,6 +201,12 @@ def _over_ranges(fact: Fact, targets: list[Placed]) -> Iterator[Instance]:
     for part in walk(says):
         if has_head(part, "index") and offset(children(part)[1])[0] == Variable(letter):
             steps.setdefault(root(part), []).append(int(offset(children(part)[1])[1]))
+    summed_over = [
+        ranges[0][1]
+        for term, ranges in targets
+        if ranges and has_head(ranges[0][1], "..") and has_head(term, "index")
+        if root(term) in steps and ranges[0][0] in free_variables(children(term)[1])
+    ]
     spans: list[Expr] = []
     for name, shifts in steps.items():
         entries = [
@@ -214,7 +220,7 @@ def _over_ranges(fact: Fact, targets: list[Placed]) -> Iterator[Instance]:
                 spans.append(
                     Apply("..", (shifted(first, -min(shifts)), shifted(last, -max(shifts))))
                 )
-        spans += [r[0][1] for _, r in targets if at and r and has_head(r[0][1], "..")]
+        spans += summed_over if at else []
     for span in list(dict.fromkeys(spans))[:2]:
         index = letter
         while index in free_variables(span) or index in fact.names - {letter}:

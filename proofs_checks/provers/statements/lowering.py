@@ -6,16 +6,18 @@ import time
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 from lemmacheck.proofs_checks.kernel import INTEGER, REAL, Lemma, Term, Unknown, Unknowns, variable
 from lemmacheck.proofs_checks.provers.attempt import Attempt, Proof
+from lemmacheck.proofs_checks.provers.statements.instances import size
 from lemmacheck.proofs_checks.provers.statements.lines import Frame, Line
 from lemmacheck.theory.language.claims import read_claim
 from lemmacheck.theory.language.tree import Claim, Domain, Expr, Relation, Variable, substitute
 from lemmacheck.theory.language.writing import NIL, gap_relation, literal
 
+SHORT = 24  # nodes; a longer fact is left out if it has a sequence or a function that a goal lacks
 MAX_FACTS, MAX_UNKNOWNS = 14, 16
 STOCK_SECONDS, SPARE_SECONDS = 10.0, 60.0
 Known = tuple[Term, str, Line | None]  # a gap and its relation to 0; no line if the scope shows it
@@ -25,20 +27,19 @@ _LEMMAS: dict[str, tuple[int, dict[str, Any] | None]] = {}
 def facts_around(frame: Frame, term: Term, reach: int = 1) -> list[Known]:
     """The scalar facts on a term's unknowns, and on plain variables that those bring in."""
 
-    def every() -> list[Known]:
-        found: list[Known] = [(gap, sign, None) for gap, sign in frame.scope.signs.facts]
-        for line in frame.lines:
-            gap = frame.scalar_gap(line)
-            if gap is not None and not frame.scope.signs.shows(gap, gap_relation(line.fact)):
-                found.append((gap, gap_relation(line.fact), line))
-        return found
+    def own(line: Line) -> list[Known]:
+        gap = frame.scalar_gap(line)
+        is_news = gap is not None and not frame.scope.signs.shows(gap, gap_relation(line.fact))
+        return [(gap, gap_relation(line.fact), line)] if gap is not None and is_news else []
 
     def work() -> list[Known]:
-        known, unknowns, names = (
-            frame.remembered("scalar facts", every),
-            frame.scope.unknowns,
-            term.free,
-        )
+        unknowns, names, sorts = frame.scope.unknowns, term.free, frame.scope.sorts
+        letters = frozenset().union(*(unknowns[key].free for key in names))
+        known: list[Known] = [(gap, sign, None) for gap, sign in frame.scope.signs.facts]
+        for line in frame.lines:
+            others = (sorts.get(name) for name in line.names - letters)
+            if size(line.fact) <= SHORT or all(isinstance(sort, Domain) for sort in others):
+                known += frame.remembered(("known", line), partial(own, line))
         for _ in range(reach):
             for gap, _, _ in known:
                 plain = all(isinstance(unknowns[key].tree, Variable) for key in gap.free - names)

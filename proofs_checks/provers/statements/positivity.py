@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from lemmacheck.proofs_checks.kernel import Atom, Term, is_linear_binder
@@ -20,6 +21,7 @@ from lemmacheck.theory.language.tree import (
     Apply,
     Assumption,
     Binder,
+    Expr,
     Over,
     Relation,
     children,
@@ -122,14 +124,24 @@ def for_goal(search: Search, frame: Frame, goal: Assumption) -> Frame:
 def single_terms(search: Search, frame: Frame, atom: Atom) -> list[Line]:
     """A sum of terms that are not negative is at least each one that is at hand."""
 
-    def bounds(node: Ranged) -> Iterator[Line | None]:
-        members = members_at_hand(frame, node) if node.head == "sum" else []
-        if members and (found := term_sign(search, frame, node, ">=")):
-            each = frame.generalised(node, *found)
-            whole = replace(node, index=each.fact.index, body=each.fact.body.left)
-            yield from (frame.law("one-term", whole, x, premises=[each]) for x in members)
+    def bounds(node: Ranged, members: list[Expr]) -> list[Line]:
+        if not (found := term_sign(search, frame, node, ">=")):
+            return []
+        each = frame.generalised(node, *found)
+        whole = replace(node, index=each.fact.index, body=each.fact.body.left)
+        return list(
+            filter(None, (frame.law("one-term", whole, x, premises=[each]) for x in members))
+        )
 
-    def work() -> list[Line]:
-        return [line for node in written_sums(frame) for line in bounds(node) if line]
+    def sums() -> list[tuple[Ranged, list[Expr]]]:
+        nodes = (x for x in written_sums(frame) if x.head == "sum")
+        return [(x, members) for x in nodes if (members := members_at_hand(frame, x))]
 
-    return frame.remembered("single terms", work)
+    names = frozenset().union(*(part.free for part in frame.scope.unknowns.within(atom)))
+    lines: list[Line] = []
+    for node, members in frame.remembered("sums with members", sums):
+        parts = (node, *(body_at(node, x) for x in members))
+        values = (frame.scope.value(x) for x in parts if names <= free_variables(x))
+        if any(isinstance(value, Term) and atom in value.inner_atoms for value in values):
+            lines += frame.remembered(("single terms", node), partial(bounds, node, members))
+    return lines
