@@ -45,6 +45,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     if args.entry is not None:
         return _run_entry(args)
+    from lemmacheck.reports.progress import progress_display
     from lemmacheck.theory import derive_lsa
 
     if args.d is None:
@@ -52,7 +53,8 @@ def run(args: argparse.Namespace) -> int:
     if args.numpy and args.d == "d":
         raise InputError("--numpy needs a number for d")
     options = ("n", "p", "prior", "dependent", "c1", "c2", "solve")
-    derived = derive_lsa(args.d, **{name: getattr(args, name) for name in options})
+    with progress_display("deriving"):
+        derived = derive_lsa(args.d, **{name: getattr(args, name) for name in options})
     chosen = {"latex": derived.to_latex()} if args.latex else {}
     chosen |= {"numpy": derived.to_numpy_source()} if args.numpy else {}
     if args.json:

@@ -10,7 +10,7 @@ from lemmacheck.reports.screen import encodable
 
 
 @contextmanager
-def progress_display() -> Iterator[Progress]:
+def progress_display(work: str = "checking") -> Iterator[Progress]:
     """A callback that moves the bar. The bar leaves no trace when it ends."""
     if not (sys.stderr and sys.stderr.isatty()):
         yield lambda done, total, latest: None
@@ -29,7 +29,7 @@ def progress_display() -> Iterator[Progress]:
         redirect_stdout=False,
     )
     with bar:
-        task = bar.add_task("checking", total=None)
+        task = bar.add_task(work, total=None)
 
         def advance(done: int, total: int, latest: str) -> None:
             name = encodable(printable(latest), sys.stderr)

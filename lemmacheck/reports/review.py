@@ -66,7 +66,7 @@ class Review:
         self.by_id = {theorem["id"]: theorem for theorem in self.theorems}
         # What was never read, such as a missing file, and annotated displays that got another
         # verdict than they expected.
-        self.unread = [r for r in report if not r.links and not r.inferred]
+        self.unread = [r for r in report if not r.links and (r.cause == "unread" or not r.inferred)]
         self.surprises = [r for r in report if is_wrong(r) and not any(map(is_alarm, r.links))]
 
     @cached_property

@@ -123,6 +123,7 @@ def _display_results(
     if not lines:
         name = shown.label or os.path.basename(shown.location)
         unread = Result(id=name, statement=display_text(shown), verdict="skipped", inferred=True)
+        unread.cause = "unread" if shown.doubt else None
         yield replace(unread, location=shown.location, reason=shown.doubt or "it has no relation")
     for label, grouped in itertools.groupby(lines, key=lambda line: line.link.label):
         group = [links[line.number] for line in grouped if line.number in links]

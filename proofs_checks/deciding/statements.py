@@ -23,6 +23,11 @@ NO_EXTREMUM = "it assumes that each sup, inf, max and min is finite, but no such
 
 def statement_verdict(statement: Statement, start: float, timeout: float, seed: int) -> Fields:
     hunt = ModelHunt(statement, seed, prove=prove)
+
+    def can_be_met() -> bool:
+        """No sort is empty, so only assumptions and extrema need a model."""
+        return not (statement.assumptions or _has_extremum(statement)) or bool(hunt.admissible())
+
     proof, least = None, 0
     if not is_rate(statement):
         if finding := hunt.glance(start + QUICK * timeout):
@@ -35,19 +40,17 @@ def statement_verdict(statement: Statement, start: float, timeout: float, seed: 
         return finding.fields()
     share = FIRST_TRY_OF_RATE if is_rate(statement) else FIRST_TRY
     proof = proof or prove_statement(statement, timeout=share * timeout, least=least)
-    if not (proof and hunt.admissible()) and (finding := hunt.thorough(start + THOROUGH * timeout)):
+    if not (proof and can_be_met()) and (finding := hunt.thorough(start + THOROUGH * timeout)):
         return finding.fields()
-    if not hunt.admissible() and (
-        emptiness := contradiction(statement, timeout=EMPTINESS * timeout)
-    ):
+    if not can_be_met() and (emptiness := contradiction(statement, timeout=EMPTINESS * timeout)):
         return vacuous(emptiness)
     if proof is None and (left := start + PROVING * timeout - time.monotonic()) > 0:
         proof = prove_statement(statement, timeout=left, least=least)
-    if not (proof and hunt.admissible()) and (finding := hunt.persist(start + timeout)):
+    if not (proof and can_be_met()) and (finding := hunt.persist(start + timeout)):
         return finding.fields()
     if proof is None:
         return undecided(hunt)
-    if not hunt.admissible():
+    if not can_be_met():
         return {"verdict": "skipped", "reason": NO_MODEL}
     if not hunt.tried and _has_extremum(statement):
         return {"verdict": "skipped", "reason": NO_EXTREMUM}

@@ -9,13 +9,20 @@ from lemmacheck.theory.documents.main_file import MARKDOWN, TEX, files_under, fi
 from lemmacheck.theory.documents.markdown import as_latex
 from lemmacheck.theory.documents.references import References
 from lemmacheck.theory.documents.sources import PDF_ADVICE, Files, HeldFiles
-from lemmacheck.theory.documents.structure import MAX_DISPLAYS, TOO_MANY_DISPLAYS, Structure
+from lemmacheck.theory.documents.structure import (
+    MAX_DISPLAYS,
+    MAX_INLINE,
+    TOO_MANY_DISPLAYS,
+    TOO_MANY_INLINE,
+    Structure,
+)
 from lemmacheck.theory.documents.tex.loading import typeset
 from lemmacheck.theory.documents.tex.macros import Macro
 from lemmacheck.theory.documents.tree import Document, Unread
 from lemmacheck.theory.errors import InputError
 from lemmacheck.theory.files import occurs_over
 
+_INLINE = re.compile(r"(?<![\\$])\$[^$]{1,999}\$|(?<!\\)\\\(")
 _DISPLAY = re.compile(r"(?<!\\)\\\[|\\begin\{(equation|align)\*?\}|\$\$[^$]{1,999}\$\$")
 _SIGNATURES = (b"\x1f\x8b", b"PK\x03\x04", b"%PDF")  # a download from arXiv may have no suffix
 
@@ -63,6 +70,8 @@ def read_source(files: Files, path: str, text: str) -> Document:
     """The tree of this LaTeX text, which is taken to stand at `path` among `files`."""
     if occurs_over(MAX_DISPLAYS, _DISPLAY, text):  # known at once, before anything is expanded
         raise InputError(f"{path}: {TOO_MANY_DISPLAYS}")
+    if occurs_over(MAX_INLINE, _INLINE, text):
+        raise InputError(f"{path}: {TOO_MANY_INLINE}")
     engine = typeset(files, path, text)
     within = engine.meanings.get("\\within@equation")
     level = "".join(map(str, within.body)) if isinstance(within, Macro) else ""

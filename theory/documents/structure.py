@@ -24,6 +24,8 @@ from lemmacheck.theory.documents.vocabulary import DISPLAYS, STATEMENT_WORDS, SY
 from lemmacheck.theory.errors import InputError
 
 MAX_DISPLAYS = 100_000
+MAX_INLINE = 100_000
+TOO_MANY_INLINE = f"there are more inline formulas than the limit of {MAX_INLINE:,}"
 TOO_MANY_DISPLAYS = f"there are more displays than the limit of {MAX_DISPLAYS:,}"
 
 _STATEMENTS = {
@@ -79,7 +81,7 @@ class Structure:
         self.outline, self.title = Outline(), tuple[Node, ...]()
         self.annotations: list[Annotation] = []  # those that no display has followed yet
         self._theorems, self._numbers = theorems, Numbers(equations_within)
-        self._displays, self._in_title = 0, False
+        self._displays, self._inlines, self._in_title = 0, 0, False
         self._shared_labels: list[str] = []
 
     def read(self, items: Sequence[Item]) -> None:
@@ -133,6 +135,9 @@ class Structure:
             self.read(group.items)
 
     def _inline(self, group: Group) -> None:
+        self._inlines += 1
+        if self._inlines > MAX_INLINE:
+            raise InputError(f"{group.location}: {TOO_MANY_INLINE}")
         formula = inline_formula(group)
         if formula.tex.text in _ENDS_PROOF:
             self.outline.close_first("proof", name="text")

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from lemmacheck import Report, Result
+from lemmacheck import Report, Result, check_file
 from lemmacheck.proofs_checks.audits.dispatch import labelled
 from lemmacheck.proofs_checks.papers.lsa_optimality.audit import paper as lsa_optimality
 from lemmacheck.proofs_checks.papers.markov_mixture.audit import paper as markov_mixture
@@ -135,6 +135,13 @@ def test_a_document_opens_with_its_alarms_and_ends_with_what_was_not_decided(doc
         "1 part of the source was not read.",
     ]:
         assert part in text
+
+
+def test_a_display_that_has_no_links_since_it_was_not_read_is_named(tmp_path):
+    source = tmp_path / "notes.md"
+    source.write_text("$$a + b$$\n\n$$" + "x = " * 600 + "x$$\n")
+    text = shown(check_file(source))
+    assert "notes.md:3: the formula has more" in text and "1 part of the source was not" in text
 
 
 def test_verbose_says_what_a_link_follows_from(document):

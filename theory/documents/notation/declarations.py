@@ -29,7 +29,9 @@ _MATRIX_SETS = word_set("Sym GL SL SO Mat PSD")
 _WORD = r"(?:[A-Za-z][A-Za-z.'-]*|§\d+§(?:-\w+)?)"
 _STOPS = "of|in|on|with|for|that|which|such|from|to|at|by|and|or|whose|where|if|as|over|satisfying"
 _STOPS += "|defined|given|drawn|sampled|having|taking|so|then|is|are|be|when|than|between|under"
-_BEFORE = re.compile(rf"((?:[A-Za-z.-]+ ){{0,2}})\b({'|'.join(_NOUNS)}) ({_LIST})(?!-)", re.I)
+_BEFORE = re.compile(
+    rf"((?:(?<![A-Za-z.-])[A-Za-z.-]+ ){{0,2}})\b({'|'.join(_NOUNS)}) ({_LIST})(?!-)", re.I
+)
 _AFTER = re.compile(
     rf"(\b\w+ )?({_LIST}),? (?:be|is|are|denotes?|to be|to denote|represents?) "
     rf"((?:(?!(?:{_STOPS})\b){_WORD},? ?){{1,8}})"
