@@ -46,6 +46,8 @@ def claims():
 
 def item(name, verdict, **fields):
     fields = {"kind": "exhaustive", "statement": f"What {name} says.", **fields}
+    if verdict == "proved":
+        fields = {"certificate": {}, **fields}
     if verdict == "refuted":
         fields = {"witness": {"n": "3"}, "expect": "refuted", **fields}
     return Result(id=f"toy/{name}", verdict=verdict, paper="A toy paper", **fields)

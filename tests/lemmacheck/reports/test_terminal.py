@@ -115,6 +115,12 @@ def test_the_bundled_audits_with_their_recorded_verdicts_fit_90_lines():
     assert "Theorem 3 applies to none" in text
 
 
+def test_a_proof_that_no_certificate_replays_has_a_star(audit):
+    assert "*" not in shown(audit)
+    audit["toy/lemma-1"].certificate = None
+    assert "  proved*   lemma-1\n" in shown(audit) and "proved* rests on" in shown(audit)
+
+
 def test_faults_of_the_scan_stand_apart(audit):
     audit["toy/lemma-2"].origin = "transcription"
     paper, _, scan = shown(audit).partition("Probably faults of the scan")
