@@ -15,6 +15,7 @@ from lemmacheck.proofs_checks.steps.terms import (
     Placed,
     averages,
     has_head,
+    offset,
     open_terms,
     placed_terms,
     terms,
@@ -23,6 +24,7 @@ from lemmacheck.theory.language.sorts import Sort
 from lemmacheck.theory.language.statement import Statement
 from lemmacheck.theory.language.tree import (
     Assumption,
+    Binder,
     Expr,
     Forall,
     Number,
@@ -31,6 +33,7 @@ from lemmacheck.theory.language.tree import (
     children,
     walk,
 )
+from lemmacheck.theory.language.writing import limits, range_of
 
 MAX_CHOSEN, MAX_BOUNDS = 9, 6
 MAX_TARGETS = 80
@@ -40,6 +43,7 @@ CLOSED = 0.35  # what is left of a term's weight once a chosen fact has it
 LETTER = 0.35  # a bare letter says less than a term does
 STRANGE = 0.25  # the cost of each term that a fact would bring in
 FAINT = 0.04  # a fact that scores less than this share of the first is left out
+RENAMING = 0.4  # times its weight, for a definition that only gives a term another name
 UNROLLED = 6.0
 CITED, LATEST, SAME_SIDE = 3.0, 2.5, 4.0
 Weights = dict[Expr, float]
@@ -104,7 +108,16 @@ class _Pool:
         for fact in self.facts:
             if first or (new and fact.general and (fact.defined or fact.kind != "line")):
                 for found in instances(fact, new):
-                    self.instances.setdefault(found.says, found)
+                    if not _is_degenerate(found):
+                        self.instances.setdefault(found.says, found)
+
+
+def _is_degenerate(one: Instance) -> bool:
+    """Whether a sum or a range of an instance is seen to be empty."""
+    spans = [span for _, span in one.ranges]
+    spans += [range_of(x) for x in walk(one.says) if isinstance(x, Binder)] if one.binding else []
+    ends = [[offset(end) for end in limits(span) or ()] for span in spans]
+    return any(low[0] == high[0] and low[1] > high[1] for low, high in filter(None, ends))
 
 
 def _leads_to(fact: Fact, link: Relation) -> bool:
@@ -189,6 +202,8 @@ def _score(one: Instance, weights: Weights, bonus: float) -> float:
     if one.fact.defined:
         if one.left not in weights:
             return 0.0
+        if one.renames and not any(term in weights for term in one.renames):
+            return RENAMING * weights[one.left]
         bonus += 2 * weights[one.left]
     shared = sum(sorted(weights[term] * size(term) for term in one.terms if term in weights))
     if one.unrolls:

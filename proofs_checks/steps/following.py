@@ -19,6 +19,7 @@ from lemmacheck.proofs_checks.steps.premises import Premise, statement_of, with_
 from lemmacheck.proofs_checks.steps.suppositions import (
     forward_ranges,
     on_chance,
+    ordered_matrices,
     positive_letters,
     square_roots,
 )
@@ -84,6 +85,8 @@ class Trial:
         supposed = positive_letters(self.step, link, said, sorts)
         supposed += on_chance(self.step, [link, *said], sorts, self.goal.guessed)
         supposed += forward_ranges([link]) + square_roots([link, *said], sorts)
+        kinds = [Premise(kind) for kind in ordered_matrices(self.step, [link, *said], sorts)]
+        found += [one for one in dict.fromkeys(kinds) if one.says not in {x.says for x in found}]
         supposed += conditions(statement_of(link, sorts, found))
         stated = {one.says for one in found} | {link}
         return [*found, *(Premise(says) for says in dict.fromkeys(supposed) if says not in stated)]

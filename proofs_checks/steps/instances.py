@@ -74,6 +74,14 @@ class Instance:
         return self.terms if self.unrolls else open_terms(self.says)
 
     @cached_property
+    def renames(self) -> frozenset[Expr]:
+        """The right side of a definition, if that is one term of which nothing is known."""
+        right = instance(children(self.fact.says)[1], self.binding)  # type: ignore[arg-type]
+        right = children(right)[0] if has_head(right, "abs") else right
+        bound = {index: Variable("") for index, _ in self.ranges}
+        return frozenset([substitute(right, bound)] if has_head(right, "call") else [])
+
+    @cached_property
     def left(self) -> Expr:
         """The left side of a relation, spelt as `terms` spells it."""
         side = instance(children(self.fact.says)[0], self.binding)  # type: ignore[arg-type]

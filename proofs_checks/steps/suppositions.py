@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import Any
 
 from lemmacheck.proofs_checks.steps.facts import Property, Step
 from lemmacheck.proofs_checks.steps.scopes import fixes_value
@@ -21,6 +22,7 @@ from lemmacheck.proofs_checks.steps.terms import (
 )
 from lemmacheck.theory.language.domains import narrowed
 from lemmacheck.theory.language.likeness import Difference, differences
+from lemmacheck.theory.language.shapes import index_sort, shape_of
 from lemmacheck.theory.language.sorts import Function, Map, Matrix, Random, Sort
 from lemmacheck.theory.language.sorts import Sequence as SequenceSort
 from lemmacheck.theory.language.tree import (
@@ -38,9 +40,8 @@ from lemmacheck.theory.language.tree import (
     children,
     free_variables,
     infinity_sign,
-    walk,
 )
-from lemmacheck.theory.language.writing import range_of
+from lemmacheck.theory.language.writing import literal_value, range_of
 
 
 def positive_letters(
@@ -117,21 +118,23 @@ def _is_plain_range(node: Binder | Over) -> bool:
 def _positive_bases(step: Step, link: Relation, sorts: Mapping[str, Sort]) -> Iterator[Assumption]:
     """A power with any real exponent is defined only if its base is positive."""
 
-    def bases(node: Expr | Assumption, ranges: Ranges) -> Iterator[Assumption]:
-        if isinstance(node, Binder) and not _is_plain_range(node):
-            return
+    def bases(node: Any, ranges: Ranges, inner: Mapping[str, Sort]) -> Iterator[Assumption]:
         if isinstance(node, Binder | Over):
-            yield from bases(node.body, (*ranges, (node.index, range_of(node))))
+            inner = {**inner, node.index: index_sort(node, inner)}
+            if _is_plain_range(node):
+                yield from bases(node.body, (*ranges, (node.index, range_of(node))), inner)
             return
-        if isinstance(node, Apply) and node.head == "^" and free_variables(node.args[0]):
-            names = (x.name for x in walk(node.args[1]) if isinstance(x, Variable))
-            is_open = not root(node.args[0]) or _is_silent(step, root(node.args[0]) or "")
-            if is_open and any(not getattr(sorts.get(name), "integer", True) for name in names):
-                yield _for_each(Relation(">", node.args[0], ZERO), ranges)
+        if has_head(node, "^") and free_variables(base := node.args[0]):
+            is_open = not root(base) or _is_silent(step, root(base) or "")
+            is_whole = (
+                literal_value(node.args[1]) is not None or shape_of(node.args[1], inner).integer
+            )
+            if is_open and not is_whole and shape_of(node, inner).scalar:
+                yield _for_each(Relation(">", base, ZERO), ranges)
         for part in children(node):
-            yield from bases(part, ranges)
+            yield from bases(part, ranges, inner)
 
-    return bases(link, ())
+    return bases(link, (), sorts)
 
 
 def _is_silent(step: Step, name: str) -> bool:
@@ -205,6 +208,28 @@ def _multipliers(link: Relation) -> list[Expr]:
         for side in changed_parts(link)
     ]
     return [letter for letter in sides[0] if letter in sides[1]]
+
+
+def ordered_matrices(
+    step: Step, parts: Sequence[Assumption], sorts: Mapping[str, Sort]
+) -> list[Property]:
+    """Matrices in the semidefinite order are symmetric, and one that is inverted is definite."""
+    orders = [
+        part
+        for part in parts
+        if isinstance(part, Relation) and part.op not in ("==", "!=")
+        if any(len(shape_of(side, sorts).dimensions) == 2 for side in children(part))
+    ]
+    found = []
+    for side in (side for part in orders for side in children(part)):
+        for _, term in summands(side):
+            matrices = [x for x in factors(term) if shape_of(x, sorts).dimensions]
+            inverted = len(matrices) == 1 and has_head(matrices[0], "inv")
+            letter = children(matrices[0])[0] if inverted else (*matrices, ZERO)[0]
+            name = root(letter) if len(matrices) == 1 and not has_head(letter, "call") else None
+            if name and name not in step.unread and shape_of(letter, sorts).square:
+                found.append(Property(name, "pd" if inverted else "symmetric"))
+    return found
 
 
 def forward_ranges(parts: Sequence[Assumption]) -> list[Assumption]:

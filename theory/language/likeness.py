@@ -80,6 +80,14 @@ def cancelled(
     return shared, left, right
 
 
+def are_sums(left: Expr, right: Expr) -> bool:
+    """Whether two sides are compared by summands. One that is a factor of the other is not."""
+    ours, theirs = summands(left), summands(right)
+    if any(Factor(a) in factors(b) and a != b for a, b in ((left, right), (right, left))):
+        return False
+    return len(ours) > 1 or len(theirs) > 1 or ours[0].sign < 0 > theirs[0].sign
+
+
 def likeness(first: Expr, second: Expr) -> float:
     ours, theirs = (Counter(getattr(x, "head", x) for x in walk(n)) for n in (first, second))
     return (ours & theirs).total() / (ours | theirs).total()
@@ -119,9 +127,8 @@ def differences(at: Difference) -> Iterator[Difference]:
     left, right = at.left, at.right
     if left == right:
         return
-    shared, ours, theirs = cancelled(summands(left), summands(right))
-    if shared or len(ours) > 1 or len(theirs) > 1 or ours[0].sign < 0 > theirs[0].sign:
-        pairs = paired(ours, theirs)
+    if are_sums(left, right):
+        pairs = paired(*cancelled(summands(left), summands(right))[1:])
         inner = [(_unsigned(a, b), _unsigned(b, a)) for a, b in pairs]
     elif any(isinstance(x, Apply) and x.head in ("*", "/") for x in (left, right)):
         common, first, second = cancelled(factors(left), factors(right))

@@ -239,6 +239,9 @@ def _linear_algebra(scope: Scope, node: Apply) -> Value:
         return _opaque(scope, node, REAL, {"pd": POSITIVE, "psd": NOT_NEGATIVE}.get(kind))
     if list(first.parts) == [()]:
         return Tensor(first.size, {(): reciprocal(scope, first.parts[()])})
+    if len(first.parts) == 1 and (scale := next(iter(first.parts.values()))) != ONE:
+        (word,) = first.parts
+        return scope.tensor(call("inv", words.word_tree(word))) * reciprocal(scope, scale)
     if not kind and words.transposed(first).key < first.key:
         return words.transposed(scope.tensor(call("inv", call("transpose", args[0]))))
     sort = first.sort

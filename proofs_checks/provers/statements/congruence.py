@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator, Sized
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import takewhile
+from typing import Any
 
 from lemmacheck.proofs_checks.kernel import is_linear_binder, range_key
 from lemmacheck.proofs_checks.provers.statements.lines import Frame, Line, tentatively
@@ -21,6 +22,7 @@ from lemmacheck.proofs_checks.provers.statements.sums import inside, summed
 from lemmacheck.theory.language.likeness import (
     Factor,
     Summand,
+    are_sums,
     as_product,
     as_sum,
     cancelled,
@@ -146,9 +148,10 @@ def compared(search: Search, frame: Frame, goal: Relation) -> Line | None:
 def _ways(search: Search, frame: Frame, goal: Relation) -> Iterator[Way]:
     left, right = goal.left, goal.right
     key = partial(_key, frame)
-    ours, theirs = summands(left), summands(right)
-    if len(ours) > 1 or len(theirs) > 1 or ours[0].sign < 0 > theirs[0].sign:
-        yield from _by_summands(search, frame, goal, *cancelled(ours, theirs, key))
+    if are_sums(left, right):
+        yield from _by_summands(
+            search, frame, goal, *cancelled(summands(left), summands(right), key)
+        )
     elif any(isinstance(x, Apply) and x.head in ("*", "/") for x in (left, right)):
         yield from _by_factors(search, frame, goal, *cancelled(factors(left), factors(right), key))
     else:
@@ -219,8 +222,13 @@ def _by_factors(
     theirs: list[Factor],
 ) -> Iterator[Way]:
     if not _is_scalar(frame, *(factor.term for factor in (*shared, *ours, *theirs))):
-        if goal.op == "==":
+        if scale := [factor for factor in shared if _is_scalar(frame, factor.term)]:
+            rest = (cancelled(factors(x), scale, partial(_key, frame))[1] for x in children(goal))
+            yield Way(partial(_scaled, search, frame, goal, scale, *rest))
+        elif goal.op == "==":
             yield from _by_head(search, frame, goal)
+    elif not shared and None not in (sides := [_one_power(ours), _one_power(theirs)]):
+        yield from _by_head(search, frame, Relation(goal.op, *sides))
     elif shared:
         yield Way(partial(_scaled, search, frame, goal, shared, ours, theirs))
     elif [x.divides for x in ours] == [x.divides for x in theirs] == [True]:
@@ -230,6 +238,14 @@ def _by_factors(
         yield from _under_one_binder(search, frame, goal, ours, theirs)
         if _may_pair(search, frame, goal, pairs := paired(ours, theirs)):
             yield Way(partial(_one_by_one, search, frame, goal, pairs), exact=False)
+
+
+def _one_power(parts: list[Factor]) -> Any:
+    """A product of exponentials as one exponential, and otherwise None."""
+    if not parts or not all(_has_head(part.term, "exp") for part in parts):
+        return None
+    exponents = [Summand(children(term)[0], -1 if divides else 1) for term, divides in parts]
+    return call("exp", as_sum(exponents))
 
 
 def _scaled(
