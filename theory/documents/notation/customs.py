@@ -37,7 +37,13 @@ def given_step(term: Term, step: Term) -> Term:
 
 
 def has_differentials(left: Term, right: Term) -> bool:
-    """As in `dX = a dt + b dW`: d of one thing, and a term that ends in d of something."""
+    """As in `dX = a dt + b dW`, or in `x^T A dx`: nobody puts a number d that late in a product."""
+    products = [part for side in (left, right) for part in subterms(side) if part.head == "factors"]
+    for product in products:
+        flat = [p for f in product.args for p in (f.args if f.head == "factors" else (f,))]
+        heads = [factor.head for factor in flat]
+        if "transpose" in heads and _D in flat[heads.index("transpose") : -1]:
+            return True
     of_one = left.head == "factors" and len(left.args) == 2 and left.args[0] == _D
     if not (of_one or (left.head == "call" and left.args[0] == _D and len(left.args) == 2)):
         return False

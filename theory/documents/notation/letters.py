@@ -72,6 +72,8 @@ class Letters(Symbols):
         if constant := self._constant(item):
             return reader.scripted(constant, item.scripts, item.start)
         called = self._is_call(reader, item, written, queue)
+        if written.stem == "E_bb" and item.script("UP") and queue and not called:
+            raise Unreadable(item.start, "this may be a power of a mean, or another mean")
         symbol, scripts = self.symbol(reader, item, called=called)
         if called:
             bracket = queue.popleft()
