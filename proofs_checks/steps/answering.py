@@ -23,7 +23,7 @@ def answer(step: Step, timeout: float, seed: int) -> Result:
             found, trials = follow(step, seconds, seed)
             if found is None:
                 fields |= claim_fields(trials[0].statement([])) | _undecided(trials)
-                found = find_slip(trials, seconds)
+                found = None if step.assumed else find_slip(trials, seconds)
         if found and found.get("verdict", "skipped") != "skipped":
             fields |= {"cause": None, "reason": None, "role": "claim"}
         fields |= found or {}

@@ -22,6 +22,7 @@ from lemmacheck.theory.language.tree import Domain, Relation, Variable
 
 Place = Literal["text", "proof", "statement", "assumption", "definition", "algorithm"]
 _ROLES: dict[Use, Role] = {"claim": "claim", "reason": "claim", "definition": "definition"}
+_SO_THAT = re.compile(r"\b(so|such) that (<\d+> (, )?(and )?)*$")
 _SPACE = re.compile(r"\\mathbb\{[RCS]\}(\^|$)|(\\[a-z]+\{)?\\?arg")
 _ROLES |= {"goal": "goal", "mention": "goal"}
 
@@ -53,24 +54,29 @@ def cast(
         role = "hypothesis"
     if role == "claim" and place == "statement" and not link and _sets_the_scene(facts, context):
         role = "hypothesis"
-    if role == "goal" or not facts:
+    if role == "goal" or not facts or facts[0].doubt:
         return Cast(role)
     key = defined_key(facts[0], squares=role != "claim")
     if key is None:
         if role == "definition":
             argued = place == "proof" or (place == "text" and link)
             return Cast("claim" if argued and not is_range(facts[0]) else "hypothesis")
-        tried = link and phrase.use == "exists" and place == "proof"
+        chosen = phrase.use == "hypothesis" and _SO_THAT.search(context.lead)
+        tried = link and place == "proof" and (phrase.use == "exists" or chosen)
         return Cast("claim", "hypothesis") if tried else Cast(role)
     known = scope.is_defined(key, here=True)
     if link and known and (_evaluates(facts[0]) or cues.rewrites(context.lead)):
         return Cast("claim")
+    if role == "claim" and place == "statement" and link and _is_subject(context):
+        return Cast("definition")
     if role == "claim":
         return Cast(role, None if known else "definition")
     if phrase.use == "exists" or _is_outcome(facts[0]):
         return Cast("hypothesis")
-    if role == "hypothesis" and place == "proof" and cues.supposes(context.lead):
-        return Cast(role)
+    if role == "hypothesis" and place == "proof":
+        particular = phrase.before.endswith("that") and not scope.pinned.isdisjoint(facts[0].names)
+        if particular or cues.supposes(context.lead):
+            return Cast(role)
     return Cast("definition")
 
 
@@ -79,8 +85,17 @@ def _sets_the_scene(facts: Sequence[Fact], context: Context) -> bool:
     slots = context.sentence.slots
     later = slots[slots.index(context.phrase.slot) + 1 :]
     named = re.search(r"\b(an?|the|any|each)( [a-z]+){1,3}$", context.phrase.before)
+    if not all(isinstance(fact.says, Relation) and not fact.general for fact in facts):
+        return False
     ranges = named and all(map(is_range, facts))
-    return bool(ranges or any(slot.display for slot in later)) and not cues.asserts(context.lead)
+    scene = ranges or _is_subject(context) or any(slot.display for slot in later)
+    return bool(scene) and not cues.asserts(context.lead)
+
+
+def _is_subject(context: Context) -> bool:
+    """Whether it is what its sentence speaks of, as in `the function $f(x) = x$ is convex`."""
+    named = re.match(r"(the|an?)( [a-z]+){1,3} (<\d+> (, )?)?$", context.lead)
+    return bool(named and re.match(r"(is|are|has|have|satisf\w+)\b", context.phrase.after))
 
 
 def _declares(link: Link) -> bool:
@@ -163,12 +178,19 @@ def recast_use(
     links = phrase.slot.links
     if phrase.use not in CONDITIONS or not links:
         return phrase.use
+    narrows = previous and previous.use in (*CONDITIONS, "exists") and previous.use_word != "with"
+    described = place == "assumption" or re.search(
+        r"\b(parameter|constant|modulus)$", phrase.before
+    )
+    if phrase.use_word == "with" and described and not narrows and links[0].relation != "=":
+        return "hypothesis"
     if links[0].relation in DEFINING and phrase.use_word != "if":
         return "definition"
+    if phrase.slot.display and phrase.use_word == "with" and place == "proof" and not narrows:
+        return "definition" if facts and defined_key(facts[0]) else "reason"
     if not facts or links[0].relation != "=" or phrase.use_word not in ("with", "for"):
         return phrase.use
     key = defined_key(facts[0])
-    narrows = previous and previous.use in (*CONDITIONS, "exists") and previous.use_word != "with"
     free = phrase.use_word == "with" and not narrows and place in ("proof", "text")
     if key is None:
         equation = getattr(facts[0].says, "op", "") == "=="
@@ -176,8 +198,9 @@ def recast_use(
     says = facts[0].says
     assert isinstance(says, Relation)
     new = not scope.speaks_of(str(key[0])) or any(old.says == says for old in scope.facts)
-    built = len(facts[0].names) > 1 and root(says.right) is None
-    counts = facts[0].sorts[str(key[0])] == Domain(True)
+    named = len(facts[0].names) > 1 or (phrase.trailing and place == "statement")
+    built = named and root(says.right) is None
+    counts = facts[0].sorts[str(key[0])] == Domain(True) or key[0] in tuple("ijkt")
     return "definition" if free or (new and built and not counts) else phrase.use
 
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 
 from lemmacheck.proofs_checks.steps.facts import Fact, Property
 from lemmacheck.proofs_checks.steps.scopes import Scope, fixes_value
+from lemmacheck.proofs_checks.steps.terms import root
 from lemmacheck.proofs_checks.steps.wording import Said, Wording
 from lemmacheck.theory.documents.prose import cues
 from lemmacheck.theory.documents.prose.roles import Phrase, Use
@@ -51,6 +52,13 @@ class Context:
         return {name for one in self.conditions if one.universal for name in one.said.names}
 
     @property
+    def quantified(self) -> bool:
+        """Whether a range is part of what is supposed: not so in `for t > 1, suppose that ...`."""
+        inside = not re.search(r"\b(suppose|assume|let)\b", self.phrase.before)
+        ranges = [one for one in self.conditions if one.use == "for" and not one.lingers]
+        return any(one.said.names and (inside or not one.leading) for one in ranges)
+
+    @property
     def lead(self) -> str:
         """The words of the sentence before the formula."""
         place = self.sentence.slots.index(self.phrase.slot)
@@ -83,7 +91,7 @@ class Context:
             one
             for one in kept
             if (one.use == "for" and (fact.kind == "definition" or _runs(one.said)))
-            or _picks_counter(one.said)
+            or _picks_value(one)
         ]
         needed = set(depends)
         while more := [one for one in idle if _subjects(one.said) & needed]:
@@ -117,10 +125,11 @@ def _runs(said: Said) -> bool:
     )
 
 
-def _picks_counter(said: Said) -> bool:
+def _picks_value(one: Condition) -> bool:
     """`at k = K` only says which instance of an earlier line is meant."""
-    picked = [f.says.left for f in said.facts if isinstance(f.says, Relation) and f.says.op == "=="]
-    return len(said.facts) == len(picked) == 1 and picked[0] in map(Variable, "ijkst")
+    facts, letters = one.said.facts, "gijkstuvwxyz" if one.use == "for" else "ijkst"
+    picked = [f.says.left for f in facts if isinstance(f.says, Relation) and f.says.op == "=="]
+    return len(facts) == len(picked) == 1 and picked[0] in map(Variable, letters)
 
 
 def is_running(name: str, sorts: Mapping[str, Sort]) -> bool:
@@ -174,6 +183,12 @@ def subjects_only(said: Said, scope: Scope) -> Said:
     return replace(said, names=[name for name in said.names if name not in limits] or said.names)
 
 
+def _is_involved(fact: Fact) -> bool:
+    """Whether it says more than where a letter, or an entry of a sequence, lies."""
+    says = fact.says
+    return isinstance(says, Relation) and not (fact.is_bound or root(says.left) or root(says.right))
+
+
 class Lingering:
     """A leading `for` lasts through its paragraph, and an `if` while sentences say `then`."""
 
@@ -196,7 +211,7 @@ class Lingering:
         self._held = [old for old in self._held if old not in rivals]
         if new.use == "if":
             self.end(ranges=False)
-        one_case = bool(rivals) or any(map(fixes_value, new.said.facts))
+        one_case = bool(rivals) or any(fixes_value(f) or _is_involved(f) for f in new.said.facts)
         if (governs and (sentence.resumes or not one_case)) or cues.carries_on(sentence):
             use = "if" if one_case else new.use
             self._held.append(Condition(use, new.said, leading=True, lingers=True))

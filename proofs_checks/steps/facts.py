@@ -81,6 +81,7 @@ class Fact:
     soft: bool = False  # of a guard: a range that may be supposed where the text gives no other
     caveats: tuple[str, ...] = ()  # what a link that uses it must list as supposed
     opaque: tuple[str, ...] = ()
+    doubt: str = ""  # why its formula has other readings
     likely: bool = False  # it holds on an event, so no mean may be taken of it
     sources: tuple[int, ...] = ()  # the numbers of the displayed links that state it
     owner: int | None = None  # the key of the statement that it concludes
@@ -159,6 +160,7 @@ class Step:
     cited: tuple[int, ...] = ()  # the places in `facts` of those that its sentence cites or states
     recent: tuple[int, ...] = ()  # and of the lines just before it, the latest first
     may_define: bool = False  # it is a definition, or a hypothesis, unless it follows
+    assumed: bool = False  # of these, a hypothesis, which is no slip even if it fails
     doubts: tuple[str, ...] = ()  # why the facts may not be all that the author has
     unread: tuple[str, ...] = ()  # its names of which an unread formula speaks
     iterates: tuple[str, ...] = ()  # the sequences that a recurrence defines

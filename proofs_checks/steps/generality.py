@@ -1,5 +1,6 @@
 """In which letters a fact is general, and what it then asks of them."""
 
+import re
 from collections.abc import Callable, Collection
 from dataclasses import replace
 
@@ -27,6 +28,7 @@ def generalised(
     *,
     ranged: Collection[str] = (),
     universal: Collection[str] = (),
+    fixed: Collection[str] = (),
     standing: bool = False,
 ) -> Fact:
     """The fact for every value of its indices, and of the `ranged` letters that are arbitrary.
@@ -38,7 +40,7 @@ def generalised(
         return fact
     letters = _candidates(fact, scope, set(ranged), set(universal), standing)
     dummies = set(universal) | (letters if fact.defined else set())
-    letters -= scope.pinned - dummies
+    letters -= (scope.pinned - dummies) | (set(fixed) - set(universal))
     for name in fact.names - letters if letters else ():
         hidden = not isinstance(fact.sorts.get(name), Sequence | Function | Map)
         if hidden and (scope.is_defined((name,)) or name in scope.unread):
@@ -126,6 +128,17 @@ def indices_of(fact: Fact) -> set[str]:
     passed = set().union(*(free_variables(one) for call in calls for one in children(call)[1:]))
     counters = {name for name in passed & _COUNTERS if fact.sorts.get(name) == Domain(True)}
     return index_letters(fact.says) | counters
+
+
+def law_letters(fact: Fact) -> set[str]:
+    """The letters of a formula such as `log(1 + x) <= x`, which has no others."""
+    says = fact.says
+    if fact.kind != "line" or not isinstance(says, Relation):
+        return set()
+    values = {name for name in fact.names if not _is_function(fact.sorts.get(name))}
+    plain = all(re.fullmatch("[abcu-z](_num|_vec)?", name) for name in values)
+    both = free_variables(says.left) & free_variables(says.right) & values
+    return values if plain and both and not index_letters(says) else set()
 
 
 def _is_dummy(name: str, scope: Scope) -> bool:

@@ -96,6 +96,11 @@ class Library:
         held = [old for old in scope.own if old.kind == "hypothesis"]
         self._goals.setdefault(label, []).append((fact, held))
 
+    def stated_at(self, labels: list[str]) -> list[Fact]:
+        """All that has these labels, whether or not it may be used."""
+        goals = [fact for label in labels for fact, _ in self._goals.get(label, ())]
+        return goals + [fact for label in labels for fact in self._labelled.get(label, ())]
+
     def promised(self, labels: list[str], scope: Scope) -> list[Fact]:
         """Such a goal is a fact only for a sentence that says that it uses it."""
         goals = (goal for label in labels for goal in self._goals.get(label, ()))

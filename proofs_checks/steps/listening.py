@@ -21,7 +21,12 @@ from lemmacheck.proofs_checks.steps.conditions import (
     subjects_only,
 )
 from lemmacheck.proofs_checks.steps.facts import Fact, Kind, Property
-from lemmacheck.proofs_checks.steps.generality import bearing_on, generalised, indices_of
+from lemmacheck.proofs_checks.steps.generality import (
+    bearing_on,
+    generalised,
+    indices_of,
+    law_letters,
+)
 from lemmacheck.proofs_checks.steps.induction import hear_induction
 from lemmacheck.proofs_checks.steps.library import Library
 from lemmacheck.proofs_checks.steps.lines import Line
@@ -55,6 +60,7 @@ class Listener:
     within: int | None = None
     conclusions: Sequence[Fact] = ()  # of the statement that is being proved
     sets_up: Setup = ""
+    closing: Display | None = None  # that with which a statement ends
     claimed: list[Claimed] = field(default_factory=list)
     lasting: list[Fact] = field(default_factory=list)  # in force after the block too
     conditions: list[list[Fact]] = field(default_factory=list)  # those of each claim
@@ -88,7 +94,8 @@ class Listener:
 
     def hear(self, sentence: Sentence, opening: Use = "claim") -> None:
         self._begin(sentence)
-        found = phrases(sentence, opening, defining=self.place == "definition")
+        defining, stating = self.place == "definition", self.place == "statement"
+        found = phrases(sentence, opening, defining=defining, stating=stating)
         applied = self._recast(found, sentence)
         found = [phrase for phrase in found if phrase.use != "mention" or phrase not in applied]
         described: dict[int, list[Trait]] = defaultdict(list)
@@ -129,7 +136,9 @@ class Listener:
         if self.place != "text" and (cues.is_likely(sentence.text) or any(f.likely for f in cited)):
             scope.likely.add("")
         if self.place == "proof":
-            hear_induction(sentence, self.conclusions, scope, self.wording)
+            labels = sentence.references
+            claims = self.library.stated_at(labels) if labels else self.conclusions
+            hear_induction(sentence, claims, scope, self.wording)
 
     def _recast(self, found: list[Phrase], sentence: Sentence) -> list[Phrase]:
         """Find the conditions that are none. Returns the values at which a result is applied."""
@@ -177,6 +186,8 @@ class Listener:
                 letters = self.wording.letters(phrase.slot)
                 self.scope.doubt(letters, f'"{trait.words:.60}" in the text was not read')
                 said.names = [name for name in said.names if phrase.universal]
+                if self.place != "text" and not asserted and phrase.use != "definition":
+                    self.scope.pinned |= self.wording.counters(phrase.slot)
                 self.scope.opaque_hypothesis |= not asserted and phrase.use != "definition"
             else:
                 found = self.wording.trait(trait, sentence.slots, kind)
@@ -246,6 +257,10 @@ class Listener:
         names = phrase.use == "definition" and not (link and link.chained)
         facts = casting.oriented(facts, links, self.scope, names=names)
         given = casting.cast(facts, link, context, self.scope, self.place)
+        if link and phrase.slot.display is self.closing and self._concludes(given, context):
+            given = Cast("claim")
+        if given.role != "claim" or given.otherwise:
+            facts = [fact for fact in facts if not fact.doubt]
         if line:
             line.role, line.within = given.role, self.within
             line.concludes = self.place == "statement"
@@ -253,6 +268,8 @@ class Listener:
             for fact in facts if link and link.label and phrase.use == "goal" else ():
                 fact = self._general(self._qualified(fact, Cast("claim"), context), context)
                 self.library.promise(link.label if link else None, fact, self.scope)
+            if link and phrase.use == "goal" and "induct" in context.sentence.text:
+                self.conclusions = [*(self.conclusions if link.chained else ()), *facts]
             return
         for one in context.conditions:
             self.scope.pinned.update(one.said.names if one.use == "exists" else ())
@@ -265,6 +282,12 @@ class Listener:
         for fact in optimality(links[0], self.wording) if links else ():
             fact = self._qualified(fact, Cast("hypothesis"), context)
             self._hold(replace(fact, emphatic=True), link, context, defines=True)
+
+    def _concludes(self, given: Cast, context: Context) -> bool:
+        """A statement that has claimed nothing else does not end with a hypothesis."""
+        others = any(claimed.phrase.slot.display is not self.closing for claimed in self.claimed)
+        said = re.search(r"(satisf\w+|holds?|have)( that)?( :)?$", context.phrase.before)
+        return given.role == "hypothesis" and bool(said) and not others
 
     def _hold(
         self, fact: Fact, link: Link | None, context: Context, *, defines: bool = False
@@ -308,19 +331,22 @@ class Listener:
         if isinstance(fact.says, Property):
             return fact
         described = defines or context.phrase.use == "definition"
-        supposed = fact.kind == "hypothesis" and not (context.ranged or described)
+        supposed = fact.kind == "hypothesis" and not (context.quantified or described)
         supposed &= not fact.quantified
         if self.place == "proof" and not fact.defined:
             if cues.uses_induction(context.sentence) or context.phrase.use == "exists" and supposed:
                 self.scope.pinned |= indices_of(fact)
             if supposed:
                 return fact
+        cases = [one.said.unread for one in context.conditions if one.use == "if"]
+        law = law_letters(fact) if cues.names_a_law(context.phrase.before) else set()
         return generalised(
             fact,
             self.scope,
             self.wording.notation.defined_from,
-            ranged=context.ranged,
+            ranged=context.ranged | law,
             universal=context.universal,
+            fixed=set().union(*cases),
             standing=defines or (self.place == "text" and cues.takes_for_granted(context.sentence)),
         )
 
@@ -426,9 +452,14 @@ def _is_only_capped(sign: Fact, said: Said) -> bool:
 
 
 def _is_passing(facts: list[Fact], context: Context, place: Place) -> bool:
-    """Whether a value is only spoken of: in a figure, or as in `the stage with k = 2`."""
+    """Whether a value is only spoken of: in a figure, or as in `the maximum is in x = b`."""
     concluded = context.phrase.use != "claim" or cues.concludes(context.phrase.before)
     valued = any(map(fixes_value, facts))
+    located = context.phrase.use == "claim" and re.search(
+        r"\b(is|are) (in|on)$", context.phrase.before
+    )
+    if located:
+        return True
     return (cues.is_illustration(context.sentence) and (valued or place == "text")) or (
         valued and not concluded
     )

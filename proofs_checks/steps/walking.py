@@ -21,8 +21,8 @@ from lemmacheck.proofs_checks.steps.terms import ZERO, shifted
 from lemmacheck.proofs_checks.steps.wording import Wording, marked_otherwise
 from lemmacheck.theory.documents.notation import Notation, Unread
 from lemmacheck.theory.documents.prose.roles import Use, closing_use
-from lemmacheck.theory.documents.prose.sentences import Sentence, passages
-from lemmacheck.theory.documents.tree import Block, Document, Node, Reference, plain, walk
+from lemmacheck.theory.documents.prose.sentences import Passage, Sentence, passages
+from lemmacheck.theory.documents.tree import Block, Display, Document, Node, Reference, plain, walk
 from lemmacheck.theory.language.tree import Domain, Expr, Number, Relation, Variable, free_variables
 
 MAX_LINKS = 10_000
@@ -83,14 +83,16 @@ class _Walk:
 
     def _read(self, nodes: tuple[Node, ...], listener: Listener, opening: Use = "claim") -> None:
         lead = opening
-        for passage in passages(nodes):
+        parts = list(passages(nodes))
+        premises = _premises(parts) if listener.place == "statement" else []
+        for passage in parts:
             if isinstance(passage, Sentence):
                 shown = [link for slot in passage.slots if slot.display for link in slot.links]
                 if shown and self.lines[id(shown[-1])].number >= MAX_LINKS:
                     for link in shown:
                         self.lines[id(link)].reason = _PAST_LIMIT
                     continue
-                listener.hear(passage, opening)
+                listener.hear(passage, "hypothesis" if passage in premises else opening)
                 self._settle(listener)
                 self.seen.update(*(fact.names for fact in listener.scope.facts[-20:]))
                 lead = closing_use(passage) if opening == "claim" else opening
@@ -235,6 +237,7 @@ class _Walk:
             scope.doubts.pop("", None)
             scope.likely, scope.pinned = set(), set()
         older = set(self.seen)
+        inner.closing = _closing_display(block)
         self._recall_rules(block, scope)
         for definition in self.library.definitions(_references(block)):
             scope.reinstate(definition)
@@ -390,6 +393,11 @@ class _Walk:
         far, cited = library.seen_from(far, scope), library.seen_from(cited, scope)
         in_proof = within is not None or bool(scope.words)
         held = [f for f in scope.facts if f.kind != "line" or f in scope.own or not in_proof]
+        # A line with two readings is taken in the likelier, but only by a link with the same doubt.
+        far, held, cited = (
+            [fact for fact in group if fact.doubt in ("", readings[0].doubt)]
+            for group in (far, held, cited)
+        )
         latest = [fact for fact in reversed(held) if fact in scope.own and fact.kind == "line"]
         facts = near(names, [*far, *held], latest[:RECENT], cited)
         places = {fact: place for place, fact in enumerate(facts)}
@@ -407,6 +415,7 @@ class _Walk:
             cited=tuple(sorted({places[fact] for fact in cited if fact in places})),
             recent=tuple(places[fact] for fact in latest[:RECENT]),
             may_define=claimed.otherwise is not None,
+            assumed=claimed.otherwise == "hypothesis",
             doubts=tuple(dict.fromkeys(doubts)),
             unread=tuple(sorted(n for n in mentioned if self.notation.letter(n) in scope.unread)),
             iterates=tuple(sorted(mentioned & set(self.notation.iterates))),
@@ -432,6 +441,24 @@ def _shares_side(fact: Fact, sides: tuple[Expr, Expr]) -> bool:
     if fact.kind != "line" or not isinstance(says, Relation):
         return False
     return any(side in sides and free_variables(side) for side in (says.left, says.right))
+
+
+def _premises(parts: list[Passage]) -> list[Sentence]:
+    """What a statement says before a sentence that begins with `then` is assumed."""
+    sentences = [part for part in parts if isinstance(part, Sentence)]
+    end = next((n for n, one in enumerate(sentences) if one.words[0] == "then"), 0)
+    return [one for one in sentences[:end] if not re.search(r"\b(then|we have|holds?)\b", one.text)]
+
+
+def _closing_display(block: Block) -> Display | None:
+    """A statement's last display, unless the words after it draw a conclusion."""
+    places = [n for n, node in enumerate(block.children) if isinstance(node, Display)]
+    after = block.children[places[-1] + 1 :] if places else ()
+    if not places or any(isinstance(node, Block) for node in after):
+        return None
+    last = block.children[places[-1]]
+    ended = not re.search(r"\b([Tt]hen|[Ww]e have|holds?|is|are)\b|\. \w", plain(after))
+    return last if ended and isinstance(last, Display) else None
 
 
 def _references(block: Block) -> list[str]:

@@ -56,16 +56,20 @@ class Wording:
         self.notation = notation
 
     def link(self, link: Link, kind: Kind, sources: tuple[int, ...] = ()) -> Said:
-        """A link with two readings is no fact."""
+        """A displayed line with two readings keeps its doubt. Nothing else with two is a fact."""
+        doubtful: list[Fact] = []
         if not (link.doubt or marked_otherwise(link)):
             with contextlib.suppress(Unread):
                 first, *others = self.notation.read(link)
+                fact = _fact(first.relation, kind, link.location, first, sources)
                 if not others:
-                    return Said([_fact(first.relation, kind, link.location, first, sources)])
+                    return Said([fact])
+                if sources and first.doubt:
+                    doubtful = [replace(fact, doubt=first.doubt)]
         letters = self.notation.mentions(link.left) | self.notation.mentions(link.right)
         if link.right.text.strip() == r"\infty":  # this says nothing of a sign
             return Said(doubted=set(letters), failed=link.relation != "<")
-        return Said(unread=set(letters), failed=True)
+        return Said(doubtful, unread=set(letters), failed=True)
 
     def text(self, tex: Tex, kind: Kind, at: Link | str) -> Said:
         """A range, a list of letters, or a short chain."""
@@ -129,6 +133,12 @@ class Wording:
     def letters(self, slot: Slot) -> set[str]:
         """Those of the symbols that words beside a formula describe."""
         return {self.notation.letter(root(term) or "") for term, _ in self.subjects(slot)} - {""}
+
+    def counters(self, slot: Slot) -> set[str]:
+        """The numbers in those symbols: `t` in `let $t - 1$ be a round of communication`."""
+        sorts = (pair for _, reading in self.subjects(slot) for pair in reading.sorts.items())
+        entries = any(has_head(term, "index", "call") for term, _ in self.subjects(slot))
+        return set() if entries else {name for name, sort in sorts if isinstance(sort, Domain)}
 
     def subjects(self, slot: Slot) -> list[tuple[Expr, Reading]]:
         """The symbols that words beside a formula describe: `n` in `$n \\ge 1$ is an integer`."""

@@ -232,6 +232,58 @@ HABITS = {
         r"\eta \le 1",
         r"-1 \le \eta \le 1",
     ),
+    "a step size that is set": (
+        r"LEMMA{@@ the learning rate $\eta = 2L$.} PROOF{\[ \eta + L = 3L . \]}",
+        "Set",
+        "We study",
+    ),
+    "what is assumed to have been shown": (
+        r"PROOF{@@ we have shown \[ a_t \le 1 . \] So \[ a_{t+1} \le 1 . \]}",
+        "Recall that",
+        "Assume that",
+    ),
+    "what no longer holds": (r"PROOF{We @@ have $A = B$. So \[ A \le B . \]}", "now", "no longer"),
+    "an index of a special kind": (
+        r"PROOF{Let $t$ be @@. Then $u_t \le v_t$. So \[ u_{t+1} \le v_{t+1} . \]}",
+        "an iteration",
+        "a communication round",
+    ),
+    "a supposition after a range": (
+        r"PROOF{@@ $a_t \le 1$. Then \[ a_{t+1} \le 1 . \]}",
+        r"Suppose that for all $t \ge 0$,",
+        r"For $t \ge 0$, suppose that",
+    ),
+    "a law with letters of its own": (
+        r"PROOF{By the @@ $g(x) \le x$, we get \[ g(\eta) \le \eta . \]}",
+        "elementary inequality",
+        "condition",
+    ),
+    "the subject of a statement": (
+        r"LEMMA{The function $h(u) = 2u$ @@.} PROOF{\[ h(1) + h(2) = 6 . \]}",
+        "is good",
+        "",
+    ),
+    "a line with two readings": (
+        r"PROOF{\[ A \le 1/2L . \] So \[ A \le @@ + 1 . \]}",
+        "1/2L",
+        r"\frac{1}{2L}",
+    ),
+    "an induction on a labelled goal": (
+        r"PROOF{We use induction to show \begin{equation}\label{g} a_t \le 1 . \end{equation} "
+        r"Suppose that \eqref{g} holds for $0 \le t \le k$, $k \ge 1$. Then \[ a_{@@} \le 2 . \]}",
+        "k-1",
+        "k+1",
+    ),
+    "a condition that is said to hold": (
+        r"LEMMA{@@ following bound holds \[ A \le 1 . \] Then B.} PROOF{\[ A \le 2 . \]}",
+        "Suppose the",
+        "The",
+    ),
+    "an implication as a lemma": (
+        r"LEMMA{\[ A \le 1 @@ B \le 1 . \]} LEMMA{C.} PROOF{\[ B \le 2 . \]}",
+        r"\quad\text{and}\quad",
+        r"\implies",
+    ),
     "what is always assumed": (
         r"\section{A} @@, we take \[ g(w) \le 1 . \] \section{B} PROOF{\[ g(w) \le 2 . \]}",
         "Unless stated otherwise",

@@ -117,6 +117,11 @@ def asserts(before: str) -> bool:
     return infers(before) or bool(re.search(rf"\b({verbs}|furthermore|particular)\b", before))
 
 
+def names_a_law(before: str) -> bool:
+    """Whether these words bring in a formula that holds whatever its letters are."""
+    return bool(re.search(r"\b(inequality|identity|formula|bound|fact( that)?)$", before))
+
+
 def infers(before: str) -> bool:
     """Whether these words say that the formula after them was derived."""
     return bool(_INFERS.search(before))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import re
 from dataclasses import dataclass, field
 from typing import Literal
@@ -35,6 +36,7 @@ _MAIN: list[tuple[Use, str]] = [
         r"\bwe( will| shall| now| next| first| must| then)* (claim|show|prove|establish|verify|"
         r"argue|want|need|require|seek|solve)\b(?: (?!then|we)[a-z#]+)*( :)?$|"
         r"\b(let us|we will|we shall|we now)( \w+)? use [\w #]+ to (show|prove|establish)( that)?$|"
+        r"\binduction to (show|prove|establish)\b(?: (?!then|we)[a-z#]+)*( :)?$|"
         r"^to (show|prove|establish|see|ensure|get)( that)?$|\bis implied by|\bwould( \w+)*$",
     ),
     (
@@ -43,7 +45,12 @@ _MAIN: list[tuple[Use, str]] = [
         r"choos(e|ing)|pick(ing)?|select(ing)?|induct\w+ (hypothesis|assumption) is)\b|"
         r"^(sub)?case\b[\w ()]{0,12}[:,]$|"
         r"^given\b(?! that)|"
-        r"(?<!the )(?<!a )\b(set|setting|take|taking|put|putting|letting|choice( of)?)$",
+        r"(?<!the )(?<!a )\b(set|setting|take|taking|put|putting|letting|choice( of)?)"
+        r"((?: [a-z]+){0,3} (rates?|sizes?|stepsizes?|parameters?|constants?))?$",
+    ),
+    (
+        "hypothesis",
+        r"\b(suppose|assume) (that|the following)\b(?: (?!then|so|hence|thus|for)[a-z#]+)*( :)?$",
     ),
     (
         "definition",
@@ -54,7 +61,7 @@ _MAIN: list[tuple[Use, str]] = [
     ("if", r"\bin the case of$"),
     ("mention", r"\b(cannot|can not|not) be (true|the case) that$|\bimpossible that$"),
     ("mention", r"\b(cannot|can not|never) (have|find)\b|\bthere (is|are|exists?) no\b"),
-    ("mention", r"\b(does|do|need) not satisfy\b"),
+    ("mention", r"\b(does|do|need) not satisfy\b|\bno longer (have|holds?)\b"),
     ("exists", r"\bthere (exists?|is|are|must be)\b(?! no\b)|\b(can|may) (find|choose|pick)\b"),
     ("mention", r"\b(unless|until|whether|instead of|rather than|not (true|the case|hold|have))\b"),
     (
@@ -91,17 +98,19 @@ _GOES_ON = re.compile(
     r"(^|, |\( )(ie|that is|namely|meaning( that)?)( ,)?$|"
     r"^(,|, and|and) (any|each|every|all)( [a-z]+){0,3}$|"
     r"^(and|, and)( (?!we|so|hence|thus|then|the)[a-z]+){1,3}$|"
-    r"\b(such that|st|satisfying|for which|(that|which) satisf\w+)( :)?$"
+    r"\b(such that|st|satisfying( that)?|for which|(that|which) satisf\w+)( :)?$"
 )
+_THAT_IS = re.compile(r"(^|, |\( )(ie|that is|namely)( ,)?$")
 _NEW_CLAUSE = re.compile(r"(;|\b(and|but|while|whereas|else|otherwise))( ,)?( [a-z]+){0,2}$")
 _EXPLAINING = re.compile(
     r"\b(where|in which|here)\b.*\b(follows?|holds?|us(e|es|ed|ing)|due|by|comes?|since|because)\b|"
     r"^(, |\( )?(since|because|using|by|where we)\b"
 )
+_LETTERS = re.compile(r"(\\?[A-Za-z]+,)*([A-Za-z]|\\[A-Za-z]+)")
 _INFERRING = re.compile(r"\b(so|hence|thus|therefore|then|conclude|we (get|obtain))\b")
 _DENIED = re.compile(r"^(\w+ )?((does|do|is|need|may|can|will) not|cannot|fails|is false)\b")
 _EQUALITY = re.compile(
-    r"(?<!last )(?<!first )(?<!second )\bequality( (?!in\b)[a-z]+){0,3} (if|when|for|at)$"
+    r"(?<!last )(?<!first )(?<!second )\bequality( (?!in\b)[a-z]+){0,3} (if|when|for|at|in)$"
 )
 _ELSEWHERE = re.compile(r"^in the \w+ case \)")
 
@@ -121,10 +130,13 @@ class Phrase:
     use_word: str = ""  # of a condition: `for`, `with` or `if`
 
 
-def phrases(sentence: Sentence, opening: Use = "claim", *, defining: bool = False) -> list[Phrase]:
+def phrases(
+    sentence: Sentence, opening: Use = "claim", *, defining: bool = False, stating: bool = False
+) -> list[Phrase]:
     """The formulas of a sentence. `opening` is their use where no word says otherwise.
 
-    In a sentence that is `defining` a notion, what comes after `if` is its content.
+    In a sentence that is `defining` a notion, what comes after `if` is its content. In one that is
+    `stating` a result, `a => b` does not claim `a`.
     """
     gaps, found = sentence.gaps(), list[Phrase]()
     main, use = opening, opening
@@ -133,17 +145,19 @@ def phrases(sentence: Sentence, opening: Use = "claim", *, defining: bool = Fals
         gap, previous = gaps[number], found[-1] if found else None
         cue, cue_end = _last_cue(_MAIN_CUES, gap)
         cue = "claim" if defining and cue == "if" else cue
+        if cue == "claim" and main == "hypothesis" and previous and _is_subject(previous, gap):
+            cue = None
         side, side_end = _last_cue(_SIDE_CUES, gap)
         if cue and not (main == "goal" and cue != "hypothesis" and "then" not in gap):
             main = opening if cue == "claim" and opening == "hypothesis" else cue
         if side and side_end >= cue_end and _takes_side(side, slot, gap, cue):
             describes = previous and previous.use in _DESCRIBED and re.match(r"(, )?with\b", gap)
             use = previous.use if previous and describes and side == "if" else side
-        elif cue == "goal" and len(slot.links) > 1 and slot.display:
+        elif cue == "goal" and len(slot.links) > 1 and slot.display and "induct" not in gap:
             use = main = "claim"  # a chain is the argument itself
         elif main == "definition" and gap.endswith("so that"):
             use = main = "claim"
-        elif cue:
+        elif cue or (previous and _restates(previous, gap, main)):
             use = main
         elif previous and _continues(previous, gap, sentence.slots[number:], gaps[number + 1 :]):
             use = previous.use
@@ -158,10 +172,25 @@ def phrases(sentence: Sentence, opening: Use = "claim", *, defining: bool = Fals
         )
         found.append(Phrase(slot, use, gap, gaps[number + 1], universal=universal))
         found[-1].use_word = _use_word(found[-1], previous)
+    for phrase, following in itertools.pairwise(found if stating else ()):
+        display = phrase.slot.display
+        if display and display is following.slot.display and following.before == "hence":
+            phrase.use = "if" if phrase.use == "claim" else phrase.use
     _withdraw_denied(found)
     _find_reasons(found, explains=cues.explains(sentence))
     _attach_conditions(found)
     return found
+
+
+def _restates(previous: Phrase, gap: str, main: Use) -> bool:
+    """`That is` goes on with what the sentence does, and not with the condition before it."""
+    return bool(_THAT_IS.search(gap)) and (main == "hypothesis" or not previous.slot.links)
+
+
+def _is_subject(previous: Phrase, gap: str) -> bool:
+    """`Assume that the method $A$ guarantees ...` is all one assumption."""
+    supposed = re.search(r"\b(suppose|assume) that\b", previous.before)
+    return bool(supposed) and not (previous.slot.links or re.search(r"[,;]|\b(then|we)\b", gap))
 
 
 def _use_word(phrase: Phrase, previous: Phrase | None) -> str:
@@ -231,7 +260,11 @@ def _continues(previous: Phrase, gap: str, slots: list[Slot], gaps: list[str]) -
         slot.display or _last_cue(_MAIN_CUES, words)[0] or words in (",", ", and")
         for slot, words in zip(slots[1:], gaps, strict=False)
     )
-    return previous.use not in CONDITIONS or concluded_later or not slots[0].links
+    if previous.use not in CONDITIONS or concluded_later or not slots[0].links:
+        return True
+    letter = _LETTERS.fullmatch(slots[0].links[0].left.text)  # `for $a > 0$, $b > 2$ the bound`
+    ends = any(slot.links for slot in slots[1:]) or slots[0].links[0].relation == r"\in"
+    return previous.use == "for" and bool(letter) and ends
 
 
 def _after_clause(main: Use, opening: Use, previous: Phrase | None, gap: str, slot: Slot) -> Use:
@@ -266,9 +299,11 @@ def _withdraw_denied(found: list[Phrase]) -> None:
             phrase.either = True
             continue
         limit = phrase.before.endswith("from") and re.match(r"(up )?to\b", phrase.after)
+        limit = limit or (phrase.before in ("to", "up to") and found[number - 1].use == "mention")
+        other = phrase.use == "for" and re.match(r"(, )?and \d+ for$", phrase.before)
         replaced = phrase.before == "by" and "replac" in found[number - 1].before
         sharp = phrase.use in (*CONDITIONS, "definition") and _EQUALITY.search(phrase.before)
-        aside = sharp or limit or replaced or _ELSEWHERE.match(phrase.after)
+        aside = sharp or limit or other or replaced or _ELSEWHERE.match(phrase.after)
         if denied or aside or (compared and not derived):
             phrase.use = "mention"
 
@@ -283,13 +318,22 @@ def _attach_conditions(found: list[Phrase]) -> None:
         if phrase.use not in CONDITIONS and not for_some:
             if previous and previous.trailing:
                 open_ended = []
+            if (
+                previous
+                and previous.use == "for"
+                and re.match(r", (and )?(hence|so|thus)\b", phrase.before)
+            ):
+                leading = [old for old in leading if old is not previous]
+            if phrase.slot.links and phrase.use == "claim":  # a reason holds by itself
+                open_ended = [old for old in open_ended if old.use != "reason"]
             phrase.conditions += leading
             if phrase.slot.links:
                 open_ended.append(phrase)
         elif open_ended and (for_some or not _opens_clause(phrase, previous, found[number:])):
             phrase.trailing = True
+            own = open_ended[-1].use == "reason" and not re.match(r"[,)]", phrase.before)
             for governed in open_ended:
-                governed.conditions.append(phrase)
+                governed.conditions += [phrase] * (governed.use == "reason" or not own)
         else:
             if open_ended:
                 leading = [old for old in leading if old.use != phrase.use]

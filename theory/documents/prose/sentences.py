@@ -23,7 +23,7 @@ MAX_SLOTS = 200  # a longer sentence is cut in two
 SLOT = re.compile(r"<(\d+)>")
 _ABBREVIATION = re.compile(
     r"\b(i\.e|e\.g|eqs?|eqn|cf|s\.t|w\.r\.t|w\.l\.o\.g|i\.i\.d|w\.h\.p|w\.p|resp|al|fig|sec|thm|"
-    r"lem|prop|def|alg|vs|r\.v|[lr]\.h\.s|p\.s\.d)\.|\ba\.[se](?=\.)(\.(?! (?-i:[A-Z])))?",
+    r"lem|prop|def|alg|vs|r\.v|[a-z]\.[a-z]\.[a-z])\.|\ba\.[se](?=\.)(\.(?! (?-i:[A-Z])))?",
     re.IGNORECASE,
 )
 _WORD = re.compile(r"[^\W\d_]+|\d+(?:\.\d+)?|[.,;:!?()]")

@@ -66,6 +66,7 @@ _NEUTRAL = re.compile(
     r"\b(that|all|any|every|each|an?|the|two|three|arbitrary|fixed|given|now|first|also|further|"
     r"moreover|numbers?|constants?|parameters?|scalars?|values?|points?|sample|size|accuracy|"
     r"confidence|level|horizon|dimension|strictly|and|with|both|functions?|vectors?|matri(x|ces)|"
+    r"index|indices|iterations?|step|time|"
     r"random|variables?|sequences?|of|deterministic|differentiable|be|is|are|has)\b|,|<\d+>"
 )
 _LIST = r"<\d+>(?:(?: ,| and| , and) <\d+>){0,10}"
@@ -95,6 +96,7 @@ _NOUNS = [  # as in `by convexity of f`
     ]
 ]
 _OF_GRADIENT = re.compile(r"\b(?:the )?gradient of (<\d+>) is (<\d+>) lipschitz(?: continuous)?")
+_GLOBAL = ("minimiser", "minimises", "increasing", "decreasing", "lipschitz", "floor")
 _RESTRICTED = re.compile(r" ?(?:over|on|in|among|subject|within)\b(?! (?:expectation|this))")
 _AFTERWORD = re.compile(
     r"(?P<subjects><\d+>) (?P<words>(?:close|near|small|large|sufficiently|not|odd|even)\b[a-z ]*)"
@@ -120,7 +122,7 @@ def traits(sentence: Sentence) -> Iterator[Trait]:
                 words = re.sub(r"^.*\b(mean zero|zero mean) and ", "", words)
             restricted = _RESTRICTED.match(text, found.end())
             for trait in _described(subjects, words):
-                local = restricted and trait.name in ("minimiser", "minimises")
+                local = restricted and trait.name in _GLOBAL
                 yield Trait(trait.subject, "unknown", words=words) if local else trait
 
 
