@@ -17,6 +17,7 @@ BENCHMARKS = {
     "posterior": ("posterior", "rows"),
     "classes": ("classes", "rows"),
     "lsa-training": ("lsa_training", "rows"),
+    "paper": ("papers", "rows"),
     "audit": ("audit", "rows"),
 }
 

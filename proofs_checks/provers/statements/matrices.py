@@ -17,6 +17,7 @@ from lemmacheck.proofs_checks.provers.statements.matrix_facts import (
 )
 from lemmacheck.proofs_checks.provers.statements.search import Search
 from lemmacheck.proofs_checks.provers.statements.terms import terms_at_hand
+from lemmacheck.theory.language.likeness import as_product, factors
 from lemmacheck.theory.language.tree import (
     Apply,
     Assumption,
@@ -225,6 +226,10 @@ def _scalar_laws(frame: Frame) -> Iterator[Line | None]:
             yield frame.law("norm-by-frobenius", node.args[0])
             yield frame.law("transposed-norm", node.args[0])
         yield from _products(frame, node)
+        written = factors(node.args[0])
+        for k in range(1, len(written) - 1 if not node.args[1:] else 0):
+            cut = call("*", as_product(written[:k]), as_product(written[k:]))
+            yield frame.law("submultiplicative", call(node.head, cut))
         for word in value.parts if len(value.parts) == 1 and not node.args[1:] else ():
             for k in (k for k in range(1, len(word)) if scope.words.size(word[k])[0] is not None):
                 halves = map(scope.words.word_tree, (word[:k], word[k:]))

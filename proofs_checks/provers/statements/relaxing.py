@@ -30,7 +30,7 @@ from lemmacheck.theory.language.tree import (
 )
 from lemmacheck.theory.language.writing import UNIT, call, literal_value, minus, plus, times
 
-MAX_STEPS, MAX_TRIED = 7, 24
+MAX_STEPS, MAX_TRIED = 10, 30
 NORMS = ("norm", "frobenius", "abs")
 RISING = ("+", "*", "sqrt", "log", "exp", "min", "max", "floor", "ceil")
 Sorts = dict[str, Sort]
@@ -162,6 +162,8 @@ def _opened(node: Expr, sorts: Sorts) -> Iterator[Expr]:
             yield call("E", _size(node, body, sorts), *given)
         case Apply("dot" | "outer", (u, v)) if not node.args[1:]:
             yield times(call("norm", u), call("norm", v))
+        case Apply("transpose", (matrix,)):
+            yield call(node.head, matrix)
         case Apply("trace", (Apply("*", (a, b)),)):
             yield times(call("frobenius", a), call("frobenius", b))
         case Apply("*" | "/"):
