@@ -17,7 +17,7 @@ from lemmacheck.proofs_checks.deciding.repairs.recheck import (
     with_constant,
     written,
 )
-from lemmacheck.proofs_checks.kernel import Rejected
+from lemmacheck.proofs_checks.kernel import NO_POINT, Rejected
 from lemmacheck.proofs_checks.results.result import Result
 from lemmacheck.theory.errors import InputError
 from lemmacheck.theory.language.statement import Statement, adjustable
@@ -64,7 +64,8 @@ def with_late_proof(best: dict[str, Any], result: Result) -> dict[str, Any]:
     """The verdict at the unrefuted value has time of its own, and may find the proof after all."""
     if best["holds_at"] is not None or best["direction"] is None or result.verdict != "proved":
         return best
-    proof = {"method": result.method, "trusts": result.trusts, "certificate": result.certificate}
+    trusts = [text for text in result.trusts or () if text != NO_POINT]
+    proof = {"method": result.method, "trusts": trusts, "certificate": result.certificate}
     found = {**best, **proof, "holds_at": best["unrefuted_at"]}
     return {**found, "text": best_text(found)}
 

@@ -356,6 +356,11 @@ class Model:
     def _eye(self, *size: Any) -> Rows:
         return linear.eye(self.dimension(self.whole(size[0]) if size else UNNAMED), self.numbers)
 
+    def _costly(self, a: Rows) -> Rows:
+        """Before a matrix's invariants are worked out, which takes a product for each row."""
+        self.budget.spend(len(a) ** 4 // 4)
+        return a
+
     def _top(self, a: Rows) -> Any:
         return self.numbers.largest_eigenvalue(linear.symmetric(a, self.numbers))
 
@@ -406,7 +411,7 @@ _POINTWISE: dict[str, Callable[..., Any]] = {
     "indicator": Model._indicator,
     "lambda_max": Model._top,
     "lambda_min": lambda model, a: -model._top(_negative(a)),
-    "det": lambda model, a: linear.invariants(a, model.numbers)[0][-1],
-    "inv": lambda model, a: linear.inverse(a, model.numbers),
+    "det": lambda model, a: linear.invariants(model._costly(a), model.numbers)[0][-1],
+    "inv": lambda model, a: linear.inverse(model._costly(a), model.numbers),
     "dual": lambda model, norm: linear.dual(norm, model.numbers),
 }

@@ -16,7 +16,7 @@ from lemmacheck.proofs_checks.provers.statements.probability import (
     slope,
     written_means,
 )
-from lemmacheck.proofs_checks.provers.statements.search import Search
+from lemmacheck.proofs_checks.provers.statements.search import Allowance, Search
 from lemmacheck.proofs_checks.provers.statements.sums import written_sums
 from lemmacheck.proofs_checks.provers.statements.terms import terms_at_hand
 from lemmacheck.theory.language.tree import (
@@ -209,8 +209,9 @@ def by_chernoff(search: Search, frame: Frame, goal: Assumption) -> Line | None:
         below = Relation("<=", times(edge, call("indicator", event)), power)
         small = Relation("<=", call("E", power), call("exp", scope.tree(exponent + rate * height)))
         plain = replace(frame, goals=(), memo={})
+        afresh = replace(search, allowance=Allowance(search.allowance.left), depth=0)
         markov = (line := search.prove(plain, below)) and mean_of(frame, line, (), search)
-        if markov and (bound := search.prove(plain, small)):
+        if markov and (bound := afresh.prove(plain, small)):
             weight = ONE / scope.term(edge)
             return combined(search, frame, goal, [(markov, weight), (bound, weight)])
     return None

@@ -80,9 +80,9 @@ def _horizons(search: Search, frame: Frame, goal: Relation) -> list[str]:
         recurrences = [x for x in recurrences if getattr(innermost(x), "op", "") == "=="]
         if not (recurrences and first_indices(goal)):
             return []
-    calls = (x for x in walk(goal) if isinstance(x, Apply) and x.head == "call")
+    calls = (x for x in walk(goal) if isinstance(x, Apply) and x.head in ("call", "P"))
     if any(isinstance(x, Binder) for own in calls for x in walk(own)):
-        return []  # a value at an average has no next round, until Jensen has taken it apart
+        return []  # a value at an average, or the tail of a sum, has no next round
     recurrent = {name for fact in recurrences for name in stepped(fact)}
     binders = [x for x in walk(goal) if isinstance(x, Binder)]
     entries = [arg for slot, arg in slots(goal) if slot[0] in recurrent and not slots(arg)]

@@ -133,6 +133,8 @@ def _averages(search: Search, frame: Frame, term: Expr) -> Iterator[Average]:
     inner, index = inside(frame, node)
     body, rest = _regrouped(frame, term, node, index)
     assert body
+    if getattr(body, "head", "") == "log":  # of a power, as when a product became a sum
+        body = inner.scope.tree(inner.scope.term(body))
     for weight, point in _weighings(inner, body, index):
         if not (sign := quickly(search, inner, Relation(">=", weight, NIL))):
             continue

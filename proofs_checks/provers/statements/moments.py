@@ -10,7 +10,13 @@ from typing import NamedTuple
 from flint import fmpq
 
 from lemmacheck.proofs_checks.kernel import ONE, ZERO, Atom, Term, is_known, variable
-from lemmacheck.proofs_checks.provers.statements.elimination import combined, is_parameter, is_safe
+from lemmacheck.proofs_checks.provers.statements.elimination import (
+    combined,
+    facts_about,
+    is_parameter,
+    is_safe,
+    multipliers,
+)
 from lemmacheck.proofs_checks.provers.statements.lines import Frame, Line
 from lemmacheck.proofs_checks.provers.statements.lowering import stock_lemma
 from lemmacheck.proofs_checks.provers.statements.probability import (
@@ -162,6 +168,18 @@ def _linear(frame: Frame, term: Term, given: Given) -> Iterator[tuple[str, Term]
         yield keys[0], rate
 
 
+def _assumed_value(search: Search, frame: Frame, centre: Term) -> Expr:
+    """What an equation at hand makes of a term with one mean in it. Otherwise 0 is worth a try."""
+    for atom in (atom for atom in centre.numerator.atoms if not is_parameter(frame, atom)):
+        for line in facts_about(search, frame, atom):
+            known = frame.scalar_gap(line) if line.fact.op == "==" else None
+            for multiplier in multipliers(frame, centre, known) if known else ():
+                rest = centre - multiplier * (known or ZERO)
+                if is_safe(frame, rest) and all(is_parameter(frame, x) for x in rest.atoms):
+                    return frame.scope.tree(rest)
+    return NIL
+
+
 def _hoeffding(search: Search, frame: Frame, y: Expr, given: Given) -> Iterator[Line]:
     scope, mean = frame.scope, call("E", call("exp", y), *given)
     for key, rate in _linear(frame, scope.term(y), given):
@@ -170,9 +188,10 @@ def _hoeffding(search: Search, frame: Frame, y: Expr, given: Given) -> Iterator[
             prove = partial(search.prove, frame)
             if line := frame.law("hoeffding", *terms, premises=[low.line, high.line], prove=prove):
                 centre, spread = line.fact.right.args[0].args
-                if zero := search.prove(frame, Relation("==", centre, NIL)):
-                    fact = Relation("<=", mean, call("exp", call("+", NIL, spread)))
-                    line = frame.derived("rewrite", fact, [line, zero])
+                value = _assumed_value(search, frame, scope.term(centre))
+                if same := search.prove(frame, Relation("==", centre, value)):
+                    fact = Relation("<=", mean, call("exp", call("+", value, spread)))
+                    line = frame.derived("rewrite", fact, [line, same])
                 yield line
 
 
@@ -228,11 +247,15 @@ def _entropy_bounds(frame: Frame, core: Term, given: Given) -> Iterator[Line | N
 
 
 def _exponents(frame: Frame, atom: Atom) -> Iterator[tuple[Expr, Given]]:
-    """Each y for which a written mean of exp(y) has an atom."""
+    """Each y for which a written mean of exp(y) has an atom, be it spelt as a power of exp."""
     for body, given in written_means(frame):
         match body:
             case Apply("exp", (y,)) if atom in frame.scope.term(call("E", body, *given)).atoms:
                 yield y, given
+            case Apply("^", (Apply("exp", (y,)), k)) if (
+                frame.scope.term(call("E", body, *given)).atom == atom
+            ):
+                yield times(k, y), given
 
 
 def moment_facts(search: Search, frame: Frame, atom: Atom) -> Iterator[Line]:

@@ -84,14 +84,17 @@ class Node:
     step: Inference | None = None
     premises: tuple[Node, ...] = ()
     parts: tuple[Node | None, ...] = ()
+    instances: tuple[Node, ...] = ()  # in the last subproof, which may use them without a name
 
 
 def _linked(steps: Sequence[Inference], outer: dict[Any, Node]) -> dict[Any, Node]:
     known = dict(outer)
     for step in steps:
         premises = tuple(known.get(fact, Node(fact)) for fact in step.premises)
-        parts = (_linked(part, known)[part[-1].fact] if part else None for part in step.parts)
-        known.setdefault(step.fact, Node(step.fact, step, premises, tuple(parts)))
+        inner = [(_linked(part, known), part) for part in step.parts]
+        parts = tuple(nodes[part[-1].fact] if part else None for nodes, part in inner)
+        instances = (n[x.fact] for n, part in inner[-1:] for x in part if x.rule == "instance")
+        known.setdefault(step.fact, Node(step.fact, step, premises, parts, tuple(instances)))
     return known
 
 
@@ -152,7 +155,8 @@ class Narrator:
                 inside = self.lines(node.premises[0]) or ["by the signs"]
                 return [Reason(f"{how}: {line}" if ": " not in line else line) for line in inside]
             case "induction":
-                claim, inside = self.text(fact.body), self.lines(node.parts[1])
+                claim = self.text(fact.body)
+                inside = self.lines(node.parts[1]) or self.lines(*node.instances)
                 head = f"induction on {step.name}" + f": {claim}" * (len(claim) <= MAX_TEXT)
                 return [Reason(head), *(Reason(f"in the step: {line}") for line in inside)]
             case "cases":

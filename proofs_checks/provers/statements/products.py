@@ -82,7 +82,7 @@ def by_logarithms(search: Search, frame: Frame, goal: Assumption) -> Line | None
 def _shares(frame: Frame, node: Ranged, index: Variable) -> Iterator[Expr]:
     """For a product of means, one factor's part of each exponential at hand that is not random."""
     scope, ends = frame.scope, limits(range_of(node))
-    if not ends or getattr(node.body, "head", "") != "E":
+    if not ends or not any(map(is_mean, walk(node.body))):
         return
     count = scope.term(plus(minus(ends[1], ends[0]), 1))
     for power in (x for x in terms_at_hand(frame, "exp") if not scope.is_random(x)):
@@ -114,7 +114,7 @@ def _ordered(search: Search, frame: Frame, node: Ranged) -> Iterator[Line | None
     for bound in _bounds(frame, node, index):
         for low, high in ((own, bound), (bound, own)):
             facts = Relation("<=", low, high), Relation(">=", low, NIL)
-            is_capped = is_mean(low) and not any(map(is_mean, walk(high)))
+            is_capped = any(map(is_mean, walk(low))) and not any(map(is_mean, walk(high)))
             prove = search.prove if is_capped else partial(quickly, search)
             order = prove(inner, facts[0])
             if order and (sign := prove(inner, facts[1])):

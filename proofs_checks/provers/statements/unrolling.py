@@ -11,7 +11,7 @@ from lemmacheck.proofs_checks.provers.statements.induction import stepped
 from lemmacheck.proofs_checks.provers.statements.instances import general_lines, instances
 from lemmacheck.proofs_checks.provers.statements.lines import Frame, Line
 from lemmacheck.proofs_checks.provers.statements.search import Search
-from lemmacheck.proofs_checks.provers.statements.sums import summed
+from lemmacheck.proofs_checks.provers.statements.sums import summed, written_sums
 from lemmacheck.proofs_checks.provers.statements.terms import terms_at_hand
 from lemmacheck.proofs_checks.provers.statements.unfolding import solved
 from lemmacheck.theory.language.tree import (
@@ -21,6 +21,7 @@ from lemmacheck.theory.language.tree import (
     Expr,
     Over,
     Relation,
+    Variable,
     children,
     free_variables,
     walk,
@@ -57,6 +58,32 @@ def _unrolled(frame: Frame, late: Apply, early: Apply) -> Line | None:
     return None
 
 
+def _by_its_steps(frame: Frame, goal: Relation) -> Iterator[tuple[Expr, Line]]:
+    """`a[n] - a[m]` as the sum of the steps between, where a goal has a sum over those steps."""
+    scope = frame.scope
+    ways = [x for x in terms_at_hand(frame, "-") if _are_entries(*x.args) and x in walk(goal)]
+    for way, node in itertools.product(ways, written_sums(frame)):
+        late, early = way.args
+        whole, name = children(late)[0], scope.fresh("k")
+        if not any(
+            getattr(x, "head", "") == "-" and _are_entries(late, *children(x))
+            for x in walk(node.body)
+        ):
+            continue
+        now, then = (call("index", whole, x) for x in (Variable(name), plus(Variable(name), 1)))
+        low, high = children(early)[1], minus(children(late)[1], 1)
+        steps = Binder("sum", call("-", then, now), name, low, high)
+        line = frame.law("telescope", steps)
+        if line and (rule := frame.evident(Relation("==", steps, way), line)):
+            yield way, rule
+
+
+def _are_entries(*nodes: Expr) -> bool:
+    """Whether some terms are entries of one sequence."""
+    wholes = {x.args[0] if isinstance(x, Apply) and x.head == "index" else None for x in nodes}
+    return len(wholes) == 1 and None not in wholes
+
+
 def _telescoped(frame: Frame, line: Line, late: Apply, early: Apply) -> Line | None:
     steps = frame.law("telescope", line.fact.left)
     fact = Relation("==", late, call("+", early, line.fact.right))
@@ -85,4 +112,8 @@ def by_unrolling(search: Search, frame: Frame, goal: Assumption) -> Line | None:
                 continue
             if line := replace(search, inductions=1).prove(frame, new):
                 return frame.derived("rewrite", goal, [line, rule])
+    for way, rule in itertools.islice(_by_its_steps(frame, goal), 1):
+        new = _replaced(goal, way, rule.fact.left)
+        if line := replace(search, inductions=1).prove(frame, new):
+            return frame.derived("rewrite", goal, [line, rule])
     return None
