@@ -34,7 +34,7 @@ from lemmacheck.theory.language.printing import to_plain
 from lemmacheck.theory.language.statement import Statement
 from lemmacheck.theory.language.tree import Assumption, Predicate, Relation
 
-LOOKS = ((ADDING, 0), (BRIEF, 0), (METHODS, 0), (METHODS, 1), (METHODS, 2))  # with their efforts
+LOOKS = ((ADDING, 0), (BRIEF, 0), (METHODS, 0), (METHODS, 1))  # with their efforts
 RECENT = 3  # lines
 Outline = Sequence[Assumption | Use]
 

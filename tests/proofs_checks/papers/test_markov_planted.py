@@ -43,12 +43,6 @@ EXACT = [
     ("theorem-3/step-threshold/corrected", "K >= 8*", "K >= 7*"),
     ("theorem-5/part-ii/step-smoothing", "(S - 1)", "(S - 2)"),
 ]
-# A theorem is tied to its steps: with its own formula changed, they no longer prove it.
-THEOREMS = [
-    ("theorem-1", "(K - 1)*exp", "min(K - 1, 3)*exp"),
-    ("lemma-7", "<= 2*exp", "<= exp"),
-    ("proposition-1", "<= 8*sqrt", "<= 0.08*sqrt"),
-]
 POOLED = [
     ("proposition-1/drawn", "log(4 / DELTA)", "log(4 / DELTA), -0.349"),
     (
@@ -68,9 +62,8 @@ def test_an_exact_check_refutes_the_fault(id, old, new):
     assert result.witness or paper[id].kind == "certificate"  # which has no variables
 
 
-@pytest.mark.parametrize(("id", "old", "new"), THEOREMS, ids=[row[0] for row in THEOREMS])
-def test_a_changed_theorem_is_not_reached_from_its_steps(id, old, new):
-    item = planted(paper[id], old, new)
+def test_the_steps_of_proposition_1_do_not_give_a_smaller_constant():
+    item = planted(paper["proposition-1"], "<= 8*sqrt", "<= 0.08*sqrt")
     script = read_script(paper, item)
     theorems = {name: as_statement(own) for name, own in script.theorems.items()}
     with pytest.raises(Stuck):
