@@ -1,6 +1,7 @@
 """Typed claims. One with no `proof` takes the same way as those of `lemmacheck check`."""
 
 import time
+from textwrap import shorten
 from typing import Any
 
 from lemmacheck.proofs_checks import kernel
@@ -14,6 +15,7 @@ from lemmacheck.theory.language.statement import Statement, as_statement
 from lemmacheck.theory.language.tree import Claim
 
 STAGED = "the audit's outline"
+LONGEST_LINE = 90  # of a proof in a report; the certificate has it all
 
 
 def claim(item: Item, context: Context) -> Result:
@@ -56,12 +58,12 @@ def _outlined(item: Item, tree: Claim | Statement, script: Script, seed: int) ->
         point = hunt.point() if point is None else point
     if point is None:
         return Result(**fields, verdict="skipped", reason=f"{NO_MODEL}; give an example")
-    stated = [theorem_entry(name, claim_fields(own)) for name, own in script.theorems.items()]
+    stated = [_stated(name, claim_fields(own)) for name, own in script.theorems.items()]
     certificate = {"format": kernel.VERSION, "theorems": stated, "stages": stages}
-    lines = item.settings["proof"]
+    lines = [shorten(line.partition(" with ")[0], LONGEST_LINE) for line in item.settings["proof"]]
     fields |= kernel.proved(statement, certificate, point, method=STAGED, steps=lines)
     return Result(**fields | ({"verdict": "tested"} if stated else {}))
 
 
-def theorem_entry(name: str, fields: dict[str, Any]) -> dict[str, Any]:
+def _stated(name: str, fields: dict[str, Any]) -> dict[str, Any]:
     return {"name": name, **{key: fields[key] for key in ("statement", "vars", "assume")}}

@@ -11,23 +11,7 @@ from lemmacheck.theory import Bernoulli, SampleModel, derive_lsa
 
 from . import printed, typeset
 from .minimiser import SMALL, printed_minimiser
-from .notation import (
-    BIT,
-    CHANCE,
-    KERNEL,
-    NAME,
-    SIZES,
-    c1,
-    c2,
-    g,
-    labels,
-    n,
-    next_one,
-    p,
-    p11,
-    x,
-    y,
-)
+from .notation import BIT, CHANCE, KERNEL, NAME, SIZES, c1, c2, g, labels, n, next_one, p, p11, x, y
 
 section = Paper(NAME)
 SUMS = {**SIZES, "c1": "real [0, oo)", "c2": "real [0, oo)"}

@@ -5,25 +5,10 @@ from fractions import Fraction
 from typing import Any
 
 from lemmacheck.numerics import bayes_prefixes, count_classes, posterior
-from lemmacheck.proofs_checks import (
-    Comparison,
-    Paper,
-    at_least,
-    at_most,
-    equal,
-    strategies,
-)
+from lemmacheck.proofs_checks import Comparison, Paper, at_least, at_most, equal, strategies
 from lemmacheck.theory import MarkovTasks, TransitionCounts, add_one_predictor, bayes_predictor
 
-from ..claims import (
-    PATIENT,
-    counts,
-    inside,
-    ranging_over,
-    real,
-    sizes,
-    unit,
-)
+from ..claims import PATIENT, counts, inside, ranging_over, real, sizes, unit
 from .drawing import drawn_prompts
 from .notation import (
     ALL_SEQUENCES,

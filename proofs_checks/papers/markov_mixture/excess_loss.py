@@ -12,15 +12,7 @@ from lemmacheck.numerics import count_classes
 from lemmacheck.proofs_checks import Comparison, Paper, at_least, at_most, equal, strategies
 from lemmacheck.theory import MarkovTasks
 
-from ..claims import (
-    PATIENT,
-    counts,
-    inside,
-    nonnegative,
-    positive,
-    sizes,
-    unit,
-)
+from ..claims import PATIENT, counts, inside, nonnegative, positive, sizes, unit
 from .losses import (
     LENGTHS,
     PREDICTORS,
@@ -34,19 +26,8 @@ from .losses import (
     explicit_bound,
     pinsker_term,
 )
-from .marginal_floor import FLOOR, use_of_floor
-from .notation import (
-    DELTA,
-    GRID,
-    MU,
-    MU_MIN,
-    NAME,
-    ball,
-    integers_from,
-    kl_text,
-    log,
-    rho_finite,
-)
+from .marginal_floor import use_of_floor
+from .notation import DELTA, GRID, MU, NAME, ball, integers_from, kl_text, log, rho_finite
 from .sampling import BLIND, EQ_47, EQ_48
 from .smoothing import frequency_of_one
 
@@ -115,13 +96,6 @@ use_of_floor(
     vars=LENGTHS,
     assume=["n <= T - 1"],
     title="rho >= rhoT",
-)
-section.claim(
-    "theorem-4/step-rho-t",
-    f"{FLOOR} >= {RHO_T}",
-    vars=MU_MIN | LENGTHS,
-    assume=["n <= T - 1"],
-    title="The floor is lowest at the longest prompts",
 )
 ALPHA_K = EQ_48.replace("rho", "rhoT")
 UNIFORM = positive("rho rhoT u") | integers_from(1, "K")

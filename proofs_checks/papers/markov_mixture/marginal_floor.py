@@ -1,6 +1,6 @@
 """Lemma 4: lower bounds on the marginal likelihood.
 
-The lemma prints (n + 1) 2^(2n - 1) where its proof derives (n + 1)^2 2^(n - 1). That only weakens
+The scan has (n + 1) 2^(2n - 1) where the proof derives (n + 1)^2 2^(n - 1). That only weakens
 it, so no search finds a counterexample. The fault shows where the lemma is used.
 """
 
@@ -23,23 +23,14 @@ from ..claims import (
 )
 from .concentration import IN_UNIT, MEAN
 from .finite_prior import FAMILY, alike, drawn
-from .notation import (
-    EACH,
-    MU,
-    MU_MIN,
-    NAME,
-    integers_from,
-    prompts,
-    rho_unif,
-    total,
-)
+from .notation import EACH, MU, MU_MIN, NAME, integers_from, prompts, rho_unif, total, value
 
 section = Paper(NAME)
 
 PRINTED_FLOOR = "4*mu/((n + 1)*2^(2*n - 1))"
 FLOOR = "4*mu/((n + 1)^2*2^(n - 1))"
 LENGTH = MU_MIN | integers_from(1, "n")
-MISPRINT = "(53) divides by (n + 1) 2^(2n - 1), which weakens it by the factor 2^n/(n + 1)"
+MISPRINT = "in the scan (53) divides by (n + 1) 2^(2n - 1), which weakens it by 2^n/(n + 1)"
 REPAIR = "(53) to (55) should have (n + 1)^2 2^(n - 1), as their proof derives"
 
 # A prompt starts with chance `first`. Out of one state it goes a times to 0 and b times to 1, and
@@ -116,15 +107,15 @@ section.claim(
 
 
 @section.certificate(
-    "lemma-4/slack", title="The two floors at n = 128", method="exact arithmetic", ours=True
+    "lemma-4/slack", title="The two floors at n = 128", method="ball arithmetic", ours=True
 )
 def _() -> Iterator[Comparison]:
     """At n = 128 and mu = 1/2 the least marginal likelihood is under 102 times the derived floor,
     and over 10^38 times the printed one."""
     n = 128
     least = min(map(rho_unif, prompts([n])))
-    yield at_most(least, 102 * 4 * MU / ((n + 1) ** 2 * 2 ** (n - 1)), label="derived")
-    yield at_least(least, 10**38 * 4 * MU / ((n + 1) * 2 ** (2 * n - 1)), label="printed")
+    yield at_most(least, 102 * value(FLOOR, mu=MU, n=n), label="derived")
+    yield at_least(least, 10**38 * value(PRINTED_FLOOR, mu=MU, n=n), label="printed")
 
 
 EVERY = "forall j in 1..2^n:"

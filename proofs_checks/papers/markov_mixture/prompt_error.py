@@ -13,13 +13,7 @@ from lemmacheck.numerics import count_classes
 from lemmacheck.proofs_checks import Comparison, Paper, assume, at_most
 from lemmacheck.theory import MarkovTasks, TransitionCounts
 
-from ..claims import (
-    inside,
-    nonnegative,
-    positive,
-    real,
-    sizes,
-)
+from ..claims import inside, nonnegative, positive, real, sizes
 from .losses import (
     LENGTHS,
     PREDICTORS,

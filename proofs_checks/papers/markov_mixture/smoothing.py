@@ -7,11 +7,7 @@ from lemmacheck.numerics import count_classes
 from lemmacheck.proofs_checks import Comparison, Paper, assume, at_least, at_most, equal, undefined
 from lemmacheck.theory import TransitionCounts, empirical_predictor
 
-from ..claims import (
-    PATIENT,
-    counts,
-    inside,
-)
+from ..claims import PATIENT, counts, inside
 from .bayes import UNIFORM, printed_eq_30
 from .notation import (
     ALL_SEQUENCES,

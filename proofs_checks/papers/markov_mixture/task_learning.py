@@ -15,15 +15,7 @@ from lemmacheck.numerics import sample_sequences, sample_tasks
 from lemmacheck.proofs_checks import Comparison, Paper, assume, at_least
 from lemmacheck.theory import TransitionCounts, transition_counts
 
-from ..claims import (
-    PATIENT,
-    counts,
-    inside,
-    positive,
-    random,
-    real,
-    sizes,
-)
+from ..claims import PATIENT, counts, inside, positive, random, real, sizes
 from .bayes import UNIFORM
 from .drawing import drawn_prompts
 from .finite_prior import alike, drawn
