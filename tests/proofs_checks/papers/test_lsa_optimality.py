@@ -17,7 +17,7 @@ from lemmacheck.proofs_checks.papers.lsa_optimality.audit import paper
 from lemmacheck.proofs_checks.results.wording import verdict_text
 
 ROOT = Path(__file__).parents[3]
-PAGE = (ROOT / "docs" / "findings-lsa-optimality.md").read_text(encoding="utf-8")
+PAGE = (ROOT / "docs" / "papers" / "findings-lsa-optimality.md").read_text(encoding="utf-8")
 ROW = re.compile(r"^\| `(\S+)` \| ([\w*]+) \|([^|]*)\|", re.MULTILINE)
 ROWS = {id: (verdict, witness) for id, verdict, witness in ROW.findall(PAGE)}
 EXACT = [id.partition("/")[2] for id in paper.ids if not paper[id].options.get("needs")]

@@ -8,7 +8,7 @@ from lemmacheck import verify
 from lemmacheck.proofs_checks.papers.markov_mixture.audit import paper
 from lemmacheck.proofs_checks.results.wording import verdict_text
 
-PAGE = Path(__file__).parents[3] / "docs" / "findings-markov-mixture.md"
+PAGE = Path(__file__).parents[3] / "docs" / "papers" / "findings-markov-mixture.md"
 
 
 def table_rows():
