@@ -141,7 +141,7 @@ class ModelProbe:
 
     def seek_failure(self, link: Relation) -> bool:
         """Build a model in which an inequality fails, by assuming that it does, and keep it."""
-        if link.op not in _OPPOSITE or link not in self._links:
+        if link.op not in _OPPOSITE or asymptotic_sides(link):
             return False
         return self.add([replace(link, op=_OPPOSITE[link.op])]) and self.test(link).fails
 

@@ -1,46 +1,71 @@
 """Each side of an equation as a sum of terms with coefficients."""
 
-from collections import defaultdict
-from collections.abc import Hashable
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterator
 from fractions import Fraction
 from itertools import product
 from math import prod
 
-from lemmacheck.proofs_checks.steps.slips.coefficients import split
-from lemmacheck.proofs_checks.steps.slips.repairs import spelling
+from lemmacheck.proofs_checks.steps.slips.coefficients import is_product, split
 from lemmacheck.proofs_checks.steps.slips.sites import ADDING
-from lemmacheck.proofs_checks.steps.terms import has_head, summands
-from lemmacheck.theory.language.tree import Expr, Relation
-from lemmacheck.theory.language.writing import call, times
+from lemmacheck.proofs_checks.steps.terms import ZERO, has_head, summands
+from lemmacheck.theory.language.tree import Expr, Relation, children
+from lemmacheck.theory.language.writing import call, literal, literal_value, times
 
 MOST_TERMS = 64
 Monomial = tuple[Fraction, list[Expr], list[Expr]]
+Coefficients = tuple[Expr, Fraction, Fraction]  # a term, with the left one and the right one
 
 
-def unequal_terms(link: Relation) -> list[tuple[Expr, Fraction, Fraction]]:
-    """Each term with its two coefficients where they differ, if both sides have the same terms."""
+def unequal_terms(link: Relation) -> list[Coefficients]:
+    """Each term whose coefficients differ, if both sides have the same terms."""
+    found = _differences(link)
+    return found if all(left and right for _, left, right in found) else []
+
+
+def lost_term(link: Relation) -> tuple[int, int, Expr] | None:
+    """Where one side only lacks a term of the other: that side, the sign, and the term."""
+    match _differences(link):
+        case [(term, left, right)] if not (left and right):
+            number = left or right
+            _, above, below = split(term)
+            whole = times(literal(abs(number)), *above)
+            whole = call("/", whole, times(*below)) if below else whole
+            return int(not right), 1 if number > 0 else -1, whole
+    return None
+
+
+def _differences(link: Relation) -> list[Coefficients]:
     shown: dict[Hashable, Expr] = {}
-    sides = []
-    for side in (link.left, link.right):
-        total: dict[Hashable, Fraction] = defaultdict(Fraction)
+    totals: list[dict[Hashable, Fraction]] = [defaultdict(Fraction), defaultdict(Fraction)]
+    for side, total in zip(children(link), totals, strict=True):
         for number, above, below in _expanded(side):
-            term = call("/", times(*above), times(*below)) if below else times(*above)
+            term = call("/", _product(above), _product(below)) if below else _product(above)
             shown.setdefault(key := spelling(term), term)
             total[key] += number
-        sides.append({key: number for key, number in total.items() if number})
-    left, right = sides
-    if left.keys() != right.keys():
-        return []
-    return [(shown[key], left[key], right[key]) for key in left if left[key] != right[key]]
+    left, right = totals
+    return [(term, left[key], right[key]) for key, term in shown.items() if left[key] != right[key]]
+
+
+def _product(factors: list[Expr]) -> Expr:
+    return times(*(x if n == 1 else call("^", x, n) for x, n in Counter(factors).items()))
+
+
+def _repeated(factors: list[Expr]) -> Iterator[Expr]:
+    """A square or a cube is its base, two or three times."""
+    for factor in factors:
+        power = literal_value(children(factor)[1]) if has_head(factor, "^") else None
+        yield from children(factor)[:1] * int(power or 0) if power in (2, 3) else [factor]
 
 
 def _expanded(side: Expr) -> list[Monomial]:
     found: list[Monomial] = []
     for sign, term in summands(side):
         number, above, below = split(term)
+        above, below = [*_repeated(above)], [*_repeated(below)]
         whole: list[list[Monomial]] = [[(Fraction(1), [factor], [])] for factor in above]
         opened = [
-            _expanded(factor) if has_head(factor, *ADDING) else kept
+            _expanded(factor) if has_head(factor, *ADDING) or is_product(factor) else kept
             for factor, kept in zip(above, whole, strict=True)
         ]
         for parts in product(*(opened if prod(map(len, opened)) <= MOST_TERMS else whole)):
@@ -48,3 +73,23 @@ def _expanded(side: Expr) -> list[Monomial]:
             bottom = below + [factor for part in parts for factor in part[2]]
             found.append((sign * number * prod(part[0] for part in parts), top, bottom))
     return found
+
+
+def spelling(term: Expr) -> Hashable:
+    """The same for two terms that differ only in the order of sums and products."""
+    if (value := literal_value(term)) is not None:
+        return value
+    if has_head(term, *ADDING):
+        kept = [(sign, spelling(part)) for sign, part in summands(term) if part != ZERO]
+        return kept[0][1] if len(kept) == 1 and kept[0][0] == 1 else _bag(iter(kept))
+    if is_product(term):
+        number, above, below = split(term)
+        if number == 1 and len(above) == 1 and not below:
+            return spelling(above[0])
+        return number, _bag(map(spelling, above)), _bag(map(spelling, below))
+    inner = children(term)
+    return (getattr(term, "head", ""), *map(spelling, inner)) if inner else term
+
+
+def _bag(parts: Iterator[Hashable]) -> Hashable:
+    return frozenset(Counter(parts).items())

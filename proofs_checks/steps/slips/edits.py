@@ -10,6 +10,7 @@ from typing import Any
 
 from lemmacheck.proofs_checks.counterexamples.models.probe import ModelProbe
 from lemmacheck.proofs_checks.steps.slips.coefficients import fitted, is_product, nearby, rescaled
+from lemmacheck.proofs_checks.steps.slips.collecting import lost_term
 from lemmacheck.proofs_checks.steps.slips.copies import is_letter
 from lemmacheck.proofs_checks.steps.slips.sites import (
     ADDING,
@@ -91,7 +92,7 @@ def _signs(places: list[Site]) -> Iterator[Edit]:
             assert isinstance(term, Apply)
             old, new = [parts[1], call("neg", parts[1])][:: 1 if term.head == "+" else -1]
             yield Edit("sign", site.with_term(Apply(_OPPOSITE[term.head], parts)), site, old, new)
-            if term.head == "-" and not has_head(site.around, *ADDING):
+            if term.head == "-" and not has_head(parts[0], *ADDING):
                 yield replacing("sign", site, call("-", *reversed(parts)))
         elif site.is_summand and not _has_sign(site):
             yield replacing("sign", site, call("neg", term))
@@ -294,15 +295,16 @@ def _factors(places: list[Site], summed: list[Site], letters: list[Expr]) -> Ite
 
 def _terms(link: Relation, places: list[Site], facts: Sequence[Relation]) -> Iterator[Edit]:
     """A term that was lost from a side, and one too many."""
+    if link.op == "==" and (missing := lost_term(link)):
+        for site in (site for site in places if site.around is None and site.side == missing[0]):
+            yield _adding(site, *missing[1:])
     sides = [side for formula in (link, *facts) for side in children(formula)]
     found = [term for side in sides for _, term in summands(side) if literal_value(term) != 0]
     for site in (site for site in places if site.around is None):
         own = {term for _, term in summands(site.term)}
         lost = [term for term in dict.fromkeys(found) if term not in own and _fits(term, site)]
         for term in lost[:MOST_TERMS]:
-            for sign, signed in (("+", term), ("-", call("neg", term))):
-                longer = site.with_term(call(sign, site.term, term))
-                yield Edit("term", longer, site, None, signed, "add")
+            yield from (_adding(site, sign, term) for sign in (1, -1))
     for site in places:
         parent = site.parent
         if site.is_summand and isinstance(parent, Site) and has_head(parent.term, "+", "-"):
@@ -310,3 +312,8 @@ def _terms(link: Relation, places: list[Site], facts: Sequence[Relation]) -> Ite
             rest = call("neg", rest) if has_head(parent.term, "-") and not site.place else rest
             if site.use == "value":
                 yield Edit("term", parent.with_term(rest), site, site.term, None, "remove")
+
+
+def _adding(side: Site, sign: int, term: Expr) -> Edit:
+    longer = side.with_term(call("+" if sign > 0 else "-", side.term, term))
+    return Edit("term", longer, side, None, term if sign > 0 else call("neg", term), "add")

@@ -8,23 +8,29 @@ from lemmacheck.proofs_checks.steps.following import Fields, Trial
 from lemmacheck.proofs_checks.steps.premises import Premise
 from lemmacheck.proofs_checks.steps.slips import reasons
 from lemmacheck.proofs_checks.steps.slips.collecting import unequal_terms
-from lemmacheck.proofs_checks.steps.slips.indices import escaped_index, foreign_index
+from lemmacheck.proofs_checks.steps.slips.letters import escaped_index, foreign_index, stray_letter
 from lemmacheck.proofs_checks.steps.slips.ranking import (
     MISCOUNTED,
-    MISPLACED_INDEX,
+    MISPLACED,
     THRESHOLD,
     doubt,
     ranked,
     unproved_score,
 )
 from lemmacheck.proofs_checks.steps.slips.refuting import refutation
-from lemmacheck.proofs_checks.steps.slips.repairs import candidates, failing_probe, proof_of
+from lemmacheck.proofs_checks.steps.slips.repairs import (
+    candidates,
+    failing_probe,
+    is_within_reach,
+    proof_of,
+)
 from lemmacheck.proofs_checks.steps.slips.sites import shape_or_none
-from lemmacheck.proofs_checks.steps.terms import ZERO, placed_terms, root
-from lemmacheck.theory.language.tree import Relation
+from lemmacheck.proofs_checks.steps.terms import ZERO, has_head, placed_terms, root
+from lemmacheck.theory.language.tree import Domain, Relation, children, free_variables, walk
 from lemmacheck.theory.language.writing import UNIT
 
 Suspect = dict[str, Any]
+SHARE = 0.6  # of the time for a link's long search
 MOST_PROOFS = 2
 POSITIVE_MODELS = 8
 
@@ -33,33 +39,34 @@ def find_slip(trials: list[Trial], seconds: float) -> Fields | None:
     """The keywords of a result that raises an alarm. There is a trial for each reading."""
     if any(trial.contradictory for trial in trials):
         return None
-    refuted = refutation(trials[0], seconds) if len(trials) == 1 else None
-    suspect = _suspect(trials, seconds, refuted is not None) or _misplaced_index(trials)
+    deadline = time.monotonic() + SHARE * seconds
+    refuted = refutation(trials[0], deadline) if len(trials) == 1 else None
+    suspect = _suspect(trials, deadline, refuted is not None) or _misplaced_letter(trials)
     if suspect is None:
         return refuted
     return (refuted or {}) | {"suspect": suspect, "role": "claim"}
 
 
-def _suspect(trials: list[Trial], seconds: float, refuted: bool) -> Suspect | None:
+def _suspect(trials: list[Trial], deadline: float, refuted: bool) -> Suspect | None:
     failing = []
     for trial in trials:
-        if (probe := failing_probe(trial)) is None:
+        if not is_within_reach(trial) or (probe := failing_probe(trial)) is None:
             return None
         failing.append((trial, probe))
     for trial, probe in failing:
-        if found := _edited(trial, probe, seconds, refuted) or _miscounted(trial):
+        if found := _edited(trial, probe, deadline, refuted) or _miscounted(trial):
             return found
     return None
 
 
-def _edited(trial: Trial, probe: ModelProbe, seconds: float, refuted: bool) -> Suspect | None:
+def _edited(trial: Trial, probe: ModelProbe, deadline: float, refuted: bool) -> Suspect | None:
     """The best edit that is proved, or else one for which the models speak clearly."""
     link, sorts = trial.goal.relation, probe.statement.sorts
-    best = ranked(trial.step, link, candidates(trial, probe, time.monotonic() + seconds))
+    best = ranked(trial.step, link, candidates(trial, probe, deadline))
     if not best or (link.op != "==" and not refuted and _holds_if_positive(trial, probe)):
         return None
     for score, one in best[:MOST_PROOFS]:
-        if evidence := proof_of(trial, one, seconds):
+        if evidence := proof_of(trial, one, deadline):
             return reasons.repaired(link, one.edit, sorts) | {"score": score, "evidence": evidence}
     for score, one in best:
         if (lower := unproved_score(one, score)) >= THRESHOLD:
@@ -68,11 +75,13 @@ def _edited(trial: Trial, probe: ModelProbe, seconds: float, refuted: bool) -> S
 
 
 def _holds_if_positive(trial: Trial, probe: ModelProbe) -> bool:
-    """Authors seldom say that a letter is positive, so a link that needs only that is no slip."""
+    """A link that needs only its letters and divisors to be positive is no slip."""
     link, sorts = trial.goal.relation, trial.goal.sorts
     letters = [term for term, bound in placed_terms(link) if root(term) and not bound]
     shapes = {term: shape_or_none(term, sorts) for term in letters}
     signs = [Relation(">", term, ZERO) for term, shape in shapes.items() if shape and shape.scalar]
+    divisors = [children(part)[1] for part in walk(link) if has_head(part, "/")]
+    signs += [Relation(">", x, ZERO) for x in divisors if free_variables(x) <= free_variables(link)]
     if not signs or probe.fails_where(link, signs):
         return False
     statement = trial.statement([*trial.premises(), *map(Premise, signs)])
@@ -91,7 +100,7 @@ def _miscounted(trial: Trial) -> Suspect | None:
     return None
 
 
-def _misplaced_index(trials: list[Trial]) -> Suspect | None:
+def _misplaced_letter(trials: list[Trial]) -> Suspect | None:
     """A fault of form, which needs no model. Every reading must have it."""
     found = []
     for trial in trials:
@@ -100,6 +109,14 @@ def _misplaced_index(trials: list[Trial]) -> Suspect | None:
             found.append(reasons.escaped(*escaped, sorts))
         elif foreign := foreign_index(link):
             found.append(reasons.foreign(*foreign, sorts))
+        elif stray := stray_letter(link, _undefined_numbers(trial)):
+            found.append(reasons.stray(*stray))
         else:
             return None
-    return {"reason": found[0], "score": MISPLACED_INDEX}
+    return {"reason": found[0], "score": MISPLACED}
+
+
+def _undefined_numbers(trial: Trial) -> set[str]:
+    defined = {fact.defined[0] for fact in trial.step.facts if fact.defined}
+    sorts = trial.goal.sorts.items()
+    return {name for name, sort in sorts if isinstance(sort, Domain) and name not in defined}

@@ -11,13 +11,13 @@ from lemmacheck.proofs_checks.steps.facts import Step
 from lemmacheck.proofs_checks.steps.slips.copies import are_alike, size
 from lemmacheck.proofs_checks.steps.slips.repairs import Candidate
 from lemmacheck.proofs_checks.steps.slips.sites import Edit, Kind
-from lemmacheck.proofs_checks.steps.terms import AVERAGES, has_head, root, summands
+from lemmacheck.proofs_checks.steps.terms import AVERAGES, has_head, root, summands, terms
 from lemmacheck.theory.language.sorts import Map
 from lemmacheck.theory.language.tree import Relation, children, free_variables, walk
 
 THRESHOLD, HIGHEST = 0.5, 0.99
 # The scores of alarms that have no edit.
-MISCOUNTED, MISPLACED_INDEX, FLICKER, UNPAIRED = 0.7, 0.65, 0.6, 0.5
+MISCOUNTED, MISPLACED, FLICKER, UNPAIRED = 0.7, 0.65, 0.6, 0.5
 CONFIRMED = 0.1  # what is added where the next link has the same fault
 UNPROVED = 0.15  # and taken off where an edit was only tested
 ENOUGH_MODELS = 3
@@ -28,7 +28,7 @@ _BASE: dict[Kind, tuple[float, float]] = {
     "sign": (0.9, 0.75),
     "exponent": (0.8, 0.7),
     "index": (0.7, 0.6),
-    "factor": (0.7, 0.55),
+    "factor": (0.7, 0.6),
     "mean": (0.5, 0.65),
     "letter": (0.65, 0.55),
     "term": (0.6, 0.55),
@@ -57,7 +57,7 @@ def score(step: Step, link: Relation, one: Candidate) -> float:
     against = [
         0.1 * (not one.tight and edit.kind != "direction"),
         0.25 * _is_opaque(edit),
-        0.15 * (short and edit.kind not in (*_ARITHMETIC, "direction")),
+        0.15 * (short and edit.kind not in (*_ARITHMETIC, "direction") and not one.textbook),
         0.1 * (not plain and not changed.isdisjoint(step.unread)),
         doubt(step, plain),
     ]
@@ -121,7 +121,7 @@ def _is_telling(link: Relation, one: Candidate) -> bool:
         return True
     # Any inequality can be weakened until it holds, and that says nothing.
     restored = one.copied > 0 and one.weaker and edit.kind in ("sign", "exponent", "mean")
-    return restored or one.tight > (one.copied < 0 or edit.kind in _OWN_TESTS)
+    return restored or one.textbook or one.tight > (one.copied < 0 or edit.kind in _OWN_TESTS)
 
 
 def _is_mistyped_letter(link: Relation, one: Candidate) -> bool:
@@ -137,7 +137,8 @@ def _is_mistyped_letter(link: Relation, one: Candidate) -> bool:
         return link.op == "==" or str(root(edit.old)).lower() == str(root(edit.new)).lower()
     own, other = (set(walk(children(link)[n])) for n in (edit.site.side, 1 - edit.site.side))
     scalar = edit.site.shape is not None and edit.site.shape.scalar
-    return scalar and one.alone and link.op == "==" and (edit.new in own or edit.old in other)
+    single = scalar and edit.verb == "replace" and (edit.new in own or edit.old in other)
+    return single and one.alone and link.op == "=="
 
 
 def _is_lost_factor(link: Relation, one: Candidate) -> bool:
@@ -159,6 +160,8 @@ def _is_lost_term(link: Relation, one: Candidate) -> bool:
         return False
     if link.op != "==":
         return one.edit.verb == "add" and one.copied > 0 and not one.alone and not one.undoes
+    if not terms(term) <= terms(link.left) & terms(link.right):
+        return False  # what only this term has may be zero
     return one.alone or (one.failing == 1 and not one.undoes and one.models >= ENOUGH_MODELS)
 
 

@@ -90,6 +90,10 @@ def foreign(index: str, found: Expr, wanted: Expr, sorts: Sorts) -> str:
     )
 
 
+def stray(found: str, wanted: str) -> str:
+    return f"`{found}` occurs only once, in a copy of a term of the other side that has `{wanted}`."
+
+
 def taken_back(side: str, old: Expr, new: Expr, sorts: Sorts) -> str:
     return (
         f"The {side} side has `{to_plain(new, sorts)}` where the rows before and after it have "

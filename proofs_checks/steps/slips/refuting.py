@@ -1,6 +1,5 @@
 """An exact witness against a link, where all that the text assumes of its letters is known."""
 
-import time
 from dataclasses import replace
 
 from lemmacheck.proofs_checks.counterexamples.hunt import Hunt
@@ -12,12 +11,11 @@ from lemmacheck.theory.language.statement import as_claim
 from lemmacheck.theory.language.tree import Claim, Relation, children, free_variables, walk
 
 
-def refutation(trial: Trial, seconds: float) -> Fields | None:
+def refutation(trial: Trial, deadline: float) -> Fields | None:
     """The keywords of a result that is `refuted` or `undefined`."""
     claim = _whole_claim(trial)
     if claim is None:
         return None
-    deadline = time.monotonic() + seconds
     finding = Hunt(claim, trial.seed).quick(deadline)
     if finding and finding.fields()["verdict"] == "refuted":
         return claim_fields(claim) | finding.fields()

@@ -4,26 +4,37 @@ from __future__ import annotations
 
 import time
 from collections import Counter
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
 
 from lemmacheck.proofs_checks.counterexamples.models.probe import ModelProbe
 from lemmacheck.proofs_checks.steps.choosing import MAX_CHOSEN
+from lemmacheck.proofs_checks.steps.facts import Content, names_in
 from lemmacheck.proofs_checks.steps.following import FEW, GROWING, Fields, Trial
 from lemmacheck.proofs_checks.steps.premises import Premise
-from lemmacheck.proofs_checks.steps.slips.coefficients import is_product, split
-from lemmacheck.proofs_checks.steps.slips.copies import parts
+from lemmacheck.proofs_checks.steps.slips.collecting import spelling
+from lemmacheck.proofs_checks.steps.slips.copies import is_letter, parts, size
 from lemmacheck.proofs_checks.steps.slips.edits import edits
-from lemmacheck.proofs_checks.steps.slips.sites import ADDING, Edit
-from lemmacheck.proofs_checks.steps.terms import ZERO, has_head, summands
+from lemmacheck.proofs_checks.steps.slips.sites import Edit
+from lemmacheck.proofs_checks.steps.terms import ZERO, has_head, summands, terms
 from lemmacheck.theory.errors import InputError
 from lemmacheck.theory.language.shapes import ShapeError, check_assumption
-from lemmacheck.theory.language.tree import Expr, Relation, children, free_variables
-from lemmacheck.theory.language.writing import literal_value
+from lemmacheck.theory.language.statement import asymptotic_sides
+from lemmacheck.theory.language.tree import (
+    Assumption,
+    Forall,
+    Relation,
+    Variable,
+    children,
+    free_variables,
+    walk,
+)
 
 MOST_EDITS = 700
+MOST_WORK = 30_000  # edits times nodes
+LEAST_SECONDS = 0.3  # for the proof of an edit that has come so far
 ROUNDING = 1e-9
 _EVIDENCE = ["statement", "vars", "assume", "provided", "certificate", "point", "trusts"]
 _EVIDENCE += ["given", "proof"]  # for the reader
@@ -39,11 +50,23 @@ class Candidate:
     tight: int  # the models in which only the edited one has equal sides
     weaker: bool  # it has no less room than the printed link in any model
     alone: bool  # it holds without the facts
+    textbook: bool  # and it is an inequality that holds for any values of its letters
     trivial: bool  # it makes both sides the same text
     undoes: bool  # it makes one more term the same on both sides
     restates: bool  # it makes the link the same text as a fact
     vanishes: bool  # it leaves a side that is zero in every model, and is not written 0
     copied: int  # 1 if the lines around have the new spelling only, -1 if the old one only
+
+
+def is_within_reach(trial: Trial) -> bool:
+    """One edit cannot account for several letters that only one side has, and no fact speaks of."""
+    link = trial.goal.relation
+    if asymptotic_sides(link):
+        return False
+    lone = free_variables(link.left) ^ free_variables(link.right)
+    lone = lone.difference(*(names_in(one.says) for one in trial.chosen))
+    counts = Counter(part.name for part in walk(link) if isinstance(part, Variable))
+    return sum(1 if counts[name] == 1 else 0.5 for name in lone) < 2
 
 
 def failing_probe(trial: Trial) -> ModelProbe | None:
@@ -55,7 +78,13 @@ def failing_probe(trial: Trial) -> ModelProbe | None:
         if tested.fails:
             return probe
         if tested.holds:
-            return probe if link.op != "==" and tested.gap and probe.seek_failure(link) else None
+            return (
+                probe
+                if link.op != "=="
+                and (tested.gap or _is_general(trial))
+                and probe.seek_failure(link)
+                else None
+            )
     return None
 
 
@@ -63,18 +92,37 @@ def candidates(trial: Trial, probe: ModelProbe, deadline: float) -> list[Candida
     link, sorts = trial.goal.relation, probe.statement.sorts
     latest = [one for one in trial.chosen if one.place in trial.step.recent[:2]]
     relations = _relations(dict.fromkeys([*latest, *trial.chosen[:FEW]]))
-    bounds = [one for one in _relations(trial.chosen[:2]) if one.op in ("<=", ">=")]
-    if link.op != "==" and bounds:
+    tight = [says for one in trial.chosen[:2] if (says := _with_equal_sides(one.says))]
+    if link.op != "==" and tight:
         # Where the line that is used has equal sides, so has a right rearrangement of it.
-        probe.add([replace(bounds[0], op="==")], models=2)
+        probe.add(tight[:1], models=2)
     scales = _Scales(trial, probe, _relations(latest))
     found: dict[Relation, Candidate | None] = {link: None}
-    for edit in islice(edits(link, sorts, relations, probe), MOST_EDITS):
+    most = min(MOST_EDITS, MOST_WORK // (size(link.left) + size(link.right)))
+    for edit in islice(edits(link, sorts, relations, probe), most):
         if time.monotonic() > deadline:
             break
         if edit.link not in found:
             found[edit.link] = scales.weigh(edit) if probe.test(edit.link).holds else None
     return [one for one in found.values() if one]
+
+
+def _with_equal_sides(says: Content) -> Assumption | None:
+    if isinstance(says, Forall) and (body := _with_equal_sides(says.body)):
+        return replace(says, body=body)
+    return (
+        replace(says, op="==") if isinstance(says, Relation) and says.op in ("<=", ">=") else None
+    )
+
+
+def _is_general(trial: Trial) -> bool:
+    """Whether it compares two forms of the same letters, of which only signs are known."""
+    link, step = trial.goal.relation, trial.step
+    letters = [{x for x in terms(side) if is_letter(x)} for side in children(link)]
+    known = [one.says for one in trial.premises(0) if one.place is not None]
+    signs = all(ZERO in children(says) for says in known if isinstance(says, Relation))
+    unknown = trial.goal.opaque or step.doubts or not free_variables(link).isdisjoint(step.unread)
+    return letters[0] == letters[1] and len(letters[0]) > 1 and signs and not unknown
 
 
 def _relations(premises: Iterable[Premise]) -> list[Relation]:
@@ -95,6 +143,8 @@ class _Scales:
             check_assumption(edit.link, probe.statement.sorts)
         except ShapeError:
             return None
+        if _idle_parts(edit.link) > _idle_parts(link):
+            return None
         before, after = probe.gaps(link), probe.gaps(edit.link)
         if len(after) < len(before) or min(before, default=0) >= 0:
             return None  # it holds only since it has no value where the link fails
@@ -103,19 +153,27 @@ class _Scales:
         tight = [old for old, new in pairs if new == 0 and old != 0]
         bare = self.trial.probe(self.trial.premises(0))
         known = free_variables(edit.link) <= bare.statement.sorts.keys()
+        alone = known and bare.test(edit.link).holds
         return Candidate(
             edit,
             models=len(before),
             failing=failing / len(before),
             tight=len(tight) if len(tight) > 1 or min(tight, default=0) < 0 else 0,
             weaker=all(new >= old for old, new in pairs),
-            alone=known and bare.test(edit.link).holds,
+            alone=alone,
+            textbook=alone and self._is_textbook(edit, bare),
             trivial=_uncancelled(edit.link) == 0,
             undoes=_uncancelled(edit.link) < _uncancelled(link) - (edit.verb == "remove"),
             restates=_sides(edit.link) in map(_sides, _relations(self.trial.chosen)),
             vanishes=self._vanishes(link, edit.link),
             copied=self._copied(edit),
         )
+
+    def _is_textbook(self, edit: Edit, bare: ModelProbe) -> bool:
+        """The models that break one such edit are kept, and soon break the others."""
+        fitting = edit.link.op != "==" and edit.kind in ("constant", "exponent")
+        summand = edit.site is not None and not edit.site.within("norm", "dot", "^", "call")
+        return fitting and summand and _is_general(self.trial) and not bare.seek_failure(edit.link)
 
     def _vanishes(self, link: Relation, edited: Relation) -> bool:
         values = (self.probe.values(side) or [1] for side in children(edited))
@@ -144,11 +202,16 @@ def _uncancelled(link: Relation) -> int:
     return sum(map(abs, total.values()))
 
 
+def _idle_parts(link: Relation) -> int:
+    """How often it has `x - x` or `x/x`, which nobody writes."""
+    return sum(has_head(part, "-", "/") and len({*children(part)}) == 1 for part in walk(link))
+
+
 def _sides(link: Relation) -> set[Hashable]:
     return {spelling(link.left), spelling(link.right)}
 
 
-def proof_of(trial: Trial, one: Candidate, seconds: float) -> Fields | None:
+def proof_of(trial: Trial, one: Candidate, deadline: float) -> Fields | None:
     """What `verify` needs to replay a proof of an edited link."""
     link = one.edit.link
     counts = [count for count in (0, *GROWING) if count < len(trial.chosen)]
@@ -161,26 +224,7 @@ def proof_of(trial: Trial, one: Candidate, seconds: float) -> Fields | None:
         fewest = next(filter(may_follow, counts), len(trial.chosen))
         more = min(len(trial.chosen), FEW if fewest < FEW else MAX_CHOSEN)
         for effort, count in zip((1, 0), dict.fromkeys([fewest, more]), strict=False):
+            seconds = max(LEAST_SECONDS, deadline - time.monotonic())
             if found := trial.attempt(trial.premises(count, link), link, seconds, effort=effort):
                 return {key: found[key] for key in _EVIDENCE if found.get(key) is not None}
     return None
-
-
-def spelling(term: Expr) -> Hashable:
-    """The same for two terms that differ only in the order of sums and products."""
-    if (value := literal_value(term)) is not None:
-        return value
-    if has_head(term, *ADDING):
-        kept = [(sign, spelling(part)) for sign, part in summands(term) if part != ZERO]
-        return kept[0][1] if len(kept) == 1 and kept[0][0] == 1 else _bag(iter(kept))
-    if is_product(term):
-        number, above, below = split(term)
-        if number == 1 and len(above) == 1 and not below:
-            return spelling(above[0])
-        return number, _bag(map(spelling, above)), _bag(map(spelling, below))
-    inner = children(term)
-    return (getattr(term, "head", ""), *map(spelling, inner)) if inner else term
-
-
-def _bag(parts: Iterator[Hashable]) -> Hashable:
-    return frozenset(Counter(parts).items())

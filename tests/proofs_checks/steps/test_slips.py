@@ -32,9 +32,10 @@ def alarms(checked):
             "s^2",
         ),
         (r"Let $n \ge 1$. \[ \sum_{i=1}^n (a_{i+1} - a_i) = a_n - a_1 \]", "index", "a[n + 1]"),
+        (VECTORS + r"\[ \|x + g\|^2 \le \|x\|^2 + 2\|g\|^2 \]", "constant", "2*norm(x)^2"),
         (r"\[ (s_k + c)(u + v) = s_k u + s v + cu + cv \]", "letter", "s_[k]"),
         (r"\[ (a + b)(c + u) = ac + au + bc + u \]", "factor", "b*u"),
-        (r"\[ (a + b)^2 + w = a^2 + 2ab + b^2 \]", "term", "w"),
+        (r"\[ (a + b)^3 = a^3 + 3a^2 b + b^3 \]", "term", "3*a*b^2"),
         (r"\[ 2^{-a} + 3^{-b} \cdot 3 = 2^{a} + 3^{b - 1} \]", "sign", "2^(-a) + 3^(-(b - 1))"),
         (
             r"We know \[ p + 3q \le 2r + w . \] Rearranging, \[ p - w \le 2r - 6q . \]",
@@ -63,6 +64,9 @@ def test_the_edit_that_mends_a_slip_is_found(alarms, text, kind, new):
         r"\[ \max(\log p, \log(1/p)) = \log p \]",  # p may be above 1
         r"\[ r + 2c \le r + D - 2c \]",  # D may be 4c
         r"\[ (1 + a)(1 + b) \ge 1 + a + b \]",  # both may be positive
+        r"\[ -\frac{u^2}{s^2} \ge -\frac{u^2}{s(s - 1)} \]",  # s may be above 1
+        r"\[ a_k \le \sum_{k=1}^n a_k \]",
+        r"\[ (a + b)^2 + w = a^2 + 2ab + b^2 \]",  # w may be 0
         r"Let $Z$ be a random variable. \[ \mathbb{E}[Z w] + 1 = w + 1 \]",  # its mean may be 1
         r"By differentials, \[ d\,(u^2 + v^2) = 2 u\,d\,u + 2 v\,d\,v \]",
         r"\[ \sum_{i=1}^n a_i + b_i \le \sum_{i=1}^n c_i \]",
@@ -80,6 +84,11 @@ def test_what_a_missed_fact_would_explain_raises_no_alarm(alarms, text):
         (
             r"\[ \sum_{j=1}^n h(w_j) = \sum_{j=1}^n \log(w_m) \]",
             "`w[m]` where the other side has `w[j]`",
+        ),
+        (r"\[ G_t(\sum_{t=1}^T c_t) \le 1 \]", "outside the sum over `t`"),
+        (
+            r"\[ h(e^{-a u}/(1 + u)) = p(e^{-a u}) + q(e^{-b u}/(1 + u)) \]",
+            "`b` occurs only once",
         ),
         (r"\[ h(u) \le \frac12 (u + v)) + 1 \]", "closes nothing"),
         (
