@@ -248,6 +248,8 @@ def _stacked(cursor: Cursor, text: str, at: str) -> Symbols:
     named = first in ("\\operatorname", "\\mathbb", "\\mathrm") or first.startswith("\\text{")
     if first in words.FUNCTIONS | words.LARGE or (named and text == "\\underset"):
         return [*base, symbol("^" if text == "\\overset" else "_", at), *_braced(note, at)]
+    if text == "\\underset" and len(kept) > 5:  # a name under a long term, as under a brace
+        return _braced(base, at)
     return whole
 
 

@@ -15,7 +15,7 @@ from lemmacheck.theory.language.latex.terms import BINDERS, Term, subterms
 from lemmacheck.theory.language.latex.vocabulary import word_set
 
 _MEANS = ("E", "P", "Var")
-_CONSTANTS = PARAMETERS | COUNTERS | word_set("a b d p q r u L C M B D G R dots any plus pi")
+_CONSTANTS = PARAMETERS | COUNTERS | word_set("a b d p q r u L C M B D E G R dots any plus pi")
 _OFTEN_RANDOM = word_set("X Y Z xi zeta omega")
 _OF_LAWS = word_set("Cov cov Corr Var var Law KL")  # of a random variable, yet not random
 _POINTS = word_set("w x u v theta w_bf x_bf theta_bf")
@@ -194,7 +194,7 @@ class Dependence:
         explained = {family for family, inside in self._applied if inside & random}
         counted = {f for f, inside in self._applied if inside and all(map(_is_counter, inside))}
         explained -= {
-            f for f in counted if f.letter not in _CONSTANTS - COUNTERS | {"f"}
+            f for f in counted if f.letter not in _CONSTANTS - COUNTERS | {"f", "F"}
         }  # such as N_k(t)
         random |= {f for f in functions if f not in explained or f.letter in _OFTEN_RANDOM}
         for body in self._bodies:
@@ -306,12 +306,18 @@ class Dependence:
         definitions = self.definitions.get(family, [])
         if _is_counter(family):
             definitions = [each for each in definitions if each.place == place]
+        elif "i" in family.form and family.kind == "symbol" and len(definitions) > 1:
+            # An entry shows its indices. Beside `y_t = f(x_t)`, `y_t = x_t^k` is a mere equation.
+            return set.intersection(*(self._letters([d], place, seen) for d in definitions[:20]))
         elif len({each.uses for each in definitions}) > 1 or len(seen) > 1:
             definitions = [each for each in definitions if each.place.section == place.section]
+        return self._letters(definitions, place, seen)
+
+    def _letters(self, definitions: list[Definition], place: Place, seen: set[Family]) -> set[str]:
         letters: set[str] = set()
         for definition in definitions:
             found: set[str] = set()
-            for used in definition.uses if family not in definition.uses else ():
+            for used in definition.uses if definition.family not in definition.uses else ():
                 is_letter = used.kind in ("symbol", "mean") and not used.form
                 found.update([used.text] if is_letter else [])
                 if used not in seen and len(seen) < 50 and used.text not in definition.own:

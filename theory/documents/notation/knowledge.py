@@ -297,7 +297,7 @@ class Knowledge:
         """The limits of an index, if its sums nearby, or over these letters, have the same."""
         alike = [self._ranges.get((index, name), set()) for name in _indexed_by(index, body)]
         nearby = [self._ranges.get((index, scope), set()) for scope in (place, place.section)]
-        ranges = nearby[0] or set().union(*alike) or nearby[1]
+        ranges = nearby[0] & set().union(*alike) or nearby[0] or set().union(*alike) or nearby[1]
         only = next(iter(ranges)) if len(ranges) == 1 else None
         return only if only and only.head == "range" else None
 
@@ -386,6 +386,8 @@ class Knowledge:
                 found.said_random.update(self._families(cut(left, ["COMMA"])[0], place))
             elif link.relation == r"\in" and declarations.is_unreal(right):
                 self.unreal[place.section].update(self._families(cut(left, ["COMMA"])[0], place))
+        if not any(term.head in ("E", "P", "Var") for term in self.terms):
+            found.said_random.clear()  # what holds of every value holds almost surely
         # One step may fix an iterate, which is no constant for that.
         found.said_fixed -= {f for f in found.said_fixed if f.form and f.letter not in PARAMETERS}
         found.said_fixed -= {f for f in found.said_random if f.letter not in PARAMETERS}

@@ -16,7 +16,16 @@ from lemmacheck.theory.documents.notation.usage import (
     written_as,
 )
 from lemmacheck.theory.language.latex.choices import Unreadable
-from lemmacheck.theory.language.latex.items import LETTERS, Item, Row, Script, cut, spelling
+from lemmacheck.theory.language.latex.items import (
+    LETTERS,
+    Item,
+    Row,
+    Script,
+    cut,
+    everything_in,
+    letters_in,
+    spelling,
+)
 from lemmacheck.theory.language.latex.names import is_mark, undecorated
 from lemmacheck.theory.language.latex.operators import is_transpose
 from lemmacheck.theory.language.latex.scopes import term_starts
@@ -61,6 +70,11 @@ class Letters(Symbols):
             return False
         is_only_sign = name in usage.averaging and "E_bb" not in usage.stems
         return item.kind == "WORD" or (is_only_sign and (name, self._section) not in usage.ending)
+
+    def is_coefficient(self, row: Row) -> bool:
+        is_plain = all(item.kind != "ACCENT" for item in everything_in(row))
+        steps = word_set("alpha beta gamma eta mu c L") | COUNTERS
+        return is_plain and row[:1] != [] and row[0].value == "1" and letters_in(row) <= steps
 
     def has_gaps(self, sign: Item) -> bool:
         return spelling(sign.script("DOWN") or []) in self._usage.gapped
@@ -122,7 +136,7 @@ class Letters(Symbols):
 
     def _is_operator(self, item: Item, written: Written) -> bool:
         is_word = item.kind == "WORD" and self._usage.calls[written, None] > 0
-        return is_word or written in self._usage.operators
+        return is_word or written in self._usage.operators - self._usage.linear
 
     def _is_call(self, reader: Reader, item: Item, written: Written, queue: deque[Item]) -> bool:
         if not queue or not (queue[0].kind == "FENCE" or queue[0].kind == "GROUP"):

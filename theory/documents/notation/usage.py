@@ -50,6 +50,7 @@ class Usage:
         self.values: Counter[tuple[Written, int | None]] = Counter()
         self.functions: dict[Written, set[int]] = {}  # the sections that declare each
         self.operators: set[Written] = set()  # functions that may be written with no bracket
+        self.linear: set[Written] = set()  # inverted or transposed somewhere
         self.stems: set[str] = set()
         self.variables: set[str] = set()  # letters that stand on their own somewhere
         self.bound: set[str] = set()  # and those that are otherwise surely no constant
@@ -82,7 +83,9 @@ class Usage:
         """Whether a subscript is part of a name, as in `d_x` and `W_K`: it never varies."""
         others = self._below[stem] - {letter}
         if letter in COUNTERS:
-            return letter == "K" and {"Q", "V"} <= others
+            is_listed = any(map(str.isupper, others)) and others.isdisjoint(COUNTERS)
+            is_constant = is_listed and stem in ("C", "c")
+            return letter == "K" and ({"Q", "V"} <= others or is_constant)
         is_named = all(other.isalnum() and other not in COUNTERS - {"K"} for other in others)
         named = [each for each in (letter, *others) if each.isalpha()]
         counts = all(self.is_integer(each, -1) for each in named)
@@ -181,6 +184,9 @@ class Usage:
             self.t_transposes = True
         if above and is_transpose(above[-1]):
             self.bound.add(stem)
+        inverted = spelling(above) == "- 1" and not bracket_follows(deque(after))
+        if inverted or (above and is_transpose(above[-1])):
+            self.linear.update(Written(stem, subscripted) for subscripted in (False, True))
         if is_index:
             self.raised.add(written)
             self._raised_by[above[0].value].add(written)

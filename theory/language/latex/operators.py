@@ -82,7 +82,10 @@ def _applied(reader: Reader, head: str, queue: deque[Item], read: Arguments) -> 
     following = queue[1] if len(queue) > 1 else None
     if head == "E" and plain and first.value == "round" and following and _joins(reader, queue):
         likely = bool(scopes.term_starts(inside))
-        if likely != reader.choices.ask(first.start, "this factor may be inside the E or outside"):
+        question = "this factor may be inside the E or outside"
+        if reader.symbols.is_coefficient(inside) or likely != reader.choices.ask(
+            first.start, question
+        ):
             return Term(head, read(_reach(reader, queue)))
     queue.popleft()
     if first.scripts and plain:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection
 from lemmacheck.theory.language.latex.choices import Choices, Unreadable
 from lemmacheck.theory.language.latex.items import (
     JOINTS,
+    LETTERS,
     Item,
     Row,
     bracketed,
@@ -14,6 +15,7 @@ from lemmacheck.theory.language.latex.items import (
 from lemmacheck.theory.language.latex.tokens import OPERATORS
 
 INTEGRALS = ("integral", "iint", "iiint", "oint")
+_OPERATOR_SIGNS = ("E_bb", "V_bb", "Var", "tr", "Tr")
 Bound = Callable[[Item, Row], Collection[str]]  # the letters that a sign binds in what follows it
 
 
@@ -38,6 +40,9 @@ def settle_braces(row: Row, choices: Choices, *, splice: bool = False) -> Row:
             item = inner._replace(gap=item.gap, scripts=inner.scripts + item.scripts)
         if item.kind != "GROUP":
             settled.append(item)
+        elif settled and settled[-1].kind == "NABLA" and _is_value(item.parts[0]):
+            name, bracket = item.parts[0]  # as in `\nabla{f(x)}^T`, which prints as without braces
+            settled += [name, bracket._replace(scripts=item.scripts)]
         elif _braces_matter(settled, item, row[position + 1 : position + 2]):
             *inside, last = item.parts[0]
             ignored = choices.ask(item.start, "braces are not printed")
@@ -48,6 +53,10 @@ def settle_braces(row: Row, choices: Choices, *, splice: bool = False) -> Row:
         else:
             settled.append(item)
     return settled
+
+
+def _is_value(row: Row) -> bool:
+    return len(row) == 2 and row[0].kind in LETTERS and row[1].is_bare("FENCE", "round")
 
 
 def _scripts_merge(inner: Item, outer: Item, freely: bool) -> bool:
@@ -222,9 +231,16 @@ def body_length(sign: Item, row: Row, choices: Choices, bound: Bound, *, enclose
     letters, length = set(bound(sign, row)), len(row)
     for position, item in enumerate(row):
         end = position - (position > 0 and row[position - 1].kind in OPERATORS)
+        if item.kind == "INTEGRAL" and end > 0 and letters_in(item.parts[1]) & letters:
+            length = end
+            break
         if is_binder(item) and end > 0 and row[end - 1].ends_operand:
+            while end > 1 and row[end - 1].value in _OPERATOR_SIGNS:  # these go with the next sum
+                end -= 1 + (row[end - 2].kind in OPERATORS)
+            if row[end - 1].value in _OPERATOR_SIGNS:
+                break
             again = letters & set(bound(item, row[position + 1 :]))
-            if again or not letters & letters_in(row[position:]):
+            if again or not letters & letters_in(row[end:]):
                 length = end
             break
     used = [position for position in range(length) if letters & letters_in([row[position]])]

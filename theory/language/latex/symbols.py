@@ -84,6 +84,10 @@ class Symbols(ABC):
         """Whether a plain or bold E is an expectation even with no bracket after it."""
         return item.kind == "WORD" and item.value == "E"
 
+    def is_coefficient(self, row: Row) -> bool:
+        """Whether a row is like `1 - mu eta`, of which nobody would take the mean."""
+        return False
+
     def has_gaps(self, sign: Item) -> bool:
         """Whether the terms of a sum may be undefined where the condition under it fails."""
         return False

@@ -37,7 +37,7 @@ _NEXT = re.compile(
 )
 _BARE_FUNCTION = re.compile("(.*?)(arctan|sinh|cosh|tanh|log|exp|sqrt|sin|cos|tan|min|max|erf)")
 _CALLED_WORD = re.compile("[A-Za-z][aeiou][a-z]|[a-z]{4}|[aeiouAEIOU][a-z]{2}")
-_CALLED_CAPITALS = re.compile(r"[A-Z]{3,9}\([^()+-]{1,40}\)")
+_CALLED_NAME = re.compile(r"[A-Z]{3,9}\((?:[^()+-]{1,40}\)|[^+-]{0,60},)|[Tt]r\((?!1[+-])")
 _WORD = re.compile("(?=.*[aeiou])[A-Za-z][a-z]{3}")
 _ROMAN = re.compile("III?|IV|VII?|iii")
 _HAS_RELATION = re.compile(r"[<>=≤≥]|\\([lg]eq?|[lg]eqslant|neq?)(?![a-z])")
@@ -187,7 +187,7 @@ class _Scanner:
     def _is_word(self, run: str, start: int, before_function: str | None) -> bool:
         if before_function is not None:
             return len(before_function) > 2
-        if run in ("Var", "Cov") or _CALLED_CAPITALS.match(self.text, start):
+        if run in ("Var", "Cov") or _CALLED_NAME.match(self.text, start):
             return True
         called = self.text.startswith(("(", "["), start + len(run))
         return bool((_CALLED_WORD if called else _WORD).search(run) or _ROMAN.fullmatch(run))
