@@ -15,6 +15,7 @@ from lemmacheck.proofs_checks.provers.statements.probability import (
     mean_parts,
     written_means,
 )
+from lemmacheck.proofs_checks.provers.statements.schwarz import rooted
 from lemmacheck.proofs_checks.provers.statements.search import Search
 from lemmacheck.proofs_checks.provers.statements.terms import terms_at_hand
 from lemmacheck.theory.language.sorts import Matrix
@@ -72,15 +73,6 @@ def _is_bent(frame: Frame) -> bool:
     return any(all(map(has_mean, node.args)) for node in nodes)
 
 
-def _rooted(frame: Frame, line: Line) -> Iterator[Line | None]:
-    """From c^2 <= a*b, that c and -c are at most sqrt(a)*sqrt(b)."""
-    c, (a, b) = line.fact.left.args[0], line.fact.right.args
-    if all(frame.scope.shows(Relation(">=", x, NIL)) for x in (a, b)):
-        for side in (c, call("neg", c), call("abs", c)):
-            values, needs = {"a": a, "b": b, "c": side}, ["a >= 0", "b >= 0", "c^2 <= a*b"]
-            yield stock_lemma(frame, "c <= sqrt(a)*sqrt(b)", needs, values, [line])
-
-
 def _second_moment(
     search: Search, frame: Frame, event: Apply, given: Given
 ) -> Iterator[Line | None]:
@@ -112,7 +104,7 @@ def schwarz_facts(search: Search, frame: Frame, atom: Atom) -> list[Line]:
                 for triple in itertools.islice(_triples(search, frame, bodies), MAX_FOUND):
                     if line := _schwarz(search, frame, *triple, given):
                         has_root = terms_at_hand(frame, "sqrt") or UNIT in triple
-                        found += [line, *(_rooted(frame, line) if has_root else ())]
+                        found += [line, *(rooted(frame, line) if has_root else ())]
         for node in terms_at_hand(frame, "P")[:2]:
             event = node.args[0]
             if isinstance(event, Apply) and event.head in ("<", "<=", ">", ">="):

@@ -182,6 +182,7 @@ METHODS = Methods(
         norms.coordinates,
         matrices.matrix_inequalities,
         matrices.traces_of_orders,
+        matrices.summed_forms,
         functions.class_inequalities,
         monotony.squared_facts,
         monotony.compared_arguments,

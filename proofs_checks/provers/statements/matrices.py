@@ -7,7 +7,16 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from lemmacheck.proofs_checks.kernel import ONE, Atom, Tensor, Term, identity, spectrum_start, split
+from lemmacheck.proofs_checks.kernel import (
+    ONE,
+    Atom,
+    Tensor,
+    Term,
+    identity,
+    of,
+    spectrum_start,
+    split,
+)
 from lemmacheck.proofs_checks.provers.statements.elimination import combined
 from lemmacheck.proofs_checks.provers.statements.lines import Frame, Line, tentatively
 from lemmacheck.proofs_checks.provers.statements.matrix_facts import (
@@ -15,7 +24,9 @@ from lemmacheck.proofs_checks.provers.statements.matrix_facts import (
     order_facts,
     rank_one_parts,
 )
+from lemmacheck.proofs_checks.provers.statements.schwarz import rooted
 from lemmacheck.proofs_checks.provers.statements.search import Search
+from lemmacheck.proofs_checks.provers.statements.sums import sums_in, total, written_sums
 from lemmacheck.proofs_checks.provers.statements.terms import terms_at_hand
 from lemmacheck.theory.language.likeness import as_product, factors
 from lemmacheck.theory.language.tree import (
@@ -28,7 +39,7 @@ from lemmacheck.theory.language.tree import (
     walk,
     with_children,
 )
-from lemmacheck.theory.language.writing import NIL, call, gap
+from lemmacheck.theory.language.writing import NIL, body_at, call, gap
 
 MAX_FORMS = 6
 EXTREME = ("lambda_max", "lambda_min", "norm")
@@ -40,10 +51,15 @@ def _is_matrix_goal(frame: Frame, goal: Assumption) -> bool:
 
 
 def by_definiteness(search: Search, frame: Frame, goal: Assumption) -> Line | None:
-    """A determinant is not 0 where its matrix is definite."""
+    """A determinant is not 0 where its matrix is definite, and a form has its matrix's sign."""
     match goal:
         case Relation("!=" | ">", Apply("det", (matrix,)), zero) if zero == NIL:
             line = frame.law("definite-determinant", matrix, prove=lambda x: search.prove(frame, x))
+            return line and frame.derived("evident", goal, [line])
+        case Relation(">=", Apply("dot", (u, Apply("*", (matrix, v)))), zero) if zero == NIL:
+            is_form = u == v and isinstance(frame.scope.value(matrix), Tensor)
+            order = is_form and search.prove(frame, Relation(">=", matrix, NIL))
+            line = frame.law("form", u, premises=[order]) if order else None
             return line and frame.derived("evident", goal, [line])
     return None
 
@@ -268,6 +284,26 @@ def _weighted_products(frame: Frame) -> Iterator[Line | None]:
         if other == call("inv", matrix):
             for w, name in itertools.product((v, call("neg", v)), ("square", "roots", "young")):
                 yield frame.law(f"weighted-{name}", matrix, u, w, premises=orders)
+    for (matrix, u), (other, v) in itertools.combinations(forms[:MAX_FORMS], 2):
+        if other == matrix and (line := frame.law("form-schwarz", matrix, u, v, premises=orders)):
+            yield line
+            yield from rooted(frame, line) if terms_at_hand(frame, "sqrt") else ()
+
+
+def summed_forms(search: Search, frame: Frame, atom: Atom) -> Iterator[Line]:
+    """A sum of values of one quadratic form, as a trace with the sum of the outer products."""
+    if not any(getattr(x, "head", "") == "outer" for s in written_sums(frame) for x in walk(s)):
+        return
+    for node in sums_in(frame, of(atom))[:1]:
+        inner, index = frame.entering(node)
+        own = inner.scope.term(body_at(node, index)).atom
+        word = inner.scope.unknowns[own.name].word if own and own.head == "var" else ()
+        words = inner.scope.words
+        if len(word) > 2 and words.size(word[0])[0] is None:
+            factor, outer = words.word_tree(word[1:-1]), words.word_tree((word[-1], word[0]))
+            if index.name not in free_variables(factor):
+                line = frame.law("trace-of-sum", total(node, index, outer), factor)
+                yield from filter(None, [line])
 
 
 def _products(frame: Frame, norm: Apply) -> Iterator[Line | None]:

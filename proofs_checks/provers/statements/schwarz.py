@@ -50,7 +50,15 @@ def _is_bent(frame: Frame) -> bool:
         return any(isinstance(x, Binder | Over) for x in factors(node))
 
     products = (x for x in terms_at_hand(frame, "*") if all(map(has_sum, x.args)))
-    return any(any(bent_sums(goal)) for goal in frame.goals) or any(products)
+    return any(any(bent_sums(goal)) for goal in frame.goals) or any(products) or _has_total(frame)
+
+
+def _has_total(frame: Frame) -> bool:
+    """Whether the terms of a sum whose value is given are squared in another."""
+    sums = written_sums(frame)
+    sides = (x.fact.left for x in frame.lines if getattr(x.fact, "op", "") == "==")
+    squares = {call("^", x.body, 2) for x in sides if x in sums}
+    return any(node.body in squares for node in sums)
 
 
 def _roots(body: Expr) -> Iterator[Expr]:
@@ -95,7 +103,7 @@ def _over_one_range(search: Search, frame: Frame, nodes: list[Ranged]) -> Iterat
                 )
 
 
-def _rooted(frame: Frame, line: Line) -> Iterator[Line | None]:
+def rooted(frame: Frame, line: Line) -> Iterator[Line | None]:
     """From c^2 <= a*b, that c and -c are at most sqrt(a)*sqrt(b)."""
     c, (a, b) = line.fact.left.args[0], line.fact.right.args
     if all(frame.scope.shows(Relation(">=", x, NIL)) for x in (a, b)):
@@ -118,7 +126,7 @@ def schwarz_facts(search: Search, frame: Frame, atom: Atom) -> list[Line]:
             nodes = [x for x in nodes if x not in group]
             with tentatively():
                 for line in itertools.islice(_over_one_range(search, frame, group), MAX_FOUND):
-                    roots = _rooted(frame, line) if terms_at_hand(frame, "sqrt") else ()
+                    roots = rooted(frame, line) if terms_at_hand(frame, "sqrt") else ()
                     found += [line, *filter(None, roots)]
         return found
 

@@ -96,10 +96,19 @@ def _replaced(node: Any, old: Expr, new: Expr) -> Any:
     return with_children(node, [_replaced(part, old, new) for part in children(node)])
 
 
-def _is_about_the_steps(frame: Frame, goal: Relation, new: Relation, early: Expr) -> bool:
-    """Whether a goal has a sum for the steps to meet, or only the way between the two entries."""
+def _is_about_the_steps(
+    frame: Frame, goal: Relation, new: Relation, late: Expr, early: Expr
+) -> bool:
+    """Whether a goal has a sum for the steps to meet, or only the way between the two entries.
+
+    A function's value at a sum of steps meets nothing.
+    """
     left = (x for part in frame.scope.within(frame.scope.gap(new)) for x in walk(part.tree))
-    return any(isinstance(x, Binder) for x in walk(goal)) or early not in left
+    values = (x for x in walk(goal) if isinstance(x, Apply) and x.head == "call")
+    is_evaluated = any(late in value.args for value in values)
+    return (
+        any(isinstance(x, Binder) for x in walk(goal)) and not is_evaluated
+    ) or early not in left
 
 
 def by_unrolling(search: Search, frame: Frame, goal: Assumption) -> Line | None:
@@ -108,7 +117,7 @@ def by_unrolling(search: Search, frame: Frame, goal: Assumption) -> Line | None:
     for late, early in itertools.islice(_far_apart(frame, goal), 2):
         if rule := _unrolled(frame, late, early):
             new = _replaced(goal, late, rule.fact.right)
-            if new == goal or not _is_about_the_steps(frame, goal, new, early):
+            if new == goal or not _is_about_the_steps(frame, goal, new, late, early):
                 continue
             if line := replace(search, inductions=1).prove(frame, new):
                 return frame.derived("rewrite", goal, [line, rule])

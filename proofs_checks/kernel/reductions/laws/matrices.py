@@ -102,6 +102,14 @@ def weighted_roots(at: Standing, premises: Premises, a: Expr, u: Expr, v: Expr) 
     return Relation("<=", call("dot", u, v), call("*", *roots))
 
 
+@law("Cauchy-Schwarz")
+def form_schwarz(at: Standing, premises: Premises, a: Expr, u: Expr, v: Expr) -> Relation:
+    """It is the plain inequality, for the root of a semidefinite A times each vector."""
+    _definite(at, premises, a, ">=")
+    both, *own = (call("dot", x, call("*", a, y)) for x, y in ((u, v), (u, u), (v, v)))
+    return Relation("<=", call("^", both, 2), call("*", *own))
+
+
 @law("Young's inequality")
 def weighted_young(at: Standing, premises: Premises, a: Expr, u: Expr, v: Expr) -> Relation:
     """The gap is the quadratic form of A at u - inv(A)*v."""

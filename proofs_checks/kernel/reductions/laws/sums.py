@@ -175,6 +175,17 @@ def norm_of_sum(at: Standing, premises: Premises, norm: Expr) -> Relation:
     return Relation("<=", norm, replace(whole, body=body, index=index))
 
 
+@law("the trace is linear")
+def trace_of_sum(at: Standing, premises: Premises, node: Expr, factor: Expr) -> Relation:
+    """A trace with a fixed factor is a sum of fixed multiples of a matrix's entries."""
+    whole = linear_binder(at, node)
+    index = at.scope.fresh(whole.index)
+    body = call("trace", call("*", factor, body_at(whole, Variable(index))))
+    return Relation(
+        "==", call("trace", call("*", factor, whole)), replace(whole, body=body, index=index)
+    )
+
+
 def _product(at: Standing, node: Expr) -> Binder | Over:
     assert isinstance(node, Binder | Over)
     require(
