@@ -43,7 +43,7 @@ from lemmacheck.proofs_checks.provers.statements.instances import (
     prepared,
 )
 from lemmacheck.proofs_checks.provers.statements.lines import Frame, Line, tentatively
-from lemmacheck.proofs_checks.provers.statements.search import Methods, Search, Tactic
+from lemmacheck.proofs_checks.provers.statements.search import Allowance, Methods, Search, Tactic
 from lemmacheck.proofs_checks.provers.statements.terms import aiming_at
 from lemmacheck.proofs_checks.provers.statements.unfolding import Round, Unfolding
 from lemmacheck.theory.language.tree import Apply, Assumption, Forall, Predicate, Relation
@@ -57,7 +57,10 @@ def prove_goal(search: Search, frame: Frame, goal: Assumption) -> Line | None:
         frame = frame.remembered(("aimed", goal), partial(_aimed, search, frame, goal))
         if found := frame.evident(goal):
             return found
+    fair = search.allowance.left * 2 // 3 if search.effort and search.depth <= 1 else 0
     for tactic in TACTICS:
+        if fair and search.allowance.left < fair:  # a tactic that fails must not starve the next
+            search = replace(search, allowance=Allowance(fair))
         with tentatively():
             if found := tactic(search, frame, goal):
                 return found
