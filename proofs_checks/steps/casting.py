@@ -125,9 +125,21 @@ def kind_of(fact: Fact, given: Cast, context: Context, scope: Scope, place: Plac
             not scope.is_defined(key) and (recurs or not derived) or recurs and not derived
         ):
             return "definition"
+    if given.otherwise == "definition" and place == "text" and _is_new_name(fact, context, scope):
+        return "definition"
     if given.role == "claim" and given.otherwise != "hypothesis":
         return "line"
     return "assumption" if place in ("assumption", "definition") else "hypothesis"
+
+
+def _is_new_name(fact: Fact, context: Context, scope: Scope) -> bool:
+    """`The condition number $k = L/m$ is large` defines it in passing."""
+    key, phrase = defined_key(fact, squares=False), context.phrase
+    named = re.search(r"\b(the|an?|its|our)( [a-z]+){1,3}$", phrase.before)
+    named = named or re.match(r"(is the|denotes?)\b", phrase.after)
+    if not (key and named) or phrase.slot.display or cues.infers(context.lead):
+        return False
+    return len(fact.names) > 1 and not scope.speaks_of(str(key[0])) and not _is_outcome(fact)
 
 
 def defined_key(fact: Fact, *, squares: bool = True) -> tuple[object, ...] | None:

@@ -15,7 +15,7 @@ from lemmacheck.theory.documents.prose.roles import Phrase, Use
 from lemmacheck.theory.documents.prose.sentences import Sentence, words_of
 from lemmacheck.theory.documents.tree import Link
 from lemmacheck.theory.language.sorts import Sort
-from lemmacheck.theory.language.tree import Domain, Relation, Variable
+from lemmacheck.theory.language.tree import Domain, Number, Relation, Variable
 
 _RUNNING = re.compile(r"([a-z]|omega|ell)(_(?!m(in|ax)).*)?")
 _CLASSES = ("convex", "smooth", "strong", "symmetric", "psd", "pd")
@@ -186,7 +186,9 @@ def subjects_only(said: Said, scope: Scope) -> Said:
 def _is_involved(fact: Fact) -> bool:
     """Whether it says more than where a letter, or an entry of a sequence, lies."""
     says = fact.says
-    return isinstance(says, Relation) and not (fact.is_bound or root(says.left) or root(says.right))
+    if not isinstance(says, Relation) or fact.is_bound or root(says.left):
+        return False
+    return not (isinstance(says.left, Number) and root(says.right))
 
 
 class Lingering:

@@ -18,6 +18,7 @@ from lemmacheck.theory.language.tree import (
 )
 
 DefinedFrom = Callable[[str], frozenset[str]]
+_POINT = re.compile(r"([a-z]|theta)(_bf|_vec|_prime)*")
 _COUNTERS = {"h", "i", "j", "k", "l", "s", "t", "ell", "tau"}
 
 
@@ -110,7 +111,7 @@ def _candidates(
     if standing or fact.kind in ("lemma", "assumption"):
         points = {part.name for part in passed if isinstance(part, Variable)} & fact.names
         vectors = {n for n in points if isinstance(innermost(fact.sorts[n]), Vector)}
-        ranged |= {name for name in vectors if len(name) == 1 and _is_dummy(name, scope)}
+        ranged |= {name for name in vectors if _POINT.fullmatch(name) and _is_dummy(name, scope)}
     others = [fact.sorts.get(name) for name in fact.names - ranged - indices]
     if all(map(_is_function, others)):
         return indices | ranged
@@ -126,7 +127,7 @@ def indices_of(fact: Fact) -> set[str]:
         return set()
     calls = [part for part in walk(fact.says) if has_head(part, "call")]
     passed = set().union(*(free_variables(one) for call in calls for one in children(call)[1:]))
-    counters = {name for name in passed & _COUNTERS if fact.sorts.get(name) == Domain(True)}
+    counters = {n for n in passed & _COUNTERS if n in "ijk" or fact.sorts.get(n) == Domain(True)}
     return index_letters(fact.says) | counters
 
 

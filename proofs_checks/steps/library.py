@@ -143,7 +143,10 @@ class Library:
             elif fact.defined and scope.is_defined(fact.defined):
                 continue
             elif owner is None or self._precedes(owner, within):
-                missing = [old for old in under if old not in scope.facts]
+                meanings = [old.says for old in scope.facts if old.defined]
+                missing = [
+                    old for old in under if old not in scope.facts and old.says not in meanings
+                ]
                 guards = (*fact.guards, *missing)
                 found.append(replace(fact, guards=guards) if missing else fact)
         return found

@@ -30,7 +30,7 @@ from lemmacheck.proofs_checks.steps.generality import (
 from lemmacheck.proofs_checks.steps.induction import hear_induction
 from lemmacheck.proofs_checks.steps.library import Library
 from lemmacheck.proofs_checks.steps.lines import Line
-from lemmacheck.proofs_checks.steps.optima import optimality
+from lemmacheck.proofs_checks.steps.optima import objective, optimality
 from lemmacheck.proofs_checks.steps.quantifiers import quantify
 from lemmacheck.proofs_checks.steps.scopes import Scope, fixes_value, is_range
 from lemmacheck.proofs_checks.steps.terms import ZERO, averages, root, terms
@@ -219,6 +219,13 @@ class Listener:
                 cast = Cast("definition" if fact.defined else "claim")
                 self._hold(self._qualified(fact, cast, context), None, context)
         lines = [self.lines[id(link)] for link in phrase.slot.links]
+        if (inside := objective(display)) is not None:
+            for fact in self.wording.link(inside, "line").facts:
+                fact = self._qualified(fact, Cast("definition"), context)
+                self._hold(replace(fact, emphatic=True), None, context, defines=True)
+            for line in lines:
+                line.role = "definition"
+            return
         for line in lines:
             self._take_link(line, context.at(line.link, self.wording))
         if all(line.role != "goal" for line in lines):
@@ -294,7 +301,7 @@ class Listener:
     ) -> None:
         kept = self._general(fact, context, defines=defines)
         self._keep(kept, link.label if link else None, context, defines=defines)
-        if fact.kind != "line" or context.phrase.use == "reason":
+        if fact.kind != "line" or context.phrase.use in ("reason", "definition"):
             self._explain(kept, context.phrase)
         if not link:
             context.stated.append(kept)
@@ -316,14 +323,16 @@ class Listener:
         likely = context.likely or cues.is_likely(context.sentence.text)
         if fact.kind == "line" and not isinstance(fact.says, Property) and not averages(fact.says):
             likely = likely or bool(scope.likely & {"", *fact.names})
-        if likely and not fact.defined:
+        constant = len(fact.names) == 1 and context.phrase.use in ("definition", "exists")
+        likely = likely and not (fact.defined or constant)
+        if likely:
             scope.likely |= fact.names
         return replace(
             fact,
             emphatic=_calls_it_a_definition(context) or self.place in ("algorithm", "definition"),
             guards=bearing_on(fact, guards),
             caveats=(*fact.caveats, *[_UNREAD_CONDITION] * unread),
-            likely=likely and not fact.defined,
+            likely=likely,
         )
 
     def _general(self, fact: Fact, context: Context, *, defines: bool = False) -> Fact:
@@ -360,7 +369,7 @@ class Listener:
             self.scope.facts = [old for old in self.scope.facts if old.defined != fact.defined]
             return
         lasts = self._lasts(fact, context, defines=defines)
-        if lasts and fact.kind == "hypothesis" and self.place == "text" and not fact.is_bound:
+        if lasts and not fact.defined and self.place == "text" and not fact.is_bound:
             fact = replace(fact, kind="assumption")
         self.scope.add(fact)
         if label and self.place != "statement":
@@ -369,6 +378,10 @@ class Listener:
 
     def _lasts(self, fact: Fact, context: Context, *, defines: bool) -> bool:
         """Notation lasts, with the ranges of its constants, and so does what sets the scene."""
+        describes = context.phrase.use == "definition" and self.place == "text"
+        describes = describes and (self._has_defined() or _calls_it_a_definition(context))
+        if describes and not fact.defined and not (_has_running_letter(fact) or fixes_value(fact)):
+            return True
         if fact.kind != "hypothesis":
             return fact.kind == "assumption" or bool(fact.defined and not fixes_value(fact))
         if cues.is_standing(context.sentence):
@@ -376,9 +389,7 @@ class Listener:
         if fixes_value(fact) or context.phrase.use == "exists":
             return False
         if _bounds_constants(fact):
-            return bool(self.sets_up) or (
-                context.phrase.use == "definition" and self._has_defined()
-            )
+            return bool(self.sets_up)
         if self.sets_up == "setting" and not _has_running_letter(fact):
             return True
         return (defines and fact.emphatic) or bool(self.sets_up and "assum" in context.lead)
@@ -387,7 +398,9 @@ class Listener:
         """Whether the latest display is a definition that lasts."""
         links = self._display.links if self._display else ()
         numbers = {self.lines[id(link)].number for link in links}
-        return any(numbers.intersection(fact.sources) for fact in self.lasting[-len(links) - 5 :])
+        latest = self.lasting[-len(links) - 5 :]
+        stated = self._display is not None and objective(self._display) is not None
+        return stated or any(numbers.intersection(fact.sources) for fact in latest)
 
     def _explain(self, fact: Fact, phrase: Phrase) -> None:
         """`where c = 2` and `since a < b` bear on the claims before them in their sentence."""
@@ -399,7 +412,7 @@ class Listener:
         claimed = claim(line, facts, given, context, self.scope, self.wording)
         for fact in self.library.promised(cues.used_labels(context.sentence), self.scope):
             claimed.rests_on(fact)
-        if context.phrase.use == "reason":  # it must not rest on what it explains
+        if context.phrase.use in ("reason", "definition"):  # it must not rest on what it explains
             others = [old.line for old in self._open if old.phrase is not context.phrase]
             explained = {old.number for old in others if old}
             claimed.scope.facts = [

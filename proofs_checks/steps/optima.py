@@ -1,4 +1,4 @@
-"""A point that is defined by `argmin` does at least as well as any other."""
+"""What an optimisation problem says: its objective, and that no point beats its solution."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from lemmacheck.proofs_checks.steps.facts import Fact, Property, names_in
 from lemmacheck.proofs_checks.steps.terms import has_head, instance
 from lemmacheck.proofs_checks.steps.wording import DEFINING, Wording
 from lemmacheck.theory.documents.notation import Notation, Unread
-from lemmacheck.theory.documents.tree import Link, Tex
+from lemmacheck.theory.documents.tree import Display, Link, Tex
 from lemmacheck.theory.language.shapes import ShapeError, check_assumption, shape_of
 from lemmacheck.theory.language.tree import Expr, Relation, Variable, children, free_variables
 
@@ -19,6 +19,14 @@ _OPTIMUM = re.compile(
     r"(?:\\(?:operatorname|mathrm|text)\{)?\\?arg\}?(?:\\,| )?(?:\\(?:operatorname|mathrm)\{)?"
     r"\\?(?P<kind>min|max)\}?_(?P<rest>.+)"
 )
+_PROBLEM = re.compile(
+    r"(?:\\(?:operatorname|mathrm|text)\{(?:min|max)\w*\}|\\min|\\max)_(?P<rest>.+)"
+)
+_STATED = re.compile(
+    r"(?:\\,|\\quad| )*(?P<opening>\\\{|\[|\()?(?P<name>[^()=+,]+\((?P<point>[^()]+)\))"
+    r"(?P<sign>:=|=|\\doteq|\\equiv)(?P<body>.+)"
+)
+_CLOSING = {r"\{": r"\}", "[": "]", "(": ")"}
 
 
 def optimality(link: Link, wording: Wording) -> list[Fact]:
@@ -32,27 +40,41 @@ def optimality(link: Link, wording: Wording) -> list[Fact]:
     if region.failed or len(region.names) != 1:
         return []
     with contextlib.suppress(Unread, ShapeError):
-        best, objective = (wording.notation.read_term(t, link) for t in (link.left.text, body))
-        (letter,), sorts = region.names, Notation.merged(best.sorts, objective.sorts)
-        assert best.term and objective.term
-        if letter not in free_variables(objective.term):
+        best, aim = (wording.notation.read_term(t, link) for t in (link.left.text, body))
+        (letter,), sorts = region.names, Notation.merged(best.sorts, aim.sorts)
+        assert best.term and aim.term
+        if letter not in free_variables(aim.term):
             return []
         sorts[POINT.name] = sorts[letter]
         shapes = [shape_of(point, sorts) for point in (best.term, POINT)]
         if len({(shape.dimensions, shape.sort) for shape in shapes}) > 1:
             return []
-        sides = [instance(objective.term, {letter: point}) for point in (best.term, POINT)]
+        sides = [instance(aim.term, {letter: point}) for point in (best.term, POINT)]
         says = Relation("<=" if found["kind"] == "min" else ">=", *sides)
         check_assumption(says, sorts)
         limits = [fact for fact in region.facts if fact.says != Property(letter, "real")]
         guards = tuple(_at_any_point(fact, letter) for fact in limits)
         own = {name: sorts[name] for name in names_in(says)}
         facts = [Fact(says, "hypothesis", "", own, (POINT.name,), quantified=True, guards=guards)]
-        if not limits and found["kind"] == "min" and (called := _function(objective.term, letter)):
+        if not limits and found["kind"] == "min" and (called := _function(aim.term, letter)):
             facts = described("minimiser", called, best.term, sorts) or facts
-        supposed = (*best.supposed, *objective.supposed)
+        supposed = (*best.supposed, *aim.supposed)
         return [replace(fact, location=link.location, caveats=supposed) for fact in facts]
     return []
+
+
+def objective(display: Display) -> Link | None:
+    """The definition inside a problem such as `min_x { f(x) := g(x) + h(x) }`."""
+    found = _PROBLEM.fullmatch(display.tex.text.replace("&", "").strip(" .,\\"))
+    if not found or display.doubt or len(display.links) > 1:
+        return None
+    stated = _STATED.fullmatch(_first_group(found["rest"])[1])
+    if not stated:
+        return None
+    body = stated["body"].removesuffix(_CLOSING.get(stated["opening"] or "", ""))
+    defines = stated["sign"] != "=" or (stated["point"] in body and not _PROBLEM.search(body))
+    at = display.links[0].location if display.links else display.location
+    return Link(Tex(stated["name"]), ":=", Tex(body), at) if defines else None
 
 
 def _first_group(text: str) -> tuple[str, str]:
@@ -77,8 +99,8 @@ def _at_any_point(fact: Fact, letter: str) -> Fact:
     return replace(fact, says=moved, sorts=sorts)
 
 
-def _function(objective: Expr, letter: str) -> Expr | None:
+def _function(value: Expr, letter: str) -> Expr | None:
     """`f`, of `f(x)`."""
-    if has_head(objective, "call") and children(objective)[1:] == (Variable(letter),):
-        return children(objective)[0]
+    if has_head(value, "call") and children(value)[1:] == (Variable(letter),):
+        return children(value)[0]
     return None

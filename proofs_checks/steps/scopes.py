@@ -47,6 +47,8 @@ class Scope:
     def add(self, fact: Fact) -> None:
         """A definition ends the one before it, and a hypothesis ends one that it contradicts."""
         same = [old for old in self.facts if old.defined == fact.defined] if fact.defined else []
+        if repeats := [old for old in same if (old.says, old.general) == (fact.says, fact.general)]:
+            self.facts = [old for old in self.facts if old not in repeats or fact.guards]
         if rivals := [old for old in same if _rivals(old, fact)]:
             self._redefine(rivals[0], str((fact.defined or "")[0]))
         supposed = self.facts if fact.kind in ("hypothesis", "definition") else []

@@ -22,11 +22,22 @@ from lemmacheck.proofs_checks.steps.wording import Wording, marked_otherwise
 from lemmacheck.theory.documents.notation import Notation, Unread
 from lemmacheck.theory.documents.prose.roles import Use, closing_use
 from lemmacheck.theory.documents.prose.sentences import Passage, Sentence, passages
-from lemmacheck.theory.documents.tree import Block, Display, Document, Node, Reference, plain, walk
+from lemmacheck.theory.documents.tree import (
+    Block,
+    Display,
+    Document,
+    Math,
+    Node,
+    Reference,
+    Tex,
+    plain,
+    walk,
+)
 from lemmacheck.theory.language.tree import Domain, Expr, Number, Relation, Variable, free_variables
 
 MAX_LINKS = 10_000
 _PAST_LIMIT = f"the document has more links than the limit of {MAX_LINKS:,}"
+_SPACE = re.compile(r"\\mathbb\{R\}\^(d|\{d\}|\{(.\\times )?d(\\times .)?\})")
 _ASIDES = ("remark", "example", "exercise", "problem", "question", "conjecture", "note", "solution")
 _DEFINITIONS = ("definition", "notation", "convention", "setting")
 _SETTING = re.compile(
@@ -39,7 +50,9 @@ _UNREAD_HYPOTHESES = "what {} assumes beyond the formulas that were read holds h
 
 def read_lines(paper: Paper) -> list[Line]:
     """Every displayed link, in reading order."""
-    return _Walk(paper.document, paper.notation).run(Scope(facts=list(_standing(paper))))
+    return _Walk(paper.document, paper.notation).run(
+        Scope(facts=[*_standing(paper), *_dimension(paper)])
+    )
 
 
 def _standing(paper: Paper) -> Iterator[Fact]:
@@ -57,6 +70,16 @@ def _standing(paper: Paper) -> Iterator[Fact]:
     for says in contents:
         sorts = {name: bare(setting.sorts[name]) for name in names_in(says)}
         yield Fact(says, "assumption", paper.setting_path, sorts)
+
+
+def _dimension(paper: Paper) -> list[Fact]:
+    """A `d` that counts the coordinates of a space is whole, and at least 1."""
+    formulas = (node for node, _ in walk(paper.document.children) if isinstance(node, Math))
+    first = next((one for one in formulas if _SPACE.search(one.tex.text)), None)
+    if first is None:
+        return []
+    said = Wording(paper.notation).text(Tex(r"d\in\{1,2,\dots\}"), "assumption", first.location)
+    return said.facts
 
 
 class _Walk:

@@ -19,6 +19,7 @@ from lemmacheck.theory.language.tree import Domain, Expr
 DEFINING = (":=", "=:", r"\gets")
 _GRADIENT = re.compile(r"\\nabla ?([^_(].*?)(\((\\cdot|.)\))?")
 _FAMILY = re.compile(r"(?:\\\{|\()(.+?)(?:\\\}|\))(?:[_^](?:\{[^{}]*\}|\\?\w+)){0,2}")
+_LISTED = re.compile(r"([^,_]+)_[01],(?:\1_\d,)*\\dots(?:,\1_(?:\w|\{[^{}]+\}))?")
 _WHOLE = re.compile(r"\\mathbb\{[NZ]\}|\\dots|\\in\s*\[[^,]*\]|integer")
 _OTHER_MEANING = re.compile(r"\s*(\?|!|d|D|\\math\w+\{[dD]\}|.*\b(iid|i\.i\.d|dist|law)\b.*)\s*")
 
@@ -83,6 +84,11 @@ class Wording:
         """An inline formula, or the chain of a display that is not checked."""
         if slot.doubt:
             return Said(failed=True)
+        if slot.tex and len(slot.links) == 1 and (entry := _entry(slot.links[0].left.text)):
+            link = slot.links[0]
+            said = self.text(Tex(f"{entry} {link.relation} {link.right.text}"), kind, link)
+            if not said.failed and "i" not in self.notation.mentions(link.right):
+                return Said([_for_each_entry(fact) for fact in said.facts])
         if slot.tex and not slot.links:
             said = self.text(slot.tex, kind, slot.location)
             return Said(said.facts, said.names)
@@ -119,15 +125,13 @@ class Wording:
                 facts = []
             if not facts:
                 said.doubted |= {self.notation.letter(root(term) or "")} - {""}
-            entries = has_head(term, "index") and bool(
-                slot.tex and _FAMILY.fullmatch(slot.tex.text)
-            )
-            said.facts += [
-                replace(
-                    fact, kind=kind, location=slot.location, quantified=entries or fact.quantified
-                )
-                for fact in facts
-            ]
+            text = slot.tex.text if slot.tex else ""
+            every = has_head(term, "index") and bool(_FAMILY.fullmatch(text) or _entry(text))
+            for fact in facts:
+                quantified = every or fact.quantified
+                said.facts += [
+                    replace(fact, kind=kind, location=slot.location, quantified=quantified)
+                ]
         return said
 
     def letters(self, slot: Slot) -> set[str]:
@@ -148,6 +152,7 @@ class Wording:
         if tex is None or slot.doubt or slot.display:
             return []
         written = re.split(r":|\\colon", tex.text)[0]
+        written = _entry(written) or written
         if (family := _FAMILY.fullmatch(written)) and re.fullmatch(r"[^,()+-]+_[^,()]+", family[1]):
             written = family[1]  # a whole sequence stands for its entries
         listed = [written] if re.search(r"[({][^)}]*,", written) else written.split(",")
@@ -157,6 +162,16 @@ class Wording:
                 reading = self.notation.read_term(Tex(text.strip()), slot.location)
                 found += [(reading.term, reading)] if reading.term else []
         return found
+
+
+def _entry(listed: str) -> str:
+    r"""`a_i`, of `a_1, \dots, a_n` and of `C_1, C_2, \dots`."""
+    found = _LISTED.fullmatch(listed)
+    return f"{found[1]}_i" if found else ""
+
+
+def _for_each_entry(fact: Fact) -> Fact:
+    return replace(fact, general=("i",), quantified=True) if "i" in fact.names else fact
 
 
 def _is_restricted(slot: Slot) -> bool:

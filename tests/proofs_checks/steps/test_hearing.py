@@ -284,6 +284,48 @@ HABITS = {
         r"\quad\text{and}\quad",
         r"\implies",
     ),
+    "a list of entries": (
+        r"LEMMA{Let $a_1, \dots, a_n @@ 0$. Then A.} PROOF{\[ \sum_{j=1}^n a_j \ge 0 . \]}",
+        r"\ge",
+        r"\le",
+    ),
+    "a list that words describe": (
+        r"PROOF{Let $a_1, \dots, a_n$ be @@. Then \[ |a_j| = a_j . \]}",
+        "nonnegative",
+        "nonzero",
+    ),
+    "an exception": (
+        r"PROOF{Note that $g(u) = 0$@@. So \[ g(u) \le 1 . \]}",
+        "",
+        " unless $u > 1$",
+    ),
+    "a case that is left out": (
+        r"PROOF{We have \[ u \le 1 , \] @@ if $u \le 0$.}",
+        "which holds",
+        "as there is nothing to prove",
+    ),
+    "an objective inside its problem": (
+        r"\section{A} We solve \[ \min_{u} @@ . \] \section{B} PROOF{\[ F(v) - h(v) = g(v) . \]}",
+        r"\left\{ F(u) \triangleq g(u) + h(u) \right\}",
+        r"\left\{ F(u) + g(u) + h(u) \right\}",
+    ),
+    "an objective with no brackets": (
+        r"We solve \[ \min_{u} F(u) = @@ . \] PROOF{\[ F(v) \le 2v + 1 . \]}",
+        "2u",
+        "2v",
+    ),
+    "weights that describe a definition": (
+        r"\section{A} Let \[ S := \sum_{k=1}^N p_k c_k @@ $p_k$ is a weight satisfying $p_k \ge 0$. "
+        r"\section{B} PROOF{\[ |p_j| = p_j . \]}",
+        r", \] where",
+        r". \] Sometimes",
+    ),
+    "a name in passing": (
+        r"\section{A} @@ $\kappa = 2L$ matters. \section{B} PROOF{\[ \kappa + L = 3L . \]}",
+        "The condition number",
+        "Whether",
+    ),
+    "a dimension": (r"Let $x \in \mathbb{R}^@@$. PROOF{\[ d^2 \ge d . \]}", "d", "2"),
     "what is always assumed": (
         r"\section{A} @@, we take \[ g(w) \le 1 . \] \section{B} PROOF{\[ g(w) \le 2 . \]}",
         "Unless stated otherwise",

@@ -83,8 +83,9 @@ _SIDE: list[tuple[Use, str]] = [
         r"\b(the|two|three) (\w+ )?(cases?|events?|constraints?|regimes?|regions?)( that)?$",
     ),
     ("mention", r"\b(around|near|replac\w+|probability (of|that)|requirement (of|that))$"),
-    ("if", r"\b(at|(on|under) the event( that)?)$"),
+    ("if", r"\b(at( step| iteration| time| round)?|(on|under) the event( that)?)$"),
     ("definition", r"\b(where|here)\b(?: (?!we|follows|uses?|used|holds)[a-z]+){0,4}$"),
+    ("if", r"\bcase( of)?( [a-z]+){0,3} (where|in which)$"),
     (
         "reason",
         r"\b(since|because|as(?! follows)|using|uses?|used|by|from|due to|given that|fact that|"
@@ -111,6 +112,9 @@ _INFERRING = re.compile(r"\b(so|hence|thus|therefore|then|conclude|we (get|obtai
 _DENIED = re.compile(r"^(\w+ )?((does|do|is|need|may|can|will) not|cannot|fails|is false)\b")
 _EQUALITY = re.compile(
     r"(?<!last )(?<!first )(?<!second )\bequality( (?!in\b)[a-z]+){0,3} (if|when|for|at|in)$"
+)
+_TRIVIAL = re.compile(
+    r"\b(nothing to (prove|show)|trivial\w*|obvious|vacuous\w*)( \w+)? (if|when|for)$"
 )
 _ELSEWHERE = re.compile(r"^in the \w+ case \)")
 
@@ -202,8 +206,15 @@ def _use_word(phrase: Phrase, previous: Phrase | None) -> str:
 
 
 def _find_reasons(found: list[Phrase], *, explains: bool) -> None:
-    """After `where the last step uses`, a sentence gives reasons until it draws a conclusion."""
+    """After `where the last step uses`, a sentence gives reasons until it draws a conclusion.
+
+    After a bare `where`, it describes its letters.
+    """
+    describes = False
     for number, phrase in enumerate(found):
+        describes = phrase.use == "definition" or (
+            describes and not _last_cue(_MAIN_CUES, phrase.before)[0]
+        )
         after_display = any(earlier.slot.display for earlier in found[:number])
         if after_display and _EXPLAINING.search(phrase.before):
             explains = True
@@ -211,6 +222,8 @@ def _find_reasons(found: list[Phrase], *, explains: bool) -> None:
             explains = False
         if explains and phrase.use == "claim" and not phrase.slot.display:
             phrase.use = "reason"
+        elif describes and after_display and phrase.use == "claim" and not phrase.slot.display:
+            phrase.use = "definition"
 
 
 def closing_use(sentence: Sentence) -> Use:
@@ -303,7 +316,17 @@ def _withdraw_denied(found: list[Phrase]) -> None:
         other = phrase.use == "for" and re.match(r"(, )?and \d+ for$", phrase.before)
         replaced = phrase.before == "by" and "replac" in found[number - 1].before
         sharp = phrase.use in (*CONDITIONS, "definition") and _EQUALITY.search(phrase.before)
-        aside = sharp or limit or other or replaced or _ELSEWHERE.match(phrase.after)
+        excepted = not phrase.slot.display and re.match(r"(, )?(unless|except)\b", phrase.after)
+        trivial = phrase.use in CONDITIONS and _TRIVIAL.search(phrase.before)
+        aside = (
+            excepted
+            or trivial
+            or sharp
+            or limit
+            or other
+            or replaced
+            or _ELSEWHERE.match(phrase.after)
+        )
         if denied or aside or (compared and not derived):
             phrase.use = "mention"
 
