@@ -65,7 +65,7 @@ def optimality(link: Link, wording: Wording) -> list[Fact]:
 
 def objective(display: Display) -> Link | None:
     """The definition inside a problem such as `min_x { f(x) := g(x) + h(x) }`."""
-    found = _PROBLEM.fullmatch(display.tex.text.replace("&", "").strip(" .,\\"))
+    found = _PROBLEM.fullmatch(display.tex.text.replace("&", "").rstrip(" .,\\").lstrip())
     if not found or display.doubt or len(display.links) > 1:
         return None
     stated = _STATED.fullmatch(_first_group(found["rest"])[1])

@@ -29,7 +29,8 @@ _SETTING = re.compile(
     r"satisf\w+ (?!the following|<)\w+)\b"
 )
 _EXPLAINS = re.compile(
-    r"^(here|where|above)\b|^(?!at )(\w+ ){0,2}(the (\w+ ){1,3}(inequality|equality|step|line|identity)|"
+    r"^(here|where|above)\b|^(?!at )(\w+ ){0,2}"
+    r"(the (\w+ ){1,3}(inequality|equality|step|line|identity)|"
     r"\( \w+ \)|(inequality|equality|step) (\(|#|<))|^in the above\b|"
     r"^(note that )?(this (follows|holds|is because|is due|uses)|we (have )?used)\b"
 )
