@@ -7,7 +7,6 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import Literal
 
 from lemmacheck.proofs_checks.steps import casting
 from lemmacheck.proofs_checks.steps.casting import Cast, Place
@@ -17,35 +16,38 @@ from lemmacheck.proofs_checks.steps.conditions import (
     Condition,
     Context,
     Lingering,
-    guards_of,
     subjects_only,
 )
 from lemmacheck.proofs_checks.steps.facts import Fact, Kind, Property
-from lemmacheck.proofs_checks.steps.generality import (
-    bearing_on,
-    generalised,
-    indices_of,
-    law_letters,
-)
 from lemmacheck.proofs_checks.steps.induction import hear_induction
+from lemmacheck.proofs_checks.steps.lasting import (
+    Setup,
+    is_choice,
+    is_only_capped,
+    is_update,
+    outlives_block,
+)
 from lemmacheck.proofs_checks.steps.library import Library
 from lemmacheck.proofs_checks.steps.lines import Line
 from lemmacheck.proofs_checks.steps.optima import objective, optimality
+from lemmacheck.proofs_checks.steps.qualifying import (
+    calls_it_a_definition,
+    is_passing,
+    is_special_value,
+    qualified,
+    widened,
+)
 from lemmacheck.proofs_checks.steps.quantifiers import quantify
-from lemmacheck.proofs_checks.steps.scopes import Scope, fixes_value, is_range
-from lemmacheck.proofs_checks.steps.terms import ZERO, averages, root, terms
-from lemmacheck.proofs_checks.steps.wording import DEFINING, Said, Wording
+from lemmacheck.proofs_checks.steps.scopes import Scope, fixes_value
+from lemmacheck.proofs_checks.steps.wording import Said, Wording
 from lemmacheck.theory.documents.prose import cues
 from lemmacheck.theory.documents.prose.roles import CONDITIONS, Phrase, Use, phrases
 from lemmacheck.theory.documents.prose.sentences import Sentence
 from lemmacheck.theory.documents.prose.traits import Trait, traits
 from lemmacheck.theory.documents.tree import Display, Link
-from lemmacheck.theory.language.sorts import Vector
-from lemmacheck.theory.language.tree import Domain, Number, Relation
 
-Setup = Literal["", "preliminaries", "setting"]  # what a section does for those after it
+_SUPPOSING = re.compile(r"\b(suppose|assume|assuming|case|consider)\b")
 _NOT_READ = "the text says something of {} that was not read"
-_UNREAD_CONDITION = "a condition of a line that it uses, which was not read, holds here"
 
 
 @dataclass
@@ -79,7 +81,7 @@ class Listener:
                 lambda fact: (
                     fact in self._supposed
                     and fixes_value(fact)
-                    and (self.place == "text" or not _is_choice(fact))
+                    and (self.place == "text" or not is_choice(fact))
                 )
             )
 
@@ -249,7 +251,7 @@ class Listener:
     def _introduce(self, said: Said, *, pinned: bool) -> None:
         scope, names = self.scope, said.names
         if self.place == "statement":
-            signs = [fact for fact in scope.facts if _is_only_capped(fact, said)]
+            signs = [fact for fact in scope.facts if is_only_capped(fact, said)]
             scope.forget(set(names).difference(*(fact.names for fact in scope.own)))
             scope.facts += [fact for fact in signs if fact not in scope.facts]
         if pinned:
@@ -283,8 +285,8 @@ class Listener:
         made = [self._qualified(fact, given, context) for fact in facts]
         if given.role == "claim" and (line or (facts and self.place == "statement")):
             self._claim(line, made, given, context)
-        if line or not _is_passing(made, context, self.place):
-            for fact in itertools.filterfalse(_is_special_value, made):
+        if line or not is_passing(made, context, self.place):
+            for fact in itertools.filterfalse(is_special_value, made):
                 self._hold(fact, link, context, defines=given.role == "definition")
         for fact in optimality(links[0], self.wording) if links else ():
             fact = self._qualified(fact, Cast("hypothesis"), context)
@@ -310,89 +312,30 @@ class Listener:
             self._supposed.add(kept)
 
     def _qualified(self, fact: Fact, given: Cast, context: Context) -> Fact:
-        """A fact of the right kind, under the conditions of its sentence."""
-        scope = self.scope
-        fact = replace(fact, kind=casting.kind_of(fact, given, context, scope, self.place))
-        kept = []
-        if context.conditions:
-            hidden = map(self.wording.notation.defined_from, fact.names)
-            depends = fact.names if fact.defined else scope.behind(fact.names).union(*hidden)
-            kept = context.kept_by(fact, depends)
-        guards = [*fact.guards, *guards_of(fact, kept, in_proof=self.place == "proof")]
-        unread = any(one.said.failed for one in kept)
-        likely = context.likely or cues.is_likely(context.sentence.text)
-        if fact.kind == "line" and not isinstance(fact.says, Property) and not averages(fact.says):
-            likely = likely or bool(scope.likely & {"", *fact.names})
-        constant = len(fact.names) == 1 and context.phrase.use in ("definition", "exists")
-        likely = likely and not (fact.defined or constant)
-        if likely:
-            scope.likely |= fact.names
-        return replace(
-            fact,
-            emphatic=_calls_it_a_definition(context) or self.place in ("algorithm", "definition"),
-            guards=bearing_on(fact, guards),
-            caveats=(*fact.caveats, *[_UNREAD_CONDITION] * unread),
-            likely=likely,
-        )
+        return qualified(fact, given, context, self.scope, self.place, self.wording.notation)
 
     def _general(self, fact: Fact, context: Context, *, defines: bool = False) -> Fact:
-        """What a proof supposes of one index, as an induction does, is not said of every index."""
-        if isinstance(fact.says, Property):
-            return fact
-        described = defines or context.phrase.use == "definition"
-        supposed = fact.kind == "hypothesis" and not (context.quantified or described)
-        supposed &= not fact.quantified
-        if self.place == "proof" and not fact.defined:
-            if cues.uses_induction(context.sentence) or context.phrase.use == "exists" and supposed:
-                self.scope.pinned |= indices_of(fact)
-            if supposed:
-                return fact
-        cases = [one.said.unread for one in context.conditions if one.use == "if"]
-        law = law_letters(fact) if cues.names_a_law(context.phrase.before) else set()
-        return generalised(
-            fact,
-            self.scope,
-            self.wording.notation.defined_from,
-            ranged=context.ranged | law,
-            universal=context.universal,
-            fixed=set().union(*cases),
-            standing=defines or (self.place == "text" and cues.takes_for_granted(context.sentence)),
-        )
+        notation = self.wording.notation
+        return widened(fact, context, self.scope, self.place, notation, defines=defines)
 
     def _keep(
         self, fact: Fact, label: str | None, context: Context, *, defines: bool = False
     ) -> None:
         sentence = context.sentence
         repeated = self.place in ("text", "algorithm") and cues.is_repeated(sentence)
-        if fact.defined and (repeated or _is_update(fact)):
+        if fact.defined and (repeated or is_update(fact)):
             self.varied.add(fact.defined)
             self.scope.facts = [old for old in self.scope.facts if old.defined != fact.defined]
             return
-        lasts = self._lasts(fact, context, defines=defines)
+        describes = context.phrase.use == "definition" and self.place == "text"
+        describes = describes and (self._has_defined() or calls_it_a_definition(context))
+        lasts = outlives_block(fact, context, self.sets_up, defines=defines, describes=describes)
         if lasts and not fact.defined and self.place == "text" and not fact.is_bound:
             fact = replace(fact, kind="assumption")
         self.scope.add(fact)
         if label and self.place != "statement":
             self.library.label_line(label, fact, self.scope, self.within)
         self.lasting += [fact] * lasts
-
-    def _lasts(self, fact: Fact, context: Context, *, defines: bool) -> bool:
-        """Notation lasts, with the ranges of its constants, and so does what sets the scene."""
-        describes = context.phrase.use == "definition" and self.place == "text"
-        describes = describes and (self._has_defined() or _calls_it_a_definition(context))
-        if describes and not fact.defined and not (_has_running_letter(fact) or fixes_value(fact)):
-            return True
-        if fact.kind != "hypothesis":
-            return fact.kind == "assumption" or bool(fact.defined and not fixes_value(fact))
-        if cues.is_standing(context.sentence):
-            return True
-        if fixes_value(fact) or context.phrase.use == "exists":
-            return False
-        if _bounds_constants(fact):
-            return bool(self.sets_up)
-        if self.sets_up == "setting" and not _has_running_letter(fact):
-            return True
-        return (defines and fact.emphatic) or bool(self.sets_up and "assum" in context.lead)
 
     def _has_defined(self) -> bool:
         """Whether the latest display is a definition that lasts."""
@@ -440,9 +383,6 @@ class Listener:
                     self.scope.add(fact)
 
 
-_SUPPOSING = re.compile(r"\b(suppose|assume|assuming|case|consider)\b")
-
-
 def _condition(phrase: Phrase, said: Said) -> Condition:
     return Condition(phrase.use, said, phrase.universal, leading=not phrase.trailing)
 
@@ -450,67 +390,3 @@ def _condition(phrase: Phrase, said: Said) -> Condition:
 def _is_arbitrary(phrase: Phrase) -> bool:
     """`Let x be a point` brings in a letter, while `suppose x > 0` speaks of an old one."""
     return bool(re.search(r"\b(let|fix|consider|given)\b|^(and|,|, and)$", phrase.before))
-
-
-def _is_only_capped(sign: Fact, said: Said) -> bool:
-    """`Let eta <= 1/L` leaves a step size positive."""
-    says = sign.says
-    if not isinstance(says, Relation) or (says.op, says.right) != (">", ZERO) or sign.guards:
-        return False
-    caps = [fact.says for fact in said.facts if fact.names & sign.names]
-    capped = all(
-        isinstance(cap, Relation) and cap.op[0] == "<" and cap.left == says.left for cap in caps
-    )
-    return bool(caps) and capped and not _has_running_letter(sign)
-
-
-def _is_passing(facts: list[Fact], context: Context, place: Place) -> bool:
-    """Whether a value is only spoken of: in a figure, or as in `the maximum is in x = b`."""
-    concluded = context.phrase.use != "claim" or cues.concludes(context.phrase.before)
-    valued = any(map(fixes_value, facts))
-    located = context.phrase.use == "claim" and re.search(
-        r"\b(is|are) (in|on)$", context.phrase.before
-    )
-    if located:
-        return True
-    return (cues.is_illustration(context.sentence) and (valued or place == "text")) or (
-        valued and not concluded
-    )
-
-
-def _calls_it_a_definition(context: Context) -> bool:
-    signs = any(link.relation in DEFINING for link in context.phrase.slot.links)
-    return signs or bool(re.search(r"\b(defin|denot)", context.sentence.text))
-
-
-def _is_choice(fact: Fact) -> bool:
-    value = fact.says.right if isinstance(fact.says, Relation) else None
-    return bool(fact.defined) and not (isinstance(value, Number) and value.value % 1 == 0)
-
-
-def _is_special_value(fact: Fact) -> bool:
-    """`h(q) = 0` under a condition that was not read may hold at one point only."""
-    says = fact.says
-    constant = isinstance(says, Relation) and isinstance(says.right, Number) and says.op == "=="
-    return constant and _UNREAD_CONDITION in fact.caveats
-
-
-def _is_update(fact: Fact) -> bool:
-    """`x = x - g` is an assignment, and no equation."""
-    says = fact.says
-    return bool(fact.defined) and isinstance(says, Relation) and says.left in terms(says.right)
-
-
-def _bounds_constants(fact: Fact) -> bool:
-    """Whether it is the range of a constant, or of the entries of a sequence, and of no `x`."""
-    says = fact.says
-    if fact.guards or not isinstance(says, Relation) or says.op == "==":
-        return False
-    entries = isinstance(says.right, Number) and root(says.left) and fact.general
-    return bool(entries) or (is_range(fact) and not _has_running_letter(fact))
-
-
-def _has_running_letter(fact: Fact) -> bool:
-    """`d`, `m`, `n` and `f` keep their meaning through a document, and `x` does not."""
-    values = (name for name, sort in fact.sorts.items() if isinstance(sort, Domain | Vector))
-    return any(re.fullmatch("[a-ce-lo-z]", name) and name not in fact.general for name in values)

@@ -10,42 +10,34 @@ from dataclasses import replace
 from lemmacheck.proofs_checks.inputs.documents import Paper, bare, displays
 from lemmacheck.proofs_checks.steps.casting import Place
 from lemmacheck.proofs_checks.steps.claiming import Claimed
-from lemmacheck.proofs_checks.steps.conditions import is_running
-from lemmacheck.proofs_checks.steps.facts import Content, Fact, Goal, Property, Step, names_in
-from lemmacheck.proofs_checks.steps.generality import generalised, indices_of
+from lemmacheck.proofs_checks.steps.facts import Content, Fact, Property, names_in
+from lemmacheck.proofs_checks.steps.lasting import outlives_section, setup_of
 from lemmacheck.proofs_checks.steps.library import Library, Stated
-from lemmacheck.proofs_checks.steps.lines import RECENT, Line, near
+from lemmacheck.proofs_checks.steps.lines import Line
 from lemmacheck.proofs_checks.steps.listening import Listener
-from lemmacheck.proofs_checks.steps.scopes import Scope, is_range, is_recurrence
-from lemmacheck.proofs_checks.steps.terms import ZERO, shifted
-from lemmacheck.proofs_checks.steps.wording import Wording, marked_otherwise
-from lemmacheck.theory.documents.notation import Notation, Unread
-from lemmacheck.theory.documents.prose.roles import Use, closing_use
-from lemmacheck.theory.documents.prose.sentences import Passage, Sentence, passages
-from lemmacheck.theory.documents.tree import (
-    Block,
-    Display,
-    Document,
-    Math,
-    Node,
-    Reference,
-    Tex,
-    plain,
-    walk,
+from lemmacheck.proofs_checks.steps.scopes import Scope, is_recurrence
+from lemmacheck.proofs_checks.steps.statements import (
+    as_lemma,
+    closing_display,
+    leave_hypotheses,
+    premises_of,
+    proof_scope,
+    references,
 )
-from lemmacheck.theory.language.tree import Domain, Expr, Number, Relation, Variable, free_variables
+from lemmacheck.proofs_checks.steps.stepping import make_step
+from lemmacheck.proofs_checks.steps.terms import shifted
+from lemmacheck.proofs_checks.steps.wording import Wording
+from lemmacheck.theory.documents.notation import Notation
+from lemmacheck.theory.documents.prose.roles import Use, closing_use
+from lemmacheck.theory.documents.prose.sentences import Sentence, passages
+from lemmacheck.theory.documents.tree import Block, Document, Math, Node, Tex, plain, walk
+from lemmacheck.theory.language.tree import Domain, Number, Relation, Variable
 
 MAX_LINKS = 10_000
 _PAST_LIMIT = f"the document has more links than the limit of {MAX_LINKS:,}"
 _SPACE = re.compile(r"\\mathbb\{R\}\^(d|\{d\}|\{(.\\times )?d(\\times .)?\})")
 _ASIDES = ("remark", "example", "exercise", "problem", "question", "conjecture", "note", "solution")
 _DEFINITIONS = ("definition", "notation", "convention", "setting")
-_SETTING = re.compile(
-    r"\bset-?up\b|^(the |general |our |problem )*(setting|problem|model|framework)s?( and|$)|"
-    r"problem (statement|formulation|definition)|assumptions"
-)
-_PRELIMINARIES = re.compile(r"prelimin|notation|background")
-_UNREAD_HYPOTHESES = "what {} assumes beyond the formulas that were read holds here"
 
 
 def read_lines(paper: Paper) -> list[Line]:
@@ -107,7 +99,7 @@ class _Walk:
     def _read(self, nodes: tuple[Node, ...], listener: Listener, opening: Use = "claim") -> None:
         lead = opening
         parts = list(passages(nodes))
-        premises = _premises(parts) if listener.place == "statement" else []
+        premises = premises_of(parts) if listener.place == "statement" else []
         for passage in parts:
             if isinstance(passage, Sentence):
                 shown = [link for slot in passage.slots if slot.display for link in slot.links]
@@ -131,7 +123,7 @@ class _Walk:
     def _settle(self, listener: Listener) -> None:
         """A statement's claims wait for its proof."""
         for claimed in listener.closed() if listener.place != "statement" else ():
-            self._make_step(claimed, listener.within)
+            make_step(claimed, listener.within, self.library, self.notation)
 
     def _block(self, block: Block, listener: Listener, opening: Use) -> None:
         scope, kind = listener.scope, block.kind
@@ -164,14 +156,12 @@ class _Walk:
         """New notation outlives its section, and so does the setting of the whole document."""
         older = set(self.seen)
         inner = self._listener(listener.scope.inner(), "text", listener.within)
-        title = plain(block.title).lower()
         first = not self.library.statements
-        inner.sets_up = "preliminaries" if _PRELIMINARIES.search(title) else listener.sets_up
-        inner.sets_up = "setting" if _SETTING.search(title) else inner.sets_up
+        inner.sets_up = setup_of(plain(block.title).lower(), listener.sets_up)
         self._recall_rules(block, inner.scope)
         self._read(block.title, inner)
         self._read(block.children, inner)
-        lasting = [fact for fact in inner.lasting if _outlives_section(fact, older)]
+        lasting = [fact for fact in inner.lasting if outlives_section(fact, older)]
         if inner.sets_up and not first:  # it sets up one part of the document
             local = [
                 fact for fact in lasting if fact.kind != "definition" and fact in inner.scope.own
@@ -260,9 +250,9 @@ class _Walk:
             scope.doubts.pop("", None)
             scope.likely, scope.pinned = set(), set()
         older = set(self.seen)
-        inner.closing = _closing_display(block)
+        inner.closing = closing_display(block)
         self._recall_rules(block, scope)
-        for definition in self.library.definitions(_references(block)):
+        for definition in self.library.definitions(references(block)):
             scope.reinstate(definition)
         self._read(block.children, inner)
         self.library.narrow_assumptions(scope, scope.cited)
@@ -270,13 +260,13 @@ class _Walk:
         for claimed in inner.claimed:
             self.library.narrow_assumptions(claimed.scope, scope.cited)
             claimed.scope.words, claimed.scope.cited = scope.words, [*scope.cited]
-            facts = [self._lemma(fact, claimed, block) for fact in claimed.facts]
+            facts = [as_lemma(fact, claimed, block, self.notation) for fact in claimed.facts]
             stated.conclusions += facts
             stated.claims += claimed.facts
             label = claimed.line.link.label if claimed.line else None
             self.library.label((*block.labels, *filter(None, [label])), facts)
             self.conclusions.append((stated, claimed))
-        self._leave_hypotheses(inner)
+        leave_hypotheses(inner)
         self.library.statements[block.key] = stated
         for fact in stated.conclusions if stated.nested else ():
             outer.add(fact)
@@ -290,59 +280,6 @@ class _Walk:
             ]
             self._export(lasting, listener)
 
-    def _leave_hypotheses(self, listener: Listener) -> None:
-        """Leave in a statement's scope what its proof may assume, and none of what it claims."""
-        scope = listener.scope
-        scope.facts = [f for f in scope.facts if not (f in scope.own and f.kind == "line")]
-        scope.likely = set()
-        first, *others = listener.conditions or [[]]
-        for fact in first:
-            if all(any(fact.says == other.says for other in rest) for rest in others):
-                scope.add(fact)
-        concluded = [fact.says for claimed in listener.claimed for fact in claimed.facts]
-        free = set().union(*(free_variables(s) for s in concluded if not isinstance(s, Property)))
-        for place, fact in enumerate(scope.facts):
-            # `If a[t] <= 1 then a[t+1] <= 1` speaks of one t.
-            if fact in scope.own and fact.kind == "hypothesis" and not fact.guards:
-                if isinstance(fact.says, Property) or fact.quantified or is_range(fact):
-                    continue
-                if letters := indices_of(fact) & free:
-                    scope.facts[place] = replace(fact, general=())
-                    scope.own.add(scope.facts[place])
-                    scope.pinned |= letters
-
-    def _lemma(self, fact: Fact, claimed: Claimed, block: Block) -> Fact:
-        """A conclusion as other proofs see it: under its hypotheses, and general in its letters."""
-        scope = claimed.scope
-        guards = [
-            old
-            for old in scope.facts
-            if (old in scope.own and old.kind in ("hypothesis", "definition"))
-            or (old.kind == "hypothesis" and old.names & fact.names)
-            or (old.defined and old.defined[0] in fact.names)
-        ]
-        linked = fact.names.union(*(old.names for old in guards if len(old.names) > 1))
-        guards = [
-            old
-            for old in guards
-            if (old.defined[0] in linked if old.defined else old.names & linked or _matters(old))
-        ]
-        guards = [
-            replace(old, soft=True)
-            if old.is_bound and old not in scope.own and is_range(old)
-            else old
-            for old in guards
-        ]
-        name = f"{block.name} {block.number}".strip().capitalize()
-        caveats = [_UNREAD_HYPOTHESES.format(name)] * scope.opaque_hypothesis
-        lemma = replace(fact, kind="lemma", guards=tuple(guards), owner=block.key)
-        lemma = replace(lemma, caveats=(*fact.caveats, *caveats))
-        unread = {n for n in fact.names if self.notation.letter(n) in scope.unread}
-        defined = {old.defined[0] for old in guards if old.defined}
-        ranged = (scope.introduced | claimed.ranged) - unread - defined
-        defined_from = self.notation.defined_from
-        return generalised(lemma, scope, defined_from, ranged=ranged, universal=claimed.universal)
-
     def _proof(self, block: Block, around: Scope, outer: Listener | None) -> None:
         known = self.library.statements
         stated = known.get(block.proves[0]) if len(block.proves) == 1 else None
@@ -351,8 +288,8 @@ class _Walk:
             self._read(block.children, outer)
             return
         if stated:
-            scope = _proof_scope(stated, around)
-            for definition in self.library.definitions(_references(stated.block)):
+            scope = proof_scope(stated, around)
+            for definition in self.library.definitions(references(stated.block)):
                 if all(old.defined != definition.defined for old in scope.own):
                     scope.reinstate(definition)
         else:
@@ -386,130 +323,4 @@ class _Walk:
             scope.unread |= stated.final.unread
             scope.cited += stated.final.cited
         scope.facts[:0] = own
-        self._make_step(claimed, stated.block.key)
-
-    def _make_step(self, claimed: Claimed, within: int | None) -> None:
-        line, scope = claimed.line, claimed.scope
-        if line is None:
-            return
-        try:
-            if reason := line.link.doubt or marked_otherwise(line.link):
-                line.reason = reason
-                return
-            readings = self.notation.read(line.link)
-        except Unread as unread:
-            line.reason = unread.reason
-            return
-        goals = tuple(
-            Goal(r.relation, dict(r.sorts), r.supposed, (*sorted(r.opaque),), (*sorted(r.guessed),))
-            for r in readings
-        )
-        names = frozenset(free_variables(goals[0].relation))
-        library = self.library
-        cited = [*library.cited(claimed.references, scope, within), *claimed.stated]
-        cited += library.called_on(claimed.words) if within is not None else []
-        far = [*library.lemmas(within), *library.called_on(scope.words)]
-        far += library.cited(list(dict.fromkeys(scope.cited)), scope, within)
-        if line.concludes:
-            sides = (goals[0].relation.left, goals[0].relation.right)
-            cited += [f for f in scope.facts if f in scope.own and _shares_side(f, sides)][-3:]
-        far, cited = library.seen_from(far, scope), library.seen_from(cited, scope)
-        in_proof = within is not None or bool(scope.words)
-        held = [f for f in scope.facts if f.kind != "line" or f in scope.own or not in_proof]
-        # A line with two readings is taken in the likelier, but only by a link with the same doubt.
-        far, held, cited = (
-            [fact for fact in group if fact.doubt in ("", readings[0].doubt)]
-            for group in (far, held, cited)
-        )
-        latest = [fact for fact in reversed(held) if fact in scope.own and fact.kind == "line"]
-        facts = near(names, [*far, *held], latest[:RECENT], cited)
-        places = {fact: place for place, fact in enumerate(facts)}
-        letters = {name: self.notation.letter(name) for name in sorted(names)}
-        doubts = [
-            scope.doubts[letter].replace("{}", letter)
-            for letter in dict.fromkeys([*letters.values(), ""])
-            if letter in scope.doubts
-        ]
-        mentioned = names.union(*(fact.names for fact in facts))
-        line.otherwise = claimed.otherwise
-        line.step = Step(
-            goals,
-            tuple(facts),
-            cited=tuple(sorted({places[fact] for fact in cited if fact in places})),
-            recent=tuple(places[fact] for fact in latest[:RECENT]),
-            may_define=claimed.otherwise is not None,
-            assumed=claimed.otherwise == "hypothesis",
-            doubts=tuple(dict.fromkeys(doubts)),
-            unread=tuple(sorted(n for n in mentioned if self.notation.letter(n) in scope.unread)),
-            iterates=tuple(sorted(mentioned & set(self.notation.iterates))),
-            words=claimed.words,
-            hedge=claimed.hedge,
-            outside="@" in claimed.words,
-            unusable=not all(map(library.knows, claimed.references)),
-            likely=claimed.likely,
-        )
-
-
-def _matters(hypothesis: Fact) -> bool:
-    """Whether a conclusion may need it without showing its letters, as a bound on a step size."""
-    if not is_range(hypothesis):
-        return True
-    says = hypothesis.says
-    constants = [name for name in hypothesis.names if not is_running(name, hypothesis.sorts)]
-    return bool(constants) and isinstance(says, Relation) and ZERO not in (says.left, says.right)
-
-
-def _shares_side(fact: Fact, sides: tuple[Expr, Expr]) -> bool:
-    says = fact.says
-    if fact.kind != "line" or not isinstance(says, Relation):
-        return False
-    return any(side in sides and free_variables(side) for side in (says.left, says.right))
-
-
-def _premises(parts: list[Passage]) -> list[Sentence]:
-    """What a statement says before a sentence that begins with `then` is assumed."""
-    sentences = [part for part in parts if isinstance(part, Sentence)]
-    end = next((n for n, one in enumerate(sentences) if one.words[0] == "then"), 0)
-    return [one for one in sentences[:end] if not re.search(r"\b(then|we have|holds?)\b", one.text)]
-
-
-def _closing_display(block: Block) -> Display | None:
-    """A statement's last display, unless the words after it draw a conclusion."""
-    places = [n for n, node in enumerate(block.children) if isinstance(node, Display)]
-    after = block.children[places[-1] + 1 :] if places else ()
-    if not places or any(isinstance(node, Block) for node in after):
-        return None
-    last = block.children[places[-1]]
-    ended = not re.search(r"\b([Tt]hen|[Ww]e have|holds?|is|are)\b|\. \w", plain(after))
-    return last if ended and isinstance(last, Display) else None
-
-
-def _references(block: Block) -> list[str]:
-    cited = (node for node, _ in walk(block.children) if isinstance(node, Reference))
-    return [label for node in cited for label in node.labels]
-
-
-def _outlives_section(fact: Fact, older: set[str]) -> bool:
-    """An equation for an older symbol is a special case, and so is `n = ...` in passing."""
-    if not fact.defined or fact.emphatic or is_recurrence(fact):
-        return True
-    name = str(fact.defined[0])
-    return name not in older and not (len(fact.defined) == 1 and re.fullmatch("[a-z]", name))
-
-
-def _proof_scope(stated: Stated, around: Scope) -> Scope:
-    """What held at the statement, and the notation that was brought in since."""
-    scope = stated.scope.copy()
-    spoken = {name for fact in scope.own for name in fact.names} | scope.introduced
-    earlier = set(stated.outer.facts)
-    for fact in around.facts:
-        if fact in earlier or fact.owner == stated.block.key:
-            continue
-        if (
-            fact.defined
-            and not scope.is_defined(fact.defined)
-            and fact.defined[0] not in spoken
-            or fact.kind == "lemma"
-        ):
-            scope.facts.append(fact)
-    return scope
+        make_step(claimed, stated.block.key, self.library, self.notation)

@@ -1,0 +1,115 @@
+"""What its sentence adds to a formula: conditions, a chance of failing, and generality."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+
+from lemmacheck.proofs_checks.steps import casting
+from lemmacheck.proofs_checks.steps.casting import Cast, Place
+from lemmacheck.proofs_checks.steps.conditions import (
+    Context,
+    guards_of,
+)
+from lemmacheck.proofs_checks.steps.facts import Fact, Property
+from lemmacheck.proofs_checks.steps.generality import (
+    bearing_on,
+    generalised,
+    indices_of,
+    law_letters,
+)
+from lemmacheck.proofs_checks.steps.scopes import Scope, fixes_value
+from lemmacheck.proofs_checks.steps.terms import averages
+from lemmacheck.proofs_checks.steps.wording import DEFINING
+from lemmacheck.theory.documents.notation import Notation
+from lemmacheck.theory.documents.prose import cues
+from lemmacheck.theory.language.tree import Number, Relation
+
+_UNREAD_CONDITION = "a condition of a line that it uses, which was not read, holds here"
+
+
+def qualified(
+    fact: Fact, given: Cast, context: Context, scope: Scope, place: Place, notation: Notation
+) -> Fact:
+    """A fact of the right kind, under the conditions of its sentence."""
+    fact = replace(fact, kind=casting.kind_of(fact, given, context, scope, place))
+    kept = []
+    if context.conditions:
+        hidden = map(notation.defined_from, fact.names)
+        depends = fact.names if fact.defined else scope.behind(fact.names).union(*hidden)
+        kept = context.kept_by(fact, depends)
+    guards = [*fact.guards, *guards_of(fact, kept, in_proof=place == "proof")]
+    unread = any(one.said.failed for one in kept)
+    likely = context.likely or cues.is_likely(context.sentence.text)
+    if fact.kind == "line" and not isinstance(fact.says, Property) and not averages(fact.says):
+        likely = likely or bool(scope.likely & {"", *fact.names})
+    constant = len(fact.names) == 1 and context.phrase.use in ("definition", "exists")
+    likely = likely and not (fact.defined or constant)
+    if likely:
+        scope.likely |= fact.names
+    return replace(
+        fact,
+        emphatic=calls_it_a_definition(context) or place in ("algorithm", "definition"),
+        guards=bearing_on(fact, guards),
+        caveats=(*fact.caveats, *[_UNREAD_CONDITION] * unread),
+        likely=likely,
+    )
+
+
+def widened(
+    fact: Fact,
+    context: Context,
+    scope: Scope,
+    place: Place,
+    notation: Notation,
+    *,
+    defines: bool = False,
+) -> Fact:
+    """What a proof supposes of one index, as an induction does, is not said of every index."""
+    if isinstance(fact.says, Property):
+        return fact
+    described = defines or context.phrase.use == "definition"
+    supposed = fact.kind == "hypothesis" and not (context.quantified or described)
+    supposed &= not fact.quantified
+    if place == "proof" and not fact.defined:
+        if cues.uses_induction(context.sentence) or context.phrase.use == "exists" and supposed:
+            scope.pinned |= indices_of(fact)
+        if supposed:
+            return fact
+    cases = [one.said.unread for one in context.conditions if one.use == "if"]
+    law = law_letters(fact) if cues.names_a_law(context.phrase.before) else set()
+    return generalised(
+        fact,
+        scope,
+        notation.defined_from,
+        ranged=context.ranged | law,
+        universal=context.universal,
+        fixed=set().union(*cases),
+        standing=defines or (place == "text" and cues.takes_for_granted(context.sentence)),
+    )
+
+
+def calls_it_a_definition(context: Context) -> bool:
+    signs = any(link.relation in DEFINING for link in context.phrase.slot.links)
+    return signs or bool(re.search(r"\b(defin|denot)", context.sentence.text))
+
+
+def is_special_value(fact: Fact) -> bool:
+    """`h(q) = 0` under a condition that was not read may hold at one point only."""
+    says = fact.says
+    constant = isinstance(says, Relation) and isinstance(says.right, Number) and says.op == "=="
+    return constant and _UNREAD_CONDITION in fact.caveats
+
+
+def is_passing(facts: list[Fact], context: Context, place: Place) -> bool:
+    """Whether a value is only spoken of: in a figure, or as in `the maximum is in x = b`."""
+    concluded = context.phrase.use != "claim" or cues.concludes(context.phrase.before)
+    valued = any(map(fixes_value, facts))
+    located = context.phrase.use == "claim" and re.search(
+        r"\b(is|are) (in|on)$", context.phrase.before
+    )
+    if located:
+        return True
+    return (cues.is_illustration(context.sentence) and (valued or place == "text")) or (
+        valued and not concluded
+    )
