@@ -315,7 +315,8 @@ HABITS = {
         "2v",
     ),
     "weights that describe a definition": (
-        r"\section{A} Let \[ S := \sum_{k=1}^N p_k c_k @@ $p_k$ is a weight satisfying $p_k \ge 0$. "
+        r"\section{A} Let \[ S := \sum_{k=1}^N p_k c_k @@ $p_k$ is a weight satisfying "
+        r"$p_k \ge 0$. "
         r"\section{B} PROOF{\[ |p_j| = p_j . \]}",
         r", \] where",
         r". \] Sometimes",
