@@ -45,10 +45,11 @@ class LinkLatex:
 
     def __init__(self, link: Result) -> None:
         self._suspect = link.suspect or {}
-        self._vars = {**(self._suspect.get("evidence", {}).get("vars") or {}), **(link.vars or {})}
+        evidence = self._suspect.get("evidence", {})
+        self._vars = {**(evidence.get("vars") or {}), **(link.vars or {})}
         self._letters = list(letters(self._vars).values())
         self._stand_ins = {name: Variable(f"name{i}") for i, name in enumerate(self._vars)}
-        self._whole = [*link.assume, *(fact["statement"] for fact in link.given)]
+        self._whole = [*link.assume, *evidence.get("assume", ())]
 
     def repair(self) -> str | None:
         repair = self._suspect.get("repair")

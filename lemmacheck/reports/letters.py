@@ -18,17 +18,19 @@ AS_NAMED = r"\mathtt"
 
 
 def letters(vars: Mapping[str, str]) -> dict[str, str]:
-    r"""The LaTeX of each name. One that is no letter, or would look like another, stays a name.
+    r"""The LaTeX of each name. One that is no letter stays a name, and look-alikes are numbered.
 
     >>> print(*letters({"grad_f_of": "map to vector", "C_cal_hat_1": "real"}).values())
     \nabla f \hat{\mathcal{C}}_{1}
     """
     spelt = {name: _letter(_NAMESAKE.sub("", name)) for name in vars}
-    looks = {name: (spelt[name], _kind(sort)) for name, sort in vars.items()}
-    alike = Counter(looks.values())
-    for name in vars:
-        if alike[looks[name]] > 1 and _NAMESAKE.search(name):
-            spelt[name] = None
+    seen = Counter[tuple[str, str]]()
+    for name in sorted(vars, key=lambda name: (len(name), name)):
+        if letter := spelt[name]:
+            look = letter, _kind(vars[name])
+            seen[look] += 1
+            if seen[look] > 1:
+                spelt[name] = f"{{{letter}}}^{{{AS_NAMED}{{[{seen[look]}]}}}}"
     return {name: latex or _as_named(name) for name, latex in spelt.items()}
 
 

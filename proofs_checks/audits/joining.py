@@ -30,7 +30,8 @@ def by_theorems(paper: Outline, result: Result, used: Sequence[Result | None]) -
         cleared: dict[str, Any] = dict.fromkeys(["certificate", "trusts", "method", "point"])
         is_sound = not missing or all(own.verdict == "tested" for own in missing)
         ending = {"coverage": coverage} if is_sound else {"verdict": "skipped", "reason": coverage}
-        return replace(result, **cleared, **ending, proof=[])
+        cleared |= ending
+        return replace(result, **cleared, proof=[])
     stated = {entry["name"]: entry for entry in result.certificate["theorems"]}
     theorems: dict[str, Any] = {}
     for own in known:

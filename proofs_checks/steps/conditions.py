@@ -129,7 +129,7 @@ def _picks_value(one: Condition) -> bool:
     """`at k = K` only says which instance of an earlier line is meant."""
     facts, letters = one.said.facts, "gijkstuvwxyz" if one.use == "for" else "ijkst"
     picked = [f.says.left for f in facts if isinstance(f.says, Relation) and f.says.op == "=="]
-    return len(facts) == len(picked) == 1 and picked[0] in map(Variable, letters)
+    return len(facts) == len(picked) == 1 and any(picked[0] == Variable(x) for x in letters)
 
 
 def is_running(name: str, sorts: Mapping[str, Sort]) -> bool:

@@ -174,7 +174,9 @@ class Trial:
         equations = [fact for fact in facts if getattr(fact.says, "op", "") == "=="]
         if link.op != "==" or len(equations) < 2 or not any(fact.sources for fact in equations):
             return False
-        if ZERO in (link.left, link.right) or any(fact.says.right == ZERO for fact in equations):
+        if ZERO in (link.left, link.right) or ZERO in (
+            getattr(f.says, "right", None) for f in equations
+        ):
             return False
         void = replace(statement, links=(Relation("==", link.left, ZERO),))
         return prove_statement(void, timeout=QUICK_SECONDS, effort=0) is not None

@@ -200,7 +200,7 @@ def _restates(fact: Fact, guard: Fact, says: Content) -> bool:
 
     def said(content: Content) -> Content:
         if not isinstance(content, Property):
-            return instance(content, renamed)  # type: ignore[no-any-return]
+            return instance(content, renamed)
         return replace(content, name=root(renamed.get(content.name, Variable(content.name))) or "")
 
     granted = {other.says for other in guard.guards}

@@ -87,9 +87,9 @@ class Printer:
         lines += ["b = E[y F]", *(f"  b[{r}] = {entry}" for r, entry in enumerate(self.b, 1))]
         lines += [f"E[y] = {self.label}"]
         solution = self.solution
-        if solution and solution.xstar and (terms := too_long(solution.xstar)):
+        if solution and solution.xstar and (longest := too_long(solution.xstar)):
             lines += ["X* = H^-1 b, and the optimal relaxed loss is E[y] - b' X*"]
-            lines += [f"  Written out, they have irreducible factors of up to {terms} terms."]
+            lines += [f"  Written out, they have irreducible factors of up to {longest} terms."]
             lines += ["  The JSON has them. A number in place of a symbol makes them short."]
         elif solution:
             if solution.xstar is None:

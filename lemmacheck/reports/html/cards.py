@@ -18,7 +18,7 @@ _REMARKS = ("coverage", "note")
 _SMALL_PRINT = ("for", "assuming", "method", "trusts", "annotate")
 _STANDING: dict[bool | None, str] = {True: "proved", False: "not itself proved"}
 _KINDS = {"line": "stated in the text"}
-_NAMED = "A name in typewriter type stands for something that was taken as an unknown of its own."
+_NAMED = "Typewriter type marks a term that was taken as an unknown, or a letter's second meaning."
 
 
 class Premise(NamedTuple):
@@ -67,10 +67,12 @@ class Cards:
     def alarm(self, rank: int, link: Result) -> Markup:
         """An alarm in the list at the top."""
         heading = [tag("span", str(rank), class_="number"), self._heading(link)]
+        written = [tag("dt", "written"), tag("dd", formula(link.latex, link.latex or ""))]
         affected = ", ".join(theorem["title"] for theorem in self._review.affected(link))
         return tag(
             "article",
             tag("header", heading, self.to(link, tag("span", "Show in the paper", class_="go"))),
+            tag("dl", written, class_="reading written"),
             self._body(link, LinkLatex(link)),
             tag("p", f"It affects {affected}.", class_="quiet") if affected else None,
             class_=f"finding {mark_of(link)}",
@@ -169,7 +171,10 @@ def _listed(title: str, items: list[Any], kind: str | None = None) -> Content:
 
 
 def _typed(pieces: list[tuple[str, str | None]]) -> Content:
-    return [inline(latex) if latex else text for text, latex in pieces]
+    return [
+        inline(latex) if latex else tag("code", text) if text.endswith(" ...") else text
+        for text, latex in pieces
+    ]
 
 
 def _sentence(text: str | None, writer: LinkLatex) -> Content:

@@ -28,6 +28,7 @@ _LEVELS = {"part": 3, "chapter": 3, "section": 3, "abstract": 4, "subsection": 4
 _RUN_IN = {"loop", "branch", "step", "case", "caption", "item"}
 _KEYWORDS = {"elif": "else if", "state": "", "case": "", "subcase": "", "step": ""}
 _SYMBOL, _LONGEST_LEFT = re.compile("</m[ino]>"), 30
+_LIGATURES = {"``": "\u201c", "''": "\u201d", "---": "\u2014", "--": "\u2013"}
 _TOKEN = re.compile(r"\\[A-Za-z]+|\\.|.", re.DOTALL)
 
 
@@ -85,7 +86,11 @@ class Typesetter:
 
     def _word(self, node: Node, linked: bool = True) -> Content:
         if isinstance(node, Text | Math):
-            shown = node.text if isinstance(node, Text) else inline(self._numbered(node.shown))
+            shown = (
+                _printed(node.text)
+                if isinstance(node, Text)
+                else inline(self._numbered(node.shown))
+            )
             return tag("span", shown, id=self._places.name(node)) if linked else shown
         if isinstance(node, Reference):
             spot = self._labelled.get(node.labels[0]) if node.labels and linked else None
@@ -163,6 +168,10 @@ class Typesetter:
             rows.append(tag("div", cells, class_="row", id=self._places.name(row)))
         marks = " ".join(sorted(set(self._marks((shown,)))))
         return tag("div", rows, class_="display", data_has=marks)
+
+
+def _printed(text: str) -> str:
+    return re.sub("|".join(_LIGATURES), lambda found: _LIGATURES[found[0]], text)
 
 
 def _name(block: Block) -> str:

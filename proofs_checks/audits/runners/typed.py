@@ -62,7 +62,8 @@ def _outlined(item: Item, tree: Claim | Statement, script: Script, seed: int) ->
     certificate = {"format": kernel.VERSION, "theorems": stated, "stages": stages}
     lines = [shorten(line.partition(" with ")[0], LONGEST_LINE) for line in item.settings["proof"]]
     fields |= kernel.proved(statement, certificate, point, method=STAGED, steps=lines)
-    return Result(**fields | ({"verdict": "tested"} if stated else {}))
+    fields |= {"verdict": "tested"} if stated else {}
+    return Result(**fields)
 
 
 def _stated(name: str, fields: dict[str, Any]) -> dict[str, Any]:

@@ -165,7 +165,7 @@ class Narrator:
             case "spectrum":
                 head = f"at each eigenvalue {step.name} of {self.short(step.terms[0])}"
                 return [Reason(head), *self._used(*node.premises, *node.parts)]
-        first, *others = *node.parts, *node.premises, None
+        first, *others = list[Node | None]([*node.parts, *node.premises, None])
         return [*self.reasons(first), *self._used(*others)]
 
     def _bounds_on(self, fact: Relation) -> list[Node]:

@@ -30,7 +30,7 @@ def test_a_name_is_the_letter_that_it_was_made_from(name, latex):
 
 def test_two_unknowns_never_look_like_one():
     spelt = letters({"C": "real", "C_v2": "real", "C_": "sequence of real"})
-    assert spelt == {"C": "C", "C_v2": r"\mathtt{C\_v2}", "C_": "C"}
+    assert spelt == {"C": "C", "C_v2": r"{C}^{\mathtt{[2]}}", "C_": "C"}
 
 
 def test_a_formula_has_no_inner_names():

@@ -275,9 +275,9 @@ def _continues(previous: Phrase, gap: str, slots: list[Slot], gaps: list[str]) -
     )
     if previous.use not in CONDITIONS or concluded_later or not slots[0].links:
         return True
-    letter = _LETTERS.fullmatch(slots[0].links[0].left.text)  # `for $a > 0$, $b > 2$ the bound`
+    lone = _LETTERS.fullmatch(slots[0].links[0].left.text)  # `for $a > 0$, $b > 2$ the bound`
     ends = any(slot.links for slot in slots[1:]) or slots[0].links[0].relation == r"\in"
-    return previous.use == "for" and bool(letter) and ends
+    return previous.use == "for" and bool(lone) and ends
 
 
 def _after_clause(main: Use, opening: Use, previous: Phrase | None, gap: str, slot: Slot) -> Use:
@@ -311,7 +311,7 @@ def _withdraw_denied(found: list[Phrase]) -> None:
         if alternative and phrase.slot.links and phrase.use in CONDITIONS:
             phrase.either = True
             continue
-        limit = phrase.before.endswith("from") and re.match(r"(up )?to\b", phrase.after)
+        limit = phrase.before.endswith("from") and bool(re.match(r"(up )?to\b", phrase.after))
         limit = limit or (phrase.before in ("to", "up to") and found[number - 1].use == "mention")
         other = phrase.use == "for" and re.match(r"(, )?and \d+ for$", phrase.before)
         replaced = phrase.before == "by" and "replac" in found[number - 1].before
