@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
 from fractions import Fraction
+from functools import lru_cache
 from itertools import product
 from math import prod
 
@@ -75,6 +76,7 @@ def _expanded(side: Expr) -> list[Monomial]:
     return found
 
 
+@lru_cache(4096)
 def spelling(term: Expr) -> Hashable:
     """The same for two terms that differ only in the order of sums and products."""
     if (value := literal_value(term)) is not None:

@@ -11,7 +11,7 @@ from typing import Any
 from lemmacheck.proofs_checks.counterexamples.models.probe import ModelProbe
 from lemmacheck.proofs_checks.steps.slips.coefficients import fitted, is_product, nearby, rescaled
 from lemmacheck.proofs_checks.steps.slips.collecting import lost_term
-from lemmacheck.proofs_checks.steps.slips.copies import is_letter
+from lemmacheck.proofs_checks.steps.slips.copies import are_alike, is_letter
 from lemmacheck.proofs_checks.steps.slips.sites import (
     ADDING,
     Edit,
@@ -227,13 +227,22 @@ def _other_letters(link: Relation, places: list[Site], letters: list[Expr]) -> I
         if root(site.term) in free:
             groups.setdefault((site.side, site.term), []).append(site)
         kind = "index" if site.use == "index" else "letter"
-        yield from (replacing(kind, site, new) for new in others[key] if new != site.term)  # type: ignore[arg-type]
+        yield from (replacing(kind, site, new) for new in _likely(link, site, others[key]))  # type: ignore[arg-type]
     for (side, old), (first, *rest) in groups.items():
         for new in others[first.shape, first.use, id(first.sorts)] if rest else ():
             if new != old and all(_fits(new, site) for site in rest):
                 sides = [*children(link)]
                 sides[side] = _swapped(sides[side], old, new)
                 yield Edit("letter", with_children(link, sides), first, old, new, "everywhere")
+
+
+def _likely(link: Relation, site: Site, letters: list[Expr]) -> Iterator[Expr]:
+    """In an inequality an unrelated letter would say nothing, unless it is an index."""
+    for new in letters:
+        if new != site.term and (
+            link.op == "==" or site.use == "index" or are_alike(site.term, new)
+        ):
+            yield new
 
 
 def _swapped(node: Expr, old: Expr, new: Expr) -> Expr:

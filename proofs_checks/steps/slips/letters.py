@@ -1,7 +1,7 @@
 """Letters out of place: an index outside its sum, a wrong one inside it, and a stray in a copy."""
 
 from collections import Counter
-from collections.abc import Iterator, Set
+from collections.abc import Set
 
 from lemmacheck.proofs_checks.steps.slips.copies import size
 from lemmacheck.proofs_checks.steps.terms import has_head, index_letters
@@ -26,7 +26,7 @@ def escaped_index(link: Relation) -> tuple[str, Expr] | None:
         # One term may well be at most its sum.
         summed = {one.index for one in _sums(side) + _sums(other) * (link.op == "==")}
         for name in sorted(summed & free_variables(side) - free_variables(other)):
-            for part in _in_order(side):
+            for part in walk(side):
                 if isinstance(part, Binder | Over) and part.index == name:
                     break  # what comes after a sum may be meant to be in it
                 if has_head(part, "call") and Variable(name) in children(part):
@@ -41,25 +41,19 @@ def stray_letter(link: Relation, numbers: Set[str]) -> tuple[str, str] | None:
 
     With it comes the letter that the original has there, and which both sides have elsewhere.
     """
-    counts = Counter(part for side in children(link) for part in _in_order(side))
+    counts = Counter(part for side in children(link) for part in walk(side))
     for side, other in ((link.right, link.left), (link.left, link.right)) * (link.op == "=="):
         shared = sorted(numbers & free_variables(side) & free_variables(other))
-        originals = set(_in_order(other))
+        originals = set(walk(other))
         for name in sorted(numbers & free_variables(side) - free_variables(other)):
             if counts[Variable(name)] > 1:
                 continue
-            around = (part for part in _in_order(side) if name in free_variables(part))
+            around = (part for part in walk(side) if name in free_variables(part))
             for part in (part for part in around if size(part) >= LONG_COPY and part != side):
                 for kept in shared:
                     if substitute(part, {name: Variable(kept)}) in originals:
                         return name, kept
     return None
-
-
-def _in_order(term: Expr) -> Iterator[Expr]:
-    yield term
-    for part in children(term):
-        yield from _in_order(part)
 
 
 def foreign_index(link: Relation) -> tuple[str, Expr, Expr] | None:

@@ -8,12 +8,13 @@ import re
 from collections.abc import Sequence
 
 from lemmacheck.proofs_checks.steps.facts import Step
-from lemmacheck.proofs_checks.steps.slips.copies import are_alike, size
+from lemmacheck.proofs_checks.steps.slips.copies import are_alike, is_letter, size
 from lemmacheck.proofs_checks.steps.slips.repairs import Candidate
 from lemmacheck.proofs_checks.steps.slips.sites import Edit, Kind
 from lemmacheck.proofs_checks.steps.terms import AVERAGES, has_head, root, summands, terms
 from lemmacheck.theory.language.sorts import Map
 from lemmacheck.theory.language.tree import Relation, children, free_variables, walk
+from lemmacheck.theory.language.writing import literal_value
 
 THRESHOLD, HIGHEST = 0.5, 0.99
 # The scores of alarms that have no edit.
@@ -110,8 +111,15 @@ def _is_telling(link: Relation, one: Candidate) -> bool:
     if edit.site is None:
         # An `=` that stands for a bound is right just where the fact behind that bound is tight.
         return link.op != "==" or one.copied > 0 or one.alone == (one.failing == 1)
-    if edit.site.use == "name" and _is_opaque(edit):
-        return False
+    label = edit.kind == "constant" and has_head(edit.site.around, "call")
+    if _is_opaque(edit) and (edit.site.use == "name" or label):
+        return False  # it makes one unknown thing into another
+    if (
+        one.restates
+        and link.op == "=="
+        and any(literal_value(side) is not None for side in children(link))
+    ):
+        return False  # a second value belongs to a second setting
     everywhere = one.failing == 1 or (one.alone and edit.kind == "constant" and one.copied >= 0)
     if edit.site.within(*_PIECEWISE) and (not everywhere or edit.kind in ("sign", "term")):
         return False  # it rules out a branch, as a range that was missed would
@@ -142,13 +150,14 @@ def _is_mistyped_letter(link: Relation, one: Candidate) -> bool:
 
 
 def _is_lost_factor(link: Relation, one: Candidate) -> bool:
-    """Not a matrix or a random factor, of which a fact that was missed may well speak."""
+    """Not a matrix, a random factor or a bounded term, of which a missed fact may well speak."""
     edit = one.edit
     assert edit.site and edit.old and edit.new
     if one.undoes and not one.alone:
         return False
     dropped = [part for part in children(edit.old) if part not in set(walk(edit.new))]
-    return edit.old in children(edit.new) or all(edit.site.is_fixed_number(x) for x in dropped)
+    plain = (edit.site.is_fixed_number(x) and (link.op == "==" or is_letter(x)) for x in dropped)
+    return edit.old in children(edit.new) or all(plain)
 
 
 def _is_lost_term(link: Relation, one: Candidate) -> bool:

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import islice
 
 from lemmacheck.proofs_checks.counterexamples.models.probe import ModelProbe
@@ -93,7 +94,8 @@ def candidates(trial: Trial, probe: ModelProbe, deadline: float) -> list[Candida
     latest = [one for one in trial.chosen if one.place in trial.step.recent[:2]]
     relations = _relations(dict.fromkeys([*latest, *trial.chosen[:FEW]]))
     tight = [says for one in trial.chosen[:2] if (says := _with_equal_sides(one.says))]
-    if link.op != "==" and tight:
+    spoken = set().union(*(names_in(one.says) for one in trial.chosen[:FEW]))
+    if link.op != "==" and tight and free_variables(link) <= spoken:
         # Where the line that is used has equal sides, so has a right rearrangement of it.
         probe.add(tight[:1], models=2)
     scales = _Scales(trial, probe, _relations(latest))
@@ -137,20 +139,27 @@ class _Scales:
     probe: ModelProbe
     latest: list[Relation]
 
+    @cached_property
+    def _general(self) -> bool:
+        return _is_general(self.trial)
+
     def weigh(self, edit: Edit) -> Candidate | None:
         link, probe = self.trial.goal.relation, self.probe
-        try:
-            check_assumption(edit.link, probe.statement.sorts)
-        except ShapeError:
-            return None
-        if _idle_parts(edit.link) > _idle_parts(link):
-            return None
         before, after = probe.gaps(link), probe.gaps(edit.link)
         if len(after) < len(before) or min(before, default=0) >= 0:
             return None  # it holds only since it has no value where the link fails
         pairs = list(zip(before, after, strict=False))
         failing = sum(old < 0 for old in before)
         tight = [old for old, new in pairs if new == 0 and old != 0]
+        copied = self._copied(edit)
+        if edit.site and not tight and copied <= 0 and not self._may_be_textbook(edit):
+            return None
+        if _idle_parts(edit.link) > _idle_parts(link):
+            return None
+        try:
+            check_assumption(edit.link, probe.statement.sorts)
+        except ShapeError:
+            return None
         bare = self.trial.probe(self.trial.premises(0))
         known = free_variables(edit.link) <= bare.statement.sorts.keys()
         alone = known and bare.test(edit.link).holds
@@ -161,19 +170,18 @@ class _Scales:
             tight=len(tight) if len(tight) > 1 or min(tight, default=0) < 0 else 0,
             weaker=all(new >= old for old, new in pairs),
             alone=alone,
-            textbook=alone and self._is_textbook(edit, bare),
+            textbook=alone and self._may_be_textbook(edit) and not bare.seek_failure(edit.link),
             trivial=_uncancelled(edit.link) == 0,
             undoes=_uncancelled(edit.link) < _uncancelled(link) - (edit.verb == "remove"),
             restates=_sides(edit.link) in map(_sides, _relations(self.trial.chosen)),
             vanishes=self._vanishes(link, edit.link),
-            copied=self._copied(edit),
+            copied=copied,
         )
 
-    def _is_textbook(self, edit: Edit, bare: ModelProbe) -> bool:
-        """The models that break one such edit are kept, and soon break the others."""
+    def _may_be_textbook(self, edit: Edit) -> bool:
         fitting = edit.link.op != "==" and edit.kind in ("constant", "exponent")
         summand = edit.site is not None and not edit.site.within("norm", "dot", "^", "call")
-        return fitting and summand and _is_general(self.trial) and not bare.seek_failure(edit.link)
+        return fitting and summand and self._general
 
     def _vanishes(self, link: Relation, edited: Relation) -> bool:
         values = (self.probe.values(side) or [1] for side in children(edited))

@@ -67,6 +67,7 @@ def test_the_edit_that_mends_a_slip_is_found(alarms, text, kind, new):
         r"\[ -\frac{u^2}{s^2} \ge -\frac{u^2}{s(s - 1)} \]",  # s may be above 1
         r"\[ a_k \le \sum_{k=1}^n a_k \]",
         r"\[ (a + b)^2 + w = a^2 + 2ab + b^2 \]",  # w may be 0
+        r"In one run \[ u/v = 0.25 . \] In the next \[ u/v = 0.5 . \]",
         r"Let $Z$ be a random variable. \[ \mathbb{E}[Z w] + 1 = w + 1 \]",  # its mean may be 1
         r"By differentials, \[ d\,(u^2 + v^2) = 2 u\,d\,u + 2 v\,d\,v \]",
         r"\[ \sum_{i=1}^n a_i + b_i \le \sum_{i=1}^n c_i \]",
