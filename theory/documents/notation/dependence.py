@@ -51,6 +51,7 @@ class Dependence:
         self._applied: list[tuple[Family, set[Family]]] = []  # functions, with their arguments
         self._pulled_out: set[Family] = set()
         self._indices: set[str] = set()  # the letters over which something is summed
+        self._arguments: set[tuple[Family, Place]] = set()  # the y of `g(y) = ...`, which is free
         self._hidden: dict[tuple[Family, Place], tuple[str, ...]] = {}
 
     def note_link(self, left: Term, relation: str, right: Term, place: Place, opens: bool) -> None:
@@ -99,6 +100,8 @@ class Dependence:
         family = self._settled(left)
         own = frozenset(term.text for term in subterms(left) if term.head == "symbol")
         uses = frozenset(self._free(right, ()))
+        points = left.args[1:] if left.head == "call" else ()
+        self._arguments.update((family_of(p), place) for p in points if p.head == "symbol")
         steps_on = any(index.head == "terms" and index.form == "++" for index in left.args)
         if family.form and (family in uses or (steps_on and left.head == "symbol")):
             self.iterates.add(family)
@@ -296,6 +299,9 @@ class Dependence:
     def hidden(self, family: Family, place: Place) -> tuple[str, ...]:
         """The letters by which the text defines a family, and which it does not show."""
         if family not in self.definitions:
+            return ()
+        is_defined_here = any(each.place == place for each in self.definitions[family][:50])
+        if (family, place) in self._arguments and not is_defined_here:
             return ()
         if (family, place) not in self._hidden:
             self._hidden[family, place] = tuple(sorted(self._defining(family, place, {family})))

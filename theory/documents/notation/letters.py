@@ -21,6 +21,7 @@ from lemmacheck.theory.language.latex.items import (
     Item,
     Row,
     Script,
+    bracketed,
     cut,
     everything_in,
     letters_in,
@@ -38,6 +39,7 @@ _MEASURES = ("E_bb", "P_bb", "V_bb")  # with a superscript these are not the usu
 _SIGNS = {"+": "plus", "-": "minus", "±": "pm", "∓": "mp"}
 _LABELS = ("WORD", "FUNCTION", "STAR", "INFINITY", "PRIME", "TEXT", "SET", "BIG")
 _NEVER_EXPONENTS = ("_cal", "_bf", "_bb", "_scr", "_frak", "pi", "sharp", "bottom", "perp")
+_FACTORS = (["1", "+"], ["1", "-"])  # how a bracket that multiplies tends to start
 _OPERANDS = ("LETTER", "ACCENT")
 
 
@@ -93,6 +95,10 @@ class Letters(Symbols):
             bracket = queue.popleft()
             if bracket.kind == "GROUP" and [part.kind for part in bracket.parts[0]] == ["FENCE"]:
                 bracket = bracket.parts[0][0]
+            if bracket.value == "environment":
+                bracket = bracketed([bracket._replace(scripts=())])._replace(
+                    scripts=bracket.scripts
+                )
             value = reader.call(symbol, bracket)
             if "entropy" in self._special and symbol.text in ("H", "I"):
                 value = value._replace(args=(symbol, *map(_joint, value.args[1:])))
@@ -145,6 +151,8 @@ class Letters(Symbols):
         calls, values = (count[written, None] for count in (usage.calls, usage.values))
         if not bracket.is_fence("round", "square"):
             is_argument = bracket.kind == "GROUP" or bracket.value == "curly"
+            if bracket.value == "environment":
+                return item.kind == "WORD" and calls > 0
             return is_argument and item.kind == "WORD" and (calls > 0 or not values)
         above = item.script("UP") or []
         if written.stem in _MEASURES:
@@ -161,7 +169,7 @@ class Letters(Symbols):
         if (
             (self._section in declared and values < 8 * max(calls, 1))
             or not values
-            or (item.kind == "WORD" and calls)
+            or (item.kind == "WORD" and calls and _values(bracket.parts[0][:2]) not in _FACTORS)
         ):
             return True
         if (

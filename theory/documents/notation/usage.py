@@ -182,7 +182,7 @@ class Usage:
         is_index = looks_like_index(above) and not (len(above) == 1 and above[0].value == "T")
         if spelling(above) == "T" and after and after[0].kind in LETTERS and stem not in PARAMETERS:
             self.t_transposes = True
-        if above and is_transpose(above[-1]):
+        if above and is_transpose(above[-1]) and not written.subscripted:
             self.bound.add(stem)
         inverted = spelling(above) == "- 1" and not bracket_follows(deque(after))
         if inverted or (above and is_transpose(above[-1])):

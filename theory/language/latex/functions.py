@@ -79,6 +79,9 @@ def _bare_argument(reader: Reader, name: Item, queue: deque[Item]) -> Term:
                 return run_of("factors", run)
         taken.append(queue[0])
         run.append(("*", reader.factor(queue, name.start)))
+    before_product = reader.lenient and queue and queue[0].value == "prod" and not queue[0].gap
+    if before_product and not reader.choices.ask(queue[0].start, _inside(name, "the product")):
+        run.append(("*", reader.factor(queue, name.start)))
     by_function = len(queue) > 1 and queue[1].kind == "FUNCTION" and run != [("*", ONE)]
     divided = bool(queue) and queue[0].kind == "SLASH" and not by_function
     if divided and reader.choices.ask(queue[0].start, _inside(name, "the denominator")):

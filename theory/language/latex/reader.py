@@ -131,6 +131,8 @@ class RowReader:
             items = row[low + 1 : high]
             if starts and len(items) == 1 and items[0].is_bare("DOTS"):
                 run.append((sign, ellipses.DOTS))
+            elif starts and any(item.kind == "DOTS" for item in items) and not cut(row, APART)[1]:
+                run.append(self._signed(sign, self.inner(items, near), near))
             else:
                 run.append(self._signed(sign, self.term(items, row[max(low, 0)].start), near))
         return run_of("terms", ellipses.filled("sum", run, near))
