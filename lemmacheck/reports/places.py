@@ -97,14 +97,13 @@ class Places:
         """
         formulas, other = self._formulas.get(location), self._others.get(location)
         if formulas and (latex or not other):
-            likeness = SequenceMatcher(None, b=_symbols(latex or ""))
-
-            def alike(pair: tuple[str, Spot]) -> float:
-                likeness.set_seq1(_symbols(pair[0]))
-                return likeness.ratio()
-
-            return self.name(max(formulas, key=alike)[1])
+            return self.name(max(formulas, key=lambda pair: likeness(pair[0], latex or ""))[1])
         return self.name(other) if other else self.statement(location)
+
+
+def likeness(latex: str, other: str) -> float:
+    """From 0 to 1, by the symbols that two formulas share."""
+    return SequenceMatcher(None, _symbols(latex), _symbols(other)).ratio()
 
 
 def _symbols(latex: str) -> list[str]:

@@ -27,7 +27,7 @@ class Line:
     link: Link
     role: Role = "claim"
     step: Step | None = None
-    reason: str = ""
+    reason: str = "the sentence around it was not understood"
     within: int | None = None  # the key of the statement in which, or in whose proof, it stands
     concludes: bool = False  # it stands in that statement itself
     otherwise: Role | None = None  # the role of a claim that is one only if it follows

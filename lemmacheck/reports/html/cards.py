@@ -10,13 +10,14 @@ from lemmacheck.reports.html.items import rows
 from lemmacheck.reports.html.markup import SIGNS, Content, Markup, badge, join, tag
 from lemmacheck.reports.latex import LinkLatex
 from lemmacheck.reports.letters import AS_NAMED
-from lemmacheck.reports.places import Places
+from lemmacheck.reports.places import Places, likeness
 from lemmacheck.reports.review import Review, mark_of
 
 _EVIDENCE = ("for", "assuming", "witness", "sides", "no value", "holds on")
 _REMARKS = ("coverage", "note")
 _SMALL_PRINT = ("for", "assuming", "method", "trusts", "annotate")
 _STANDING: dict[bool | None, str] = {True: "proved", False: "not itself proved"}
+_ALIKE = 0.75  # a reading this like the written formula can stand for it in the list of alarms
 _KINDS = {"line": "stated in the text"}
 _NAMED = "Typewriter type marks a term that was taken as an unknown, or a letter's second meaning."
 
@@ -67,13 +68,15 @@ class Cards:
     def alarm(self, rank: int, link: Result) -> Markup:
         """An alarm in the list at the top."""
         heading = [tag("span", str(rank), class_="number"), self._heading(link)]
+        writer = LinkLatex(link)
+        is_alike = likeness(link.latex or "", writer.formula(link.statement) or "") > _ALIKE
         written = [tag("dt", "written"), tag("dd", formula(link.latex, link.latex or ""))]
         affected = ", ".join(theorem["title"] for theorem in self._review.affected(link))
         return tag(
             "article",
             tag("header", heading, self.to(link, tag("span", "Show in the paper", class_="go"))),
-            tag("dl", written, class_="reading written"),
-            self._body(link, LinkLatex(link)),
+            tag("dl", written, class_="reading" + " in-print" * is_alike),
+            self._body(link, writer),
             tag("p", f"It affects {affected}.", class_="quiet") if affected else None,
             class_=f"finding {mark_of(link)}",
         )

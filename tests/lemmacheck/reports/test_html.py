@@ -130,6 +130,12 @@ def test_a_slip_that_the_checker_finds_lights_up_what_its_repair_follows_from(tm
     assert "The repair follows fromu=a+3bnotes.md:1" in page.text
 
 
+def test_an_alarm_whose_reading_looks_unlike_the_paper_shows_both(document):
+    assert Page(to_html(document)).values("class").count("reading in-print") == 2
+    document["line-22"].links[0].statement = "max(a, b, c) >= d"
+    assert Page(to_html(document)).values("class").count("reading in-print") == 1
+
+
 def test_a_verdict_never_stands_beside_a_formula_that_was_edited_since(document):
     paper = Path("paper.tex")
     paper.write_text(paper.read_text().replace(r"\le 2a^2 + 2b^2", r"\le 2a^2 + b^2"))
