@@ -42,6 +42,10 @@ def _outlined(item: Item, tree: Claim | Statement, script: Script, seed: int) ->
     statement, point = as_statement(tree), item.settings["example"]
     if point is not None and not kernel.is_model(statement, point):
         raise InputError("the example does not meet the claim's assumptions")
+    fields: dict[str, Any] = {"id": item.id, **claim_fields(tree)}
+    hunt, deadline = ModelHunt(statement, seed), time.monotonic() + item.timeout
+    if point is None and (finding := hunt.quick(deadline)):
+        return Result(**fields, **finding.fields())
     theorems = {name: as_statement(theorem) for name, theorem in script.theorems.items()}
     try:
         stages = follow(statement, script.lines, theorems, item.timeout)
@@ -50,12 +54,9 @@ def _outlined(item: Item, tree: Claim | Statement, script: Script, seed: int) ->
         if result.verdict in ("tested", "skipped"):
             result.reason = "; ".join(filter(None, [f"in its proof, {stuck}", result.reason]))
         return result
-    fields: dict[str, Any] = {"id": item.id, **claim_fields(tree)}
-    hunt, deadline = ModelHunt(statement, seed), time.monotonic() + item.timeout
-    for stage in (hunt.quick, hunt.thorough):
-        if point is None and (finding := stage(deadline)):
-            return Result(**fields, **finding.fields())
-        point = hunt.point() if point is None else point
+    if point is None and not hunt.admissible() and (finding := hunt.thorough(deadline)):
+        return Result(**fields, **finding.fields())
+    point = hunt.point() if point is None else point
     if point is None:
         return Result(**fields, verdict="skipped", reason=f"{NO_MODEL}; give an example")
     stated = [_stated(name, claim_fields(own)) for name, own in script.theorems.items()]

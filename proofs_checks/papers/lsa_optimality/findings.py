@@ -35,8 +35,8 @@ def declare(paper: Paper) -> None:
         "lemma-4/step-position",
     )
     paper.finding(
-        "Lemma 3's proof takes one nonzero summand for a nonzero sum. No case against the lemma "
-        "itself was found.",
+        "Lemma 3's proof takes one nonzero summand for a nonzero sum. The lemma is true, by "
+        "another proof.",
         "lemma-3/step-one-summand",
     )
     paper.finding(
@@ -49,5 +49,5 @@ def declare(paper: Paper) -> None:
     paper.finding("Not every parameter of Proposition 1 is always nonzero.", "proposition-1/dense")
     paper.finding("H in Lemma 2 can be singular, unless 0 < c1 < n p.", "lemma-2/inverse")
     paper.finding("The base case of Claim 2 is 0.", "claim-2/step-base")
-    paper.finding("The proof of Lemma 1 ends with p^2 for p^2/2.", "lemma-1/step-conclusion")
+    paper.finding("Lemma 1's proof ends with p^2 for p^2/2.", "lemma-1/step-conclusion")
     paper.finding("The gradient in Example 2 has x2 x2 for x2 x1.", "example-2/step-gradient")

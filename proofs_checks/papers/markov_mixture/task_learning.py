@@ -108,7 +108,13 @@ section.at_sizes("theorem-3", [{"n": n, "K": 1024} for n in (3, 8, 20, 128)], tr
 )
 
 
-@section.property("theorem-3/drawn", given={"sequence": drawn_prompts(3)}, trials=25, **POOLED)
+@section.property(
+    "theorem-3/drawn",
+    given={"sequence": drawn_prompts(3)},
+    examples=[{"sequence": transition_counts("0110" * 32)}],
+    trials=25,
+    **POOLED,
+)
 def _(sequence: TransitionCounts) -> Comparison:
     """The Bayes predictor of a random family is within the bound (15) of the frequency."""
     assume(non_degenerate(sequence), "both states are left")

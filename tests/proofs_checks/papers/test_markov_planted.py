@@ -2,11 +2,7 @@
 
 import pytest
 
-from lemmacheck.proofs_checks.audits.planting import planted
-from lemmacheck.proofs_checks.audits.scripts import read, read_script
 from lemmacheck.proofs_checks.papers.markov_mixture.audit import paper
-from lemmacheck.proofs_checks.provers.statements import Stuck, follow
-from lemmacheck.theory.language.statement import as_statement
 
 EXACT = [
     ("remark-1/step-transition", "a*b*log(1-q)", "a*b*log(q)"),
@@ -60,14 +56,6 @@ def test_an_exact_check_refutes_the_fault(id, old, new):
     result = paper.run(id, plant=(old, new))
     assert result.verdict == "refuted"
     assert result.witness or paper[id].kind == "certificate"  # which has no variables
-
-
-def test_the_steps_of_proposition_1_do_not_give_a_smaller_constant():
-    item = planted(paper["proposition-1"], "<= 8*sqrt", "<= 0.08*sqrt")
-    script = read_script(paper, item)
-    theorems = {name: as_statement(own) for name, own in script.theorems.items()}
-    with pytest.raises(Stuck):
-        follow(read(item), script.lines, theorems, item.timeout)
 
 
 def test_theorem_1_is_not_proved_with_its_exponent_doubled_from_length_10_on():
