@@ -148,8 +148,17 @@ def _moves(search: Search, frame: Frame, gap: Term, relation: str) -> list[Line]
                 break
         # A sum may yet go term by term, once what has another sum inside it has gone.
         around = [a for a in main if _holds_sum(frame, a) and a not in harmful]
+        # A mean may go as the by-product of a fact on another, as E(f(x - g)) brings E(dot(g, v)).
+        around += [a for a in harmful if search.effort and _is_mean_of_value(frame, a)]
         return [*min(options, key=len), *(line for a in around for line in usable(a))]
     return list(dict.fromkeys(line for atom in atoms for line in usable(atom)))
+
+
+def _is_mean_of_value(frame: Frame, atom: Atom) -> bool:
+    match frame.scope.unknowns[atom.name].tree if atom.head == "var" else None:
+        case Apply("E", (Apply("call"), *_)):
+            return True
+    return False
 
 
 def _holds_sum(frame: Frame, atom: Atom) -> bool:

@@ -57,9 +57,11 @@ def prove_goal(search: Search, frame: Frame, goal: Assumption) -> Line | None:
         frame = frame.remembered(("aimed", goal), partial(_aimed, search, frame, goal))
         if found := frame.evident(goal):
             return found
-    fair = search.allowance.left * 2 // 3 if search.effort and search.depth <= 1 else 0
+    fair = search.allowance.left if search.effort and search.depth <= 1 else 0
     for tactic in TACTICS:
-        if fair and search.allowance.left < fair:  # a tactic that fails must not starve the next
+        if (
+            search.allowance.left < fair * 3 // 4 and fair
+        ):  # a tactic that fails must not starve the next
             search = replace(search, allowance=Allowance(fair))
         with tentatively():
             if found := tactic(search, frame, goal):

@@ -34,7 +34,7 @@ from lemmacheck.proofs_checks.provers.statements.instances import (
 from lemmacheck.proofs_checks.provers.statements.lines import Frame, Line, tentatively
 from lemmacheck.proofs_checks.provers.statements.positivity import knowing_signs
 from lemmacheck.proofs_checks.provers.statements.potentials import first_indices, potentials
-from lemmacheck.proofs_checks.provers.statements.search import Search
+from lemmacheck.proofs_checks.provers.statements.search import Allowance, Search
 from lemmacheck.proofs_checks.provers.statements.terms import aiming_at
 from lemmacheck.theory.language.tree import (
     Apply,
@@ -207,6 +207,8 @@ def for_all_rounds(
 ) -> Line | None:
     """A relation, from the same one at each value up to that of an integer in it."""
     scope = frame.scope
+    if search.effort and search.depth <= 1:  # the step is the whole work, and gets its share back
+        search = replace(search, allowance=Allowance(search.allowance.left * 3 // 2))
     search = replace(search, depth=1, inductions=search.inductions + 1)
     taken = {x.index for x in walk(claim) if isinstance(x, Binder)}
     index = scope.fresh("n", INTEGER, avoid=taken)

@@ -167,7 +167,18 @@ def averaged_facts(search: Search, frame: Frame, atom: Atom) -> Iterator[Line]:
         lines = [x for x, _ in zip(scaled(search, frame, core), range(MAX_LIFTED), strict=False)]
         for unknown, around in occurrences(scope, core):
             lines += _through_finer_means(search, frame, unknown, around)
+        if scope.unknowns.finite_means and search.effort < 2:
+            lines = [line for line in lines if not _has_new_gradient(frame, line)]
         yield from filter(None, (mean_of(frame, line, given) for line in lines))
+
+
+def _has_new_gradient(frame: Frame, line: Line) -> bool:
+    """Whether a fact takes a gradient where nothing at hand does. Its mean would meet nothing."""
+    scope = frame.scope
+    at_hand = {scope.value(node).key for node in terms_at_hand(frame, "grad")}
+    own = (x for x in walk(line.fact) if isinstance(x, Apply) and x.head == "grad")
+    closed = (x for x in own if free_variables(x) <= scope.sorts.keys())
+    return any(scope.value(node).key not in at_hand for node in closed)
 
 
 def by_tower(search: Search, frame: Frame, whole: Term) -> Iterator[tuple[Line, Atom]]:
