@@ -23,6 +23,7 @@ from lemmacheck.theory.language.tree import Domain, Relation, Variable
 Place = Literal["text", "proof", "statement", "assumption", "definition", "algorithm"]
 _ROLES: dict[Use, Role] = {"claim": "claim", "reason": "claim", "definition": "definition"}
 _SO_THAT = re.compile(r"\b(so|such) that (<\d+> (, )?(and )?)*$")
+_INPUTS = re.compile(r"\busing\b")
 _SPACE = re.compile(r"\\mathbb\{[RCS]\}(\^|$)|(\\[a-z]+\{)?\\?arg")
 _ROLES |= {"goal": "goal", "mention": "goal"}
 
@@ -53,6 +54,8 @@ def cast(
     if role == "claim" and place == "text" and cues.takes_for_granted(context.sentence):
         role = "hypothesis"
     if role == "claim" and place == "statement" and not link and _sets_the_scene(facts, context):
+        role = "hypothesis"
+    if phrase.use == "reason" and place == "statement" and _INPUTS.search(context.lead):
         role = "hypothesis"
     if role == "goal" or not facts or facts[0].doubt:
         return Cast(role)

@@ -158,6 +158,7 @@ def guards_of(fact: Fact, kept: Sequence[Condition], *, in_proof: bool) -> list[
             replace(guard, soft=True) if soft else guard
             for guard in one.said.facts
             if guard.says != fact.says
+            if not (domain and soft and fact.defined and fact.defined[0] in guard.names)
         ]
     return guards
 

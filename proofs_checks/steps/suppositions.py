@@ -149,7 +149,7 @@ def _is_silent(step: Step, name: str) -> bool:
             continue
         if says.op == "!=" and len(fact.names) == 1:
             return False
-        if fixes_value(fact):
+        if fixes_value(fact) or _reaches_below_zero(says, name):
             return False
         domain = narrowed({}, says).get(name)
         if domain and ((domain.low or 0) < 0 or (domain.high is not None and domain.high <= 0)):
@@ -157,6 +157,13 @@ def _is_silent(step: Step, name: str) -> bool:
         if domain and domain.low is not None and ZERO.value not in domain and not fact.guards:
             return fact.likely  # the text says so itself
     return True
+
+
+def _reaches_below_zero(says: Relation, name: str) -> bool:
+    """`x >= -T` lets a letter be negative, though no number shows it."""
+    low, high = (says.left, says.right) if says.op[0] == "<" else (says.right, says.left)
+    negative = bool(free_variables(low)) and all(sign < 0 for sign, _ in summands(low))
+    return says.op[0] in "<>" and high == Variable(name) and negative
 
 
 def _is_letter(node: Expr) -> bool:

@@ -326,6 +326,11 @@ HABITS = {
         "The condition number",
         "Whether",
     ),
+    "the inputs of a method in a statement": (
+        r"LEMMA{Run the method @@ $\beta = 2L$.} PROOF{\[ \beta + L = 3L . \]}",
+        "using",
+        "since",
+    ),
     "a dimension": (r"Let $x \in \mathbb{R}^@@$. PROOF{\[ d^2 \ge d . \]}", "d", "2"),
     "what is always assumed": (
         r"\section{A} @@, we take \[ g(w) \le 1 . \] \section{B} PROOF{\[ g(w) \le 2 . \]}",
@@ -349,3 +354,8 @@ def test_a_chain_of_reasons_rests_neither_on_its_later_links_nor_on_what_it_expl
     lines = read_lines(read_paper(str(path)))
     used = [{n for fact in line.step.facts for n in fact.sources} for line in lines]
     assert used == [{1, 2}, set(), {1}]
+
+
+def test_a_letter_in_a_range_around_zero_is_not_supposed_positive(checked):
+    report = checked(r"Let $x \in [-T, T]$. PROOF{\[ \frac{2}{x} \ge \frac{1}{x} . \]}", timeout=1)
+    assert report[-1].verdict != "proved"
