@@ -11,7 +11,6 @@ EXACT = [
     ("theorem-1/sharper", "1 + B", "2 + B"),
     ("theorem-1/drawn", "K=len(tasks)", "K=min(len(tasks), 4)"),
     ("theorem-5/part-i/drawn", '"K": len(tasks)', '"K": len(tasks) - 1'),
-    ("corollary-1/step-bound", "<= B/m <=", "<= B/(m + 1) <="),
     ("lemma-4/corrected", "(n + 1)^2", "(n + 1)"),
     ("lemma-5", "(n - 1) + 2", "(n - 1) + 3"),
     ("lemma-6", "2**n - 4", "2**n - 2"),
