@@ -221,3 +221,11 @@ def test_progress_shows_only_on_a_terminal(monkeypatch, stream, visible):
 def test_a_printed_figure_names_its_files():
     figure = Result(id="figure-1", statement="A figure", verdict="tested", files=["a.png", "a.csv"])
     assert str(figure).split()[-3:] == ["files", "a.png", "a.csv"]
+
+
+def test_a_short_audit_cuts_a_long_proof_unless_it_is_verbose():
+    proof = [f"step {k}" for k in range(25)]
+    report = Report([Result(id="a/b", statement="x", verdict="proved", kind="claim", proof=proof)])
+    short, whole = ([x.text for x in terminal_lines(report, verbose=v)] for v in (False, True))
+    assert "... and 17 more lines, under --verbose" in short and "step 8" not in short
+    assert "step 24" in whole
