@@ -359,3 +359,15 @@ def test_a_chain_of_reasons_rests_neither_on_its_later_links_nor_on_what_it_expl
 def test_a_letter_in_a_range_around_zero_is_not_supposed_positive(checked):
     report = checked(r"Let $x \in [-T, T]$. PROOF{\[ \frac{2}{x} \ge \frac{1}{x} . \]}", timeout=1)
     assert report[-1].verdict != "proved"
+
+
+def test_what_is_asked_of_a_defined_letter_is_no_condition_of_its_definition(checked):
+    report = checked(
+        r"\begin{definition} It is good if it satisfies the following: for every $t \ge 1$, "
+        r"$b_t F_t \ge 1$, where \[ b_t = 2 F_t . \] \end{definition}"
+        r"PROOF{\[ b_t + F_t = 3 F_t . \]}",
+        timeout=30,
+    )
+    (link,) = report[-1].links
+    assert link.verdict == "proved"
+    assert not any("F[t]" in text for text in link.provided or ())
