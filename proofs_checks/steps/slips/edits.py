@@ -15,6 +15,7 @@ from lemmacheck.proofs_checks.steps.slips.copies import are_alike, is_letter
 from lemmacheck.proofs_checks.steps.slips.sites import (
     ADDING,
     Edit,
+    Kind,
     Site,
     replacing,
     shape_or_none,
@@ -226,8 +227,8 @@ def _other_letters(link: Relation, places: list[Site], letters: list[Expr]) -> I
             others[key] = [letter for letter in letters if _fits(letter, site)][:MOST_LETTERS]
         if root(site.term) in free:
             groups.setdefault((site.side, site.term), []).append(site)
-        kind = "index" if site.use == "index" else "letter"
-        yield from (replacing(kind, site, new) for new in _likely(link, site, others[key]))  # type: ignore[arg-type]
+        kind: Kind = "index" if site.use == "index" else "letter"
+        yield from (replacing(kind, site, new) for new in _likely(link, site, others[key]))
     for (side, old), (first, *rest) in groups.items():
         for new in others[first.shape, first.use, id(first.sorts)] if rest else ():
             if new != old and all(_fits(new, site) for site in rest):

@@ -88,7 +88,7 @@ def _taken_back(before: _Row, row: _Row, later: list[_Row]) -> Iterator[tuple[st
     restated = not row.line.link.chained and is_copy(before.link.right, link.right)
     earlier = before.link.right if restated else link.left
     if is_copy(earlier, link.right) and is_copy(link.right, after):
-        yield from (("right", *pair) for pair in flickers(earlier, link.right, after))
+        yield from (("right", old, new) for old, new in flickers(earlier, link.right, after))
     following = next((one for one in later if not one.line.link.chained), None)
     framed = restated and following is not None and following.head == before.head
     if framed and size(link.left) >= CONTEXT and small_change(before.head, link.left):

@@ -45,6 +45,9 @@ def ranked(step: Step, link: Relation, found: Sequence[Candidate]) -> list[tuple
     """The candidates that would be worth an alarm, the best first."""
     if any(one.trivial and not _is_arithmetic(link, one.edit) for one in found):
         return []  # the link replaces one thing by another, for a reason that was missed
+    numeral = literal_value(link.right) is not None and not has_head(link.right, "*")
+    if link.op == "==" and numeral and any(one.restates for one in found):
+        return []  # a second value belongs to a second setting
     scored = [(score(step, link, one), one) for one in found if _is_telling(link, one)]
     scored.sort(key=lambda pair: (-pair[0], -pair[1].alone))
     return [pair for pair in scored if pair[0] >= THRESHOLD]
@@ -114,12 +117,6 @@ def _is_telling(link: Relation, one: Candidate) -> bool:
     label = edit.kind == "constant" and has_head(edit.site.around, "call")
     if _is_opaque(edit) and (edit.site.use == "name" or label):
         return False  # it makes one unknown thing into another
-    if (
-        one.restates
-        and link.op == "=="
-        and any(literal_value(side) is not None for side in children(link))
-    ):
-        return False  # a second value belongs to a second setting
     everywhere = one.failing == 1 or (one.alone and edit.kind == "constant" and one.copied >= 0)
     if edit.site.within(*_PIECEWISE) and (not everywhere or edit.kind in ("sign", "term")):
         return False  # it rules out a branch, as a range that was missed would
