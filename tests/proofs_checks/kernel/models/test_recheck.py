@@ -191,3 +191,60 @@ def test_conditioning_on_a_whole_sequence_is_not_decided():
 def test_a_tower_of_matrix_powers_is_worked_in_balls():
     witness = {"A": [["3"]]}
     assert sides("trace(((A^200)^200)^200) < 0", {"A": "matrix 1 1"}, witness)[1] == "0"
+
+
+SEQUENCE = {"W": "sequence of random real", "X": "random real"}
+COIN = {"W": {"1": ["0", "1"]}, "X": ["0", "1"], **HALVES}
+
+
+@pytest.mark.parametrize(
+    ("claim", "sorts", "assume", "witness"),
+    [
+        # A whole sequence has entries that the witness does not list.
+        ("E(X*W[1]) == E(X)*E(W[1])", SEQUENCE, ["independent(W, X)"], COIN),
+        ("E(X*W[1]) == E(X)*E(W[1])", SEQUENCE, ["independent(W[1..1], X)"], COIN),
+        ("Var(W[1]) == 0", SEQUENCE, ["known(W | 1)"], COIN),
+        ("E(X | W[1..1]) == X", SEQUENCE, ["known(X | W[1])"], COIN),
+        # Equal arguments, spelt in two ways.
+        (
+            "g(c) == g(r)",
+            {"g": "map to real"},
+            ["c == r"],
+            {"c": "1/2", "r": "0.5", "g": [{"at": ["1/2"], "value": "0"}]},
+        ),
+        (
+            "grad(f, c) == grad(f, r)",
+            {"f": "function real convex"},
+            ["c == r"],
+            {"c": "0", "r": "0", "f": table((0, 0, 1), ("0.0", 0, -1))},
+        ),
+        # The dual of a weighted norm has the reciprocal weights.
+        (
+            "dot(x, x) <= norm(x, N)*norm(x, dual(N))",
+            {"x": "vector", "N": "norm"},
+            [],
+            {"x": ["1", "0"], "N": {"p": "oo", "weights": ["1/9", "9", "5"]}},
+        ),
+        # A dimension is positive, an empty sum is 0, and a class needs mu <= L.
+        ("trace(eye(n)) >= 1", {"n": "int"}, [], {"n": "0"}),
+        ("sum(P(k > 0), k, 1, n) >= 0", {"n": "int"}, [], {"n": "-3"}),
+        (
+            "c <= r",
+            {"f": "function real strongly-convex c smooth r"},
+            [],
+            {"c": "2", "r": "1", "f": []},
+        ),
+        # Leading minors do not make a matrix semidefinite, nor does a form make it symmetric.
+        ("trace(A) >= 0", {"A": "matrix"}, ["A >= 0"], {"A": [["0", "0"], ["0", "-1"]]}),
+        ("transpose(A) == A", {"A": "matrix"}, ["A >= 0"], {"A": [["1", "1"], ["-1", "1"]]}),
+        # A tie between irrational sides breaks no link.
+        ("norm(A) <= frobenius(A)", {"A": "matrix"}, [], {"A": [["1", "1"], ["0", "0"]]}),
+        ("lambda_max(A) <= norm(A)", {"A": "matrix psd"}, [], {"A": [["2", "1"], ["1", "1"]]}),
+    ],
+)
+@pytest.mark.parametrize("verdict", ["refuted", "undefined"])
+def test_no_model_breaks_a_true_claim(claim, sorts, assume, witness, verdict):
+    statement = read_statement(claim, sorts, assume)
+    assert set(witness) - {"@weights"} == set(statement.sorts)
+    with pytest.raises(Rejected):
+        check_model(statement, witness, verdict)
