@@ -63,11 +63,11 @@ def edits(
     yield from _signs(places)
     for site in summed:
         yield from (rescaled(site, factor) for factor in fitted(probe, link, site))
+    yield from _terms(link, places, facts)
     yield from _exponents(link, places)
     yield from _indices(places)
     yield from _throughout(link, places)
     yield from _numbers(link, places, summed)
-    yield from _terms(link, places, facts)
     yield from _means([link, *facts], places)
     yield from _other_letters(link, places, letters)
     yield from _operators(places)

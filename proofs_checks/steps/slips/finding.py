@@ -63,7 +63,10 @@ def _edited(trial: Trial, probe: ModelProbe, deadline: float, refuted: bool) -> 
     """The best edit that is proved, or else one for which the models speak clearly."""
     link, sorts = trial.goal.relation, probe.statement.sorts
     best = ranked(trial.step, link, candidates(trial, probe, deadline))
-    if not best or (link.op != "==" and not refuted and _holds_if_positive(trial, probe)):
+    if not best:
+        return None
+    signs_matter = link.op != "==" and best[0][1].edit.kind != "mean" and not refuted
+    if signs_matter and _holds_if_positive(trial, probe):
         return None
     for score, one in best[:MOST_PROOFS]:
         if evidence := proof_of(trial, one, deadline):

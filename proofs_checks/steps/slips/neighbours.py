@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from lemmacheck.proofs_checks.results.report import is_alarm
 from lemmacheck.proofs_checks.results.result import Result
@@ -14,7 +15,13 @@ from lemmacheck.proofs_checks.steps.slips.copies import (
     size,
     small_change,
 )
-from lemmacheck.proofs_checks.steps.slips.ranking import CONFIRMED, FLICKER, HIGHEST, UNPAIRED
+from lemmacheck.proofs_checks.steps.slips.ranking import (
+    CONFIRMED,
+    FLICKER,
+    HIGHEST,
+    RESTATED,
+    UNPAIRED,
+)
 from lemmacheck.theory.language.tree import Expr, Relation
 
 NEAR = 3  # links
@@ -24,6 +31,7 @@ NEAR = 3  # links
 class _Row:
     link: Relation
     head: Expr  # the first side of its chain
+    bounded: bool  # its chain has an inequality, up to here
     line: Line
     result: Result
 
@@ -41,6 +49,8 @@ def settle_alarms(lines: Sequence[Line], results: Mapping[int, Result]) -> None:
     for rows in _runs(answered):
         for place in range(1, len(rows) - 1):
             _check_copy(rows[place - 1], rows[place], rows[place + 1 :])
+        for before, row in pairwise(rows):
+            _check_restated(before, row)
     _merge(answered)
 
 
@@ -62,9 +72,20 @@ def _runs(answered: list[tuple[Line, Result]]) -> Iterator[list[_Row]]:
             rows = []
         if line.step:
             link = line.step.goals[0].relation
-            head = rows[-1].head if rows and line.link.chained else link.left
-            rows.append(_Row(link, head, line, result))
+            last = rows[-1] if rows and line.link.chained else None
+            head, bounded = (last.head, last.bounded) if last else (link.left, False)
+            rows.append(_Row(link, head, bounded or link.op != "==", line, result))
     yield rows
+
+
+def _check_restated(before: _Row, row: _Row) -> None:
+    """A display that has only bounded a side cannot go on to equate it with much the same bound."""
+    result, link = row.result, row.link
+    open_ = result.verdict == "skipped" and result.role == "claim" and not result.suspect
+    again = row.line.display is before.line.display and not row.line.link.chained
+    equated = before.bounded and link.op == "==" and link.left == before.head
+    if open_ and again and equated and is_copy(before.link.right, link.right):
+        result.suspect = {"reason": reasons.ONLY_BOUNDED, "score": RESTATED}
 
 
 def _check_copy(before: _Row, row: _Row, later: list[_Row]) -> None:

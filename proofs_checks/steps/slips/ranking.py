@@ -18,7 +18,7 @@ from lemmacheck.theory.language.writing import literal_value
 
 THRESHOLD, HIGHEST = 0.5, 0.99
 # The scores of alarms that have no edit.
-MISCOUNTED, MISPLACED, FLICKER, UNPAIRED = 0.7, 0.65, 0.6, 0.5
+MISCOUNTED, MISPLACED, FLICKER, RESTATED, UNPAIRED = 0.7, 0.65, 0.6, 0.55, 0.5
 CONFIRMED = 0.1  # what is added where the next link has the same fault
 UNPROVED = 0.15  # and taken off where an edit was only tested
 ENOUGH_MODELS = 3
@@ -79,7 +79,8 @@ def unproved_score(one: Candidate, score: float) -> float:
     else:
         sure = exact and (one.alone or not edit.site.within("norm", "dot"))
         sure &= edit.link.op == "==" or (edit.site.side == 1 and one.copied >= 0)
-        sure &= edit.kind in (*_ARITHMETIC, "exponent", "index", "mean")
+        lost = edit.kind == "term" and one.alone and edit.link.op == "=="
+        sure &= lost or edit.kind in (*_ARITHMETIC, "exponent", "index", "mean")
     return round(score - UNPROVED, 2) if sure else 0.0
 
 

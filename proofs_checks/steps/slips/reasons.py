@@ -11,6 +11,7 @@ from lemmacheck.theory.language.sorts import Sort
 from lemmacheck.theory.language.tree import Expr, Relation, children
 
 Sorts = Mapping[str, Sort]
+ONLY_BOUNDED = "The rows before give only a bound on the left side, and this copy of it has `=`."
 _SIDES = ("left", "right")
 _LATEX = {"<=": r"\le", ">=": r"\ge", "==": "="}
 

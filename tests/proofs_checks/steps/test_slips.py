@@ -91,6 +91,10 @@ def test_what_a_missed_fact_would_explain_raises_no_alarm(alarms, text):
             r"\[ h(e^{-a u}/(1 + u)) = p(e^{-a u}) + q(e^{-b u}/(1 + u)) \]",
             "`b` occurs only once",
         ),
+        (
+            r"\begin{align*} 2R &\le e^{u + v + w} + A \\ 2R &= e^{u + v + w} + B C \end{align*}",
+            "give only a bound",
+        ),
         (r"\[ h(u) \le \frac12 (u + v)) + 1 \]", "closes nothing"),
         (
             r"\[ R \le h(u) + M s^2 e^{u + v + w + z} \] and so \begin{align*}"
