@@ -1,6 +1,7 @@
 """Whether a link that was not proved is false, or is one small edit from a link that follows."""
 
 import time
+from contextlib import suppress
 from typing import Any
 
 from lemmacheck.proofs_checks.counterexamples.models.probe import ModelProbe
@@ -26,6 +27,7 @@ from lemmacheck.proofs_checks.steps.slips.repairs import (
 )
 from lemmacheck.proofs_checks.steps.slips.sites import shape_or_none
 from lemmacheck.proofs_checks.steps.terms import ZERO, has_head, placed_terms, root
+from lemmacheck.theory.errors import InputError
 from lemmacheck.theory.language.tree import Domain, Relation, children, free_variables, walk
 from lemmacheck.theory.language.writing import UNIT
 
@@ -54,8 +56,9 @@ def _suspect(trials: list[Trial], deadline: float, refuted: bool) -> Suspect | N
             return None
         failing.append((trial, probe))
     for trial, probe in failing:
-        if found := _edited(trial, probe, deadline, refuted) or _miscounted(trial):
-            return found
+        with suppress(InputError):  # an edit that makes no sense does not make the link unread
+            if found := _edited(trial, probe, deadline, refuted) or _miscounted(trial):
+                return found
     return None
 
 
