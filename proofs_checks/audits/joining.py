@@ -38,11 +38,7 @@ def by_theorems(paper: Outline, result: Result, used: Sequence[Result | None]) -
         name, proof = short(own.id), dict(own.certificate or {})
         theorems |= {entry["name"]: entry for entry in proof.pop("theorems", ())}
         theorems[name] = stated[name] | ({"certificate": proof} if proof else {})
-    settled = {kernel.NO_POINT, *(kernel.cited(short(own.id)) for own in proved)}
-    whole = kernel.proved_by_parts(
-        [replace(result, verdict="proved"), *proved], method=result.method or "", steps=result.proof
-    )
-    whole["trusts"] = sorted(set(whole["trusts"]) - settled)
+    whole = kernel.proved_with_theorems(result, {short(own.id): own for own in proved})
     certificate = result.certificate | {"theorems": list(theorems.values())}
     return replace(result, **whole, certificate=certificate, cites=_cites([result, *known]))
 

@@ -153,6 +153,7 @@ from .verdicts import NO_POINT as NO_POINT
 from .verdicts import proved as proved
 from .verdicts import proved_by_parts as proved_by_parts
 from .verdicts import proved_on_trust as proved_on_trust
+from .verdicts import proved_with_theorems as proved_with_theorems
 from .witness import Evidence as Evidence
 from .witness import bounds as bounds
 from .witness import check_point as check_point

@@ -48,6 +48,15 @@ def proved_by_parts(
     return _proved(method, steps, [*trusts, *(t for part in parts for t in part.trusts or ())])
 
 
+def proved_with_theorems(replayed: Result, theorems: Mapping[str, Result]) -> Fields:
+    """A claim whose certificate was replayed with some theorems cited, once these are proved."""
+    require(replayed.certificate is not None, "there is no certificate")
+    require(all(own.verdict == "proved" for own in theorems.values()), "a theorem is not proved")
+    trusts = {trust for own in (replayed, *theorems.values()) for trust in own.trusts or ()}
+    settled = {NO_POINT, *map(kernel.cited, theorems)}
+    return _proved(replayed.method or "", replayed.proof, sorted(trusts - settled))
+
+
 def proved_on_trust(trusts: Sequence[str], *, method: str, steps: Sequence[str]) -> Fields:
     """What an audit's own code went through exactly. Nothing is replayed, so it names that code."""
     require(trusts, "a proof with no certificate must name what it trusts")

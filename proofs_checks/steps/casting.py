@@ -11,14 +11,14 @@ from lemmacheck.proofs_checks.steps.conditions import Context
 from lemmacheck.proofs_checks.steps.facts import Fact, Kind, definiendum, unsquared
 from lemmacheck.proofs_checks.steps.lines import Role
 from lemmacheck.proofs_checks.steps.scopes import Scope, fixes_value, is_range
-from lemmacheck.proofs_checks.steps.terms import arguments, has_head, root
+from lemmacheck.proofs_checks.steps.terms import arguments, root
 from lemmacheck.proofs_checks.steps.wording import DEFINING, marked_otherwise
 from lemmacheck.theory.documents.prose import cues
 from lemmacheck.theory.documents.prose.roles import CONDITIONS, Phrase, Use
 from lemmacheck.theory.documents.tree import Link
 from lemmacheck.theory.language.shapes import shape_of_sort
 from lemmacheck.theory.language.sorts import Sequence as SequenceSort
-from lemmacheck.theory.language.tree import Domain, Relation, Variable
+from lemmacheck.theory.language.tree import Domain, Relation, Variable, has_head
 
 Place = Literal["text", "proof", "statement", "assumption", "definition", "algorithm"]
 _ROLES: dict[Use, Role] = {"claim": "claim", "reason": "claim", "definition": "definition"}

@@ -14,7 +14,6 @@ from lemmacheck.proofs_checks.steps.terms import (
     ZERO,
     Placed,
     averages,
-    has_head,
     offset,
     open_terms,
     placed_terms,
@@ -31,6 +30,7 @@ from lemmacheck.theory.language.tree import (
     Relation,
     Variable,
     children,
+    has_head,
     walk,
 )
 from lemmacheck.theory.language.writing import limits, range_of

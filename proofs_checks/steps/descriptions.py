@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from lemmacheck.proofs_checks.steps.facts import Content, Fact, Property, names_in
-from lemmacheck.proofs_checks.steps.terms import ZERO, has_head, instance, root, shifted
+from lemmacheck.proofs_checks.steps.terms import ZERO, instance, root, shifted
 from lemmacheck.theory.language.shapes import check_assumption, shape_of
 from lemmacheck.theory.language.sorts import Function, Matrix, Sort, Vector, innermost
 from lemmacheck.theory.language.tree import (
@@ -16,6 +16,7 @@ from lemmacheck.theory.language.tree import (
     Variable,
     children,
     free_variables,
+    has_head,
 )
 
 POINT, OTHER = Variable("any_point"), Variable("any_other_point")

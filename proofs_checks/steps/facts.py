@@ -9,7 +9,7 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Literal
 
-from lemmacheck.proofs_checks.steps.terms import arguments, has_head, offset, root
+from lemmacheck.proofs_checks.steps.terms import arguments, offset, root
 from lemmacheck.theory.language.printing import to_plain
 from lemmacheck.theory.language.sorts import Sort
 from lemmacheck.theory.language.tree import (
@@ -20,6 +20,7 @@ from lemmacheck.theory.language.tree import (
     Variable,
     children,
     free_variables,
+    has_head,
     walk,
 )
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from lemmacheck.proofs_checks.steps.facts import Fact, Property, unsquared
 from lemmacheck.proofs_checks.steps.scopes import Scope, is_range
-from lemmacheck.proofs_checks.steps.terms import arguments, has_head, index_letters
+from lemmacheck.proofs_checks.steps.terms import arguments, index_letters
 from lemmacheck.theory.language.sorts import Function, Map, Sequence, Sort, Vector, innermost
 from lemmacheck.theory.language.tree import (
     Domain,
@@ -14,6 +14,7 @@ from lemmacheck.theory.language.tree import (
     Variable,
     children,
     free_variables,
+    has_head,
     walk,
 )
 

@@ -12,7 +12,7 @@ from lemmacheck.proofs_checks.steps.facts import Content, Fact, Goal, Property, 
 from lemmacheck.proofs_checks.steps.instances import Instance, instances, merged
 from lemmacheck.proofs_checks.steps.premises import Premise, statement_of
 from lemmacheck.proofs_checks.steps.suppositions import positive_letters
-from lemmacheck.proofs_checks.steps.terms import has_head, instance, offset, placed_terms, root
+from lemmacheck.proofs_checks.steps.terms import instance, offset, placed_terms, root
 from lemmacheck.theory.errors import InputError
 from lemmacheck.theory.language.domains import narrowed
 from lemmacheck.theory.language.printing import to_plain
@@ -28,6 +28,7 @@ from lemmacheck.theory.language.tree import (
     Variable,
     children,
     free_variables,
+    has_head,
 )
 
 GUARD_SECONDS = 0.3

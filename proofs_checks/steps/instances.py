@@ -13,7 +13,6 @@ from lemmacheck.proofs_checks.steps.terms import (
     Placed,
     Ranges,
     averages,
-    has_head,
     instance,
     match,
     offset,
@@ -35,6 +34,7 @@ from lemmacheck.theory.language.tree import (
     Variable,
     children,
     free_variables,
+    has_head,
     substitute,
     walk,
 )

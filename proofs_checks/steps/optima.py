@@ -8,12 +8,19 @@ from dataclasses import replace
 
 from lemmacheck.proofs_checks.steps.descriptions import POINT, described
 from lemmacheck.proofs_checks.steps.facts import Fact, Property, names_in
-from lemmacheck.proofs_checks.steps.terms import has_head, instance
+from lemmacheck.proofs_checks.steps.terms import instance
 from lemmacheck.proofs_checks.steps.wording import DEFINING, Wording
 from lemmacheck.theory.documents.notation import Notation, Unread
 from lemmacheck.theory.documents.tree import Display, Link, Tex
 from lemmacheck.theory.language.shapes import ShapeError, check_assumption, shape_of
-from lemmacheck.theory.language.tree import Expr, Relation, Variable, children, free_variables
+from lemmacheck.theory.language.tree import (
+    Expr,
+    Relation,
+    Variable,
+    children,
+    free_variables,
+    has_head,
+)
 
 _OPTIMUM = re.compile(
     r"(?:\\(?:operatorname|mathrm|text)\{)?\\?arg\}?(?:\\,| )?(?:\\(?:operatorname|mathrm)\{)?"

@@ -6,9 +6,9 @@ from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field, replace
 
 from lemmacheck.proofs_checks.steps.facts import Fact, Property
-from lemmacheck.proofs_checks.steps.terms import has_head, index_letters
+from lemmacheck.proofs_checks.steps.terms import index_letters
 from lemmacheck.theory.language.domains import narrowed
-from lemmacheck.theory.language.tree import Relation, Variable
+from lemmacheck.theory.language.tree import Relation, Variable, has_head
 
 MAX_FACTS = 1000  # in force at once; the oldest give way
 SHORT = 3  # letters

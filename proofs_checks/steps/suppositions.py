@@ -13,7 +13,6 @@ from lemmacheck.proofs_checks.steps.terms import (
     Ranges,
     changed_parts,
     factors,
-    has_head,
     offset,
     placed_terms,
     root,
@@ -39,6 +38,7 @@ from lemmacheck.theory.language.tree import (
     Variable,
     children,
     free_variables,
+    has_head,
     infinity_sign,
 )
 from lemmacheck.theory.language.writing import literal_value, range_of

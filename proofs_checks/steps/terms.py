@@ -19,6 +19,7 @@ from lemmacheck.theory.language.tree import (
     Variable,
     children,
     free_variables,
+    has_head,
     substitute,
     walk,
     with_children,
@@ -30,10 +31,6 @@ AVERAGES = ("E", "Var", "P")
 Ranges = tuple[tuple[str, Expr], ...]  # the indices bound around a term, the outermost first
 Placed = tuple[Expr, Ranges]
 Binding = dict[str, Expr]
-
-
-def has_head(node: object, *heads: str) -> bool:
-    return isinstance(node, Apply) and node.head in heads
 
 
 def averages(node: Expr | Assumption) -> bool:

@@ -8,13 +8,13 @@ from dataclasses import dataclass, field, replace
 
 from lemmacheck.proofs_checks.steps.descriptions import described
 from lemmacheck.proofs_checks.steps.facts import Content, Fact, Kind, Property, names_in
-from lemmacheck.proofs_checks.steps.terms import has_head, root
+from lemmacheck.proofs_checks.steps.terms import root
 from lemmacheck.theory.documents.notation import Notation, Reading, Unread
 from lemmacheck.theory.documents.prose.sentences import Slot
 from lemmacheck.theory.documents.prose.traits import Trait
 from lemmacheck.theory.documents.tree import Link, Tex
 from lemmacheck.theory.language.shapes import ShapeError
-from lemmacheck.theory.language.tree import Domain, Expr
+from lemmacheck.theory.language.tree import Domain, Expr, has_head
 
 DEFINING = (":=", "=:", r"\gets")
 _GRADIENT = re.compile(r"\\nabla ?([^_(].*?)(\((\\cdot|.)\))?")

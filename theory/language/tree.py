@@ -25,6 +25,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any, overload
 
 OPERATORS = {"+": 2, "-": 2, "*": 2, "/": 2, "^": 2, "neg": 1}
@@ -228,6 +229,12 @@ def with_children(node: Any, parts: Sequence[Any]) -> Any:
     return node
 
 
+@lru_cache(maxsize=20_000)
+def size(node: Expr | Assumption) -> int:
+    """The number of nodes in a tree."""
+    return 1 + sum(map(size, children(node)))
+
+
 def walk(node: Expr | Assumption) -> Iterator[Expr]:
     """Every expression inside a node, parents first."""
     stack = [node]
@@ -275,6 +282,11 @@ def substitute(node: Any, values: Mapping[str, Expr]) -> Any:
     body = substitute(node.body, {**inner, node.index: Variable(index)})
     limits = [substitute(limit, values) for limit in children(node)[1:]]
     return with_children(replace(node, index=index), [body, *limits])
+
+
+def has_head(node: object, *heads: str) -> bool:
+    """Whether it applies one of these operators or functions."""
+    return isinstance(node, Apply) and node.head in heads
 
 
 def is_interval(node: Expr) -> bool:

@@ -40,6 +40,7 @@ from lemmacheck.theory.language.tree import (
     Relation,
     children,
     free_variables,
+    has_head,
     substitute,
     with_children,
 )
@@ -242,7 +243,7 @@ def _by_factors(
 
 def _one_power(parts: list[Factor]) -> Any:
     """A product of exponentials as one exponential, and otherwise None."""
-    if not parts or not all(_has_head(part.term, "exp") for part in parts):
+    if not parts or not all(has_head(part.term, "exp") for part in parts):
         return None
     exponents = [Summand(children(term)[0], -1 if divides else 1) for term, divides in parts]
     return call("exp", as_sum(exponents))
@@ -465,7 +466,7 @@ def _inside_means(search: Search, frame: Frame, goal: Relation) -> Iterator[Way]
         mean = line and mean_of(frame, line, given, search)
         return mean and frame.evident(goal, mean)
 
-    means = [x.term for side in children(goal) for x in factors(side) if _has_head(x.term, "E")]
+    means = [x.term for side in children(goal) for x in factors(side) if has_head(x.term, "E")]
     if len(means) == 1 and search.has_models(frame) and _is_scalar(frame, means[0]):
         given = children(means[0])[1:]
         sides = [_unaveraged(side, given) for side in children(goal)]
@@ -475,11 +476,7 @@ def _inside_means(search: Search, frame: Frame, goal: Relation) -> Iterator[Way]
 
 def _unaveraged(node: Expr, given: tuple[Expr, ...]) -> Expr:
     parts = children(node)
-    if _has_head(node, "E"):
+    if has_head(node, "E"):
         return parts[0] if parts[1:] == given else node
-    count = len(parts) if _has_head(node, "+", "-", "*", "neg") else _has_head(node, "/", "sum")
+    count = len(parts) if has_head(node, "+", "-", "*", "neg") else has_head(node, "/", "sum")
     return with_children(node, [*(_unaveraged(x, given) for x in parts[:count]), *parts[count:]])
-
-
-def _has_head(node: Expr, *heads: str) -> bool:
-    return getattr(node, "head", "") in heads

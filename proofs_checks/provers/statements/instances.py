@@ -16,8 +16,8 @@ from lemmacheck.theory.language.tree import (
     Predicate,
     Relation,
     Variable,
-    children,
     free_variables,
+    size,
     substitute,
     walk,
 )
@@ -109,12 +109,6 @@ def general_lines(frame: Frame) -> list[Line]:
     return frame.remembered(
         "general", lambda: [x for x in frame.lines if isinstance(x.fact, Forall)]
     )
-
-
-@lru_cache(maxsize=20_000)
-def size(node: Any) -> int:
-    """The number of nodes in a tree."""
-    return 1 + sum(map(size, children(node)))
 
 
 def innermost(fact: Any) -> Any:

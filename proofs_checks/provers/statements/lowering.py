@@ -11,10 +11,17 @@ from typing import Any
 
 from lemmacheck.proofs_checks.kernel import INTEGER, REAL, Lemma, Term, Unknown, Unknowns, variable
 from lemmacheck.proofs_checks.provers.attempt import Attempt, Proof
-from lemmacheck.proofs_checks.provers.statements.instances import size
 from lemmacheck.proofs_checks.provers.statements.lines import Frame, Line
 from lemmacheck.theory.language.claims import read_claim
-from lemmacheck.theory.language.tree import Claim, Domain, Expr, Relation, Variable, substitute
+from lemmacheck.theory.language.tree import (
+    Claim,
+    Domain,
+    Expr,
+    Relation,
+    Variable,
+    size,
+    substitute,
+)
 from lemmacheck.theory.language.writing import NIL, gap_relation, literal
 
 SHORT = 24  # nodes; a longer fact is left out if it has a sequence or a function that a goal lacks

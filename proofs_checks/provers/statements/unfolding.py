@@ -17,7 +17,6 @@ from lemmacheck.proofs_checks.provers.statements.instances import (
     instances,
     is_background,
     prepared,
-    size,
 )
 from lemmacheck.proofs_checks.provers.statements.lines import Frame, Line, tentatively
 from lemmacheck.theory.language.tree import (
@@ -31,6 +30,7 @@ from lemmacheck.theory.language.tree import (
     Variable,
     children,
     free_variables,
+    size,
     substitute,
     walk,
     with_children,

@@ -9,8 +9,7 @@ from fractions import Fraction
 
 from lemmacheck.proofs_checks.counterexamples.models.probe import ModelProbe
 from lemmacheck.proofs_checks.steps.slips.sites import MULTIPLYING, Edit, Site, replacing
-from lemmacheck.proofs_checks.steps.terms import has_head
-from lemmacheck.theory.language.tree import Apply, Expr, Number, Relation, children
+from lemmacheck.theory.language.tree import Apply, Expr, Number, Relation, children, has_head
 from lemmacheck.theory.language.writing import UNIT, call, literal, literal_value, times
 
 LARGEST_PART = 1000  # of a fitted factor's numerator and denominator

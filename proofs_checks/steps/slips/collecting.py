@@ -9,8 +9,8 @@ from math import prod
 
 from lemmacheck.proofs_checks.steps.slips.coefficients import is_product, split
 from lemmacheck.proofs_checks.steps.slips.sites import ADDING
-from lemmacheck.proofs_checks.steps.terms import ZERO, has_head, summands
-from lemmacheck.theory.language.tree import Expr, Relation, children
+from lemmacheck.proofs_checks.steps.terms import ZERO, summands
+from lemmacheck.theory.language.tree import Expr, Relation, children, has_head
 from lemmacheck.theory.language.writing import call, literal, literal_value, times
 
 MOST_TERMS = 64

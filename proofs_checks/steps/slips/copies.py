@@ -1,19 +1,13 @@
 """A row is made by copying the one before. What a copy changed, and whether that was kept."""
 
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
 
-from lemmacheck.proofs_checks.steps.terms import has_head, root, summands
-from lemmacheck.theory.language.tree import Expr, Number, Variable, children, walk
+from lemmacheck.proofs_checks.steps.terms import root, summands
+from lemmacheck.theory.language.tree import Expr, Number, Variable, children, has_head, size, walk
 from lemmacheck.theory.language.writing import call
 
 CONTEXT = 5  # nodes of a part that would not recur by chance
 _ACCENTS = {"tilde", "hat", "bar", "prime", "cal"}
-
-
-@lru_cache(4096)
-def size(term: Expr) -> int:
-    return 1 + sum(map(size, children(term)))
 
 
 def parts(sides: Iterable[Expr]) -> dict[Expr, None]:

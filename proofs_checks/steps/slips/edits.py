@@ -21,14 +21,7 @@ from lemmacheck.proofs_checks.steps.slips.sites import (
     shape_or_none,
     sites,
 )
-from lemmacheck.proofs_checks.steps.terms import (
-    AVERAGES,
-    has_head,
-    instance,
-    root,
-    shifted,
-    summands,
-)
+from lemmacheck.proofs_checks.steps.terms import AVERAGES, instance, root, shifted, summands
 from lemmacheck.theory.language.shapes import Shape
 from lemmacheck.theory.language.sorts import Sort
 from lemmacheck.theory.language.tree import (
@@ -40,6 +33,7 @@ from lemmacheck.theory.language.tree import (
     Variable,
     children,
     free_variables,
+    has_head,
     walk,
     with_children,
 )

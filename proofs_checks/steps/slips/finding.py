@@ -26,9 +26,16 @@ from lemmacheck.proofs_checks.steps.slips.repairs import (
     proof_of,
 )
 from lemmacheck.proofs_checks.steps.slips.sites import shape_or_none
-from lemmacheck.proofs_checks.steps.terms import ZERO, has_head, placed_terms, root
+from lemmacheck.proofs_checks.steps.terms import ZERO, placed_terms, root
 from lemmacheck.theory.errors import InputError
-from lemmacheck.theory.language.tree import Domain, Relation, children, free_variables, walk
+from lemmacheck.theory.language.tree import (
+    Domain,
+    Relation,
+    children,
+    free_variables,
+    has_head,
+    walk,
+)
 from lemmacheck.theory.language.writing import UNIT
 
 Suspect = dict[str, Any]

@@ -3,8 +3,7 @@
 from collections import Counter
 from collections.abc import Set
 
-from lemmacheck.proofs_checks.steps.slips.copies import size
-from lemmacheck.proofs_checks.steps.terms import has_head, index_letters
+from lemmacheck.proofs_checks.steps.terms import index_letters
 from lemmacheck.theory.language.tree import (
     Binder,
     Expr,
@@ -13,6 +12,8 @@ from lemmacheck.theory.language.tree import (
     Variable,
     children,
     free_variables,
+    has_head,
+    size,
     substitute,
     walk,
 )

@@ -8,13 +8,7 @@ from lemmacheck.proofs_checks.results.report import is_alarm
 from lemmacheck.proofs_checks.results.result import Result
 from lemmacheck.proofs_checks.steps.lines import Line
 from lemmacheck.proofs_checks.steps.slips import reasons
-from lemmacheck.proofs_checks.steps.slips.copies import (
-    CONTEXT,
-    flickers,
-    is_copy,
-    size,
-    small_change,
-)
+from lemmacheck.proofs_checks.steps.slips.copies import CONTEXT, flickers, is_copy, small_change
 from lemmacheck.proofs_checks.steps.slips.ranking import (
     CONFIRMED,
     FLICKER,
@@ -22,7 +16,7 @@ from lemmacheck.proofs_checks.steps.slips.ranking import (
     RESTATED,
     UNPAIRED,
 )
-from lemmacheck.theory.language.tree import Expr, Relation
+from lemmacheck.theory.language.tree import Expr, Relation, size
 
 NEAR = 3  # links
 

@@ -8,12 +8,12 @@ import re
 from collections.abc import Sequence
 
 from lemmacheck.proofs_checks.steps.facts import Step
-from lemmacheck.proofs_checks.steps.slips.copies import are_alike, is_letter, size
+from lemmacheck.proofs_checks.steps.slips.copies import are_alike, is_letter
 from lemmacheck.proofs_checks.steps.slips.repairs import Candidate
 from lemmacheck.proofs_checks.steps.slips.sites import Edit, Kind
-from lemmacheck.proofs_checks.steps.terms import AVERAGES, has_head, root, summands, terms
+from lemmacheck.proofs_checks.steps.terms import AVERAGES, root, summands, terms
 from lemmacheck.theory.language.sorts import Map
-from lemmacheck.theory.language.tree import Relation, children, free_variables, walk
+from lemmacheck.theory.language.tree import Relation, children, free_variables, has_head, size, walk
 from lemmacheck.theory.language.writing import literal_value
 
 THRESHOLD, HIGHEST = 0.5, 0.99

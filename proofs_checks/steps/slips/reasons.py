@@ -4,11 +4,10 @@ from collections.abc import Mapping
 from typing import Any
 
 from lemmacheck.proofs_checks.steps.slips.sites import Edit
-from lemmacheck.proofs_checks.steps.terms import has_head
 from lemmacheck.theory.language.latex_printing import to_latex
 from lemmacheck.theory.language.printing import to_plain
 from lemmacheck.theory.language.sorts import Sort
-from lemmacheck.theory.language.tree import Expr, Relation, children
+from lemmacheck.theory.language.tree import Expr, Relation, children, has_head
 
 Sorts = Mapping[str, Sort]
 ONLY_BOUNDED = "The rows before give only a bound on the left side, and this copy of it has `=`."

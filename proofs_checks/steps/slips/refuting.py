@@ -5,10 +5,17 @@ from dataclasses import replace
 from lemmacheck.proofs_checks.counterexamples.hunt import Hunt
 from lemmacheck.proofs_checks.steps.facts import Property, names_in
 from lemmacheck.proofs_checks.steps.following import Fields, Trial
-from lemmacheck.proofs_checks.steps.terms import ZERO, has_head
+from lemmacheck.proofs_checks.steps.terms import ZERO
 from lemmacheck.theory.language.printing import claim_fields
 from lemmacheck.theory.language.statement import as_claim
-from lemmacheck.theory.language.tree import Claim, Relation, children, free_variables, walk
+from lemmacheck.theory.language.tree import (
+    Claim,
+    Relation,
+    children,
+    free_variables,
+    has_head,
+    walk,
+)
 
 
 def refutation(trial: Trial, deadline: float) -> Fields | None:

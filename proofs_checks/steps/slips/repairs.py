@@ -16,10 +16,10 @@ from lemmacheck.proofs_checks.steps.facts import Content, names_in
 from lemmacheck.proofs_checks.steps.following import FEW, GROWING, Fields, Trial
 from lemmacheck.proofs_checks.steps.premises import Premise
 from lemmacheck.proofs_checks.steps.slips.collecting import spelling
-from lemmacheck.proofs_checks.steps.slips.copies import is_letter, parts, size
+from lemmacheck.proofs_checks.steps.slips.copies import is_letter, parts
 from lemmacheck.proofs_checks.steps.slips.edits import edits
 from lemmacheck.proofs_checks.steps.slips.sites import Edit
-from lemmacheck.proofs_checks.steps.terms import ZERO, has_head, summands, terms
+from lemmacheck.proofs_checks.steps.terms import ZERO, summands, terms
 from lemmacheck.theory.errors import InputError
 from lemmacheck.theory.language.shapes import ShapeError, check_assumption
 from lemmacheck.theory.language.statement import asymptotic_sides
@@ -30,6 +30,8 @@ from lemmacheck.theory.language.tree import (
     Variable,
     children,
     free_variables,
+    has_head,
+    size,
     walk,
 )
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal
 
-from lemmacheck.proofs_checks.steps.terms import APPLIED, AVERAGES, has_head
+from lemmacheck.proofs_checks.steps.terms import APPLIED, AVERAGES
 from lemmacheck.theory.language.shapes import Shape, ShapeError, index_sort, shape_of
 from lemmacheck.theory.language.sorts import Sort
 from lemmacheck.theory.language.tree import (
@@ -17,6 +17,7 @@ from lemmacheck.theory.language.tree import (
     Over,
     Relation,
     children,
+    has_head,
     infinity_sign,
     with_children,
 )

@@ -327,7 +327,7 @@ PRODUCT = "prod(1 + x^k, k, 1, oo) >= y; x: real (0, 1)"
     [
         ("x > y", step("rewrite", atom="2*x", as_="y"), "only an atom"),
         ("x > y", step("contradict", fact=-1), "not there"),
-        ("x > y", step("polynomial", using=[0]), "not there"),
+        ("x > y", step("polynomial", using=[0], certificate={}), "not there"),
         ("x*y == 0", step("factors", first="x", second="y"), "an inequality"),
         ("x != y", monotone("0", "1", "0"), "an inequality or an equation"),
         ("x > y", monotone("x - 1", "oo", "0"), "an end depends"),
@@ -496,7 +496,7 @@ def test_a_step_that_is_too_large_is_refused(bomb):
 
 
 def test_the_manual_has_a_line_for_each_rule_and_each_entry_of_the_table():
-    page = (Path(__file__).parents[3] / "docs" / "certificates.md").read_text()
+    page = (Path(__file__).parents[3] / "docs/internals/certificates.md").read_text()
     lines = [f"| `{rule}` |" for rule in {*certificate.SIGN_RULES, *certificate.CONVERGENCE_RULES}]
     lines += [f"| `{name}` | `{entry.statement}` |" for name, entry in ENTRIES.items()]
     assert [line for line in lines if line not in page] == []

@@ -356,6 +356,19 @@ def test_a_chain_of_reasons_rests_neither_on_its_later_links_nor_on_what_it_expl
     assert used == [{1, 2}, set(), {1}]
 
 
+def test_two_equations_that_agree_only_at_zero_prove_nothing(checked):
+    text = r"PROOF{We have \[ u = v . \] Also \[ u = @@ v . \] Hence \[ u = 3 v . \]}"
+    assert checked(text.replace("@@", "7"), timeout=30)[-1].verdict != "proved"
+    assert checked(text.replace("@@", "3"), timeout=30)[-1].verdict == "proved"
+
+
+def test_matrices_in_the_semidefinite_order_are_supposed_symmetric(checked):
+    text = r"Let $A, B \in \mathbb{R}^{d \times d}$ and $x \in \mathbb{R}^d$. "
+    text += r"LEMMA{Suppose that $A \preceq B$. Then C.} PROOF{\[ x^\top A x @@ x^\top B x . \]}"
+    assert checked(text.replace("@@", r"\le"), timeout=30)[-1].verdict == "proved"
+    assert checked(text.replace("@@", r"\ge"), timeout=1)[-1].verdict != "proved"
+
+
 def test_a_letter_in_a_range_around_zero_is_not_supposed_positive(checked):
     report = checked(r"Let $x \in [-T, T]$. PROOF{\[ \frac{2}{x} \ge \frac{1}{x} . \]}", timeout=1)
     assert report[-1].verdict != "proved"

@@ -1,6 +1,7 @@
 """Whatever is typed, only InputError comes out. FUZZ_SCALE=100 runs a hundred times as long."""
 
 import contextlib
+import json
 import os
 import random
 import re
@@ -133,10 +134,9 @@ def test_latex_with_sorts():
 def test_files(tmp_path):
     rng, claims = random.Random(SCALE), 0
     macros = (EXAMPLES / "paper/macros.tex").read_text()
-    samples = [
-        ("a.tex", macros + path.read_text().replace("\n\\[", "\n% lemmacheck check\n\\["))
-        for path in sorted(EXAMPLES.glob("paper/*/*.tex"))
-    ]
+    rows = map(json.loads, (HERE.parents[1] / "data/latex.jsonl").read_text().splitlines())
+    displays = [f"% lemmacheck check\n\\[ {row['latex']} \\]\n" for row in rows]
+    samples = [("a.tex", macros + "".join(displays[start::4])) for start in range(4)]
     samples += [("a.toml", (EXAMPLES / "claims.toml").read_text())]
     samples += [("a.jsonl", '{"id": "a", "claim": "x < 1", "vars": {"x": "int"}, "assume": []}')]
     for _ in range(40 * SCALE):
