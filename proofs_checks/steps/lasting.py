@@ -36,6 +36,8 @@ def outlives_block(
     fact: Fact, context: Context, sets_up: Setup, *, defines: bool, describes: bool
 ) -> bool:
     """Notation lasts, with the ranges of its constants, and so does what sets the scene."""
+    if not fact.defined and cues.is_occasional(context.sentence):
+        return False
     if describes and not fact.defined and not (_has_running_letter(fact) or fixes_value(fact)):
         return True
     if fact.kind != "hypothesis":

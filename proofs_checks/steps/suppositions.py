@@ -49,7 +49,8 @@ def positive_letters(
 ) -> list[Assumption]:
     """A letter that divides, stands under a root or a logarithm, or multiplies an inequality."""
     found: list[Assumption] = []
-    placed = [pair for node in (link, *facts) for pair in _dividing(node)]
+    in_sums = link.op != "=="  # an equation needs a sum to be defined, and no sign of its terms
+    placed = [pair for node in (link, *facts) for pair in _dividing(node, in_sums=in_sums)]
     names = set(free_variables(link)).union(*map(free_variables, facts))
     for fact in step.facts if link.op != "==" else ():
         if fact.kind != "lemma" and isinstance(fact.says, Relation):
@@ -170,36 +171,36 @@ def _is_letter(node: Expr) -> bool:
     return isinstance(node, Variable) or (has_head(node, "index", "call") and bool(root(node)))
 
 
-def _letters(node: Expr) -> Iterator[Expr]:
+def _letters(node: Expr, in_sums: bool = True) -> Iterator[Expr]:
     """The letters of a product of powers, or of a sum of such products."""
     for factor in factors(node):
         if _is_letter(factor):
             yield factor
         elif has_head(factor, "^", "sqrt"):
-            yield from _letters(children(factor)[0])
-        elif has_head(factor, "+", "min", "max"):
+            yield from _letters(children(factor)[0], in_sums)
+        elif in_sums and has_head(factor, "+", "min", "max"):
             yield from (letter for part in children(factor) for letter in _letters(part))
 
 
 def _dividing(
-    node: Expr | Assumption, ranges: tuple[tuple[str, Expr], ...] = ()
-) -> Iterator[tuple[Expr, tuple[tuple[str, Expr], ...]]]:
+    node: Expr | Assumption, ranges: Ranges = (), *, in_sums: bool = True
+) -> Iterator[Placed]:
     parts = children(node)
     if hasattr(node, "index"):
         span = Apply("..", parts[1:]) if len(parts) == 3 else parts[1]
         if not isinstance(node, Binder) or _is_plain_range(node):
-            yield from _dividing(parts[0], (*ranges, (node.index, span)))
+            yield from _dividing(parts[0], (*ranges, (node.index, span)), in_sums=in_sums)
         else:
-            inner = _dividing(parts[0], ranges)
+            inner = _dividing(parts[0], ranges, in_sums=in_sums)
             yield from (pair for pair in inner if node.index not in free_variables(pair[0]))
         return
     under = parts[1] if has_head(node, "/") else parts[0] if has_head(node, "sqrt", "log") else None
     if has_head(node, "^") and not (isinstance(parts[1], Number) and parts[1].value % 1 == 0):
         under = parts[0] if _is_letter(parts[0]) else None
     if under is not None and not (has_head(under, "+") and not has_head(node, "/")):
-        yield from ((letter, ranges) for letter in _letters(under))
+        yield from ((letter, ranges) for letter in _letters(under, in_sums))
     for part in parts:
-        yield from _dividing(part, ranges)
+        yield from _dividing(part, ranges, in_sums=in_sums)
 
 
 def _multipliers(link: Relation) -> list[Expr]:

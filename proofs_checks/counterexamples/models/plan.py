@@ -90,6 +90,7 @@ class Plan:
         )
         equations = tuple(b for b in bodies if isinstance(b, Relation) and b.op == "==")
         self.equation_heads = {part.head for part in _parts(equations)}
+        self.has_coincidences = any(part.head == "==" for part in _parts(statement.links))
         self.valued = {  # those that are not only indices or ranges
             name
             for name, sort in self.sorts.items()

@@ -232,6 +232,8 @@ def _style(plan: Plan, number: int, attempt: int) -> Style:
     style, failures = _STYLES[number % len(_STYLES)], attempt - number
     if plan.conditioners or plan.independences:
         style = replace(style, outcomes=4)
+    if plan.has_coincidences and number % 2:  # an event `X == k` never happens at generic values
+        style = replace(style, palette="tiny", negatives=0.0)
     if plan.depth >= 2:
         style = replace(style, rounds=min(style.rounds, 1 if plan.depth > 2 else 2))
     if failures >= 1:

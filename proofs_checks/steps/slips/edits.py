@@ -189,7 +189,8 @@ def _means(formulas: list[Relation], places: list[Site]) -> Iterator[Edit]:
             lone = not is_product(site.term) and not has_head(site.term, *ADDING, "E")
             whole = site.use == "value" and lone and not site.within(*AVERAGES)
             random = whole and site.shape and site.shape.random and not site.shape.sort
-            if random and _fits(mean := call("E", site.term, *given), site):
+            averaged = any(has_head(part, *AVERAGES) for part in walk(site.term))
+            if random and not averaged and _fits(mean := call("E", site.term, *given), site):
                 yield replacing("mean", site, mean)
 
 

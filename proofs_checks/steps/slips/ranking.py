@@ -63,6 +63,7 @@ def score(step: Step, link: Relation, one: Candidate) -> float:
         0.25 * _is_opaque(edit),
         0.15 * (short and edit.kind not in (*_ARITHMETIC, "direction") and not one.textbook),
         0.1 * (not plain and not changed.isdisjoint(step.unread)),
+        0.1 * (equation and edit.kind == "direction" and "definition" in step.words),
         doubt(step, plain),
     ]
     return round(min(HIGHEST, _BASE[edit.kind][not equation] + 0.1 * one.copied - sum(against)), 2)

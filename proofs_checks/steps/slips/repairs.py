@@ -156,7 +156,7 @@ class _Scales:
         copied = self._copied(edit)
         if edit.site and not tight and copied <= 0 and not self._may_be_textbook(edit):
             return None
-        if _idle_parts(edit.link) > _idle_parts(link):
+        if _idle_parts(edit.link) > _idle_parts(link) or self._bounds_nothing(edit.link):
             return None
         try:
             check_assumption(edit.link, probe.statement.sorts)
@@ -184,6 +184,12 @@ class _Scales:
         fitting = edit.link.op != "==" and edit.kind in ("constant", "exponent")
         summand = edit.site is not None and not edit.site.within("norm", "dot", "^", "call")
         return fitting and summand and self._general
+
+    def _bounds_nothing(self, edited: Relation) -> bool:
+        """Whether it only says that a probability is below something that is at least 1."""
+        low, high = children(edited) if edited.op[0] == "<" else children(edited)[::-1]
+        is_tail = edited.op[0] in "<>" and has_head(low, "P")
+        return is_tail and min(self.probe.values(high) or [0]) > 1 - ROUNDING
 
     def _vanishes(self, link: Relation, edited: Relation) -> bool:
         values = (self.probe.values(side) or [1] for side in children(edited))

@@ -27,6 +27,12 @@ HABITS = {
         "convexity",
         "log-convexity",
     ),
+    "an assumption that is made only at times": (
+        rf"\section{{Setting}} {F} @@ assume that $f$ is convex. \section{{Proofs}}"
+        rf"PROOF{{{TANGENT}}}",
+        "We",
+        "At times, we will further",
+    ),
     "a Lipschitz function": (
         F + r"LEMMA{Let $f$ be $G$-Lipschitz. Then A.} PROOF{\[ f(x) - f(y) \le @@ \|x - y\| \]}",
         "G",
@@ -367,6 +373,13 @@ def test_matrices_in_the_semidefinite_order_are_supposed_symmetric(checked):
     text += r"LEMMA{Suppose that $A \preceq B$. Then C.} PROOF{\[ x^\top A x @@ x^\top B x . \]}"
     assert checked(text.replace("@@", r"\le"), timeout=30)[-1].verdict == "proved"
     assert checked(text.replace("@@", r"\ge"), timeout=1)[-1].verdict != "proved"
+
+
+def test_an_equation_supposes_no_sign_of_the_terms_of_a_sum(checked):
+    text = r"PROOF{Let $w = b W$. Then \[ \ln (W + w g) = \ln (W (1 + g b)) . \]}"
+    (link,) = checked(text, timeout=30)[-1].links
+    assert link.verdict == "proved"
+    assert not {"g > 0", "b > 0"} & set(link.provided)
 
 
 def test_a_letter_in_a_range_around_zero_is_not_supposed_positive(checked):

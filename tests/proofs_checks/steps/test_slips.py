@@ -71,6 +71,9 @@ def test_the_edit_that_mends_a_slip_is_found(alarms, text, kind, new):
         r"Let $Z$ be a random variable. \[ \mathbb{E}[Z w] + 1 = w + 1 \]",  # its mean may be 1
         r"By differentials, \[ d\,(u^2 + v^2) = 2 u\,d\,u + 2 v\,d\,v \]",
         r"\[ \sum_{i=1}^n a_i + b_i \le \sum_{i=1}^n c_i \]",
+        r"Let $Z$ be random and $x < m$. \[ \mathbb{P}(Z < x) \le \exp(-2 (x - m)^2) \]",
+        r"By definition \[ L(a) = \max_{u \in U} L(u) \]",
+        r"Let $Y$ be a random word. \[ \mathbb{P}(Y = 011) = \mathbb{P}(Y = 11) + 1 \]",
     ],
 )
 def test_what_a_missed_fact_would_explain_raises_no_alarm(alarms, text):
@@ -108,6 +111,12 @@ def test_a_fault_with_no_repair_is_named(alarms, text, words):
     found = alarms(f"PROOF{{{text}}}")
     assert [words in one.suspect["reason"] for one in found] == [True]
     assert not any("repair" in one.suspect for one in found)
+
+
+def test_a_wrong_factor_before_a_count_of_coincidences_is_found(alarms):
+    count = r"\sum_{t=1}^T \mathbb{1}(A_t = k)"
+    text = rf"Let $A_t$ be random variables. \[ \mathbb{{E}}[{count}] = 2 \sum_{{t=1}}^T "
+    assert len(alarms(rf"PROOF{{{text} \mathbb{{P}}(A_t = k) \]}}")) == 1
 
 
 def test_a_half_open_interval_is_no_stray_bracket(alarms):

@@ -156,9 +156,16 @@ def as_mathematics(tokens: list[Token]) -> list[Token]:
             and kept[-1].kind in ("LETTER", "CLOSE", "RBRACE")
         ):
             token = token._replace(kind="TIMES", value="stop")
+        elif (not kept or kept[-1].kind == "RELATION") and _is_padded(tokens[position:][:2]):
+            raise InputError("digits that start with 0 are a string, and not a number")
         hyphenated = kept and "_" in (kept[-1].value[-1:], token.value[:1])
         if hyphenated and {kept[-1].kind, token.kind} <= {"WORD", "LETTER"}:
             before = kept.pop()
             token = before._replace(kind="WORD", value=before.value + token.value)
         kept.append(token)
     return kept
+
+
+def _is_padded(pair: list[Token]) -> bool:
+    digits = "".join(token.value for token in pair if token.kind == "DIGIT")
+    return bool(re.fullmatch(r"0\d", digits))

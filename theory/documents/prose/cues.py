@@ -23,6 +23,10 @@ _STANDING = re.compile(
     r"we( will)? always|standing|always (taken|assumed)|"
     r"unless (\w+ otherwise|otherwise \w+))\b"
 )
+_OCCASIONAL = re.compile(
+    r"\b(at times|sometimes|occasionally|often|in (some|certain|parts) (of )?(\w+ ){1,2})"
+    r"( ?,)?( \w+){0,4} ?(assum|suppos|requir)\w+"
+)
 _SETTING = re.compile(
     r"#|\b(assumptions?|conditions?|hypothes[ei]s|setting|algorithm|method|descent|generated|"
     r"produced|output|iterates|policy|estimator|as (above|before|in)|sufficiently|enough|"
@@ -40,7 +44,7 @@ _HEDGE = re.compile(
     r"\b(suffices|enough|equivalent\w*|iff|only|solv\w+|solution|zero|vanish\w*|attain\w*|equality|"
     r"want|need\w*|must|unless|until|would|false|fails?|not|cannot|condition|roots? of|require\w*|"
     r"maximi\w+|minimi\w+|optim\w+|stationary|whether|either|approximately|roughly|informal\w*|"
-    r"heuristic\w*)\b"
+    r"heuristic\w*|relax\w+|weaken\w*)\b"
 )
 _GROUNDS = re.compile(  # such words give a reason here, and hedge nothing
     r"\b(by|using|from|applying|invoking|under|with|due to)( [a-z#]+){0,5}? "
@@ -148,6 +152,11 @@ def takes_for_granted(sentence: Sentence) -> bool:
 def is_standing(sentence: Sentence) -> bool:
     """Whether what it assumes is meant for the rest of the document."""
     return bool(_STANDING.search(sentence.text))
+
+
+def is_occasional(sentence: Sentence) -> bool:
+    """Whether what it assumes is meant only for the results that say so again."""
+    return bool(_OCCASIONAL.search(sentence.text))
 
 
 def assumes_in_words(sentence: Sentence) -> bool:
