@@ -12,7 +12,14 @@ from lemmacheck.proofs_checks.kernel import Rejected, conditions, proved, replay
 from lemmacheck.proofs_checks.provers.attempt import Proof
 from lemmacheck.proofs_checks.provers.statements import contradiction, needed, prove_statement
 from lemmacheck.proofs_checks.steps.choosing import choose, is_short_bound
-from lemmacheck.proofs_checks.steps.facts import Goal, Property, Step, content_text, names_in
+from lemmacheck.proofs_checks.steps.facts import (
+    Content,
+    Goal,
+    Property,
+    Step,
+    content_text,
+    names_in,
+)
 from lemmacheck.proofs_checks.steps.guards import Guards
 from lemmacheck.proofs_checks.steps.instances import merged
 from lemmacheck.proofs_checks.steps.premises import Premise, statement_of, with_support
@@ -25,7 +32,7 @@ from lemmacheck.proofs_checks.steps.suppositions import (
 )
 from lemmacheck.proofs_checks.steps.terms import ZERO, terms
 from lemmacheck.theory.errors import InputError
-from lemmacheck.theory.language.printing import claim_fields
+from lemmacheck.theory.language.printing import claim_fields, to_plain
 from lemmacheck.theory.language.sorts import Sort
 from lemmacheck.theory.language.statement import Statement, as_claim
 from lemmacheck.theory.language.tree import Relation, free_variables
@@ -196,13 +203,20 @@ class Trial:
         ]
         provided = [*self.goal.supposed, *(text for one in everything for text in one.caveats)]
         provided += [
-            content_text(one.says, statement.sorts) for one in everything if one.place is None
+            _supposed(one.says, statement.sorts) for one in everything if one.place is None
         ]
         likely = any(self.step.facts[one.place].likely for one in used if one.place is not None)
         provided += [_EVENT] * (likely and not self.step.likely)
         return (
             fields | claim_fields(claim) | {"given": given, "provided": [*dict.fromkeys(provided)]}
         )
+
+
+def _supposed(says: Content, sorts: Mapping[str, Sort]) -> str:
+    """The kernel asks that a term has a value by equating it with itself."""
+    if isinstance(says, Relation) and says.op == "==" and says.left == says.right:
+        return f"{to_plain(says.left, sorts)} is defined"
+    return content_text(says, sorts)
 
 
 def _agrees(premise: Premise, sorts: Mapping[str, Sort]) -> bool:

@@ -382,6 +382,12 @@ def test_an_equation_supposes_no_sign_of_the_terms_of_a_sum(checked):
     assert not {"g > 0", "b > 0"} & set(link.provided)
 
 
+def test_an_integral_is_supposed_to_be_defined_in_so_many_words(checked):
+    text = r"PROOF{\[ \int_0^a u^{-1/2} du + c = c + \int_0^a u^{-1/2} du . \]}"
+    (link,) = checked(text, timeout=30)[-1].links
+    assert "integral(u^(-1/2), u, 0, a) is defined" in link.provided
+
+
 def test_a_letter_in_a_range_around_zero_is_not_supposed_positive(checked):
     report = checked(r"Let $x \in [-T, T]$. PROOF{\[ \frac{2}{x} \ge \frac{1}{x} . \]}", timeout=1)
     assert report[-1].verdict != "proved"
