@@ -117,7 +117,10 @@ def _is_plain_range(node: Binder | Over) -> bool:
 
 
 def _positive_bases(step: Step, link: Relation, sorts: Mapping[str, Sort]) -> Iterator[Assumption]:
-    """A power with any real exponent is defined only if its base is positive."""
+    """A power with any real exponent is defined only if its base is positive.
+
+    In a bound, the factor that is taken once for each round is not negative.
+    """
 
     def bases(node: Any, ranges: Ranges, inner: Mapping[str, Sort]) -> Iterator[Assumption]:
         if isinstance(node, Binder | Over):
@@ -132,6 +135,12 @@ def _positive_bases(step: Step, link: Relation, sorts: Mapping[str, Sort]) -> It
             )
             if is_open and not is_whole and shape_of(node, inner).scalar:
                 yield _for_each(Relation(">", base, ZERO), ranges)
+            elif is_open and link.op != "==" and shape_of(node, inner).scalar and not ranges:
+                rounds = offset(node.args[1])[0]
+                if isinstance(rounds, Variable) and _is_silent(step, rounds.name):
+                    yield Relation(">=", rounds, ZERO)
+                if isinstance(rounds, Variable):
+                    yield Relation(">=", base, ZERO)
         for part in children(node):
             yield from bases(part, ranges, inner)
 

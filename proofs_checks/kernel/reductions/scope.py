@@ -6,7 +6,7 @@ import copy
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
-from lemmacheck.proofs_checks.kernel.errors import require
+from lemmacheck.proofs_checks.kernel.errors import Rejected, require
 from lemmacheck.proofs_checks.kernel.reductions.tensors import Tensor, Words
 from lemmacheck.proofs_checks.kernel.reductions.unknowns import (
     INTEGER,
@@ -179,7 +179,8 @@ class Scope:
 
     def tensor(self, node: Expr) -> Tensor:
         found = self.value(node)
-        assert isinstance(found, Tensor)
+        if not isinstance(found, Tensor):
+            raise Rejected("a number stands where a vector or a matrix must")
         return found
 
     def gap(self, relation: Relation) -> Term | Tensor:

@@ -96,6 +96,7 @@ def candidates(trial: Trial, probe: ModelProbe, deadline: float) -> list[Candida
     latest = [one for one in trial.chosen if one.place in trial.step.recent[:2]]
     relations = _relations(dict.fromkeys([*latest, *trial.chosen[:FEW]]))
     tight = [says for one in trial.chosen[:2] if (says := _with_equal_sides(one.says))]
+    tight = [says for says in tight if free_variables(says) <= sorts.keys()]
     spoken = set().union(*(names_in(one.says) for one in trial.chosen[:FEW]))
     if link.op != "==" and tight and free_variables(link) <= spoken:
         # Where the line that is used has equal sides, so has a right rearrangement of it.

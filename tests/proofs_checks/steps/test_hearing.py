@@ -33,6 +33,12 @@ HABITS = {
         "We",
         "At times, we will further",
     ),
+    "a contraction that is unrolled": (
+        r"PROOF{For all $k \ge 0$, \[ a_{k+1} \le (1 - s m) a_k . \] Unrolling gives "
+        r"\[ a_{k+1} \le (1 - s m)^{@@} a_0 . \]}",
+        "k + 1",
+        "k + 2",
+    ),
     "a Lipschitz function": (
         F + r"LEMMA{Let $f$ be $G$-Lipschitz. Then A.} PROOF{\[ f(x) - f(y) \le @@ \|x - y\| \]}",
         "G",
