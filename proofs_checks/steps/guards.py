@@ -97,12 +97,9 @@ class Guards:
         premises += [Premise(sign) for sign in supposed if free_variables(sign) <= names - bound]
         used = _follows(says, sorts, [*premises, *within])
         if used is not None:
-            return [premise for premise in used if premise not in within]
+            return [_over(one, premise) for premise in used if premise not in within]
         if guard.soft and self._may_keep(guard, says, one):
-            kept: Assumption = says
-            for index, span in reversed(one.ranges):
-                kept = Forall(index, span, kept) if index in free_variables(kept) else kept
-            return [Premise(kept)]
+            return [_over(one, Premise(says))]
         return None if names & bound or not self._may_suppose(says, sorts) else [Premise(says)]
 
     def _may_keep(self, guard: Fact, says: Relation, one: Instance) -> bool:
@@ -239,3 +236,12 @@ def _needs(
     statement = Statement(links, dict(sorts), assumptions)
     proof = prove_statement(statement, timeout=GUARD_SECONDS, effort=0)
     return None if proof is None else needed(statement, proof)[0].assumptions
+
+
+def _over(one: Instance, premise: Premise) -> Premise:
+    """What was used at each index of an instance's ranges, with those indices bound."""
+    says = premise.says
+    for index, span in reversed(one.ranges):
+        if not isinstance(says, Property) and index in free_variables(says):
+            says = Forall(index, span, says)
+    return replace(premise, says=says, support=tuple(_over(one, x) for x in premise.support))

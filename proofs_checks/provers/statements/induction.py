@@ -28,12 +28,14 @@ from lemmacheck.proofs_checks.provers.statements.instances import (
     general_lines,
     innermost,
     instance,
+    instances,
     prepared,
     slots,
 )
 from lemmacheck.proofs_checks.provers.statements.lines import Frame, Line, tentatively
 from lemmacheck.proofs_checks.provers.statements.positivity import knowing_signs
 from lemmacheck.proofs_checks.provers.statements.potentials import first_indices, potentials
+from lemmacheck.proofs_checks.provers.statements.probability import mean_of
 from lemmacheck.proofs_checks.provers.statements.search import Allowance, Search
 from lemmacheck.proofs_checks.provers.statements.terms import aiming_at
 from lemmacheck.theory.language.tree import (
@@ -47,6 +49,7 @@ from lemmacheck.theory.language.tree import (
     Variable,
     children,
     free_variables,
+    has_head,
     substitute,
     walk,
 )
@@ -132,9 +135,25 @@ def _with_signs(search: Search, frame: Frame, *facts: Relation) -> Frame:
     return frame
 
 
+def _one_round(frame: Frame, goal: Relation, gap: Term) -> Line | None:
+    """A recurrence at one of the goal's rounds, or its mean, that has just this gap."""
+    is_averaged = any(has_head(part, "E") for part in walk(goal))
+    for general in (x for x in general_lines(frame) if stepped(x.fact)):
+        for line in instances(frame, general, [goal]):
+            with tentatively():
+                own = mean_of(frame, line, ()) if is_averaged else line
+                is_order = own and getattr(own.fact, "op", "") in ("<=", ">=")
+                if own and is_order and frame.scalar_gap(own) == gap:
+                    return own
+    return None
+
+
 def _first_round(search: Search, frame: Frame, goal: Relation) -> Line | None:
     """The goal as it was written, or with its short sums written out."""
     frame = _with_signs(search, frame, goal)
+    own = _one_round(frame, goal, _scalar_gap(frame, goal)[0])
+    if own and (found := frame.evident(goal, own)):
+        return found
     written = goal
     for node in dict.fromkeys(x for x in walk(goal) if isinstance(x, Binder)):
         if free_variables(node) <= frame.scope.sorts.keys():
@@ -161,7 +180,8 @@ def _by_difference(search: Search, frame: Frame, now: Line, later: Relation) -> 
     for multiplier in cancelling[:2]:
         rest = gap - known * multiplier
         own = without if first_indices(scope.tree(rest)) else _without_the_start(without)
-        if line := search.prove_gap(own, rest, relation):
+        line = _one_round(frame, later, rest) if relation == ">=" else None
+        if line := line or search.prove_gap(own, rest, relation):
             return combined(search, frame, later, [(now, multiplier), (line, ONE)])
     return None
 

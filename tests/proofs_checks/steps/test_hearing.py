@@ -39,6 +39,13 @@ HABITS = {
         "k + 1",
         "k + 2",
     ),
+    "a contraction in conditional mean": (
+        r"Let $w_k, s \in \mathbb{R}^d$. PROOF{For all $k \ge 0$, \[ \mathbb{E}_k "
+        r"\|w_{k+1} - s\|^2 \le (1 - \frac{m L}{m + L}) \|w_k - s\|^2 . \] Hence \[ \mathbb{E} "
+        r"\|w_{k+1} - s\|^2 \le (1 - \frac{m L}{m + L})^{@@} \mathbb{E} \|w_0 - s\|^2 . \]}",
+        "k + 1",
+        "k + 2",
+    ),
     "a Lipschitz function": (
         F + r"LEMMA{Let $f$ be $G$-Lipschitz. Then A.} PROOF{\[ f(x) - f(y) \le @@ \|x - y\| \]}",
         "G",
