@@ -1,5 +1,6 @@
 """What the benchmarks share: a row of the table, timers, and the command line."""
 
+import compileall
 import subprocess
 import sys
 import time
@@ -39,6 +40,12 @@ def seconds(function, *, repeats=1):
         function()
         times.append(time.perf_counter() - start)
     return min(times)
+
+
+def compile_source():
+    """As pip does for the libraries that we are timed against, even where Python writes none."""
+    for folder in ("lemmacheck", "theory", "numerics", "models", "proofs_checks"):
+        compileall.compile_dir(ROOT / folder, quiet=1)
 
 
 def run(*command, allowed=(0,)):

@@ -10,7 +10,7 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
-from harness import LEMMACHECK, ROOT, Row, run, seconds
+from harness import LEMMACHECK, ROOT, Row, compile_source, run, seconds
 
 RELATION = re.compile(rb"(=|\\[lg]eq?\b)(?!\s*&)")
 
@@ -61,6 +61,7 @@ def line(name, count):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("mains", nargs="+", type=Path, metavar="MAIN.tex")
+    compile_source()
     total = Counter()
     print("| paper | claims | read | proved | alarms | time | after one edit |")
     print("|---|---|---|---|---|---|---|")

@@ -33,4 +33,5 @@ if __name__ == "__main__":
     chosen = parser.parse_args().rows
     if unknown := set(chosen) - set(BENCHMARKS):
         parser.error(f"unknown row {min(unknown)}; the rows are {', '.join(BENCHMARKS)}")
+    harness.compile_source()
     harness.print_table(measure(chosen or BENCHMARKS))
