@@ -64,12 +64,17 @@ def _is_path(text: str) -> bool:
 
 
 def run(args: argparse.Namespace) -> int:
+    is_file = _FILE_NAME.fullmatch(args.claim) or _is_path(args.claim)
+    if not is_file and args.scheduler is None:
+        from lemmacheck.proofs_checks.jobs.worker import WORKERS
+
+        WORKERS.warm_up("lemmacheck.proofs_checks.deciding.engine")
     from lemmacheck.proofs_checks.deciding.checking import check, check_file
     from lemmacheck.proofs_checks.results.report import Report
     from lemmacheck.theory.language.claims import read_declarations
 
     shared = {name: getattr(args, name) for name in ("timeout", "seed", "best", "scheduler")}
-    if not (_FILE_NAME.fullmatch(args.claim) or _is_path(args.claim)):
+    if not is_file:
         if args.notation is not None:
             raise InputError("--notation goes with a document; a single claim takes --var")
         vars = read_declarations(args.var)

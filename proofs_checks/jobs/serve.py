@@ -3,6 +3,7 @@
 import contextlib
 import faulthandler
 import gc
+import importlib
 import os
 import pickle
 import queue
@@ -92,6 +93,8 @@ def main() -> None:
     requests, replies = _take_pipes()
     inbox: queue.SimpleQueue[bytes] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(requests, inbox), daemon=True).start()
+    for module in sys.argv[1:]:
+        importlib.import_module(module)
     try:
         with open(os.devnull, "w") as nowhere:
             replies.write(READY)

@@ -10,6 +10,7 @@ import subprocess
 import sys
 import threading
 import time
+from collections.abc import Sequence
 from typing import IO, cast
 
 from lemmacheck.proofs_checks.jobs.job import READY, JobFailure, receive, send
@@ -37,10 +38,10 @@ def _environment() -> dict[str, str]:
     }
 
 
-def _start() -> subprocess.Popen[bytes]:
+def _start(modules: Sequence[str]) -> subprocess.Popen[bytes]:
     """Start a worker outside the terminal's process group: Ctrl-C is for its parent to handle."""
     return subprocess.Popen(
-        [sys.executable, "-P", "-m", "lemmacheck.proofs_checks.jobs.serve"],
+        [sys.executable, "-P", "-m", "lemmacheck.proofs_checks.jobs.serve", *modules],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         env=_environment(),
@@ -50,9 +51,10 @@ def _start() -> subprocess.Popen[bytes]:
 
 
 class Worker:
-    """A process that runs one job at a time."""
+    """A process that runs one job at a time. It imports `modules` before its first."""
 
-    def __init__(self) -> None:
+    def __init__(self, modules: Sequence[str] = ()) -> None:
+        self._modules = modules
         self._replies: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
         started: queue.SimpleQueue[subprocess.Popen[bytes] | OSError] = queue.SimpleQueue()
         threading.Thread(target=self._listen, args=(started,), daemon=True).start()
@@ -64,7 +66,7 @@ class Worker:
     def _listen(self, started: queue.SimpleQueue[subprocess.Popen[bytes] | OSError]) -> None:
         """Linux ties a worker's life to the thread that started it, so this thread does."""
         try:
-            process = _start()
+            process = _start(self._modules)
         except OSError as error:
             started.put(error)
             return
@@ -124,6 +126,12 @@ class Workers:
         self._idle: list[Worker] = []
         self._busy: dict[Worker, str] = {}
         self._cancelled: set[str] = set()
+
+    def warm_up(self, *modules: str) -> None:
+        """Start a worker now, so that it does its imports while the caller does its own."""
+        with self._lock:
+            if not self._idle:
+                self._idle.append(Worker(modules))
 
     def run(self, batch: str, request: bytes, timeout: float | None) -> bytes | None:
         """Run a job on a warm worker, or else a new one. None if its batch was cancelled."""
