@@ -140,11 +140,11 @@ def _one_round(frame: Frame, goal: Relation, gap: Term) -> Line | None:
     is_averaged = any(has_head(part, "E") for part in walk(goal))
     for general in (x for x in general_lines(frame) if stepped(x.fact)):
         for line in instances(frame, general, [goal]):
-            with tentatively():
-                own = mean_of(frame, line, ()) if is_averaged else line
-                is_order = own and getattr(own.fact, "op", "") in ("<=", ">=")
-                if own and is_order and frame.scalar_gap(own) == gap:
-                    return own
+            if isinstance(line.fact, Relation) and line.fact.op in ("<=", ">="):
+                with tentatively():
+                    own = mean_of(frame, line, ()) if is_averaged else line
+                    if own and frame.scalar_gap(own) == gap:
+                        return own
     return None
 
 

@@ -3,7 +3,9 @@
 import pytest
 
 from lemmacheck.proofs_checks.inputs.documents import read_paper
+from lemmacheck.proofs_checks.provers.statements import prove_statement
 from lemmacheck.proofs_checks.steps.walking import read_lines
+from lemmacheck.theory.language.claims import read_statement
 
 F = r"Let $f : \mathbb{R}^d \to \mathbb{R}$ and $x, y \in \mathbb{R}^d$. "
 DESCENT = r"\[ f(y) \le f(x) + \langle \nabla f(x), y - x \rangle + \frac{L}{2} \|y - x\|^2 . \]"
@@ -416,3 +418,14 @@ def test_what_is_asked_of_a_defined_letter_is_no_condition_of_its_definition(che
     (link,) = report[-1].links
     assert link.verdict == "proved"
     assert not any("F[t]" in text for text in link.provided or ())
+
+
+def test_a_fact_of_two_rounds_that_is_no_relation_is_not_averaged():
+    sorts = {"a": "sequence of random real", "F": "sequence of random real", "k": "int [0, oo)"}
+    assumed = [
+        "forall t in 0..k: known(a[t] | a[t + 1])",
+        "forall t in 0..k: E(a[t + 1] | F[t]) <= a[t]/2",
+        "finite_means()",
+    ]
+    statement = read_statement("E(a[k + 1]) <= (1/2)^(k + 1)*E(a[0])", sorts, assumed)
+    assert prove_statement(statement, timeout=30, effort=1)
