@@ -55,7 +55,7 @@ def test_the_main_file_is_found(name):
 
 
 def test_a_single_packed_file():
-    Path("a.gz").write_bytes(gzip.compress(b"\\[x<1\\]"))
+    Path("a.gz").write_bytes(gzip.compress(b"\\[x<1\\]", mtime=0))
     assert [display.location for display in found("a.gz")] == ["a.gz/main.tex:1"]
 
 
@@ -102,7 +102,7 @@ def test_a_download_that_was_cut_short(name):
     [
         ("a.pdf", b"%PDF-1.5", "Give its LaTeX source"),
         ("2401.01234", b"%PDF-1.5", "Give its LaTeX source"),
-        ("a.gz", gzip.compress(b"%PDF-1.5"), "Give its LaTeX source"),
+        ("a.gz", gzip.compress(b"%PDF-1.5", mtime=0), "Give its LaTeX source"),
         ("a.md", b" \n", "the file is empty"),
     ],
 )
