@@ -478,5 +478,6 @@ def _unaveraged(node: Expr, given: tuple[Expr, ...]) -> Expr:
     parts = children(node)
     if has_head(node, "E"):
         return parts[0] if parts[1:] == given else node
-    count = len(parts) if has_head(node, "+", "-", "*", "neg") else has_head(node, "/", "sum")
+    is_sum = isinstance(node, Binder | Over) and node.head == "sum"
+    count = len(parts) if has_head(node, "+", "-", "*", "neg") else is_sum or has_head(node, "/")
     return with_children(node, [*(_unaveraged(x, given) for x in parts[:count]), *parts[count:]])
