@@ -31,6 +31,7 @@ from lemmacheck.theory.language.tree import (
     Apply,
     Expr,
     Relation,
+    has_head,
     walk,
 )
 from lemmacheck.theory.language.writing import (
@@ -94,7 +95,7 @@ def logarithm_facts(search: Search, frame: Frame, atom: Atom) -> list[Line]:
     def work() -> list[Line]:
         found = list[Line]()
         for node in written_sums(frame):
-            has_log = any(getattr(x, "head", "") == "log" for x in factors(node.body))
+            has_log = any(has_head(x, "log") for x in factors(node.body))
             if has_log and is_linear_binder(node, frame.scope):
                 with tentatively():
                     found += _summed_tangents(search, frame, node)

@@ -40,6 +40,7 @@ from lemmacheck.theory.language.tree import (
     Variable,
     children,
     free_variables,
+    has_head,
     walk,
 )
 from lemmacheck.theory.language.writing import NIL, body_at, call, minus, plus, times
@@ -191,7 +192,7 @@ def _with_past(frame: Frame, *rounds: Expr) -> Frame:
 
 def _off_diagonal(search: Search, frame: Frame, row: Binder, place: Variable) -> Line | None:
     """A sum of means that are all as if uncorrelated but at one place, with that term apart."""
-    mean = next(x for x in walk(row.body) if getattr(x, "head", "") == "E")
+    mean = next(x for x in walk(row.body) if has_head(x, "E"))
     for expected in _uncorrelated(frame, row, mean):
         excess = replace(row, body=minus(row.body, expected))
         sides = replace(excess, high=minus(place, 1)), replace(excess, low=plus(place, 1))
@@ -248,5 +249,5 @@ def by_diagonal(search: Search, frame: Frame, whole: Term) -> Iterator[tuple[Lin
 def _has_inner_means(node: Binder) -> bool:
     """Whether a mean in a double sum has both indices."""
     rows = (x for x in walk(node.body) if isinstance(x, Binder))
-    means = ((row, x) for row in rows for x in walk(row.body) if getattr(x, "head", "") == "E")
+    means = ((row, x) for row in rows for x in walk(row.body) if has_head(x, "E"))
     return any({node.index, row.index} <= free_variables(mean) for row, mean in means)

@@ -42,6 +42,7 @@ from lemmacheck.theory.language.tree import (
     Relation,
     Variable,
     free_variables,
+    has_head,
     substitute,
     walk,
 )
@@ -133,7 +134,7 @@ def _averages(search: Search, frame: Frame, term: Expr) -> Iterator[Average]:
     inner, index = inside(frame, node)
     body, rest = _regrouped(frame, term, node, index)
     assert body
-    if getattr(body, "head", "") == "log":  # of a power, as when a product became a sum
+    if has_head(body, "log"):  # of a power, as when a product became a sum
         body = inner.scope.tree(inner.scope.term(body))
     for weight, point in _weighings(inner, body, index):
         if not (sign := quickly(search, inner, Relation(">=", weight, NIL))):

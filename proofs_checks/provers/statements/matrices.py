@@ -36,6 +36,7 @@ from lemmacheck.theory.language.tree import (
     Relation,
     children,
     free_variables,
+    has_head,
     walk,
     with_children,
 )
@@ -292,7 +293,7 @@ def _weighted_products(frame: Frame) -> Iterator[Line | None]:
 
 def summed_forms(search: Search, frame: Frame, atom: Atom) -> Iterator[Line]:
     """A sum of values of one quadratic form, as a trace with the sum of the outer products."""
-    if not any(getattr(x, "head", "") == "outer" for s in written_sums(frame) for x in walk(s)):
+    if not any(has_head(x, "outer") for s in written_sums(frame) for x in walk(s)):
         return
     for node in sums_in(frame, of(atom))[:1]:
         inner, index = frame.entering(node)

@@ -17,6 +17,7 @@ from lemmacheck.theory.language.tree import (
     Relation,
     children,
     free_variables,
+    has_head,
     walk,
     with_children,
 )
@@ -197,7 +198,7 @@ class Narrator:
         assert step.lemma
         claim, text = step.lemma.claim, self.text(step.fact)
         if "v0" in claim.domains:
-            has_products = any(getattr(x, "head", "") in ("dot", "trace") for x in walk(step.fact))
+            has_products = any(has_head(x, "dot", "trace") for x in walk(step.fact))
             plain = len(text) <= MAX_TEXT // 2 and not has_products
             return f"{text}, as for any numbers" if plain else "an inequality between numbers"
         if not children(claim.links[0].left) and not children(claim.links[0].right):

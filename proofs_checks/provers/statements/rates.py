@@ -14,7 +14,7 @@ from lemmacheck.proofs_checks.provers.statements.narration import tidy
 from lemmacheck.theory.language.printing import to_plain
 from lemmacheck.theory.language.sorts import Fixed
 from lemmacheck.theory.language.statement import Statement, as_claim
-from lemmacheck.theory.language.tree import Expr, Variable, free_variables, walk
+from lemmacheck.theory.language.tree import Expr, Variable, free_variables, has_head, walk
 from lemmacheck.theory.language.writing import UNIT, call, literal, plus, times
 
 MULTIPLES = (1, 2, 4, 16, 256, 65536)
@@ -110,7 +110,7 @@ class _Rate:
         That tells the shape better than a search does, whose point may have to lie very far out.
         """
         shapes = list(_shapes(self.statement))
-        shapes.sort(key=lambda shape: sum(getattr(x, "head", "") == "+" for x in walk(shape)))
+        shapes.sort(key=lambda shape: sum(has_head(x, "+") for x in walk(shape)))
         end = (time.monotonic() + self.deadline) / 2
         for shape in shapes if len(shapes) > 1 else ():
             if time.monotonic() < end and (proof := self.at_a_glance(times(GENEROUS, shape))):

@@ -25,6 +25,7 @@ from lemmacheck.theory.language.tree import (
     Variable,
     children,
     free_variables,
+    has_head,
     walk,
     with_children,
 )
@@ -63,7 +64,7 @@ def _step(old: Relation, new: Relation) -> Relation:
 def _is_on_top(old: Relation, new: Relation) -> bool:
     parts = ({x.term for side in children(one) for x in summands(side)} for one in (old, new))
     changed = [x.term for part in next(parts) - next(parts) for x in factors(part)]
-    return not any(isinstance(x, Binder | Over) or getattr(x, "head", "") == "E" for x in changed)
+    return not any(isinstance(x, Binder | Over) or has_head(x, "E") for x in changed)
 
 
 def _relaxations(search: Search, frame: Frame, goal: Relation) -> list[Relation]:
@@ -116,7 +117,7 @@ def _larger(node: Expr, sign: int, keep: Callable[[object], bool], sorts: Sorts)
             )
         elif sign > 0:
             yield from _opened(node, sorts) if inner is node else _opened_square(inner, sorts)
-    if head == "*" and sign > 0 and any(getattr(x, "head", "") in ("dot", "trace") for x in parts):
+    if head == "*" and sign > 0 and any(has_head(x, "dot", "trace") for x in parts):
         yield from _opened(call("abs", node), sorts)  # for a factor of either sign
     signs: list[int] = []
     if isinstance(node, Binder | Over):

@@ -24,6 +24,7 @@ from lemmacheck.theory.language.tree import (
     Variable,
     children,
     free_variables,
+    has_head,
     walk,
     with_children,
 )
@@ -65,10 +66,7 @@ def _by_its_steps(frame: Frame, goal: Relation) -> Iterator[tuple[Expr, Line]]:
     for way, node in itertools.product(ways, written_sums(frame)):
         late, early = way.args
         whole, name = children(late)[0], scope.fresh("k")
-        if not any(
-            getattr(x, "head", "") == "-" and _are_entries(late, *children(x))
-            for x in walk(node.body)
-        ):
+        if not any(has_head(x, "-") and _are_entries(late, *children(x)) for x in walk(node.body)):
             continue
         now, then = (call("index", whole, x) for x in (Variable(name), plus(Variable(name), 1)))
         low, high = children(early)[1], minus(children(late)[1], 1)
