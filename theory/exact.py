@@ -1,11 +1,11 @@
-"""Exact numbers, read from and written to text."""
+"""Exact numbers: read from text, written to text, and passed between Python and FLINT."""
 
 import numbers
 import re
 from decimal import Decimal
 from fractions import Fraction
 
-from flint import fmpz
+from flint import fmpq, fmpz
 
 from lemmacheck.theory.errors import InputError
 
@@ -48,3 +48,11 @@ def rational_text(value: Fraction | int) -> str:
     """Write a rational as `3/10`, or as `3` when it is whole, however long it is."""
     top = str(fmpz(value.numerator))
     return top if value.denominator == 1 else f"{top}/{fmpz(value.denominator)}"
+
+
+def to_fmpq(value: Fraction | int | float) -> fmpq:
+    return fmpq(*value.as_integer_ratio())
+
+
+def to_fraction(value: fmpq) -> Fraction:
+    return Fraction(int(value.p), int(value.q))

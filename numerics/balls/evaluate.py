@@ -11,15 +11,8 @@ from lemmacheck.numerics.balls.elementary import erfc
 from lemmacheck.numerics.balls.functions import OPERATIONS
 from lemmacheck.numerics.balls.integrals import integral
 from lemmacheck.numerics.balls.sums import product, total
-from lemmacheck.numerics.balls.values import (
-    Budget,
-    Compiled,
-    NoValue,
-    Point,
-    Undecided,
-    Value,
-    to_fmpq,
-)
+from lemmacheck.numerics.balls.values import Budget, Compiled, NoValue, Point, Undecided, Value
+from lemmacheck.theory.exact import to_fmpq
 from lemmacheck.theory.language.tree import (
     Apply,
     Binder,

@@ -30,8 +30,8 @@ from lemmacheck.numerics.balls.values import (
     known_sign,
     sign,
     simplest_between,
-    to_fraction,
 )
+from lemmacheck.theory.exact import to_fraction
 from lemmacheck.theory.language.tree import Apply, Expr, Number, free_variables, substitute
 
 Coordinate: TypeAlias = fmpq | Expr | Root

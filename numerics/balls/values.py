@@ -8,7 +8,6 @@ import math
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from fractions import Fraction
 from typing import TypeAlias
 
 from flint import arb, ctx, fmpq
@@ -55,14 +54,6 @@ class Budget:
         self.spent += operations * (1 + ctx.prec // 256)
         if self.exhausted:
             raise Undecided
-
-
-def to_fmpq(value: Fraction | int | float) -> fmpq:
-    return fmpq(*value.as_integer_ratio())
-
-
-def to_fraction(value: fmpq) -> Fraction:
-    return Fraction(int(value.p), int(value.q))
 
 
 def sign(value: Value) -> int | None:

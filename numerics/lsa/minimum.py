@@ -11,9 +11,8 @@ from flint import fmpq, fmpq_mat
 from lemmacheck.numerics.lsa.certificate import proposals, proved_bound
 from lemmacheck.numerics.lsa.prompts import Floats
 from lemmacheck.numerics.lsa.search import Landscape
-from lemmacheck.theory.exact import rational, rational_text
+from lemmacheck.theory.exact import rational, rational_text, to_fmpq
 from lemmacheck.theory.expectations.conversion import to_rational
-from lemmacheck.theory.expectations.ratio import to_fmpq
 from lemmacheck.theory.lsa.moments import moments
 from lemmacheck.theory.lsa.parameters import lsa_coefficients
 from lemmacheck.theory.lsa.quadratic import Quadratic

@@ -22,6 +22,7 @@ from lemmacheck.numerics.markov.powers import Powers, Term, power_ball, short_ra
 from lemmacheck.numerics.markov.rounding import GUARD_BITS, bits_for, round_ball, to_mpf
 from lemmacheck.numerics.precision import working_precision
 from lemmacheck.theory.errors import InputError
+from lemmacheck.theory.exact import to_fmpq
 from lemmacheck.theory.markov.counts import Prompt, TransitionCounts
 from lemmacheck.theory.markov.predictors import IMPOSSIBLE
 from lemmacheck.theory.markov.task_files import read_tasks, tasks_from_data
@@ -103,7 +104,7 @@ class _Group:
 def _groups(tasks: MarkovTasks, counts: TransitionCounts) -> list[_Group]:
     seen = [(u, j, n) for u, row in enumerate(counts.table) for j, n in enumerate(row) if n]
     possible = [
-        _Group(powers, power_ball(powers), [k], _exact(tasks.prior[k]))
+        _Group(powers, power_ball(powers), [k], to_fmpq(tasks.prior[k]))
         for k, matrix in enumerate(tasks.matrices)
         if tasks.prior[k] and (powers := _likelihood(matrix, seen)) is not None
     ]
@@ -129,10 +130,6 @@ def _likelihood(matrix: Matrix, seen: list[tuple[int, int, int]]) -> Powers | No
     return None if 0 in exponents else tuple(exponents.items())
 
 
-def _exact(value: Fraction) -> fmpq:
-    return fmpq(value.numerator, value.denominator)
-
-
 class _Mixture:
     """Rounds sums of the groups' likelihoods, each divided by the evidence."""
 
@@ -143,13 +140,13 @@ class _Mixture:
     def weights(self, prior: Sequence[Fraction]) -> tuple[Decimal, ...]:
         weights = [Decimal(0)] * len(prior)
         for g, group in enumerate(self.groups):
-            rounded = {p: self._share({g: _exact(p)}) for p in {prior[k] for k in group.tasks}}
+            rounded = {p: self._share({g: to_fmpq(p)}) for p in {prior[k] for k in group.tasks}}
             for k in group.tasks:
                 weights[k] = rounded[prior[k]]
         return tuple(weights)
 
     def mean(self, prior: Sequence[Fraction], values: Sequence[Fraction]) -> Decimal:
-        sums = (sum(_exact(prior[k] * values[k]) for k in group.tasks) for group in self.groups)
+        sums = (sum(to_fmpq(prior[k] * values[k]) for k in group.tasks) for group in self.groups)
         return self._share({g: total for g, total in enumerate(sums) if total != 0})
 
     def _share(self, parts: dict[int, fmpq]) -> Decimal:

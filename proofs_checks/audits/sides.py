@@ -15,6 +15,7 @@ from flint import arb, ctx, fmpq, fmpz
 from lemmacheck.numerics.balls.display import value_text
 from lemmacheck.proofs_checks.audits.comparisons import Comparison
 from lemmacheck.theory.errors import InputError
+from lemmacheck.theory.exact import to_fmpq
 
 AGREEMENT_BITS = 100  # overlapping balls this narrow count as agreeing: 30 digits
 DIGITS = (8, 20, 50, 100)  # a refutation shows as many as tell its sides apart
@@ -145,7 +146,7 @@ def _from_mpf(sign: int, mantissa: int, exponent: int, bits: int) -> arb:
 def to_ball(side: Any) -> arb:
     """A ball that contains a side, at the working precision. It is not finite if there is none."""
     if isinstance(side, Fraction):
-        return arb(fmpq(side.numerator, side.denominator))
+        return arb(to_fmpq(side))
     if isinstance(side, int | float | arb):
         return arb(side)
     from lemmacheck.proofs_checks.audits.constants import enclose
@@ -158,7 +159,7 @@ def show_side(side: Any, digits: int = DIGITS[0]) -> str:
     if isinstance(side, float):
         return f"{side:.{digits}g}"
     if isinstance(side, int | Fraction):
-        return value_text(fmpq(side.numerator, side.denominator), digits)
+        return value_text(to_fmpq(side), digits)
     return _rounded(side, digits)
 
 

@@ -9,8 +9,9 @@ from random import Random
 
 from flint import arb, ctx, fmpq
 
-from lemmacheck.numerics.balls.values import ONE, ZERO, simplest_between, to_fmpq
+from lemmacheck.numerics.balls.values import ONE, ZERO, simplest_between
 from lemmacheck.proofs_checks.counterexamples.rationals import TEN, distinct
+from lemmacheck.theory.exact import to_fmpq
 from lemmacheck.theory.language.tree import Domain
 
 # Powers of ten, in the order in which they are tried.

@@ -10,9 +10,10 @@ from flint import arb, ctx, fmpq, fmpq_poly, fmpz_mat
 from lemmacheck.numerics.balls.evaluate import compile_expression
 from lemmacheck.numerics.balls.points import Coordinate, number
 from lemmacheck.numerics.balls.roots import Root, real_roots
-from lemmacheck.numerics.balls.values import Budget, NoValue, simplest_between, to_fraction
+from lemmacheck.numerics.balls.values import Budget, NoValue, simplest_between
 from lemmacheck.proofs_checks.counterexamples.expressions import PI, TWO, E, apply, times
 from lemmacheck.proofs_checks.counterexamples.rationals import centre
+from lemmacheck.theory.exact import to_fraction
 from lemmacheck.theory.language.tree import (
     Apply,
     Expr,

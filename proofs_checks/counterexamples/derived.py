@@ -8,10 +8,10 @@ from itertools import permutations
 
 from flint import fmpq
 
-from lemmacheck.numerics.balls.values import to_fmpq
 from lemmacheck.proofs_checks.algebra.equations import solutions
 from lemmacheck.proofs_checks.counterexamples.expressions import ONE, ZERO, apply, difference
 from lemmacheck.proofs_checks.kernel import bounds
+from lemmacheck.theory.exact import to_fmpq
 from lemmacheck.theory.language.tree import (
     Apply,
     Claim,

@@ -16,7 +16,7 @@ from lemmacheck.numerics.balls.display import coordinate_text
 from lemmacheck.numerics.balls.evaluate import MAX_OPERATIONS
 from lemmacheck.numerics.balls.points import Coordinate
 from lemmacheck.numerics.balls.roots import Root
-from lemmacheck.numerics.balls.values import Budget, to_fmpq
+from lemmacheck.numerics.balls.values import Budget
 from lemmacheck.proofs_checks.counterexamples import (
     descent,
     libraries,
@@ -37,6 +37,7 @@ from lemmacheck.proofs_checks.kernel import (
     is_admissible,
     read_witness,
 )
+from lemmacheck.theory.exact import to_fmpq
 from lemmacheck.theory.language.tree import Claim, Expr, Number, Relation
 
 SIMPLIFYING_WORK, CLIMBING_WORK, MEETING_WORK = 300_000, 15_000, 250_000

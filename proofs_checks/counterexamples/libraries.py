@@ -10,10 +10,10 @@ from typing import Any
 
 from flint import arb, fmpq
 
-from lemmacheck.numerics.balls.values import to_fmpq
 from lemmacheck.proofs_checks.counterexamples.descent import best_starts, polish, warped
 from lemmacheck.proofs_checks.counterexamples.probe import Found, Probe, Sample, Stop
 from lemmacheck.proofs_checks.counterexamples.region import RationalPoint
+from lemmacheck.theory.exact import to_fmpq
 
 WORST_SCORE = 1e3
 EXAMPLES = 200

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator
 
 from flint import fmpq
 
-from lemmacheck.numerics.balls.values import Undecided, Value, exactly, finite, to_fraction
+from lemmacheck.numerics.balls.values import Undecided, Value, exactly, finite
+from lemmacheck.theory.exact import to_fraction
 from lemmacheck.theory.language.printing import decimal_parts
 
 TEN = fmpq(10)

@@ -9,7 +9,6 @@ from flint import fmpq, fmpq_poly
 
 from lemmacheck.numerics.balls.points import Coordinate
 from lemmacheck.numerics.balls.roots import Root, real_roots
-from lemmacheck.numerics.balls.values import to_fmpq
 from lemmacheck.proofs_checks.algebra.shapes import ALGEBRAIC
 from lemmacheck.proofs_checks.counterexamples.closed_forms import with_radicals
 from lemmacheck.proofs_checks.counterexamples.probe import Probe
@@ -22,7 +21,7 @@ from lemmacheck.proofs_checks.kernel import (
     polynomial_problem,
     smt_script,
 )
-from lemmacheck.theory.exact import rational
+from lemmacheck.theory.exact import rational, to_fmpq
 
 MAX_DEGREE = 60  # z3 keeps its time limit less well on higher powers
 SOLVER_SECONDS = 0.5

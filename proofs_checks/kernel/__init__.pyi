@@ -21,7 +21,6 @@ from .models.listed import in_domain as in_domain
 from .models.listed import is_of_kind as is_of_kind
 from .models.paths import STEP as STEP
 from .models.paths import counts as counts
-from .models.paths import is_asymptotic as is_asymptotic
 from .models.paths import path_claim as path_claim
 from .models.paths import read_path as read_path
 from .models.recheck import check_model as check_model

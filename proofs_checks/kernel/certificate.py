@@ -4,8 +4,6 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Any
 
-from flint import fmpq
-
 from lemmacheck.proofs_checks.kernel.errors import Rejected, require
 from lemmacheck.proofs_checks.kernel.normal_forms.normaliser import CONVERGES, Goal, Normaliser
 from lemmacheck.proofs_checks.kernel.rules import algebra, analysis, binders, logic, table
@@ -14,6 +12,7 @@ from lemmacheck.proofs_checks.kernel.rules.notes import as_noted
 from lemmacheck.proofs_checks.kernel.signs.context import FALSE, Context
 from lemmacheck.proofs_checks.kernel.terms.formulas import difference
 from lemmacheck.proofs_checks.kernel.terms.quotients import variable
+from lemmacheck.theory.exact import to_fmpq
 from lemmacheck.theory.language.tree import Claim, Domain, Relation
 
 VERSION = 2
@@ -80,7 +79,7 @@ def _within(domains: tuple[tuple[str, Domain], ...]) -> Context:
             (-1, domain.high, domain.high_open),
         ):
             if end is not None:
-                gap = variable(name) - fmpq(end.numerator, end.denominator)
+                gap = variable(name) - to_fmpq(end)
                 context = context.assume(gap * side, ">" if strict else ">=")
     return context
 

@@ -20,12 +20,11 @@ from lemmacheck.numerics.balls.values import (
     Undefined,
     integer,
     known_sign,
-    to_fmpq,
 )
 from lemmacheck.proofs_checks.kernel.errors import Rejected, require
 from lemmacheck.proofs_checks.kernel.exact_signs import exact_sign
 from lemmacheck.theory.errors import InputError
-from lemmacheck.theory.exact import rational
+from lemmacheck.theory.exact import rational, to_fmpq
 from lemmacheck.theory.language.plain import parse_expression
 from lemmacheck.theory.language.printing import to_plain
 from lemmacheck.theory.language.tree import (

@@ -10,19 +10,12 @@ from typing import Any
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
 from lemmacheck.theory.errors import InputError
+from lemmacheck.theory.exact import to_fmpq
 
 
 def ring_of(names: Iterable[str]) -> fmpq_mpoly_ctx:
     """The polynomials in these variables, with rational coefficients."""
     return fmpq_mpoly_ctx.get(tuple(names), "lex")
-
-
-def to_fmpq(value: Fraction | int) -> fmpq:
-    return fmpq(value.numerator, value.denominator)
-
-
-def to_fraction(value: fmpq) -> Fraction:
-    return Fraction(int(value.p), int(value.q))
 
 
 def terms_of(polynomial: fmpq_mpoly) -> Iterator[tuple[tuple[Any, ...], fmpq]]:

@@ -199,6 +199,11 @@ class Claim:
     undeclared: tuple[str, ...] = ()
 
 
+def body_of(fact: Any) -> Any:
+    """What a fact says, under all of its `forall`s."""
+    return body_of(fact.body) if isinstance(fact, Forall) else fact
+
+
 def children(node: Expr | Assumption) -> tuple[Any, ...]:
     """The parts of a node. Where it binds an index, the body comes first."""
     match node:

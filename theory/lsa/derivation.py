@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any, overload
 from flint import fmpq_mat
 
 from lemmacheck.theory.errors import InputError
-from lemmacheck.theory.exact import rational
-from lemmacheck.theory.expectations.ratio import Ratio, to_fmpq, to_fraction
+from lemmacheck.theory.exact import rational, to_fmpq, to_fraction
+from lemmacheck.theory.expectations.ratio import Ratio
 from lemmacheck.theory.lsa.moments import Feature, Moments, features, moments
 from lemmacheck.theory.lsa.parameters import flat, lsa_coefficients, shaped
 from lemmacheck.theory.lsa.printing import Printer

@@ -8,9 +8,10 @@ from typing import Any
 import sympy
 
 from lemmacheck.theory.errors import InputError
+from lemmacheck.theory.exact import to_fmpq
 from lemmacheck.theory.expectations.conversion import to_expression
 from lemmacheck.theory.expectations.engine import Expansion
-from lemmacheck.theory.expectations.ratio import Ratio, ring_of, to_fmpq
+from lemmacheck.theory.expectations.ratio import Ratio, ring_of
 from lemmacheck.theory.lsa import powers
 from lemmacheck.theory.lsa.closed_form import ClosedForm, closed_form
 from lemmacheck.theory.lsa.factoring import shortest

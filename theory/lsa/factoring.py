@@ -8,8 +8,9 @@ from fractions import Fraction
 
 from flint import fmpq, fmpq_mpoly
 
+from lemmacheck.theory.exact import to_fraction
 from lemmacheck.theory.expectations.engine import Expansion
-from lemmacheck.theory.expectations.ratio import Ratio, terms_of, to_fraction
+from lemmacheck.theory.expectations.ratio import Ratio, terms_of
 
 _MOST_TERMS_TRIED = 40  # a longer polynomial is collected in one way only
 _MOST_PRINTED = 100  # terms

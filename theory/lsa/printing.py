@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
+from lemmacheck.theory.exact import to_fraction
 from lemmacheck.theory.expectations.engine import Expansion
-from lemmacheck.theory.expectations.ratio import Ratio, to_fraction
+from lemmacheck.theory.expectations.ratio import Ratio
 from lemmacheck.theory.lsa.factoring import factored, shortest, too_long
 from lemmacheck.theory.lsa.layout import TEXT, Abbreviations
 from lemmacheck.theory.lsa.moments import Moments, features

@@ -13,6 +13,7 @@ from math import lcm, prod
 from flint import fmpq, fmpz
 
 from lemmacheck.theory.errors import InputError
+from lemmacheck.theory.exact import to_fraction
 from lemmacheck.theory.markov.counts import Prompt, TransitionCounts, transition_counts
 from lemmacheck.theory.markov.priors import concentrations
 
@@ -31,7 +32,7 @@ def marginal_likelihood(
     """
     counts = transition_counts(prompt, states=states, order=order)
     value = dirichlet_integral(counts, concentrations(alpha, counts.states, counts.order))
-    return Fraction(int(value.p), int(value.q))
+    return to_fraction(value)
 
 
 def dirichlet_integral(counts: TransitionCounts, alpha: Sequence[Sequence[Fraction]]) -> fmpq:

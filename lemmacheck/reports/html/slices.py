@@ -13,11 +13,12 @@ from flint import arb, ctx, fmpq
 from lemmacheck.numerics.balls.evaluate import at_rising_precision, compile_expression
 from lemmacheck.numerics.balls.points import Coordinate
 from lemmacheck.numerics.balls.roots import Root
-from lemmacheck.numerics.balls.values import Budget, NoValue, Undecided, Value, holds, to_fmpq
+from lemmacheck.numerics.balls.values import Budget, NoValue, Undecided, Value, holds
 from lemmacheck.proofs_checks.kernel import Rejected, read_witness
 from lemmacheck.proofs_checks.results.result import Result
 from lemmacheck.reports.html.chart import LARGEST
 from lemmacheck.theory.errors import InputError
+from lemmacheck.theory.exact import to_fmpq
 from lemmacheck.theory.language.claims import read_claim
 from lemmacheck.theory.language.printing import to_plain
 from lemmacheck.theory.language.tree import Claim, Domain, Relation, free_variables

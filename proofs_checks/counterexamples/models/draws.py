@@ -16,7 +16,8 @@ from typing import Literal, NamedTuple
 
 from flint import fmpq
 
-from lemmacheck.numerics.balls.values import simplest_between, to_fmpq
+from lemmacheck.numerics.balls.values import simplest_between
+from lemmacheck.theory.exact import to_fmpq
 from lemmacheck.theory.language.tree import Domain
 
 Key = tuple[Hashable, ...]

@@ -12,7 +12,8 @@ from flint import ctx
 
 from lemmacheck.numerics.balls.evaluate import compile_expression
 from lemmacheck.numerics.balls.functions import OPERATIONS
-from lemmacheck.numerics.balls.values import Budget, Undecided, Undefined, to_fmpq
+from lemmacheck.numerics.balls.values import Budget, Undecided, Undefined
+from lemmacheck.theory.exact import to_fmpq
 from lemmacheck.theory.language.tree import Expr
 
 RELATIVE, ABSOLUTE = 1e-9, 1e-11  # numbers this close are equal

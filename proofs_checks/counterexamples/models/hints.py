@@ -17,16 +17,13 @@ from lemmacheck.theory.language.tree import (
     Number,
     Relation,
     Variable,
+    body_of,
     free_variables,
     walk,
 )
 
 Formula = tuple[tuple[Forall, ...], Expr]  # the binder of each argument, and the value
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
-
-
-def body_of(assumption: Assumption) -> Assumption:
-    return body_of(assumption.body) if isinstance(assumption, Forall) else assumption
 
 
 def narrowed(assumptions: Iterable[Assumption], sorts: Mapping[str, Sort]) -> dict[str, Sort]:

@@ -30,8 +30,8 @@ from lemmacheck.proofs_checks.kernel import (
     Rejected,
     examine_model,
     has_extrema,
-    is_asymptotic,
     is_model,
+    is_rate,
 )
 from lemmacheck.theory.language.sorts import Tending
 from lemmacheck.theory.language.statement import Statement
@@ -68,7 +68,7 @@ class ModelHunt:
 
     def __init__(self, statement: Statement, seed: int = 0, prove: Prove | None = None) -> None:
         self.statement, self._plan, self._rng = statement, Plan(statement), Random(seed)
-        self._paths = Paths(statement, self._rng, prove) if is_asymptotic(statement) else None
+        self._paths = Paths(statement, self._rng, prove) if is_rate(statement) else None
         self._has_limit = any(isinstance(sort, Tending) for sort in statement.sorts.values())
         self._attempts = self._exact = self._rough = self._rounds = 0
         self._point: dict[str, Any] | None = None

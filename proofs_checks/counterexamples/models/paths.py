@@ -20,16 +20,7 @@ from flint import arb, ctx, fmpq
 
 from lemmacheck.numerics.balls.display import coordinate_text
 from lemmacheck.numerics.balls.evaluate import compile_expression
-from lemmacheck.numerics.balls.values import (
-    Budget,
-    Compiled,
-    NoValue,
-    Undecided,
-    Value,
-    holds,
-    to_fmpq,
-    to_fraction,
-)
+from lemmacheck.numerics.balls.values import Budget, Compiled, NoValue, Undecided, Value, holds
 from lemmacheck.proofs_checks.algebra.equations import solutions
 from lemmacheck.proofs_checks.counterexamples.models.finding import ModelFinding
 from lemmacheck.proofs_checks.kernel import (
@@ -40,6 +31,7 @@ from lemmacheck.proofs_checks.kernel import (
     path_claim,
     read_path,
 )
+from lemmacheck.theory.exact import to_fmpq, to_fraction
 from lemmacheck.theory.language.sorts import Fixed, Tending
 from lemmacheck.theory.language.statement import Statement, asymptotic_sides, is_scalar
 from lemmacheck.theory.language.tree import (

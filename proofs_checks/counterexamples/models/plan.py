@@ -8,12 +8,7 @@ from fractions import Fraction
 from random import Random as Generator
 from typing import Any
 
-from lemmacheck.proofs_checks.counterexamples.models.hints import (
-    body_of,
-    formulas,
-    guesses,
-    narrowed,
-)
+from lemmacheck.proofs_checks.counterexamples.models.hints import formulas, guesses, narrowed
 from lemmacheck.theory.language.sorts import (
     Fixed,
     Law,
@@ -42,6 +37,7 @@ from lemmacheck.theory.language.tree import (
     Predicate,
     Relation,
     Variable,
+    body_of,
     children,
     free_variables,
     walk,

@@ -10,7 +10,7 @@ from typing import Any
 
 from flint import fmpq
 
-from lemmacheck.numerics.balls.values import SIGNS, Budget, to_fmpq
+from lemmacheck.numerics.balls.values import SIGNS, Budget
 from lemmacheck.proofs_checks.kernel.errors import Rejected, require
 from lemmacheck.proofs_checks.kernel.models import linear
 from lemmacheck.proofs_checks.kernel.models.arithmetic import Arithmetic
@@ -28,7 +28,7 @@ from lemmacheck.proofs_checks.kernel.models.values import (
     key_of,
 )
 from lemmacheck.theory.errors import InputError
-from lemmacheck.theory.exact import rational
+from lemmacheck.theory.exact import rational, to_fmpq
 from lemmacheck.theory.language import sorts
 from lemmacheck.theory.language.plain import parse_expression
 from lemmacheck.theory.language.sorts import UNNAMED, Dimension, Sort

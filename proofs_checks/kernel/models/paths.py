@@ -38,10 +38,6 @@ STEPS = Domain(integer=True, low=Fraction(1), low_open=False)
 _S, _ZERO, _ONE = Variable(STEP), Number(Fraction(0)), Number(Fraction(1))
 
 
-def is_asymptotic(statement: Statement) -> bool:
-    return any(map(asymptotic_sides, statement.links))
-
-
 def read_path(statement: Statement, witness: Any) -> dict[str, Expr]:
     require(
         isinstance(witness, Mapping) and set(witness) == set(statement.sorts),

@@ -18,8 +18,9 @@ from lemmacheck.proofs_checks.kernel.exact_signs import exact_sign
 from lemmacheck.proofs_checks.kernel.models.arithmetic import Exact, enclosure
 from lemmacheck.proofs_checks.kernel.models.evaluation import Model, Outside
 from lemmacheck.proofs_checks.kernel.models.listed import Listed
-from lemmacheck.proofs_checks.kernel.models.paths import is_asymptotic, path_claim, read_path
+from lemmacheck.proofs_checks.kernel.models.paths import path_claim, read_path
 from lemmacheck.proofs_checks.kernel.models.values import Spread, lift, outcomes
+from lemmacheck.proofs_checks.kernel.reductions.rates import is_rate
 from lemmacheck.proofs_checks.kernel.witness import Evidence
 from lemmacheck.theory.errors import InputError
 from lemmacheck.theory.language.printing import to_plain
@@ -47,7 +48,7 @@ def check_model(
     certificate: dict[str, Any] | None = None,
 ) -> Evidence:
     """Raise Rejected unless the witness shows this verdict. A path needs its certificate."""
-    if verdict == "refuted" and is_asymptotic(statement):
+    if verdict == "refuted" and is_rate(statement):
         _require_sense(statement)
         claim = path_claim(statement, read_path(statement, witness))
         if certificate is None:
@@ -142,7 +143,7 @@ def _require_admissible(statement: Statement, model: Model) -> None:
 def _evidence(statement: Statement, model: Model) -> Evidence:
     links = statement.links
     try:
-        if is_asymptotic(statement):
+        if is_rate(statement):
             for side in asymptotic_sides(links[0]) or ():
                 model.value(side)
             raise Rejected("only a path refutes a claim with <~ or O")

@@ -22,6 +22,7 @@ from lemmacheck.proofs_checks.kernel.terms.quotients import (
     of,
     variable,
 )
+from lemmacheck.theory.exact import to_fmpq, to_fraction
 
 FAR = 10**9  # a limit depends only on what happens beyond this
 NO_LIMIT = "no limit is known"
@@ -133,7 +134,7 @@ def _as_scale(growth: dict[Scale, Term]) -> Scale:
         return LOG
     if set(growth) != {LOG} or (power := growth[LOG].value) is None:
         raise Rejected("an exponent is not a sum of powers and a log")
-    return 2, Fraction(int(power.p), int(power.q))
+    return 2, to_fraction(power)
 
 
 class _Asymptotics:
@@ -184,7 +185,7 @@ class _Asymptotics:
 
     def scale(self, scale: Scale) -> Term:
         require(scale != LOG_LOG, "a log of a log")
-        power = fmpq(scale[1].numerator, scale[1].denominator)
+        power = to_fmpq(scale[1])
         return self.log_u if scale == LOG else of(self.u.atoms[0], power)
 
     def polynomial(self, poly: Term) -> _Size:

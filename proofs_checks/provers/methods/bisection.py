@@ -10,7 +10,6 @@ from collections.abc import Iterator
 
 from flint import arb, fmpq
 
-from lemmacheck.numerics.balls.values import to_fmpq, to_fraction
 from lemmacheck.proofs_checks.algebra.equations import roots
 from lemmacheck.proofs_checks.algebra.shapes import is_rational, transcendental
 from lemmacheck.proofs_checks.kernel import (
@@ -27,6 +26,7 @@ from lemmacheck.proofs_checks.provers.methods.derivatives import ends, guesses, 
 from lemmacheck.proofs_checks.provers.methods.splitting import cases
 from lemmacheck.proofs_checks.provers.moves import Move, Task, step
 from lemmacheck.proofs_checks.provers.samples import Point
+from lemmacheck.theory.exact import to_fmpq, to_fraction
 
 COARSE, FINE = 600, 30_000  # boxes
 MAX_VARIABLES = 4

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 from flint import fmpq
 
-from lemmacheck.numerics.balls.values import to_fmpq
 from lemmacheck.proofs_checks.algebra.shapes import collect, transcendental
 from lemmacheck.proofs_checks.kernel import BINDERS, ONE, ZERO, Term, of
 from lemmacheck.proofs_checks.provers.methods.splitting import cases
 from lemmacheck.proofs_checks.provers.moves import Move, Task, candidate, step
+from lemmacheck.theory.exact import to_fmpq
 
 MULTIPLICATIVE = ("exp", "gamma")
 

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 from flint import fmpq
 
-from lemmacheck.numerics.balls.values import to_fmpq
 from lemmacheck.proofs_checks.algebra.equations import roots
 from lemmacheck.proofs_checks.algebra.linear import combination
 from lemmacheck.proofs_checks.kernel import (
@@ -21,6 +20,7 @@ from lemmacheck.proofs_checks.provers.methods.gathering import Gathered, gathere
 from lemmacheck.proofs_checks.provers.methods.primitives import antiderivative
 from lemmacheck.proofs_checks.provers.methods.splitting import kinks
 from lemmacheck.proofs_checks.provers.moves import Move, Task, candidate, step
+from lemmacheck.theory.exact import to_fmpq
 
 _LIMITS = list(itertools.product((False, True), repeat=2))
 

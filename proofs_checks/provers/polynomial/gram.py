@@ -17,6 +17,8 @@ import numpy as np
 from flint import fmpq, fmpq_mat, fmpq_mpoly
 from scipy import linalg, sparse
 
+from lemmacheck.theory.exact import to_fmpq
+
 MAX_REDUCTIONS = 4
 INTERIOR = 1e-7  # a least eigenvalue above this leaves room to round
 
@@ -192,4 +194,4 @@ def _simplest(value: float, tolerance: float) -> fmpq:
         near = Fraction(value).limit_denominator(2**bits)
         if abs(near - value) <= tolerance:
             break
-    return fmpq(near.numerator, near.denominator)
+    return to_fmpq(near)

@@ -19,11 +19,7 @@ from lemmacheck.proofs_checks.kernel import (
     split,
 )
 from lemmacheck.proofs_checks.provers.statements.elimination import combined
-from lemmacheck.proofs_checks.provers.statements.instances import (
-    general_lines,
-    innermost,
-    instances,
-)
+from lemmacheck.proofs_checks.provers.statements.instances import general_lines, instances
 from lemmacheck.proofs_checks.provers.statements.lines import Frame, Line, tentatively
 from lemmacheck.proofs_checks.provers.statements.probability import mean_parts, replaced
 from lemmacheck.proofs_checks.provers.statements.search import Search
@@ -38,6 +34,7 @@ from lemmacheck.theory.language.tree import (
     Predicate,
     Relation,
     Variable,
+    body_of,
     children,
     free_variables,
     has_head,
@@ -50,7 +47,7 @@ def _lists(frame: Frame, *terms: Expr) -> list[Line]:
     """The facts of independence, with the instances of general ones that some terms suggest."""
 
     def is_list(line: Line) -> bool:
-        return getattr(innermost(line.fact), "head", "") == "independent"
+        return getattr(body_of(line.fact), "head", "") == "independent"
 
     lines = frame.remembered("independent", lambda: list(filter(is_list, frame.lines)))
     general = [line for line in lines if not isinstance(line.fact, Predicate)]

@@ -26,7 +26,6 @@ from lemmacheck.proofs_checks.provers.statements.elimination import (
 )
 from lemmacheck.proofs_checks.provers.statements.instances import (
     general_lines,
-    innermost,
     instance,
     instances,
     prepared,
@@ -47,6 +46,7 @@ from lemmacheck.theory.language.tree import (
     Over,
     Relation,
     Variable,
+    body_of,
     children,
     free_variables,
     has_head,
@@ -80,7 +80,7 @@ def _horizons(search: Search, frame: Frame, goal: Relation) -> list[str]:
         "recurrences", lambda: [x.fact for x in general_lines(frame) if stepped(x.fact)]
     )
     if not search.effort:  # only a rate, from the first of some iterates
-        recurrences = [x for x in recurrences if getattr(innermost(x), "op", "") == "=="]
+        recurrences = [x for x in recurrences if getattr(body_of(x), "op", "") == "=="]
         if not (recurrences and first_indices(goal)):
             return []
     calls = (x for x in walk(goal) if isinstance(x, Apply) and x.head in ("call", "P"))

@@ -16,6 +16,7 @@ from lemmacheck.theory.language.tree import (
     Predicate,
     Relation,
     Variable,
+    body_of,
     free_variables,
     size,
     substitute,
@@ -111,10 +112,6 @@ def general_lines(frame: Frame) -> list[Line]:
     )
 
 
-def innermost(fact: Any) -> Any:
-    return innermost(fact.body) if isinstance(fact, Forall) else fact
-
-
 def is_background(fact: Any) -> bool:
     """Whether a fact is of the kind that normal forms use: a predicate, a sign or a short bound."""
     if isinstance(fact, Predicate):
@@ -129,7 +126,7 @@ def prepared(frame: Frame, *terms: Any) -> Frame:
     general = general_lines(frame)
     if not general:
         return frame
-    front = [line for line in general if not is_background(innermost(line.fact))]
+    front = [line for line in general if not is_background(body_of(line.fact))]
     found = [new for line in front for new in instances(frame, line, terms)]
     facts = [*terms, *(line.fact for line in found)]
     facts += [line.fact for line in frame.lines if isinstance(line.fact, Relation)]

@@ -26,13 +26,13 @@ from lemmacheck.proofs_checks.kernel import (
 )
 from lemmacheck.proofs_checks.provers.statements.attempt import ROUNDS, steps_to
 from lemmacheck.proofs_checks.provers.statements.goals import ADDING, BRIEF, METHODS
-from lemmacheck.proofs_checks.provers.statements.instances import innermost, is_background
+from lemmacheck.proofs_checks.provers.statements.instances import is_background
 from lemmacheck.proofs_checks.provers.statements.lines import Frame, Line, tentatively
 from lemmacheck.proofs_checks.provers.statements.screening import Screen
 from lemmacheck.proofs_checks.provers.statements.search import Allowance, Methods, OutOfTime, Search
 from lemmacheck.theory.language.printing import to_plain
 from lemmacheck.theory.language.statement import Statement
-from lemmacheck.theory.language.tree import Assumption, Predicate, Relation
+from lemmacheck.theory.language.tree import Assumption, Predicate, Relation, body_of
 
 LOOKS = ((ADDING, 0), (BRIEF, 0), (METHODS, 0), (METHODS, 1))  # with their efforts
 RECENT = 3  # lines
@@ -82,7 +82,7 @@ class _Progress:
             return None
         every = list(dict.fromkeys(self.facts))
         recent = {fact for line in self.lines[-RECENT:] for fact in line}
-        near = [x for x in every if x in recent or is_background(innermost(x))]
+        near = [x for x in every if x in recent or is_background(body_of(x))]
         choices = dict.fromkeys(map(tuple, (near, every)))
         with suppress(OutOfTime):
             for (methods, effort), given in product(LOOKS, choices):
@@ -110,13 +110,13 @@ class _Progress:
 
 
 def _can_be_assumed(fact: Assumption) -> bool:
-    inner = innermost(fact)
+    inner = body_of(fact)
     return not (isinstance(inner, Predicate) and inner.head in ("defined", "integrable"))
 
 
 def _text(fact: Assumption, statement: Statement) -> str:
     if _can_be_assumed(fact):
         return to_plain(fact, statement.sorts)
-    inner = innermost(fact)
+    inner = body_of(fact)
     wanted = "a value" if inner.head == "defined" else "a finite mean"
     return f"that {to_plain(inner.args[0], statement.sorts)} has {wanted}"

@@ -8,12 +8,7 @@ from collections.abc import Iterator
 
 from lemmacheck.proofs_checks.kernel import ONE, ZERO, Atom, Tensor, Term, of
 from lemmacheck.proofs_checks.provers.statements.elimination import is_parameter
-from lemmacheck.proofs_checks.provers.statements.instances import (
-    general_lines,
-    innermost,
-    instances,
-    slots,
-)
+from lemmacheck.proofs_checks.provers.statements.instances import general_lines, instances, slots
 from lemmacheck.proofs_checks.provers.statements.lines import Frame
 from lemmacheck.proofs_checks.provers.statements.sums import written_sums
 from lemmacheck.proofs_checks.provers.statements.terms import terms_at_hand
@@ -23,6 +18,7 @@ from lemmacheck.theory.language.tree import (
     Expr,
     Relation,
     Variable,
+    body_of,
     children,
     free_variables,
     substitute,
@@ -64,7 +60,7 @@ def _like_a_bound(frame: Frame, gap: Term, name: str) -> Iterator[tuple[Term, Ex
     """Where the gap has the square of a bound on a distance, that distance at the last state."""
     scope = frame.scope
     for line in frame.lines:
-        match innermost(line.fact):
+        match body_of(line.fact):
             case Relation("<=", Apply("norm", (Apply("-"),)) as distance, bound):
                 power = 2
             case Relation("<=", Apply("^", (Apply("norm", (Apply("-"),)) as distance, _)), bound):

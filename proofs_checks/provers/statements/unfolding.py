@@ -13,7 +13,6 @@ from typing import Any
 from lemmacheck.proofs_checks.kernel import ONE, Tensor, Term, Unknown, of
 from lemmacheck.proofs_checks.provers.statements.instances import (
     general_lines,
-    innermost,
     instances,
     is_background,
     prepared,
@@ -28,6 +27,7 @@ from lemmacheck.theory.language.tree import (
     Predicate,
     Relation,
     Variable,
+    body_of,
     children,
     free_variables,
     size,
@@ -113,7 +113,7 @@ class Unfolding:
         self.values: dict[str, Line | None] = {}
         self.done: dict[tuple[Any, frozenset[str]], tuple[Any, list[Line]]] = {}
         self.spent: dict[Line, str] = {}
-        self.general = [x for x in general_lines(frame) if _is_equation(innermost(x.fact))]
+        self.general = [x for x in general_lines(frame) if _is_equation(body_of(x.fact))]
         for line in frame.lines:
             if _is_equation(line.fact):
                 self._adopt(line)
@@ -255,5 +255,5 @@ def _is_mean(node: Any) -> bool:
 
 
 def _named_sides(fact: Any) -> Iterator[Apply]:
-    inner = innermost(fact)
+    inner = body_of(fact)
     return (x for x in (inner.left, inner.right) if isinstance(x, Apply) and x.head in NAMES)

@@ -15,13 +15,14 @@ import pytest
 
 import lemmacheck
 from lemmacheck.cli.main import main
-from lemmacheck.numerics.balls.values import Budget, to_fmpq
+from lemmacheck.numerics.balls.values import Budget
 from lemmacheck.proofs_checks.deciding.engine import decide
 from lemmacheck.proofs_checks.kernel import NO_POINT
 from lemmacheck.proofs_checks.kernel.errors import Rejected
 from lemmacheck.proofs_checks.kernel.witness import examine
 from lemmacheck.proofs_checks.results.report import Report
 from lemmacheck.proofs_checks.results.report_reader import parse_report
+from lemmacheck.theory.exact import to_fmpq
 from lemmacheck.theory.language.claims import read_claim
 
 FORGED = Path(__file__).parents[2] / "data/forged"
