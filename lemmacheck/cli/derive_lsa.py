@@ -55,12 +55,14 @@ def run(args: argparse.Namespace) -> int:
     options = ("n", "p", "prior", "dependent", "c1", "c2", "solve")
     with progress_display("deriving"):
         derived = derive_lsa(args.d, **{name: getattr(args, name) for name in options})
-    chosen = {"latex": derived.to_latex()} if args.latex else {}
-    chosen |= {"numpy": derived.to_numpy_source()} if args.numpy else {}
+        # X* is solved for when it is first shown, which can take longer than all before it.
+        chosen = {"latex": derived.to_latex()} if args.latex else {}
+        chosen |= {"numpy": derived.to_numpy_source()} if args.numpy else {}
+        shown = derived.to_json() | chosen if args.json else chosen or {"text": str(derived)}
     if args.json:
-        print_json(derived.to_json() | chosen)
+        print_json(shown)
     else:
-        print(*chosen.values() or [derived])
+        print(*shown.values())
     return 0
 
 

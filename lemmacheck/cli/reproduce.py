@@ -59,7 +59,7 @@ def run(args: argparse.Namespace) -> int:
         cost = estimate_cost(args.figure, **options)
         print(_cost_text(cost), "Ctrl-C stops; a later run resumes.", file=sys.stderr, flush=True)
     try:
-        with progress_display() as progress:
+        with progress_display("training") as progress:
             report = reproduce(
                 args.figure, **options, jobs=args.jobs, scheduler=args.scheduler, progress=progress
             )

@@ -32,7 +32,7 @@ def run(args: argparse.Namespace) -> int:
     from lemmacheck.models.training import train
     from lemmacheck.reports.progress import progress_display
 
-    with progress_display() as progress:
+    with progress_display("training") as progress:
         checkpoint = train(
             args.config,
             args.out,

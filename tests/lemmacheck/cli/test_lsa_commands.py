@@ -1,10 +1,13 @@
 import json
 import subprocess
 import sys
+from contextlib import contextmanager
 
 import pytest
 
 from lemmacheck.cli.main import main
+from lemmacheck.reports import progress
+from lemmacheck.theory.lsa import derivation
 
 
 @pytest.fixture
@@ -31,6 +34,21 @@ def test_each_form(run):
     assert run("derive lsa --d 1 --latex").out.startswith(r"\begin{align*}")
     assert "def lsa_moments(n, p):" in run("derive lsa --d 1 --numpy").out
     assert "align" in json.loads(run("derive lsa --d 1 --latex --json").out)["latex"]
+
+
+@pytest.mark.parametrize("form", ["", "--json", "--latex"])
+def test_the_progress_bar_stays_while_x_star_is_solved_for(run, monkeypatch, form):
+    events, solve = [], derivation.solve
+
+    @contextmanager
+    def display(work):
+        yield
+        events.append("the bar ends")
+
+    monkeypatch.setattr(progress, "progress_display", display)
+    monkeypatch.setattr(derivation, "solve", lambda m: events.append("solving") or solve(m))
+    run(f"derive lsa --d 1 --solve {form}")
+    assert events == ["solving", "the bar ends"]
 
 
 def test_every_length(run):
