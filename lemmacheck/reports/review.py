@@ -7,7 +7,8 @@ from typing import Any, Literal, NamedTuple
 
 from lemmacheck.proofs_checks.results.report import Report, is_alarm, is_wrong
 from lemmacheck.proofs_checks.results.result import Result
-from lemmacheck.reports.outline import count
+from lemmacheck.proofs_checks.results.wording import count
+from lemmacheck.reports.outline import INTERRUPTED
 
 # What stands beside a link. An `aside` is a definition, a hypothesis or a goal.
 Mark = Literal[
@@ -21,6 +22,7 @@ Mark = Literal[
     "unread",
     "aside",
 ]
+OF_A_WITNESS = ("for", "assuming", "witness", "sides", "no value", "holds on")  # labels of details
 _CAUSES = {
     "facts": "not seen to follow from the facts that were found",
     "time": "true wherever tried, but not proved in time",
@@ -124,7 +126,7 @@ class Review:
             parts = count(len(self.unread), "part")
             lines.append(f"{parts} of the source {_was(len(self.unread))} not read.")
         if self.report.interrupted:
-            lines.append("Interrupted: these are the results so far.")
+            lines.append(INTERRUPTED)
         return lines
 
     def status(self, *, require_proof: bool = False) -> list[str]:
@@ -133,6 +135,10 @@ class Review:
         if wrong := sum(is_wrong(result, require_proof=require_proof) for result in self.report):
             verb = "counts" if wrong == 1 else "count"
             lines.append(f"{count(wrong, 'result')} {verb} as wrong.")
+        if require_proof and any(
+            link.inferred and link.verdict != "proved" for link in self.claims
+        ):
+            lines.append("--require-proof counts only annotated displays.")
         if any(alarm.inferred for alarm in self.alarms) and not self.report.strict:
             lines.append("Without --strict, only annotated displays change the exit status.")
         return lines

@@ -3,6 +3,7 @@
 import io
 import re
 import sys
+from dataclasses import replace
 
 import pytest
 
@@ -12,6 +13,7 @@ from lemmacheck.proofs_checks.papers.lsa_optimality.audit import paper as lsa_op
 from lemmacheck.proofs_checks.papers.markov_mixture.audit import paper as markov_mixture
 from lemmacheck.reports.brief import brief_lines
 from lemmacheck.reports.progress import progress_display
+from lemmacheck.reports.review import Review
 from lemmacheck.reports.screen import show
 from lemmacheck.reports.terminal import terminal_lines
 
@@ -229,3 +231,13 @@ def test_a_short_audit_cuts_a_long_proof_unless_it_is_verbose():
     short, whole = ([x.text for x in terminal_lines(report, verbose=v)] for v in (False, True))
     assert "... and 17 more lines, under --verbose" in short and "step 8" not in short
     assert "step 24" in whole
+
+
+def test_require_proof_says_that_it_passes_over_the_steps_of_a_paper():
+    def status(verdict, require_proof):
+        step = Result(id="a", statement="x < 0", verdict=verdict, inferred=True)
+        report = Report([replace(step, links=[step])], links={})
+        return Review(report).status(require_proof=require_proof)
+
+    assert status("skipped", True) == ["--require-proof counts only annotated displays."]
+    assert status("skipped", False) == status("proved", True) == []
