@@ -7,9 +7,8 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
-from harness import BASELINES, LEMMACHECK, ROOT, Row, run, seconds
+from harness import BASELINES, CORPUS, LEMMACHECK, Row, run, seconds
 
-CORPUS = ROOT / "tests" / "data" / "appendix.jsonl"
 EASY = ["check", "(a + b)^2 <= 2*(a^2 + b^2)"]
 VERDICTS = {True: "proved", False: "refuted"}
 

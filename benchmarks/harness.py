@@ -9,6 +9,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 BASELINES = ROOT / "benchmarks" / "baselines"
+CORPUS = ROOT / "tests" / "data" / "appendix.jsonl"
 LEMMACHECK = [str(Path(sys.executable).with_name("lemmacheck"))]
 
 

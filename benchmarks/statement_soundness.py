@@ -24,9 +24,7 @@ from lemmacheck.theory.language.claims import read_statement
 from lemmacheck.theory.language.statement import as_statement
 
 SECONDS_TO_PROVE, EFFORT = 0.5, 1
-SECONDS_TO_ATTACK = (
-    0.3  # of the thorough search, after the quick one, unless the claim is a true one
-)
+SECONDS_TO_ATTACK = 0.3  # of the thorough search, which a claim known to be true is spared
 
 
 @dataclass

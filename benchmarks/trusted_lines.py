@@ -10,7 +10,7 @@ from pathlib import Path
 import lemmacheck
 
 FOLDERS = ("lemmacheck", "theory", "numerics", "models", "proofs_checks")
-PARTS = ("kernel", "replay", "balls", "language")
+PARTS = ("kernel", "balls", "language")
 
 
 def lines(path):

@@ -4,9 +4,7 @@ import json
 import tempfile
 from pathlib import Path
 
-from harness import LEMMACHECK, ROOT, Row, run, seconds
-
-CORPUS = ROOT / "tests" / "data" / "appendix.jsonl"
+from harness import CORPUS, LEMMACHECK, Row, run, seconds
 
 
 def rows():

@@ -37,10 +37,8 @@ class StatisticsDescent:
         if saved:
             check_shapes("state", saved.state, {"P": self.P.shape, "Q": self.Q.shape})
             self.P[...], self.Q[...] = saved.state["P"], saved.state["Q"]
-        self.v, self.A = (
-            self.P[:, 0, d],
-            self.Q[:, 0, :, :d],
-        )  # views: no other entry has a gradient
+        # These are views. No other entry has a gradient.
+        self.v, self.A = self.P[:, 0, d], self.Q[:, 0, :, :d]
         self.free_rows = d if config.model.variant == "preconditioned" else d + 1
         phi = _phi_matrix(d)
         self.H, self.b = phi @ self.data["H"] @ phi.T, phi @ self.data["b"]

@@ -4,10 +4,17 @@ from collections import defaultdict
 
 from lemmacheck.proofs_checks.results.report import FAULTS, Report, is_wrong, tally
 from lemmacheck.proofs_checks.results.result import Result
-from lemmacheck.proofs_checks.results.wording import STARRED, is_starred, place_text, verdict_note
+from lemmacheck.proofs_checks.results.wording import (
+    STARRED,
+    count,
+    is_starred,
+    place_text,
+    verdict_note,
+)
 
 # What a list of findings leaves out, since the full entry or another section has it.
 NOT_IN_A_FINDING = ("tightness", "standing")
+INTERRUPTED = "Interrupted: these are the results so far."
 _WEIGHTS = {1: "minor", 3: "major"}
 _NORMAL = 2
 _RESTING = ("rests-on-refuted", "holds-despite-proof", "holds-despite-scan")
@@ -109,7 +116,7 @@ class Outline:
         elif expected:
             lines.append("Every verdict is as recorded, the known faults included.")
         if report.interrupted:
-            lines.append("Interrupted: these are the results so far.")
+            lines.append(INTERRUPTED)
         return lines
 
 
@@ -122,7 +129,3 @@ def finding_asides(result: Result) -> list[str]:
 
 def is_step(result: Result) -> bool:
     return result.id.rpartition("/")[2].startswith("step-")
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number} {noun}" + ("" if number == 1 else "s")

@@ -43,10 +43,6 @@ def show_point(case: Mapping[str, Any]) -> str:
     return ", ".join(f"{name} = {value}" for name, value in show_case(case).items())
 
 
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def first_lines(lines: list[str]) -> list[str]:
     more = len(lines) - MAX_LINES
     return [*lines[:MAX_LINES], f"and {more:,} more"] if more > 0 else lines

@@ -13,6 +13,7 @@ from typing import Any
 from flint import arb, ctx, fmpq, fmpz
 
 from lemmacheck.numerics.balls.display import value_text
+from lemmacheck.numerics.balls.values import sign
 from lemmacheck.proofs_checks.audits.comparisons import Comparison
 from lemmacheck.theory.errors import InputError
 from lemmacheck.theory.exact import to_fmpq
@@ -139,8 +140,8 @@ def scalar(value: Any) -> Any:
     raise InputError(f"a side must be a number, or a list or array of numbers, not {value!r:.60}")
 
 
-def _from_mpf(sign: int, mantissa: int, exponent: int, bits: int) -> arb:
-    return arb(((-1) ** sign * int(mantissa), int(exponent)))
+def _from_mpf(negative: int, mantissa: int, exponent: int, bits: int) -> arb:
+    return arb(((-1) ** negative * int(mantissa), int(exponent)))
 
 
 def to_ball(side: Any) -> arb:
@@ -198,15 +199,15 @@ def _approximately(op: str, left: Any, right: Any, tolerance: Fraction) -> Statu
 def _by_balls(op: str, left: Any, right: Any) -> Status:
     a, b = to_ball(left), to_ball(right)
     gap = a - b
-    sign = 1 if gap > 0 else -1 if gap < 0 else 0 if gap.is_zero() else None
     if not gap.is_finite():
         return Status.OPEN
-    if sign is None and not isinstance(left, arb) and not isinstance(right, arb):
+    side = sign(gap)
+    if side is None and not isinstance(left, arb) and not isinstance(right, arb):
         from lemmacheck.proofs_checks.audits.constants import sign_of_difference
 
-        sign = sign_of_difference(left, right)
-    if sign is not None:
-        return Status.TRUE if RELATIONS[op](sign, 0) else Status.FALSE
+        side = sign_of_difference(left, right)
+    if side is not None:
+        return Status.TRUE if RELATIONS[op](side, 0) else Status.FALSE
     scale = a.abs_lower().max(b.abs_lower())
     narrow = gap.rad() * 2**AGREEMENT_BITS < (scale if scale > 0 else 1)
     return Status.AGREES if narrow and op != "<" else Status.OPEN

@@ -11,9 +11,10 @@ from flint import ctx
 from lemmacheck.proofs_checks.audits.comparisons import Comparison, Unmet
 from lemmacheck.proofs_checks.audits.faults import CASE_NOTE
 from lemmacheck.proofs_checks.audits.item import Case, Check, Item
-from lemmacheck.proofs_checks.audits.showing import count, show, show_case, show_point
+from lemmacheck.proofs_checks.audits.showing import show, show_case, show_point
 from lemmacheck.proofs_checks.audits.sides import FAULTS, Outcome, Status, judge, to_ball
 from lemmacheck.proofs_checks.results.result import Result
+from lemmacheck.proofs_checks.results.wording import count
 from lemmacheck.theory.errors import InputError
 
 PRECISIONS = (128, 1024)  # bits; a case whose balls overlap is run again at the next

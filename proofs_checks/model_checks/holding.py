@@ -9,13 +9,13 @@ from typing import Any
 import numpy as np
 
 from lemmacheck.models.calling import Caller
-from lemmacheck.proofs_checks.audits.showing import count
 from lemmacheck.proofs_checks.model_checks import prompts
 from lemmacheck.proofs_checks.model_checks.climbing import MAX_TOKENS, Climb, some_prefixes
 from lemmacheck.proofs_checks.model_checks.memory import Memory
 from lemmacheck.proofs_checks.model_checks.references import REFERENCES, Reference, Tokens, given
 from lemmacheck.proofs_checks.model_checks.scoring import Scorer
 from lemmacheck.proofs_checks.results.result import Result
+from lemmacheck.proofs_checks.results.wording import count
 from lemmacheck.theory.errors import InputError
 from lemmacheck.theory.exact import rational
 from lemmacheck.theory.records import read_word

@@ -33,6 +33,10 @@ class Detail(NamedTuple):
     lines: tuple[str, ...]
 
 
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
 def printable(text: str) -> str:
     """Text on one line, with whatever could steer a terminal written as its escape.
 

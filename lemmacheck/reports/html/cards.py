@@ -11,9 +11,8 @@ from lemmacheck.reports.html.markup import SIGNS, Content, Markup, badge, join, 
 from lemmacheck.reports.latex import LinkLatex
 from lemmacheck.reports.letters import AS_NAMED
 from lemmacheck.reports.places import Places, likeness
-from lemmacheck.reports.review import Review, mark_of
+from lemmacheck.reports.review import OF_A_WITNESS, Review, mark_of
 
-_EVIDENCE = ("for", "assuming", "witness", "sides", "no value", "holds on")
 _REMARKS = ("coverage", "note")
 _SMALL_PRINT = ("for", "assuming", "method", "trusts", "annotate")
 _STANDING: dict[bool | None, str] = {True: "proved", False: "not itself proved"}
@@ -106,7 +105,9 @@ class Cards:
                 tag("dt", "repair"),
                 tag("dd", formula(mended, repair, against=read), class_="repair"),
             ]
-        evidence = [one for one in details(link) if one.label in _EVIDENCE] if link.witness else []
+        evidence = (
+            [one for one in details(link) if one.label in OF_A_WITNESS] if link.witness else []
+        )
         return [
             tag("dl", shown, rows(evidence), class_="reading"),
             why,
@@ -156,7 +157,7 @@ def _proven(link: Result, key: str) -> list[Any]:
 
 
 def _small_print(link: Result) -> Content:
-    said = details(link, without=("meaning", *(_EVIDENCE if link.witness else ())))
+    said = details(link, without=("meaning", *(OF_A_WITNESS if link.witness else ())))
     small = [tag("dt", "statement"), tag("dd", tag("code", link.statement))]
     return [
         tag("dl", rows(fact for fact in said if fact.label in _REMARKS)),

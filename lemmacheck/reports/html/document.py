@@ -5,13 +5,12 @@ from collections import Counter
 from typing import Any
 
 from lemmacheck.proofs_checks.results.result import Result
-from lemmacheck.proofs_checks.results.wording import verdict_note
+from lemmacheck.proofs_checks.results.wording import count, verdict_note
 from lemmacheck.reports.html.cards import Cards
 from lemmacheck.reports.html.formulas import with_formulas
 from lemmacheck.reports.html.frame import bar, whole_page
 from lemmacheck.reports.html.markup import Content, Markup, badge, tag
 from lemmacheck.reports.html.paper import Typesetter
-from lemmacheck.reports.outline import count
 from lemmacheck.reports.places import Places
 from lemmacheck.reports.review import Review, mark_of, reasons
 from lemmacheck.theory.documents.tree import plain

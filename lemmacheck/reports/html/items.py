@@ -10,6 +10,7 @@ from lemmacheck.proofs_checks.results.result import Result
 from lemmacheck.proofs_checks.results.wording import (
     FORMULA_LABELS,
     Detail,
+    count,
     details,
     indentation,
     is_starred,
@@ -24,7 +25,7 @@ from lemmacheck.reports.html.formulas import prose
 from lemmacheck.reports.html.markup import SIGNS, Content, Markup, anchor, badge, join, tag
 from lemmacheck.reports.html.mathml import typeset
 from lemmacheck.reports.latex import plain_latex
-from lemmacheck.reports.outline import NOT_IN_A_FINDING, Outline, count, finding_asides
+from lemmacheck.reports.outline import NOT_IN_A_FINDING, Outline, finding_asides
 
 _OF_A_CORRECTION = ("for", "assuming", "method", "coverage", "reason")
 _STANDINGS = {

@@ -4,14 +4,12 @@ from collections.abc import Iterator
 from typing import Any
 
 from lemmacheck.proofs_checks.results.result import Result
-from lemmacheck.proofs_checks.results.wording import Detail, details, verdict_note
-from lemmacheck.reports.outline import count
-from lemmacheck.reports.review import Review, mark_of, reasons
+from lemmacheck.proofs_checks.results.wording import Detail, count, details, verdict_note
+from lemmacheck.reports.review import OF_A_WITNESS, Review, mark_of, reasons
 from lemmacheck.reports.screen import BLANK, Line
 from lemmacheck.reports.terminal.blocks import block, labelled, section, some, verdict_line
 
 MOST_ALARMS, MOST_THEOREMS, MOST_REASONS = 6, 12, 3  # shown in full without --verbose
-_OF_A_WITNESS = ("for", "assuming", "witness", "sides", "no value", "holds on")
 _BAR, _WIDEST_NAME = 10, 36
 
 
@@ -61,7 +59,7 @@ def _why(review: Review, alarm: Result) -> Iterator[Detail]:
     said = {fact.label: fact for fact in details(alarm)}
     if _gist(alarm) != alarm.statement:
         yield Detail("read as", (alarm.statement,))
-    labels = ("repair", *(_OF_A_WITNESS if alarm.verdict != "skipped" else ()))
+    labels = ("repair", *(OF_A_WITNESS if alarm.verdict != "skipped" else ()))
     yield from (said[label] for label in labels if label in said)
     if affected := [theorem["title"] for theorem in review.affected(alarm)]:
         yield Detail("affects", (some(affected, 6),))

@@ -6,11 +6,12 @@ from dataclasses import replace
 from lemmacheck.proofs_checks.audits.comparisons import Unmet
 from lemmacheck.proofs_checks.audits.context import Context
 from lemmacheck.proofs_checks.audits.item import AUDIT_CODE, Case, Item
-from lemmacheck.proofs_checks.audits.showing import count, show_point
+from lemmacheck.proofs_checks.audits.showing import show_point
 from lemmacheck.proofs_checks.audits.sides import FAULTS, Status, judge
 from lemmacheck.proofs_checks.audits.tally import Seen, Tally, comparisons_of
 from lemmacheck.proofs_checks.kernel import proved_on_trust
 from lemmacheck.proofs_checks.results.result import Result
+from lemmacheck.proofs_checks.results.wording import count
 from lemmacheck.theory.errors import InputError
 
 

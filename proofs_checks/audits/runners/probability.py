@@ -9,10 +9,10 @@ from fractions import Fraction
 
 from lemmacheck.proofs_checks.audits.context import Context
 from lemmacheck.proofs_checks.audits.item import Item
-from lemmacheck.proofs_checks.audits.showing import count
 from lemmacheck.proofs_checks.audits.sides import Status
 from lemmacheck.proofs_checks.audits.tally import Tally
 from lemmacheck.proofs_checks.results.result import Result
+from lemmacheck.proofs_checks.results.wording import count
 
 
 def critical_count(trials: int, delta: Fraction, error_rate: Fraction) -> int:

@@ -12,10 +12,10 @@ from hypothesis.errors import Flaky, Unsatisfiable, UnsatisfiedAssumption
 from lemmacheck.proofs_checks.audits.comparisons import Unmet
 from lemmacheck.proofs_checks.audits.context import Context
 from lemmacheck.proofs_checks.audits.item import Case, Item
-from lemmacheck.proofs_checks.audits.showing import count
 from lemmacheck.proofs_checks.audits.tally import Tally, comparisons_of
 from lemmacheck.proofs_checks.counterexamples.libraries import no_borrowed_constants
 from lemmacheck.proofs_checks.results.result import Result
+from lemmacheck.proofs_checks.results.wording import count
 from lemmacheck.theory.errors import InputError
 
 

@@ -14,9 +14,8 @@ def floats(column: Any) -> np.ndarray:
 
 def parameters(model: Checkpoint, layer: int = 0) -> tuple[np.ndarray, np.ndarray]:
     """v and A of equation 9: P's last row, and Q's first d columns."""
-    return model.weights["P"][layer, -1].astype(float), model.weights["Q"][layer, :, :-1].astype(
-        float
-    )
+    P, Q = (model.weights[name][layer].astype(float) for name in "PQ")
+    return P[-1], Q[:, :-1]
 
 
 def coefficients(model: Checkpoint) -> np.ndarray:

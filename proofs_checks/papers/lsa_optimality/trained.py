@@ -13,12 +13,13 @@ from hypothesis import strategies as st
 
 from lemmacheck import models, numerics
 from lemmacheck.proofs_checks import Comparison, Paper, assume, at_least, at_most, equal
+from lemmacheck.proofs_checks.papers.lsa_optimality.notation import NAME
 
 from ..checkpoints import model_under_audit
 from .layers import descent_prediction
 from .measures import coefficients, exact_loss, floats, parameters, population, sample_optimum
 
-section = Paper("lsa-optimality")
+section = Paper(NAME)
 
 NEAR = 0.005  # in population loss; predicting 0 is about 0.06 above the optimum at d = 1
 ERROR_RATE = 1e-6

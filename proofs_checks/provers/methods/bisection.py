@@ -109,7 +109,7 @@ def _calm(run: list[Point], slope: Term, x: str) -> fmpq | None:
     if len(steady) == len(known) or len(steady) < 2:
         return None
     first = max(0, len(steady) - 4)
-    return simplest_between(steady[first][0], steady[max(first + 1, len(steady) - 2)][0])
+    return _dyadic_between(steady[first][0], steady[max(first + 1, len(steady) - 2)][0])
 
 
 def _near_minima(task: Task, x: str) -> list[Term]:
@@ -131,12 +131,13 @@ def _near_minima(task: Task, x: str) -> list[Term]:
     return found
 
 
-def simplest_between(first: arb, second: arb) -> fmpq:
+def _dyadic_between(first: arb, second: arb) -> fmpq:
+    """A number between the two midpoints, with the least power of 2 for its denominator."""
     low, high = sorted(Interval.around(value.mid()).low.value for value in (first, second))
     if low <= 0 <= high:
         return fmpq(0)
     if high < 0:
-        return -simplest_between(-first, -second)
+        return -_dyadic_between(-first, -second)
     for denominator in (2**k for k in itertools.count()):
         if (low * denominator).ceil() <= high * denominator:
             break

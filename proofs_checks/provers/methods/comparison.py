@@ -51,8 +51,8 @@ def compare(task: Task) -> Iterator[Move]:
     for whole in task.cached(gathered, "sum") if goal.relation in (">", ">=") else ():
         _, low, high = whole.atom.args
         yield whole.termwise(ZERO)
-        for number, primitive in enumerate(integral_tests(whole)):
-            yield whole.termwise(primitive, cost + (number > 1))
+        for rank, primitive in enumerate(integral_tests(whole)):
+            yield whole.termwise(primitive, cost + (rank > 1))
         for end in (low, high) if high != INFINITY else ():
             with candidate():
                 level = task.scratch().at(whole.name, end, whole.body)

@@ -47,9 +47,8 @@ def draw_convergence(sheet: Sheet) -> None:
         sheet.curve(axes, "this sample's optimum", epochs[[0, -1]], sample_value, theory=True)
         if values is not losses:
             sheet.curve(axes, "limit of large n", epochs[[0, -1]], 0, theory=True)
-    allowed = (
-        3 * 0.5 / np.sqrt(model.config.training.examples)
-    )  # squared errors lie about in [0, 1]
+    # Three standard errors, as squared errors lie about in [0, 1].
+    allowed = 3 * 0.5 / np.sqrt(model.config.training.examples)
     sheet.finding(
         "every restart converges to the theory's minimum, up to sampling error",
         held=abs(losses[:, -1] - least).max() <= allowed,
