@@ -51,6 +51,7 @@ _HUGE = Fraction(10**300)
 _SIMPLE = (0.0, 1.0, -1.0, 2.0, -2.0, 0.5, -0.5, 3.0, -3.0, 0.25, 0.75, 4.0)
 
 
+@lru_cache(256)
 def integers(low: float, high: float) -> Range:
     return Range(low, high, math.isinf(low), math.isinf(high), True)
 
@@ -170,7 +171,7 @@ class Draws:
         ):
             self._last[name] = value
             return value
-        ends = [end for end in (among.low, among.high, 0.0) if among.has(end)]
+        ends = _ends(among)
         if ends and rng.random() < (max(style.zeros, 0.7) if among is SHARE else style.zeros):
             value = rng.choice(ends)
         elif among.high - among.low <= 16:
@@ -182,7 +183,7 @@ class Draws:
             size = self._magnitude(rng) * (-1 if rng.random() < style.negatives else 1)
             near = (among.low + abs(size), among.high - abs(size))
             across = among.low < 0 < among.high
-            value = next((x for x in (size,) * across + near if among.has(x)), simplest(among))
+            value = next(filter(among.has, (size,) * across + near), simplest(among))
         self._last[name] = value
         return value
 
@@ -194,12 +195,18 @@ class Draws:
         return rng.choice(_SIZES[self.style.palette])
 
 
+@lru_cache(256)
 def simplest(among: Range) -> float:
     """The plainest member; an index that has no least value starts at 1."""
     if among.integer:
         return max(among.low, min(among.high, 0.0 if among.low == 0 else 1.0))
     near = (among.low, among.high, among.low + 1, among.high - 1, (among.low + among.high) / 2)
     return next((x for x in (*_SIMPLE, *near) if among.has(x)), near[-1])
+
+
+@lru_cache(256)
+def _ends(among: Range) -> tuple[float, ...]:
+    return tuple(filter(among.has, (among.low, among.high, 0.0)))
 
 
 def height(x: float) -> tuple[int, bool]:

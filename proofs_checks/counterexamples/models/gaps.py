@@ -22,14 +22,14 @@ def side_pairs(model: Model, relation: Relation, bound: Bound) -> list[Pair]:
 
 def room(op: str, pair: Pair) -> Any:
     """The larger side less the smaller; for matrices in order, its least eigenvalue as a float."""
-    gap = linear.subtract(*(pair[::-1] if op[0] == "<" else pair))
+    gap = linear.subtract(pair[1], pair[0]) if op[0] == "<" else linear.subtract(*pair)
     if type(gap) is Rows and op not in ("==", "!="):
         return -FLOATS.largest_eigenvalue([[-x for x in row] for row in gap])
     return gap
 
 
 def size(value: Any) -> float:
-    return math.hypot(*map(float, linear.entries(value)))
+    return abs(value) if type(value) is float else math.hypot(*map(float, linear.entries(value)))
 
 
 def slack(op: str, pair: Pair) -> tuple[float, float]:

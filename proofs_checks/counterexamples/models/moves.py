@@ -313,6 +313,8 @@ def _at(pairs: list[Pair], outcome: int) -> Pair:
 
 
 def _stepped(start: Any, step: Any, change: Any) -> Any:
+    if type(start) is float and type(change) is float:
+        return start + step * change
     return lift(linear.add, start, lift(partial(linear.scale, step), change))
 
 

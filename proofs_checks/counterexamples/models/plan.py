@@ -133,14 +133,18 @@ def far_out(statement: Statement, rng: Generator) -> Statement:
 
 def _share(node: Any, tokens: dict[Any, int], shared: Shared) -> tuple[int, int, frozenset[str]]:
     """A number that equal terms have in common, the term's size, and the names in it."""
-    if isinstance(node, Variable | Number | Constant):
-        names = frozenset([node.name] if isinstance(node, Variable) else [])
-        return tokens.setdefault(node, len(tokens)), 1, names
-    parts = [_share(part, tokens, shared) for part in children(node)]
-    mark = (type(node), *(getattr(node, name, "") for name in ("head", "op", "index")))
-    token = tokens.setdefault((*mark, *(part[0] for part in parts)), len(tokens))
-    size, names = 1 + sum(part[1] for part in parts), frozenset().union(*(p[2] for p in parts))
-    if size >= WORTH_KEEPING or getattr(node, "head", "") in ("call", "index", "grad", "E"):
+    if isinstance(node, Variable):
+        return tokens.setdefault(node.name, len(tokens)), 1, frozenset([node.name])
+    if isinstance(node, (Number, Constant)):
+        return tokens.setdefault(node, len(tokens)), 1, frozenset()
+    head, size, names = getattr(node, "head", ""), 1, frozenset[str]()
+    mark = [type(node), head or getattr(node, "op", ""), getattr(node, "index", "")]
+    for part in children(node):
+        token, count, inside = _share(part, tokens, shared)
+        mark.append(token)
+        size, names = size + count, names | inside
+    token = tokens.setdefault(tuple(mark), len(tokens))
+    if size >= WORTH_KEEPING or head in ("call", "index", "grad", "E"):
         shared[id(node)] = (token,), names
     return token, size, names
 

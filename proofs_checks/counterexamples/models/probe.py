@@ -8,7 +8,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from random import Random
-from typing import Any
 
 from lemmacheck.numerics.balls.values import Budget
 from lemmacheck.proofs_checks.counterexamples.models.construction import (
@@ -24,13 +23,10 @@ from lemmacheck.proofs_checks.counterexamples.models.world import World
 from lemmacheck.proofs_checks.kernel import Bound, inside, linear, outcomes
 from lemmacheck.theory.language.statement import Statement, asymptotic_sides
 from lemmacheck.theory.language.tree import (
-    Apply,
     Assumption,
-    Binder,
     Domain,
     Expr,
     Forall,
-    Over,
     Predicate,
     Relation,
     free_variables,
@@ -47,7 +43,6 @@ BUILDING_WORK, TEST_WORK = (
 )  # terms of sums and integrals; the second bounds a test's effort too
 FURTHER_WORK = 0.5
 _OPPOSITE = {"<=": ">", "<": ">", ">=": "<", ">": "<"}
-_UNBOUND: Bound = {}
 _STYLES = (
     Style("generic", 2, 2, 2, zeros=0.0, negatives=0.3, tight=1.0, fullest=True),
     Style("generic", 2, 3, 3, zeros=0.0, negatives=0.5, tight=0.0, fullest=True),
@@ -68,19 +63,6 @@ class Reading:
     fails: bool = False
     holds: bool = False
     gap: float | None = None
-
-
-class _Settled(World):
-    """Once it is built nothing in it moves, so relations that share a term share its value."""
-
-    kept: dict[Expr, Any] | None = None
-
-    def value(self, node: Expr, bound: Bound = _UNBOUND) -> Any:
-        if self.kept is None or bound or not isinstance(node, Apply | Binder | Over):
-            return super().value(node, bound)
-        if node not in self.kept:
-            self.kept[node] = super().value(node, bound)
-        return self.kept[node]
 
 
 class ModelProbe:
@@ -191,7 +173,7 @@ class ModelProbe:
             if left < EFFORT / 10 or self._attempts >= FRUITLESS + TRIES * len(self._worlds):
                 break
             draws = Draws(_style(self._plan, len(self._worlds), self._attempts), self._rng)
-            world = _Settled(self._plan, draws, FLOATS, Budget(BUILDING_WORK))
+            world = World(self._plan, draws, FLOATS, Budget(BUILDING_WORK))
             construction = Construction(
                 world, int(min(left, self._work * MODEL_EFFORT)), self._lenient and not self._worlds
             )
@@ -220,8 +202,8 @@ class ModelProbe:
             self._unmet = {blame.most_common()[0][0]}
         return False
 
-    def _keep(self, world: _Settled) -> bool:
-        world.kept = {}
+    def _keep(self, world: World) -> bool:
+        world.settle()
         self._worlds.append(world)
         self._strictest.append(world)
         return True

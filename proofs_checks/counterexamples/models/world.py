@@ -28,7 +28,6 @@ from lemmacheck.proofs_checks.kernel import (
     Column,
     Graph,
     Members,
-    Model,
     Spread,
     Table,
     WeightedNorm,
@@ -42,12 +41,12 @@ from lemmacheck.proofs_checks.kernel import (
 )
 from lemmacheck.theory.language import sorts
 from lemmacheck.theory.language.sorts import Sort
-from lemmacheck.theory.language.tree import Apply, Domain, Expr, Variable
+from lemmacheck.theory.language.tree import Apply, Domain, Expr, Number, Variable
 
 LONGEST_NUMBER = 4000  # bits of a value that a definition gives
 LEAVES = (Domain, sorts.Vector, sorts.Matrix, sorts.Opaque)
+_DRAWN = (*LEAVES, sorts.Random)
 _REAL, _POSITIVE = Domain(), Domain(low=Fraction(0))
-_NOT_SHARED: tuple[Key, frozenset[str]] = ((), frozenset())
 UNBOUND: Bound = {}
 
 
@@ -65,26 +64,50 @@ class World(Drawing):
         self.effort = 0  # terms evaluated, weighted by the outcomes
         self.most_effort = math.inf
         self._open: set[Key] = set()
-        self._arguments: dict[Key, dict[Any, str]] = {}
+        self._arguments: dict[Key, dict[Any, Key]] = {}
+        self._cost, self._shared = len(self.weights) // 2 + 1, plan.shared
+        self._kept: dict[Expr, Any] | None = None
+
+    def settle(self) -> None:
+        """Nothing will move any more, so relations that share a term may share its value."""
+        self._kept = {}
 
     def variable(self, name: str) -> Any:
         return self.at((name,), self.sorts[name])
 
     def value(self, node: Expr, bound: Bound = UNBOUND) -> Any:
         """The value of a larger term is kept until a place that it read is moved."""
-        self.effort += len(self.weights) // 2 + 1
+        is_leaf = type(node) is Variable or type(node) is Number
+        kept = None if is_leaf or bound else self._kept
+        if kept is not None and (found := kept.get(node)) is not None:
+            return found
+        self.effort += self._cost
         if self.effort > self.most_effort:
             raise Undecided
-        key, names = self.plan.shared.get(id(node), _NOT_SHARED)
-        if not key or (bound and not names.isdisjoint(bound)):
-            return Model.value(self, node, bound)
-        known = self._known.get(key)
-        if known is None:
-            return self._derive(key, lambda: Model.value(self, node, bound))
-        self.reads |= known[1]
-        return known[0]
+        if isinstance(node, Variable):
+            if node.name in bound:
+                return bound[node.name]
+            if (known := self._known.get((node.name,))) is None:
+                return self.variable(node.name)
+            self.reads |= known[1]
+            return known[0]
+        if isinstance(node, Number):
+            return self.numbers.number(node.value)
+        shared = self._shared.get(id(node))
+        if shared is None or (bound and not shared[1].isdisjoint(bound)):
+            found = self.compound(node, bound)
+        elif (known := self._known.get(shared[0])) is None:
+            found = self._derive(shared[0], self.compound, node, bound)
+        else:
+            self.reads |= known[1]
+            found = known[0]
+        if kept is not None:
+            kept[node] = found
+        return found
 
     def called(self, read: Callable[..., Any], args: Sequence[Any]) -> Any:
+        if Spread not in map(type, args):
+            return read(*args)
         numbers = count()
 
         def noting(*at: Any) -> Any:
@@ -97,7 +120,7 @@ class World(Drawing):
                 outer |= self.reads
                 self.reads = outer
 
-        return lift(noting, *args) if Spread in map(type, args) else read(*args)
+        return lift(noting, *args)
 
     def at(self, key: Key, sort: Sort) -> Any:
         known = self._known.get(key)
@@ -154,28 +177,27 @@ class World(Drawing):
         if key in self._open:  # a definition that goes in a circle is no definition
             self.definitions.pop(key, None)
         if key in self.definitions:
-            value = self._derive(key, lambda: self._defined(key, sort))
+            value = self._derive(key, self._defined, key, sort)
             if key in self.definitions:
                 return value
             self.forget()
-        if isinstance(sort, (*LEAVES, sorts.Random)):
+        if isinstance(sort, _DRAWN):
             place = self.places.get(key) or self._place(key, sort)
             self._known[key] = (place.value, frozenset([place]))
             self.reads.add(place)
             return place.value
         if isinstance(sort, sorts.Set | sorts.Law):
-            adding = key not in self._open
-            return self._derive(key, lambda: self._collection(key, sort, adding))
+            return self._derive(key, self._collection, key, sort, key not in self._open)
         self._known[key] = (self._object(key, sort), frozenset())
         return self._known[key][0]
 
-    def _derive(self, key: Key, work: Callable[[], Any]) -> Any:
+    def _derive(self, key: Key, work: Callable[..., Any], *args: Any) -> Any:
         outer, self.reads = self.reads, set()
         self._open.add(key)
         try:
-            value = work()
-            self._derived[key] = frozenset(self.reads)
-            self._known[key] = (value, self._derived[key])
+            value = work(*args)
+            self._derived[key] = reads = frozenset(self.reads)
+            self._known[key] = (value, reads)
             return value
         finally:
             self._open.discard(key)
@@ -208,8 +230,10 @@ class World(Drawing):
 
     def _cell(self, key: Key, args: Any) -> Key:
         """Arguments are numbered as they come, so a draw outlasts a small change in them."""
-        seen = self._arguments.setdefault(key, {})
-        return (*key, seen.setdefault(key_of(args, self.numbers), f"({len(seen)})"))
+        seen, at = self._arguments.setdefault(key, {}), key_of(args, self.numbers)
+        if (cell := seen.get(at)) is None:
+            cell = seen[at] = (*key, f"({len(seen)})")
+        return cell
 
     def _cell_of_map(self, key: Key, args: tuple[Any, ...]) -> Key:
         cell = self._cell(key, args)

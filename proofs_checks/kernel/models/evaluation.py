@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial, reduce
 from typing import Any
@@ -94,11 +95,22 @@ class Model:
             return bound[node.name] if node.name in bound else self.variable(node.name)
         if isinstance(node, Number):
             return self.numbers.number(node.value)
+        return self.compound(node, bound)
+
+    def compound(self, node: Apply | Binder | Over | Constant, bound: Bound) -> Any:
         try:
             if isinstance(node, Apply):
                 if special := _SPECIAL.get(node.head):
                     return special(self, node, bound)
-                args = [self.value(arg, bound) for arg in node.args]
+                if len(node.args) == 2:  # most terms have two parts, and most values are plain
+                    args = [self.value(node.args[0], bound), self.value(node.args[1], bound)]
+                    a, b = args
+                    if node.head in _OF_NUMBERS and type(a) not in _MANY and type(b) not in _MANY:
+                        return _OF_NUMBERS[node.head](a, b)
+                    if node.head == "index" and type(a) is Table and type(b) is not Spread:
+                        return a.read(self.whole(b))
+                else:
+                    args = [self.value(arg, bound) for arg in node.args]
                 if node.head in _CALLS:
                     return self.called(_CALLS[node.head], args)
                 if plain := _PLAIN.get(node.head):
@@ -119,6 +131,8 @@ class Model:
         """Whether an assumption or a link is true at every outcome."""
         if isinstance(node, Relation):
             sides = self.sides(node, bound)
+            if Spread not in map(type, sides):
+                return self.related(node.op, *sides)
             return all(outcomes(lift(partial(self.related, node.op), *sides)))
         if isinstance(node, Forall):
             members = self.members(node.range, bound)
@@ -143,6 +157,8 @@ class Model:
         return self.numbers.compare(a, b) in SIGNS[op]
 
     def equal(self, a: Any, b: Any) -> bool:
+        if type(a) is float and type(b) is float:
+            return self.numbers.compare(a, b) == 0
         if isinstance(a, Table | Graph | WeightedNorm):
             raise Undecided
         if isinstance(a, str | Members | Atoms):
@@ -300,11 +316,13 @@ class Model:
 
     def _power(self, node: Apply, bound: Bound) -> Any:
         base, exponent = node.args
-        even = isinstance(exponent, Number) and exponent.value > 0 and exponent.value % 2 == 0
-        if even and isinstance(base, Apply) and base.head in ("norm", "frobenius", "sqrt"):
-            assert isinstance(exponent, Number)
-            square, half = self._square(base, bound), self.numbers.number(exponent.value / 2)
-            return square if exponent.value == 2 else lift(self._raise, square, half)
+        is_root = isinstance(base, Apply) and base.head in ("norm", "frobenius", "sqrt")
+        if is_root and isinstance(exponent, Number) and exponent.value.denominator == 1:
+            half, odd = divmod(exponent.value.numerator, 2)
+            if half > 0 and not odd:
+                assert isinstance(base, Apply)
+                square = self._square(base, bound)
+                return square if half == 1 else lift(self._raise, square, self.numbers.number(half))
         return lift(self._raise, self.value(base, bound), self.value(exponent, bound))
 
     def _raise(self, base: Any, exponent: Any) -> Any:
@@ -381,6 +399,8 @@ def _event(op: str) -> Callable[..., bool]:
     return lambda model, a, b: bool(model.related(op, a, b))
 
 
+_MANY = frozenset([Column, Rows, Spread])
+_OF_NUMBERS = {"+": operator.add, "-": operator.sub, "*": operator.mul}
 # Heads that look at their arguments' trees; that read a table; that need no arithmetic;
 # and that act on each outcome.
 _SPECIAL: dict[str, Callable[[Model, Apply, Bound], Any]] = {

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Sequence
 from functools import reduce
+from itertools import starmap
 from typing import Any
 
 from lemmacheck.numerics.balls.values import Undecided, Undefined
@@ -16,19 +18,21 @@ DUAL = {"1": "oo", "2": "2", "oo": "1"}
 
 
 def add(a: Any, b: Any) -> Any:
-    if type(a) in SHAPED:
-        return type(a)([add(x, y) for x, y in zip(a, b, strict=True)])
-    return a + b
+    if type(a) is Column:
+        return Column(starmap(operator.add, zip(a, b, strict=True)))
+    return Rows(starmap(add, zip(a, b, strict=True))) if type(a) is Rows else a + b
 
 
 def subtract(a: Any, b: Any) -> Any:
-    if type(a) in SHAPED:
-        return type(a)([subtract(x, y) for x, y in zip(a, b, strict=True)])
-    return a - b
+    if type(a) is Column:
+        return Column(starmap(operator.sub, zip(a, b, strict=True)))
+    return Rows(starmap(subtract, zip(a, b, strict=True))) if type(a) is Rows else a - b
 
 
 def scale(factor: Any, a: Any) -> Any:
-    return type(a)([scale(factor, x) for x in a]) if type(a) in SHAPED else factor * a
+    if type(a) is Column:
+        return Column([factor * x for x in a])
+    return Rows([scale(factor, row) for row in a]) if type(a) is Rows else factor * a
 
 
 def multiply(a: Any, b: Any) -> Any:
@@ -46,9 +50,9 @@ def multiply(a: Any, b: Any) -> Any:
 
 def dot(a: Any, b: Any) -> Any:
     """The sum of the products of matching entries."""
-    if type(a) not in SHAPED:
+    if type(a) is not Column and type(a) is not Rows:
         return a * b
-    first, *rest = [dot(x, y) for x, y in zip(a, b, strict=True)]
+    first, *rest = starmap(dot if type(a) is Rows else operator.mul, zip(a, b, strict=True))
     return sum(rest, first)
 
 

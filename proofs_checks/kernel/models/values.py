@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import starmap
 from typing import Any
 
 from lemmacheck.proofs_checks.kernel.models.arithmetic import Arithmetic
@@ -69,7 +70,9 @@ def lift(function: Callable[..., Any], *args: Any) -> Any:
     for arg in args:
         if type(arg) is Spread:
             rows = zip(*[x if type(x) is Spread else [x] * len(arg) for x in args], strict=True)
-            results = (function(*row) for row in rows)
+            results = Spread(starmap(function, rows))
+            if Spread not in map(type, results):
+                return results
             return Spread([y[w] if type(y) is Spread else y for w, y in enumerate(results)])
     return function(*args)
 
@@ -81,6 +84,8 @@ def outcomes(value: Any) -> tuple[Any, ...]:
 
 def key_of(value: Any, arithmetic: Arithmetic) -> Any:
     """Something hashable that two values of one sort share exactly when they are equal."""
+    if type(value) is float:
+        return arithmetic.key(value)
     if isinstance(value, str):
         return value
     if type(value) is Members:
