@@ -1,6 +1,8 @@
 """`lemmacheck check`: prove or refute a claim, a claim file or a LaTeX document."""
 
 import argparse
+import atexit
+import gc
 import os
 import re
 
@@ -63,12 +65,21 @@ def _is_path(text: str) -> bool:
     return os.path.isdir(text) or (not re.search("[<>=≤≥≠≲≳]", text) and os.path.isfile(text))
 
 
+def _warm_up(args: argparse.Namespace, is_file: bool) -> None:
+    """A worker loads the provers while this process loads the readers, and reads."""
+    from lemmacheck.proofs_checks.jobs.job import YOUNG_OBJECTS
+    from lemmacheck.proofs_checks.jobs.worker import WORKERS
+
+    gc.set_threshold(YOUNG_OBJECTS)
+    atexit.register(gc.freeze)  # nothing is gained by a last collection
+    if args.scheduler is None and not args.claim.lower().endswith((".toml", ".jsonl")):
+        module = "steps.answering" if is_file else "deciding.engine"
+        WORKERS.warm_up(f"lemmacheck.proofs_checks.{module}")
+
+
 def run(args: argparse.Namespace) -> int:
     is_file = _FILE_NAME.fullmatch(args.claim) or _is_path(args.claim)
-    if not is_file and args.scheduler is None:
-        from lemmacheck.proofs_checks.jobs.worker import WORKERS
-
-        WORKERS.warm_up("lemmacheck.proofs_checks.deciding.engine")
+    _warm_up(args, bool(is_file))
     from lemmacheck.proofs_checks.deciding.checking import check, check_file
     from lemmacheck.proofs_checks.results.report import Report
     from lemmacheck.theory.language.claims import read_declarations

@@ -31,7 +31,7 @@ class Cache:
     """A folder of one-result reports for this source code, each under a checksum."""
 
     def __init__(self, options: dict[str, Any]) -> None:
-        self._options = options
+        self._circumstances = json.dumps([options, installed_versions()])
         self._folder = None if is_stale() else cache_folder(f"claims-{source_hash()}")
 
     def get(self, claim: Claim | Statement) -> Result | None:
@@ -64,7 +64,7 @@ class Cache:
             path.write_text(f"{_digest(path.name + report)}\n{report}", encoding="ascii")
 
     def _name(self, key: object) -> str:
-        return _digest(json.dumps([key, self._options, installed_versions()]))
+        return _digest(json.dumps(key) + self._circumstances)
 
 
 def _drop_old_versions(cache: Path) -> None:

@@ -95,10 +95,12 @@ def check_file(
         return _gather(report, entries, decide(entries), progress)
     from lemmacheck.proofs_checks.deciding.cache import Cache
     from lemmacheck.proofs_checks.deciding.documents import check_document
-    from lemmacheck.proofs_checks.deciding.links import answers
+    from lemmacheck.proofs_checks.deciding.links import answers, warm_up
     from lemmacheck.proofs_checks.inputs.documents import read_paper
 
     paper = read_paper(name, None if notation is None else os.fspath(notation))
+    if scheduler is None:
+        warm_up(jobs)
     store = Cache({"timeout": timeout, "seed": seed}) if cache else None
     answer = partial(
         answers, timeout=timeout, seed=seed, jobs=jobs, scheduler=scheduler, store=store
@@ -178,7 +180,7 @@ def _results(
             "a dimension, in a claim without <~ or O"
         )
     store = None
-    if cache:
+    if cache and entries:
         from lemmacheck.proofs_checks.deciding.cache import Cache
 
         store = Cache(asdict(options))

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
 from typing import TYPE_CHECKING
 
 from lemmacheck.proofs_checks.jobs import Job, JobFailure, run_jobs
+from lemmacheck.proofs_checks.jobs.local import cores
+from lemmacheck.proofs_checks.jobs.worker import WORKERS
 from lemmacheck.proofs_checks.results.result import Result
 from lemmacheck.proofs_checks.steps.facts import Step
 from lemmacheck.theory.language.printing import to_plain
@@ -15,8 +17,13 @@ if TYPE_CHECKING:
     from lemmacheck.proofs_checks.deciding.cache import Cache
 
 BATCH = 6
-FEW = 16  # links that are sent one by one, so that all workers have some
+FEW = 16  # the last links are sent one by one, so that the workers finish together
 GRACE_SECONDS = 2.0
+
+
+def warm_up(jobs: int | None) -> None:
+    """Have two workers load the provers, unless only one may run. A second run needs few."""
+    WORKERS.warm_up("lemmacheck.proofs_checks.steps.answering", count=2 - ((jobs or cores()) == 1))
 
 
 def answers(
@@ -36,8 +43,7 @@ def answers(
             yield index, kept
         else:
             waiting.append(index)
-    size = min(BATCH, 1 + len(waiting) // FEW)
-    batches = [waiting[start : start + size] for start in range(0, len(waiting), size)]
+    batches = list(_batches(waiting))
     while batches:
         work = [
             Job(
@@ -59,6 +65,14 @@ def answers(
                         store.store(keys[index], result)
                     yield index, result
         batches = again
+
+
+def _batches(links: list[int]) -> Iterator[list[int]]:
+    start = 0
+    while start < len(links):
+        size = min(BATCH, 1 + (len(links) - start) // FEW)
+        yield links[start : start + size]
+        start += size
 
 
 def _limit(timeout: float, links: int) -> float:

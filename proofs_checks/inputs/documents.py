@@ -39,8 +39,7 @@ class Paper:
 
 def read_paper(path: str, notation_path: str | None = None) -> Paper:
     document, said = read_document(path), read_notation(path, notation_path)
-    latex = "\\" in "".join(said.assume)
-    setting = as_statement(read_statement("0 == 0", said.vars, said.assume, latex=latex))
+    setting = said.setting
     declared = {n: bare(sort) for n, sort in setting.sorts.items() if n not in setting.undeclared}
     base = parse_term(said.log_base, {}) if said.log_base else None
     notation = infer_notation(document, sorts=declared, log_base=base)

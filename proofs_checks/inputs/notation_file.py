@@ -2,7 +2,6 @@
 
 import os
 import re
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Annotated, Any, ClassVar
 
@@ -11,6 +10,7 @@ from lemmacheck.theory.errors import InputError
 from lemmacheck.theory.files import read_text
 from lemmacheck.theory.language.claims import ClaimError, read_statement
 from lemmacheck.theory.language.errors import printable
+from lemmacheck.theory.language.statement import Statement, as_statement
 from lemmacheck.theory.record_syntax import load_toml
 from lemmacheck.theory.records import check_format, read_fields
 
@@ -41,11 +41,10 @@ class _Keys:
 
 @dataclass(frozen=True)
 class NotationFile:
-    """`vars` and `assume` are known to read. `path` is empty where there is no file."""
+    """`setting` has its sorts and assumptions. `path` is empty where there is no file."""
 
     path: str = ""
-    vars: Mapping[str, str] = field(default_factory=dict)
-    assume: tuple[str, ...] = ()
+    setting: Statement = Statement(())
     log_base: str | None = None
     accept: tuple[str, ...] = ()
 
@@ -70,7 +69,7 @@ def read_notation(document: str, named: str | os.PathLike[str] | None = None) ->
         faults.append(("log_base", f'log_base is 2, 10 or "e", not {printable(str(base))}'))
     assume = _listed(keys.assume)
     try:
-        read_statement("0 == 0", keys.vars, assume, latex="\\" in "".join(assume))
+        setting = read_statement("0 == 0", keys.vars, assume, latex="\\" in "".join(assume))
     except ClaimError as error:
         faults += error.faults
     except InputError as error:
@@ -78,7 +77,7 @@ def read_notation(document: str, named: str | os.PathLike[str] | None = None) ->
     if faults:
         lines = (f"{path}:{_line_of(key, text)}: {cause}" for key, cause in faults[:100])
         raise InputError("\n".join(lines))
-    return NotationFile(path, keys.vars, assume, base, _listed(keys.accept))
+    return NotationFile(path, as_statement(setting), base, _listed(keys.accept))
 
 
 def _line_of(key: str, text: str) -> int:

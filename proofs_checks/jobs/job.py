@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from typing import IO, Any, Literal
 
 LOADED_AT = time.time()  # no worker of this process is older
+YOUNG_OBJECTS = 100_000  # between collections; at the usual 700 they slow reading and proving
 READY = b"lemmacheck worker ready\n"
 _LENGTH = struct.Struct("!Q")
 

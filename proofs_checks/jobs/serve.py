@@ -13,11 +13,10 @@ import threading
 import time
 from typing import IO
 
-from lemmacheck.proofs_checks.jobs.job import READY, JobFailure, receive, send
+from lemmacheck.proofs_checks.jobs.job import READY, YOUNG_OBJECTS, JobFailure, receive, send
 from lemmacheck.theory.errors import InputError
 
 ORPHAN_GRACE_SECONDS = 30
-YOUNG_OBJECTS = 20_000  # between collections; at the usual 700 they slow imports and proofs
 _PR_SET_PDEATHSIG = 1
 
 
@@ -95,6 +94,7 @@ def main() -> None:
     threading.Thread(target=_listen, args=(requests, inbox), daemon=True).start()
     for module in sys.argv[1:]:
         importlib.import_module(module)
+    gc.freeze()
     try:
         with open(os.devnull, "w") as nowhere:
             replies.write(READY)

@@ -1,6 +1,7 @@
 """Which lemmacheck this is. A verdict is only as good as the code that gave it."""
 
 import hashlib
+import os
 import time
 from pathlib import Path
 
@@ -23,9 +24,10 @@ def is_stale() -> bool:
 
 
 def _files() -> list[Path]:
-    folders = [Path(package.__path__[0]) for package in (theory, numerics, models, proofs_checks)]
     return [
-        path
-        for folder in folders
-        for path in sorted([*folder.rglob("*.py"), *folder.rglob("*.lark")])
+        Path(folder, name)
+        for package in (theory, numerics, models, proofs_checks)
+        for folder, _, names in sorted(os.walk(package.__path__[0]))
+        for name in sorted(names)
+        if name.endswith((".py", ".lark"))
     ]

@@ -127,10 +127,10 @@ class Workers:
         self._busy: dict[Worker, str] = {}
         self._cancelled: set[str] = set()
 
-    def warm_up(self, *modules: str) -> None:
-        """Start a worker now, so that it does its imports while the caller does its own."""
+    def warm_up(self, *modules: str, count: int = 1) -> None:
+        """Start workers now, so that they do their imports while the caller is busy."""
         with self._lock:
-            if not self._idle:
+            while len(self._idle) < count:
                 self._idle.append(Worker(modules))
 
     def run(self, batch: str, request: bytes, timeout: float | None) -> bytes | None:

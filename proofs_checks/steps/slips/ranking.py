@@ -4,17 +4,22 @@ A missed fact can hardly turn one number or sign of an equation into another. It
 letter for another, or makes a term vanish, so those edits need more to speak for them.
 """
 
+from __future__ import annotations
+
 import re
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from lemmacheck.proofs_checks.steps.facts import Step
 from lemmacheck.proofs_checks.steps.slips.copies import are_alike, is_letter
-from lemmacheck.proofs_checks.steps.slips.repairs import Candidate
 from lemmacheck.proofs_checks.steps.slips.sites import Edit, Kind
 from lemmacheck.proofs_checks.steps.terms import AVERAGES, root, summands, terms
 from lemmacheck.theory.language.sorts import Map
 from lemmacheck.theory.language.tree import Relation, children, free_variables, has_head, size, walk
 from lemmacheck.theory.language.writing import literal_value
+
+if TYPE_CHECKING:  # only workers load the provers
+    from lemmacheck.proofs_checks.steps.slips.repairs import Candidate
 
 THRESHOLD, HIGHEST = 0.5, 0.99
 # The scores of alarms that have no edit.

@@ -4,6 +4,7 @@ import pytest
 
 from lemmacheck import InputError
 from lemmacheck.proofs_checks.inputs.notation_file import NotationFile, read_notation
+from lemmacheck.theory.language.printing import claim_fields
 
 TEXT = """format = 1
 log_base = 2
@@ -27,9 +28,10 @@ def folder(tmp_path, monkeypatch):
 def test_it_is_found_beside_the_document(document):
     assert read_notation(document) == NotationFile()
     Path("p/lemmacheck.toml").write_text(TEXT)
-    sorts = {"L": "real", "x": "vector d"}
-    expected = NotationFile("p/lemmacheck.toml", sorts, ("L > 0",), "2", ("eq:known",))
-    assert read_notation(document) == expected
+    said = read_notation(document)
+    assert (said.path, said.log_base, said.accept) == ("p/lemmacheck.toml", "2", ("eq:known",))
+    fields = claim_fields(said.setting)
+    assert (fields["vars"]["x"], fields["assume"]) == ("vector d", ["L > 0"])
 
 
 def test_a_named_file_must_exist():

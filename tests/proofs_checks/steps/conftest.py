@@ -17,6 +17,7 @@ def checked(tmp_path, monkeypatch):
         yield from ((index, job.function(*job.args)) for index, job in enumerate(work))
 
     monkeypatch.setattr(links, "run_jobs", here)
+    monkeypatch.setattr(links, "warm_up", lambda jobs: None)
     monkeypatch.setattr(checking, "run_jobs", here)
     monkeypatch.chdir(tmp_path)
 

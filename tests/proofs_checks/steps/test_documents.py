@@ -140,6 +140,24 @@ def test_an_edit_redoes_only_the_links_that_it_can_affect(checked):
     assert edited[1].verdict == "skipped"
 
 
+def test_a_run_after_an_edit_gives_the_report_of_a_cold_run(checked):
+    def findings(report):
+        untimed = {"seconds": 0, "cached": False}
+        return json.loads(report.to_json(), object_hook=lambda fields: fields | untimed)
+
+    text = (
+        "LEMMA{\\label{a} For $x > 0$, \\[ g(x) \\le x . \\]}\n"
+        "PROOF{For $y > 0$, \\[ (y + 1)^2 = y^2 + 3y + 1 . \\]}\n"
+        "LEMMA{Then B.} PROOF{\\[ g(2) \\le 3 . \\]}\n"
+        "PROOF{\\[ A \\le B . \\] So \\[ A \\le B + 1 . \\]}"
+    )
+    before, edited = checked(text, cache=True), "\n" + text.replace(r"A \le B .", r"A \le B + 2 .")
+    again, cold = checked(edited, cache=True), checked(edited)
+    assert [result.cached for result in again] == [True, True, True, False, False]
+    assert findings(again) == findings(cold) != findings(before)
+    assert again.links["alarms"] == 1
+
+
 def test_a_killed_worker_costs_one_link(checked, monkeypatch):
     def dying(work, **_):
         for index, job in enumerate(work):
