@@ -140,7 +140,9 @@ def test_an_edit_redoes_only_the_links_that_it_can_affect(checked):
     assert edited[1].verdict == "skipped"
 
 
-def test_a_run_after_an_edit_gives_the_report_of_a_cold_run(checked):
+def test_a_run_after_an_edit_gives_the_report_of_a_cold_run(checked, tmp_path, monkeypatch):
+    monkeypatch.setenv("LEMMACHECK_CACHE_DIR", str(tmp_path / "cache"))
+
     def findings(report):
         untimed = {"seconds": 0, "cached": False}
         return json.loads(report.to_json(), object_hook=lambda fields: fields | untimed)
@@ -155,7 +157,7 @@ def test_a_run_after_an_edit_gives_the_report_of_a_cold_run(checked):
     again, cold = checked(edited, cache=True), checked(edited)
     assert [result.cached for result in again] == [True, True, True, False, False]
     assert findings(again) == findings(cold) != findings(before)
-    assert again.links["alarms"] == 1
+    assert again[1].cached and again[1].suspect["repair"] == "(y + 1)^2 == y^2 + 2*y + 1"
 
 
 def test_a_killed_worker_costs_one_link(checked, monkeypatch):
