@@ -97,7 +97,7 @@ class _Walk:
         return Listener(self.wording, self.library, self.lines, scope, place, within)
 
     def _read(self, nodes: tuple[Node, ...], listener: Listener, opening: Use = "claim") -> None:
-        lead = opening
+        lead: Sentence | None = None
         parts = list(passages(nodes))
         premises = premises_of(parts) if listener.place == "statement" else []
         for passage in parts:
@@ -110,13 +110,14 @@ class _Walk:
                 listener.hear(passage, "hypothesis" if passage in premises else opening)
                 self._settle(listener)
                 self.seen.update(*(fact.names for fact in listener.scope.facts[-20:]))
-                lead = closing_use(passage) if opening == "claim" else opening
+                lead = passage
                 continue
             if not isinstance(passage, Block) or passage.kind not in ("footnote", "comment"):
                 listener.end_paragraph()
                 self._settle(listener)
             if isinstance(passage, Block):
-                self._block(passage, listener, lead if passage.kind == "list" else opening)
+                listed = passage.kind == "list" and opening == "claim"
+                self._block(passage, listener, closing_use(lead) if listed and lead else opening)
         listener.stop_explaining()
         self._settle(listener)
 

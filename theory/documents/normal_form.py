@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 
 from lemmacheck.theory.documents import vocabulary as words
 from lemmacheck.theory.documents.symbols import (
@@ -253,6 +254,7 @@ def _stacked(cursor: Cursor, text: str, at: str) -> Symbols:
     return whole
 
 
+@lru_cache(maxsize=1024)
 def is_relation(text: str) -> bool:
     return text in words.RELATIONS or text in words.LOGIC or text.startswith(("\\not\\", "\\not<"))
 

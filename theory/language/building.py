@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
+from functools import lru_cache
 
 from lemmacheck.theory.errors import InputError
 from lemmacheck.theory.exact import rational
@@ -35,6 +36,7 @@ CONSTANT_BY_VALUE: dict[str, Expr] = {
 }
 
 
+@lru_cache(maxsize=256)
 def literal(digits: str) -> Number:
     """A numeral such as `0.3` or `3e-1`, exactly."""
     try:

@@ -1,5 +1,6 @@
 """Which occurrences of letters are the same thing."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from lemmacheck.theory.language.latex.terms import Term, spelt
@@ -36,6 +37,7 @@ _CAPITAL_GREEK = word_set("Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi 
 NAMED = ("symbol", "call", "grad", "opaque", "apply")
 
 
+@lru_cache(maxsize=8192)
 def family_of(term: Term) -> Family:
     """The family of a term whose head is NAMED. `x_0` is one of its own here."""
     if term.head == "symbol":

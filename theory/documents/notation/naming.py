@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Hashable, Iterator, Mapping
 from dataclasses import replace
+from functools import lru_cache
 
 from lemmacheck.theory.documents.notation.families import Family
 from lemmacheck.theory.documents.notation.usage import COUNTERS
@@ -117,6 +118,7 @@ class Names:
         yield from (f"{stem}_v{number}" for number in itertools.count(2))
 
 
+@lru_cache(maxsize=256)
 def with_integers(sort: Sort, integer: bool) -> Sort:
     """The same sort, with its scalars whole or not."""
     match sort:

@@ -51,6 +51,7 @@ class Parser:
         """`primes` tells whether a prime is a transpose. `apart` are not what their twins are."""
         self._primes, self._apart = primes, apart
         self._usage, self._special = usage, special
+        self._written: dict[str, list[Token]] = {}
         self._tokens: dict[str, list[Token]] = {}
         self._rows: dict[str, tuple[Row, list[Question]]] = {}
         self._terms: dict[tuple[str, int, frozenset[str]], tuple[Term, list[Question]]] = {}
@@ -63,8 +64,10 @@ class Parser:
 
     def written(self, text: str) -> list[Token]:
         """The tokens of a text in which words may stand."""
-        text = _PRIME.sub(r"^\\top ", text) if self._primes else text
-        return renamed(tokenize(text, worded=True), text, self._apart)
+        if text not in self._written:
+            spelt = _PRIME.sub(r"^\\top ", text) if self._primes else text
+            self._written[text] = renamed(tokenize(spelt, worded=True), spelt, self._apart)
+        return list(self._written[text])
 
     def row(self, text: str, choices: Choices) -> Row:
         if choices.answers_yes or text not in self._rows:
@@ -79,7 +82,7 @@ class Parser:
 
     def row_or_nothing(self, text: str) -> Row:
         try:
-            return self.row(text, Choices())
+            return self._rows[text][0] if text in self._rows else self.row(text, Choices())
         except InputError:
             return []
 
@@ -148,12 +151,12 @@ def as_mathematics(tokens: list[Token]) -> list[Token]:
             if len(tokens) == 1 or _ONE_WORD.fullmatch(token.value):
                 token = token._replace(kind="WORD", value=re.sub(r"\W", "_", token.value))
         elif (
-            token[:2] == ("STOP", ".")
+            token.value == "."
             and kept
-            and following in _STARTS_FACTOR
-            or token[:2] == ("DIGIT", ".")
-            and kept
-            and kept[-1].kind in ("LETTER", "CLOSE", "RBRACE")
+            and (
+                (token.kind == "STOP" and following in _STARTS_FACTOR)
+                or (token.kind == "DIGIT" and kept[-1].kind in ("LETTER", "CLOSE", "RBRACE"))
+            )
         ):
             token = token._replace(kind="TIMES", value="stop")
         elif (not kept or kept[-1].kind == "RELATION") and _is_padded(tokens[position:][:2]):

@@ -102,8 +102,9 @@ class Ranks:
             self._declared_in.add((family, section))
 
     def infer(self, equations: Iterable[Equation]) -> None:
-        pending = [(equation, _families(equation)) for equation in dict.fromkeys(equations)]
-        kin = {family_of(t): general(t) for e, _ in pending for t in _named(e)}
+        named = {equation: _named(equation) for equation in dict.fromkeys(equations)}
+        pending = [(equation, set(map(family_of, terms))) for equation, terms in named.items()]
+        kin = {family_of(term): general(term) for terms in named.values() for term in terms}
         for equation, _ in pending:
             self._equate(equation)
         self._decide()
@@ -170,14 +171,16 @@ class Ranks:
         return "vector" if votes["shaped"] else None
 
     def _vote(self, family: Family, wanted: Wanted, weight: int) -> None:
+        if not wanted or family in self.table:
+            return
         if wanted == "shaped" and family.kind in ("symbol", "call") and not family.is_capital:
             wanted, weight = "vector", min(weight, PLAIN - 1)
-        is_bold = family.kind == "symbol" and not family.form and "bf" in family.marks
-        if wanted == "scalar" and weight <= WEAK and is_bold:
+        is_weak = wanted == "scalar" and weight <= WEAK
+        if is_weak and family.kind == "symbol" and not family.form and "bf" in family.marks:
             return
         if wanted == "row":
             wanted = "likely matrix" if family.is_capital else None
-        if wanted and family not in self.table:
+        if wanted:
             self._votes[family][wanted] += weight
             self._local[family, self._section][wanted] += weight
 
@@ -398,7 +401,3 @@ def _winner(votes: Counter[Wanted]) -> Rank | None:
 def _named(equation: Equation) -> list[Term]:
     sides = (equation.left, equation.right)
     return [term for side in sides for term in subterms(side) if term.head in NAMED]
-
-
-def _families(equation: Equation) -> set[Family]:
-    return {family_of(term) for term in _named(equation)}

@@ -140,9 +140,8 @@ class Usage:
             scripts = item.scripts
             if item.kind in LETTERS and (parts := _undecorated(item)):
                 scripts = tuple(parts[1])
-                self._letter(
-                    parts[0], item._replace(scripts=scripts), row, position, section, inside
-                )
+                letter = item if item.kind == "LETTER" else item._replace(scripts=scripts)
+                self._letter(parts[0], letter, row, position, section, inside)
             elif item.parts:
                 computed = item.kind in ("PAIR", "ROOT") or (
                     position and row[position - 1].kind == "FUNCTION"
@@ -170,21 +169,22 @@ class Usage:
     ) -> None:
         written = Written(stem, item.script("DOWN") is not None)
         self.stems.add(stem)
-        below = item.script("DOWN") or []
+        below, raised = item.script("DOWN") or [], item.script("UP") or []
         for place, part in enumerate(cut(below, ["COMMA"])[0] if below else ()):
             self._subscript(stem, place, part)
         before, after = row[max(position - 1, 0) : position], row[position + 1 : position + 2]
-        if after and after[0].is_fence("square", "norm") and not item.script("UP"):
+        if after and after[0].is_fence("square", "norm") and not raised:
             self.averaging.add(stem)
-        elif len(row) > 1 and (item.script("UP") or all(i.kind in JOINTS for i in after)):
+        elif len(row) > 1 and (raised or not after or after[0].kind in JOINTS):
             self.ending.add((stem, section))
-        above = [part for part in item.script("UP") or [] if not is_mark(part)]
+        above = [part for part in raised if not is_mark(part)] if raised else []
+        spelt = spelling(above) if 0 < len(above) <= 2 else ""
         is_index = looks_like_index(above) and not (len(above) == 1 and above[0].value == "T")
-        if spelling(above) == "T" and after and after[0].kind in LETTERS and stem not in PARAMETERS:
+        if spelt == "T" and after and after[0].kind in LETTERS and stem not in PARAMETERS:
             self.t_transposes = True
         if above and is_transpose(above[-1]) and not written.subscripted:
             self.bound.add(stem)
-        inverted = spelling(above) == "- 1" and not bracket_follows(deque(after))
+        inverted = spelt == "- 1" and not bracket_follows(deque(after))
         if inverted or (above and is_transpose(above[-1])):
             self.linear.update(Written(stem, subscripted) for subscripted in (False, True))
         if is_index:
@@ -194,7 +194,7 @@ class Usage:
             self.plain.add(written)
         if not item.scripts and (inside != "script" or any(i.kind == "SIGN" for i in row)):
             self.variables.add(stem)
-        if bracket_follows(deque(after)) or (after and after[0].is_fence("curly")):
+        if after and (bracket_follows(deque(after)) or after[0].is_fence("curly")):
             if (
                 takes_arguments(after[0])
                 and after[0].parts[0][0].value != "omega"
@@ -207,7 +207,8 @@ class Usage:
             return
         beside = any(other.kind in _ARITHMETIC or other.kind == "FENCE" for other in before + after)
         if inside != "script" and (beside or inside or (above and not is_index)):
-            self.values.update([(written, section), (written, None)])
+            self.values[written, section] += 1
+            self.values[written, None] += 1
 
     def _blocks(self, arguments: Row) -> None:
         """The `X^n` of an entropy is a list of n variables."""

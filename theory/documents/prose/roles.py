@@ -5,6 +5,7 @@ from __future__ import annotations
 import itertools
 import re
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Literal
 
 from lemmacheck.theory.documents.prose import cues
@@ -147,11 +148,11 @@ def phrases(
     awaited = False  # the main cue has not had its formula yet: `suppose that for all t, ...`
     for number, slot in enumerate(sentence.slots):
         gap, previous = gaps[number], found[-1] if found else None
-        cue, cue_end = _last_cue(_MAIN_CUES, gap)
+        cue, cue_end = _last_cue(gap)
         cue = "claim" if defining and cue == "if" else cue
         if cue == "claim" and main == "hypothesis" and previous and _is_subject(previous, gap):
             cue = None
-        side, side_end = _last_cue(_SIDE_CUES, gap)
+        side, side_end = _last_cue(gap, side=True)
         if cue and not (main == "goal" and cue != "hypothesis" and "then" not in gap):
             main = opening if cue == "claim" and opening == "hypothesis" else cue
         if side and side_end >= cue_end and _takes_side(side, slot, gap, cue):
@@ -212,9 +213,7 @@ def _find_reasons(found: list[Phrase], *, explains: bool) -> None:
     """
     describes = False
     for number, phrase in enumerate(found):
-        describes = phrase.use == "definition" or (
-            describes and not _last_cue(_MAIN_CUES, phrase.before)[0]
-        )
+        describes = phrase.use == "definition" or (describes and not _last_cue(phrase.before)[0])
         after_display = any(earlier.slot.display for earlier in found[:number])
         if after_display and _EXPLAINING.search(phrase.before):
             explains = True
@@ -228,17 +227,18 @@ def _find_reasons(found: list[Phrase], *, explains: bool) -> None:
 
 def closing_use(sentence: Sentence) -> Use:
     """What a sentence that ends in a colon makes of the list after it."""
-    cue, _ = _last_cue(_MAIN_CUES, re.sub(r"\b(holds?|follows)\b", "", sentence.text))
+    cue, _ = _last_cue(re.sub(r"\b(holds?|follows)\b", "", sentence.text))
     return "hypothesis" if cue == "if" else cue if cue in ("hypothesis", "goal") else "claim"
 
 
-def _last_cue(among: list[tuple[Use, re.Pattern[str]]], gap: str) -> tuple[Use | None, int]:
+@lru_cache(maxsize=4096)
+def _last_cue(gap: str, *, side: bool = False) -> tuple[Use | None, int]:
     """The cue that ends last. A phrase that runs up to the formula outweighs the words in it."""
     best: tuple[Use | None, int] = (None, -1)
     start = -1
-    for use, pattern in among:
+    for use, pattern in _SIDE_CUES if side else _MAIN_CUES:
         for found in pattern.finditer(gap[-300:]):
-            later = among is _SIDE_CUES and found.end() == best[1] and found.start() >= start
+            later = side and found.end() == best[1] and found.start() >= start
             if found.end() > best[1] or later:
                 best, start = (use, found.end()), found.start()
     return best
@@ -265,12 +265,12 @@ def _continues(previous: Phrase, gap: str, slots: list[Slot], gaps: list[str]) -
         return not (aside and slots[0].display and gap.endswith("and"))
     if gap != "," or slots[0].display:
         return gap == "" and bool(previous.slot.display) == bool(slots[0].display)
-    if previous.use == "for" and _last_cue(_MAIN_CUES, previous.before)[0] == "claim":
+    if previous.use == "for" and _last_cue(previous.before)[0] == "claim":
         letter = re.escape(previous.slot.links[0].left.text) if previous.slot.links else "$"
         if slots[0].links and re.search(rf"_\{{?{letter}", slots[0].links[0].left.text):
             return False  # `we have for all $k > 0$, $u_k > 0$`
     concluded_later = any(
-        slot.display or _last_cue(_MAIN_CUES, words)[0] or words in (",", ", and")
+        slot.display or _last_cue(words)[0] or words in (",", ", and")
         for slot, words in zip(slots[1:], gaps, strict=False)
     )
     if previous.use not in CONDITIONS or concluded_later or not slots[0].links:

@@ -9,7 +9,7 @@ Run = list[tuple[str, Term]]  # terms or factors, each with the operator before 
 
 def filled(head: str, run: Run, near: int) -> Run:
     """The run with a `sum` or a `prod` for its dots, where they can stand for one thing only."""
-    gaps = [position for position, (_, term) in enumerate(run) if term == DOTS]
+    gaps = [position for position, (_, term) in enumerate(run) if term.head == "dots"]
     if not gaps:
         return run
     gap, (sign, _) = gaps[0], run[gaps[0]]

@@ -111,6 +111,8 @@ def letters_in(row: Iterable[Item]) -> set[str]:
 def cut(row: Row, kinds: Collection[str]) -> tuple[list[Row], Row]:
     """The stretches between the items of some kinds, and those items."""
     cuts = [position for position, item in enumerate(row) if item.kind in kinds]
+    if not cuts:
+        return [row[:]], []
     bounds = zip([-1, *cuts], [*cuts, len(row)], strict=True)
     return [row[low + 1 : high] for low, high in bounds], [row[position] for position in cuts]
 
@@ -121,6 +123,8 @@ def spelling(row: Iterable[Item]) -> str:
 
 
 def _spelling(item: Item) -> str:
+    if item.kind in ("LETTER", "NUMBER", "SIGN") and not item.scripts:
+        return item.value
     parts = [spelling(part) for part in item.parts]
     if item.kind == "FENCE":
         kinds = item.value.split()

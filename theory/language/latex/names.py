@@ -12,6 +12,8 @@ _SIGNS = {"+": "plus", "-": "minus"}
 def undecorated(item: Item) -> tuple[str, list[Script]]:
     """A letter's name with its accents, and all its scripts, those under an accent first."""
     accents, scripts = [], list(item.scripts)
+    if item.kind == "LETTER":
+        return item.value, scripts
     while item.kind in ("ACCENT", "GROUP"):
         inner = item.parts[0]
         if len(inner) != 1 or inner[0].kind not in (*LETTERS, "GROUP"):

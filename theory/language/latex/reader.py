@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Collection
 from itertools import islice, pairwise
+from operator import attrgetter
 
 from lemmacheck.theory.language import building
 from lemmacheck.theory.language.latex import binders, ellipses, operators, ranges, scopes
@@ -42,7 +43,9 @@ _MISPLACED = {
     "MID": r"the bars do not pair up; write \lvert and \rvert",
     "LOGIC": "claims cannot hold implications, quantifiers or prose",
 }
+_FACTORS = ("LETTER", "NUMBER", "ACCENT", "FENCE", "PAIR", "ROOT")
 _SPLITTING = ("BINARY", "BIG")
+_KIND = attrgetter("kind")
 _SIGN_OF_TWO = Term("symbol", text="plus_or_minus")
 
 
@@ -107,11 +110,14 @@ class RowReader:
     def expression(self, row: Row, near: int) -> Term:
         if not row:
             raise Unreadable(near, "an expression is missing")
+        if len(row) == 1 and row[0].kind in _FACTORS:  # as most indices and exponents are
+            return self.factor(deque(row), row[0].start)
         kinds = {item.kind for item in row}
         if "OVER" in kinds:
             position = next(i for i, item in enumerate(row) if item.kind == "OVER")
             return self._pair(row[position], [row[:position], row[position + 1 :]])
-        if [item.kind for item in row] == ["UP", "GROUP", "SLASH"] and row[2].script("DOWN"):
+        is_slanted = "UP" in kinds and [item.kind for item in row] == ["UP", "GROUP", "SLASH"]
+        if is_slanted and row[2].script("DOWN"):
             rows = [row[1].parts[0], row[2].script("DOWN") or []]  # a slanted fraction, by hand
             return self._pair(row[2], rows)
         if "GROUP" in kinds:
@@ -174,7 +180,7 @@ class RowReader:
         return Term("apply", args, name)
 
     def product(self, queue: deque[Item], near: int) -> Term:
-        convolves = self.lenient and not _stars_multiply(queue)
+        convolves = self.lenient and "STAR" in map(_KIND, queue) and not _stars_multiply(queue)
         run = [("*", self.factor(queue, near))]
         while queue:
             near, kind = queue[0].start, queue[0].kind

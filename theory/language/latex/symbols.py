@@ -107,7 +107,7 @@ class Symbols(ABC):
         return False
 
     def bound_letters(self) -> frozenset[str]:
-        return frozenset(letter for letter, _ in self.bound)
+        return frozenset([letter for letter, _ in self.bound] if self.bound else ())
 
     @contextmanager
     def binding(self, reader: Reader, index: Item) -> Iterator[Term]:

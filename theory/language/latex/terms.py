@@ -49,7 +49,8 @@ def subterms(term: Term) -> Iterator[Term]:
     while stack:
         top = stack.pop()
         yield top
-        stack.extend(reversed(top.args))
+        if top.args:
+            stack += top.args[::-1]
 
 
 def spelt(term: Term) -> str:

@@ -333,9 +333,11 @@ def _without_tight_braces(tokens: list[Token]) -> list[Token]:
     kept: list[Token] = []
     for token in tokens:
         kept.append(token)
+        if token.kind != "RBRACE":
+            continue
         size = 2 if kept[-2:-1] and kept[-2].kind == "LBRACE" else 3
         before, group = kept[-size - 1 : -size], kept[-size:]
-        if token.kind != "RBRACE" or len(group) < size or group[0].kind != "LBRACE":
+        if len(group) < size or group[0].kind != "LBRACE":
             continue
         argument = before and before[0].kind in ("UP", "DOWN", "PAIR", "ROOT", "ACCENT")
         if not argument and all(inner.kind in OPERATORS + COMPARISONS for inner in group[1:-1]):
