@@ -3,6 +3,7 @@
 import os
 from collections import Counter, defaultdict
 from functools import cached_property
+from itertools import takewhile
 from typing import Any, Literal, NamedTuple
 
 from lemmacheck.proofs_checks.results.report import Report, is_alarm, is_wrong
@@ -74,7 +75,9 @@ class Review:
     @cached_property
     def _folder(self) -> str:
         places = [r.location for r in (*self.report, *self.links) if r.location]
-        return os.path.commonprefix(places).rpartition(os.sep)[0] + os.sep
+        levels = zip(*(place.split(os.sep)[:-1] for place in places), strict=False)
+        shared = takewhile(lambda names: len(set(names)) == 1, levels)
+        return "".join(names[0] + os.sep for names in shared)
 
     def short(self, location: str | None) -> str:
         """A location without the folder that all of them share."""
