@@ -13,11 +13,13 @@ PAGE = Path(__file__).parents[3] / "docs" / "papers" / "findings-markov-mixture.
 
 def table_rows():
     for line in PAGE.read_text().splitlines():
+        if line.startswith("#"):
+            origin = "transcription" if "the scan's" in line else "paper"
         cells = [cell.strip(" `") for cell in line.split("|")[1:-1]]
         if cells[:1] == ["item"]:
             header = cells
         elif line.startswith("| `"):
-            yield dict(zip(header, cells, strict=True))
+            yield dict(zip(header, cells, strict=True), origin=origin)
 
 
 def point(text):
@@ -41,7 +43,7 @@ def test_verdicts(row, run):
         assert point(row["witness"]).items() <= result.witness.items()
     if row.get("sides"):
         assert row["sides"] == ", ".join(short(result.values[side]) for side in ("left", "right"))
-    if row.get("origin"):
+    if row["verdict"] in ("refuted", "failed"):
         assert row["origin"] == result.origin
     if row.get("ratio"):
         assert row["ratio"] == f"{result.tightness['ratio']:.3g}"
