@@ -28,7 +28,7 @@ KEPT_DAYS = 30  # how long the results of another version stay after its last ne
 
 
 class Cache:
-    """A folder of one-result reports for this source code, each under a checksum."""
+    """A folder of JSON texts for this source code, each under a checksum."""
 
     def __init__(self, options: dict[str, Any]) -> None:
         self._circumstances = json.dumps([options, installed_versions()])
@@ -43,25 +43,33 @@ class Cache:
 
     def load(self, key: object) -> Result | None:
         """The result under a key, which is any JSON value."""
+        with contextlib.suppress(ValueError):
+            if report := self.read(key):
+                return replace(parse_report(report).results[0], cached=True, seconds=0.0)
+        return None
+
+    def store(self, key: object, result: Result) -> None:
+        self.write(key, Report([result]).to_json())
+
+    def read(self, key: object) -> str | None:
         if self._folder is None:
             return None
         path = self._folder / self._name(key)
         with contextlib.suppress(OSError, ValueError):
-            checksum, _, report = path.read_text(encoding="ascii").partition("\n")
-            if checksum == _digest(path.name + report):
-                kept = parse_report(report, str(path)).results[0]
-                return replace(kept, cached=True, seconds=0.0)
+            checksum, _, text = path.read_text(encoding="ascii").partition("\n")
+            if checksum == _digest(path.name + text):
+                return text
         return None
 
-    def store(self, key: object, result: Result) -> None:
+    def write(self, key: object, text: str) -> None:
         if self._folder is None:
             return
-        path, report = self._folder / self._name(key), Report([result]).to_json()
+        path = self._folder / self._name(key)
         with contextlib.suppress(OSError):
             if not self._folder.exists():
                 self._folder.mkdir(parents=True, exist_ok=True)
                 _drop_old_versions(self._folder.parent)
-            path.write_text(f"{_digest(path.name + report)}\n{report}", encoding="ascii")
+            path.write_text(f"{_digest(path.name + text)}\n{text}", encoding="ascii")
 
     def _name(self, key: object) -> str:
         return _digest(json.dumps(key) + self._circumstances)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
 from typing import TYPE_CHECKING
@@ -43,14 +44,15 @@ def answers(
             yield index, kept
         else:
             waiting.append(index)
+    earlier = {i: store.read(_searches_key(steps[i])) if store else None for i in waiting}
+
+    def job(batch: list[int]) -> Job:
+        arguments = [steps[i] for i in batch], [earlier[i] for i in batch], timeout, seed
+        return Job(_answer_all, arguments, _limit(timeout, len(batch)))
+
     batches = list(_batches(waiting))
     while batches:
-        work = [
-            Job(
-                _answer_all, ([steps[i] for i in batch], timeout, seed), _limit(timeout, len(batch))
-            )
-            for batch in batches
-        ]
+        work = list(map(job, batches))
         again = []
         with closing(run_jobs(work, workers=jobs, scheduler=scheduler)) as outcomes:
             for number, outcome in outcomes:
@@ -59,8 +61,10 @@ def answers(
                     again += [[index] for index in batch]
                     continue
                 failed = isinstance(outcome, JobFailure)
-                results = [_unfinished(steps[batch[0]], outcome)] if failed else outcome
-                for index, result in zip(batch, results, strict=True):
+                results = [(_unfinished(steps[batch[0]], outcome), None)] if failed else outcome
+                for index, (result, searches) in zip(batch, results, strict=True):
+                    if store and searches:
+                        store.write(_searches_key(steps[index]), searches)
                     if store and not (failed and outcome.kind == "died"):
                         store.store(keys[index], result)
                     yield index, result
@@ -79,10 +83,24 @@ def _limit(timeout: float, links: int) -> float:
     return timeout * (1 + (links - 1) / 2) + GRACE_SECONDS
 
 
-def _answer_all(steps: list[Step], timeout: float, seed: int) -> list[Result]:
-    from lemmacheck.proofs_checks.steps.answering import answer
+def _searches_key(step: Step) -> object:
+    """What an edit elsewhere leaves alone. Each search is filed under all that bears on it."""
+    return "searches", to_plain(step.goals[0].relation), step.words
 
-    return [answer(step, timeout, seed) for step in steps]
+
+def _answer_all(
+    steps: list[Step], earlier: list[str | None], timeout: float, seed: int
+) -> list[tuple[Result, str | None]]:
+    """Each result, with the searches that it made. These come and go as JSON."""
+    from lemmacheck.proofs_checks.steps.answering import answer
+    from lemmacheck.proofs_checks.steps.searches import Searches
+
+    answered = []
+    for step, text in zip(steps, earlier, strict=True):
+        searches = Searches(json.loads(text) if text else None)
+        result = answer(step, timeout, seed, searches)
+        answered.append((result, json.dumps(searches.made) if searches.made else None))
+    return answered
 
 
 def _unfinished(step: Step, failure: JobFailure) -> Result:

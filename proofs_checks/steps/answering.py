@@ -6,6 +6,7 @@ from lemmacheck.numerics.precision import PRECISION_LOCK
 from lemmacheck.proofs_checks.results.result import Result
 from lemmacheck.proofs_checks.steps.facts import Step
 from lemmacheck.proofs_checks.steps.following import Fields, Trial, follow
+from lemmacheck.proofs_checks.steps.searches import Searches
 from lemmacheck.proofs_checks.steps.slips.finding import find_slip
 from lemmacheck.theory.errors import InputError
 from lemmacheck.theory.language.printing import claim_fields, to_plain
@@ -13,14 +14,14 @@ from lemmacheck.theory.language.printing import claim_fields, to_plain
 SEARCH_SHARE = 0.1  # of the time limit, for the long search and again for a slip
 
 
-def answer(step: Step, timeout: float, seed: int) -> Result:
+def answer(step: Step, timeout: float, seed: int, searches: Searches | None = None) -> Result:
     """A result with no id and no location. Its `given` names each fact by its place in the step."""
     start, seconds = time.monotonic(), SEARCH_SHARE * timeout
     goal = step.goals[0]
     fields: Fields = {"statement": to_plain(goal.relation, goal.sorts), "verdict": "skipped"}
     try:
         with PRECISION_LOCK:
-            found, trials = follow(step, seconds, seed)
+            found, trials = follow(step, seconds, seed, searches)
             if found is None:
                 fields |= claim_fields(trials[0].statement([])) | _undecided(trials)
                 found = None if step.assumed else find_slip(trials, seconds)

@@ -10,7 +10,7 @@ from typing import Any
 from lemmacheck.proofs_checks.counterexamples.models.probe import ModelProbe
 from lemmacheck.proofs_checks.kernel import Rejected, conditions, proved, replay_statement
 from lemmacheck.proofs_checks.provers.attempt import Proof
-from lemmacheck.proofs_checks.provers.statements import contradiction, needed, prove_statement
+from lemmacheck.proofs_checks.provers.statements import contradiction, prove_statement
 from lemmacheck.proofs_checks.steps.choosing import choose, is_short_bound
 from lemmacheck.proofs_checks.steps.facts import (
     Content,
@@ -23,6 +23,7 @@ from lemmacheck.proofs_checks.steps.facts import (
 from lemmacheck.proofs_checks.steps.guards import Guards
 from lemmacheck.proofs_checks.steps.instances import merged
 from lemmacheck.proofs_checks.steps.premises import Premise, statement_of, with_support
+from lemmacheck.proofs_checks.steps.searches import Searches
 from lemmacheck.proofs_checks.steps.suppositions import (
     forward_ranges,
     on_chance,
@@ -53,6 +54,7 @@ class Trial:
     step: Step
     goal: Goal
     seed: int = 0
+    searches: Searches = field(default_factory=Searches)
     plausible: bool = False  # it held in every model of its facts, so time may have been short
     contradictory: bool = False  # it followed only from facts that contradict one another
     _chosen: list[Premise] | None = field(default=None, repr=False)
@@ -135,10 +137,12 @@ class Trial:
     ) -> Fields | None:
         statement = self.statement(premises, link)
         probe = self._probes.get(tuple(premises))
-        proof = prove_statement(statement, timeout=seconds, effort=effort, probe=probe)
-        if proof is None:
+        if probe and probe.models:  # a search draws more of their values, the longer it runs
+            del self._probes[tuple(premises)]
+        found = self.searches.prove(statement, seconds, effort, probe)
+        if found is None:
             return None
-        smaller, proof = needed(statement, proof)
+        smaller, proof = found
         used = self._used(premises, link, smaller, proof)
         bounds = self.guards.ambient(set().union(*(names_in(one.says) for one in used)))
         around = self.statement([*with_support(used), *bounds, *self._defining(used)], link)
@@ -225,9 +229,11 @@ def _agrees(premise: Premise, sorts: Mapping[str, Sort]) -> bool:
     return all(type(premise.sorts[name]) is type(sorts[name]) for name in shared)
 
 
-def follow(step: Step, seconds: float, seed: int) -> tuple[Fields | None, list[Trial]]:
+def follow(
+    step: Step, seconds: float, seed: int, searches: Searches | None = None
+) -> tuple[Fields | None, list[Trial]]:
     """The keywords of a proved result or None, and a trial for each reading."""
-    trials = [Trial(step, goal, seed) for goal in step.goals]
+    trials = [Trial(step, goal, seed, searches or Searches()) for goal in step.goals]
     for trial in trials:
         if found := trial.search(seconds):
             if len(trials) > 1:

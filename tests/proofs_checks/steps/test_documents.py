@@ -13,8 +13,10 @@ from lemmacheck.proofs_checks.inputs.documents import read_paper
 from lemmacheck.proofs_checks.jobs import JobFailure
 from lemmacheck.proofs_checks.results.report import Interrupted
 from lemmacheck.proofs_checks.results.report_reader import parse_report
-from lemmacheck.proofs_checks.steps import lines, walking
+from lemmacheck.proofs_checks.steps import lines, searches, walking
+from lemmacheck.theory.language.claims import read_statement
 from lemmacheck.theory.language.printing import claim_fields, to_plain
+from lemmacheck.theory.language.statement import as_statement
 
 DESCENT = r"""
 Let $f : \mathbb{R}^d \to \mathbb{R}$ be $L$-smooth, let $0 < \eta \le 1/L$, and let $c > 3$.
@@ -158,6 +160,34 @@ def test_a_run_after_an_edit_gives_the_report_of_a_cold_run(checked, tmp_path, m
     assert [result.cached for result in again] == [True, True, True, False, False]
     assert findings(again) == findings(cold) != findings(before)
     assert again[1].cached and again[1].suspect["repair"] == "(y + 1)^2 == y^2 + 2*y + 1"
+
+
+def test_a_link_that_is_redone_repeats_no_search_that_the_edit_left_alone(checked, monkeypatch):
+    sought, prove = [], searches.prove_statement
+
+    def noting(statement, **limits):
+        sought.append(to_plain(statement.links[0]))
+        return prove(statement, **limits)
+
+    monkeypatch.setattr(searches, "prove_statement", noting)
+    text = r"PROOF{\[ U \le V . \] \[ W \le Z . \] So \[ W \le Z + 5 . \]}"
+    checked(text, cache=True)
+    assert "W <= Z + 5" in sought
+    sought.clear()
+    last = checked(text.replace(r"U \le V", r"U \le 2V"), cache=True)[2]
+    assert (last.verdict, last.cached, sought) == ("proved", False, ["U <= 2*V"])
+    assert last.certificate == checked(text)[2].certificate
+    assert checked(text.replace(r"W \le Z .", r"W \le Z + 6 ."), cache=True)[2].verdict == "skipped"
+
+
+def test_a_search_that_failed_is_made_again_with_more_time(monkeypatch):
+    statement = as_statement(read_statement("x^2 + 1 >= 2*x"))
+    first = searches.Searches()
+    with monkeypatch.context() as patch:
+        patch.setattr(searches, "prove_statement", lambda *_, **__: None)
+        assert first.prove(statement, 30, 1, None) is None
+    assert searches.Searches(first.made).prove(statement, 30, 1, None) is None
+    assert searches.Searches(first.made).prove(statement, 60, 1, None) is not None
 
 
 def test_a_killed_worker_costs_one_link(checked, monkeypatch):
