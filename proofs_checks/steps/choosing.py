@@ -95,7 +95,7 @@ class _Pool:
             fact
             for fact in reversed(step.facts)
             if not isinstance(fact.says, Property) and not is_ambient(fact)
-            if not (fact.likely and averages(link)) and not _leads_to(fact, link)
+            if not (fact.on_event and averages(link)) and not _leads_to(fact, link)
         ]
         self.instances: dict[Assumption, Instance] = {}
         self.targets: dict[Placed, None] = {}
@@ -178,7 +178,7 @@ def is_short_bound(says: Content) -> bool:
 
 def is_ambient(fact: Fact) -> bool:
     """A bound on letters is cheap, and is offered whenever its letters are in play."""
-    if fact.general or fact.guards or fact.likely:
+    if fact.general or fact.guards or fact.on_event:
         return False
     return _is_stationary(fact.says) or (fact.is_bound and _is_small(fact))
 
@@ -227,4 +227,4 @@ def _novelty(one: Instance, chosen: list[Instance]) -> float:
 def _mixes_chance(one: Instance, chosen: list[Instance]) -> bool:
     """A fact that holds on an event never meets a mean."""
     group = [one, *chosen]
-    return any(other.fact.likely for other in group) and any(averages(o.says) for o in group)
+    return any(other.fact.on_event for other in group) and any(averages(o.says) for o in group)

@@ -10,6 +10,7 @@ from functools import cached_property
 from typing import Literal
 
 from lemmacheck.proofs_checks.steps.terms import arguments, offset, root
+from lemmacheck.theory.documents.notation import AT_AN_OUTCOME
 from lemmacheck.theory.language.printing import to_plain
 from lemmacheck.theory.language.sorts import Sort
 from lemmacheck.theory.language.tree import (
@@ -90,6 +91,11 @@ class Fact:
     @cached_property
     def names(self) -> frozenset[str]:
         return names_in(self.says)
+
+    @property
+    def on_event(self) -> bool:
+        """Whether it may fail at some outcomes, and so must not meet a mean."""
+        return self.likely or AT_AN_OUTCOME in self.caveats
 
     @cached_property
     def fixed_names(self) -> frozenset[str]:

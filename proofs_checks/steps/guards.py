@@ -128,7 +128,7 @@ class Guards:
         return [
             replace(self.premise(fact), says=one.says)
             for fact in self.plain
-            if isinstance(fact.says, Relation) and not is_ambient(fact) and not fact.likely
+            if isinstance(fact.says, Relation) and not is_ambient(fact) and not fact.on_event
             if (fact.defined and fact.defined[0] in names) or fact.names - {*fact.general} <= names
             if not bound & fact.names - set(fact.general)
             for one in instances(fact, targets)

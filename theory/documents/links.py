@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 
 from lemmacheck.theory.documents import clauses as cl
 from lemmacheck.theory.documents.chains import APART, Chain, Chains
-from lemmacheck.theory.documents.clauses import Unit, compares, head, spelt_out
+from lemmacheck.theory.documents.clauses import Unit, compares, head
 from lemmacheck.theory.documents.symbols import Symbol, outermost, solid, to_tex
-from lemmacheck.theory.documents.tree import Branch, Link, Tex
+from lemmacheck.theory.documents.tree import Link, Tex
 from lemmacheck.theory.documents.vocabulary import CLOSING, LARGE, OPENING, OPERATORS
 
 ROW = "\\\\"
@@ -30,7 +30,8 @@ def split_symbols(symbols: Sequence[Symbol], one_formula: bool = False) -> Split
     split = Split([], chains.unplaced)
     for chain in chains.chains:
         if chain.compared:
-            split.links += _links(chain) if one_formula else _with_ends(chain, _links(chain))
+            links = _across_dots(_links(chain))
+            split.links += links if one_formula else _with_ends(chain, links)
         elif chain.units:
             split.terms.append(_side(chain.units, "")[0])
     return split
@@ -74,33 +75,6 @@ def _side(units: list[Unit], at: str) -> tuple[Tex, str]:
     return to_tex(kept, at), doubt
 
 
-def _branches(units: list[Unit]) -> tuple[Branch, ...]:
-    whole = [unit for unit in units if head(unit) not in cl.SPACING]
-    if len(whole) != 1 or head(whole[0]) != "\\begin{cases}":
-        return ()
-    found = []
-    rows: list[list[Unit]] = [[]]
-    for unit in outermost(whole[0][1:-1]):
-        if head(unit) == ROW:
-            rows.append([])
-        else:
-            rows[-1].append(unit)
-    for row in rows:
-        clauses = cl.clauses_of(row, False)
-        cells = [index for index, unit in enumerate(row) if head(unit) == "&" and index]
-        if cells:
-            value, condition = row[: cells[0]], cl.clauses_of(row[cells[0] + 1 :], False)
-        elif clauses:
-            value, condition = clauses[0].units, clauses[1:]
-        else:
-            continue
-        while value and head(value[-1]) in (*cl.SPACING, ",", ";", "."):
-            value = value[:-1]
-        at = row[0][0].at
-        found.append(Branch(_side(value, at)[0], to_tex(spelt_out(condition), at)))
-    return tuple(found)
-
-
 def _links(chain: Chain) -> list[Link]:
     cuts = [index for index, unit in enumerate(chain.units) if compares(unit)]
     edges = [-1, *cuts, len(chain.units)]
@@ -129,11 +103,28 @@ def _links(chain: Chain) -> list[Link]:
                 lead=chain.lead,
                 marks=(*relation.marks, *marks),
                 conditions=tuple(chain.conditions),
-                branches=_branches(chain.units[cut + 1 : end]),
                 doubt=chain.doubt or next(iter(doubts), left_doubt or right_doubt),
             )
         )
     return links
+
+
+def _across_dots(links: list[Link]) -> list[Link]:
+    r"""`a \le \dots \le b` is one link."""
+    joined: list[Link] = []
+    for link in links:
+        if joined and link.left.text == "\\dots" and joined[-1].relation == link.relation:
+            first = joined.pop()
+            link = replace(
+                link,
+                left=first.left,
+                chained=first.chained,
+                joint=first.joint,
+                marks=first.marks + link.marks,
+                doubt=first.doubt or link.doubt,
+            )
+        joined.append(link)
+    return joined
 
 
 def _with_ends(chain: Chain, links: list[Link]) -> list[Link]:

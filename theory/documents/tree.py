@@ -43,14 +43,6 @@ class Mark:
     formulas: tuple[Tex, ...] = ()
 
 
-@dataclass(frozen=True)
-class Branch:
-    """A row of `cases`. The condition is as written, with its words."""
-
-    value: Tex
-    condition: Tex
-
-
 Joint = Literal["", "and", "or", "implies", "implied", "iff", "words"]
 
 
@@ -69,7 +61,6 @@ class Link:
     lead: str = ""  # the words before its chain, as in `\text{where } c = 2`
     marks: tuple[Mark, ...] = ()
     conditions: tuple[Tex, ...] = ()  # ranges and conditions, as written, with their words
-    branches: tuple[Branch, ...] = ()  # where the right side is one `cases` and nothing else
     doubt: str = ""  # why this link must not be given a verdict
 
 

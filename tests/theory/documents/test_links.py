@@ -164,10 +164,13 @@ def test_marks_labels_rows_and_lines():
     assert pickle.loads(pickle.dumps(node)) == node
 
 
-def test_cases():
-    (link,) = aligned(r"f=\begin{cases}1,&\text{if }x>0,\\0&\text{otherwise}\end{cases}").links
-    branches = [(branch.value.text, branch.condition.text) for branch in link.branches]
-    assert branches == [("1", r"\text{if }x>0"), ("0", r"\text{otherwise}")]
+def test_dots_between_two_relations_are_passed_over():
+    links = aligned(r"a &\le b \le \dots \le c = d").links
+    assert [(link.left.text, link.right.text) for link in links] == [
+        ("a", "b"),
+        ("b", "c"),
+        ("c", "d"),
+    ]
 
 
 @pytest.mark.parametrize(

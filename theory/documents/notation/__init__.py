@@ -9,6 +9,6 @@ link as a whole.
 """
 
 from lemmacheck.theory.documents.notation.notation import Notation, infer_notation
-from lemmacheck.theory.documents.notation.readings import Reading, Unread
+from lemmacheck.theory.documents.notation.readings import AT_AN_OUTCOME, Reading, Unread
 
-__all__ = ["Notation", "Reading", "Unread", "infer_notation"]
+__all__ = ["AT_AN_OUTCOME", "Notation", "Reading", "Unread", "infer_notation"]

@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
+from lemmacheck.theory.documents.notation.entropies import by_joint_entropies
 from lemmacheck.theory.documents.notation.families import Family, family_of, function_of
 from lemmacheck.theory.documents.notation.ranks import argument_of
+from lemmacheck.theory.documents.notation.readings import AT_AN_OUTCOME
 from lemmacheck.theory.documents.notation.variables import SORTS, Variables
 from lemmacheck.theory.language import sorts
 from lemmacheck.theory.language.latex.elaboration import Rank, Value
-from lemmacheck.theory.language.latex.terms import Term, spelt
+from lemmacheck.theory.language.latex.terms import ZERO, Term, spelt
 from lemmacheck.theory.language.tree import Apply, Domain, Expr, Number
+
+_RELU = (Family("call", "ReLU"), Family("call", "relu"))
+_COVARIANCE = (Family("call", "Cov"), Family("call", "cov"))
 
 
 class Calls(Variables):
@@ -71,6 +76,9 @@ class Calls(Variables):
         """A function that takes matrices to matrices takes numbers to numbers."""
         family = family_of(term)
         rank = self.rank(family)
+        if family.text in ("diag", "Diag") and len(term.args) == 2:
+            inside = self.known.ranks.plainly(term.args[1], self.place.section)
+            return "matrix" if inside == "vector" else rank
         keeps = len(term.args) == 2 and rank == self.rank(argument_of(family, 0))
         if (
             not keeps
@@ -82,9 +90,21 @@ class Calls(Variables):
         return self.known.ranks.plainly(term.args[1], self.place.section) or rank
 
     def _call(self, term: Term) -> Value:
+        if "entropy" in self.known.conventions.special and (joint := by_joint_entropies(term)):
+            self.notes.supposed["H and I are Shannon's measures, and entropies are finite"] = None
+            return self.value(joint)
+        if self.known.is_at_outcome(term) and term.args[1] not in self.bound:
+            self.notes.supposed[AT_AN_OUTCOME] = None
+            return self._symbol(term.args[0])
+        family = family_of(term)
+        is_relu = family in _RELU and len(term.args) == 2
+        if is_relu and (inside := self.value(term.args[1])).rank == "scalar":
+            return Value(Apply("max", (inside.tree, self.scalar(ZERO))))
+        is_cov = family in _COVARIANCE and len(term.args) == 2
+        if is_cov and self.value(term.args[1]).rank == "vector":
+            return self.value(_covariance_matrix(term.args[1]))
         if found := self._as_function(term):
             return Value(Apply("call", (found[0], found[1].tree)))
-        family = family_of(term)
         is_largest = family == Family("call", "sigma_max") and len(term.args) == 2
         if is_largest and (matrix := self.value(term.args[1])).rank == "matrix":
             return Value(Apply("norm", (matrix.tree,)))
@@ -138,3 +158,13 @@ class Calls(Variables):
         elif isinstance(base, Number):
             self.notes.supposed[f"log is to base {base.value}"] = None
         return Apply("/", (tree, Apply("log", (base,))))
+
+
+def _covariance_matrix(vector: Term) -> Term:
+    def mean(term: Term) -> Term:
+        return Term("E", (term, Term("law")))
+
+    def square(term: Term) -> Term:
+        return Term("factors", (term, Term("transpose", (term,))), form="**")
+
+    return Term("terms", (mean(square(vector)), square(mean(vector))), form="+-")

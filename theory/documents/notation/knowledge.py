@@ -17,7 +17,7 @@ from lemmacheck.theory.documents.notation.families import (
     inner_name,
 )
 from lemmacheck.theory.documents.notation.naming import Names
-from lemmacheck.theory.documents.notation.parsing import Parser, operator_of, primes_transpose
+from lemmacheck.theory.documents.notation.parsing import Parser, operator_of
 from lemmacheck.theory.documents.notation.passages import Passages, Place
 from lemmacheck.theory.documents.notation.ranks import WEAK, Equation, Ranks, argument_of
 from lemmacheck.theory.documents.notation.readings import Notes
@@ -44,6 +44,7 @@ _LIKENS = ("approx", "simeq", "asymp")
 _PLACES = {"i", "j", "k", "l", "ell", "d"}
 _MODELS = ("mu", "nu", "P", "D", "pi")  # under an E these name a law, and no variable
 _RANKS: dict[str, Rank] = {"scalar": "scalar", "vector": "vector", "matrix": "matrix"}
+_OUTCOME = Term("symbol", text="omega")
 _WORDED, _GIVEN = 6, 1000  # the weights of a declaration in words, and of one in a notation file
 
 
@@ -53,9 +54,9 @@ class Knowledge:
         self.conventions = conventions_of(passages)
         self.usage = Usage()
         self.values: dict[Hashable, tuple[Value, Notes]] = {}  # of the terms read so far
-        primes = primes_transpose(text for text, _ in self._texts())
+        texts = [text for text, _ in self._texts()]
         special = frozenset(self.conventions.special)
-        self.parser = Parser(self.usage, special, primes, told_apart(passages))
+        self.parser = Parser(self.usage, special, texts, told_apart(passages))
         self._said = list(declarations.said_in_words(passages))
         self._survey()
         self._find_ranks()
@@ -115,6 +116,8 @@ class Knowledge:
         subjects = [written for written in map(written_as, lone) if written]
         usage.ending.update((written.stem, section) for written in subjects)
         rank = declarations.rank_of_members(right) if link.relation == r"\in" else None
+        if (link.relation == ":=" or rank) and len(left) == 1 and left[0].is_bare("LETTER"):
+            usage.survey_introduction(left[0].value, right)
         if link.relation == r"\to" and (named := _function_named(left)):
             if written := written_as(named[0]):
                 usage.functions.setdefault(written, set()).add(section)
@@ -245,6 +248,12 @@ class Knowledge:
         family = self.settled(term) if term.head == "symbol" else None
         return family in self.dependence.iterates and family in self.dependence.random
 
+    def is_at_outcome(self, call: Term) -> bool:
+        r"""Whether a call is `X_t(\omega)`, the value of a random variable."""
+        symbol, *points = call.args
+        is_named = bool(symbol.args) or symbol.text in ("X", "Y", "Z")
+        return self._has_outcomes and points == [_OUTCOME] and is_named
+
     def _given_families(self) -> Iterator[tuple[Family, Sort]]:
         for name, sort in self.given.items():
             owners = [f for f in self.counts if self.names.shortened(f.text) == name.rstrip("_")]
@@ -297,9 +306,23 @@ class Knowledge:
         """The limits of an index, if its sums nearby, or over these letters, have the same."""
         alike = [self._ranges.get((index, name), set()) for name in _indexed_by(index, body)]
         nearby = [self._ranges.get((index, scope), set()) for scope in (place, place.section)]
-        ranges = nearby[0] & set().union(*alike) or nearby[0] or set().union(*alike) or nearby[1]
+        some = set().union(*alike)
+        shared = some.intersection(*filter(None, alike))
+        ranges = nearby[0] & shared or nearby[0] & some or nearby[0] or some or nearby[1]
         only = next(iter(ranges)) if len(ranges) == 1 else None
-        return only if only and only.head == "range" else None
+        is_named = only and len(only.args) == 1 and only.args[0].head == "symbol"
+        return only if only and (only.head == "range" or is_named) else None
+
+    def range_up_to(self, index: Term, among: Term, place: Place) -> Term | None:
+        r"""The limits of `t \le T`, if the other sums up to T of its proof start alike."""
+        condition = among.args[-1].text if among.head == "members" else ""
+        ranges = [
+            each
+            for each in self._ranges.get((index, place), ())
+            if each.head == "range" and each.args[0].head == "number"
+            if condition == f"{index.text} <= {spelt(each.args[1])}"
+        ]
+        return ranges[0] if len(ranges) == 1 else None
 
     def settled(self, term: Term) -> Family:
         """`x_0` is an entry of the sequence `x_t` if there is one, and of the same rank."""
@@ -351,6 +374,17 @@ class Knowledge:
         self.events -= {f for f in self.events if f.letter in ("X", "Y", "Z") or f.text.islower()}
         entries = (term for term in self.terms if term.head == "apply" and term.text == "entry")
         self.spaces = {inner_name(term) for term in entries if term.args[0].head == "dot"}
+        has_means = any(term.head in ("E", "P", "Var") for term in self.terms)
+        self._has_outcomes = has_means and any(
+            e.relation == "in" and e.left == _OUTCOME and e.right.text[:1].isupper()
+            for e, _, _ in self._listed
+        )
+        self.summed_over = {  # sets, each with an index that runs over it
+            family_of(term.args[2].args[0]): term.args[1]
+            for term in self.terms
+            if term.head == "sum" and term.args[2].head == "members" and len(term.args[2].args) == 1
+            if term.args[2].args[0].head in ("symbol", "apply")
+        }
         self.has_norms = any(term.head == "norm" for term in self.terms)
         self.differentiated = {
             family_of(term.args[0]) for term in self.terms if term.head == "grad"
@@ -386,7 +420,9 @@ class Knowledge:
                 found.said_random.update(self._families(cut(left, ["COMMA"])[0], place))
             elif link.relation == r"\in" and declarations.is_unreal(right):
                 self.unreal[place.section].update(self._families(cut(left, ["COMMA"])[0], place))
-        if not any(term.head in ("E", "P", "Var") for term in self.terms):
+        calls = (term for term in self.terms if term.head == "call")
+        found.said_random.update(self.settled(c.args[0]) for c in calls if self.is_at_outcome(c))
+        if not has_means:
             found.said_random.clear()  # what holds of every value holds almost surely
         # One step may fix an iterate, which is no constant for that.
         found.said_fixed -= {f for f in found.said_fixed if f.form and f.letter not in PARAMETERS}

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import deque
 
+from lemmacheck.theory.documents.notation.entropies import unmultiplied
 from lemmacheck.theory.documents.notation.families import PARAMETERS
 from lemmacheck.theory.documents.notation.usage import (
     COUNTERS,
@@ -73,6 +74,11 @@ class Letters(Symbols):
         is_only_sign = name in usage.averaging and "E_bb" not in usage.stems
         return item.kind == "WORD" or (is_only_sign and (name, self._section) not in usage.ending)
 
+    def is_squared(self, sign: Item) -> bool:
+        """Beside `E^1` or `E^p`, the 2 of `E^2` would name a law or a norm."""
+        is_two = sign.value == "E_bb" and _values(sign.script("UP") or []) == ["2"]
+        return is_two and self._usage.above_means == {"2"}
+
     def is_coefficient(self, row: Row) -> bool:
         is_plain = all(item.kind != "ACCENT" for item in everything_in(row))
         steps = word_set("alpha beta gamma eta mu c L") | COUNTERS
@@ -100,8 +106,7 @@ class Letters(Symbols):
                     scripts=bracket.scripts
                 )
             value = reader.call(symbol, bracket)
-            if "entropy" in self._special and symbol.text in ("H", "I"):
-                value = value._replace(args=(symbol, *map(_joint, value.args[1:])))
+            value = unmultiplied(value) if "entropy" in self._special else value
             value = reader.scripted(value, scripts, item.start)
             return reader.scripted(value, bracket.scripts, bracket.start)
         if (
@@ -204,7 +209,7 @@ class Letters(Symbols):
         if not scripts:
             return Term("symbol", text=stem), []
         written = Written(stem, any(script.kind == "DOWN" for script in scripts))
-        name = _Name("" if called else stem)
+        name = _Name(stem, called)
         for script in sorted(scripts, key=lambda script: script.kind != "DOWN"):
             if script.kind == "DOWN":
                 self._subscript(reader, name, script.row, "_")
@@ -218,7 +223,7 @@ class Letters(Symbols):
         return Term("symbol", tuple(name.indices), text, name.form), name.rest
 
     def indices(self, reader: Reader, row: Row) -> tuple[list[Term], str]:
-        name = _Name("")
+        name = _Name("", False)
         self._subscript(reader, name, row, "_")
         return name.indices, name.form + " ".join(name.labels)
 
@@ -235,7 +240,7 @@ class Letters(Symbols):
             row = row[0].parts[0]
         parts, joints = cut(row, ["COMMA", "STOP", "MID"])
         for part, joint in zip(parts, [*joints, None], strict=True):
-            if label := self._label(part, level) or self._lettering(name.stem, part, level):
+            if label := self._label(part, level) or self._lettering(name, part, level):
                 name.labels.append(label)
                 name.form += "^" if level == "^" and "^" not in name.form else ""
             else:
@@ -272,18 +277,22 @@ class Letters(Symbols):
         text = "".join(item.value for item in part)
         return "".join(c if c.isascii() and c.isalnum() else "_" for c in text).strip("_")
 
-    def _lettering(self, stem: str, part: Row, level: str) -> str:
+    def _lettering(self, name: _Name, part: Row, level: str) -> str:
         """The letters of a script that are variables elsewhere, and here only tell names apart."""
-        letters = _values(part)
+        stem, letters = name.stem, _values(part)
         if not (stem and part and all(item.is_bare("LETTER") for item in part)):
             return ""
         if self.bound_letters().intersection(letters):
             return ""
+        if name.called:
+            is_kind = level == "_" and len(part) == 1 and self._usage.is_kind(stem, letters[0])
+            return letters[0] if is_kind else ""
         if level == "^":
             return "".join(letters) if _is_initials(part, stem) else ""
-        is_doubled = letters == letters[:1] * 2 and not self._usage.is_integer(letters[0], -1)
+        counts = letters[0] in COUNTERS or (letters[0], None) in self._usage.counted
+        is_doubled = letters == letters[:1] * 2 and not counts
         is_label = is_doubled or all(self._usage.is_label(stem, letter) for letter in letters)
-        return "".join(letters) if is_label and level == "_" else ""
+        return "".join(letters).replace("_bf", "") if is_label and level == "_" else ""
 
     def _split(self, reader: Reader, part: Row) -> list[Term]:
         """`ij` and `i1` are two indices, and `2k` is one."""
@@ -338,7 +347,8 @@ class Letters(Symbols):
                 _NEVER_EXPONENTS
             ):
                 return True
-        if _is_initials(row, written.stem):
+        is_block = "entropy" in self._special and written.stem[0] in "XYZ" and looks_like_index(row)
+        if is_block or _is_initials(row, written.stem):
             return True
         indexed = self._usage.has_upper_index(written)
         indexed |= (
@@ -381,21 +391,13 @@ class Letters(Symbols):
 class _Name:
     """What the scripts of a letter add to it. With no `stem`, no variable is taken for a label."""
 
-    def __init__(self, stem: str) -> None:
-        self.stem = stem
+    def __init__(self, stem: str, called: bool) -> None:
+        self.stem, self.called = stem, called
         self.labels: list[str] = []
         self.marks: list[str] = []
         self.indices: list[Term] = []
         self.form = ""
         self.rest: list[Script] = []
-
-
-def _joint(term: Term) -> Term:
-    """In `H(XY)` nothing is multiplied, and the order does not matter."""
-    is_run = term.head == "factors" and set(term.form) == {"*"}
-    if is_run and all(part.head == "symbol" and part.text[0].isupper() for part in term.args):
-        return Term("apply", tuple(sorted(term.args)), "joint")
-    return term
 
 
 def _is_initials(above: Row, stem: str) -> bool:

@@ -6,12 +6,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import reduce
 
+from lemmacheck.theory.documents.notation.entropies import is_listing
 from lemmacheck.theory.documents.notation.families import Family, family_of
 from lemmacheck.theory.documents.notation.norms import Norms
 from lemmacheck.theory.documents.notation.usage import COUNTERS
 from lemmacheck.theory.documents.notation.variables import SORTS
 from lemmacheck.theory.language import sorts
 from lemmacheck.theory.language.building import ONE
+from lemmacheck.theory.language.latex import terms
 from lemmacheck.theory.language.latex.elaboration import Value
 from lemmacheck.theory.language.latex.terms import EVENTS, Term, spelt, subterms
 from lemmacheck.theory.language.sorts import Sort
@@ -54,9 +56,14 @@ class Meaning(Norms):
         head = term.head.split()[0]
         body, symbol, among = term.args
         like = symbol._replace(text=among.text)
-        if not among.args and (usual := self.known.usual_range(like, body, self.place)):
-            said = f"{symbol.text} has the limits that it has elsewhere"
-            term = term._replace(args=(body, symbol, usual._replace(text=said)))
+        usual = (
+            self.known.range_up_to(symbol, among, self.place)
+            if among.args
+            else self.known.usual_range(like, body, self.place)
+        )
+        if usual and (usual.head == "range" or head == "sum"):
+            self.notes.supposed[f"{symbol.text} has the range that it has elsewhere"] = None
+            term = term._replace(args=(body, symbol, usual))
         value = (
             self._over_members(head, term)
             if term.args[2].head == "members"
@@ -172,6 +179,15 @@ class Meaning(Norms):
             inside = Value(Apply("*", (within, inside.tree)), inside.rank)
         return Value(Over(head, inside.tree, index, members), inside.rank)
 
+    def value(self, term: Term) -> Value:
+        """The size of a set over which the text sums is a sum of ones."""
+        if term.head == "abs" and (members := term.args[0]).head in ("symbol", "apply"):
+            index = self.known.summed_over.get(family_of(members))
+            if index and index not in subterms(members):
+                self.notes.supposed["a set whose size is taken is finite"] = None
+                term = Term("sum", (terms.ONE, index, Term("members", (members,))))
+        return super().value(term)
+
     def _is_set(self, source: Term) -> bool:
         """Whether a term is never anything but a range, and is not random."""
         if source.head not in ("symbol", "opaque") or source in self.bound:
@@ -189,9 +205,10 @@ class Meaning(Norms):
         return tree
 
     def occurrence(self, term: Term) -> Expr:
-        inside = (
-            self.argument(term.args[0]) if term.head == "holds" else self.whole(term, "scalar").tree
+        is_plain = term.head == "holds" and not (
+            "entropy" in self.known.conventions.special and any(map(is_listing, term.args[0].args))
         )
+        inside = self.argument(term.args[0]) if is_plain else self.whole(term, "scalar").tree
         happens = self.mapped(Family("opaque", "occurs"), [inside], sorts.Random(Domain()))
         return Apply("==", (happens, ONE))
 

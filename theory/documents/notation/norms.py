@@ -3,14 +3,10 @@
 from lemmacheck.theory.documents.notation.calls import Calls
 from lemmacheck.theory.documents.notation.families import Family, family_of, function_of, inner_name
 from lemmacheck.theory.language import sorts
-from lemmacheck.theory.language.latex.elaboration import Mismatch, Value, weighted_norm
+from lemmacheck.theory.language.latex.elaboration import Mismatch, Rank, Value, weighted_norm
 from lemmacheck.theory.language.latex.operators import NAMED_NORMS
 from lemmacheck.theory.language.latex.terms import Term, subterms
-from lemmacheck.theory.language.tree import (
-    Apply,
-    Domain,
-    Expr,
-)
+from lemmacheck.theory.language.tree import Apply, Domain, Expr
 
 _ONE, _TWO = (Term("number", text=digit) for digit in "12")
 _A_HALF = (Term("/", (_ONE, _TWO)), Term("factors", (_ONE, _TWO), form="*/"))
@@ -60,7 +56,7 @@ class Norms(Calls):
         name = inner_name(term)
         if name in ("2", "F"):
             return self.value(product)
-        weight = self._weight(below[0]) if len(below) == 1 else None
+        weight = self._subscript(below[0], "matrix") if len(below) == 1 else None
         is_fixed = weight is not None or (name and self.bound.keys().isdisjoint(below))
         if left.rank != "vector" or right.rank != "vector" or not is_fixed:
             return self.whole(term, "scalar")
@@ -106,9 +102,12 @@ class Norms(Calls):
             if NAMED_NORMS.get(term.text) == "star":
                 dual = Apply("dual", (self.variable(_NORM, sorts.Norm()),))
                 return Value(Apply("norm", (inside.tree, dual)))
-            weight = self._weight(below[0]) if below else None
+            weight = self._subscript(below[0], "matrix") if below else None
             if weight is not None:
                 return weighted_norm(inside.tree, weight)
+            if below and (point := self._subscript(below[0], "vector")):
+                local = self.mapped(Family("opaque", "norm_at"), [inside.tree, point], Domain())
+                return Value(Apply("abs", (local,)))
             if term.text in self.known.spaces and not (below and below[0] in self.bound):
                 return weighted_norm(inside.tree, self._gram(term.text))
             if term.text in ("p", "q", "H_cal", "H", "X_cal"):
@@ -123,9 +122,10 @@ class Norms(Calls):
         size = self.mapped(Family("opaque", f"norm {term.text}"), args, Domain())
         return Value(Apply("abs", (size,)))
 
-    def _weight(self, below: Term) -> Expr | None:
+    def _subscript(self, below: Term, rank: Rank) -> Expr | None:
+        """The matrix that weighs a norm, or the point at which a local one is taken."""
         try:
             value = self.value(below)
         except Mismatch:
             return None
-        return value.tree if value.rank == "matrix" else None
+        return value.tree if value.rank == rank else None

@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import lru_cache
 
 from lemmacheck.theory.documents.notation.letters import Letters
-from lemmacheck.theory.documents.notation.twins import Spelling, renamed
+from lemmacheck.theory.documents.notation.twins import Spelling, idle_bold, renamed, unbolded
 from lemmacheck.theory.documents.notation.usage import Usage
 from lemmacheck.theory.errors import InputError
 from lemmacheck.theory.language.latex import scopes
@@ -22,6 +22,7 @@ _JOINING_WORDS = word_set(
 )
 _CIRCULAR = re.compile(
     r"[248]\s*\\pi\b(?![(\[^'])|\\pi\^\{?2|\\sqrt\{\\pi\b(?![(\[])"
+    r"|\\pi\s*(?:r\^\{?[23]|\\Gamma\()"
 )  # the number
 _GRAM = re.compile(
     r"(?<![A-Za-z\\])((?:\\mathbf\{|\\boldsymbol\{)?[A-Za-z]\}?)(?:_\w|_\{\w+\})?'\s*[A-Z]?\s*\1"
@@ -46,10 +47,11 @@ def operator_of(relation: str) -> str:
 
 class Parser:
     def __init__(
-        self, usage: Usage, special: frozenset[str], primes: bool, apart: Collection[Spelling]
+        self, usage: Usage, special: frozenset[str], texts: list[str], apart: Collection[Spelling]
     ) -> None:
-        """`primes` tells whether a prime is a transpose. `apart` are not what their twins are."""
-        self._primes, self._apart = primes, apart
+        """`texts` are all the formulas of the document. `apart` are not what their twins are."""
+        self._primes, self._idle_bold = _primes_transpose(texts), idle_bold(texts)
+        self._apart = apart
         self._usage, self._special = usage, special
         self._written: dict[str, list[Token]] = {}
         self._tokens: dict[str, list[Token]] = {}
@@ -66,6 +68,7 @@ class Parser:
         """The tokens of a text in which words may stand."""
         if text not in self._written:
             spelt = _PRIME.sub(r"^\\top ", text) if self._primes else text
+            spelt = unbolded(spelt, self._idle_bold) if self._idle_bold else spelt
             self._written[text] = renamed(tokenize(spelt, worded=True), spelt, self._apart)
         return list(self._written[text])
 
@@ -130,7 +133,7 @@ class Parser:
         return frozenset().union(*(self._free[side] for side in sides))
 
 
-def primes_transpose(texts: Iterable[str]) -> bool:
+def _primes_transpose(texts: Iterable[str]) -> bool:
     """Whether a document writes `X'X`, and has no other sign for a transpose."""
     whole = " $ ".join(texts)
     return len(_GRAM.findall(whole)) > 1 and not _TRANSPOSE.search(whole)

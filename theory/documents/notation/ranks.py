@@ -30,6 +30,7 @@ _ROUNDS = 6
 _PASSING = ("neg", "E", "sum", "integral")  # the value has the rank of the first argument
 _ENTRYWISE = ("odot", "oslash", "dagger", "star", "bar", "hat", "tilde")
 _TRANSPOSED: dict[Wanted, Rank] = {"vector": "row", "row": "vector", "matrix": "matrix"}
+_SIZES = {Family("symbol", letter) for letter in "dnNT"}
 _WEIGHTS = ("A", "M", "Q", "V", "Sigma", "Lambda")
 _MATRIX_WORDS = ("diag", "Diag", "Cov", "blkdiag", "Id", "sym", "Sym")
 
@@ -63,12 +64,15 @@ class Ranks:
         votes = self._votes.get(family, Counter())
         usual = self.of(family, section)
         ranks: tuple[Rank, ...] = ("scalar", "vector", "matrix")
-        sure = usual == "scalar" and family.letter in PARAMETERS and not votes["vector"]
+        is_number = family.letter in PARAMETERS or family in _SIZES
+        sure = usual == "scalar" and is_number and not votes["vector"]
         least = PLAIN if family.kind == "symbol" else WEAK
         lowered = votes["scalar"] >= least and (family, section) not in self._declared_in
         allowed = [
             r for r in ranks if r != usual and (lowered if r == "scalar" else votes[r] or not sure)
         ]
+        if family.is_capital and "bf" in family.marks and votes["vector"] < PLAIN:
+            allowed = [rank for rank in allowed if rank != "vector"]
         return sorted(allowed, key=lambda rank: -votes[rank])
 
     def alone(self, left: Term, right: Term, section: int) -> Mapping[Family, Rank]:

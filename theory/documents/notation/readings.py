@@ -7,6 +7,8 @@ from lemmacheck.theory.errors import InputError
 from lemmacheck.theory.language.sorts import Sort, innermost
 from lemmacheck.theory.language.tree import Domain, Expr, Relation
 
+# A formula with this supposition may hold on an event only, so it must not meet a mean.
+AT_AN_OUTCOME = "what holds almost surely holds at the outcome omega"
 _WHOLE = Domain(integer=True)
 
 

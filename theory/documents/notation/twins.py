@@ -5,7 +5,7 @@ own only if the text introduces it, or sets it beside its twin.
 """
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from lemmacheck.theory.documents.notation.passages import Passages
 from lemmacheck.theory.language.latex.tokens import Token
@@ -15,6 +15,7 @@ _TWINS = {"overline": "bar", "widehat": "hat", "widetilde": "tilde", "boldsymbol
 _SPELLING = re.compile(
     rf"\\({'|'.join([*_TWINS, *_TWINS.values()])})\{{(?=(?:\\\w+\{{)*(\\[A-Za-z]+|[A-Za-z]))"
 )
+_BOLD_GREEK = re.compile(r"\\mathbf\{(\\[a-z]+)\}(?=_)")
 _ONE_NAME = re.compile(r"(\\\w+\{)+\\?[A-Za-z]+\}+([_^](\w|\{[^{}]*\})|')*(\([^()]*\))?")
 _INTRODUCING = ("=", ":=", r"\in", r"\sim", r"\gets")
 
@@ -29,6 +30,16 @@ def told_apart(passages: Passages) -> set[Spelling]:
         for tex in heads if formula.links else [formula.tex]:
             introduced.update(_SPELLING.findall(tex.text)[:2] * bool(_ONE_NAME.fullmatch(tex.text)))
     return apart.union(_with_twins(introduced))
+
+
+def idle_bold(texts: Iterable[str]) -> frozenset[str]:
+    r"""The Greek sequences that stand both plain and in `\mathbf`, which leaves them plain."""
+    whole = " $ ".join(texts)
+    return frozenset(letter for letter in _BOLD_GREEK.findall(whole) if f"{letter}_" in whole)
+
+
+def unbolded(text: str, letters: Collection[str]) -> str:
+    return _BOLD_GREEK.sub(lambda found: found[1] if found[1] in letters else found[0], text)
 
 
 def _with_twins(seen: Collection[Spelling]) -> Iterator[Spelling]:

@@ -65,9 +65,12 @@ class Usage:
         self._other_counters: set[str] = set()
         self.ending: set[tuple[str, int]] = set()  # letters with no operand after them, by section
         self.averaging: set[str] = set()  # letters seen before a square bracket or a norm
+        self.above_means: set[str] = set()  # the superscripts of a blackboard E
+        self.labels: set[tuple[str, str]] = set()  # stems with a subscript that surely never varies
         self.gapped: set[str] = set()  # ranges over which something divides by the index
         self.strides: set[str] = set()  # the K of `x_{(r - 1) K}`
         self._below: dict[str, set[str]] = defaultdict(set)  # all parts of a letter's subscripts
+        self._weighing: set[tuple[str, str]] = set()  # the W and h of `W_h h_t`
         self._varied: set[tuple[str, str]] = set()  # a stem with a subscript that is a variable
 
     def is_integer(self, letter: str, section: int) -> bool:
@@ -82,14 +85,27 @@ class Usage:
     def is_label(self, stem: str, letter: str) -> bool:
         """Whether a subscript is part of a name, as in `d_x` and `W_K`: it never varies."""
         others = self._below[stem] - {letter}
+        if (stem, letter) in self.labels:
+            return True
+        is_loose = (letter, None) not in self.counted
+        is_named = all(other.isalnum() and other not in COUNTERS - {"K", "ell"} for other in others)
         if letter in COUNTERS:
             is_listed = any(map(str.isupper, others)) and others.isdisjoint(COUNTERS)
-            is_constant = is_listed and stem in ("C", "c")
-            return letter == "K" and ({"Q", "V"} <= others or is_constant)
-        is_named = all(other.isalnum() and other not in COUNTERS - {"K"} for other in others)
+            if letter == "K" and ({"Q", "V"} <= others or (is_listed and stem in ("C", "c"))):
+                return True
+            may_name = letter == "K" or (letter == "ell" and any(map(str.isalpha, others)))
+            return may_name and is_loose and is_named and (stem, letter) not in self._varied
+        if (stem, letter) in self._weighing and is_loose:
+            return not any(letter in re.split(r"\W|_", other) for other in others)
         named = [each for each in (letter, *others) if each.isalpha()]
         counts = all(self.is_integer(each, -1) for each in named)
         return is_named and (stem, letter) not in self._varied and not counts
+
+    def is_kind(self, stem: str, letter: str) -> bool:
+        """Whether a capital under a function's letter is part of its name, and no argument."""
+        capitals = {each for each in self._below[stem] if len(each) == 1 and each.isupper()}
+        varies = any((stem, each) in self._varied for each in capitals)
+        return letter in capitals and not varies and not capitals <= COUNTERS
 
     def survey_formula(self, row: Row) -> None:
         """A subscript varies if its letter also stands by itself in the same formula."""
@@ -112,6 +128,14 @@ class Usage:
                         else:
                             pending.append(part)
         self._varied |= {pair for pair in pairs if pair[1] in alone}
+
+    def survey_introduction(self, letter: str, row: Row) -> None:
+        """What gives a letter its value or its size, as `n_X` may for X, is no function of it."""
+        for item in everything_in(row):
+            if item.kind in LETTERS and spelling(item.script("DOWN") or []) == letter:
+                self.labels.update(
+                    (written.stem, letter) for written in [written_as(item)] if written
+                )
 
     def find_other_counters(self) -> None:
         """Beside `x_t`, the letters of `x_s` and of `x_{h+1}` count steps too.
@@ -179,6 +203,10 @@ class Usage:
             self.ending.add((stem, section))
         above = [part for part in raised if not is_mark(part)] if raised else []
         spelt = spelling(above) if 0 < len(above) <= 2 else ""
+        if above and stem == "E_bb":
+            self.above_means.add(spelling(above))
+        if after and len(below) == 1 and after[0].value == below[0].value:
+            self._weighing.update([(stem, below[0].value)] if after[0].script("DOWN") else [])
         is_index = looks_like_index(above) and not (len(above) == 1 and above[0].value == "T")
         if spelt == "T" and after and after[0].kind in LETTERS and stem not in PARAMETERS:
             self.t_transposes = True

@@ -7,7 +7,7 @@ DOTS = Term("dots")
 Run = list[tuple[str, Term]]  # terms or factors, each with the operator before it
 
 
-def filled(head: str, run: Run, near: int) -> Run:
+def filled(head: str, run: Run, near: int, of_numbers: bool) -> Run:
     """The run with a `sum` or a `prod` for its dots, where they can stand for one thing only."""
     gaps = [position for position, (_, term) in enumerate(run) if term.head == "dots"]
     if not gaps:
@@ -21,7 +21,7 @@ def filled(head: str, run: Run, near: int) -> Run:
             before, after = run[max(start - 1, 0) : start], run[gap + 2 : gap + 3]
             found = _powers(terms, index) if head == "sum" else None
             found = found or _entries(terms, index, [term for _, term in before + after])
-            if found and set(signs) == {sign} and (head == "sum" or found[0].head != "symbol"):
+            if found and set(signs) == {sign} and (of_numbers or found[0].head != "symbol"):
                 whole = Term(head, (found[0], index, Term("range", found[1:])))
                 return [*run[:start], (sign, whole), *run[gap + 2 :]]
     raise Unreadable(near, r"the rule of these dots is not plain; write \sum or \prod")

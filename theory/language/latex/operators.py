@@ -54,6 +54,9 @@ def read_operator(reader: Reader, role: str, name: Item, queue: deque[Item]) -> 
         return _indicator(reader, name, queue)
     if role == "Cov":
         return _covariance(reader, queue.popleft())
+    if reader.symbols.is_squared(name):
+        plain = name._replace(scripts=tuple(s for s in name.scripts if s.kind != "UP"))
+        return Term("^", (read_operator(reader, role, plain, queue), Term("number", text="2")))
     below = name.script("DOWN")
     if len(name.scripts) > bool(below) or not queue:
         raise Unreadable(name.start, f"claims cannot hold this use of {role}")

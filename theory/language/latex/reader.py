@@ -6,7 +6,7 @@ from itertools import islice, pairwise
 from operator import attrgetter
 
 from lemmacheck.theory.language import building
-from lemmacheck.theory.language.latex import binders, ellipses, operators, ranges, scopes
+from lemmacheck.theory.language.latex import binders, cases, ellipses, operators, ranges, scopes
 from lemmacheck.theory.language.latex.choices import Choices, Unreadable
 from lemmacheck.theory.language.latex.functions import read_function
 from lemmacheck.theory.language.latex.items import (
@@ -61,6 +61,8 @@ class RowReader:
 
     def side(self, row: Row, near: int) -> Term:
         """A whole side. Only one with dots or an unknown operation may be opaque as a whole."""
+        if len(row) == 1 and row[0].kind == "DOTS":
+            raise Unreadable(near, "dots stand for a whole side")
         if any(item.kind in ("DOTS", "BINARY") for item in row) and not cut(row, APART)[1]:
             return self.inner(row, near)
         return self.expression(row, near)
@@ -138,10 +140,16 @@ class RowReader:
             if starts and len(items) == 1 and items[0].is_bare("DOTS"):
                 run.append((sign, ellipses.DOTS))
             elif starts and any(item.kind == "DOTS" for item in items) and not cut(row, APART)[1]:
-                run.append(self._signed(sign, self.inner(items, near), near))
+                run.append(self._signed(sign, self._dotted(items, near), near))
             else:
                 run.append(self._signed(sign, self.term(items, row[max(low, 0)].start), near))
-        return run_of("terms", ellipses.filled("sum", run, near))
+        return run_of("terms", ellipses.filled("sum", run, near, True))
+
+    def _dotted(self, row: Row, near: int) -> Term:
+        r"""As a term of a sum, `x_1 \cdots x_n` is a product, where alone it may be a string."""
+        if all(item.kind in (*LETTERS, "DOTS") for item in row):
+            return self.or_opaque(row, lambda: self.product(deque(row), near, of_numbers=True))
+        return self.inner(row, near)
 
     def _close_integrals(self, row: Row) -> Row:
         try:
@@ -179,7 +187,7 @@ class RowReader:
             return Term("min" if name == "wedge" else "max", args)
         return Term("apply", args, name)
 
-    def product(self, queue: deque[Item], near: int) -> Term:
+    def product(self, queue: deque[Item], near: int, *, of_numbers: bool = False) -> Term:
         convolves = self.lenient and "STAR" in map(_KIND, queue) and not _stars_multiply(queue)
         run = [("*", self.factor(queue, near))]
         while queue:
@@ -199,7 +207,7 @@ class RowReader:
                 self._divide(run, queue, near)
             else:
                 run.append((_DOTS.get(joint.value, "*"), self.factor(queue, near)))
-        return run_of("factors", ellipses.filled("prod", run, near))
+        return run_of("factors", ellipses.filled("prod", run, near, of_numbers))
 
     def _divide(self, run: list[tuple[str, Term]], queue: deque[Item], slash: int) -> None:
         below, beside = [("*", self.factor(queue, slash, enclosed=True))], []
@@ -321,6 +329,8 @@ class RowReader:
     def _fence(self, item: Item) -> Term:
         if " " in item.value:
             raise Unreadable(item.start, "this bracket does not match the one that closes it")
+        if self.lenient and cases.is_cases(item):
+            return cases.read_cases(self, item)
         if item.value == "angle":
             rows, joints = cut(item.parts[0], ["COMMA", "MID", "STOP"])
             if [joint.value for joint in joints] not in ([""], ["|"], [";"]):
@@ -379,11 +389,9 @@ class RowReader:
         if len(row) == 1 and row[0].is_bare("FENCE", "round") and may_be_indexed:
             raise Unreadable(row[0].start, "a bracketed superscript may be an index or a power")
         is_marked = len(row) == 1 and row[0].is_bare("FENCE", "round") and self.lenient
-        if (
-            is_marked
-            and ranges.is_index(row[0].parts[0])
-            and base.head not in ("number", "constant")
-        ):
+        is_named = base.head == "sqrt" and base.args[0].head == "symbol"
+        is_indexed = is_marked and (is_named or ranges.is_index(row[0].parts[0]))
+        if is_indexed and base.head not in ("number", "constant"):
             return Term("apply", (base, self.expression(row, start)), "entry", "^")
         if len(row) == 1 and (row[0].kind == "STAR" or row[0].value == "dagger"):
             return Term("apply", (base,), row[0].value)

@@ -84,6 +84,10 @@ class Symbols(ABC):
         """Whether a plain or bold E is an expectation even with no bracket after it."""
         return item.kind == "WORD" and item.value == "E"
 
+    def is_squared(self, sign: Item) -> bool:
+        """Whether an operator with a superscript is the square of a mean."""
+        return False
+
     def is_coefficient(self, row: Row) -> bool:
         """Whether a row is like `1 - mu eta`, of which nobody would take the mean."""
         return False
@@ -171,7 +175,7 @@ class Symbols(ABC):
         ):
             return None
         is_variable = self.is_variable(item.value) and not self.is_mean(item)
-        if is_variable or (item.script("UP") and self.lenient):
+        if is_variable or (item.script("UP") and self.lenient and not self.is_squared(item)):
             return None
         if role in ("trace", "det") and item.scripts:
             return None

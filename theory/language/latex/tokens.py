@@ -37,7 +37,9 @@ _NEXT = re.compile(
 )
 _BARE_FUNCTION = re.compile("(.*?)(arctan|sinh|cosh|tanh|log|exp|sqrt|sin|cos|tan|min|max|erf)")
 _CALLED_WORD = re.compile("[A-Za-z][aeiou][a-z]|[a-z]{4}|[aeiouAEIOU][a-z]{2}")
-_CALLED_NAME = re.compile(r"[A-Z]{3,9}\((?:[^()+-]{1,40}\)|[^+-]{0,60},)|[Tt]r\((?!1[+-])")
+_CALLED_NAME = re.compile(
+    r"[A-Z]{3,9}\((?:[^()+-]{1,40}\)|(?:_\{\w[+-]\w\}|[^+-]){0,60},)|[Tt]r\((?!1[+-])"
+)
 _WORD = re.compile("(?=.*[aeiou])[A-Za-z][a-z]{3}")
 _ROMAN = re.compile("III?|IV|VII?|iii")
 _HAS_RELATION = re.compile(r"[<>=≤≥]|\\([lg]eq?|[lg]eqslant|neq?)(?![a-z])")
