@@ -71,8 +71,6 @@ class Ranks:
         allowed = [
             r for r in ranks if r != usual and (lowered if r == "scalar" else votes[r] or not sure)
         ]
-        if family.is_capital and "bf" in family.marks and votes["vector"] < PLAIN:
-            allowed = [rank for rank in allowed if rank != "vector"]
         return sorted(allowed, key=lambda rank: -votes[rank])
 
     def alone(self, left: Term, right: Term, section: int) -> Mapping[Family, Rank]:
