@@ -55,6 +55,7 @@ def choose(step: Step, goal: Goal, admit: Callable[[Instance], bool]) -> list[In
     pool, chosen, tried = _Pool(step, link), list[Instance](), set[Instance]()
     first = dict.fromkeys(terms(link), KEPT) | dict.fromkeys(open_terms(link), OPEN)
     weights, bonus, top = dict(first), _bonuses(step, link), 0.0
+    scores: dict[Instance, float] = {}
 
     def take(one: Instance) -> bool:
         tried.add(one)
@@ -67,16 +68,17 @@ def choose(step: Step, goal: Goal, admit: Callable[[Instance], bool]) -> list[In
 
     while len(chosen) < MAX_CHOSEN and len(tried) < 4 * MAX_CHOSEN:
         now = first if len(chosen) in (2, 5) else weights  # in case an early choice misled
-        scores = {
-            one: _score(one, now, bonus.get(one.fact, 0.0)) * _novelty(one, chosen)
+        scores = scores or {
+            one: score * _novelty(one, chosen) if (score := _score(one, now, bonus)) else 0.0
             for one in pool.instances.values()
             if one not in tried
         }
         best = max(scores, key=scores.__getitem__, default=None)
         if best is None or scores[best] <= FAINT * top:
             break
+        score = scores.pop(best)
         if take(best):
-            top = top or min(scores[best], 10.0)
+            top, scores = top or min(score, 10.0), {}
             _close(weights, best, len(chosen))
             if len(chosen) <= 4:
                 pool.look_at(best.says)
@@ -194,21 +196,28 @@ def _is_small(fact: Fact) -> bool:
     return says.op != "==" and ((lone and fact.kind != "line") or len(fact.names) == 1)
 
 
-def _score(one: Instance, weights: Weights, bonus: float) -> float:
-    def size(term: Expr) -> float:
-        scale = 1.0 if term in one.open_terms or not one.open_terms else 0.2
-        return scale * (LETTER if isinstance(term, Variable) else 1.0)
+@lru_cache(maxsize=1024)
+def _sizes(one: Instance) -> list[tuple[Expr, float]]:
+    """How much each of its terms counts."""
+    scales = {x: 1.0 if x in one.open_terms or not one.open_terms else 0.2 for x in one.terms}
+    return [
+        (x, scale * (LETTER if isinstance(x, Variable) else 1.0)) for x, scale in scales.items()
+    ]
 
+
+def _score(one: Instance, weights: Weights, bonuses: dict[Fact, float]) -> float:
+    bonus = bonuses.get(one.fact, 0.0)
     if one.fact.defined:
         if one.left not in weights:
             return 0.0
         if one.renames and not any(term in weights for term in one.renames):
             return RENAMING * weights[one.left]
         bonus += 2 * weights[one.left]
-    shared = sum(sorted(weights[term] * size(term) for term in one.terms if term in weights))
+    weighed = [(weights.get(term), size) for term, size in _sizes(one)]
+    shared = sum(sorted([weight * size for weight, size in weighed if weight is not None]))
     if one.unrolls:
         return (UNROLLED + bonus) * shared / len(one.terms)
-    strange = sum(sorted(size(term) for term in one.terms if term not in weights))
+    strange = sum(sorted([size for weight, size in weighed if weight is None]))
     if not shared:
         return 0.0
     return (shared + bonus) * shared / (shared + 2 * strange) - STRANGE * min(strange, 2)

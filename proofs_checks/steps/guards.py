@@ -42,6 +42,7 @@ class Guards:
         self.step, self.goal = step, goal
         self.places = {fact: place for place, fact in enumerate(step.facts)}
         self.plain = [fact for fact in step.facts if not fact.guards]
+        self._small = [f for f in self.plain if is_ambient(f) or isinstance(f.says, Property)]
         self.premises: dict[Instance, Premise] = {}
 
     def premise(self, fact: Fact) -> Premise:
@@ -49,8 +50,7 @@ class Guards:
 
     def ambient(self, names: set[str]) -> list[Premise]:
         """The bounds on these letters and on those that they bring in, and their classes."""
-        small = [f for f in self.plain if is_ambient(f) or isinstance(f.says, Property)]
-        names = set(names)
+        small, names = self._small, set(names)
         for _ in range(2):
             names = names.union(*(f.names for f in small if _subject(f) & names))
         return [self.premise(fact) for fact in small if fact.names <= names]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from lemmacheck.proofs_checks.steps.facts import Fact, Property, unsquared
 from lemmacheck.proofs_checks.steps.terms import (
@@ -150,6 +150,7 @@ def instances(fact: Fact, targets: list[Placed]) -> Iterator[Instance]:
         yield Instance(fact, {})
 
 
+@lru_cache(maxsize=1024)
 def _patterns(node: Expr | Assumption, general: tuple[str, ...]) -> list[Expr]:
     """The terms that hold a general letter, the largest first."""
     found: list[Expr] = [

@@ -2,9 +2,10 @@
 
 import itertools
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
-from lemmacheck.proofs_checks.steps.facts import Property, Step
+from lemmacheck.proofs_checks.steps.facts import Fact, Property, Step
 from lemmacheck.proofs_checks.steps.scopes import fixes_value
 from lemmacheck.proofs_checks.steps.terms import (
     AVERAGES,
@@ -50,16 +51,18 @@ def positive_letters(
     """A letter that divides, stands under a root or a logarithm, or multiplies an inequality."""
     found: list[Assumption] = []
     in_sums = link.op != "=="  # an equation needs a sum to be defined, and no sign of its terms
-    placed = [pair for node in (link, *facts) for pair in _dividing(node, in_sums=in_sums)]
+    placed = [pair for node in (link, *facts) for pair in _divisors(node, in_sums)]
     names = set(free_variables(link)).union(*map(free_variables, facts))
     for fact in step.facts if link.op != "==" else ():
         if fact.kind != "lemma" and isinstance(fact.says, Relation):
-            letters = (letter for letter, _ in _dividing(fact.says) if isinstance(letter, Variable))
+            letters = (
+                letter for letter, _ in _divisors(fact.says, True) if isinstance(letter, Variable)
+            )
             placed += [(letter, ()) for letter in letters if letter.name in names]
     if link.op not in ("==", "!="):
         placed += [(letter, ()) for letter in _multipliers(link) if facts]
         placed += _shared_factors(link, facts)
-    for letter, ranges in placed:
+    for letter, ranges in dict.fromkeys(placed):
         name = root(letter) or ""
         if _is_asked(step, link, letter):
             continue
@@ -149,11 +152,14 @@ def _positive_bases(step: Step, link: Relation, sorts: Mapping[str, Sort]) -> It
 
 def _is_silent(step: Step, name: str) -> bool:
     """Whether the text leaves the sign of a letter open."""
-    if name in step.unread:
-        return False
-    for fact in step.facts:
+    return name not in step.unread and _leave_open(step.facts, name)
+
+
+@lru_cache(maxsize=256)
+def _leave_open(facts: tuple[Fact, ...], name: str) -> bool:
+    for fact in facts:
         says = fact.says
-        if says == Property(name, "real"):
+        if name in fact.names and says == Property(name, "real"):
             return False
         if not isinstance(says, Relation) or name not in fact.names or name in fact.general:
             continue
@@ -189,6 +195,11 @@ def _letters(node: Expr, in_sums: bool = True) -> Iterator[Expr]:
             yield from _letters(children(factor)[0], in_sums)
         elif in_sums and has_head(factor, "+", "min", "max"):
             yield from (letter for part in children(factor) for letter in _letters(part))
+
+
+@lru_cache(maxsize=2048)
+def _divisors(node: Assumption, in_sums: bool) -> list[Placed]:
+    return list(_dividing(node, in_sums=in_sums))
 
 
 def _dividing(

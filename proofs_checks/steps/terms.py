@@ -143,6 +143,7 @@ def changed_parts(link: Relation) -> tuple[list[Expr], list[Expr]]:
     return [part for _, part in left - right], [part for _, part in right - left]
 
 
+@lru_cache(maxsize=8192)
 def open_terms(fact: Assumption) -> frozenset[Expr]:
     """The terms that one side has and the other lacks, once what they share is cancelled."""
     bound: dict[str, Expr] = {}

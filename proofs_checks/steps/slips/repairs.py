@@ -25,6 +25,7 @@ from lemmacheck.theory.language.shapes import ShapeError, check_assumption
 from lemmacheck.theory.language.statement import asymptotic_sides
 from lemmacheck.theory.language.tree import (
     Assumption,
+    Expr,
     Forall,
     Relation,
     Variable,
@@ -202,13 +203,21 @@ class _Scales:
         if edit.site is None:
             restated = (one.op == edit.link.op and one.left == link.left for one in self.latest)
             return int(link.op == "==" and any(restated))
-        side = edit.site.side
-        around = [part for one in self.latest for part in children(one)]
-        if side == 0 and self.latest and self.latest[0].right == link.left:
-            around.remove(link.left)  # that is this very side, and no copy of it
-        spelt = parts([children(link)[1 - side], *around]).keys()
-        old, new = (parts([children(one)[side]]).keys() & spelt for one in (link, edit.link))
+        spelt, old = self._spellings[edit.site.side]
+        new = spelt.intersection(parts([children(edit.link)[edit.site.side]]))
         return bool(new - old) - bool(old - new)
+
+    @cached_property
+    def _spellings(self) -> list[tuple[set[Expr], set[Expr]]]:
+        """For each side, the parts of what stands around it, and those of them that it has."""
+        link, found = self.trial.goal.relation, []
+        for own, other in ((link.left, link.right), (link.right, link.left)):
+            around = [part for one in self.latest for part in children(one)]
+            if not found and self.latest and self.latest[0].right == own:
+                around.remove(own)  # that is this very side, and no copy of it
+            spelt = set(parts([other, *around]))
+            found.append((spelt, spelt.intersection(parts([own]))))
+        return found
 
 
 def _uncancelled(link: Relation) -> int:
