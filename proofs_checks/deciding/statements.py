@@ -4,11 +4,10 @@ import time
 
 from lemmacheck.proofs_checks.counterexamples.models.hunt import ModelHunt
 from lemmacheck.proofs_checks.deciding.outcomes import Fields, undecided, vacuous
-from lemmacheck.proofs_checks.kernel import is_rate, proved
+from lemmacheck.proofs_checks.kernel import has_extrema, is_rate, proved
 from lemmacheck.proofs_checks.provers.attempt import prove
 from lemmacheck.proofs_checks.provers.statements import contradiction, prove_statement
 from lemmacheck.theory.language.statement import Statement
-from lemmacheck.theory.language.tree import Over, walk
 
 # Shares of the time limit.
 QUICK = 0.2  # for each of the first two searches for a witness
@@ -26,7 +25,7 @@ def statement_verdict(statement: Statement, start: float, timeout: float, seed: 
 
     def can_be_met() -> bool:
         """No sort is empty, so only assumptions and extrema need a model."""
-        return not (statement.assumptions or _has_extremum(statement)) or bool(hunt.admissible())
+        return not (statement.assumptions or has_extrema(statement)) or bool(hunt.admissible())
 
     proof, least = None, 0
     if not is_rate(statement):
@@ -52,14 +51,8 @@ def statement_verdict(statement: Statement, start: float, timeout: float, seed: 
         return undecided(hunt)
     if not can_be_met():
         return {"verdict": "skipped", "reason": NO_MODEL}
-    if not hunt.tried and _has_extremum(statement):
+    if not hunt.tried and has_extrema(statement):
         return {"verdict": "skipped", "reason": NO_EXTREMUM}
     return proved(
         statement, proof.certificate, hunt.point(), method=proof.method, steps=proof.steps
     )
-
-
-def _has_extremum(statement: Statement) -> bool:
-    """One that is written is assumed finite, which over an empty range would prove anything."""
-    terms = (term for link in statement.links for term in walk(link))
-    return any(isinstance(t, Over) and t.head in ("sup", "inf", "max", "min") for t in terms)

@@ -128,7 +128,7 @@ def _evidence(claim: Claim | Statement, result: Result) -> list[str]:
         found = check_witness(claim, result.witness, result.verdict, result.certificate)
         stated = (result.values, result.link, result.part)
         require((found.values, found.link, found.part) == stated, "the values are misstated")
-        trusts = getattr(found, "trusts", None) or []  # only a path, with its certificate, has any
+        trusts = found.trusts or []
         require(trusts == (result.trusts or []), "the result does not name what its witness trusts")
         return trusts
     if result.certificate is None:

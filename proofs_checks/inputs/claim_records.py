@@ -15,14 +15,14 @@ JSONL_START = re.compile(r"^[ \t]*[^\s#/]", re.M)
 
 @dataclass(frozen=True)
 class Record:
-    """The keys and values of one claim, with the `source` text that starts at `line`."""
+    """The keys and values of one claim or table, with the `source` text that starts at `line`."""
 
     fields: dict[str, Any]
     line: int
     source: str
 
     def line_of(self, key: str) -> int:
-        pattern = rf"""^[ \t]*(\[claim\.)?["']?{re.escape(key)}["']?[ \t]*[=.\]]"""
+        pattern = rf"""^[ \t]*(\[(claim\.)?)?["']?{re.escape(key)}["']?[ \t]*[=.\]]"""
         found = re.search(pattern, self.source, re.I | re.M)
         return self.line + (self.source.count("\n", 0, found.start()) if found else 0)
 

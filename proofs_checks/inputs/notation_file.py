@@ -1,10 +1,10 @@
 """The notation file: what a reader knows of a document, said without editing its source."""
 
 import os
-import re
 from dataclasses import dataclass, field
 from typing import Annotated, Any, ClassVar
 
+from lemmacheck.proofs_checks.inputs.claim_records import Record
 from lemmacheck.theory.documents.reading import archive_of
 from lemmacheck.theory.errors import InputError
 from lemmacheck.theory.files import read_text
@@ -75,14 +75,10 @@ def read_notation(document: str, named: str | os.PathLike[str] | None = None) ->
     except InputError as error:
         faults.append(("assume" if keys.assume else "vars", str(error)))
     if faults:
-        lines = (f"{path}:{_line_of(key, text)}: {cause}" for key, cause in faults[:100])
+        record = Record(table, 1, text)
+        lines = (f"{path}:{record.line_of(key)}: {cause}" for key, cause in faults[:100])
         raise InputError("\n".join(lines))
     return NotationFile(path, as_statement(setting), base, _listed(keys.accept))
-
-
-def _line_of(key: str, text: str) -> int:
-    found = re.search(rf"""^[ \t]*\[?["']?{re.escape(key)}["']?[ \t]*[=.\]]""", text, re.I | re.M)
-    return 1 + text.count("\n", 0, found.start() if found else 0)
 
 
 def _listed(value: str | list[str]) -> tuple[str, ...]:

@@ -48,6 +48,7 @@ class Evidence:
     values: dict[str, str] | None = None
     link: str | None = None
     part: str | None = None
+    trusts: list[str] | None = None  # of a path: what its certificate takes on trust
 
 
 def check_witness(claim: Claim, witness: Mapping[str, str], verdict: str) -> Evidence:

@@ -13,7 +13,6 @@ class ModelFinding:
     witness: dict[str, Any]
     evidence: Evidence
     certificate: dict[str, Any] | None = None
-    trusts: list[str] | None = None
 
     @property
     def verdict(self) -> str:
@@ -21,5 +20,4 @@ class ModelFinding:
 
     def fields(self) -> dict[str, Any]:
         """Keywords for a Result."""
-        proof = {"certificate": self.certificate, "trusts": self.trusts} if self.certificate else {}
-        return {**vars(self.evidence), "witness": self.witness, **proof}
+        return {**vars(self.evidence), "witness": self.witness, "certificate": self.certificate}

@@ -173,7 +173,7 @@ class Paths:
             if proof := self._prove(claim, timeout=seconds):
                 with suppress(Rejected):
                     evidence = check_model(self.statement, witness, "refuted", proof.certificate)
-                    return ModelFinding(witness, evidence, proof.certificate, proof.trusts)
+                    return ModelFinding(witness, evidence, proof.certificate)
             self._hurried += [witness] * (time.monotonic() - start > 0.7 * seconds)
         return None
 

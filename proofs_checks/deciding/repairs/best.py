@@ -5,9 +5,7 @@ from __future__ import annotations
 import time
 from typing import Any
 
-from lemmacheck.proofs_checks.counterexamples.rationals import (
-    number_text,
-)
+from lemmacheck.proofs_checks.counterexamples.rationals import number_text
 from lemmacheck.proofs_checks.deciding.repairs.bisection import Bisection
 from lemmacheck.proofs_checks.deciding.repairs.proving import proof_fields
 from lemmacheck.proofs_checks.deciding.repairs.recheck import (

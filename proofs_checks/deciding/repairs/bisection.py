@@ -82,20 +82,26 @@ class Bisection:
 
     def _narrow(self) -> None:
         """Simple rationals are tried by turns, for the answer is often one."""
-        assert self.bad is not None
         for turn in itertools.count():
-            good, bad = self.survivors[-1], self.bad
+            edge, good, bad = self._pushed(), self.survivors[-1], self.bad
+            assert bad is not None
             gap = self._tolerance(good)
             if abs(good - bad) <= gap or time.monotonic() > self.deadline:
                 return
             simple = simplest_between(*sorted([good, bad]))
             value = midpoint(good, bad, integer=self.axis.integer)
-            if turn % 3 == 1 and simple.height_bits() <= SIMPLE_BITS and simple in self.axis:
+            if turn % 2 == 0 and edge is not None:
+                value = edge
+            elif turn % 3 == 1 and simple.height_bits() <= SIMPLE_BITS and simple in self.axis:
                 value = simple
-            if turn % 3 == 2 and good.height_bits() <= SIMPLE_BITS:
+            elif turn % 3 == 2 and good.height_bits() <= SIMPLE_BITS:
                 value = good + gap if good < bad else good - gap
             if not self._fails(value):
                 self.survivors.append(value)
+
+    def _pushed(self) -> fmpq | None:
+        """A value just beyond those that the latest witness rules out, where that is worth it."""
+        return None
 
     def _tolerance(self, value: fmpq) -> fmpq:
         if self.axis.integer:

@@ -13,7 +13,7 @@ from flint import fmpq
 from lemmacheck.numerics.balls.values import simplest_between
 from lemmacheck.proofs_checks.counterexamples.models.hunt import ModelHunt
 from lemmacheck.proofs_checks.counterexamples.rationals import midpoint
-from lemmacheck.proofs_checks.deciding.repairs.bisection import SIMPLE_BITS, Bisection
+from lemmacheck.proofs_checks.deciding.repairs.bisection import Bisection
 from lemmacheck.proofs_checks.deciding.repairs.recheck import with_constant
 from lemmacheck.proofs_checks.kernel import Rejected, check_model
 from lemmacheck.theory.language.statement import Statement, as_statement
@@ -28,24 +28,6 @@ class ModelBisection(Bisection):
         """Each sharper value needed a larger witness, as where the constant is `sqrt(d)`."""
         sizes = [_size(finding.witness) for finding in self.failures.values()]
         return len(set(itertools.accumulate(sizes, max))) >= GROWTHS and sizes[-1] == max(sizes)
-
-    def _narrow(self) -> None:
-        for turn in itertools.count():
-            assert self.bad is not None
-            edge, good = self._pushed(), self.survivors[-1]
-            gap = self._tolerance(good)
-            if abs(good - self.bad) <= gap or time.monotonic() > self.deadline:
-                return
-            simple = simplest_between(*sorted([good, self.bad]))
-            value = midpoint(good, self.bad, integer=self.axis.integer)
-            if turn % 2 == 0 and edge is not None:
-                value = edge
-            elif turn % 3 == 1 and simple.height_bits() <= SIMPLE_BITS and simple in self.axis:
-                value = simple
-            elif turn % 3 == 2 and good.height_bits() <= SIMPLE_BITS:
-                value = good + gap if good < self.bad else good - gap
-            if not self._fails(value):
-                self.survivors.append(value)
 
     def _pushed(self) -> fmpq | None:
         """Move `bad` as far as its witness goes, and give the simplest value just beyond."""

@@ -53,8 +53,7 @@ def check_model(
         claim = path_claim(statement, read_path(statement, witness))
         if certificate is None:
             raise Rejected("a path needs the certificate of its conditions")
-        replay(claim, certificate)
-        return Evidence("refuted")
+        return Evidence("refuted", trusts=replay(claim, certificate))
     evidence = examine_model(statement, witness)
     require(evidence.verdict == verdict, f"the claim is {evidence.verdict} at the witness")
     return evidence

@@ -53,7 +53,7 @@ def edits(
     summed = [site for site in places if site.is_summand and site.use == "value"]
     letters = _letters([link, *facts])
     yield from (Edit("direction", replace(link, op=op)) for op in _TURNED.get(link.op, ()))
-    yield from unit_coefficients(places)
+    yield from _unit_coefficients(places)
     yield from _signs(places)
     for site in summed:
         yield from (rescaled(site, factor) for factor in fitted(probe, link, site))
@@ -68,7 +68,7 @@ def edits(
     yield from _factors(places, summed, letters)
 
 
-def unit_coefficients(places: list[Site]) -> Iterator[Edit]:
+def _unit_coefficients(places: list[Site]) -> Iterator[Edit]:
     """A number that multiplies, left out. This one needs no values to be fitted to."""
     for site in places:
         number = isinstance(site.term, Number) and site.term != UNIT and site.use != "index"

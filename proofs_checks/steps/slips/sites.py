@@ -73,11 +73,6 @@ class Site:
     def within(self, *heads: str) -> bool:
         return any(has_head(site.term, *heads) for site in self.ancestors())
 
-    def term_in(self, link: Relation) -> Expr:
-        """What stands here in a link that was edited here."""
-        node = self.parent.term_in(link) if isinstance(self.parent, Site) else link
-        return children(node)[self.place]
-
     def with_term(self, term: Expr) -> Relation:
         """The link, with another term here."""
         parent = self.parent

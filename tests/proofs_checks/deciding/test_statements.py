@@ -47,6 +47,14 @@ def test_a_path_comes_with_its_certificate():
     assert not replays(replace(result, trusts=["z3"]))
 
 
+def test_a_path_names_what_its_certificate_trusts():
+    result = decided("n^2 - 2*n + 3 <~ 1", {"n": "int [1, oo) -> oo"})
+    certificate = result.certificate | {"proofs": [{"rule": "solver", "proofs": []}]}
+    by_solver = replace(result, witness={"n": "s"}, certificate=certificate)
+    assert not replays(by_solver)
+    assert verify(replace(by_solver, trusts=["z3"]))[0].trusts == ["z3"]
+
+
 def test_a_proof_keeps_a_model_of_its_assumptions():
     result = decided(FALSE, assume=["dot(x, y) <= -1"])
     assert result.verdict == "proved" and replays(result)
