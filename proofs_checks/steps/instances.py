@@ -118,7 +118,7 @@ def merged(*mappings: Mapping[str, Sort]) -> dict[str, Sort]:
     """A name has one sort in a document, except that a number may also be known to be whole."""
     sorts: dict[str, Sort] = {}
     for name, sort in (pair for mapping in mappings for pair in mapping.items()):
-        if name not in sorts or (isinstance(sort, Domain) and sort.integer):
+        if name not in sorts or (isinstance(inner := innermost(sort), Domain) and inner.integer):
             sorts[name] = sort
     return sorts
 

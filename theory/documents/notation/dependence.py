@@ -68,6 +68,10 @@ class Dependence:
                 self._find_oracles(side.args[0], other)
         if relation == "==" and opens and left.head in ("symbol", "call"):
             self._define(left, right, place)
+        elif relation == "==" and opens and left.text == "entry" and left.args[0].head == "symbol":
+            uses = frozenset(self._free(right, left.args[1:]))
+            whole = self._settled(left.args[0])
+            self.definitions[whole].append(Definition(whole, uses, frozenset(), place))
         if relation in ("<", ">", "<=", ">=") and {left.head, right.head} == {"symbol", "number"}:
             self.ranged.add(self._settled(left if left.head == "symbol" else right))
 
@@ -186,7 +190,7 @@ class Dependence:
         self.said_random -= {Family("symbol", letter) for letter in processes} - averaged
         random = self.said_random - self.said_fixed | {_CHANCE}
         under = self._behind(averaged)
-        doubtful = {family for family in under if not self._is_constant(family)}
+        doubtful = {f for f in under if not (self._is_constant(f) or self._is_built(f))}
         applied = {f for f, inside in self._applied if not all(map(_is_counter, inside))}
         indexed = {f for f in doubtful & applied if f.kind == "symbol" and f.letter in _CONSTANTS}
         functions = indexed | {f for f in doubtful if f.kind == "call"}
@@ -213,6 +217,16 @@ class Dependence:
                 } or times
         self._spread(random, applied)
         self.random = random
+
+    def _is_built(self, family: Family) -> bool:
+        """Whether a matrix is defined by named things alone, and so is random only if they are."""
+        definitions = self.definitions.get(family, [])
+        is_matrix = family.kind == "symbol" and family.is_capital and not self._is_scalar(family)
+        if not (is_matrix and definitions) or _ESTIMATED & set(family.marks) - {"bar"}:
+            return False
+        uses = [{f for f in each.uses if f.kind != "opaque"} for each in definitions]
+        data = (f for f in set().union(*uses) if "i" in f.form and f not in self.definitions)
+        return all(uses) and family not in self.iterates and not any(data)
 
     def _behind(self, under: set[Family]) -> set[Family]:
         """The families under a mean, with the samples in their definitions."""

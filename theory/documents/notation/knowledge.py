@@ -34,7 +34,7 @@ from lemmacheck.theory.errors import InputError
 from lemmacheck.theory.language import sorts
 from lemmacheck.theory.language.latex.elaboration import SEMIDEFINITE, UP_TO_A_CONSTANT, Rank, Value
 from lemmacheck.theory.language.latex.items import Row, cut
-from lemmacheck.theory.language.latex.terms import BINDERS, ZERO, Term, spelt, subterms
+from lemmacheck.theory.language.latex.terms import BINDERS, ONE, ZERO, Term, spelt, subterms
 from lemmacheck.theory.language.shapes import shape_of_sort
 from lemmacheck.theory.language.sorts import Sort
 from lemmacheck.theory.language.tree import RELATIONS
@@ -332,7 +332,10 @@ class Knowledge:
         wider, table = general(term), self.ranks.table
         same = table.get(wider, "scalar") == table.get(family, "scalar")
         is_digit = all(len(index.text) == 1 for index in term.args)
-        same &= family not in self._limits or wider in self._limits
+        is_limit = family in self.limits or (
+            term.args != (ZERO,) and wider in self._numbered_limits
+        )
+        same &= not is_limit or wider in self.limits
         return wider if wider in self.sequences and same and is_digit else family
 
     def _find_dependence(self) -> None:
@@ -351,7 +354,9 @@ class Knowledge:
             f for f, seen in letters.items() if {"i", "j"} & seen and seen <= _PLACES
         }
         ends = (end for term in self.terms if term.head == "range" for end in term.args)
-        self._limits = {family_of(p) for end in ends for p in subterms(end) if p.head == "symbol"}
+        parts = [p for end in ends for p in subterms(end) if p.head in ("symbol", "call")]
+        self.limits = set(map(family_of, parts))  # what stands in the limit of a sum
+        self._numbered_limits = {general(p) for p in parts if p.args == (ONE,)}  # the M of `M_1`
         self.sequences = {
             family_of(term)
             for term in self.terms

@@ -247,6 +247,7 @@ class Notation:
         stated = self._known.stated.get(place.block, {})
         families = [family for family in families if family not in stated]
         changes = [(f, rank) for f in families for rank in ranks.alternatives(f, section)]
+        changes.sort(key=lambda change: _is_against_font(*change))
         if len(terms) == 2:
             alone = ranks.alone(terms[0], terms[1], section)
             local = {family: rank for family, rank in changes if alone.get(family) == rank}
@@ -363,6 +364,10 @@ class _Sides:
             and known.names.families[name] not in known.dependence.said_fixed
         ]
         return [f"{', '.join(fixed)} {'are' if fixed[1:] else 'is'} not random"] if fixed else []
+
+
+def _is_against_font(family: Family, rank: Rank) -> bool:
+    return "bf" in family.marks and rank != ("matrix" if family.is_capital else "vector")
 
 
 def _text(tex: Tex | str) -> str:

@@ -15,7 +15,7 @@ from lemmacheck.theory.language.latex.items import (
 )
 from lemmacheck.theory.language.latex.tokens import COMPARISONS
 
-_STEPS, _HORIZONS = (*"ijklst", "tau", "ell"), tuple("ijlsnmrtkNKT")
+_STEPS, _HORIZONS = (*"ijklst", "tau", "ell"), tuple("ijlsnmrtkNKMT")
 _JOINING = ("STOP", "ROW", "MID", "QUAD")
 _CLAUSES = (*_JOINING, "TEXT")
 
@@ -211,7 +211,8 @@ def _counts(sign: Item, sides: list[Row]) -> bool:
     r"""Whether `a \le k \le b` under an extremum is a run of integers, and not an interval."""
     low, index, high = ("".join(item.value for item in side) for side in sides)
     is_step = index in ("i", "j", "k") or (index in _STEPS and sign.value in ("min", "max"))
-    return is_step and low in ("0", "1") and high[:1] in _HORIZONS and (index, low) != ("s", "0")
+    is_start = low in ("0", "1") or (index in ("i", "j", "k") and low[:1] in _HORIZONS)
+    return is_step and is_start and high[:1] in _HORIZONS and (index, low) != ("s", "0")
 
 
 def _up_to(below: Row, sign: Item, loose: set[str]) -> list[Range]:
@@ -222,7 +223,8 @@ def _up_to(below: Row, sign: Item, loose: set[str]) -> list[Range]:
     sides, relations = cut(below, (*COMPARISONS, *_CLAUSES, "COMMA"))
     if len(relations) != 1 or relations[0].value not in ("<=", "<") or not is_index(sides[0]):
         return []
-    if not sides[1] or sides[1][0].value not in _HORIZONS or letter_of(sides[0][0]) not in _STEPS:
+    steps = (*_STEPS, "r", "m") if sign.kind == "BIG" else _STEPS
+    if not sides[1] or sides[1][0].value not in _HORIZONS or letter_of(sides[0][0]) not in steps:
         return []
     horizon = sides[1][0].value
     if len(sides[1]) == 1 and horizon in _STEPS and horizon in loose:
