@@ -97,8 +97,9 @@ class _Pool:
             fact
             for fact in reversed(step.facts)
             if not isinstance(fact.says, Property) and not is_ambient(fact)
-            if not (fact.on_event and averages(link)) and not _leads_to(fact, link)
+            if not (fact.on_event and averages(link))
         ]
+        self.leading = {fact for fact in self.facts if _leads_to(fact, link)}
         self.instances: dict[Assumption, Instance] = {}
         self.targets: dict[Placed, None] = {}
         self.look_at(link)
@@ -110,7 +111,7 @@ class _Pool:
         for fact in self.facts:
             if first or (new and fact.general and (fact.defined or fact.kind != "line")):
                 for found in instances(fact, new):
-                    if not _is_degenerate(found):
+                    if not _is_degenerate(found) and (fact not in self.leading or _is_moved(found)):
                         self.instances.setdefault(found.says, found)
 
 
@@ -120,6 +121,12 @@ def _is_degenerate(one: Instance) -> bool:
     spans += [range_of(x) for x in walk(one.says) if isinstance(x, Binder)] if one.binding else []
     ends = [[offset(end) for end in limits(span) or ()] for span in spans]
     return any(low[0] == high[0] and low[1] > high[1] for low, high in filter(None, ends))
+
+
+def _is_moved(one: Instance) -> bool:
+    """Whether it is a line at an earlier round, as when a recurrence is applied again."""
+    shifts = [(name, *offset(value)) for name, value in one.binding.items()]
+    return not one.ranges and any(base == Variable(name) and by < 0 for name, base, by in shifts)
 
 
 def _leads_to(fact: Fact, link: Relation) -> bool:

@@ -36,6 +36,12 @@ def lost_term(link: Relation) -> tuple[int, int, Expr] | None:
     return None
 
 
+def drops_a_term(old: Expr, new: Expr) -> bool:
+    """Whether a side comes to what another does without one of its terms."""
+    without = (call("-" if sign > 0 else "+", old, term) for sign, term in summands(old))
+    return any(not _differences(Relation("==", rest, new)) for rest in without)
+
+
 def _differences(link: Relation) -> list[Coefficients]:
     shown: dict[Hashable, Expr] = {}
     totals: list[dict[Hashable, Fraction]] = [defaultdict(Fraction), defaultdict(Fraction)]

@@ -9,6 +9,7 @@ from lemmacheck.proofs_checks.steps.following import Fields, Trial
 from lemmacheck.proofs_checks.steps.premises import Premise
 from lemmacheck.proofs_checks.steps.slips import reasons
 from lemmacheck.proofs_checks.steps.slips.collecting import unequal_terms
+from lemmacheck.proofs_checks.steps.slips.copies import is_letter
 from lemmacheck.proofs_checks.steps.slips.letters import escaped_index, foreign_index, stray_letter
 from lemmacheck.proofs_checks.steps.slips.ranking import (
     MISCOUNTED,
@@ -25,11 +26,12 @@ from lemmacheck.proofs_checks.steps.slips.repairs import (
     is_within_reach,
     proof_of,
 )
-from lemmacheck.proofs_checks.steps.slips.sites import shape_or_none
+from lemmacheck.proofs_checks.steps.slips.sites import Edit, shape_or_none
 from lemmacheck.proofs_checks.steps.terms import ZERO, placed_terms, root
 from lemmacheck.theory.errors import InputError
 from lemmacheck.theory.language.tree import (
     Domain,
+    Expr,
     Relation,
     children,
     free_variables,
@@ -42,6 +44,7 @@ Suspect = dict[str, Any]
 SHARE = 0.6  # of the time for a link's long search
 MOST_PROOFS = 2
 POSITIVE_MODELS = 8
+_RATES = ("alpha", "beta", "gamma", "delta", "epsilon", "varepsilon", "eta", "rho", "p", "q")
 
 
 def find_slip(trials: list[Trial], seconds: float) -> Fields | None:
@@ -76,7 +79,7 @@ def _edited(trial: Trial, probe: ModelProbe, deadline: float, refuted: bool) -> 
     if not best:
         return None
     signs_matter = link.op != "==" and best[0][1].edit.kind != "mean" and not refuted
-    if signs_matter and _holds_if_positive(trial, probe):
+    if signs_matter and _holds_in_usual_ranges(trial, probe, best[0][1].edit):
         return None
     for score, one in best[:MOST_PROOFS]:
         if evidence := proof_of(trial, one, deadline):
@@ -87,19 +90,34 @@ def _edited(trial: Trial, probe: ModelProbe, deadline: float, refuted: bool) -> 
     return None
 
 
-def _holds_if_positive(trial: Trial, probe: ModelProbe) -> bool:
-    """A link that needs only its letters and divisors to be positive is no slip."""
+def _holds_in_usual_ranges(trial: Trial, probe: ModelProbe, edit: Edit) -> bool:
+    """A link that needs only its letters and divisors to be positive is no slip.
+
+    Nor is one that drops a rate or a step size, and needs that to be below 1 as well.
+    """
     link, sorts = trial.goal.relation, trial.goal.sorts
     letters = [term for term, bound in placed_terms(link) if root(term) and not bound]
     shapes = {term: shape_or_none(term, sorts) for term in letters}
     signs = [Relation(">", term, ZERO) for term, shape in shapes.items() if shape and shape.scalar]
     divisors = [children(part)[1] for part in walk(link) if has_head(part, "/")]
     signs += [Relation(">", x, ZERO) for x in divisors if free_variables(x) <= free_variables(link)]
+    for rate in _dropped_rates(edit):
+        if free_variables(rate) <= free_variables(link):
+            signs += [Relation(">", rate, ZERO), Relation("<", rate, UNIT)]
     if not signs or probe.fails_where(link, signs):
         return False
     statement = trial.statement([*trial.premises(), *map(Premise, signs)])
     positive = ModelProbe(statement, trial.seed, models=POSITIVE_MODELS)
     return positive.test(link).holds and not positive.seek_failure(link)
+
+
+def _dropped_rates(edit: Edit) -> list[Expr]:
+    if edit.kind != "factor" or not (edit.site and edit.old and edit.new):
+        return []
+    old, new = list(walk(edit.old)), list(walk(edit.new))
+    letters = [x for x in old + new if is_letter(x) and (x in old) != (x in new)]
+    rates = [x for x in letters if str(root(x)).partition("_")[0] in _RATES]
+    return list(filter(edit.site.is_fixed_number, rates))
 
 
 def _miscounted(trial: Trial) -> Suspect | None:

@@ -11,8 +11,9 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from lemmacheck.proofs_checks.steps.facts import Step
+from lemmacheck.proofs_checks.steps.slips.collecting import drops_a_term
 from lemmacheck.proofs_checks.steps.slips.copies import are_alike, is_letter
-from lemmacheck.proofs_checks.steps.slips.sites import Edit, Kind
+from lemmacheck.proofs_checks.steps.slips.sites import MULTIPLYING, Edit, Kind
 from lemmacheck.proofs_checks.steps.terms import AVERAGES, root, summands, terms
 from lemmacheck.theory.language.sorts import Map
 from lemmacheck.theory.language.tree import Relation, children, free_variables, has_head, size, walk
@@ -132,8 +133,21 @@ def _is_telling(link: Relation, one: Candidate) -> bool:
     if link.op == "==":
         return True
     # Any inequality can be weakened until it holds, and that says nothing.
+    if one.copied <= 0 and not one.textbook and _only_makes_room(link, edit):
+        return False
     restored = one.copied > 0 and one.weaker and edit.kind in ("sign", "exponent", "mean")
-    return restored or one.textbook or one.tight > (one.copied < 0 or edit.kind in _OWN_TESTS)
+    by_chance = one.alone and one.weaker and not one.copied  # as in a model where a sum is empty
+    doubtful = by_chance or one.copied < 0 or edit.kind in _OWN_TESTS
+    return restored or one.textbook or one.tight > doubtful
+
+
+def _only_makes_room(link: Relation, edit: Edit) -> bool:
+    """A product is cut into a sum, or a number grows until it cancels another term of its side."""
+    assert edit.site is not None
+    if edit.kind == "sign":
+        return has_head(edit.old, *MULTIPLYING) and has_head(edit.new, "+")
+    old, new = (children(one)[edit.site.side] for one in (link, edit.link))
+    return edit.kind == "constant" and drops_a_term(old, new)
 
 
 def _is_mistyped_letter(link: Relation, one: Candidate) -> bool:

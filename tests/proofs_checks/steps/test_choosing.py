@@ -11,6 +11,13 @@ def test_a_row_that_undoes_a_slip_does_not_follow_from_it(checked):
     assert first.verdict != "proved" and second.verdict != "proved"
 
 
+def test_a_chain_may_apply_its_own_recurrence_again(checked):
+    text = r"PROOF{Let $0 < q < 1$. We have \[ a_{k+1} \le q a_k \le q^2 a_{k-1} . \]}"
+    first, second = links(checked(text))
+    assert (first.verdict, second.verdict) == ("skipped", "proved")
+    assert links(checked(text.replace("q^2", "q^3")))[1].verdict == "skipped"
+
+
 def test_a_copied_side_follows_from_the_line_before_and_one_bound(checked):
     text = r"""LEMMA{Suppose that $0 < p(y) \le q(y)$ and $r(y) \le 3$.}
     PROOF{We have \[ s \le w(y) \log(1 + p(y)) + r(y). \]

@@ -7,6 +7,8 @@ import pytest
 from lemmacheck import verify
 from lemmacheck.proofs_checks.results.report import is_alarm
 from lemmacheck.proofs_checks.steps.slips import finding
+from lemmacheck.proofs_checks.steps.slips.collecting import drops_a_term
+from lemmacheck.theory.language.plain import parse_expression
 
 VECTORS = r"Let $x, g \in \mathbb{R}^d$. "
 SLOW = 100  # so that no outcome depends on the load
@@ -72,6 +74,7 @@ def test_the_edit_that_mends_a_slip_is_found(alarms, text, kind, new):
         r"By differentials, \[ d\,(u^2 + v^2) = 2 u\,d\,u + 2 v\,d\,v \]",
         r"\[ \sum_{i=1}^n a_i + b_i \le \sum_{i=1}^n c_i \]",
         r"Let $Z$ be random and $x < m$. \[ \mathbb{P}(Z < x) \le \exp(-2 (x - m)^2) \]",
+        r"\[ \sum_{i=1}^n \frac{2 \rho u_i^2}{w^2} \le \frac{2}{w^2} \sum_{i=1}^n u_i^2 \]",
         r"By definition \[ L(a) = \max_{u \in U} L(u) \]",
         r"Let $Y$ be a random word. \[ \mathbb{P}(Y = 011) = \mathbb{P}(Y = 11) + 1 \]",
     ],
@@ -149,3 +152,10 @@ def test_verify_replays_a_repair_and_rejects_a_forged_one(checked):
         if "statement" in keys:
             forged.suspect["evidence"]["statement"] = forged.suspect["repair"]
         assert [replay.replayed for replay in verify(forged)] == [False]
+
+
+@pytest.mark.parametrize(
+    ("new", "drops"), [("-5*b/4 + b", True), ("b - b/4 + 0*c", False), ("b - b/2", False)]
+)
+def test_a_number_that_grows_until_it_cancels_a_term_is_seen_to_drop_it(new, drops):
+    assert drops_a_term(parse_expression("b - b/4"), parse_expression(new)) == drops
