@@ -125,7 +125,6 @@ def display(
     ending = [text for text in texts(flat) if text not in (*SPACING, ROW, "\\end{cases}")]
     braces = (each.parts for each in flat if each.note == ("brace", ()) and each.parts[1].parts)
     return Display(
-        name,
         str(group.location),
         str(group.end or group.location),
         to_tex(flat, group.location),

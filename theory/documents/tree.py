@@ -130,7 +130,6 @@ class Row:
 
 @dataclass(frozen=True)
 class Display:
-    environment: str  # `align*`, `equation`; `\[ \]` and `$$ $$` are `displaymath`
     location: str  # where it opens
     end: str  # where it closes
     tex: Tex  # all of it, with `&` and `\\`

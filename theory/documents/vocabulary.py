@@ -24,6 +24,9 @@ DISPLAYS = (*(n + star for n in _STARRED.split() for star in ("", "*")), "displa
 # These only arrange rows, where a matrix or `cases` gives them a meaning.
 ARRANGEMENTS = ("aligned", "alignedat", "split", "gathered", "multlined", "lgathered")
 
+_NAMES_OF_CHARACTERS = """times pm infty in notin subset subseteq cup cap sum prod int nabla partial
+    forall exists approx sim equiv propto ll gg lesssim gtrsim langle rangle otimes circ ell lfloor
+    rfloor lceil rceil epsilon varepsilon varphi phi lambda Lambda mu"""
 SYNONYMS = _spellings(
     {
         "\\le": "leq leqslant leqq ≤ ⩽",
@@ -64,48 +67,7 @@ SYNONYMS = _spellings(
         "\\" + name: character
         for character, name in zip(
             "×±∞∈∉⊂⊆∪∩∑∏∫∇∂∀∃≈∼≡∝≪≫≲≳⟨⟩⊗∘ℓ⌊⌋⌈⌉ϵεφϕλΛµ",
-            [
-                "times",
-                "pm",
-                "infty",
-                "in",
-                "notin",
-                "subset",
-                "subseteq",
-                "cup",
-                "cap",
-                "sum",
-                "prod",
-                "int",
-                "nabla",
-                "partial",
-                "forall",
-                "exists",
-                "approx",
-                "sim",
-                "equiv",
-                "propto",
-                "ll",
-                "gg",
-                "lesssim",
-                "gtrsim",
-                "langle",
-                "rangle",
-                "otimes",
-                "circ",
-                "ell",
-                "lfloor",
-                "rfloor",
-                "lceil",
-                "rceil",
-                "epsilon",
-                "varepsilon",
-                "varphi",
-                "phi",
-                "lambda",
-                "Lambda",
-                "mu",
-            ],
+            _NAMES_OF_CHARACTERS.split(),
             strict=True,
         )
     }

@@ -19,6 +19,7 @@ from lemmacheck.theory.language.tree import (
     children,
     infinity_sign,
 )
+from lemmacheck.theory.language.writing import UNIT
 
 MAX_LENGTH = 100_000  # characters in one formula
 MAX_NODES = 10_000  # numbers, names and operations in one claim
@@ -27,17 +28,16 @@ LONGEST_RUN = 32  # terms or factors; a longer run is bracketed in groups of thi
 
 UNEQUAL_CHAIN = "a != b != c may or may not mean that a != c; join the pairs you mean with `and`"
 
-ONE = Number(Fraction(1))
 INFINITY = Constant("oo")
 # What stands for a constant whose name has been taken by a variable.
 CONSTANT_BY_VALUE: dict[str, Expr] = {
-    "e": Apply("exp", (ONE,)),
-    "pi": Apply("*", (Number(Fraction(4)), Apply("atan", (ONE,)))),
+    "e": Apply("exp", (UNIT,)),
+    "pi": Apply("*", (Number(Fraction(4)), Apply("atan", (UNIT,)))),
 }
 
 
 @lru_cache(maxsize=256)
-def literal(digits: str) -> Number:
+def numeral(digits: str) -> Number:
     """A numeral such as `0.3` or `3e-1`, exactly."""
     try:
         return Number(rational(digits, "a number"))
@@ -59,7 +59,7 @@ def fold(run: Sequence[tuple[str, Expr]]) -> Expr:
     if operator == "-":
         tree = Apply("neg", (tree,))
     elif operator == "/":
-        tree = Apply("/", (ONE, tree))
+        tree = Apply("/", (UNIT, tree))
     for operator, operand in run[1:]:
         tree = Apply(operator, (tree, operand))
     return tree

@@ -1,7 +1,4 @@
-"""The reader of the plain syntax: `log(1 + x) <= x`.
-
-`parse_expression` and `parse_relations` read scalars alone, and refuse every other form.
-"""
+"""The reader of the plain syntax: `log(1 + x) <= x`."""
 
 import functools
 import math
@@ -19,8 +16,13 @@ from lemmacheck.theory.errors import InputError
 from lemmacheck.theory.language import building, syntax_errors
 from lemmacheck.theory.language.errors import place, printable
 from lemmacheck.theory.language.sorts import Sort
-from lemmacheck.theory.language.spelling import CONSTANTS, LONG_FORMS, Names, head_named
-from lemmacheck.theory.language.spelling import is_reserved as is_reserved
+from lemmacheck.theory.language.spelling import (
+    CONSTANTS,
+    LONG_FORMS,
+    Names,
+    head_named,
+    is_reserved,
+)
 from lemmacheck.theory.language.statement import is_scalar
 from lemmacheck.theory.language.tree import (
     BINDERS,
@@ -50,16 +52,9 @@ _SPELLINGS = {**RELATION_SPELLINGS, "≲": "<~", "≳": ">~"}
 def parse_expression(text: str, variables: Iterable[str] = ()) -> Expr:
     """Read one scalar expression. The names in `variables` are variables, even `e` or `gamma`."""
     tree = _Reader(text, Names(frozenset(variables))).whole_term()
-    _require_scalar([tree], text)
+    if not is_scalar(tree):
+        raise InputError(f'"{printable(text)}" is not about scalars alone, as it must be here')
     return tree
-
-
-def parse_relations(text: str, variables: Iterable[str] = ()) -> list[Relation]:
-    """Read a chain such as `a <= b < c`, or several joined by `and`, as a list of links."""
-    reader = _Reader(text, Names(frozenset(variables)))
-    clauses = reader.clauses(reader.parse("claim"))
-    _require_scalar(clauses, text)
-    return [link for link in clauses if isinstance(link, Relation)]
 
 
 def parse_term(text: str, sorts: Mapping[str, Sort]) -> Expr:
@@ -87,11 +82,6 @@ def parse_name(text: str) -> str:
     if not re.fullmatch(pattern, name) or name in ("and", "oo", "∞"):
         raise InputError(f'"{printable(text)}" cannot be the name of a variable')
     return ascii_name(name)
-
-
-def _require_scalar(nodes: Iterable[Expr | Assumption], text: str) -> None:
-    if not all(map(is_scalar, nodes)):
-        raise InputError(f'"{printable(text)}" is not about scalars alone, as it must be here')
 
 
 @functools.cache
@@ -186,7 +176,7 @@ class _Reader:
     def _build(self, rule: str, parts: list[Any]) -> Expr:
         match rule:
             case "number":
-                return building.literal(parts[0])
+                return building.numeral(parts[0])
             case "name":
                 return self._name(parts[0])
             case "call" | "index":

@@ -61,8 +61,8 @@ from lemmacheck.theory.language.tree import (
     infinity_sign,
     is_interval,
 )
+from lemmacheck.theory.language.writing import NIL, UNIT
 
-_ZERO, _ONE = Number(Fraction(0)), Number(Fraction(1))
 # The fewest and the most arguments of each head that gives a value; None is any number.
 _ARGUMENTS: dict[str, tuple[int, int | None]] = {
     **{head: (count or 2, count) for head, count in (OPERATORS | FUNCTIONS).items()},
@@ -187,7 +187,7 @@ class _Scope:
             hint = "write a <= K*b with K: constant real (0, oo)"
             raise self.error(node, f"{node.op} cannot stand in an assumption; {hint}")
         left, right = self.value(node.left), self.value(node.right)
-        if left.dimensions != right.dimensions and _ZERO not in (node.left, node.right):
+        if left.dimensions != right.dimensions and NIL not in (node.left, node.right):
             raise self.mismatch(node, f"{node.op} cannot compare", left, right)
         shape = left if left.dimensions else right
         if node.op not in ("==", "!=") and shape.dimensions and not shape.square:
@@ -401,7 +401,7 @@ class _Scope:
             raise Misfit("norm takes a vector or a matrix, not a scalar; declare one, or write abs")
         if kind and len(measured.dimensions) == 2:
             raise Misfit("a matrix has only norm(A) and frobenius(A)")
-        named = kind and kind[0] not in (_ONE, Constant("oo"))
+        named = kind and kind[0] not in (UNIT, Constant("oo"))
         return Shape((), bool(named and self.named_norm(kind[0]).random) or measured.random)
 
     def named_norm(self, term: Expr) -> Shape:

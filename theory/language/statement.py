@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from fractions import Fraction
 
 from lemmacheck.theory.errors import InputError
 from lemmacheck.theory.language.sorts import Function, Sort, dimensions, innermost, parameters
@@ -18,7 +17,6 @@ from lemmacheck.theory.language.tree import (
     Domain,
     Expr,
     Forall,
-    Number,
     Over,
     Predicate,
     Relation,
@@ -26,8 +24,7 @@ from lemmacheck.theory.language.tree import (
     free_variables,
     walk,
 )
-
-_ZERO, _ONE = Number(Fraction(0)), Number(Fraction(1))
+from lemmacheck.theory.language.writing import NIL, UNIT
 
 
 @dataclass(frozen=True)
@@ -122,12 +119,12 @@ def adjustable(claim: Claim | Statement) -> set[str]:
 def sort_conditions(statement: Statement) -> Iterator[Relation]:
     """What the sorts take for granted: `d >= 1` of a dimension, `L > 0` and `0 <= mu <= L`."""
     for name in dimension_names(statement):
-        yield Relation(">=", Variable(name), _ONE)
+        yield Relation(">=", Variable(name), UNIT)
     for sort in map(innermost, statement.sorts.values()):
         if isinstance(sort, Function):
             if sort.smooth is not None:
-                yield Relation(">", sort.smooth, _ZERO)
+                yield Relation(">", sort.smooth, NIL)
             if sort.strong is not None:
-                yield Relation(">=", sort.strong, _ZERO)
+                yield Relation(">=", sort.strong, NIL)
             if sort.strong is not None and sort.smooth is not None:
                 yield Relation("<=", sort.strong, sort.smooth)

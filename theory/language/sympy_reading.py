@@ -17,8 +17,8 @@ from lemmacheck.theory.exact import rational
 from lemmacheck.theory.language import building
 from lemmacheck.theory.language.claims import read_claim, variable_name
 from lemmacheck.theory.language.errors import printable
-from lemmacheck.theory.language.plain import is_reserved
 from lemmacheck.theory.language.printing import to_plain
+from lemmacheck.theory.language.spelling import is_reserved
 from lemmacheck.theory.language.symbolic import HEADS
 from lemmacheck.theory.language.tree import (
     BINDERS,

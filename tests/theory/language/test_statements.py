@@ -19,7 +19,6 @@ from lemmacheck.theory.language.meaning import meaning
 from lemmacheck.theory.language.plain import (
     parse_assumptions,
     parse_expression,
-    parse_relations,
     parse_term,
 )
 from lemmacheck.theory.language.printing import claim_fields, domain_text, to_plain
@@ -234,7 +233,7 @@ def test_a_declared_function_wins_over_a_built_in_one():
     assert (link.left.head, link.right.head) == ("call", "beta")
 
 
-@pytest.mark.parametrize("read", [parse_expression, parse_relations, read_claim])
+@pytest.mark.parametrize("read", [parse_expression, read_claim])
 def test_the_scalar_readers_refuse_every_other_form(read):
     for term in ["E(x)", "indicator(x > 0)", "max(k, k in 1..2)", "O(x)"]:
         with pytest.raises(InputError, match="scalars alone"):

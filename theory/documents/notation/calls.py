@@ -27,7 +27,7 @@ class Calls(Variables):
         family = function_of(symbol)
         point = point or self.rank(argument_of(family, 0))
         plain = family not in self.known.dependence.random and not self._hidden(family)
-        plain &= family not in self.known.limits  # only an opaque function can be whole
+        plain &= family not in self.known.extents.limits  # only an opaque function can be whole
         if not plain or self.rank(family) != "scalar" or point not in ("scalar", "vector"):
             return None
         counted = None if any(map(self._is_drawn, symbol.args)) else self._counted(symbol.args)

@@ -107,7 +107,7 @@ def rank_of_members(row: Row) -> Rank | None:
         return "vector" if is_sphere else "matrix"
     numbers = item.kind == "SET" or item.value in ("R_bf", "C_bb") or item.value.startswith(r"\Re ")
     if not (
-        numbers or is_interval(row) or (item.kind == "FENCE" and _holds_numerals(item.parts[0]))
+        numbers or _is_interval(row) or (item.kind == "FENCE" and _holds_numerals(item.parts[0]))
     ):
         return None
     if not is_power or above[0].kind == "RELATION":
@@ -131,7 +131,7 @@ def is_unreal(row: Row) -> bool:
     return len(row) == 1 and row[0].value == ("F_bb" if row[0].script("DOWN") else "C_bb")
 
 
-def is_interval(row: Row) -> bool:
+def _is_interval(row: Row) -> bool:
     is_bracket = len(row) == 1 and row[0].kind == "FENCE"
     is_bracket = is_bracket and set(row[0].value.split()) <= {"round", "square"}
     return is_bracket and len(cut(row[0].parts[0], ["COMMA"])[0]) == 2
@@ -149,5 +149,5 @@ def is_counting(row: Row) -> bool:
     if item.is_fence("curly"):
         return _holds_numerals(item.parts[0]) and any(i.kind == "DOTS" for i in item.parts[0])
     return (item.kind == "SET" and item.value != "R") or (
-        item.is_bare("FENCE", "square") and not is_interval(row)
+        item.is_bare("FENCE", "square") and not _is_interval(row)
     )

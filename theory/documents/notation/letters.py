@@ -1,15 +1,14 @@
-"""The letters of a document's formula: their indices and labels, and which are functions."""
+"""The letters of a document's formula: which are functions, operators or constants."""
 
 from __future__ import annotations
 
-import re
 from collections import deque
 
 from lemmacheck.theory.documents.notation.entropies import unmultiplied
 from lemmacheck.theory.documents.notation.families import PARAMETERS
+from lemmacheck.theory.documents.notation.scripts import MEASURES, OPERANDS, Scripts, values_of
 from lemmacheck.theory.documents.notation.usage import (
     COUNTERS,
-    Usage,
     Written,
     has_list,
     looks_like_index,
@@ -18,39 +17,26 @@ from lemmacheck.theory.documents.notation.usage import (
 )
 from lemmacheck.theory.language.latex.choices import Unreadable
 from lemmacheck.theory.language.latex.items import (
-    LETTERS,
     Item,
     Row,
     Script,
     bracketed,
-    cut,
     everything_in,
     letters_in,
     spelling,
 )
-from lemmacheck.theory.language.latex.names import is_mark, undecorated
+from lemmacheck.theory.language.latex.names import is_mark
 from lemmacheck.theory.language.latex.operators import is_transpose
 from lemmacheck.theory.language.latex.scopes import term_starts
-from lemmacheck.theory.language.latex.symbols import Reader, Symbols
+from lemmacheck.theory.language.latex.symbols import Reader
 from lemmacheck.theory.language.latex.terms import EULER, Term
 from lemmacheck.theory.language.latex.vocabulary import word_set
 
 _OFTEN_FUNCTIONS = word_set("f g h F phi varphi psi ell Phi Psi")
-_MEASURES = ("E_bb", "P_bb", "V_bb")  # with a superscript these are not the usual operators
-_SIGNS = {"+": "plus", "-": "minus", "±": "pm", "∓": "mp"}
-_LABELS = ("WORD", "FUNCTION", "STAR", "INFINITY", "PRIME", "TEXT", "SET", "BIG")
-_NEVER_EXPONENTS = ("_cal", "_bf", "_bb", "_scr", "_frak", "pi", "sharp", "bottom", "perp")
 _FACTORS = (["1", "+"], ["1", "-"])  # how a bracket that multiplies tends to start
-_OPERANDS = ("LETTER", "ACCENT")
 
 
-class Letters(Symbols):
-    lenient = True
-
-    def __init__(self, usage: Usage, section: int, special: frozenset[str]) -> None:
-        super().__init__()
-        self._usage, self._section, self._special = usage, section, special
-
+class Letters(Scripts):
     def is_special(self, name: str) -> bool:
         return name in self._special
 
@@ -76,7 +62,7 @@ class Letters(Symbols):
 
     def is_squared(self, sign: Item) -> bool:
         """Beside `E^1` or `E^p`, the 2 of `E^2` would name a law or a norm."""
-        is_two = sign.value == "E_bb" and _values(sign.script("UP") or []) == ["2"]
+        is_two = sign.value == "E_bb" and values_of(sign.script("UP") or []) == ["2"]
         return is_two and self._usage.above_means == {"2"}
 
     def is_coefficient(self, row: Row) -> bool:
@@ -109,12 +95,7 @@ class Letters(Symbols):
             value = unmultiplied(value) if "entropy" in self._special else value
             value = reader.scripted(value, scripts, item.start)
             return reader.scripted(value, bracket.scripts, bracket.start)
-        if (
-            self._is_operator(item, written)
-            and queue
-            and queue[0].kind in _OPERANDS
-            and not scripts
-        ):
+        if self._is_operator(item, written) and queue and queue[0].kind in OPERANDS and not scripts:
             return Term("call", (symbol, reader.factor(queue, item.start)))
         return reader.scripted(symbol, scripts, item.start)
 
@@ -160,7 +141,7 @@ class Letters(Symbols):
                 return item.kind == "WORD" and calls > 0
             return is_argument and item.kind == "WORD" and (calls > 0 or not values)
         above = item.script("UP") or []
-        if written.stem in _MEASURES:
+        if written.stem in MEASURES:
             return True
         if above and (is_transpose(above[-1]) or (len(above) == 1 and above[0].value == "T")):
             return has_list(bracket)
@@ -174,7 +155,7 @@ class Letters(Symbols):
         if (
             (self._section in declared and values < 8 * max(calls, 1))
             or not values
-            or (item.kind == "WORD" and calls and _values(bracket.parts[0][:2]) not in _FACTORS)
+            or (item.kind == "WORD" and calls and values_of(bracket.parts[0][:2]) not in _FACTORS)
         ):
             return True
         if (
@@ -202,176 +183,6 @@ class Letters(Symbols):
         question = f"{written.stem} may be a function or a factor"
         return likely != reader.choices.ask(item.start, question)
 
-    def symbol(
-        self, reader: Reader, item: Item, *, called: bool = False
-    ) -> tuple[Term, list[Script]]:
-        stem, scripts = undecorated(item)
-        if not scripts:
-            return Term("symbol", text=stem), []
-        written = Written(stem, any(script.kind == "DOWN" for script in scripts))
-        name = _Name(stem, called)
-        for script in sorted(scripts, key=lambda script: script.kind != "DOWN"):
-            if script.kind == "DOWN":
-                self._subscript(reader, name, script.row, "_")
-            elif script.kind == "UP":
-                self._superscript(reader, name, script.row, written, called)
-            elif script.kind == "PRIME":
-                name.marks.append("prime")
-            else:
-                name.rest.append(script)
-        text = "_".join([stem, *name.labels, *name.marks])
-        return Term("symbol", tuple(name.indices), text, name.form), name.rest
-
-    def indices(self, reader: Reader, row: Row) -> tuple[list[Term], str]:
-        name = _Name("", False)
-        self._subscript(reader, name, row, "_")
-        return name.indices, name.form + " ".join(name.labels)
-
-    def _subscript(self, reader: Reader, name: _Name, row: Row, level: str) -> None:
-        while len(row) == 1 and row[0].is_bare("GROUP"):
-            row = row[0].parts[0]
-        if (
-            len(row) == 1
-            and row[0].kind == "FENCE"
-            and not row[0].scripts
-            and (row[0].value == "square" or (row[0].value == "round" and not row[0].scripts))
-        ):
-            level += "" if level == "^" and row[0].value == "round" else row[0].value[0]
-            row = row[0].parts[0]
-        parts, joints = cut(row, ["COMMA", "STOP", "MID"])
-        for part, joint in zip(parts, [*joints, None], strict=True):
-            if label := self._label(part, level) or self._lettering(name, part, level):
-                name.labels.append(label)
-                name.form += "^" if level == "^" and "^" not in name.form else ""
-            else:
-                indices = self._split(reader, part)
-                name.indices += indices
-                name.form += "".join(level + self._kind(index) for index in indices)
-            name.form += joint.value if joint else ""
-
-    def _kind(self, index: Term) -> str:
-        """`beta_S`, with a set or a random variable for its index, is not one of the `beta_j`."""
-        is_capital = index.head == "symbol" and index.text[0].isupper() and not index.args
-        return "iS" if is_capital and not self._usage.is_integer(index.text, self._section) else "i"
-
-    def _label(self, part: Row, level: str = "_") -> str:
-        """The words of a script that is part of a name, as in `max`, `ucb` or a lone `Q`."""
-        if not part or any(item.scripts or item.parts for item in part):
-            return ""
-        if all(item.kind == "SIGN" for item in part):
-            return "_".join(_SIGNS[item.value] for item in part)
-        if len(part) == 1 and part[0].kind == "NUMBER" and re.fullmatch(r"0\d+", part[0].value):
-            return part[0].value
-        if not all(item.kind in (*_LABELS, "LETTER", "NUMBER") for item in part):
-            return ""
-        letters = [item.value for item in part if item.kind == "LETTER"]
-        worded = any(item.kind in _LABELS for item in part)
-        if self.bound_letters().intersection(letters) and (
-            len(letters) < 3 or set(letters) <= COUNTERS
-        ):
-            return ""
-        if not worded and not (letters == ["c"] and level == "^"):
-            known = COUNTERS | self._usage.variables if len(letters) < 3 else COUNTERS
-            if all(letter in known for letter in letters) and "".join(letters) != "min":
-                return ""
-        text = "".join(item.value for item in part)
-        return "".join(c if c.isascii() and c.isalnum() else "_" for c in text).strip("_")
-
-    def _lettering(self, name: _Name, part: Row, level: str) -> str:
-        """The letters of a script that are variables elsewhere, and here only tell names apart."""
-        stem, letters = name.stem, _values(part)
-        if not (stem and part and all(item.is_bare("LETTER") for item in part)):
-            return ""
-        if self.bound_letters().intersection(letters):
-            return ""
-        if name.called:
-            is_kind = level == "_" and len(part) == 1 and self._usage.is_kind(stem, letters[0])
-            return letters[0] if is_kind else ""
-        if level == "^":
-            return "".join(letters) if _is_initials(part, stem) else ""
-        counts = letters[0] in COUNTERS or (letters[0], None) in self._usage.counted
-        is_doubled = letters == letters[:1] * 2 and not counts
-        is_label = is_doubled or all(self._usage.is_label(stem, letter) for letter in letters)
-        return "".join(letters).replace("_bf", "") if is_label and level == "_" else ""
-
-    def _split(self, reader: Reader, part: Row) -> list[Term]:
-        """`ij` and `i1` are two indices, and `2k` is one."""
-        if not part:
-            return []
-        listed = part[0].kind in _OPERANDS and all(i.kind in (*_OPERANDS, "NUMBER") for i in part)
-        listed = listed and not (len(part) == 2 and part[1].value in self._usage.strides)
-        return [reader.argument(row) for row in ([[item] for item in part] if listed else [part])]
-
-    def _superscript(
-        self, reader: Reader, name: _Name, row: Row, written: Written, called: bool
-    ) -> None:
-        while len(row) == 1 and row[0].is_bare("GROUP"):
-            row = row[0].parts[0]
-        name.marks += [item.value for item in _ends(row) if is_mark(item)]
-        row = [item for item in row if not (is_mark(item) and item in _ends(row))]
-        row = row[1:] if row and row[0].kind == "COMMA" else row
-        row = row[:-1] if row and row[-1].kind == "COMMA" else row
-        if len(row) > 1 and is_transpose(row[-1]) and row[-2].kind != "SIGN":
-            name.rest.append(Script("UP", row[-1:]))
-            row = row[:-2] if row[-2].kind == "COMMA" else row[:-1]
-        if not row:
-            return
-        if called and [item.value for item in row] == ["-", "1"]:
-            name.marks.append("inverse")
-        elif self._is_upper_index(row, written, called):
-            self._subscript(reader, name, row, "^")
-        else:
-            name.rest.append(Script("UP", row))
-
-    def _is_upper_index(self, row: Row, written: Written, called: bool) -> bool:
-        first = row[0]
-        is_t = self._usage.t_transposes and _values(row) == ["T"]
-        if is_t or is_transpose(row[-1]) or first.value == "dagger":
-            return False
-        if written.stem in _MEASURES or (
-            first.kind == "NUMBER" and re.fullmatch(r"0\d+", first.value)
-        ):
-            return True
-        if any(item.kind == "COMMA" for item in row) or all(i.kind == "SIGN" for i in row):
-            return True
-        if len(row) == 1:
-            if first.is_bare("FENCE", "round") or first.is_bare("FENCE", "square"):
-                return True
-            if (
-                first.is_bare("LETTER", "c")
-                and written.stem[0].isupper()
-                and written.stem not in COUNTERS
-            ):
-                return True  # a complement
-            if first.kind in ("WORD", "TEXT", "INFINITY", "FUNCTION") or first.value.endswith(
-                _NEVER_EXPONENTS
-            ):
-                return True
-        is_block = "entropy" in self._special and written.stem[0] in "XYZ" and looks_like_index(row)
-        if is_block or _is_initials(row, written.stem):
-            return True
-        indexed = self._usage.has_upper_index(written)
-        indexed |= (
-            "_cal" in written.stem
-            and not called
-            and first.kind != "NUMBER"
-            and len(row) == 1
-            and first.value != "T"
-        )
-        if len(row) == 1 and first.kind == "NUMBER":
-            is_square = first.value not in ("0", "1") and written in self._usage.plain
-            return (indexed and not is_square) or (first.value in "01" and written.stem != "x")
-        if looks_like_index(row):
-            return indexed or (called and first.value != "T")
-        lone = all(item.kind in LETTERS for item in row)
-        is_word = (
-            len(row) > 2
-            and bool(self._label(row))
-            and not set(_values(row)) <= self._usage.variables
-        )
-        unknown = len(row) == 1 and first.value not in self._usage.variables | COUNTERS
-        return lone and (called or indexed or is_word or (unknown and first.value == "c"))
-
     def occurring(
         self, reader: Reader, item: Item, row: Row, position: int
     ) -> tuple[list[Term], list[Script]] | None:
@@ -386,35 +197,3 @@ class Letters(Symbols):
             return [], list(item.scripts)
         symbol, scripts = self.symbol(reader, item)
         return ([] if item.kind == "WORD" and not symbol.args else [symbol]), scripts
-
-
-class _Name:
-    """What the scripts of a letter add to it. With no `stem`, no variable is taken for a label."""
-
-    def __init__(self, stem: str, called: bool) -> None:
-        self.stem, self.called = stem, called
-        self.labels: list[str] = []
-        self.marks: list[str] = []
-        self.indices: list[Term] = []
-        self.form = ""
-        self.rest: list[Script] = []
-
-
-def _is_initials(above: Row, stem: str) -> bool:
-    """The `KQ` of `W^{KQ}`."""
-    is_capitals = all(item.is_bare("LETTER") and item.value.isupper() for item in above)
-    is_sizes = set(_values(above)) <= COUNTERS | set("MHDL")
-    return len(above) > 1 and is_capitals and stem[0].isupper() and not is_sizes
-
-
-def _values(row: Row) -> list[str]:
-    return [item.value for item in row]
-
-
-def _ends(row: Row) -> Row:
-    """The items of a superscript that may be marks: all but a star between two operands."""
-    return [
-        item
-        for position, item in enumerate(row)
-        if item.kind == "PRIME" or position in (0, len(row) - 1) or is_mark(row[0])
-    ]

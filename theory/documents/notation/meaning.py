@@ -12,10 +12,8 @@ from lemmacheck.theory.documents.notation.norms import Norms
 from lemmacheck.theory.documents.notation.usage import COUNTERS
 from lemmacheck.theory.documents.notation.variables import SORTS
 from lemmacheck.theory.language import sorts
-from lemmacheck.theory.language.building import ONE
-from lemmacheck.theory.language.latex import terms
 from lemmacheck.theory.language.latex.elaboration import Value
-from lemmacheck.theory.language.latex.terms import EVENTS, Term, spelt, subterms
+from lemmacheck.theory.language.latex.terms import EVENTS, ONE, Term, spelt, subterms
 from lemmacheck.theory.language.sorts import Sort
 from lemmacheck.theory.language.statement import is_scalar
 from lemmacheck.theory.language.tree import (
@@ -29,6 +27,7 @@ from lemmacheck.theory.language.tree import (
     free_variables,
     infinity_sign,
 )
+from lemmacheck.theory.language.writing import UNIT
 
 _INFORMATION = sorts.Random(sorts.Opaque())
 
@@ -57,9 +56,9 @@ class Meaning(Norms):
         body, symbol, among = term.args
         like = symbol._replace(text=among.text)
         usual = (
-            self.known.range_up_to(symbol, among, self.place)
+            self.known.extents.up_to(symbol, among, self.place)
             if among.args
-            else self.known.usual_range(like, body, self.place)
+            else self.known.extents.usual(like, body, self.place)
         )
         if usual and (usual.head == "range" or head == "sum"):
             self.notes.supposed[f"{symbol.text} has the range that it has elsewhere"] = None
@@ -175,17 +174,17 @@ class Meaning(Norms):
         if by_chance and test is not None:
             if head != "sum":
                 return None
-            within = Apply("indicator", (Apply("==", (test, ONE)),))
+            within = Apply("indicator", (Apply("==", (test, UNIT)),))
             inside = Value(Apply("*", (within, inside.tree)), inside.rank)
         return Value(Over(head, inside.tree, index, members), inside.rank)
 
     def value(self, term: Term) -> Value:
         """The size of a set over which the text sums is a sum of ones."""
         if term.head == "abs" and (members := term.args[0]).head in ("symbol", "apply"):
-            index = self.known.summed_over.get(family_of(members))
+            index = self.known.extents.summed_over.get(family_of(members))
             if index and index not in subterms(members):
                 self.notes.supposed["a set whose size is taken is finite"] = None
-                term = Term("sum", (terms.ONE, index, Term("members", (members,))))
+                term = Term("sum", (ONE, index, Term("members", (members,))))
         return super().value(term)
 
     def _is_set(self, source: Term) -> bool:
@@ -193,7 +192,7 @@ class Meaning(Norms):
         if source.head not in ("symbol", "opaque") or source in self.bound:
             return False
         family, dependence = family_of(source), self.known.dependence
-        if family not in self.known.only_sets or self._hidden(family):
+        if family not in self.known.extents.only_sets or self._hidden(family):
             return False
         is_fixed = family not in dependence.said_random or family in dependence.said_fixed
         return is_fixed and not any(self.shape(self.argument(part)).random for part in source.args)
@@ -210,7 +209,7 @@ class Meaning(Norms):
         )
         inside = self.argument(term.args[0]) if is_plain else self.whole(term, "scalar").tree
         happens = self.mapped(Family("opaque", "occurs"), [inside], sorts.Random(Domain()))
-        return Apply("==", (happens, ONE))
+        return Apply("==", (happens, UNIT))
 
     def expectation(self, term: Term) -> Value:
         body, law, *given = term.args

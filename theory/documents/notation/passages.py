@@ -43,6 +43,17 @@ class Passages:
         for formula, place in self.formulas:
             yield from ((link, place) for link in formula.links)
 
+    def texts(self) -> Iterator[tuple[str, Place]]:
+        """Each side of a link once, and each formula that has no link."""
+        for formula, place in self.formulas:
+            for link in formula.links:
+                yield from [(link.left.text, place)] * (not link.chained)
+                yield link.right.text, place
+            if isinstance(formula, Display):
+                yield from ((term.text, place) for term in formula.terms)
+            elif not formula.links:
+                yield formula.tex.text, place
+
     def spelt_out(self, sentence: Sentence) -> str:
         """A sentence with its formulas between dollars."""
         return SLOT.sub(lambda slot: f"${self.formulas[int(slot[1])][0].tex.text}$", sentence.text)

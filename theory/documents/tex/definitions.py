@@ -106,7 +106,7 @@ def _is_kept(engine: Engine, name: str, definer: str) -> bool:
     meaning = engine.meanings.get(name)
     theirs = isinstance(meaning, Macro) and not meaning.built_in and name not in engine.doubts
     if definer.lower().startswith("\\provide"):
-        return theirs or name in STANDARD or name in engine.packages.get("", ())
+        return theirs or name in STANDARD or name in engine.provided
     return theirs and definer.lower().startswith("\\new") and not engine.doubt
 
 

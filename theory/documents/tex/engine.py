@@ -81,6 +81,12 @@ class Engine(Stream):
         self.styles = 0  # how many packages and classes are open
         self.open_files: list[str] = []
         self.packages: dict[str, list[str]] = {}  # with their options
+        self.provided: set[str] = set()  # what our tables define for the packages that are loaded
+        self.class_options: list[str] | None = None
+        self.options: list[str] = []  # of the package that is being read
+        self.declared_options: list[str] = []
+        self.include_only: list[str] | None = None
+        self.in_document = False
         self.theorems: dict[str, Theorem] = {}
         self.unread: dict[Unread, None] = {}
         self.incomplete = False  # a file is missing, which may have defined anything
@@ -165,7 +171,7 @@ class Engine(Stream):
             try:
                 self._obey(token)
             except Malformed as error:
-                lost = not self.styles and "document" in self.packages
+                lost = not self.styles and self.in_document
                 self._spoil(at, f"{token[0]} was not read: {error}", report=lost)
             except Overrun as error:
                 self.pending.clear()

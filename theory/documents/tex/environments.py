@@ -177,9 +177,9 @@ def _close_environment(engine: Engine, token: Token) -> None:
 
 def _begin_document(engine: Engine, at: str) -> None:
     """Nothing of the preamble is typeset. Its annotations wait for the first display."""
-    if "document" in engine.packages:
+    if engine.in_document:
         return
-    engine.packages["document"] = []
+    engine.in_document = True
     for scope in engine.scopes[1:]:  # left open by a command that we took for less than it is
         scope.saved.clear()
     engine.close(1)

@@ -54,12 +54,11 @@ def _tables() -> dict[str, Path]:
 
 
 def _read_table(engine: Engine, name: str) -> None:
-    """What a package that was asked for defines is noted under the empty name."""
     before, engine.built_in = dict(engine.meanings), True
     _read_style(engine, Lines(name, _tables()[name].read_text(encoding="utf-8")))
     engine.built_in = False
     changed = [key for key, meaning in engine.meanings.items() if before.get(key) is not meaning]
-    engine.packages.setdefault("", []).extend(changed)
+    engine.provided.update(changed)
 
 
 def _read_style(engine: Engine, lines: Lines) -> None:
@@ -103,7 +102,7 @@ def _read_file(engine: Engine, name: str, path: str | None, at: str, how: str = 
         text = engine.files.read(path)
     except InputError as error:
         engine.report(at, f"{name} was not read: {error}")
-        engine.incomplete = engine.incomplete or "document" not in engine.packages
+        engine.incomplete = engine.incomplete or not engine.in_document
         return
     engine.size += len(text)
     engine.open_files.append(identity)
@@ -132,7 +131,7 @@ def _file_name(engine: Engine) -> str:
 
 @primitive("input include subfile subfileinclude")
 def _input(engine: Engine, token: Token) -> None:
-    name, only = _file_name(engine), engine.packages.get("\\includeonly")
+    name, only = _file_name(engine), engine.include_only
     if token[0] == "\\include" and only is not None and name.removesuffix(".tex") not in only:
         return
     path = _find(engine, [name + ".tex", name])
@@ -148,16 +147,14 @@ def _input(engine: Engine, token: Token) -> None:
 
 def _is_standalone(engine: Engine) -> bool:
     """With these packages, an input may be a document of its own."""
-    return "document" in engine.packages and bool(
-        {"standalone", "docmute"} & engine.packages.keys()
-    )
+    return engine.in_document and bool({"standalone", "docmute"} & engine.packages.keys())
 
 
 @primitive("includeonly")
 def _includeonly(engine: Engine, token: Token) -> None:
     names = [name.strip().removesuffix(".tex") for name in engine.name().split(",")]
     if not engine.doubt:
-        engine.packages["\\includeonly"] = names
+        engine.include_only = names
 
 
 @primitive("import subimport inputfrom subinputfrom includefrom subincludefrom")
@@ -196,16 +193,17 @@ def _usepackage(engine: Engine, token: Token) -> None:
         base = os.path.basename(name)
         if base in engine.packages:
             continue
-        engine.packages[base] = options + engine.packages.get("\\documentclass", [])
-        engine.packages.setdefault(token[0], options)
+        engine.packages[base] = options + (engine.class_options or [])
+        if token[0] == "\\documentclass" and engine.class_options is None:
+            engine.class_options = options
         path = _find(engine, [name + (".cls" if is_class else ".sty")])
         if base in _tables() and base not in _ALWAYS:
             _read_table(engine, base)
         elif path and not _PASSED_OVER.fullmatch(base):
-            outer = engine.packages.get("\\options", [])
-            engine.packages["\\options"] = engine.packages[base]
+            outer = engine.options
+            engine.options = engine.packages[base]
             _read_file(engine, name, path, token[1], "style")
-            engine.packages["\\options"] = outer
+            engine.options = outer
 
 
 def _read_preamble(engine: Engine, name: str, at: str) -> None:
@@ -222,7 +220,7 @@ def _read_preamble(engine: Engine, name: str, at: str) -> None:
 def _declare_option(engine: Engine, token: Token) -> None:
     name = "*" if engine.accept("*") else engine.name()
     engine.define(f"\\ds@{name}", keeping(engine.argument()), token[1])
-    engine.packages.setdefault("\\declared", []).append(name)
+    engine.declared_options.append(name)
 
 
 @primitive("ProcessOptions ExecuteOptions")
@@ -231,8 +229,8 @@ def _process_options(engine: Engine, token: Token) -> None:
         names = [name.strip() for name in engine.name().split(",")]
     else:
         engine.accept("*")
-        given = engine.packages.get("\\options", [])
-        names = [name for name in engine.packages.pop("\\declared", []) if name in given]
+        names = [name for name in engine.declared_options if name in engine.options]
+        engine.declared_options = []
     engine.push([(f"\\ds@{name}", token[1]) for name in names])
 
 

@@ -27,9 +27,9 @@ from lemmacheck.theory.language.latex.symbols import (
 from lemmacheck.theory.language.latex.terms import EVENTS, Term
 from lemmacheck.theory.language.latex.tokens import Token
 from lemmacheck.theory.language.latex.vocabulary import VARIANTS
-from lemmacheck.theory.language.plain import is_reserved
 from lemmacheck.theory.language.shapes import Shape, shape_of
 from lemmacheck.theory.language.sorts import Sort
+from lemmacheck.theory.language.spelling import is_reserved
 from lemmacheck.theory.language.tree import (
     Apply,
     Binder,

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from fractions import Fraction
 from functools import reduce
 from typing import Literal, NamedTuple
 
@@ -12,11 +11,11 @@ from lemmacheck.theory.errors import InputError
 from lemmacheck.theory.language import building
 from lemmacheck.theory.language.latex.operators import NAMED_NORMS
 from lemmacheck.theory.language.latex.terms import BINDERS, ONE, Term
-from lemmacheck.theory.language.tree import FUNCTIONS, Apply, Constant, Expr, Number, Relation
+from lemmacheck.theory.language.tree import FUNCTIONS, Apply, Constant, Expr, Relation
+from lemmacheck.theory.language.writing import NIL, UNIT
 
 Rank = Literal["scalar", "vector", "row", "matrix"]
 _MINUS_ONE = Term("neg", (ONE,))
-_ZERO = Number(Fraction(0))
 # The relations that are no comparison of numbers, with what each is read as.
 SEMIDEFINITE = {"preceq": "<=", "succeq": ">=", "prec": "<", "succ": ">"}
 UP_TO_A_CONSTANT = ("lesssim", "gtrsim")
@@ -75,7 +74,7 @@ class Elaborator(ABC):
     def relation(self, left: Term, operator: str, right: Term) -> Relation:
         """`operator` is one of the tree's relations, or of SEMIDEFINITE or UP_TO_A_CONSTANT."""
         one, other = self.value(left), self.value(right)
-        if one.rank != other.rank and _ZERO not in (one.tree, other.tree):
+        if one.rank != other.rank and NIL not in (one.tree, other.tree):
             raise Mismatch(f"a {one.rank} is compared with a {other.rank}")
         rank = other.rank if one.rank == "scalar" else one.rank
         if operator in SEMIDEFINITE and rank != "matrix":
@@ -99,7 +98,7 @@ class Elaborator(ABC):
             case "symbol" | "call" | "grad":
                 return self.named(term)
             case "number":
-                return Value(building.literal(term.text))
+                return Value(building.numeral(term.text))
             case "constant":
                 return Value(self.constant(term))
             case "terms":
@@ -146,7 +145,7 @@ class Elaborator(ABC):
 
     def _sum(self, term: Term) -> Value:
         run = list(zip(term.form, map(self.value, term.args), strict=True))
-        ranks = {value.rank for _, value in run if value.tree != _ZERO} or {"scalar"}
+        ranks = {value.rank for _, value in run if value.tree != NIL} or {"scalar"}
         if len(ranks) > 1:
             raise Mismatch("a {} is added to a {}".format(*sorted(ranks)))
         rank = ranks.pop()
@@ -214,7 +213,7 @@ class Elaborator(ABC):
         if inside.rank in ("vector", "row") and kind in ("2", "F"):
             return Value(Apply("norm", (inside.tree,)))
         if inside.rank == "vector" and kind in ("1", "oo"):
-            which = building.ONE if kind == "1" else building.INFINITY
+            which = UNIT if kind == "1" else building.INFINITY
             return Value(Apply("norm", (inside.tree, which)))
         return self.other_norm(term, inside)
 

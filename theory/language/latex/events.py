@@ -4,6 +4,7 @@ from collections import deque
 
 from lemmacheck.theory.language.latex.choices import Unreadable
 from lemmacheck.theory.language.latex.items import (
+    BRACKETS,
     Item,
     Row,
     Script,
@@ -16,14 +17,13 @@ from lemmacheck.theory.language.latex.symbols import Reader
 from lemmacheck.theory.language.latex.terms import INFINITY, ONE, ZERO, Term
 from lemmacheck.theory.language.latex.tokens import COMPARISONS
 
-_BRACKETS = ("round", "square", "curly")
 _COMPLEMENTS = ("c", "C", r"\complement")
 _CONJUNCTIONS = {"or": ("vee", "cup", "or"), "and": ("wedge", "cap", "and", ",")}
 
 
 def unbracketed(row: Row) -> Row:
     while len(row) == 1 and not row[0].scripts:
-        if not (row[0].is_fence(*_BRACKETS) or row[0].kind == "GROUP"):
+        if not (row[0].is_fence(*BRACKETS) or row[0].kind == "GROUP"):
             break
         row = row[0].parts[0]
     return row

@@ -3,7 +3,7 @@ r"""Functions, and how far their arguments reach: `\log 2x`, `\log^2 x`, `\log(1
 from collections import deque
 
 from lemmacheck.theory.language.latex.choices import Unreadable
-from lemmacheck.theory.language.latex.items import Item
+from lemmacheck.theory.language.latex.items import BRACKETS, Item
 from lemmacheck.theory.language.latex.symbols import Reader
 from lemmacheck.theory.language.latex.terms import EULER, ONE, Term, run_of
 from lemmacheck.theory.language.latex.tokens import OPERATORS
@@ -23,21 +23,17 @@ def read_function(reader: Reader, name: Item, queue: deque[Item]) -> Term:
     kinds = [script.kind for script in name.scripts]
     if not set(kinds) <= set(allowed) or len(set(kinds)) < len(kinds):
         raise Unreadable(name.start, f"claims cannot hold this script on {name.value}")
-    if queue and (queue[0].kind == "GROUP" or _is_bracket(queue[0])):
+    if queue and (queue[0].kind == "GROUP" or queue[0].is_fence(*BRACKETS)):
         return _bracketed(reader, name, queue)
     if name.value in _ALWAYS_BRACKETED:
         raise Unreadable(name.start, f"{name.value} needs brackets around its arguments")
     return _apply(reader, name, [_bare_argument(reader, name, queue)])
 
 
-def _is_bracket(item: Item) -> bool:
-    return item.kind == "FENCE" and item.value in ("round", "square", "curly")
-
-
 def _bracketed(reader: Reader, name: Item, queue: deque[Item]) -> Term:
     bracket = queue.popleft()
     inside = bracket.parts[0]
-    if len(inside) == 1 and _is_bracket(inside[0]) and not inside[0].scripts:
+    if len(inside) == 1 and inside[0].is_fence(*BRACKETS) and not inside[0].scripts:
         inside = inside[0].parts[0]
     cuts = [position for position, item in enumerate(inside) if item.kind == "COMMA"]
     rows = [inside[a + 1 : b] for a, b in zip([-1, *cuts], [*cuts, len(inside)], strict=True)]

@@ -4,7 +4,6 @@ import itertools
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from fractions import Fraction
 from typing import Protocol, TypeVar
 
 from lemmacheck.theory.language import building
@@ -23,10 +22,10 @@ from lemmacheck.theory.language.tree import (
     free_variables,
     infinity_sign,
 )
+from lemmacheck.theory.language.writing import NIL, UNIT
 
 S = TypeVar("S", bound=Sort)
 MAX_LISTED = 30  # names or bounds in one hypothesis
-ZERO = Number(Fraction(0))
 # What a word says of the variables beside it: whether they are whole, and how they compare with 0.
 ADJECTIVES = {
     "integer": (True, None),
@@ -61,7 +60,7 @@ class Hypotheses:
         """Take in what adjectives such as `positive` and `integer` say of some names."""
         meanings = [ADJECTIVES[word] for word in words if word in ADJECTIVES]
         for name, (whole, sign) in itertools.product(list(names), meanings):
-            relations = [Relation(sign, Variable(name), ZERO)] if sign else []
+            relations = [Relation(sign, Variable(name), NIL)] if sign else []
             self.add(Hypotheses(relations, {name: whole}))
 
     def applied_to(self, declared: Mapping[str, S]) -> tuple[dict[str, S | Domain], list[Relation]]:
@@ -204,7 +203,7 @@ def _membership(
         if script in _SUBSETS and all(token.kind in ("UP", "DOWN") for token in where[1:2]):
             sign = _SUBSETS[script] or (">" if where[0].value == "N" else None)
             trees, found = _members(sides, near, reader, where[0].value != "R")
-            found.relations += [Relation(sign, tree, ZERO) for tree in trees if sign]
+            found.relations += [Relation(sign, tree, NIL) for tree in trees if sign]
             return found
     elif [token.kind for _, token in outermost(where)] == ["OPEN", "CLOSE"]:
         brackets, ends = (where[0].value, where[-1].value), split(where[1:-1], ["COMMA"])[0]
@@ -215,7 +214,7 @@ def _membership(
             return _between(*_members(sides, near, reader, False), low, high, brackets)
         if len(ends) == 1 and brackets == ("square", "square"):
             high = reader.side(ends[0], near.start)
-            return _between(*_members(sides, near, reader, True), building.ONE, high, brackets)
+            return _between(*_members(sides, near, reader, True), UNIT, high, brackets)
     return reader.other_set(sides, where, near)
 
 

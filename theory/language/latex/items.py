@@ -16,14 +16,15 @@ from lemmacheck.theory.language.latex.tokens import COMPARISONS, OPERATORS, Toke
 MAX_NESTING = 50  # brackets, fractions and functions inside one another
 MAX_STEPS = 30_000  # parts read in one formula; what fails in one way is read again in another
 LETTERS = ("LETTER", "ACCENT", "WORD")
+BRACKETS = ("round", "square", "curly")  # the fences that only group
 JOINTS = frozenset([*OPERATORS, *COMPARISONS, "COMMA", "STOP", "MID", "OVER", "LOGIC"])
 # What stands between two expressions, and so in neither.
 APART = JOINTS - {*OPERATORS, "OVER"} | {"TEXT", "QUAD", "ROW"}
 _PREFIXES = frozenset(["FUNCTION", "BIG", "NABLA", "PARTIAL"])
 _ARGUMENTS = {"PAIR": 2, "ROOT": 1, "ACCENT": 1}
 _CLOSING = ("CLOSE", "RBRACE")
-_BRACKETS = {"round": "()", "square": "[]", "curly": "{}", "abs": "||", "norm": "‖‖"}
-_BRACKETS |= {"angle": "⟨⟩", "floor": "⌊⌋", "ceil": "⌈⌉", "environment": "⟦⟧"}
+_FENCES = {"round": "()", "square": "[]", "curly": "{}", "abs": "||", "norm": "‖‖"}
+_FENCES |= {"angle": "⟨⟩", "floor": "⌊⌋", "ceil": "⌈⌉", "environment": "⟦⟧"}
 _MARKS = {"UP": "^", "DOWN": "_", "PRIME": "'", "BANG": "!"}
 _SHOWN = {"COMMA": ",", "DOTS": "...", "IN": "in", "ALIGN": "&", "ROW": ";;"}
 
@@ -128,7 +129,7 @@ def _spelling(item: Item) -> str:
     parts = [spelling(part) for part in item.parts]
     if item.kind == "FENCE":
         kinds = item.value.split()
-        text = _BRACKETS[kinds[0]][0] + parts[0] + _BRACKETS[kinds[-1]][1]
+        text = _FENCES[kinds[0]][0] + parts[0] + _FENCES[kinds[-1]][1]
     elif item.kind == "UNKNOWN":
         text = item.value.removesuffix(" is not known").removeprefix("claims cannot hold the ")
     else:

@@ -7,6 +7,7 @@ from lemmacheck.theory.language.latex import ranges, scopes
 from lemmacheck.theory.language.latex.choices import Unreadable
 from lemmacheck.theory.language.latex.events import is_complement, read_event, unbracketed
 from lemmacheck.theory.language.latex.items import (
+    BRACKETS,
     JOINTS,
     LETTERS,
     Item,
@@ -20,7 +21,6 @@ from lemmacheck.theory.language.latex.tokens import COMPARISONS
 
 Arguments = Callable[[Row], tuple[Term, ...]]
 RATES = ("O", "rate")  # `rate` is any other asymptotic notation
-_BRACKETS = ("round", "square", "curly")
 
 
 def is_transpose(item: Item) -> bool:
@@ -78,7 +78,7 @@ def _covariance(reader: Reader, bracket: Item) -> Term:
 def _applied(reader: Reader, head: str, queue: deque[Item], read: Arguments) -> Term:
     """`E[X]^2` and `E(X - m)^2` may each be either; the likelier comes first."""
     first = queue[0]
-    if not (first.is_fence(*_BRACKETS) or first.kind == "GROUP"):
+    if not (first.is_fence(*BRACKETS) or first.kind == "GROUP"):
         return Term(head, read(_reach(reader, queue)))
     inside = unbracketed(first.parts[0]) if first.kind == "GROUP" else first.parts[0]
     plain = head != "P" and not cut(inside, ["MID"])[1]

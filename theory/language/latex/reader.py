@@ -11,6 +11,7 @@ from lemmacheck.theory.language.latex.choices import Choices, Unreadable
 from lemmacheck.theory.language.latex.functions import read_function
 from lemmacheck.theory.language.latex.items import (
     APART,
+    BRACKETS,
     LETTERS,
     MAX_NESTING,
     MAX_STEPS,
@@ -30,7 +31,6 @@ from lemmacheck.theory.language.latex.terms import EULER, INFINITY, ONE, ZERO, T
 
 _EXPLICIT = {"TIMES": "*", "STAR": "*", "SLASH": "/"}
 _DOTS = {"*": ".", "stop": ":"}
-_BRACKETS = ("round", "square", "curly")
 _AS_PRODUCT = ("odot", "otimes", "oslash", "circledast", "circ")  # these bind tighter than a sum
 _MISPLACED = {
     **dict.fromkeys(["RELATION", "DEFINES", "VAGUE", "IN"], "a relation stands inside the formula"),
@@ -263,7 +263,7 @@ class RowReader:
             if any(other.kind in APART for other in before):
                 raise
             self._depth = depth
-            bracket = len(before) > 1 and before[1].is_fence(*_BRACKETS)
+            bracket = len(before) > 1 and before[1].is_fence(*BRACKETS)
             length = 2 if bracket and not scopes.is_binder(item) else len(before)
             queue.clear()
             queue.extend(before[length:])
@@ -304,7 +304,7 @@ class RowReader:
     def _atom(self, item: Item) -> Term:
         match item.kind:
             case "NUMBER" if item.value.count(".") < 2 and item.value != ".":
-                building.literal(item.value)
+                building.numeral(item.value)
                 return Term("number", text=item.value)
             case "INFINITY":
                 return INFINITY
