@@ -44,6 +44,13 @@ class Equation(NamedTuple):
     section: int
 
 
+class _Ballot(NamedTuple):
+    """An equation's votes. They stay the same until a rank that it asked for becomes known."""
+
+    votes: list[tuple[Family, Wanted, int]]
+    unknown: set[Family]
+
+
 class Ranks:
     def __init__(self) -> None:
         self._votes: dict[Family, Counter[Wanted]] = defaultdict(Counter)
@@ -55,6 +62,7 @@ class Ranks:
         self.by_default: set[Family] = set()
         self._section = -1
         self._counters: list[Term] = []
+        self._ballot = _Ballot([], set())
 
     def of(self, family: Family, section: int) -> Rank:
         return self._exceptions.get((family, section)) or self.table.get(family, "scalar")
@@ -117,16 +125,32 @@ class Ranks:
             lambda family: self._by_kin(family, kin[family]),
             self._by_hint,
         ]
+        ballots: dict[int, _Ballot] = {}  # by the `id` of their equations
         for custom in customs:
             unknown = [family for family in kin if family not in self.table]
             self.table |= {family: rank for family in unknown if (rank := custom(family))}
             for _ in range(_ROUNDS):
                 pending = [pair for pair in pending if not self.table.keys() >= pair[1]]
                 for equation, _ in pending:
-                    self._equate(equation)
+                    ballots[id(equation)] = self._cast(equation, ballots.get(id(equation)))
                 if not self._decide():
                     break
         self.by_default = kin.keys() - self.table.keys()
+
+    def _cast(self, equation: Equation, earlier: _Ballot | None) -> _Ballot:
+        self._ballot, self._section = _Ballot([], set()), equation.section
+        if earlier is None or not self.table.keys().isdisjoint(earlier.unknown):
+            self._equate(equation)
+            return self._ballot
+        for vote in earlier.votes:
+            self._vote(*vote)
+        return earlier
+
+    def _settled(self, family: Family) -> Rank | None:
+        rank = self.table.get(family)
+        if rank is None:
+            self._ballot.unknown.add(family)
+        return rank
 
     def _decide(self) -> bool:
         size = len(self.table)
@@ -175,6 +199,7 @@ class Ranks:
     def _vote(self, family: Family, wanted: Wanted, weight: int) -> None:
         if not wanted or family in self.table:
             return
+        self._ballot.votes.append((family, wanted, weight))
         if wanted == "shaped" and family.kind in ("symbol", "call") and not family.is_capital:
             wanted, weight = "vector", min(weight, PLAIN - 1)
         is_weak = wanted == "scalar" and weight <= WEAK
@@ -194,7 +219,7 @@ class Ranks:
         elif relation == "in":
             members = Family("member", spelt(right))
             self._vote(members, one, WEAK)
-            one, other = None, self.table.get(members)
+            one, other = None, self._settled(members)
         elif relation not in ("==", "!=", "") and not {one, other} & {"matrix", "vector"}:
             one = other = "scalar"
         weight = PLAIN if relation in SEMIDEFINITE or "number" in (left.head, right.head) else WEAK
@@ -209,7 +234,7 @@ class Ranks:
             if term in self._counters:
                 return "scalar"
             family = family_of(term)
-            return self._exceptions.get((family, self._section)) or self.table.get(family)
+            return self._exceptions.get((family, self._section)) or self._settled(family)
         if head in _PASSING or head == "/":
             return self._known(args[0])
         if head == "terms":
@@ -316,7 +341,7 @@ class Ranks:
         for position, part in enumerate(call.args[1:]):
             slot = argument_of(family_of(call), position)
             self._vote(slot, self._known(part), WEAK)
-            usual = self.table.get(slot)
+            usual = self._settled(slot)
             is_word = len(call.args[0].text) > 1 and call.args[0].text[1] != "_"
             is_set = part.head in NAMED and {"cal", "bb"} & set(family_of(part).marks)
             self._expect(part, None if is_set or (is_word and usual != "vector") else usual, WEAK)
