@@ -128,7 +128,10 @@ class Trial:
         return self._probes[key]
 
     def _may_follow(self, premises: list[Premise]) -> bool:
-        tested = self.probe(premises).test(self.goal.relation)
+        probe, link = self.probe(premises), self.goal.relation
+        tested = probe.test(link)
+        if tested.holds and probe.seek_failure(link):
+            return False
         self.plausible |= tested.holds
         return not tested.fails
 

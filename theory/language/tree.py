@@ -26,6 +26,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import lru_cache
+from itertools import chain
 from typing import Any, overload
 
 OPERATORS = {"+": 2, "-": 2, "*": 2, "/": 2, "^": 2, "neg": 1}
@@ -77,6 +78,9 @@ class Number:
 
     value: Fraction
 
+    def __hash__(self) -> int:
+        return hash(self.value.as_integer_ratio())  # that of a fraction takes a modular inverse
+
 
 @dataclass(frozen=True, slots=True)
 class Variable:
@@ -90,29 +94,37 @@ class Constant:
     name: str
 
 
-@dataclass(frozen=True, slots=True)
-class Apply:
-    """One of OPERATORS or FUNCTIONS, with its arguments."""
+class _Branch:
+    """A node with parts. Provers ask the same of a tree again and again, so it keeps the answers.
 
-    head: str
-    args: tuple[Expr, ...]
-    # Provers look trees up again and again, so these are worked out once.
-    _hash: int = field(init=False, repr=False, compare=False)
-    _free: frozenset[str] = field(init=False, repr=False, compare=False)
+    They are no fields, and so are never pickled: a hash is good in one process only.
+    """
+
+    __slots__ = ("_free", "_hash", "_inside")
+    _hash: int
+    _free: frozenset[str]
+    _inside: tuple[Expr, ...]
 
     def __hash__(self) -> int:
         try:
             return self._hash
         except AttributeError:
-            object.__setattr__(self, "_hash", hash((self.head, self.args)))
+            parts = tuple([getattr(self, name) for name in self.__match_args__])  # type: ignore[attr-defined]
+            object.__setattr__(self, "_hash", hash(parts))
             return self._hash
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Apply, (self.head, self.args)  # a hash is good in one process only
 
 
 @dataclass(frozen=True, slots=True)
-class Binder:
+class Apply(_Branch):
+    """One of OPERATORS or FUNCTIONS, with its arguments."""
+
+    head: str
+    args: tuple[Expr, ...]
+    __hash__ = _Branch.__hash__
+
+
+@dataclass(frozen=True, slots=True)
+class Binder(_Branch):
     """One of BINDERS. `index` is bound in the body alone, not in the limits."""
 
     head: str
@@ -120,10 +132,11 @@ class Binder:
     index: str
     low: Expr
     high: Expr
+    __hash__ = _Branch.__hash__
 
 
 @dataclass(frozen=True, slots=True)
-class Over:
+class Over(_Branch):
     """One of OVERS, written `sup(body, x in S)`. `index` is bound in the body alone.
 
     The range of a `mean` is a law. Any other is a set, or `low..high` for the last four; a sum or
@@ -135,33 +148,37 @@ class Over:
     body: Expr
     index: str
     range: Expr
+    __hash__ = _Branch.__hash__
 
 
 Expr = Number | Variable | Constant | Apply | Binder | Over
 
 
 @dataclass(frozen=True, slots=True)
-class Relation:
+class Relation(_Branch):
     op: str
     left: Expr
     right: Expr
+    __hash__ = _Branch.__hash__
 
 
 @dataclass(frozen=True, slots=True)
-class Forall:
+class Forall(_Branch):
     """The body holds for each index in `low..high`, in a set, or among the values of a law."""
 
     index: str
     range: Expr
     body: Assumption
+    __hash__ = _Branch.__hash__
 
 
 @dataclass(frozen=True, slots=True)
-class Predicate:
+class Predicate(_Branch):
     """One of PREDICATES, with its arguments."""
 
     head: str
     args: tuple[Expr, ...]
+    __hash__ = _Branch.__hash__
 
 
 Assumption = Relation | Forall | Predicate
@@ -242,28 +259,36 @@ def size(node: Expr | Assumption) -> int:
 
 def walk(node: Expr | Assumption) -> Iterator[Expr]:
     """Every expression inside a node, parents first."""
-    stack = [node]
-    while stack:
-        top = stack.pop()
-        if not isinstance(top, Relation | Forall | Predicate):
-            yield top
-        stack.extend(reversed(children(top)))
+    if not isinstance(node, _Branch):
+        return iter((node,))
+    if not hasattr(node, "_inside"):
+        found, stack = [], list(children(node)[::-1])
+        while stack:
+            top = stack.pop()
+            if not isinstance(top, Relation | Forall | Predicate):
+                found.append(top)
+            if hasattr(top, "_inside"):
+                found += top._inside
+            else:
+                stack += children(top)[::-1]
+        object.__setattr__(node, "_inside", tuple(found))
+    own = () if isinstance(node, Relation | Forall | Predicate) else (node,)
+    return chain(own, node._inside)
 
 
 def free_variables(node: Expr | Assumption) -> set[str]:
-    match node:
-        case Variable():
-            return {node.name}
-        case Apply():
-            if not hasattr(node, "_free"):
-                object.__setattr__(
-                    node, "_free", frozenset().union(*map(free_variables, node.args))
-                )
-            return set(node._free)
-        case Binder() | Over() | Forall():
-            body, *limits = map(free_variables, children(node))
-            return (body - {node.index}).union(*limits)
-    return set().union(*map(free_variables, children(node)))
+    return set(_free(node))
+
+
+def _free(node: Expr | Assumption) -> frozenset[str]:
+    if not isinstance(node, _Branch):
+        return frozenset([node.name] if isinstance(node, Variable) else [])
+    if not hasattr(node, "_free"):
+        parts = list(map(_free, children(node)))
+        if isinstance(node, Binder | Over | Forall):
+            parts[0] -= {node.index}
+        object.__setattr__(node, "_free", frozenset().union(*parts))
+    return node._free
 
 
 @overload
@@ -276,6 +301,8 @@ def substitute(node: Any, values: Mapping[str, Expr]) -> Any:
     """Replace free variables, renaming an index that would capture one of the replacements."""
     if isinstance(node, Variable):
         return values.get(node.name, node)
+    if _free(node).isdisjoint(values):
+        return node
     if not isinstance(node, Binder | Over | Forall):
         return with_children(node, [substitute(part, values) for part in children(node)])
     inside = free_variables(node.body) - {node.index}

@@ -17,8 +17,10 @@ from lemmacheck.proofs_checks.kernel.errors import require
 from lemmacheck.proofs_checks.kernel.functions.table import FUNCTIONS
 from lemmacheck.proofs_checks.kernel.signs.enclosures import constant_range, root
 from lemmacheck.proofs_checks.kernel.terms.intervals import (
+    NIL,
     NOT_NEGATIVE,
     POSITIVE,
+    End,
     Interval,
     Signs,
     meet,
@@ -369,12 +371,15 @@ class Context:
 
 
 def _polynomial(monomials: Table, gens: list[Interval]) -> Interval:
-    total = Interval.closed(0, 0)
+    total = Interval(NIL, NIL)
     for coefficient, powers in monomials:
-        value = Interval.closed(coefficient, coefficient)
+        end = End(0, coefficient, 0)
+        value = Interval(end, end)
         for place, exponent in powers:
             value *= gens[place] ** exponent
         total += value
+        if total.low.infinite and total.high.infinite:
+            break
     return total
 
 

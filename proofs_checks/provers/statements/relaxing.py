@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import lru_cache
 
 from lemmacheck.proofs_checks.provers.statements.congruence import compared, fails, rising
 from lemmacheck.proofs_checks.provers.statements.lines import Frame, Line
@@ -96,9 +97,10 @@ def _norms(*nodes: Expr | Assumption) -> set[object]:
     return {_spelling(x) for node in nodes for x in walk(node) if getattr(x, "head", "") in heads}
 
 
+@lru_cache(maxsize=4096)
 def _spelling(node: Expr) -> object:
     """Tells norms apart, whatever the order and signs inside them and the names of the indices."""
-    leaves = (x for x in walk(node) if not children(x) or getattr(x, "head", "") not in "+-neg")
+    leaves = (x for x in walk(node) if not has_head(x, "+", "-", "neg"))
     indices = {x.args[1] for x in walk(node) if isinstance(x, Apply) and x.head == "index"}
     names = (
         getattr(x, "head", x) for x in leaves if not (isinstance(x, Variable) and x in indices)
