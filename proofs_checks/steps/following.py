@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from lemmacheck.proofs_checks.counterexamples.models.probe import ModelProbe
-from lemmacheck.proofs_checks.kernel import Rejected, conditions, proved, replay_statement
+from lemmacheck.proofs_checks.kernel import Rejected, proved, replay_statement
 from lemmacheck.proofs_checks.provers.attempt import Proof
 from lemmacheck.proofs_checks.provers.statements import contradiction, prove_statement
 from lemmacheck.proofs_checks.steps.choosing import choose, is_short_bound
@@ -25,6 +25,7 @@ from lemmacheck.proofs_checks.steps.instances import merged
 from lemmacheck.proofs_checks.steps.premises import Premise, statement_of, with_support
 from lemmacheck.proofs_checks.steps.searches import Searches
 from lemmacheck.proofs_checks.steps.suppositions import (
+    definedness,
     forward_ranges,
     on_chance,
     ordered_matrices,
@@ -96,7 +97,7 @@ class Trial:
         supposed += forward_ranges([link]) + square_roots([link, *said], sorts)
         kinds = [Premise(kind) for kind in ordered_matrices(self.step, [link, *said], sorts)]
         found += [one for one in dict.fromkeys(kinds) if one.says not in {x.says for x in found}]
-        supposed += conditions(statement_of(link, sorts, found))
+        supposed += definedness(statement_of(link, sorts, found))
         stated = {one.says for one in found} | {link}
         return [*found, *(Premise(says) for says in dict.fromkeys(supposed) if says not in stated)]
 
@@ -130,7 +131,7 @@ class Trial:
     def _may_follow(self, premises: list[Premise]) -> bool:
         probe, link = self.probe(premises), self.goal.relation
         tested = probe.test(link)
-        if tested.holds and probe.seek_failure(link):
+        if tested.holds and probe.can_fail(link):
             return False
         self.plausible |= tested.holds
         return not tested.fails

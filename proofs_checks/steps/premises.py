@@ -36,7 +36,8 @@ def statement_of(
     assumptions = [says for says in contents if not isinstance(says, Property)]
     names = set().union(*map(free_variables, [link, *assumptions]))
     for says in contents:
-        if isinstance(says, Property) and says.name in names:
+        # The class of a function also gives the signs of its constants.
+        if isinstance(says, Property) and says.name in known and names & names_in(says):
             known[says.name] = narrowed_sort(known[says.name], says)
             names |= names_in(says)
     used = {name: known[name] for name in sorted(names) if name in known}

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
+from lemmacheck.proofs_checks.kernel import conditions
 from lemmacheck.proofs_checks.steps.facts import Fact, Property, Step
 from lemmacheck.proofs_checks.steps.scopes import fixes_value
 from lemmacheck.proofs_checks.steps.terms import (
@@ -25,6 +26,7 @@ from lemmacheck.theory.language.likeness import Difference, differences
 from lemmacheck.theory.language.shapes import index_sort, shape_of
 from lemmacheck.theory.language.sorts import Function, Map, Matrix, Random, Sort
 from lemmacheck.theory.language.sorts import Sequence as SequenceSort
+from lemmacheck.theory.language.statement import Statement
 from lemmacheck.theory.language.tree import (
     Apply,
     Assumption,
@@ -41,6 +43,7 @@ from lemmacheck.theory.language.tree import (
     free_variables,
     has_head,
     infinity_sign,
+    walk,
 )
 from lemmacheck.theory.language.writing import literal_value, range_of
 
@@ -122,7 +125,8 @@ def _is_plain_range(node: Binder | Over) -> bool:
 def _positive_bases(step: Step, link: Relation, sorts: Mapping[str, Sort]) -> Iterator[Assumption]:
     """A power with any real exponent is defined only if its base is positive.
 
-    In a bound, the factor that is taken once for each round is not negative.
+    In a bound, the factor that is taken once for each round is not negative, and is positive if
+    it divides.
     """
 
     def bases(node: Any, ranges: Ranges, inner: Mapping[str, Sort]) -> Iterator[Assumption]:
@@ -138,15 +142,16 @@ def _positive_bases(step: Step, link: Relation, sorts: Mapping[str, Sort]) -> It
             )
             if is_open and not is_whole and shape_of(node, inner).scalar:
                 yield _for_each(Relation(">", base, ZERO), ranges)
-            elif is_open and link.op != "==" and shape_of(node, inner).scalar and not ranges:
+            elif is_open and link.op != "==" and shape_of(node, inner).scalar:
                 rounds = offset(node.args[1])[0]
-                if isinstance(rounds, Variable) and _is_silent(step, rounds.name):
+                if isinstance(rounds, Variable) and not ranges and _is_silent(step, rounds.name):
                     yield Relation(">=", rounds, ZERO)
-                if isinstance(rounds, Variable):
-                    yield Relation(">=", base, ZERO)
+                if isinstance(rounds, Variable) and free_variables(base).isdisjoint(dict(ranges)):
+                    yield Relation(">" if node in divisors else ">=", base, ZERO)
         for part in children(node):
             yield from bases(part, ranges, inner)
 
+    divisors = {children(part)[1] for part in walk(link) if has_head(part, "/")}
     return bases(link, (), sorts)
 
 
@@ -236,6 +241,17 @@ def _multipliers(link: Relation) -> list[Expr]:
         for side in changed_parts(link)
     ]
     return [letter for letter in sides[0] if letter in sides[1]]
+
+
+def definedness(statement: Statement) -> list[Assumption]:
+    """What gives the sides a value. What a sum's terms all need is supposed once, outside it."""
+
+    def outside(fact: Assumption) -> Assumption:
+        if not isinstance(fact, Forall):
+            return fact
+        return _for_each(outside(fact.body), ((fact.index, fact.range),))
+
+    return [outside(fact) for fact in conditions(statement)]
 
 
 def ordered_matrices(

@@ -8,11 +8,11 @@ moving the place that the fewest settled assumptions have read.
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
-from itertools import groupby
+from itertools import groupby, product
 from typing import Any
 
 from lemmacheck.numerics.balls.values import NoValue, Undefined
@@ -99,6 +99,32 @@ class Construction:
             if not wrong:
                 return
             self._settle(wrong, whole_numbers=False)
+
+    def allows(self, wanted: Relation, effort: int, is_clear: Callable[[], bool]) -> bool:
+        """Whether one move of the built model meets an inequality at some outcome, as `is_clear`
+        confirms, and breaks no assumption. The model is left as it was."""
+        world, instance = self.world, Instance(wanted, -1)
+        self._until = world.effort + effort
+        world.most_effort, world.reads = self._until + effort, set()
+        with suppress(Unmet, *NO_ANSWER):
+            pairs = self._pairs(instance)
+            nearest = max(range(len(pairs)), key=lambda w: slack(wanted.op, pairs[w])[0])
+            repair = Repair(world, wanted.op, lambda: self._pairs(instance), pairs, nearest, False)
+            for scan, places in product(
+                (False, True), self._groups(repair.concerned(world.reads), False)
+            ):
+                before = [place.value for place in places]
+                try:
+                    if repair.by(places, scan) and self._is_whole(places) and is_clear():
+                        return True
+                finally:
+                    self._put(places, before)
+        return False
+
+    def _is_whole(self, moved: Sequence[Place]) -> bool:
+        sources = (i for i in range(len(self.plan.assumptions)) if i not in self.dropped)
+        instances = (instance for source in sources for instance in self._instances(source))
+        return not self._broken(moved, 1) and not any(map(self._fails, instances))
 
     @contextmanager
     def _meeting(self, source: int) -> Iterator[None]:

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import islice
 from random import Random
 
 from lemmacheck.numerics.balls.values import Budget
@@ -42,6 +43,8 @@ BUILDING_WORK, TEST_WORK = (
     6_000,
 )  # terms of sums and integrals; the second bounds a test's effort too
 FURTHER_WORK = 0.5
+CLEAR = 1e-3  # a moved model may lean on the tolerance of its assumptions, so it must fail by this
+MOVED, MOVING_EFFORT = 4, 2_000  # models that are moved toward a failure, and terms for each
 _OPPOSITE = {"<=": ">", "<": ">", ">=": "<", ">": "<"}
 _STYLES = (
     Style("generic", 2, 2, 2, zeros=0.0, negatives=0.3, tight=1.0, fullest=True),
@@ -86,6 +89,7 @@ class ModelProbe:
         self._links = [link for link in statement.links if not asymptotic_sides(link)]
         self._worlds: list[World] = []
         self._strictest: list[World] = []  # the same, the last to fail a relation first
+        self._constructions: list[Construction] = []
         self._attempts = self._effort = 0
         self._work = work
         self._unmet: set[int] = set()
@@ -127,6 +131,13 @@ class ModelProbe:
             return False
         return self.add([replace(link, op=_OPPOSITE[link.op])]) and self.test(link).fails
 
+    def can_fail(self, link: Relation) -> bool:
+        """Whether an inequality fails once a model is moved toward that. No model is changed."""
+        if link.op not in _OPPOSITE or asymptotic_sides(link):
+            return False
+        built = (x for x in self._constructions if x.world in self._worlds)
+        return any(_can_fail(construction, link) for construction in islice(built, MOVED))
+
     def add(self, assumptions: Sequence[Assumption], models: int = 1) -> bool:
         """Build further models, which meet these assumptions too."""
         statement = replace(self.statement, assumptions=(*self.statement.assumptions, *assumptions))
@@ -141,17 +152,21 @@ class ModelProbe:
         found = (_gap(world, relation) for world in self._worlds[: self.models])
         return [gap for gap in found if gap is not None]
 
-    def values(self, term: Expr) -> list[float] | None:
-        """A term's entries in each model and outcome, in the same order for all terms."""
+    def values(self, term: Expr, ranges: Sequence[Forall] = ()) -> list[float] | None:
+        """A term's entries in each model and outcome, and at each member of some nested ranges.
+
+        All terms have them in the same order.
+        """
         found: list[float] = []
         for world in self._worlds[: self.models]:
             _allow(world)
             try:
-                each = outcomes(world.value(term))
+                for bound in _members(world, ranges, {}):
+                    each = outcomes(world.value(term, bound))
+                    each *= len(world.weights) // len(each)
+                    found += [x for value in each for x in linear.entries(value)]
             except NO_ANSWER:
                 return None
-            each *= len(world.weights) // len(each)
-            found += [x for value in each for x in linear.entries(value)]
         return found if found and all(map(math.isfinite, found)) else None
 
     def example(self, relation: Assumption) -> dict[str, str] | None:
@@ -177,6 +192,7 @@ class ModelProbe:
             construction = Construction(
                 world, int(min(left, self._work * MODEL_EFFORT)), self._lenient and not self._worlds
             )
+            self._constructions.append(construction)
             guessing = (
                 self._attempts > len(self._worlds) and self._attempts % 4 != 3
             )  # once one has failed
@@ -232,9 +248,26 @@ def _largest(world: World) -> float:
     )
 
 
+def _can_fail(construction: Construction, link: Relation) -> bool:
+    def is_clear() -> bool:
+        return _largest(world) < LARGEST and min(_gaps(world, link, {}), default=0) < -CLEAR
+
+    _allow(world := construction.world)
+    with world.unsettled():
+        return construction.allows(replace(link, op=_OPPOSITE[link.op]), MOVING_EFFORT, is_clear)
+
+
 def _allow(world: World) -> None:
     world.budget, world.reads = Budget(TEST_WORK), set()
     world.most_effort = world.effort + TEST_WORK
+
+
+def _members(world: World, ranges: Sequence[Forall], bound: Bound) -> Iterator[Bound]:
+    if not ranges:
+        yield bound
+        return
+    for x in world.members(ranges[0].range, bound):
+        yield from _members(world, ranges[1:], inside(ranges[0], x, bound))
 
 
 def _gap(world: World, relation: Assumption) -> float | None:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from fractions import Fraction
 from itertools import count
 from typing import Any
@@ -71,6 +72,16 @@ class World(Drawing):
     def settle(self) -> None:
         """Nothing will move any more, so relations that share a term may share its value."""
         self._kept = {}
+
+    @contextmanager
+    def unsettled(self) -> Iterator[None]:
+        """For moves that are taken back."""
+        kept, self._kept = self._kept, None
+        self.forget()  # what was worked out from kept values does not know all that it read
+        try:
+            yield
+        finally:
+            self._kept = kept
 
     def variable(self, name: str) -> Any:
         return self.at((name,), self.sorts[name])

@@ -77,12 +77,9 @@ def _attempt(
         facts = assumed(statement)
         first = Frame(start(statement, facts), tuple(map(Line, facts)))
         screen, built = Screen(first.scope.unknowns), dict[object, Models]()
-        if probe:
-            built[first.setting] = Models(first.scope.unknowns, probe)
         for level, (width, gaps) in enumerate(ROUNDS[least : effort + 1], least):
-            search = Search(
-                METHODS, screen, statement, built, deadline, Allowance(gaps), level, width
-            )
+            search = Search(METHODS, screen, statement, built, deadline, Allowance(gaps))
+            search = replace(search, effort=level, width=width, probe=probe)
             steps = steps_to(search, first, goals, whole, vacuous)
             if steps is not None and (proof := _replayed(whole, steps, goals, vacuous)):
                 return proof

@@ -18,7 +18,7 @@ from lemmacheck.proofs_checks.provers.statements.lowering import stock_claim, st
 from lemmacheck.proofs_checks.provers.statements.probability import mean_of
 from lemmacheck.proofs_checks.provers.statements.search import Search
 from lemmacheck.proofs_checks.provers.statements.signs import sign_by_parts
-from lemmacheck.proofs_checks.provers.statements.sums import inside, summed
+from lemmacheck.proofs_checks.provers.statements.sums import inside, same_range, summed, total
 from lemmacheck.theory.language.likeness import (
     Factor,
     Summand,
@@ -38,10 +38,12 @@ from lemmacheck.theory.language.tree import (
     Expr,
     Over,
     Relation,
+    Variable,
     children,
     free_variables,
     has_head,
     substitute,
+    walk,
     with_children,
 )
 from lemmacheck.theory.language.writing import (
@@ -49,6 +51,7 @@ from lemmacheck.theory.language.writing import (
     body_at,
     call,
     literal_value,
+    plus,
     range_of,
     renamed,
     times,
@@ -74,15 +77,18 @@ def by_likeness(search: Search, frame: Frame, goal: Assumption) -> Line | None:
     if not isinstance(goal, Relation) or goal.op == "!=" or frame.memo.get(("leaf", goal)):
         return None
     own = rising(goal)
-    for way in _ways(search, frame, own):
-        with tentatively():
-            if line := way.prove():
-                return _as(frame, goal, line)
-    for earlier, rest in _continued(frame, own):
+    frame.memo["whole", frame.scope.gap(own).key] = True
+    routes = [(x, rest) for x, rest in _continued(frame, own) if not fails(search, frame, rest)]
+    # Where models have sifted them, an earlier line is the likelier way.
+    for earlier, rest in (
+        [*routes, (None, own)] if search.has_models(frame) else [(None, own), *routes]
+    ):
         for way in _ways(search, frame, rest):
             with tentatively():
                 if line := way.prove():
-                    return _as(frame, goal, _chained(frame, own, [earlier, line]))
+                    return _as(
+                        frame, goal, _chained(frame, own, [earlier, line]) if earlier else line
+                    )
     return None
 
 
@@ -140,6 +146,8 @@ def compared(search: Search, frame: Frame, goal: Relation) -> Line | None:
             with tentatively():
                 if (found := way.prove()) or way.exact:
                     return _as(frame, goal, found)
+        if frame.memo.get(("whole", frame.scope.gap(goal).key)):
+            return None  # it is the goal of the search that asks, which goes on with that
         frame.memo["leaf", goal] = True
         return search.prove(frame, goal)
 
@@ -171,7 +179,7 @@ def _is_scalar(frame: Frame, *nodes: Expr) -> bool:
 def fails(search: Search, frame: Frame, goal: Relation) -> bool:
     if not search.has_models(frame):
         return False
-    return frame.remembered(("fails", goal), lambda: search.models(frame).probe.test(goal).fails)
+    return frame.remembered(("fails", goal), lambda: search.models(frame).fails(goal))
 
 
 # Sums
@@ -202,8 +210,11 @@ def _by_summands(
         return
     if shared or len(ours) == len(theirs) == 1:
         yield Way(partial(each, [parts(ours, theirs)]))
-    elif _may_pair(search, frame, goal, pairs := paired(ours, theirs)):
+        return
+    if _may_pair(search, frame, goal, pairs := paired(ours, theirs)):
         yield Way(partial(each, [parts(*pair) for pair in pairs]), exact=False)
+    if search.has_models(frame):
+        yield from _under_one_binder(search, frame, goal)
 
 
 def _may_pair(search: Search, frame: Frame, goal: Relation, pairs: Sized) -> bool:
@@ -236,7 +247,7 @@ def _by_factors(
         yield Way(partial(_inverted, search, frame, goal, ours[0].term, theirs[0].term))
     else:
         yield from _inside_means(search, frame, goal)
-        yield from _under_one_binder(search, frame, goal, ours, theirs)
+        yield from _under_one_binder(search, frame, goal)
         if _may_pair(search, frame, goal, pairs := paired(ours, theirs)):
             yield Way(partial(_one_by_one, search, frame, goal, pairs), exact=False)
 
@@ -305,19 +316,29 @@ def _one_by_one(
     return None
 
 
-def _under_one_binder(
-    search: Search, frame: Frame, goal: Relation, ours: list[Factor], theirs: list[Factor]
-) -> Iterator[Way]:
-    """Each side as one sum, with its other factors inside."""
-    sides = []
-    for side in (ours, theirs):
-        sums = [x for x in side if not x.divides and is_linear_binder(x.term, frame.scope)]
-        if len(sums) != 1 or not isinstance(node := sums[0].term, Binder | Over):
-            return
-        scale = as_product([factor for factor in side if factor is not sums[0]])
-        node = renamed(node, frame.scope.fresh(node.index, avoid=free_variables(node.body)))
-        sides.append(replace(node, body=times(scale, node.body)))
-    yield from _by_head(search, frame, Relation(goal.op, *sides))
+def _under_one_binder(search: Search, frame: Frame, goal: Relation) -> Iterator[Way]:
+    """Each side as one sum, if its summands are multiples of sums over one range."""
+    sides = [[_scaled_sum(frame, part) for part in summands(side)] for side in children(goal)]
+    nodes = [node for side in sides for node in side if node]
+    if len(nodes) == sum(map(len, sides)) and all(same_range(frame, x, nodes[0]) for x in nodes):
+        taken = {x.index for x in walk(goal) if isinstance(x, Binder | Over)}
+        index = Variable(frame.scope.fresh(nodes[0].index, avoid=taken))
+        bodies = (plus(*(body_at(x, index) for x in side if x)) for side in sides)
+        left, right = (total(nodes[0], index, body) for body in bodies)
+        yield Way(partial(_termwise, search, frame, goal.op, left, right), exact=False)
+
+
+def _scaled_sum(frame: Frame, part: Summand) -> Binder | Over | None:
+    """A product that has one sum as a factor, with its sign and its other factors inside."""
+    parts = factors(part.term)
+    sums = [x for x in parts if not x.divides and is_linear_binder(x.term, frame.scope)]
+    others = [x for x in parts if x is not sums[0]] if len(sums) == 1 else None
+    if others is None or not _is_scalar(frame, *(x.term for x in others)):
+        return None
+    node = sums[0].term
+    assert isinstance(node, Binder | Over)
+    node = renamed(node, frame.scope.fresh(node.index, avoid=free_variables(node.body)))
+    return replace(node, body=as_sum([Summand(times(as_product(others), node.body), part.sign)]))
 
 
 # Functions, binders and means

@@ -8,7 +8,7 @@ from __future__ import annotations
 import heapq
 import itertools
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from flint import fmpq
@@ -41,13 +41,16 @@ class Remainder:
 
 def facts_about(search: Search, frame: Frame, atom: Atom) -> list[Line]:
     """The relations in which an atom occurs: those at hand, and those that the sources give."""
-    key = ("about", atom, search.effort > 0)
+    key = ("about", atom, search.effort > 0, search.equating)
     if key not in frame.memo:
         names = frozenset().union(*(part.free for part in frame.scope.unknowns.within(atom)))
         lines = (line for line in frame.lines if names <= line.names)
         frame.memo[key] = found = [line for line in lines if _has(frame, line, atom)]
         new: list[Line] = []
-        for source in search.methods.sources:
+        for source in (
+            *search.methods.sources,
+            *(() if search.equating else search.methods.bounds),
+        ):
             search.tick()
             with tentatively():
                 new += source(search, frame, atom)
@@ -176,6 +179,7 @@ def _size(frame: Frame, gap: Term) -> float:
 def eliminate(search: Search, frame: Frame, goal: Relation) -> Line | None:
     whole = frame.scope.gap(goal)
     assert isinstance(whole, Term)
+    search = replace(search, equating=goal.op == "==")
     order, seen = itertools.count(), {whole}
     waiting = [(0.0, next(order), Remainder(whole))]
     opened = 0

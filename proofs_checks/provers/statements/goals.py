@@ -11,6 +11,7 @@ from lemmacheck.proofs_checks.provers.statements import (
     averages,
     cases,
     congruence,
+    consequences,
     covariance,
     entropy,
     events,
@@ -183,16 +184,22 @@ METHODS = Methods(
     sources=[
         instances_about,
         vectors.paired_equations,
-        norms.norm_inequalities,
         norms.coordinates,
         matrices.matrix_inequalities,
-        matrices.traces_of_orders,
         matrices.summed_forms,
-        functions.class_inequalities,
         monotony.squared_facts,
-        monotony.compared_arguments,
         limits.moved_limits,
         sums.summed_facts,
+        probability.averaged_facts,
+        independence.factored_products,
+        covariance.second_moment_matrices,
+    ],
+    bounds=[
+        consequences.consequences,
+        norms.norm_inequalities,
+        matrices.traces_of_orders,
+        functions.class_inequalities,
+        monotony.compared_arguments,
         positivity.single_terms,
         jensen.jensen_facts,
         schwarz.schwarz_facts,
@@ -201,17 +208,16 @@ METHODS = Methods(
         extremes.extreme_bounds,
         extremes.averaged_extremes,
         extremes.maximal_inequalities,
-        probability.averaged_facts,
         moments.moment_facts,
         covariance.schwarz_facts,
-        independence.factored_products,
         events.tail_bounds,
         events.implied_events,
         events.union_bounds,
-        covariance.second_moment_matrices,
     ],
     simplifiers=[
         limits.aligned_sums,
+        limits.sifted_sums,
+        series.stepped_gammas,
         termwise.known_totals,
         probability.by_tower,
         probability.known_factors,
@@ -262,10 +268,13 @@ def by_adding(search: Search, frame: Frame, goal: Assumption) -> Line | None:
 
 
 # For the lines of an outline, most of which need no law and no long search.
-ADDING = Methods(by_adding, [instances_about], [], [], [termwise.termwise, probability.pointwise])
+ADDING = Methods(
+    by_adding, [instances_about], [], [], [], [termwise.termwise, probability.pointwise]
+)
 BRIEF = replace(
     ADDING,
     prove=prove_goal,
-    sources=[instances_about, independence.factored_products, products.compared_products],
+    sources=[instances_about, independence.factored_products],
+    bounds=[products.compared_products],
     finishers=[by_scalars],
 )

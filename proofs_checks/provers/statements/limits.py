@@ -5,6 +5,7 @@ from __future__ import annotations
 import itertools
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 from lemmacheck.proofs_checks.kernel import (
     INTEGER,
@@ -15,6 +16,7 @@ from lemmacheck.proofs_checks.kernel import (
 )
 from lemmacheck.proofs_checks.provers.statements.instances import slots
 from lemmacheck.proofs_checks.provers.statements.lines import Frame, Line
+from lemmacheck.proofs_checks.provers.statements.probability import replaced
 from lemmacheck.proofs_checks.provers.statements.search import Search
 from lemmacheck.proofs_checks.provers.statements.sums import (
     sums_in,
@@ -26,10 +28,13 @@ from lemmacheck.theory.language.tree import (
     Forall,
     Over,
     Variable,
+    children,
     free_variables,
+    has_head,
     walk,
 )
 from lemmacheck.theory.language.writing import (
+    UNIT,
     body_at,
     limits,
     literal,
@@ -108,10 +113,31 @@ def moved_limits(search: Search, frame: Frame, atom: Atom) -> Iterator[Line]:
     for node in [tree] if isinstance(tree, Binder) else sums_in(frame, of(atom))[:2]:
         if isinstance(node, Binder):
             yield from filter(None, _moved_limits(search, frame, node))
+            yield from filter(None, _reversed(frame, node))
             if search.effort or len(written_sums(frame)) <= MAX_REORDERED:
-                yield from filter(None, [*_reversed(frame, node), *_turned(frame, node)])
+                yield from filter(None, _turned(frame, node))
         if isinstance(node.body, Binder | Over) and (line := frame.law("exchange", node)):
             yield line
+
+
+def sifted_sums(search: Search, frame: Frame, gap: Term) -> Iterator[tuple[Line, Atom]]:
+    """Puts its one term in the place of a sum whose terms have the factor `indicator(k == m)`."""
+
+    def work(atom: Atom) -> Line | None:
+        for node in (x for x in sums_in(frame, of(atom)) if isinstance(x, Binder)):
+            for flag in (x for x in walk(node.body) if has_head(x, "indicator")):
+                if not has_head(event := children(flag)[0], "=="):
+                    continue
+                for name in sorted(free_variables(event) & frame.scope.sorts.keys()):
+                    rest = replace(node, body=replaced(node.body, flag, UNIT))
+                    line = frame.law("sift", rest, Variable(name))
+                    if line and atom in (frame.scalar_gap(line) or ZERO).atoms:
+                        return line
+        return None
+
+    for atom in (x for x in gap.numerator.atoms if "[==]" in x.key and x.head == "var"):
+        if line := frame.remembered(("sifted", atom), partial(work, atom)):
+            yield line, atom
 
 
 def _unshifted(frame: Frame, atom: Atom) -> tuple[Binder, int, Term] | None:

@@ -10,6 +10,7 @@ from functools import cached_property
 from typing import Any
 
 from lemmacheck.proofs_checks.kernel import (
+    FALSE,
     FAULTS,
     LAWS,
     Inference,
@@ -85,6 +86,7 @@ class Frame:
     learnt: tuple[Line, ...] = ()
     indices: tuple[str, ...] = ()  # the names that the frames around it have brought in
     supposed: tuple[Assumption, ...] = ()  # by those frames
+    ranges: tuple[Forall, ...] | None = ()  # of its indices, if nothing else is supposed of them
     goals: tuple[Any, ...] = ()  # as they were written, since they suggest which laws to try
     unfolding: Callable[[Line], Line] | None = None  # puts a new fact in the terms of these lines
     definitions: tuple[Line, ...] = ()  # the equations that it has taken the place of
@@ -132,7 +134,8 @@ class Frame:
         level, new = self.level + 1, sorted(at.facts - self.at.facts, key=repr)
         lines = self.lines + self.definitions + tuple(Line(fact, level=level) for fact in new)
         supposed = (*self.supposed, *new)
-        return Frame(at, lines, level, self.learnt, self.indices + (name,) * bool(name), supposed)
+        indices = self.indices + (name,) * bool(name)
+        return Frame(at, lines, level, self.learnt, indices, supposed, None)
 
     def entering(self, node: Binder | Over | Forall) -> tuple[Frame, Variable]:
         """A frame with a fresh member of a binder's range."""
@@ -140,7 +143,10 @@ class Frame:
 
         def work() -> tuple[Frame, Variable]:
             name = self.scope.fresh(node.index, self.scope.member_sort(span))
-            return self.nested(self.at.entering(node, name), name), Variable(name)
+            inner = self.nested(self.at.entering(node, name), name)
+            if self.ranges is not None:
+                inner = replace(inner, ranges=(*self.ranges, Forall(name, span, FALSE)))
+            return inner, Variable(name)
 
         return self.remembered(("entering", span), work)
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+from collections import Counter
 from collections.abc import Iterator
 
 from lemmacheck.proofs_checks.kernel import Atom, Tensor, is_linear_binder
@@ -16,11 +17,15 @@ from lemmacheck.theory.language.sorts import Vector
 from lemmacheck.theory.language.tree import (
     Apply,
     Expr,
+    Forall,
+    children,
+    has_head,
     walk,
 )
-from lemmacheck.theory.language.writing import call
+from lemmacheck.theory.language.writing import call, literal
 
 MAX_NORMS = 10
+TWO = literal(2)
 
 
 def _norms(frame: Frame) -> list[Apply]:
@@ -38,10 +43,15 @@ def _norms(frame: Frame) -> list[Apply]:
 
 def _has_roots(frame: Frame) -> bool:
     """Whether some norm at hand stands without its square."""
-    squared = {x.args[0] for x in terms_at_hand(frame, "^") if x.args[1] == call("", 2).args[0]}
-    return any(
-        node not in squared or node.args[1:] for node in terms_at_hand(frame, "norm", "frobenius")
-    )
+
+    def work() -> bool:
+        facts = [*frame.goals, *(x.fact for x in frame.lines + frame.definitions)]
+        parts = [x for fact in facts if not isinstance(fact, Forall) for x in walk(fact)]
+        squares = (children(x)[0] for x in parts if has_head(x, "^") and children(x)[1] == TWO)
+        bare = Counter(x for x in parts if has_head(x, "norm", "frobenius")) - Counter(squares)
+        return any(x in bare or x.args[1:] for x in terms_at_hand(frame, "norm", "frobenius"))
+
+    return frame.remembered("has roots", work)
 
 
 def norm_inequalities(search: Search, frame: Frame, atom: Atom) -> Iterator[Line]:

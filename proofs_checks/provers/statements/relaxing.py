@@ -43,6 +43,9 @@ def by_relaxing(search: Search, frame: Frame, goal: Assumption) -> Line | None:
         return None
     if frame.memo.get(("relaxed", goal)) or frame.scalar_gap(Line(goal)) is None:
         return None
+    parts = (x for fact in (goal, *(line.fact for line in frame.lines)) for x in walk(fact))
+    if not any(has_head(part, *NORMS, "sqrt") for part in parts):
+        return None
     goals = _relaxations(search, frame, rising(goal))
     if len(goals) < 2 or (len(goals) == 2 and _is_on_top(*goals)):
         return None  # elimination opens one norm that stands on its own

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import math
 import zlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from functools import reduce
 
 import numpy as np
@@ -16,7 +17,7 @@ from lemmacheck.proofs_checks.kernel import Atom, Term, Unknown, Unknowns
 from lemmacheck.theory.language.shapes import ShapeError, check_statement
 from lemmacheck.theory.language.sorts import Matrix
 from lemmacheck.theory.language.statement import Statement
-from lemmacheck.theory.language.tree import Domain, Relation
+from lemmacheck.theory.language.tree import Assumption, Domain, Forall, Relation
 from lemmacheck.theory.language.writing import NIL, UNIT
 
 POINTS, DIMENSION = 600, 3
@@ -95,9 +96,12 @@ def _float(number: fmpq) -> float:
 class Models(_Evaluator):
     """Values in whole models of some assumptions. What is negative in one does not follow."""
 
-    def __init__(self, unknowns: Unknowns, probe: ModelProbe) -> None:
-        self.probe = probe
-        super().__init__(unknowns, len(probe.values(UNIT) or ()), MODEL_TOLERANCE)
+    def __init__(
+        self, unknowns: Unknowns, probe: ModelProbe, ranges: Sequence[Forall] = ()
+    ) -> None:
+        """With `ranges`, each model is taken at every member of those."""
+        self.probe, self.ranges = probe, ranges
+        super().__init__(unknowns, len(probe.values(UNIT, ranges) or ()), MODEL_TOLERANCE)
 
     @classmethod
     def of(cls, unknowns: Unknowns, statement: Statement) -> Models:
@@ -107,9 +111,15 @@ class Models(_Evaluator):
             statement = Statement((), {}, (Relation(">", NIL, UNIT),))
         return cls(unknowns, ModelProbe(statement, models=MODELS))
 
+    def fails(self, fact: Assumption) -> bool:
+        for each in reversed(self.ranges):
+            fact = replace(each, body=fact)
+        return self.probe.test(fact).fails
+
     def _unknown(self, unknown: Unknown) -> Values:
-        known = len(self.ones) and unknown.free <= self.probe.statement.sorts.keys()
-        found = self.probe.values(unknown.tree) if known else None
+        names = {*self.probe.statement.sorts, *(each.index for each in self.ranges)}
+        known = len(self.ones) and unknown.free <= names
+        found = self.probe.values(unknown.tree, self.ranges) if known else None
         return np.array(found) if found else self.ones * np.nan
 
 

@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
+from lemmacheck.proofs_checks.counterexamples.models.probe import ModelProbe
 from lemmacheck.proofs_checks.kernel import Atom, Term
 from lemmacheck.proofs_checks.provers.statements.lines import Frame, Line
 from lemmacheck.proofs_checks.provers.statements.lowering import facts_around, scalar_lemma
@@ -51,6 +52,8 @@ class Search:
     width: int = 6
     depth: int = 0
     inductions: int = 0  # that the goal is inside
+    equating: bool = False  # the gap is to be 0, so that only equations are of use
+    probe: ModelProbe | None = None  # models of the statement's assumptions, from the caller
 
     def tick(self) -> None:
         if time.monotonic() >= self.deadline:
@@ -63,7 +66,9 @@ class Search:
             return frame.evident(goal)
         share = Allowance(self.allowance.left * (3 if self.depth < 1 else 2) // 3, self.allowance)
         width_left = max(4, self.width * 2 // 3)
-        inner = replace(self, allowance=share, width=width_left, depth=self.depth + 1)
+        inner = replace(
+            self, allowance=share, width=width_left, depth=self.depth + 1, equating=False
+        )
         found, width = frame.memo.get(("goal", goal), (None, (0, 0)))
         if found is None and width < (self.effort, self.width):
             frame.memo["goal", goal] = None, (self.effort, self.width)
@@ -93,17 +98,25 @@ class Search:
 
     def models(self, frame: Frame) -> Models:
         """Those of the statement's assumptions and of what the frame supposes besides."""
-        if (key := frame.setting) not in self.built:
+        if not self._is_given(frame):
             sorts = dict(frame.scope.sorts)
             del sorts[frame.scope.unknowns.unnamed]
             assumptions = (*self.statement.assumptions, *frame.supposed)
             whole = Statement(self.statement.links, sorts, assumptions)
-            self.built[key] = Models.of(frame.scope.unknowns, whole)
-        return self.built[key]
+            self.built[frame.setting] = Models.of(frame.scope.unknowns, whole)
+        return self.built[frame.setting]
 
     def has_models(self, frame: Frame) -> bool:
         """The first round builds none, but uses those that it was given."""
-        return bool(self.effort) or frame.setting in self.built
+        return bool(self.effort) or self._is_given(frame)
+
+    def _is_given(self, frame: Frame) -> bool:
+        """Whether there are models without building any. Those given serve inside sums too."""
+        if frame.setting not in self.built and self.probe and frame.ranges is not None:
+            models = Models(frame.scope.unknowns, self.probe, frame.ranges)
+            if len(models.ones) or not frame.ranges:
+                self.built[frame.setting] = models
+        return frame.setting in self.built
 
     def is_false(self, frame: Frame, gap: Term, relation: str = ">=") -> bool:
         """Whether `gap relation 0` fails in a model."""
@@ -139,6 +152,7 @@ Tactic = Callable[[Search, Frame, Assumption], Line | None]
 class Methods:
     prove: Tactic
     sources: Sequence[Source]
+    bounds: Sequence[Source]  # sources that give inequalities only
     simplifiers: Sequence[Simplifier]
     finishers: Sequence[Finisher]
     subgoal_finishers: Sequence[Finisher]  # slower, so tried on the first few gaps alone

@@ -3,20 +3,31 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
 
-from lemmacheck.proofs_checks.kernel import ONE, Term, Unknown, variable
+from lemmacheck.proofs_checks.kernel import ONE, Atom, Term, Unknown, variable
 from lemmacheck.proofs_checks.provers.statements.elimination import combined
 from lemmacheck.proofs_checks.provers.statements.lines import Frame, Line
 from lemmacheck.proofs_checks.provers.statements.lowering import facts_around, scalar_lemma
 from lemmacheck.proofs_checks.provers.statements.search import Search
+from lemmacheck.proofs_checks.provers.statements.terms import terms_at_hand
 from lemmacheck.theory.language.statement import is_scalar
 from lemmacheck.theory.language.tree import Binder, Domain, Relation
-from lemmacheck.theory.language.writing import NIL
+from lemmacheck.theory.language.writing import NIL, call, plus
 
 
 def _is_formula(frame: Frame, unknown: Unknown) -> bool:
     sorts = (frame.scope.sorts.get(name) for name in unknown.free)
     return is_scalar(unknown.tree) and all(isinstance(sort, Domain) for sort in sorts)
+
+
+def stepped_gammas(search: Search, frame: Frame, gap: Term) -> Iterator[tuple[Line, Atom]]:
+    """Writes gamma(x + 1) with gamma(x), where that is at hand and the normal form has not."""
+    for node in terms_at_hand(frame, "gamma"):
+        (x,), term = node.args, frame.scope.term
+        new = set(term(call("gamma", plus(x, 1))).atoms) - {*term(node).atoms, *term(x).atoms}
+        if len(new) == 1 and (atom := new.pop()) in gap.numerator.atoms:
+            yield from ((line, atom) for line in [frame.law("next-gamma", node)] if line)
 
 
 def by_series(search: Search, frame: Frame, gap: Term, relation: str) -> Line | None:

@@ -6,6 +6,7 @@ import itertools
 import math
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
+from functools import partial
 
 from lemmacheck.proofs_checks.kernel import ONE, ZERO, Atom, Tensor, Term, Word
 from lemmacheck.proofs_checks.provers.statements.elimination import (
@@ -20,7 +21,7 @@ from lemmacheck.proofs_checks.provers.statements.lowering import facts_around, s
 from lemmacheck.proofs_checks.provers.statements.matrix_facts import matrix_facts
 from lemmacheck.proofs_checks.provers.statements.search import Search
 from lemmacheck.theory.language.tree import Expr, Relation, Variable, substitute
-from lemmacheck.theory.language.writing import NIL, call
+from lemmacheck.theory.language.writing import NIL, call, times
 
 HOLE = Variable("?")
 Pair = tuple[Word, Word]
@@ -117,14 +118,25 @@ def _turns(frame: Frame, atom: Atom) -> tuple[str, list[Word]]:
 def _paired(frame: Frame, atom: Atom, line: Line, parts: Iterable[Word]) -> Iterator[Line]:
     """An equation of vectors or matrices, multiplied so that one of some words becomes an atom."""
     words, (head, turns) = frame.scope.words, _turns(frame, atom)
+
+    def within(template: Expr, part: Word) -> Line:
+        zero = call("*", 0, words.word_tree(part))
+        sides = [zero if x == NIL else x for x in (line.fact.left, line.fact.right)]
+        return applied(frame, template, frame.derived("evident", Relation("==", *sides), [line]))
+
     for part, word in itertools.product(filter(None, parts), turns):
         for start in range(head == "dot", len(word)):
             if word[start : start + len(part)] == part:
                 hole = (*word[:start], (part[-1][0], False), *word[start + len(part) :])
-                zero = call("*", 0, words.word_tree(part))
-                sides = [zero if x == NIL else x for x in (line.fact.left, line.fact.right)]
-                equation = frame.derived("evident", Relation("==", *sides), [line])
-                yield applied(frame, words.scalar_tree(head, hole, {start: HOLE}), equation)
+                yield within(words.scalar_tree(head, hole, {start: HOLE}), part)
+        # dot(v, M*u) is also the trace of outer(u, v)*M, which a part with an outer product meets.
+        for start in (
+            range(1, len(word)) if head == "dot" and None not in words.of(part).size else ()
+        ):
+            turn = word[start:] + word[:start]
+            if turn[: len(part)] == part and start + len(part) > len(word):
+                rest = [words.word_tree(turn[len(part) :])] if turn[len(part) :] else []
+                yield within(call("trace", times(HOLE, *rest)), part)
 
 
 def paired_equations(search: Search, frame: Frame, atom: Atom) -> Iterator[Line]:
@@ -141,7 +153,8 @@ def paired_equations(search: Search, frame: Frame, atom: Atom) -> Iterator[Line]
             if line.fact.op == "==":
                 yield from _paired(frame, atom, line, gap.parts)
             elif head == "dot" and line.fact.op != "!=":
-                yield from _forms(frame, line, gap, turns)
+                yield from _forms(frame, line, gap, turns[0])
+                yield from frame.remembered(("forms", line), partial(_goal_forms, frame, line, gap))
 
 
 def reduced_inverses(search: Search, frame: Frame, gap: Term) -> Iterator[tuple[Line, Atom]]:
@@ -165,11 +178,18 @@ def applied(frame: Frame, template: Expr, equation: Line) -> Line:
     return frame.derived("rewrite", Relation("==", before, after), [same, equation])
 
 
-def _forms(frame: Frame, order: Line, gap: Tensor, turns: list[Word]) -> Iterator[Line]:
-    words = frame.scope.words
-    for word in turns[:1]:
-        for part in gap.parts:
-            side = (len(word) - len(part)) // 2
-            if side > 0 and word[side : len(word) - side] == part:
-                vector = words.word_tree(word[len(word) - side :])
-                yield from filter(None, [frame.law("form", vector, premises=[order])])
+def _forms(frame: Frame, order: Line, gap: Tensor, word: Word) -> Iterator[Line]:
+    """An order's quadratic form, at each vector that makes an inner product of one of its words."""
+    for part in gap.parts:
+        side = (len(word) - len(part)) // 2
+        if side > 0 and word[side : len(word) - side] == part:
+            vector = frame.scope.words.word_tree(word[len(word) - side :])
+            yield from filter(None, [frame.law("form", vector, premises=[order])])
+
+
+def _goal_forms(frame: Frame, order: Line, gap: Tensor) -> list[Line]:
+    """At the vectors that the goal suggests. In its other words, inverses may have cancelled."""
+    gaps = (frame.scalar_gap(Line(goal)) for goal in frame.goals[:1] if order in frame.lines)
+    spelt = (_turns(frame, atom) for whole in gaps if whole for atom in whole.atoms)
+    words = (turns[0] for head, turns in spelt if turns and head == "dot")
+    return [line for word in words for line in _forms(frame, order, gap, word)]

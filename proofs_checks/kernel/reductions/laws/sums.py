@@ -154,6 +154,15 @@ def next_power(at: Standing, premises: Premises, power: Expr) -> Relation:
     return Relation("==", call("^", base, plus(exponent, 1)), call("*", base, power))
 
 
+@law("one more factor")
+def next_gamma(at: Standing, premises: Premises, value: Expr) -> Relation:
+    """This is the functional equation. Where gamma(x) has a value, so has gamma(x + 1)."""
+    assert isinstance(value, Apply) and value.head == "gamma"
+    at.need([Predicate("defined", (value,))])
+    (x,) = value.args
+    return Relation("==", call("gamma", plus(x, 1)), call("*", x, value))
+
+
 @law("one term of a sum")
 def one_term(at: Standing, premises: Premises, node: Expr, member: Expr) -> Relation:
     """The other terms are not negative. A set that the statement does not sum over may be too
@@ -163,6 +172,16 @@ def one_term(at: Standing, premises: Premises, node: Expr, member: Expr) -> Rela
     require(whole.head == "sum" and shape_of(whole, at.scope.sorts).scalar, NOT_SO)
     at.need([Forall(whole.index, range_of(whole), Relation(">=", whole.body, NIL))])
     return Relation("<=", _member(at, premises, whole, member), whole)
+
+
+@law("the one term that counts")
+def sift(at: Standing, premises: Premises, node: Expr, member: Expr) -> Relation:
+    """In sum(indicator(k == m)*u(k)), with m fixed and in the range, every other term is 0."""
+    whole = _finite(at, node, member)
+    require(whole.head == "sum" and whole.index not in free_variables(member), NOT_SO)
+    at.need(membership(member, range_of(whole)), premises)
+    body = call("*", call("indicator", call("==", Variable(whole.index), member)), whole.body)
+    return Relation("==", replace(whole, body=body), body_at(whole, member))
 
 
 @law("the triangle inequality")
