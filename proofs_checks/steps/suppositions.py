@@ -14,15 +14,13 @@ from lemmacheck.proofs_checks.steps.terms import (
     Placed,
     Ranges,
     changed_parts,
-    factors,
     offset,
     placed_terms,
     root,
     shifted,
-    summands,
 )
 from lemmacheck.theory.language.domains import narrowed
-from lemmacheck.theory.language.likeness import Difference, differences
+from lemmacheck.theory.language.likeness import Difference, differences, factors, summands
 from lemmacheck.theory.language.shapes import index_sort, shape_of
 from lemmacheck.theory.language.sorts import Function, Map, Matrix, Random, Sort
 from lemmacheck.theory.language.sorts import Sequence as SequenceSort
@@ -109,8 +107,8 @@ def _shared_factors(link: Relation, facts: Sequence[Assumption]) -> Iterator[Pla
 def _dropped_scales(at: Difference) -> Iterator[tuple[Expr, tuple[Binder | Over, ...]]]:
     """Where a term is dropped, the plain letters that multiply the rest of it."""
     for side, other in ((at.left, at.right), (at.right, at.left)):
-        for _, term in summands(side) if other == ZERO else ():
-            parts = [part for part in factors(term) if not isinstance(part, Number)]
+        for term, _ in summands(side) if other == ZERO else ():
+            parts = [part for part, _ in factors(term) if literal_value(part) is None]
             letters = [x for x in parts if isinstance(x, Variable) or has_head(x, "index")]
             yield from ((x, at.binders) for x in letters if len(letters) < len(parts))
 
@@ -183,7 +181,7 @@ def _leave_open(facts: tuple[Fact, ...], name: str) -> bool:
 def _reaches_below_zero(says: Relation, name: str) -> bool:
     """`x >= -T` lets a letter be negative, though no number shows it."""
     low, high = (says.left, says.right) if says.op[0] == "<" else (says.right, says.left)
-    negative = bool(free_variables(low)) and all(sign < 0 for sign, _ in summands(low))
+    negative = bool(free_variables(low)) and all(sign < 0 for _, sign in summands(low))
     return says.op[0] in "<>" and high == Variable(name) and negative
 
 
@@ -193,7 +191,7 @@ def _is_letter(node: Expr) -> bool:
 
 def _letters(node: Expr, in_sums: bool = True) -> Iterator[Expr]:
     """The letters of a product of powers, or of a sum of such products."""
-    for factor in factors(node):
+    for factor, _ in factors(node):
         if _is_letter(factor):
             yield factor
         elif has_head(factor, "^", "sqrt"):
@@ -234,8 +232,8 @@ def _multipliers(link: Relation) -> list[Expr]:
         [
             letter
             for part in side
-            if len([one for one in factors(part) if not isinstance(one, Number)]) > 1
-            for letter in factors(part)
+            if len([one for one, _ in factors(part) if literal_value(one) is None]) > 1
+            for letter, _ in factors(part)
             if _is_letter(letter)
         ]
         for side in changed_parts(link)
@@ -266,8 +264,8 @@ def ordered_matrices(
     ]
     found = []
     for side in (side for part in orders for side in children(part)):
-        for _, term in summands(side):
-            matrices = [x for x in factors(term) if shape_of(x, sorts).dimensions]
+        for term, _ in summands(side):
+            matrices = [x for x, _ in factors(term) if shape_of(x, sorts).dimensions]
             inverted = len(matrices) == 1 and has_head(matrices[0], "inv")
             letter = children(matrices[0])[0] if inverted else (*matrices, ZERO)[0]
             name = root(letter) if len(matrices) == 1 and not has_head(letter, "call") else None

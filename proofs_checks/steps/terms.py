@@ -6,6 +6,7 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
+from lemmacheck.theory.language.likeness import summands
 from lemmacheck.theory.language.tree import (
     OPERATORS,
     Apply,
@@ -118,29 +119,10 @@ def terms(node: Any) -> frozenset[Expr]:
     return frozenset(found - {Variable("")})
 
 
-def summands(node: Expr, sign: int = 1) -> Iterator[tuple[int, Expr]]:
-    if isinstance(node, Apply) and node.head in ("+", "-", "neg"):
-        *kept, last = node.args
-        for part in kept:
-            yield from summands(part, sign)
-        yield from summands(last, sign if node.head == "+" else -sign)
-    else:
-        yield sign, node
-
-
-def factors(node: Expr) -> Iterator[Expr]:
-    """The factors of a product, above the line and below it."""
-    if isinstance(node, Apply) and node.head in ("*", "/", "neg"):
-        for part in node.args:
-            yield from factors(part)
-    else:
-        yield node
-
-
 def changed_parts(link: Relation) -> tuple[list[Expr], list[Expr]]:
     """The summands of each side that the other side lacks."""
     left, right = Counter(summands(link.left)), Counter(summands(link.right))
-    return [part for _, part in left - right], [part for _, part in right - left]
+    return [part.term for part in left - right], [part.term for part in right - left]
 
 
 @lru_cache(maxsize=8192)

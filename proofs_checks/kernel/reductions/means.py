@@ -63,7 +63,7 @@ def add(left: Amount, right: Amount) -> Amount:
     return left + right
 
 
-def summands(node: Expr) -> list[tuple[int, Expr]] | None:
+def _signed_parts(node: Expr) -> list[tuple[int, Expr]] | None:
     """The signed parts of a sum as it was written. Each is averaged alone, so that being linear
     does not depend on how their denominators combine."""
     if isinstance(node, Apply) and node.head in ("+", "-", "neg"):
@@ -204,7 +204,7 @@ def over_range(scope: Scope, node: Ranged) -> Amount:
             return amount(scope, plus(*parts) if node.head == "sum" else times(*parts))
         if node.head in ("sum", "prod") and scope.signs.shows(low - high, ">"):
             return ONE if node.head == "prod" else amount(scope, body_at(node, ends[0])) * ZERO
-    if node.head in LINEAR and (signed := summands(node.body)):
+    if node.head in LINEAR and (signed := _signed_parts(node.body)):
         return _by_parts(signed, lambda part: amount(scope, replace(node, body=part)))
     name = scope.unknowns.index_name("@", scope.depth, scope.member_sort(span))
     inner = scope.beneath(name, span)
@@ -284,7 +284,7 @@ def _bound(scope: Scope, node: Ranged, name: str, core: Amount) -> Amount:
 def expectation(scope: Scope, body: Expr, listed: tuple[Expr, ...]) -> Amount:
     scope = scope.sure
     given = tuple(item for item in listed if _informs(scope, item))
-    if signed := summands(body):
+    if signed := _signed_parts(body):
         return _by_parts(signed, lambda part: amount(scope, call("E", part, *given)))
 
     may_know = given or any(x.head == "known" and not x.args[1:] for x in scope.predicates)

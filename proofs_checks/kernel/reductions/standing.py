@@ -128,8 +128,12 @@ def start(statement: Statement, facts: Iterable[Assumption]) -> Standing:
     parts = (part for node in (*statement.links, *statement.assumptions) for part in walk(node))
     sums = (part for part in parts if isinstance(part, Over) and part.head == "sum")
     scope.unknowns.summed = {set_name(node.range) for node in sums}
-    for fact in sorted(listed, key=lambda fact: (isinstance(fact, Relation), _size(fact))):
-        if not isinstance(fact, Relation) or NIL in (fact.left, fact.right) or _size(fact) <= SHORT:
+    for fact in sorted(listed, key=lambda fact: (isinstance(fact, Relation), _length(fact))):
+        if (
+            not isinstance(fact, Relation)
+            or NIL in (fact.left, fact.right)
+            or _length(fact) <= SHORT
+        ):
             scope = scope.learn(fact)
     return Standing(scope, frozenset(listed))
 
@@ -139,5 +143,6 @@ def set_name(span: Expr) -> str:
     return span.name if isinstance(span, Variable) else set_name(children(span)[0])
 
 
-def _size(fact: Assumption) -> int:
+def _length(fact: Assumption) -> int:
+    """Its number of terms. What a certificate may use unnamed depends on it, so it must stay."""
     return sum(1 for _ in walk(fact))

@@ -85,13 +85,7 @@ def _body(frame: Frame, node: Binder, after: Binder, name: str) -> Line | None:
             old = body_at(after, index)
             new, used = advanced(inner, body_at(node, index), name)
             if used:
-                each = frame.generalised(after, inner, equation(inner, old, new, used))
+                each = frame.generalised(after, inner, inner.equation(old, new, used))
                 body = substitute(new, {index.name: Variable(after.index)})
-                return equation(frame, after, replace(after, body=body), [each])
+                return frame.equation(after, replace(after, body=body), [each])
     return None
-
-
-def equation(frame: Frame, old: Expr, new: Expr, used: list[Line]) -> Line:
-    """That a term equals what some equations turn it into."""
-    same = frame.derived("evident", Relation("==", old, old))
-    return frame.derived("rewrite", Relation("==", old, new), [same, *used])

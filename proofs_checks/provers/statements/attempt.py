@@ -112,7 +112,7 @@ def refute_facts(search: Search, frame: Frame) -> Line | None:
                 others = replace(
                     frame, lines=tuple(x for x in frame.lines if x is not line), memo={}
                 )
-                relation = ">=" if line.fact.op in "<>" else ">"
+                relation = ">=" if line.fact.op in ("<", ">") else ">"
                 if found := search.prove_gap(others, -gap * side, relation):
                     return frame.derived(
                         "combine", FALSE, [line, found], terms=(literal(side), UNIT)

@@ -14,8 +14,8 @@ from lemmacheck.proofs_checks.provers.statements.elimination import combined, is
 from lemmacheck.proofs_checks.provers.statements.extremes import averaged_extremes
 from lemmacheck.proofs_checks.provers.statements.jensen import jensen_facts
 from lemmacheck.proofs_checks.provers.statements.lines import Frame, Line
-from lemmacheck.proofs_checks.provers.statements.probability import replaced
 from lemmacheck.proofs_checks.provers.statements.search import Search
+from lemmacheck.proofs_checks.provers.statements.terms import replaced
 from lemmacheck.theory.language.tree import (
     Apply,
     Assumption,

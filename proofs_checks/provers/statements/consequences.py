@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from lemmacheck.proofs_checks.kernel import ZERO, Atom, Term
-from lemmacheck.proofs_checks.provers.statements.congruence import rising
 from lemmacheck.proofs_checks.provers.statements.elimination import is_safe
 from lemmacheck.proofs_checks.provers.statements.lines import Frame, Line
 from lemmacheck.proofs_checks.provers.statements.lowering import stock_lemma
 from lemmacheck.proofs_checks.provers.statements.search import Search
+from lemmacheck.proofs_checks.provers.statements.terms import rising
 from lemmacheck.theory.language.tree import Expr, Relation, children, free_variables, has_head, walk
 from lemmacheck.theory.language.writing import call, literal
 

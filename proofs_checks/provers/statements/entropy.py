@@ -19,14 +19,13 @@ from lemmacheck.proofs_checks.provers.statements.positivity import (
 from lemmacheck.proofs_checks.provers.statements.search import Search
 from lemmacheck.proofs_checks.provers.statements.sums import (
     Ranged,
-    factors,
     inside,
     summed,
     total,
     weighted,
     written_sums,
 )
-from lemmacheck.proofs_checks.provers.statements.terms import terms_at_hand
+from lemmacheck.proofs_checks.provers.statements.terms import multiplicands, terms_at_hand
 from lemmacheck.theory.language.tree import (
     Apply,
     Expr,
@@ -67,7 +66,7 @@ def _places(frame: Frame) -> list[Expr]:
 
 def _summed_tangents(search: Search, frame: Frame, node: Ranged) -> Iterator[Line]:
     inner, index = inside(frame, node)
-    parts = factors(body_at(node, index))
+    parts = multiplicands(body_at(node, index))
     logs = [x for x in parts if isinstance(x, Apply) and x.head == "log"]
     if len(logs) != 1:
         return
@@ -95,7 +94,7 @@ def logarithm_facts(search: Search, frame: Frame, atom: Atom) -> list[Line]:
     def work() -> list[Line]:
         found = list[Line]()
         for node in written_sums(frame):
-            has_log = any(has_head(x, "log") for x in factors(node.body))
+            has_log = any(has_head(x, "log") for x in multiplicands(node.body))
             if has_log and is_linear_binder(node, frame.scope):
                 with tentatively():
                     found += _summed_tangents(search, frame, node)

@@ -12,13 +12,12 @@ from lemmacheck.proofs_checks.provers.statements.lines import Frame, Line
 from lemmacheck.proofs_checks.provers.statements.positivity import sign_of
 from lemmacheck.proofs_checks.provers.statements.probability import (
     mean_of,
-    replaced,
     slope,
     written_means,
 )
 from lemmacheck.proofs_checks.provers.statements.search import Allowance, Search
 from lemmacheck.proofs_checks.provers.statements.sums import written_sums
-from lemmacheck.proofs_checks.provers.statements.terms import terms_at_hand
+from lemmacheck.proofs_checks.provers.statements.terms import replaced, terms_at_hand
 from lemmacheck.theory.language.tree import (
     Apply,
     Assumption,
@@ -101,7 +100,7 @@ def _none_happens(frame: Frame, count: Binder | Over, few: Line) -> Line | None:
 
 def _fails(search: Search, frame: Frame, goal: Relation) -> Line | None:
     for node, bound in ((goal.left, goal.right), (goal.right, goal.left)):
-        if isinstance(node, Over) and goal.op in "<>":
+        if isinstance(node, Over) and goal.op in ("<", ">"):
             line = frame.law(
                 "extreme-attained", node, bound, prove=lambda x: search.prove(frame, x)
             )

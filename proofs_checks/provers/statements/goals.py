@@ -181,6 +181,7 @@ TACTICS: list[Tactic] = [
 ]
 METHODS = Methods(
     prove=prove_goal,
+    compare=congruence.compared,
     sources=[
         instances_about,
         vectors.paired_equations,
@@ -269,7 +270,13 @@ def by_adding(search: Search, frame: Frame, goal: Assumption) -> Line | None:
 
 # For the lines of an outline, most of which need no law and no long search.
 ADDING = Methods(
-    by_adding, [instances_about], [], [], [], [termwise.termwise, probability.pointwise]
+    prove=by_adding,
+    compare=congruence.compared,
+    sources=[instances_about],
+    bounds=[],
+    simplifiers=[],
+    finishers=[],
+    subgoal_finishers=[termwise.termwise, probability.pointwise],
 )
 BRIEF = replace(
     ADDING,

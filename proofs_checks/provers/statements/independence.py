@@ -21,10 +21,10 @@ from lemmacheck.proofs_checks.kernel import (
 from lemmacheck.proofs_checks.provers.statements.elimination import combined
 from lemmacheck.proofs_checks.provers.statements.instances import general_lines, instances
 from lemmacheck.proofs_checks.provers.statements.lines import Frame, Line, tentatively
-from lemmacheck.proofs_checks.provers.statements.probability import mean_parts, replaced
+from lemmacheck.proofs_checks.provers.statements.probability import mean_parts
 from lemmacheck.proofs_checks.provers.statements.search import Search
 from lemmacheck.proofs_checks.provers.statements.sums import same_range, summed, sums_in
-from lemmacheck.proofs_checks.provers.statements.terms import terms_at_hand
+from lemmacheck.proofs_checks.provers.statements.terms import replaced, terms_at_hand
 from lemmacheck.proofs_checks.provers.statements.vectors import HOLE, applied
 from lemmacheck.theory.language.tree import (
     EVENTS,

@@ -167,7 +167,7 @@ def _first_round(search: Search, frame: Frame, goal: Relation) -> Line | None:
 def _by_difference(search: Search, frame: Frame, now: Line, later: Relation) -> Line | None:
     """The next round's gap is at least a multiple of this round's. A model can refute that."""
     scope, known = frame.scope, frame.scalar_gap(now)
-    if known is None or later.op in "<>":
+    if known is None or later.op in ("<", ">"):
         return None
     gap, relation = scope.term(gap_of(later)), gap_relation(later)
     past = {atom for atom in known.numerator.atoms if _is_past(frame, atom, frame.indices[-1])}

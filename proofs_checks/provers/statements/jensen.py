@@ -23,7 +23,6 @@ from lemmacheck.proofs_checks.provers.statements.positivity import (
 from lemmacheck.proofs_checks.provers.statements.search import Search
 from lemmacheck.proofs_checks.provers.statements.sums import (
     Ranged,
-    factors,
     inside,
     same_range,
     summed,
@@ -31,7 +30,7 @@ from lemmacheck.proofs_checks.provers.statements.sums import (
     weighted,
     written_sums,
 )
-from lemmacheck.proofs_checks.provers.statements.terms import terms_at_hand
+from lemmacheck.proofs_checks.provers.statements.terms import multiplicands, terms_at_hand
 from lemmacheck.theory.language.shapes import shape_of
 from lemmacheck.theory.language.sorts import Function
 from lemmacheck.theory.language.tree import (
@@ -117,7 +116,7 @@ def _joined(head: str, left: Expr | None, right: Expr | None) -> Expr | None:
 
 def _weighings(inner: Frame, body: Expr, index: Variable) -> Iterator[tuple[Expr, Expr]]:
     """The ways to write one term as a weight times a point."""
-    parts = factors(body)
+    parts = multiplicands(body)
     scalars = [x for x in parts if shape_of(x, inner.scope.sorts).scalar]
     moving = [x for x in scalars if index.name in free_variables(x)]
     options = [moving] if len(scalars) < len(parts) else [[x] for x in moving[:2] if moving[1:]]

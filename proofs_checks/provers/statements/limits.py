@@ -16,13 +16,13 @@ from lemmacheck.proofs_checks.kernel import (
 )
 from lemmacheck.proofs_checks.provers.statements.instances import slots
 from lemmacheck.proofs_checks.provers.statements.lines import Frame, Line
-from lemmacheck.proofs_checks.provers.statements.probability import replaced
 from lemmacheck.proofs_checks.provers.statements.search import Search
 from lemmacheck.proofs_checks.provers.statements.sums import (
     sums_in,
     total,
     written_sums,
 )
+from lemmacheck.proofs_checks.provers.statements.terms import replaced
 from lemmacheck.theory.language.tree import (
     Binder,
     Forall,

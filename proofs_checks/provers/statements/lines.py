@@ -31,7 +31,7 @@ from lemmacheck.theory.language.tree import (
     Variable,
     free_variables,
 )
-from lemmacheck.theory.language.writing import NIL, body_at, range_of
+from lemmacheck.theory.language.writing import NIL, UNIT, body_at, call, range_of
 
 _SERIALS = itertools.count()
 
@@ -159,6 +159,17 @@ class Frame:
             premises = [*premises, *self.squares_in(self.scope.gap(fact))]
         step = Inference(rule, fact, tuple(line.fact for line in premises), **fields)
         return Line(fact, step, (*premises, *self.learnt), self.level)
+
+    def equation(self, old: Expr, new: Expr, used: Sequence[Line]) -> Line:
+        """That a term equals what some equations turn it into."""
+        same = self.derived("evident", Relation("==", old, old))
+        return self.derived("rewrite", Relation("==", old, new), [same, *used])
+
+    def chained(self, goal: Relation, lines: Sequence[Line]) -> Line:
+        """A goal as the sum of some relations, whose equations run from its left to its right."""
+        against = call("neg", UNIT) if goal.op != "==" else UNIT
+        terms = tuple(against if line.fact.op == "==" else UNIT for line in lines)
+        return self.derived("combine", goal, lines, terms=terms)
 
     def squares_in(self, *values: Any) -> list[Line]:
         """The kernel knows a factor to be the square of a norm only once it has met that norm."""

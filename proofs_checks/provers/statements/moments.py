@@ -23,13 +23,12 @@ from lemmacheck.proofs_checks.provers.statements.probability import (
     Given,
     mean_of,
     mean_parts,
-    replaced,
     slope,
     written_means,
 )
 from lemmacheck.proofs_checks.provers.statements.search import Search
 from lemmacheck.proofs_checks.provers.statements.sums import weighted
-from lemmacheck.proofs_checks.provers.statements.terms import terms_at_hand
+from lemmacheck.proofs_checks.provers.statements.terms import replaced, terms_at_hand
 from lemmacheck.theory.language.tree import (
     Apply,
     Expr,

@@ -26,7 +26,8 @@ from lemmacheck.theory.language.writing import NIL, UNIT, call, literal, literal
 MAX_TEXT = 90  # characters in one formula of a line
 MAX_LINES = 12
 OF_A_CLASS = ("below", "above", "interpolation", "lipschitz")  # their first term is the function
-REGROUPING = ("cut", "shift", "telescope", "next-power", "finite-sum")  # too plain for a line each
+# These are too plain for a line each.
+REGROUPING = ("cut", "shift", "telescope", "next-power", "finite-sum", "sift")
 METHODS = {
     "induction": "induction",
     "cases": "cases",
@@ -55,7 +56,11 @@ def tidy(node: Any) -> Any:
     match node:
         case Apply("+" | "-", (left, Number())):
             base, offset = left, literal_value(call(node.head, NIL, node.args[1])) or 0
-            if isinstance(left, Apply) and left.head in "+-" and isinstance(left.args[1], Number):
+            if (
+                isinstance(left, Apply)
+                and left.head in ("+", "-")
+                and isinstance(left.args[1], Number)
+            ):
                 base = left.args[0]
                 offset += literal_value(call(left.head, NIL, left.args[1])) or 0
             whole = literal_value(base)

@@ -36,7 +36,7 @@ from lemmacheck.proofs_checks.provers.statements.instances import (
 from lemmacheck.proofs_checks.provers.statements.lines import Frame, Line, tentatively
 from lemmacheck.proofs_checks.provers.statements.search import Search
 from lemmacheck.proofs_checks.provers.statements.sums import MAX_LIFTED, scaled, sums_in
-from lemmacheck.proofs_checks.provers.statements.terms import terms_at_hand
+from lemmacheck.proofs_checks.provers.statements.terms import replaced, terms_at_hand
 from lemmacheck.proofs_checks.provers.statements.unfolding import solved
 from lemmacheck.proofs_checks.provers.statements.vectors import HOLE, applied
 from lemmacheck.theory.language.shapes import shape_of
@@ -46,10 +46,8 @@ from lemmacheck.theory.language.tree import (
     Expr,
     Predicate,
     Relation,
-    children,
     free_variables,
     walk,
-    with_children,
 )
 from lemmacheck.theory.language.writing import NIL, call, gap, minus
 
@@ -59,12 +57,6 @@ Given = tuple[Expr, ...]
 def mean_parts(unknown: Unknown) -> tuple[Expr, Given] | None:
     tree = unknown.tree
     return (tree.args[0], tree.args[1:]) if isinstance(tree, Apply) and tree.head == "E" else None
-
-
-def replaced(node: Expr, old: Expr, new: Expr) -> Expr:
-    if node == old or not children(node):
-        return new if node == old else node
-    return with_children(node, [replaced(part, old, new) for part in children(node)])
 
 
 def means_in(frame: Frame, core: Term) -> Iterator[tuple[Expr, Given]]:

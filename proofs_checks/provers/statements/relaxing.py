@@ -10,9 +10,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import lru_cache
 
-from lemmacheck.proofs_checks.provers.statements.congruence import compared, fails, rising
 from lemmacheck.proofs_checks.provers.statements.lines import Frame, Line
 from lemmacheck.proofs_checks.provers.statements.search import Search
+from lemmacheck.proofs_checks.provers.statements.terms import rising
 from lemmacheck.theory.language.likeness import Factor, as_product, as_sum, factors, summands
 from lemmacheck.theory.language.shapes import index_sort, shape_of
 from lemmacheck.theory.language.sorts import Sort
@@ -50,10 +50,10 @@ def by_relaxing(search: Search, frame: Frame, goal: Assumption) -> Line | None:
     if len(goals) < 2 or (len(goals) == 2 and _is_on_top(*goals)):
         return None  # elimination opens one norm that stands on its own
     frame.memo["relaxed", goals[-1]] = True
-    lines = [compared(search, frame, goals[-1])]
+    lines = [search.compare(frame, goals[-1])]
     for old, new in zip(goals, goals[1:], strict=False):
         frame.memo["relaxed", _step(old, new)] = True
-        lines.append(lines[-1] and compared(search, frame, _step(old, new)))
+        lines.append(lines[-1] and search.compare(frame, _step(old, new)))
     used = list(filter(None, lines))
     whole = len(used) == len(lines)
     return frame.derived("combine", goal, used, terms=(UNIT,) * len(used)) if whole else None
@@ -87,7 +87,7 @@ def _relaxations(search: Search, frame: Frame, goal: Relation) -> list[Relation]
             search.tick()
             if (tried := tried + 1) > MAX_TRIED:
                 return goals
-            if not fails(search, frame, option) and not fails(search, frame, _step(last, option)):
+            if not search.fails(frame, option) and not search.fails(frame, _step(last, option)):
                 goals.append(option)
                 break
         else:
@@ -138,7 +138,7 @@ def _larger(node: Expr, sign: int, keep: Callable[[object], bool], sorts: Sorts)
             yield with_children(node, [*parts[:place], new, *parts[place + 1 :]])
 
 
-def _size(like: Apply, term: Expr, sorts: Sorts) -> Expr:
+def _norm_of(like: Apply, term: Expr, sorts: Sorts) -> Expr:
     """The norm of a part of another norm's argument."""
     rank = len(shape_of(term, sorts).dimensions)
     if not rank:
@@ -158,14 +158,16 @@ def _opened(node: Expr, sorts: Sorts) -> Iterator[Expr]:
         return
     for cut in range(len(parts) - 1, 0, -1):
         halves = (parts[:cut], parts[cut:])
-        yield plus(*(_size(node, x[0].term if len(x) == 1 else as_sum(x), sorts) for x in halves))
+        yield plus(
+            *(_norm_of(node, x[0].term if len(x) == 1 else as_sum(x), sorts) for x in halves)
+        )
     inside = parts[0].term if len(parts) == 1 else inside
     match inside:
         case Binder("sum") | Over("sum" | "mean" | "integral"):
             within = sorts | {inside.index: index_sort(inside, sorts)}
-            yield replace(inside, body=_size(node, inside.body, within))
+            yield replace(inside, body=_norm_of(node, inside.body, within))
         case Apply("E", (body, *given)):
-            yield call("E", _size(node, body, sorts), *given)
+            yield call("E", _norm_of(node, body, sorts), *given)
         case Apply("dot" | "outer", (u, v)) if not node.args[1:]:
             yield times(call("norm", u), call("norm", v))
         case Apply("transpose", (matrix,)):
@@ -180,8 +182,8 @@ def _opened_product(node: Apply, parts: list[Factor], sorts: Sorts) -> Iterator[
     scalars = [x for x in parts if shape_of(x.term, sorts).scalar]
     others = [x for x in parts if x not in scalars]
     if scalars:
-        sizes = [x._replace(term=_size(node, x.term, sorts)) for x in scalars]
-        rest = [Factor(_size(node, as_product(others), sorts))] if others else []
+        sizes = [x._replace(term=_norm_of(node, x.term, sorts)) for x in scalars]
+        rest = [Factor(_norm_of(node, as_product(others), sorts))] if others else []
         yield as_product(sizes + rest)
     for cut in range(1, len(others) * (not scalars and not node.args[1:])):
         first, second = as_product(others[:cut]), as_product(others[cut:])
@@ -196,7 +198,7 @@ def _opened_square(norm: Expr, sorts: Sorts) -> Iterator[Expr]:
         return
 
     def square(term: Expr, within: Sorts = sorts) -> Expr:
-        return call("^", _size(norm, term, within), 2)
+        return call("^", _norm_of(norm, term, within), 2)
 
     inside, parts = norm.args[0], summands(norm.args[0])
     if isinstance(inside, Apply) and inside.head == "E":

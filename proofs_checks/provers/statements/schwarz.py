@@ -18,13 +18,12 @@ from lemmacheck.proofs_checks.provers.statements.positivity import (
 from lemmacheck.proofs_checks.provers.statements.search import Search
 from lemmacheck.proofs_checks.provers.statements.sums import (
     Ranged,
-    factors,
     inside,
     same_range,
     total,
     written_sums,
 )
-from lemmacheck.proofs_checks.provers.statements.terms import terms_at_hand
+from lemmacheck.proofs_checks.provers.statements.terms import multiplicands, terms_at_hand
 from lemmacheck.theory.language.shapes import shape_of
 from lemmacheck.theory.language.tree import (
     Apply,
@@ -47,7 +46,7 @@ def _is_bent(frame: Frame) -> bool:
     """Whether a goal has a sum under a root or a power, or multiplies two."""
 
     def has_sum(node: Expr) -> bool:
-        return any(isinstance(x, Binder | Over) for x in factors(node))
+        return any(isinstance(x, Binder | Over) for x in multiplicands(node))
 
     products = (x for x in terms_at_hand(frame, "*") if all(map(has_sum, x.args)))
     return any(any(bent_sums(goal)) for goal in frame.goals) or any(products) or _has_total(frame)

@@ -126,6 +126,16 @@ class Search:
         sides = {"==": (gap, -gap), "!=": ()}.get(relation, (gap,))
         return any(models.negative(side).any() for side in sides)
 
+    def fails(self, frame: Frame, goal: Relation) -> bool:
+        """Whether a relation fails in a model, as it is written."""
+        if not self.has_models(frame):
+            return False
+        return frame.remembered(("fails", goal), lambda: self.models(frame).fails(goal))
+
+    def compare(self, frame: Frame, goal: Relation) -> Line | None:
+        """Proves an equation, or an inequality with its smaller side on the left, part by part."""
+        return self.methods.compare(self, frame, goal)
+
     def by_scalars(self, frame: Frame, gap: Term, relation: str = ">=") -> Line | None:
         """`gap relation 0`, if it is evident, or follows with each unknown as a mere number."""
         if frame.scope.signs.shows(gap, relation):
@@ -151,6 +161,7 @@ Tactic = Callable[[Search, Frame, Assumption], Line | None]
 @dataclass(frozen=True)
 class Methods:
     prove: Tactic
+    compare: Callable[[Search, Frame, Relation], Line | None]
     sources: Sequence[Source]
     bounds: Sequence[Source]  # sources that give inequalities only
     simplifiers: Sequence[Simplifier]

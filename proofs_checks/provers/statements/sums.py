@@ -29,7 +29,6 @@ from lemmacheck.proofs_checks.provers.statements.lines import Frame, Line, tenta
 from lemmacheck.proofs_checks.provers.statements.search import Search
 from lemmacheck.proofs_checks.provers.statements.terms import aiming_at
 from lemmacheck.theory.language.tree import (
-    Apply,
     Binder,
     Expr,
     Over,
@@ -41,11 +40,8 @@ from lemmacheck.theory.language.tree import (
 )
 from lemmacheck.theory.language.writing import (
     NIL,
-    UNIT,
     body_at,
-    call,
     gap_relation,
-    literal,
     plus,
     range_of,
     times,
@@ -135,18 +131,6 @@ def same_range(frame: Frame, first: Ranged, second: Ranged) -> bool:
 def total(node: Ranged, index: Variable, body: Expr) -> Ranged:
     """Another sum over the same range, of a term in the frame from `inside`."""
     return replace(node, index=index.name, body=body)
-
-
-def factors(node: Expr) -> list[Expr]:
-    """Those of a product as it was written. A divisor gives its reciprocal."""
-    match node:
-        case Apply("*", (left, right)):
-            return factors(left) + factors(right)
-        case Apply("/", (left, right)):
-            return [*factors(left), call("/", 1, right)]
-        case Apply("neg", (inner,)):
-            return [literal(-1), *factors(inner)]
-    return [node] if node != UNIT else []
 
 
 def weighted(inner: Frame, line: Line, weight: Expr, *signs: Line) -> Line:

@@ -208,8 +208,7 @@ class Unfolding:
             inner = prepared(inner, body)
             unfolded = Unfolding(inner, body).replaced(body, equations)
             if equations and node.index not in free_variables(unfolded) - {index.name}:
-                same = inner.derived("evident", Relation("==", body, body))
-                last = inner.derived("rewrite", Relation("==", body, unfolded), [same, *equations])
+                last = inner.equation(body, unfolded, equations)
                 whole = self.frame.generalised(node, inner, last)
                 if node.index not in free_variables(whole.fact):
                     used.append(whole)

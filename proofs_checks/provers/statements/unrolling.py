@@ -88,10 +88,11 @@ def _telescoped(frame: Frame, line: Line, late: Apply, early: Apply) -> Line | N
     return steps and frame.derived("combine", fact, [line, steps], terms=(UNIT, literal(-1)))
 
 
-def _replaced(node: Any, old: Expr, new: Expr) -> Any:
+def _outside_binders(node: Any, old: Expr, new: Expr) -> Any:
+    """With one term in the place of another, except inside sums."""
     if node == old or isinstance(node, Binder | Over):
         return new if node == old else node
-    return with_children(node, [_replaced(part, old, new) for part in children(node)])
+    return with_children(node, [_outside_binders(part, old, new) for part in children(node)])
 
 
 def _is_about_the_steps(
@@ -114,13 +115,13 @@ def by_unrolling(search: Search, frame: Frame, goal: Assumption) -> Line | None:
         return None
     for late, early in itertools.islice(_far_apart(frame, goal), 2):
         if rule := _unrolled(frame, late, early):
-            new = _replaced(goal, late, rule.fact.right)
+            new = _outside_binders(goal, late, rule.fact.right)
             if new == goal or not _is_about_the_steps(frame, goal, new, late, early):
                 continue
             if line := replace(search, inductions=1).prove(frame, new):
                 return frame.derived("rewrite", goal, [line, rule])
     for way, rule in itertools.islice(_by_its_steps(frame, goal), 1):
-        new = _replaced(goal, way, rule.fact.left)
+        new = _outside_binders(goal, way, rule.fact.left)
         if line := replace(search, inductions=1).prove(frame, new):
             return frame.derived("rewrite", goal, [line, rule])
     return None

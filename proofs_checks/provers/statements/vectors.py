@@ -174,8 +174,7 @@ def applied(frame: Frame, template: Expr, equation: Line) -> Line:
     """An equation with each side put in the place of HOLE in a larger term."""
     fact = equation.fact
     before, after = (substitute(template, {HOLE.name: side}) for side in (fact.left, fact.right))
-    same = frame.derived("evident", Relation("==", before, before))
-    return frame.derived("rewrite", Relation("==", before, after), [same, equation])
+    return frame.equation(before, after, [equation])
 
 
 def _forms(frame: Frame, order: Line, gap: Tensor, word: Word) -> Iterator[Line]:

@@ -9,7 +9,8 @@ from math import prod
 
 from lemmacheck.proofs_checks.steps.slips.coefficients import is_product, split
 from lemmacheck.proofs_checks.steps.slips.sites import ADDING
-from lemmacheck.proofs_checks.steps.terms import ZERO, summands
+from lemmacheck.proofs_checks.steps.terms import ZERO
+from lemmacheck.theory.language.likeness import summands
 from lemmacheck.theory.language.tree import Expr, Relation, children, has_head
 from lemmacheck.theory.language.writing import call, literal, literal_value, times
 
@@ -38,7 +39,7 @@ def lost_term(link: Relation) -> tuple[int, int, Expr] | None:
 
 def drops_a_term(old: Expr, new: Expr) -> bool:
     """Whether a side comes to what another does without one of its terms."""
-    without = (call("-" if sign > 0 else "+", old, term) for sign, term in summands(old))
+    without = (call("-" if sign > 0 else "+", old, term) for term, sign in summands(old))
     return any(not _differences(Relation("==", rest, new)) for rest in without)
 
 
@@ -67,7 +68,7 @@ def _repeated(factors: list[Expr]) -> Iterator[Expr]:
 
 def _expanded(side: Expr) -> list[Monomial]:
     found: list[Monomial] = []
-    for sign, term in summands(side):
+    for term, sign in summands(side):
         number, above, below = split(term)
         above, below = [*_repeated(above)], [*_repeated(below)]
         whole: list[list[Monomial]] = [[(Fraction(1), [factor], [])] for factor in above]
@@ -88,7 +89,7 @@ def spelling(term: Expr) -> Hashable:
     if (value := literal_value(term)) is not None:
         return value
     if has_head(term, *ADDING):
-        kept = [(sign, spelling(part)) for sign, part in summands(term) if part != ZERO]
+        kept = [(sign, spelling(part)) for part, sign in summands(term) if part != ZERO]
         return kept[0][1] if len(kept) == 1 and kept[0][0] == 1 else _bag(iter(kept))
     if is_product(term):
         number, above, below = split(term)

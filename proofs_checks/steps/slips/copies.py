@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
-from lemmacheck.proofs_checks.steps.terms import root, summands
+from lemmacheck.proofs_checks.steps.terms import root
+from lemmacheck.theory.language.likeness import summands
 from lemmacheck.theory.language.tree import Expr, Number, Variable, children, has_head, size, walk
 from lemmacheck.theory.language.writing import call
 
@@ -15,7 +16,7 @@ def parts(sides: Iterable[Expr]) -> dict[Expr, None]:
     found: list[Expr] = []
     for side in sides:
         found += [part for part in walk(side) if size(part) > 3 and not is_letter(part)]
-        found += [call("+" if sign > 0 else "-", 0, term) for sign, term in summands(side)]
+        found += [call("+" if sign > 0 else "-", 0, term) for term, sign in summands(side)]
     return dict.fromkeys(found)
 
 

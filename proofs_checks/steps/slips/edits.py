@@ -21,7 +21,8 @@ from lemmacheck.proofs_checks.steps.slips.sites import (
     shape_or_none,
     sites,
 )
-from lemmacheck.proofs_checks.steps.terms import AVERAGES, instance, root, shifted, summands
+from lemmacheck.proofs_checks.steps.terms import AVERAGES, instance, root, shifted
+from lemmacheck.theory.language.likeness import summands
 from lemmacheck.theory.language.shapes import Shape
 from lemmacheck.theory.language.sorts import Sort
 from lemmacheck.theory.language.tree import (
@@ -304,9 +305,9 @@ def _terms(link: Relation, places: list[Site], facts: Sequence[Relation]) -> Ite
         for site in (site for site in places if site.around is None and site.side == missing[0]):
             yield _adding(site, *missing[1:])
     sides = [side for formula in (link, *facts) for side in children(formula)]
-    found = [term for side in sides for _, term in summands(side) if literal_value(term) != 0]
+    found = [term for side in sides for term, _ in summands(side) if literal_value(term) != 0]
     for site in (site for site in places if site.around is None):
-        own = {term for _, term in summands(site.term)}
+        own = {term for term, _ in summands(site.term)}
         lost = [term for term in dict.fromkeys(found) if term not in own and _fits(term, site)]
         for term in lost[:MOST_TERMS]:
             yield from (_adding(site, sign, term) for sign in (1, -1))

@@ -14,7 +14,8 @@ from lemmacheck.proofs_checks.steps.facts import Step
 from lemmacheck.proofs_checks.steps.slips.collecting import drops_a_term
 from lemmacheck.proofs_checks.steps.slips.copies import are_alike, is_letter
 from lemmacheck.proofs_checks.steps.slips.sites import MULTIPLYING, Edit, Kind
-from lemmacheck.proofs_checks.steps.terms import AVERAGES, root, summands, terms
+from lemmacheck.proofs_checks.steps.terms import AVERAGES, root, terms
+from lemmacheck.theory.language.likeness import summands
 from lemmacheck.theory.language.sorts import Map
 from lemmacheck.theory.language.tree import Relation, children, free_variables, has_head, size, walk
 from lemmacheck.theory.language.writing import literal_value
@@ -182,8 +183,9 @@ def _is_lost_term(link: Relation, one: Candidate) -> bool:
     """Not a whole side, nor a term that may vanish or have a sign for a reason in the prose."""
     term = one.edit.new or one.edit.old
     assert term is not None
-    bare = next(summands(term))[1]
-    if bare in children(link) or any(has_head(part, *AVERAGES, "dot") for part in walk(term)):
+    bare = summands(term)[0].term
+    is_side = bare in children(link) or term in children(link)
+    if is_side or any(has_head(part, *AVERAGES, "dot") for part in walk(term)):
         return False
     if link.op != "==":
         return one.edit.verb == "add" and one.copied > 0 and not one.alone and not one.undoes

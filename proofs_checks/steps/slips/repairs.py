@@ -19,8 +19,9 @@ from lemmacheck.proofs_checks.steps.slips.collecting import spelling
 from lemmacheck.proofs_checks.steps.slips.copies import is_letter, parts
 from lemmacheck.proofs_checks.steps.slips.edits import edits
 from lemmacheck.proofs_checks.steps.slips.sites import Edit
-from lemmacheck.proofs_checks.steps.terms import ZERO, summands, terms
+from lemmacheck.proofs_checks.steps.terms import ZERO, terms
 from lemmacheck.theory.errors import InputError
+from lemmacheck.theory.language.likeness import summands
 from lemmacheck.theory.language.shapes import ShapeError, check_assumption
 from lemmacheck.theory.language.statement import asymptotic_sides
 from lemmacheck.theory.language.tree import (
@@ -223,7 +224,7 @@ class _Scales:
 def _uncancelled(link: Relation) -> int:
     """How many terms of a link are not cancelled by the same text."""
     total = Counter[Hashable]()
-    for sign, term in (*summands(link.left), *summands(link.right, -1)):
+    for term, sign in (*summands(link.left), *summands(link.right, -1)):
         total[spelling(term)] += sign * (term != ZERO)
     return sum(map(abs, total.values()))
 

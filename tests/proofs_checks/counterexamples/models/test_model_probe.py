@@ -112,3 +112,26 @@ def test_a_failure_that_chance_would_miss_is_sought_and_kept():
 def test_no_failure_is_found_of_what_follows():
     statement = as_statement(read_statement("2*x >= x + y", {"x": "real", "y": "real"}, ["x >= y"]))
     assert not ModelProbe(statement).seek_failure(statement.links[0])
+
+
+@pytest.mark.parametrize(("bound", "can_fail"), [("c + 40*d", True), ("c + 40*d + 1/d", False)])
+def test_a_model_is_moved_toward_a_failure_and_back(bound, can_fail):
+    claim = as_statement(read_statement(f"r <= {bound}", {}, ["d > 0", "r <= c + 1/d"]))
+    probe, (link,) = ModelProbe(claim), claim.links
+    gaps = probe.gaps(link)
+    assert probe.can_fail(link) == can_fail  # at d = 1/10, r - c may be 10
+    assert probe.gaps(link) == gaps
+
+
+def test_a_move_is_seen_by_terms_that_were_worked_out_after_the_model_was_built():
+    sorts = dict.fromkeys("AB", "map to random matrix symmetric")
+    weyl = "lambda_min(A(1)) >= lambda_min(B(1)) - norm(A(1) - B(1))"
+    claim = as_statement(read_statement(weyl, sorts))
+    probe = ModelProbe(claim)
+    assert probe.test(claim.links[0]).holds and not probe.can_fail(claim.links[0])
+
+
+def test_values_are_listed_at_each_member_of_a_range():
+    claim = read_statement("n >= 0", {"n": "int"}, ["n == 3", "forall i in 1..n: i > 0"])
+    probe = ModelProbe(claim, models=1)
+    assert probe.values(claim.assumptions[1].body.left, claim.assumptions[1:]) == [1, 2, 3]

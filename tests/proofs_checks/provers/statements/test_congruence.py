@@ -14,11 +14,13 @@ SORTS = {
     **dict.fromkeys(["u", "v"], "vector"),
     **dict.fromkeys(["A", "B"], "matrix"),
     **dict.fromkeys(["G", "H"], "matrix pd"),
+    "W": "sequence of random vector",
     "S": "set of real",
     "M": "int",
     "n": "int",
 }
 EACH = "forall i in 1..n: a[i] <= b[i]"
+FINITE = "finite_means()"
 SIGN = "forall i in 1..n: a[i] > 0"
 
 
@@ -59,6 +61,7 @@ def statement(text, *assume):
         ("(g(1) + c)/(1 + g(2)^2) <= g(1) + c", "g(1) + c >= 0"),
         ("inv(G) <= c*inv(H)", "H/c <= G", "c > 0"),
         ("abs(trace(A*B)) <= frobenius(A)*frobenius(B)",),
+        ("E(norm(sum(W[i], i, 1, n))^2) <= n*sum(E(norm(W[i])^2), i, 1, n)", "n >= 1", FINITE),
     ],
     ids=lambda parts: parts[0],
 )

@@ -1,0 +1,97 @@
+"""Moves that papers make in one line. Each has a twin, with a point that breaks it."""
+
+import re
+
+import pytest
+
+from lemmacheck.proofs_checks.counterexamples.models.probe import ModelProbe
+from lemmacheck.proofs_checks.kernel import replay_statement
+from lemmacheck.proofs_checks.provers.statements import prove_statement
+from lemmacheck.theory.language.claims import read_statement
+from lemmacheck.theory.language.statement import as_statement
+
+SORTS = {
+    **dict.fromkeys("abw", "sequence of real"),
+    **dict.fromkeys("gh", "map to real"),
+    **dict.fromkeys("uv", "vector"),
+    **dict.fromkeys("AB", "matrix"),
+    **dict.fromkeys("GH", "matrix pd"),
+    "z": "sequence of vector",
+    "n": "int",
+}
+WEIGHTS = "forall i in 1..n: w[i] >= 0"
+# The claim and its assumptions, with a gap `@` and the true and the false way to fill it.
+MOVES = {
+    "a bound on a maximum": (
+        ["g(1) + g(2)/c^2 < 5", "c != 0", "@(h(1)*log(h(2)), g(1) + g(2)/c^2) < 5"],
+        "max",
+        "min",  # g(1) = 9, with all else 1
+    ),
+    "dividing by a norm": (
+        ["norm(u - v)^2 <= @*c^2", "norm(u - v)^2 <= 3*c*norm(u - v)", "c >= 0"],
+        "9",
+        "3",  # c = 1, at distance 3
+    ),
+    "a norm that is also squared": (
+        ["norm(u)^2 - dot(u, v) + norm(v)^2 <= norm(u)^2 @ norm(u)*norm(v) + norm(v)^2"],
+        "+",
+        "-",  # two orthogonal unit vectors
+    ),
+    "several sums over one range": (
+        [
+            "c*sum(w[i]*a[i], i, 1, n) <= c*sum(w[i]*b[i], i, 1, n) - @*sum(w[i]*a[i]^2, i, 1, n)",
+            "forall i in 1..n: a[i] + a[i]^2 <= b[i]",
+            WEIGHTS,
+            "c >= 0",
+        ],
+        "c",
+        "2*c",  # n = c = w = a = 1, b = 2
+    ),
+    "the spread around a weighted mean": (
+        [
+            "sum(w[i]*norm(z[i] - u)^2, i, 1, n) <= sum(w[i]*norm(z[i] - v)^2, i, 1, n)",
+            "@ == sum(w[i]*z[i], i, 1, n)",
+            "sum(w[i], i, 1, n) == 1",
+        ],
+        "u",
+        "v",  # n = 1, v = z, u elsewhere
+    ),
+    "a double sum off its diagonal": (
+        [
+            "sum(sum(indicator(j != k)*a[j]*b[k], j, 1, n), k, 1, n)"
+            " == sum(a[j], j, 1, n)*sum(b[j], j, 1, n) - sum(a[j]*b[j], j, @, n)"
+        ],
+        "1",
+        "2",  # n = a = b = 1
+    ),
+    "multiplying an outer product": (
+        ["A == @", "A*inv(B) == outer(u, v)"],
+        "outer(u, v)*B",
+        "B*outer(u, v)",  # B swaps two coordinates, and u = v is the first unit vector
+    ),
+    "a form in which inverses cancel": (
+        ["dot(u, H*u) <= @*dot(u, G*inv(H)*G*u)", "inv(G)*H*inv(G) <= 2*inv(H)"],
+        "2",
+        "1",  # one dimension, with G = 1 and H^2 = 2
+    ),
+    "the gamma function at either sign": (
+        ["gamma(c/2 + 1)*g(1) == @*gamma(c/2)*g(1)", "gamma(c/2) != 0", "gamma(c/2 + 1) != 0"],
+        "c/2",
+        "c",  # c = 2, g(1) = 1
+    ),
+}
+
+
+def proof_of(parts, filling):
+    text, *assume = (part.replace("@", filling) for part in parts)
+    words = set(re.findall(r"\w+", " ".join([text, *assume])))
+    claim = as_statement(read_statement(text, {x: SORTS[x] for x in SORTS if x in words}, assume))
+    return claim, prove_statement(claim, timeout=60, effort=1, probe=ModelProbe(claim))
+
+
+@pytest.mark.parametrize("name", MOVES)
+def test_a_move_is_proved_and_its_twin_is_not(name):
+    parts, right, wrong = MOVES[name]
+    claim, proof = proof_of(parts, right)
+    assert proof is not None and replay_statement(claim, proof.certificate) == []
+    assert proof_of(parts, wrong)[1] is None

@@ -1,0 +1,28 @@
+"""What a link may suppose, and what it then says that it used."""
+
+
+def last_link(checked, text):
+    return checked(text, timeout=30)[-1].links[-1]
+
+
+def test_a_power_that_divides_has_a_positive_base(checked):
+    text = r"PROOF{We have \[ \sum_{i=0}^{n} (1 - q)^{n - i} a_i \le (1 - q)^n b . \] Hence "
+    link = last_link(checked, text + r"\[ \sum_{i=0}^{n} \frac{a_i}{(1 - q)^i} \le b . \]}")
+    assert link.verdict == "proved" and "1 - q > 0" in link.provided
+
+
+def test_what_every_term_of_a_sum_needs_is_supposed_once(checked):
+    link = last_link(
+        checked, r"\[ \sum_{i=1}^{n} \frac{(q - 1) a_i}{q - 1} = \sum_{i=1}^{n} a_i \]"
+    )
+    assert link.verdict == "proved" and link.provided == ["q - 1 != 0"]
+
+
+def test_the_class_of_a_function_orders_its_constants(checked):
+    link = last_link(
+        checked,
+        r"Let $f : \mathbb{R}^d \to \mathbb{R}$ be $L$-smooth and $\mu$-strongly convex. PROOF{"
+        r"We have \[ f(x) \le a + \mu b^2 . \] Hence \[ f(x) \le a + L b^2 . \] "
+        r"Also \[ \mu \|\nabla f(x)\|^2 + f(x) \le f(x) + L \|\nabla f(x)\|^2 + \mu . \]}",
+    )
+    assert link.verdict == "proved"
