@@ -54,7 +54,7 @@ def rows():
 
 def line(name, count):
     cells = [count[key] for key in ("claims", "read", "proved", "alarms")]
-    cells += [f"{count[key]:.0f} s" for key in ("first", "second")]
+    cells += [f"{count[key]:.1f} s" for key in ("first", "second")]
     return "| " + " | ".join(map(str, [name, *cells])) + " |"
 
 
