@@ -8,8 +8,8 @@ moving the place that the fewest settled assumptions have read.
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Container, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import groupby, product
@@ -46,10 +46,7 @@ _ZERO = Number(Fraction(0))
 
 
 class Unmet(Exception):
-    """`source` numbers the assumption, among the plan's, that could not be met."""
-
-    def __init__(self, source: int) -> None:
-        self.source = source
+    """An assumption could not be met."""
 
 
 @dataclass(eq=False)
@@ -64,23 +61,28 @@ class Instance:
 
 
 class Construction:
-    """`effort` bounds the world's. With `lenient`, what cannot be met is left out, and noted."""
+    """`effort` bounds the world's."""
 
-    def __init__(self, world: World, effort: int, lenient: bool = False) -> None:
-        self.world, self.plan, self._effort, self._lenient = world, world.plan, effort, lenient
-        self.dropped: set[int] = set()
+    def __init__(self, world: World, effort: int) -> None:
+        self.world, self.plan, self._effort = world, world.plan, effort
+        self._sources: list[int] = []  # the numbers of the assumptions to meet
         self._settled: dict[Instance, set[Place]] = {}
         self._defining: dict[Any, tuple[Any, sorts.Sort]] = {}  # by source and positions
         self._independent: set[Place] = set()
         self._moves, self._until = 0, effort
 
-    def run(self, defined: Sequence[Relation] = (), without: Iterable[int] = ()) -> None:
+    def run(self, defined: Sequence[Relation] = (), without: Container[int] = ()) -> None:
         """Raises Unmet. The sides of the `defined` relations are given values, if that is easy."""
-        self.dropped.update(without)
+        self._sources = [i for i in range(len(self.plan.assumptions)) if i not in without]
         self.world.most_effort = (
             self._effort * 3 // 2
-        )  # repairs stop sooner, which leaves time to check
-        sources = [i for i in range(len(self.plan.assumptions)) if i not in self.dropped]
+        )  # repairs stop sooner, to leave time to check
+        try:
+            self._run(self._sources, defined)
+        except NO_ANSWER:
+            raise Unmet from None
+
+    def _run(self, sources: list[int], defined: Sequence[Relation]) -> None:
         given = {source for source, _ in self.plan.formulas.values()}
         self._meet([i for i in sources if self.plan.is_scalar[i]], whole_numbers=True)
         self._meet([i for i in sources if not self.plan.is_scalar[i] and i not in given], False)
@@ -90,12 +92,9 @@ class Construction:
         for last in [False] * PASSES + [True]:
             wrong = []
             for source in sources:
-                with self._meeting(source):
-                    if source not in self.dropped:
-                        failing = [x for x in self._instances(source) if self._fails(x)]
-                        if failing and last:
-                            raise Unmet(source)
-                        wrong += failing
+                wrong += filter(self._fails, self._instances(source))
+                if wrong and last:
+                    raise Unmet
             if not wrong:
                 return
             self._settle(wrong, whole_numbers=False)
@@ -122,25 +121,13 @@ class Construction:
         return False
 
     def _is_whole(self, moved: Sequence[Place]) -> bool:
-        sources = (i for i in range(len(self.plan.assumptions)) if i not in self.dropped)
-        instances = (instance for source in sources for instance in self._instances(source))
+        instances = (instance for source in self._sources for instance in self._instances(source))
         return not self._broken(moved, 1) and not any(map(self._fails, instances))
-
-    @contextmanager
-    def _meeting(self, source: int) -> Iterator[None]:
-        try:
-            yield
-        except (Unmet, *NO_ANSWER):
-            if not self._lenient or 0 <= source < len(self.plan.conditions):
-                raise Unmet(source) from None
-            self.dropped.add(source)
-            self._settled = {x: reads for x, reads in self._settled.items() if x.source != source}
 
     def _meet(self, sources: list[int], whole_numbers: bool) -> None:
         instances = []
         for source in sources:
-            with self._meeting(source):
-                instances += [x for each in self._instances(source) for x in self._register(each)]
+            instances += [x for each in self._instances(source) for x in self._register(each)]
         self._settle(sorted(instances, key=self._order), whole_numbers)
 
     def _order(self, instance: Instance) -> tuple[Any, ...]:
@@ -164,7 +151,7 @@ class Construction:
 
         instances = list(expand(self.plan.assumptions[source], (), {}))
         if len(instances) > MOST_INSTANCES:
-            raise Unmet(source)
+            raise Unmet
         return instances
 
     def _bound(self, instance: Instance) -> Bound:
@@ -214,7 +201,7 @@ class Construction:
         if not self._holds(instance):
             return True
         if key in world.definitions and sort and not world.is_of_sort(world.at(key, sort), sort):
-            raise Unmet(instance.source)
+            raise Unmet
         return False
 
     def _holds(self, instance: Instance) -> bool:
@@ -227,7 +214,7 @@ class Construction:
     def _pairs(self, instance: Instance) -> list[Pair]:
         assert isinstance(instance.body, Relation)
         if self.world.effort > self._until or self.world.budget.exhausted:
-            raise Unmet(instance.source)
+            raise Unmet
         return side_pairs(self.world, instance.body, self._bound(instance))
 
     def _settle(self, instances: list[Instance], whole_numbers: bool) -> None:
@@ -235,17 +222,13 @@ class Construction:
         while queue:
             instance = queue.popleft()
             instance.visits += 1
-            waiting: list[Instance] = []
             self._until = min(self._effort, self.world.effort + self._effort // 3)
-            with self._meeting(instance.source):
-                if instance.visits > 6 + 2 * len(self.world.weights):
-                    raise Unmet(instance.source)
-                if instance.source in self.dropped:
-                    continue
-                if isinstance(instance.body, Predicate):
-                    waiting = self._visit_predicate(instance, instance.body)
-                else:
-                    waiting = self._visit(instance, instance.body, whole_numbers)
+            if instance.visits > 6 + 2 * len(self.world.weights):
+                raise Unmet
+            if isinstance(instance.body, Predicate):
+                waiting = self._visit_predicate(instance, instance.body)
+            else:
+                waiting = self._visit(instance, instance.body, whole_numbers)
             for other in waiting:
                 self._settled.pop(other, None)
             queue.extendleft(reversed([other for other in waiting if other not in queue]))
@@ -339,7 +322,7 @@ class Construction:
                 places, values = harmful[(self._moves - 1) % len(harmful)]
                 self._put(places, values)
                 return self._broken(places, MOST_INSTANCES)
-        raise Unmet(instance.source)
+        raise Unmet
 
     def _put(self, places: Sequence[Place], values: Sequence[Any]) -> None:
         for place, value in zip(places, values, strict=True):
@@ -354,7 +337,7 @@ class Construction:
             if free_variables(term) <= {*self.plan.sorts, *self._bound(instance)}:
                 condition = Relation(op, term, _ZERO)
                 return Instance(condition, instance.source, instance.positions, instance.fixed, 4)
-        raise Unmet(instance.source)
+        raise Unmet
 
     def _give_value(self, relation: Relation) -> None:
         for _ in range(4):
@@ -384,7 +367,7 @@ class Construction:
                 moved.append(place)
             self._independent.update(fresh)
         if not self._holds(instance):
-            raise Unmet(instance.source)
+            raise Unmet
         reads = world.reads
         broken = self._broken(moved, MOST_INSTANCES)
         # Repairs keep to the labels, so a predicate is no reason to leave a place alone.

@@ -3,11 +3,8 @@
 from __future__ import annotations
 
 import math
-from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import islice
 from random import Random
 
 from lemmacheck.numerics.balls.values import Budget
@@ -25,23 +22,17 @@ from lemmacheck.proofs_checks.kernel import Bound, inside, linear, outcomes
 from lemmacheck.theory.language.statement import Statement, asymptotic_sides
 from lemmacheck.theory.language.tree import (
     Assumption,
-    Domain,
     Expr,
     Forall,
     Predicate,
     Relation,
-    free_variables,
 )
 
 RELATIVE, ABSOLUTE = 1e-6, 1e-8  # a relation fails only by more than this
 LARGEST = 1e5  # in a model with larger numbers, cancellation could pass for failure
 TRIES, FRUITLESS = 3, 8  # attempts for each model wanted; and in a row, with no model yet
-SAME_AGAIN = 4  # attempts that leave the same assumptions unmet, before those are dropped
 MODEL_EFFORT, EFFORT, MORE = 4_000, 12_000, 2_000  # terms evaluated: for one, in all, and per model
-BUILDING_WORK, TEST_WORK = (
-    6_000,
-    6_000,
-)  # terms of sums and integrals; the second bounds a test's effort too
+BUILDING_WORK = TEST_WORK = 6_000  # terms of sums and integrals; a test's effort too
 FURTHER_WORK = 0.5
 CLEAR = 1e-3  # a moved model may lean on the tolerance of its assumptions, so it must fail by this
 MOVED, MOVING_EFFORT = 4, 2_000  # models that are moved toward a failure, and terms for each
@@ -72,19 +63,13 @@ class ModelProbe:
     """A few floating-point models of a statement's assumptions, in which its links have values.
 
     Entries and calls that the assumptions do not read are given values as they are asked for.
-    With `lenient`, assumptions that cannot be met are dropped; either way they are in `unmet`.
     Building stops after some tens of milliseconds' work, times `work`. Nothing here raises.
     """
 
     def __init__(
-        self,
-        statement: Statement,
-        seed: int = 0,
-        models: int = 6,
-        lenient: bool = False,
-        work: float = 1.0,
+        self, statement: Statement, seed: int = 0, models: int = 6, work: float = 1.0
     ) -> None:
-        self.statement, self._rng, self._lenient = statement, Random(seed), lenient
+        self.statement, self._rng = statement, Random(seed)
         self._plan, self._wanted = Plan(statement, guessing=True), models
         self._links = [link for link in statement.links if not asymptotic_sides(link)]
         self._worlds: list[World] = []
@@ -92,19 +77,12 @@ class ModelProbe:
         self._constructions: list[Construction] = []
         self._attempts = self._effort = 0
         self._work = work
-        self._unmet: set[int] = set()
 
     @property
     def models(self) -> int:
         while self._build():
             pass
         return len(self._worlds)
-
-    @property
-    def unmet(self) -> list[Assumption]:
-        if not self._worlds:
-            self._build()
-        return [self._plan.assumptions[source] for source in sorted(self._unmet)]
 
     def test(self, relation: Assumption) -> Reading:
         """Models are built only until one fails the relation."""
@@ -135,8 +113,7 @@ class ModelProbe:
         """Whether an inequality fails once a model is moved toward that. No model is changed."""
         if link.op not in _OPPOSITE or asymptotic_sides(link):
             return False
-        built = (x for x in self._constructions if x.world in self._worlds)
-        return any(_can_fail(construction, link) for construction in islice(built, MOVED))
+        return any(_can_fail(construction, link) for construction in self._constructions[:MOVED])
 
     def add(self, assumptions: Sequence[Assumption], models: int = 1) -> bool:
         """Build further models, which meet these assumptions too."""
@@ -169,60 +146,31 @@ class ModelProbe:
                 return None
         return found if found and all(map(math.isfinite, found)) else None
 
-    def example(self, relation: Assumption) -> dict[str, str] | None:
-        """The relation's scalar variables, in a model where it fails."""
-        if not self.test(relation).fails:
-            return None
-        world = self._strictest[0]
-        names = [n for n in sorted(free_variables(relation)) if isinstance(world.sorts[n], Domain)]
-        _allow(world)
-        with suppress(*NO_ANSWER):
-            return {name: f"{world.variable(name):.4g}" for name in names}
-        return None
-
     def _build(self) -> bool:
         """One more model, unless there are enough, or enough has been spent."""
-        blame, partial, guessed = Counter[int](), [], self._plan.guessed
         while len(self._worlds) < self._wanted:
             left = self._work * (EFFORT + MORE * len(self._worlds)) - self._effort
             if left < EFFORT / 10 or self._attempts >= FRUITLESS + TRIES * len(self._worlds):
                 break
             draws = Draws(_style(self._plan, len(self._worlds), self._attempts), self._rng)
             world = World(self._plan, draws, FLOATS, Budget(BUILDING_WORK))
-            construction = Construction(
-                world, int(min(left, self._work * MODEL_EFFORT)), self._lenient and not self._worlds
-            )
-            self._constructions.append(construction)
-            guessing = (
-                self._attempts > len(self._worlds) and self._attempts % 4 != 3
-            )  # once one has failed
-            without = (self._unmet if self._worlds else set()) | (set() if guessing else guessed)
+            construction = Construction(world, int(min(left, self._work * MODEL_EFFORT)))
+            has_failed = self._attempts > len(self._worlds)
+            guessing = has_failed and self._attempts % 4 != 3
             self._attempts += 1
             try:
-                construction.run(self._links, without)
-            except Unmet as unmet:
-                blame.update({unmet.source} - guessed)
+                construction.run(self._links, () if guessing else self._plan.guessed)
+            except Unmet:
                 continue
             finally:
                 self._effort += world.effort + world.budget.spent
-            if dropped := construction.dropped - self._unmet - guessed - {-1}:
-                partial.append((dropped, world))
-                if sum(other == dropped for other, _ in partial) == SAME_AGAIN:
-                    break
-            elif self._attempts > FRUITLESS // 2 or _largest(world) < LARGEST:
-                return self._keep(world)
-        if partial:
-            self._unmet, world = min(partial, key=lambda pair: len(pair[0]))
-            return self._keep(world)
-        if blame and not self._worlds:
-            self._unmet = {blame.most_common()[0][0]}
+            if self._attempts > FRUITLESS // 2 or _largest(world) < LARGEST:
+                world.settle()
+                self._worlds.append(world)
+                self._strictest.append(world)
+                self._constructions.append(construction)
+                return True
         return False
-
-    def _keep(self, world: World) -> bool:
-        world.settle()
-        self._worlds.append(world)
-        self._strictest.append(world)
-        return True
 
 
 def _style(plan: Plan, number: int, attempt: int) -> Style:

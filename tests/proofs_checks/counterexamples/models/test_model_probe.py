@@ -73,30 +73,23 @@ def test_new_entries_keep_their_values():
     assert probe.test(relation("a[2] - a[1] <= a[1]", statement)) == Reading(holds=True, gap=0)
 
 
-def test_facts_that_cannot_be_met_are_named_or_dropped():
+def test_facts_that_cannot_be_met_leave_no_model():
     statement = read_statement("x == y", VECTORS, ["norm(x) <= 1", "norm(y)^2 < -1"])
-    strict, lenient = ModelProbe(statement), ModelProbe(statement, lenient=True)
-    assert (strict.models, strict.test(statement.links[0])) == (0, Reading())
-    assert strict.unmet == lenient.unmet == [statement.assumptions[1]]
-    assert lenient.test(statement.assumptions[0]).holds
-
-
-def test_an_example_breaks_the_relation():
-    statement = read_statement("c*norm(x) >= 0", VECTORS, ["c <= 1"])
-    assert float(ModelProbe(statement).example(statement.links[0])["c"]) < 0
+    probe = ModelProbe(statement)
+    assert (probe.models, probe.test(statement.links[0])) == (0, Reading())
 
 
 def test_shapes_that_do_not_fit_give_no_answer():
     statement = read_statement("x == y", VECTORS, [])
     misfit = relation("x <= y + 1", statement)
     assert ModelProbe(statement).test(misfit) == Reading()
-    assert ModelProbe(replace(statement, assumptions=(misfit,))).unmet == [misfit]
+    assert ModelProbe(replace(statement, assumptions=(misfit,))).models == 0
 
 
 def test_long_nested_sums_are_given_up():
     sums = "sum(sum(sum(a[i*j*k], i, 1, n), j, 1, n), k, 1, n) == 1"
     statement = read_statement(sums, {"a": "sequence of real", "n": "int [900, oo)"}, [sums])
-    assert ModelProbe(statement, lenient=True).test(statement.links[0]) == Reading()
+    assert ModelProbe(statement).test(statement.links[0]) == Reading()
 
 
 def test_a_failure_that_chance_would_miss_is_sought_and_kept():
