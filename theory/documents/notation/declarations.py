@@ -42,6 +42,7 @@ _RANDOM = re.compile(
     re.I,
 )
 _FIXED = re.compile(r"\b(?:deterministic|non-?random|fixed|constant)\b", re.IGNORECASE)
+_COUNTED = re.compile(r"(?<!\ba )\bnumber of (?:[\w.-]+ ){0,2}$", re.I)  # "... of vectors m"
 _NOT_SUBJECT = re.compile(r"(?:of|in|on|to|at|by|from|over|with|under|than|between) ", re.I)
 
 
@@ -58,7 +59,8 @@ def said_in_words(passages: Passages) -> Iterator[Said]:
         if "§" not in text:
             continue
         for found in _BEFORE.finditer(text):
-            yield from _said(found[3], f"{found[1]}{found[2]}", place)
+            if not _COUNTED.search(text, max(0, found.start(2) - 60), found.start(2)):
+                yield from _said(found[3], f"{found[1]}{found[2]}", place)
         for found in _AFTER.finditer(text):
             if not _NOT_SUBJECT.fullmatch(found[1] or ""):
                 yield from _said(found[2], found[3], place)

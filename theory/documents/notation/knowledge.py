@@ -50,6 +50,7 @@ _PLACES = {"i", "j", "k", "l", "ell", "d"}
 _MODELS = ("mu", "nu", "P", "D", "pi")  # under an E these name a law, and no variable
 _RANKS: dict[str, Rank] = {"scalar": "scalar", "vector": "vector", "matrix": "matrix"}
 _OUTCOME = Term("symbol", text="omega")
+_VARIABLES = ("X", "Y", "Z")  # random by custom
 _WORDED = 6  # the weight of a declaration in words
 
 
@@ -174,7 +175,7 @@ class Knowledge:
     def is_at_outcome(self, call: Term) -> bool:
         r"""Whether a call is `X_t(\omega)`, the value of a random variable."""
         symbol = call.args[0]
-        is_named = bool(symbol.args) or symbol.text in ("X", "Y", "Z")
+        is_named = bool(symbol.args) or symbol.text in _VARIABLES
         return is_named and call.args[1:] == (_OUTCOME,) and family_of(call) in self._of_outcome
 
     def _given_families(self) -> Iterator[tuple[Family, Sort]]:
@@ -276,7 +277,7 @@ class Knowledge:
         }
 
     def _functions_of_outcome(self) -> set[Family]:
-        r"""Those that only ever take `\omega`, if that lies in a set and is no parameter."""
+        r"""X, Y, Z and those that only ever take `\omega`, if that lies in a set."""
         sets = (e.right for e, _, _ in self._listed if e.relation == "in" and e.left == _OUTCOME)
         if not any(each.text[:1].isupper() for each in sets):
             return set()
@@ -285,6 +286,7 @@ class Knowledge:
             return set()
         calls = [term for term in self.terms if term.head == "call"]
         others = {family_of(call) for call in calls if call.args[1:] != (_OUTCOME,)}
+        others = {family for family in others if family.text not in _VARIABLES}
         return set(map(family_of, calls)) - others - self.differentiated
 
     def _find_dependence(self) -> None:
