@@ -115,7 +115,8 @@ def clauses_of(units: list[Unit], compared: bool) -> list[Clause]:
             is_last = all(
                 head(u) in (*SPACING, ",", ".") for u in units[following[position] + 1 :][:3]
             )
-            cut = "_" if is_last and _is_aside(last or unit, units[following[position]]) else ""
+            before = units[max(position - 1, 0) : position + 1]
+            cut = "_" if is_last and _is_aside(before, units[following[position]]) else ""
         if text not in SPACING:
             position = index
         if cut:
@@ -139,9 +140,10 @@ def clauses_of(units: list[Unit], compared: bool) -> list[Clause]:
     return _with_lists([clause for clause in clauses if clause.solid])
 
 
-def _is_aside(before: Unit, bracket: Unit) -> bool:
+def _is_aside(before: list[Unit], bracket: Unit) -> bool:
     r"""The bracket of `2 \, (i \ne 1)` holds a condition, and that of `\Pr \, (X > 1)` an event."""
-    is_value = bool(re.fullmatch("[(0-9a-oq-z]", head(before)))
+    is_fraction = list(map(head, before)) == ["{", "{"]
+    is_value = is_fraction or bool(re.fullmatch("[(0-9a-oq-z]", head(before[-1])))
     return is_value and head(bracket) == "(" and any(map(compares, outermost(bracket[1:-1])))
 
 

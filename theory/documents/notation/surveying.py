@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from lemmacheck.theory.documents.notation import declarations
 from lemmacheck.theory.documents.notation.declarations import Said
+from lemmacheck.theory.documents.notation.families import PARAMETERS
 from lemmacheck.theory.documents.notation.parsing import Parser
 from lemmacheck.theory.documents.notation.passages import Passages
 from lemmacheck.theory.documents.notation.usage import (
@@ -82,9 +83,18 @@ def _survey_link(usage: Usage, parser: Parser, link: Link, section: int) -> None
     if link.relation in ("=", ":=", r"\gets") and len(left) == 1 and subjects:
         is_numeral = all(item.kind != "LETTER" for item in right) and link.relation == "="
         usage.bound.update([left[0].value] if not (left[0].scripts or is_numeral) else [])
+        if _is_step_size(subjects[0], right):
+            usage.values.update([(subjects[0], section), (subjects[0], None)])
         above = left[0].script("UP") or []
         if looks_like_index(above) and len(above) > 1 and len(right) > 1:
             usage.stepped.update(subjects if subjects[0].stem != "e" else [])
+
+
+def _is_step_size(written: Written, value: Row) -> bool:
+    r"""Whether a parameter is given by arithmetic alone, as in `\eta_t = 1 / t`."""
+    kinds = {item.kind for item in value}
+    is_computed = bool(kinds & {"NUMBER", "PAIR"}) and not kinds & {"WORD", "FUNCTION", "TIMES"}
+    return written.subscripted and written.stem in PARAMETERS and is_computed
 
 
 def subjects_of(parser: Parser, formula: Math | Display) -> list[Row]:
