@@ -79,7 +79,7 @@ def _edited(trial: Trial, probe: ModelProbe, deadline: float, refuted: bool) -> 
     if not best:
         return None
     signs_matter = link.op != "==" and best[0][1].edit.kind != "mean" and not refuted
-    if signs_matter and _holds_in_usual_ranges(trial, probe, best[0][1].edit):
+    if signs_matter and _holds_in_usual_ranges(trial, probe, [one.edit for _, one in best]):
         return None
     for score, one in best[:MOST_PROOFS]:
         if evidence := proof_of(trial, one, deadline):
@@ -90,7 +90,7 @@ def _edited(trial: Trial, probe: ModelProbe, deadline: float, refuted: bool) -> 
     return None
 
 
-def _holds_in_usual_ranges(trial: Trial, probe: ModelProbe, edit: Edit) -> bool:
+def _holds_in_usual_ranges(trial: Trial, probe: ModelProbe, edits: list[Edit]) -> bool:
     """A link that needs only its letters and divisors to be positive is no slip.
 
     Nor is one that drops a rate or a step size, and needs that to be below 1 as well.
@@ -101,7 +101,7 @@ def _holds_in_usual_ranges(trial: Trial, probe: ModelProbe, edit: Edit) -> bool:
     signs = [Relation(">", term, ZERO) for term, shape in shapes.items() if shape and shape.scalar]
     divisors = [children(part)[1] for part in walk(link) if has_head(part, "/")]
     signs += [Relation(">", x, ZERO) for x in divisors if free_variables(x) <= free_variables(link)]
-    for rate in _dropped_rates(edit):
+    for rate in dict.fromkeys(rate for edit in edits for rate in _dropped_rates(edit)):
         if free_variables(rate) <= free_variables(link):
             signs += [Relation(">", rate, ZERO), Relation("<", rate, UNIT)]
     if not signs or probe.fails_where(link, signs):
