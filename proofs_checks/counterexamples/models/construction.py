@@ -90,7 +90,7 @@ class Construction:
             with suppress(Unmet, *NO_ANSWER):
                 self._give_value(relation)
         for last in [False] * PASSES + [True]:
-            wrong = []
+            wrong: list[Instance] = []
             for source in sources:
                 wrong += filter(self._fails, self._instances(source))
                 if wrong and last:

@@ -211,7 +211,7 @@ class _Scales:
     @cached_property
     def _spellings(self) -> list[tuple[set[Expr], set[Expr]]]:
         """For each side, the parts of what stands around it, and those of them that it has."""
-        link, found = self.trial.goal.relation, []
+        link, found = self.trial.goal.relation, list[tuple[set[Expr], set[Expr]]]()
         for own, other in ((link.left, link.right), (link.right, link.left)):
             around = [part for one in self.latest for part in children(one)]
             if not found and self.latest and self.latest[0].right == own:
