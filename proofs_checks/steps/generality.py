@@ -20,6 +20,7 @@ from lemmacheck.theory.language.tree import (
 
 DefinedFrom = Callable[[str], frozenset[str]]
 _POINT = re.compile(r"([a-z]|theta)(_bf|_vec|_prime)*")
+_BARE = re.compile(r"[A-Za-z]+(_bf|_vec|_mat)?")
 _COUNTERS = {"h", "i", "j", "k", "l", "s", "t", "ell", "tau"}
 
 
@@ -100,7 +101,8 @@ def _candidates(
         places = arguments(unsquared(says.left))
         formal = set().union(*map(free_variables, places))
         plain = {part.name for part in places if isinstance(part, Variable)}
-        plain = {name for name in plain & free_variables(says.right) if _is_dummy(name, scope)}
+        plain &= free_variables(says.right)
+        plain = {name for name in plain if _is_dummy(name, None if fact.emphatic else scope)}
         return (formal & (indices | ranged)) | plain
     passed = [
         argument
@@ -113,13 +115,49 @@ def _candidates(
         points = {part.name for part in passed if isinstance(part, Variable)} & fact.names
         vectors = {n for n in points if isinstance(innermost(fact.sorts[n]), Vector)}
         ranged |= {name for name in vectors if _POINT.fullmatch(name) and _is_dummy(name, scope)}
-    others = [fact.sorts.get(name) for name in fact.names - ranged - indices]
-    if all(map(_is_function, others)):
+        ranged |= _formal_letters(fact)
+    others = fact.names - ranged - indices
+    if fact.kind == "lemma":
+        derived = _derived_letters(fact, ranged, scope)
+        if all(_stands_apart(name, fact, scope) for name in others - derived):
+            return indices | ranged | derived
+    if all(_is_function(fact.sorts.get(name)) for name in others):
         return indices | ranged
     in_calls = set().union(*map(free_variables, passed))
     defining = set().union(*(other.names for other in scope.facts if other.defined))
     free = (ranged & in_calls) | ((ranged & universal) - defining)
     return indices | {name for name in free if not _is_function(fact.sorts.get(name))}
+
+
+def _formal_letters(fact: Fact) -> set[str]:
+    """Those of a closed form such as `g(A, B) = trace(A*B)`, which has no others."""
+    says = fact.says
+    if not isinstance(says, Relation) or says.op != "==" or not has_head(says.left, "call"):
+        return set()
+    places = arguments(says.left)
+    letters = {x.name for x in places if isinstance(x, Variable) and _BARE.fullmatch(x.name)}
+    values = {n for n in free_variables(says.right) if not _is_function(fact.sorts.get(n))}
+    return letters if len(letters) == len(places) and letters == values else set()
+
+
+def _derived_letters(lemma: Fact, ranged: set[str], scope: Scope) -> set[str]:
+    """The letters that a lemma defines from those that it lets be arbitrary."""
+    arbitrary, derived = ranged | scope.introduced, set[str]()
+    for guard in lemma.guards:
+        if guard.defined and len(guard.defined) == 1 and guard in scope.own:
+            name = str(guard.defined[0])
+            others = guard.names - arbitrary - derived - {name}
+            if guard.names & arbitrary and all(_stands_apart(n, guard, scope) for n in others):
+                derived.add(name)
+    return derived & lemma.names
+
+
+def _stands_apart(name: str, fact: Fact, scope: Scope) -> bool:
+    """Whether it is a function, or a constant of the setting, which no lemma's letter moves."""
+    if not isinstance(fact.sorts.get(name), Domain):
+        return _is_function(fact.sorts.get(name))
+    setting = (old for old in scope.facts if old not in scope.own and name in old.names)
+    return not scope.is_defined((name,)) and any(old.is_small for old in setting)
 
 
 def indices_of(fact: Fact) -> set[str]:
@@ -143,9 +181,9 @@ def law_letters(fact: Fact) -> set[str]:
     return values if plain and both and not index_letters(says) else set()
 
 
-def _is_dummy(name: str, scope: Scope) -> bool:
+def _is_dummy(name: str, scope: Scope | None) -> bool:
     """Whether a letter names nothing in particular, as `x_star` or a defined letter does."""
-    return not name.endswith("star") and not scope.is_defined((name,))
+    return not name.endswith("star") and not (scope and scope.is_defined((name,)))
 
 
 def _is_function(sort: Sort | None) -> bool:

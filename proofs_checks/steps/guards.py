@@ -11,8 +11,8 @@ from lemmacheck.proofs_checks.steps.choosing import is_ambient
 from lemmacheck.proofs_checks.steps.facts import Content, Fact, Goal, Property, Step, names_in
 from lemmacheck.proofs_checks.steps.instances import Instance, instances, merged
 from lemmacheck.proofs_checks.steps.premises import Premise, statement_of
-from lemmacheck.proofs_checks.steps.suppositions import positive_letters
-from lemmacheck.proofs_checks.steps.terms import instance, offset, placed_terms, root
+from lemmacheck.proofs_checks.steps.suppositions import on_chance, positive_letters
+from lemmacheck.proofs_checks.steps.terms import ZERO, instance, offset, placed_terms, root, terms
 from lemmacheck.theory.errors import InputError
 from lemmacheck.theory.language.domains import narrowed
 from lemmacheck.theory.language.printing import to_plain
@@ -56,7 +56,9 @@ class Guards:
         return [self.premise(fact) for fact in small if fact.names <= names]
 
     def admit(self, one: Instance) -> bool:
-        support: list[Premise] = []
+        support = self._known(one)
+        if support is None:
+            return False
         caveats = list(one.fact.caveats)
         for guard in one.fact.guards:
             found = self._discharge(guard, one, caveats)
@@ -73,6 +75,15 @@ class Guards:
         place = self.places[one.fact]
         self.premises[one] = Premise(one.says, place, sorts, tuple(caveats), tuple(support))
         return True
+
+    def _known(self, one: Instance) -> list[Premise] | None:
+        """A random point may go under a conditional mean if it is fixed by then."""
+        needed = one.held_constant(self.goal.sorts)
+        if not needed:
+            return None if needed is None else []
+        fixed = on_chance(self.step, [one.says], one.sorts(self.goal.sorts), self.goal.guessed)
+        supposed = [_over(one, Premise(says)) for says in needed]
+        return supposed if all(premise.says in fixed for premise in supposed) else None
 
     def _discharge(self, guard: Fact, one: Instance, caveats: list[str]) -> list[Premise] | None:
         binding = {name: value for name, value in one.binding.items() if name not in guard.general}
@@ -132,7 +143,7 @@ class Guards:
             if (fact.defined and fact.defined[0] in names) or fact.names - {*fact.general} <= names
             if not bound & fact.names - set(fact.general)
             for one in instances(fact, targets)
-            if one.fits(sorts)
+            if one.fits(sorts) and one.held_constant(sorts) == []
         ][-6:]
 
     def _property(
@@ -174,8 +185,14 @@ class Guards:
     def _may_suppose(self, says: Relation, sorts: Mapping[str, Sort]) -> bool:
         """An index is taken to be in the range of a fact, unless the text gives it another."""
         names = free_variables(says)
-        whole = all(getattr(sorts.get(name), "integer", False) for name in names)
-        if not names or not whole or says.op == "==" or names & set(self.step.unread):
+        indices = [children(x)[1] for x in terms(self.goal.relation) if has_head(x, "index")]
+        if says in [Relation(">=", index, ZERO) for index in indices if free_variables(index)]:
+            return True  # or a side of the link has no value
+        whole = {name for name in names if getattr(sorts.get(name), "integer", False)}
+        last = says.op == "<=" and says.left in indices and isinstance(says.right, Variable)
+        if not (whole == names or (whole and last)) or not names:
+            return False
+        if says.op == "==" or names & set(self.step.unread):
             return False
         sides = [{name: (d.low is None) for name, d in narrowed({}, says).items()}]
         return not any(

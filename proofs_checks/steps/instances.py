@@ -9,10 +9,10 @@ from functools import cached_property, lru_cache
 
 from lemmacheck.proofs_checks.steps.facts import Fact, Property, unsquared
 from lemmacheck.proofs_checks.steps.terms import (
+    AVERAGES,
     Binding,
     Placed,
     Ranges,
-    averages,
     instance,
     match,
     offset,
@@ -30,6 +30,7 @@ from lemmacheck.theory.language.tree import (
     Domain,
     Expr,
     Forall,
+    Predicate,
     Relation,
     Variable,
     children,
@@ -95,7 +96,7 @@ class Instance:
         return sorts
 
     def fits(self, outer: Mapping[str, Sort]) -> bool:
-        """Whether each value has the sort of its letter. Under a mean it must not be random."""
+        """Whether each value has the sort of its letter."""
         fact = self.fact
         assert not isinstance(fact.says, Property)
         try:
@@ -106,12 +107,28 @@ class Instance:
                     return False
                 if wanted.integer > found.integer:
                     return False
-                if found.random > wanted.random and averages(fact.says):
-                    return False
             check_assumption(self.says, merged(outer, fact.sorts))
         except ShapeError:
             return False
         return True
+
+    def held_constant(self, outer: Mapping[str, Sort]) -> list[Predicate] | None:
+        """What must be known under its means, which take its letters to be constant.
+
+        None if a random value goes under a mean that is conditional on nothing.
+        """
+        sorts, own = self.sorts(outer), self.fact.sorts
+        means = [part for part in walk(self.fact.says) if has_head(part, *AVERAGES)]  # type: ignore[arg-type]
+        needed = []
+        for name, value in self.binding.items() if means else ():
+            if shape_of(value, sorts).random > shape_of(Variable(name), own).random:
+                random = [x for x, _ in placed_terms(value) if shape_of(x, sorts).random]
+                for mean in means:
+                    given = [instance(part, self.binding) for part in children(mean)[1:2]]
+                    if not given:
+                        return None
+                    needed += [Predicate("known", (x, *given)) for x in random if not has_head(x, "call", "grad")]
+        return needed
 
 
 def merged(*mappings: Mapping[str, Sort]) -> dict[str, Sort]:
