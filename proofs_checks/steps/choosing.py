@@ -4,12 +4,13 @@ A term is *open* if one side of the link has it and the other lacks it. A fact h
 open terms close those, and bring few others in.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import lru_cache
 
 from lemmacheck.proofs_checks.kernel import Rejected, start
-from lemmacheck.proofs_checks.steps.facts import Content, Fact, Goal, Property, Step
-from lemmacheck.proofs_checks.steps.instances import Instance, instances
+from lemmacheck.proofs_checks.steps.facts import Content, Fact, Goal, Step
+from lemmacheck.proofs_checks.steps.instances import Instance, as_whole_link, instances
 from lemmacheck.proofs_checks.steps.terms import (
     ZERO,
     Placed,
@@ -17,6 +18,7 @@ from lemmacheck.proofs_checks.steps.terms import (
     offset,
     open_terms,
     placed_terms,
+    root,
     terms,
 )
 from lemmacheck.theory.language.sorts import Sort
@@ -35,7 +37,7 @@ from lemmacheck.theory.language.tree import (
 )
 from lemmacheck.theory.language.writing import limits, range_of
 
-MAX_CHOSEN, MAX_BOUNDS = 9, 6
+MAX_CHOSEN, MAX_BOUNDS, MAX_MOMENTS, MAX_SIGNS = 9, 6, 8, 4
 MAX_TARGETS = 80
 SHORT = 24  # nodes
 OPEN, KEPT, BROUGHT = 3.0, 0.4, 2.0  # the weights of a link's terms, and of a chosen fact's
@@ -81,11 +83,20 @@ def choose(step: Step, goal: Goal, admit: Callable[[Instance], bool]) -> list[In
             top, scores = top or min(score, 10.0), {}
             _close(weights, best, len(chosen))
             if len(chosen) <= 4:
-                pool.look_at(best.says)
+                pool.look_at(best.says, best.own_sorts)
     in_play = frozenset(first).union(*(one.terms for one in chosen[:5]))
     bounds = [one for one in pool.instances.values() if one not in tried and one.terms <= in_play]
     for one in [one for one in bounds if is_short_bound(one.says)][:MAX_BOUNDS]:
         take(one)
+    moments = [one for one in pool.instances.values() if _is_moment(one, in_play)]
+    for one in [one for one in moments if one not in tried][: MAX_MOMENTS * averages(link)]:
+        take(one)
+    for _ in range(MAX_SIGNS if link.op != "==" else 0):
+        untried = (one for one in pool.instances.values() if one not in tried)
+        found = next((one for one in untried if _gives_sign(one) and one.left in in_play), None)
+        if found and take(found):
+            in_play |= found.terms if found.renames or found.fact.is_bound else set()
+            pool.look_at(found.says, found.own_sorts)
     return chosen
 
 
@@ -96,23 +107,28 @@ class _Pool:
         self.facts = [
             fact
             for fact in reversed(step.facts)
-            if not isinstance(fact.says, Property) and not is_ambient(fact)
-            if not (fact.on_event and averages(link))
+            if fact.is_usable and not is_ambient(fact) and not (fact.on_event and averages(link))
         ]
         self.leading = {fact for fact in self.facts if _leads_to(fact, link)}
         self.instances: dict[Assumption, Instance] = {}
         self.targets: dict[Placed, None] = {}
-        self.look_at(link)
+        self.look_at(link, {})
+        for found in (one for fact in self.facts for one in as_whole_link(fact, link)):
+            self.instances.setdefault(found.says, found)
 
-    def look_at(self, node: Assumption) -> None:
+    def look_at(self, node: Assumption, sorts: Mapping[str, Sort]) -> None:
         new = [placed for placed in dict.fromkeys(placed_terms(node)) if placed not in self.targets]
         new, first = new[: max(0, MAX_TARGETS - len(self.targets))], not self.targets
         self.targets.update(dict.fromkeys(new))
         for fact in self.facts:
             if first or (new and fact.general and (fact.defined or fact.kind != "line")):
                 for found in instances(fact, new):
-                    if not _is_degenerate(found) and (fact not in self.leading or _is_moved(found)):
-                        self.instances.setdefault(found.says, found)
+                    if found.says in self.instances or _is_degenerate(found):
+                        continue
+                    if fact not in self.leading or _is_moved(found):
+                        self.instances[found.says] = (
+                            found if first else replace(found, around=sorts)
+                        )
 
 
 def _is_degenerate(one: Instance) -> bool:
@@ -178,6 +194,23 @@ def _both(says: Relation) -> list[tuple[Expr, Expr]]:
     return [(says.left, says.right), (says.right, says.left)]
 
 
+def _is_moment(one: Instance, in_play: frozenset[Expr]) -> bool:
+    """Whether it is assumed to give a mean or a variance, of letters that are all in play."""
+    if one.fact.kind == "line" or getattr(one.body, "op", "") != "==":
+        return False
+    letters = {term for term in terms(one.left) if root(term)}
+    return has_head(one.left, "E", "Var") and letters <= in_play
+
+
+def _gives_sign(one: Instance) -> bool:
+    """Whether it defines a constant, or a term as a size, or as another that may be one."""
+    fact = one.fact
+    if not fact.defined:
+        return False
+    is_size = has_head(children(one.body)[1], "norm", "frobenius", "abs", "sqrt", "exp")
+    return fact.is_bound or is_size or bool(one.renames)
+
+
 def is_short_bound(says: Content) -> bool:
     """A short inequality is offered whenever all its terms are in play."""
     while isinstance(says, Forall):
@@ -187,7 +220,7 @@ def is_short_bound(says: Content) -> bool:
 
 def is_ambient(fact: Fact) -> bool:
     """A bound on letters is cheap, and is offered whenever its letters are in play."""
-    if fact.general or fact.guards or fact.on_event:
+    if fact.general or fact.guards or fact.on_event or not fact.is_usable:
         return False
     return _is_stationary(fact.says) or (fact.is_bound and _is_small(fact))
 

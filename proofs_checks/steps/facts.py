@@ -102,6 +102,14 @@ class Fact:
         return self.names.difference(self.general)
 
     @cached_property
+    def is_usable(self) -> bool:
+        """Whether it can be assumed, which a rate cannot. One with no letters need not be."""
+        says = self.says
+        if isinstance(says, Property) or getattr(says, "op", "").endswith("~"):
+            return False
+        return bool(self.names) and not any(has_head(part, "O") for part in walk(says))
+
+    @cached_property
     def is_small(self) -> bool:
         """Whether it is a class, or a bound on particular letters."""
         bound = self.is_bound and not (self.general or self.guards)

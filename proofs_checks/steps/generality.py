@@ -110,7 +110,7 @@ def _candidates(
         if has_head(part, "call", "grad")
         for argument in children(part)[1:]
     ]
-    ranged = ranged & fact.names
+    spare, ranged = ranged - fact.names, ranged & fact.names
     if standing or fact.kind in ("lemma", "assumption"):
         points = {part.name for part in passed if isinstance(part, Variable)} & fact.names
         vectors = {n for n in points if isinstance(innermost(fact.sorts[n]), Vector)}
@@ -118,9 +118,10 @@ def _candidates(
         ranged |= _formal_letters(fact)
     others = fact.names - ranged - indices
     if fact.kind == "lemma":
-        derived = _derived_letters(fact, ranged, scope)
-        if all(_stands_apart(name, fact, scope) for name in others - derived):
-            return indices | ranged | derived
+        own = _own_letters(fact, ranged, scope)
+        if all(_stands_apart(name, fact, scope) for name in others - own):
+            asked = set().union(*(guard.fixed_names for guard in fact.guards))
+            return indices | ranged | ((own | spare) & (asked | fact.names))
     if all(_is_function(fact.sorts.get(name)) for name in others):
         return indices | ranged
     in_calls = set().union(*map(free_variables, passed))
@@ -140,16 +141,18 @@ def _formal_letters(fact: Fact) -> set[str]:
     return letters if len(letters) == len(places) and letters == values else set()
 
 
-def _derived_letters(lemma: Fact, ranged: set[str], scope: Scope) -> set[str]:
-    """The letters that a lemma defines from those that it lets be arbitrary."""
-    arbitrary, derived = ranged | scope.introduced, set[str]()
-    for guard in lemma.guards:
-        if guard.defined and len(guard.defined) == 1 and guard in scope.own:
-            name = str(guard.defined[0])
-            others = guard.names - arbitrary - derived - {name}
+def _own_letters(lemma: Fact, ranged: set[str], scope: Scope) -> set[str]:
+    """The new constants that a lemma bounds, and the letters that it defines from its others."""
+    guards = [guard for guard in lemma.guards if guard in scope.own or guard not in scope.facts]
+    older = set().union(*(old.fixed_names for old in scope.facts if old not in scope.own))
+    own = {name for guard in guards if is_range(guard) for name in guard.names} - older
+    for guard in guards:
+        if guard.defined and len(guard.defined) == 1:
+            name, arbitrary = str(guard.defined[0]), ranged | scope.introduced | own
+            others = guard.names - arbitrary - {name}
             if guard.names & arbitrary and all(_stands_apart(n, guard, scope) for n in others):
-                derived.add(name)
-    return derived & lemma.names
+                own.add(name)
+    return own
 
 
 def _stands_apart(name: str, fact: Fact, scope: Scope) -> bool:

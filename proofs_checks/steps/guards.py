@@ -3,22 +3,41 @@
 from __future__ import annotations
 
 import functools
+import itertools
 from collections.abc import Mapping
 from dataclasses import replace
 
 from lemmacheck.proofs_checks.provers.statements import needed, prove_statement
 from lemmacheck.proofs_checks.steps.choosing import is_ambient
-from lemmacheck.proofs_checks.steps.facts import Content, Fact, Goal, Property, Step, names_in
+from lemmacheck.proofs_checks.steps.facts import (
+    Content,
+    Fact,
+    Goal,
+    Property,
+    Step,
+    content_text,
+    names_in,
+)
 from lemmacheck.proofs_checks.steps.instances import Instance, instances, merged
 from lemmacheck.proofs_checks.steps.premises import Premise, statement_of
+from lemmacheck.proofs_checks.steps.scopes import is_range
 from lemmacheck.proofs_checks.steps.suppositions import on_chance, positive_letters
-from lemmacheck.proofs_checks.steps.terms import ZERO, instance, offset, placed_terms, root, terms
+from lemmacheck.proofs_checks.steps.terms import (
+    ZERO,
+    instance,
+    match,
+    offset,
+    placed_terms,
+    root,
+    terms,
+)
 from lemmacheck.theory.errors import InputError
 from lemmacheck.theory.language.domains import narrowed
 from lemmacheck.theory.language.printing import to_plain
 from lemmacheck.theory.language.sorts import Sort
 from lemmacheck.theory.language.statement import Statement
 from lemmacheck.theory.language.tree import (
+    Apply,
     Assumption,
     Domain,
     Expr,
@@ -32,6 +51,7 @@ from lemmacheck.theory.language.tree import (
 )
 
 GUARD_SECONDS = 0.3
+MAX_ABOUT = 6  # facts from which one hypothesis is proved, besides bounds
 _IMPLIED = {"convex": ("strong",), "symmetric": ("psd", "pd"), "psd": ("pd",)}
 
 
@@ -60,12 +80,14 @@ class Guards:
         if support is None:
             return False
         caveats = list(one.fact.caveats)
+        caveats += [f"{content_text(one.says, one.fact.sorts)}, term by term"] * bool(one.derived)
+        witnessed = self._witnessed(one)
         for guard in one.fact.guards:
-            found = self._discharge(guard, one, caveats)
+            found = self._discharge(guard, witnessed, caveats)
             if found is None:
                 return False
             support += found
-        fact, sorts = one.fact, one.fact.sorts
+        fact, sorts = one.fact, one.own_sorts
         moved = [name for name, value in one.binding.items() if value != Variable(name)]
         if fact.kind == "line" and not fact.quantified and (moved or one.ranges):
             if any(offset(one.binding[name])[0] is None for name in moved) and not fact.sources:
@@ -75,6 +97,33 @@ class Guards:
         place = self.places[one.fact]
         self.premises[one] = Premise(one.says, place, sorts, tuple(caveats), tuple(support))
         return True
+
+    def _witnessed(self, one: Instance) -> Instance:
+        """With values, from the facts in force, for letters that only its hypotheses have."""
+        fact, binding = one.fact, dict(one.binding)
+        for guard in fact.guards if set(fact.general) - fact.names else ():
+            left = guard.names.intersection(fact.general) - fact.names - binding.keys()
+            if not left or len(guard.names) == 1 or not isinstance(guard.says, Relation):
+                continue
+            targets = list(placed_terms(instance(guard.says, binding)))
+            stated = (x.says for old in self._beside(one) for x in instances(old, targets))
+            pattern = Apply(guard.says.op, children(guard.says))
+            found = (
+                match(pattern, Apply(says.op, children(says)), fact.general, binding)
+                for says in stated
+                if isinstance(says, Relation)
+            )
+            binding = next(filter(None, found), binding)
+        return one if binding == one.binding else replace(one, binding=binding)
+
+    def _beside(self, one: Instance) -> list[Fact]:
+        """The relations from which its hypotheses may be proved, the latest first."""
+        return [
+            fact
+            for fact in reversed(self.step.facts)
+            if isinstance(fact.says, Relation) and fact.is_usable and fact is not one.fact
+            if not fact.likely and all(map(is_range, fact.guards))
+        ]
 
     def _known(self, one: Instance) -> list[Premise] | None:
         """A random point may go under a conditional mean if it is fixed by then."""
@@ -94,7 +143,8 @@ class Guards:
         for fact in self.step.facts:
             if not bound & fact.fixed_names and _restates(fact, guard, says):
                 return [self.premise(fact)]
-        if guard.defined and self._is_free(str(guard.defined[0])):
+        name = str(guard.defined[0]) if guard.defined else ""
+        if name and binding.get(name, Variable(name)) == Variable(name) and self._is_free(name):
             caveats.append(to_plain(says, guard.sorts))
             return []
         if guard.general or not isinstance(says, Relation):
@@ -103,15 +153,16 @@ class Guards:
         within = [Premise(limit) for index, span in one.ranges for limit in _limits(index, span)]
         names = set(free_variables(says)).union(*(names_in(limit.says) for limit in within))
         premises = [p for p in self.ambient(names) if not names_in(p.says) & bound]
-        premises += self._about(says, sorts, bound)
+        premises += self._about(says, one, sorts)
         supposed = positive_letters(self.step, self.goal.relation, [one.says], sorts)
         premises += [Premise(sign) for sign in supposed if free_variables(sign) <= names - bound]
         used = _follows(says, sorts, [*premises, *within])
         if used is not None:
             return [_over(one, premise) for premise in used if premise not in within]
         if guard.soft and self._may_keep(guard, says, one):
-            return [_over(one, Premise(says))]
-        return None if names & bound or not self._may_suppose(says, sorts) else [Premise(says)]
+            return [_over(one, Premise(says, sorts=guard.sorts))]
+        may = not names & bound and self._may_suppose(says, sorts)
+        return [Premise(says, sorts=merged(guard.sorts, one.own_sorts))] if may else None
 
     def _may_keep(self, guard: Fact, says: Relation, one: Instance) -> bool:
         """A term lies where it is defined, and a letter keeps the range that its proof gave it.
@@ -132,19 +183,31 @@ class Guards:
         same = says == guard.says and guard.names.isdisjoint(dict(one.ranges))
         return same and says.op != "==" and not rival
 
-    def _about(self, says: Relation, sorts: Mapping[str, Sort], bound: set[str]) -> list[Premise]:
-        """The facts that say nothing but something of a hypothesis's own terms."""
-        targets = list(placed_terms(says))
+    def _about(self, says: Relation, one: Instance, sorts: Mapping[str, Sort]) -> list[Premise]:
+        """The facts that speak only of a hypothesis's own terms, and definitions behind them."""
+        bound = {index for index, _ in one.ranges}
+        is_simple = all(map(is_range, one.fact.guards))  # then it may itself serve a hypothesis
+        facts = [
+            fact
+            for fact in self._beside(one)
+            if not is_ambient(fact) and not bound & fact.fixed_names
+            if not (fact.guards and is_simple)
+        ]
         names = free_variables(says)
-        return [
-            replace(self.premise(fact), says=one.says)
-            for fact in self.plain
-            if isinstance(fact.says, Relation) and not is_ambient(fact) and not fact.on_event
-            if (fact.defined and fact.defined[0] in names) or fact.names - {*fact.general} <= names
-            if not bound & fact.names - set(fact.general)
-            for one in instances(fact, targets)
-            if one.fits(sorts) and one.held_constant(sorts) == []
-        ][-6:]
+        near = [f for f in facts if f.fixed_names <= names or (f.defined and f.defined[0] in names)]
+        found = self._admitted(near, says, sorts)
+        for first in [] if is_simple else [x for x in found if x.fact.defined]:
+            behind = [f for f in facts if f.defined and f.defined[0] in first.fact.names - names]
+            found += self._admitted(behind, first.says, first.sorts(sorts))
+        return [self.premises[other] for other in found]
+
+    def _admitted(
+        self, facts: list[Fact], at: Assumption, sorts: Mapping[str, Sort]
+    ) -> list[Instance]:
+        targets = list(placed_terms(at))
+        found = (replace(one, around=sorts) for fact in facts for one in instances(fact, targets))
+        admitted = (one for one in found if one.fits(self.goal.sorts) and self.admit(one))
+        return list(itertools.islice(admitted, MAX_ABOUT))
 
     def _property(
         self, wanted: Property, binding: dict[str, Expr], one: Instance, caveats: list[str]
@@ -175,8 +238,9 @@ class Guards:
         return None
 
     def _is_free(self, name: str) -> bool:
-        """Whether nothing in force here gives a letter another meaning than a lemma does."""
-        return not any(
+        """Whether a lemma's letter is used here, and nothing gives it another meaning."""
+        lines = (fact.names for fact in self.step.facts if fact.kind == "line")
+        return name in set(self.goal.sorts).union(*lines) and not any(
             name in fact.names and (fact.kind == "hypothesis" or fact.defined)
             for fact in self.step.facts
             if not fact.defined or fact.defined[0] == name
@@ -261,4 +325,5 @@ def _over(one: Instance, premise: Premise) -> Premise:
     for index, span in reversed(one.ranges):
         if not isinstance(says, Property) and index in free_variables(says):
             says = Forall(index, span, says)
-    return replace(premise, says=says, support=tuple(_over(one, x) for x in premise.support))
+    support = tuple(_over(one, inner) for inner in premise.support)
+    return replace(premise, says=says, sorts=merged(premise.sorts, one.own_sorts), support=support)

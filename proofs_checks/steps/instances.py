@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
 from lemmacheck.proofs_checks.steps.facts import Fact, Property, unsquared
+from lemmacheck.proofs_checks.steps.gradients import gradient
 from lemmacheck.proofs_checks.steps.terms import (
     AVERAGES,
     Binding,
     Placed,
     Ranges,
+    averages,
     instance,
     match,
     offset,
@@ -51,11 +53,18 @@ class Instance:
     binding: Mapping[str, Expr]
     ranges: Ranges = ()
     unrolls: bool = False  # it is a recurrence between two entries that the link has
+    derived: Relation | None = None  # the gradient of a definition, which stands in for it
+    around: Mapping[str, Sort] = field(default_factory=dict)  # of the formula that it matched
+
+    @cached_property
+    def body(self) -> Assumption:
+        """What it says for one value of each index."""
+        assert not isinstance(self.fact.says, Property)
+        return instance(self.derived or self.fact.says, self.binding)  # type: ignore[no-any-return]
 
     @cached_property
     def says(self) -> Assumption:
-        assert not isinstance(self.fact.says, Property)
-        says: Assumption = instance(self.fact.says, self.binding)
+        says = self.body
         for index, span in reversed(self.ranges):
             says = Forall(index, span, says)
         return says
@@ -65,8 +74,7 @@ class Instance:
         """What is unrolled or telescoped has the terms at the two ends of its range too."""
         found = terms(self.says)
         for index, span in self.ranges if self.unrolls else ():
-            body = instance(self.fact.says, self.binding)
-            ends = [terms(instance(body, {index: end})) for end in children(span)]
+            ends = [terms(instance(self.body, {index: end})) for end in children(span)]
             found = found.union(*ends)
         return found
 
@@ -77,7 +85,7 @@ class Instance:
     @cached_property
     def renames(self) -> frozenset[Expr]:
         """The right side of a definition, if that is one term of which nothing is known."""
-        right = instance(children(self.fact.says)[1], self.binding)  # type: ignore[arg-type]
+        right = children(self.body)[1]
         right = children(right)[0] if has_head(right, "abs") else right
         bound = {index: Variable("") for index, _ in self.ranges}
         return frozenset([substitute(right, bound)] if has_head(right, "call") else [])
@@ -85,15 +93,23 @@ class Instance:
     @cached_property
     def left(self) -> Expr:
         """The left side of a relation, spelt as `terms` spells it."""
-        side = instance(children(self.fact.says)[0], self.binding)  # type: ignore[arg-type]
+        side = children(self.body)[0]
         return substitute(unsquared(side), {index: Variable("") for index, _ in self.ranges})
 
     def sorts(self, outer: Mapping[str, Sort]) -> dict[str, Sort]:
         """Those around it, with its own and those of its bound indices."""
-        sorts = merged(outer, *(guard.sorts for guard in self.fact.guards), self.fact.sorts)
+        asked = (guard.sorts for guard in self.fact.guards)
+        sorts = merged(outer, *asked, self.own_sorts)
         for index, span in self.ranges:
             sorts[index] = index_sort(Forall(index, span, self.says), sorts)
         return sorts
+
+    @cached_property
+    def own_sorts(self) -> dict[str, Sort]:
+        """Those of its fact, and of the letters that its values and ranges bring in."""
+        values = [*self.binding.values(), *(span for _, span in self.ranges)]
+        names = set().union(*map(free_variables, values)).difference(dict(self.ranges))
+        return merged(self.fact.sorts, {n: sort for n, sort in self.around.items() if n in names})
 
     def fits(self, outer: Mapping[str, Sort]) -> bool:
         """Whether each value has the sort of its letter."""
@@ -107,7 +123,7 @@ class Instance:
                     return False
                 if wanted.integer > found.integer:
                     return False
-            check_assumption(self.says, merged(outer, fact.sorts))
+            check_assumption(self.says, merged(outer, self.own_sorts))
         except ShapeError:
             return False
         return True
@@ -117,18 +133,22 @@ class Instance:
 
         None if a random value goes under a mean that is conditional on nothing.
         """
-        sorts, own = self.sorts(outer), self.fact.sorts
-        means = [part for part in walk(self.fact.says) if has_head(part, *AVERAGES)]  # type: ignore[arg-type]
-        needed = []
-        for name, value in self.binding.items() if means else ():
-            if shape_of(value, sorts).random > shape_of(Variable(name), own).random:
-                random = [x for x, _ in placed_terms(value) if shape_of(x, sorts).random]
-                for mean in means:
-                    given = [instance(part, self.binding) for part in children(mean)[1:2]]
-                    if not given:
-                        return None
-                    needed += [Predicate("known", (x, *given)) for x in random if not has_head(x, "call", "grad")]
-        return needed
+        assert not isinstance(self.fact.says, Property)
+        if not (self.binding and averages(self.fact.says)):
+            return []
+        sorts = self.sorts(outer)
+        random = [
+            term
+            for name, value in self.binding.items()
+            if not shape_of(Variable(name), self.fact.sorts).random
+            for term, _ in placed_terms(value)
+            if not has_head(term, "call", "grad") and shape_of(term, sorts).random
+        ]
+        means = [part for part in walk(self.fact.says) if has_head(part, *AVERAGES)]
+        if random and any(len(children(mean)) < 2 for mean in means):
+            return None
+        times = (instance(children(mean)[1], self.binding) for mean in means if random)
+        return [Predicate("known", (term, given)) for given in times for term in random]
 
 
 def merged(*mappings: Mapping[str, Sort]) -> dict[str, Sort]:
@@ -151,6 +171,7 @@ def instances(fact: Fact, targets: list[Placed]) -> Iterator[Instance]:
     patterns = _patterns(whole, fact.general)
     if fact.defined:
         patterns = patterns[:1]
+        yield from _differentiated(fact, targets)
     yield from _over_ranges(fact, targets)
     seen: set[tuple[object, Ranges]] = set()
     for binding, ranges in itertools.islice(_bindings(patterns, targets, fact), 8 * MAX_BINDINGS):
@@ -165,6 +186,31 @@ def instances(fact: Fact, targets: list[Placed]) -> Iterator[Instance]:
             yield Instance(fact, binding, bound)
     if not seen and not fact.defined:
         yield Instance(fact, {})
+
+
+def as_whole_link(fact: Fact, link: Relation) -> Iterator[Instance]:
+    """A lemma or an assumption of which the link is an instance, side for side."""
+    says = fact.says
+    if not (fact.general and fact.kind in ("lemma", "assumption") and isinstance(says, Relation)):
+        return
+    for sides in (children(link), children(link)[::-1]):
+        binding = match(Apply("", children(says)), Apply("", sides), fact.general, {})
+        if binding is not None:
+            yield Instance(fact, binding)
+
+
+def _differentiated(fact: Fact, targets: list[Placed]) -> Iterator[Instance]:
+    """A function's definition, at each point where its gradient is taken."""
+    assert isinstance(fact.says, Relation)
+    left, right = fact.says.left, fact.says.right
+    function, *points = children(left) if has_head(left, "call") else (left,)
+    if not any(points == [Variable(name)] for name in fact.general):
+        return
+    pattern = Apply("grad", (function, *points))
+    bindings = [match(pattern, term, fact.general, {}) for term, ranges in targets if not ranges]
+    if any(bindings) and (slope := gradient(right, str(root(points[0])))):
+        derived = Relation("==", pattern, slope)
+        yield from (Instance(fact, found, derived=derived) for found in bindings if found)
 
 
 @lru_cache(maxsize=1024)

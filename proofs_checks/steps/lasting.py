@@ -5,9 +5,7 @@ from __future__ import annotations
 import re
 from typing import Literal
 
-from lemmacheck.proofs_checks.steps.conditions import (
-    Context,
-)
+from lemmacheck.proofs_checks.steps.conditions import Context
 from lemmacheck.proofs_checks.steps.facts import Fact
 from lemmacheck.proofs_checks.steps.scopes import fixes_value, is_range, is_recurrence
 from lemmacheck.proofs_checks.steps.terms import ZERO, root, terms
@@ -21,9 +19,8 @@ _SETTING = re.compile(
     r"\bset-?up\b|^(the |general |our |problem )*(setting|problem|model|framework)s?( and|$)|"
     r"problem (statement|formulation|definition)|assumptions"
 )
-
-
 _PRELIMINARIES = re.compile(r"prelimin|notation|background")
+_EXPERIMENTS = re.compile(r"\b(experiment|simulation|(numerical|empirical) (result|stud|evalu))")
 
 
 def setup_of(title: str, inherited: Setup) -> Setup:
@@ -53,8 +50,13 @@ def outlives_block(
     return (defines and fact.emphatic) or bool(sets_up and "assum" in context.lead)
 
 
-def outlives_section(fact: Fact, older: set[str]) -> bool:
-    """An equation for an older symbol is a special case, and so is `n = ...` in passing."""
+def outlives_section(fact: Fact, older: set[str], title: str) -> bool:
+    """An equation for an older symbol is a special case, and so is `n = ...` in passing.
+
+    What experiments choose for the theory's symbols holds for them alone.
+    """
+    if _EXPERIMENTS.search(title) and (not fact.defined or fact.defined[0] in older):
+        return False
     if not fact.defined or fact.emphatic or is_recurrence(fact):
         return True
     name = str(fact.defined[0])

@@ -228,7 +228,8 @@ class Listener:
             for line in lines:
                 line.role = "definition"
             return
-        for line in lines:
+        # In `a <= b := c`, the first link needs the definition that the second gives.
+        for line in sorted(lines, key=lambda x: not (x.link.chained and x.link.relation == ":=")):
             self._take_link(line, context.at(line.link, self.wording))
         if all(line.role != "goal" for line in lines):
             for link, fact in reversed(list(summaries(lines, self.wording))):

@@ -31,7 +31,7 @@ _PROBLEM = re.compile(
 )
 _STATED = re.compile(
     r"(?:\\,|\\quad| )*(?P<opening>\\\{|\[|\()?(?P<name>[^()=+,]+\((?P<point>[^()]+)\))"
-    r"(?P<sign>:=|=|\\doteq|\\equiv)(?P<body>.+)"
+    r"(?P<sign>:=|=|\\equiv)(?P<body>.+)"
 )
 _CLOSING = {r"\{": r"\}", "[": "]", "(": ")"}
 

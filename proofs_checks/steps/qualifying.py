@@ -7,10 +7,7 @@ from dataclasses import replace
 
 from lemmacheck.proofs_checks.steps import casting
 from lemmacheck.proofs_checks.steps.casting import Cast, Place
-from lemmacheck.proofs_checks.steps.conditions import (
-    Context,
-    guards_of,
-)
+from lemmacheck.proofs_checks.steps.conditions import Context, guards_of
 from lemmacheck.proofs_checks.steps.facts import Fact, Property
 from lemmacheck.proofs_checks.steps.generality import (
     bearing_on,

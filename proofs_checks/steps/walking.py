@@ -158,11 +158,12 @@ class _Walk:
         older = set(self.seen)
         inner = self._listener(listener.scope.inner(), "text", listener.within)
         first = not self.library.statements
-        inner.sets_up = setup_of(plain(block.title).lower(), listener.sets_up)
+        title = plain(block.title).lower()
+        inner.sets_up = setup_of(title, listener.sets_up)
         self._recall_rules(block, inner.scope)
         self._read(block.title, inner)
         self._read(block.children, inner)
-        lasting = [fact for fact in inner.lasting if outlives_section(fact, older)]
+        lasting = [fact for fact in inner.lasting if outlives_section(fact, older, title)]
         if inner.sets_up and not first:  # it sets up one part of the document
             local = [
                 fact for fact in lasting if fact.kind != "definition" and fact in inner.scope.own

@@ -7,13 +7,14 @@ import re
 from dataclasses import dataclass, field, replace
 
 from lemmacheck.proofs_checks.steps.descriptions import described
+from lemmacheck.proofs_checks.steps.distributions import NORMAL, normal_moments
 from lemmacheck.proofs_checks.steps.facts import Content, Fact, Kind, Property, names_in
-from lemmacheck.proofs_checks.steps.terms import root
+from lemmacheck.proofs_checks.steps.terms import ZERO, root
 from lemmacheck.theory.documents.notation import Notation, Reading, Unread
 from lemmacheck.theory.documents.prose.sentences import Slot
 from lemmacheck.theory.documents.prose.traits import Trait
 from lemmacheck.theory.documents.tree import Link, Tex
-from lemmacheck.theory.language.shapes import ShapeError
+from lemmacheck.theory.language.shapes import ShapeError, check_assumption
 from lemmacheck.theory.language.tree import Domain, Expr, has_head
 
 DEFINING = (":=", "=:", r"\gets")
@@ -68,9 +69,26 @@ class Wording:
                 if sources and first.doubt:
                     doubtful = [replace(fact, doubt=first.doubt)]
         letters = self.notation.mentions(link.left) | self.notation.mentions(link.right)
+        if link.relation == r"\sim" and not link.doubt:
+            return Said(self._moments(link, kind), unread=set(letters), failed=True)
         if link.right.text.strip() == r"\infty":  # this says nothing of a sign
             return Said(doubted=set(letters), failed=link.relation != "<")
         return Said(doubtful, unread=set(letters), failed=True)
+
+    def _moments(self, link: Link, kind: Kind) -> list[Fact]:
+        if not (law := NORMAL.fullmatch(link.right.text)):
+            return []
+        with contextlib.suppress(Unread, ShapeError):
+            texts = (link.left.text, law["mean"], law["spread"])
+            read = [self.notation.read_term(text, link) for text in texts]
+            term, mean, spread = (reading.term or ZERO for reading in read)
+            whole = replace(read[0], sorts=Notation.merged(*(reading.sorts for reading in read)))
+            contents = list(normal_moments(term, mean, spread, whole.sorts))
+            for says in contents:
+                if not isinstance(says, Property):
+                    check_assumption(says, whole.sorts)
+            return [_fact(says, kind, link.location, whole) for says in contents]
+        return []
 
     def text(self, tex: Tex, kind: Kind, at: Link | str) -> Said:
         """A range, a list of letters, or a short chain."""
@@ -114,6 +132,8 @@ class Wording:
             trait = trait._replace(name="smooth")
         if trait.name.startswith("minimis") and any(map(_is_restricted, slots)):
             return Said(doubted=self.letters(slot))
+        if trait.name == "steady":
+            return self._steady(slot)
         others = [] if trait.parameter is None else self.subjects(slots[trait.parameter])
         for term, reading in self.subjects(slot):
             other, sorts = None, dict(reading.sorts)
@@ -133,6 +153,14 @@ class Wording:
                     replace(fact, kind=kind, location=slot.location, quantified=quantified)
                 ]
         return said
+
+    def _steady(self, slot: Slot) -> Said:
+        """A fixed step size is the step size of every round."""
+        tex = slot.links[0].left if slot.links else slot.tex
+        if not tex or not re.fullmatch(r"\\?[A-Za-z]+", tex.text):
+            return Said()
+        said = self.text(Tex(f"{tex.text}_i = {tex.text}"), "definition", slot.location)
+        return Said([_for_each_entry(fact) for fact in said.facts])
 
     def letters(self, slot: Slot) -> set[str]:
         """Those of the symbols that words beside a formula describe."""

@@ -134,9 +134,7 @@ class Chains:
         clause, said = clauses[0], clauses[0].solid[0][0].words or "since"
         after = _without_first(clause) + clauses[1:]
         stated = bool(after) and bool(after[0].relations)
-        defines = (
-            stated and after[0].relations[0] in ("=", ":=", "\\doteq") and not cl.is_bound(after[0])
-        )
+        defines = stated and after[0].relations[0] in ("=", ":=") and not cl.is_bound(after[0])
         if defines and re.fullmatch(r"[\s,;]*(where|with)\s*", said):
             self._restrict([_condition([clause] if clause.relations else clauses[:2])])
             self._joint, self._lead = "words", "where"

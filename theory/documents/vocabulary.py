@@ -34,7 +34,7 @@ SYNONYMS = _spellings(
         "\\ne": "neq ≠",
         "<": "lt textless",
         ">": "gt textgreater",
-        ":=": "coloneqq coloneq Coloneqq colonequals triangleq ≔ ≜",
+        ":=": "coloneqq coloneq Coloneqq colonequals triangleq doteq ≔ ≜",
         "=:": "eqqcolon eqcolon equalscolon",
         ":": "colon vcentcolon",
         "\\to": "rightarrow longrightarrow → ⟶",
@@ -79,7 +79,7 @@ SYNONYMS |= {c: "\\" + (n.title() if c.isupper() else n.lower()) for c, n in _GR
 
 RELATIONS = frozenset({"=", "<", ">", ":=", "=:"}) | _commands(
     "le ge ne equiv approx sim simeq asymp propto lesssim gtrsim ll gg preceq succeq prec succ in"
-    " notin ni subset subseteq supset supseteq subsetneq to mapsto gets cong perp doteq lessapprox"
+    " notin ni subset subseteq supset supseteq subsetneq to mapsto gets cong perp lessapprox"
     " gtrapprox nleq ngeq nless ngtr approxeq rightsquigarrow leadsto uparrow downarrow nearrow"
     " searrow lneq gneq precsim succsim gtrless lessgtr"
 )

@@ -58,6 +58,7 @@ _IMPLIED = [
         ("count", r"(?:sample|batch|mini ?batch) size$|(?:time )?horizon$"),
         ("natural", r"number of\b"),
         ("nonnegative", r"(?:radius|variance|standard deviation|diameter|lipschitz constant)\b"),
+        ("psd", r"(?:sample |empirical )?(?:covariance|gram)(?: matrix)?$"),
         ("probability", r"(?:failure |success |error )?probability(?: of\b.*| that\b.*)?$"),
     ]
 ]
@@ -95,6 +96,7 @@ _NOUNS = [  # as in `by convexity of f`
         ("convex", r"(?<!quasi )(?<!weak )(?<!log )(?<!star )(?<!local )convexity"),
     ]
 ]
+_STEADY = re.compile(r"\b(?:fixed|constant) (?:step ?size|learning rate)(?: of)? <(\d+)>")
 _OF_GRADIENT = re.compile(r"\b(?:the )?gradient of (<\d+>) is (<\d+>) lipschitz(?: continuous)?")
 _GLOBAL = ("minimiser", "minimises", "increasing", "decreasing", "lipschitz", "floor")
 _RESTRICTED = re.compile(r" ?(?:over|on|in|among|subject|within)\b(?! (?:expectation|this))")
@@ -110,6 +112,7 @@ def traits(sentence: Sentence) -> Iterator[Trait]:
         for found in pattern.finditer(text):
             parameter = found.groupdict().get("parameter")
             yield Trait(int(found["of"][1:-1]), name, None if parameter is None else int(parameter))
+    yield from (Trait(int(number), "steady") for number in _STEADY.findall(text))
     for pattern in (_PREDICATE, _ATTRIBUTE, _AFTERWORD):
         for found in pattern.finditer(text):
             subjects = [int(number) for number in SLOT.findall(found["subjects"])]

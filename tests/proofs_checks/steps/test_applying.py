@@ -1,0 +1,83 @@
+"""How a general fact is brought to a link. The first text of a pair follows, the second not."""
+
+import pytest
+
+ORACLE = r"""Let $x_0 \in \mathbb{R}^d$. Define \[ x_{k+1} := x_k - \eta g(x_k, z_k) . \]
+\begin{assumption} For all $x \in \mathbb{R}^d$,
+\[ \mathbb{E}_{z_k}[\|g(x, z_k)\|^2] \le r(x) . \] \end{assumption}"""
+STEP = r"""LEMMA{\label{s} Let $a, b > 0$ with $a \le b$, and let $c = m(a, b)$. Then
+\[ s(a, c) \le s(a, b) . \]} PROOF{Clear.} LEMMA{B.}"""
+MEAN = r"""Let $f_i : \mathbb{R}^d \to \mathbb{R}$ be $L$-smooth.
+Define \[ F(x) := \frac{1}{n} \sum_{i=1}^n f_i(x) - \langle b, x \rangle . \]"""
+SQUARES = r"""Let $A \in \mathbb{R}^{d \times d}$ and $b, x \in \mathbb{R}^d$.
+Define \[ F(x) := \frac{1}{2} \|b - Ax\|^2 . \]"""
+UPDATE = r"Define \[ x_{k+1} := x_k - \eta_k g_k . \]"
+AFTER = r"PROOF{\[ x_{k+1} + \eta g_k = x_k . \]}"
+PAIRS = {
+    "a point that the mean holds fixed": (
+        ORACLE + r"PROOF{\[ \mathbb{E}_{z_k}[\|g(x_k, z_k)\|^2] \le r(x_k) . \]}",
+        ORACLE + r"PROOF{\[ \mathbb{E}_{z_k}[\|g(x_{k+1}, z_k)\|^2] \le r(x_{k+1}) . \]}",
+    ),
+    "a letter that the lemma defines": (
+        STEP + r"PROOF{Let $0 < u \le v$ and $w = m(u, v)$. By \ref{s}, \[ s(u, w) \le s(u, v) \]}",
+        STEP + r"PROOF{Let $0 < u \le v$ and $w = m(v, u)$. By \ref{s}, \[ s(u, w) \le s(u, v) \]}",
+    ),
+    "a letter that the lemma defines, and the proof does not": (
+        STEP + r"PROOF{Let $0 < u \le v$. By \ref{s}, \[ s(u, m(u, v)) \le s(u, v) . \]}",
+        STEP + r"PROOF{Let $0 < u \le v$. By \ref{s}, \[ s(u, w) \le s(u, v) . \]}",
+    ),
+    "the formal letter of a definition": (
+        r"Let $a = 2b$. Define $h(a) := a^2$. PROOF{\[ h(2y) = 4y^2 . \]}",
+        r"Let $a = 2b$. Suppose that $h(a) = a^2$. PROOF{\[ h(2y) = 4y^2 . \]}",
+    ),
+    "a definition later in the chain": (
+        r"PROOF{\[ 2ab \le u(a, b) \doteq a^2 + b^2 . \]}",
+        r"PROOF{\[ 2ab \le u(a, b) = a^2 + b^2 . \]}",
+    ),
+    "an earlier entry, which must exist": (
+        r"PROOF{Let $t \ge 0$. For all $s \ge 0$, $a_s \le 1$. So \[ a_{t-1} \le 1 . \]}",
+        r"PROOF{Let $t \ge 0$. For all $s \ge 3$, $a_s \le 1$. So \[ a_{t-1} \le 1 . \]}",
+    ),
+    "the gradient of a finite sum": (
+        MEAN + r"PROOF{\[ \nabla F(y) = \frac{1}{n} \sum_{i=1}^n \nabla f_i(y) - b . \]}",
+        MEAN + r"PROOF{\[ \nabla F(y) = \frac{1}{n} \sum_{i=1}^n \nabla f_i(y) + b . \]}",
+    ),
+    "the gradient of least squares": (
+        SQUARES + r"PROOF{\[ \nabla F(x) = A^\top (Ax - b) . \]}",
+        SQUARES + r"PROOF{\[ \nabla F(x) = A (Ax - b) . \]}",
+    ),
+    "a fixed step size": (
+        UPDATE + r"LEMMA{With a fixed step size $\eta$, A.}" + AFTER,
+        UPDATE + r"LEMMA{With a first step size $\eta$, A.}" + AFTER,
+    ),
+    "a value that the experiments choose": (
+        UPDATE + r"\section{Method} Let $\eta_k = \eta$ for all $k$. \section{Proofs}" + AFTER,
+        UPDATE + r"\section{Experiments} Let $\eta_k = \eta$ for all $k$. \section{Proofs}" + AFTER,
+    ),
+    "the moments of a normal law": (
+        r"PROOF{Let $z \sim N(0, \sigma^2)$. Then \[ \mathbb{E}[z^4 + z] = 3\sigma^4 . \]}",
+        r"PROOF{Let $z \sim N(0, \sigma)$. Then \[ \mathbb{E}[z^4 + z] = 3\sigma^2 . \]}",
+    ),
+    "the sign of what is defined as a size": (
+        r"Define $n(x) := |x - c|$ and $r_t := n(x_t)$. PROOF{\[ q - r_t \le q . \]}",
+        r"Define $n(x) := x - c$ and $r_t := n(x_t)$. PROOF{\[ q - r_t \le q . \]}",
+    ),
+}
+
+
+@pytest.mark.parametrize("name", PAIRS)
+def test_a_fact_is_applied_only_where_it_holds(checked, name):
+    last = (checked(text)[-1].links for text in PAIRS[name])
+    assert [links[0].verdict == "proved" for links in last] == [True, False]
+
+
+def test_a_rate_among_the_facts_does_not_stop_the_link(checked):
+    text = r"PROOF{Suppose $a \lesssim b$ and $a \le 1$. Then \[ a \le 2 + b^2 . \]}"
+    assert checked(text)[-1].verdict == "proved"
+
+
+def test_a_false_sum_is_refuted_after_a_true_one(checked):
+    assert [result.verdict for result in checked(r"\[ 1 \le 2 \] \[ 7 < 1 \]")] == [
+        "proved",
+        "refuted",
+    ]
