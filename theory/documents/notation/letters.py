@@ -65,6 +65,9 @@ class Letters(Scripts):
         is_two = sign.value == "E_bb" and values_of(sign.script("UP") or []) == ["2"]
         return is_two and self._usage.above_means == {"2"}
 
+    def writes_powers_inside(self) -> bool:
+        return self._usage.powers_under_means
+
     def is_coefficient(self, row: Row) -> bool:
         is_plain = all(item.kind != "ACCENT" for item in everything_in(row))
         steps = word_set("alpha beta gamma eta mu c L") | COUNTERS

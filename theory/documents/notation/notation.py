@@ -11,7 +11,12 @@ from lemmacheck.theory.documents.notation.knowledge import Knowledge
 from lemmacheck.theory.documents.notation.meaning import Meaning
 from lemmacheck.theory.documents.notation.parsing import as_mathematics, binds, operator_of
 from lemmacheck.theory.documents.notation.passages import Place, passages_of
-from lemmacheck.theory.documents.notation.readings import Reading, Unread, merge_sorts
+from lemmacheck.theory.documents.notation.readings import (
+    Reading,
+    Unread,
+    merge_sorts,
+    with_powers_apart,
+)
 from lemmacheck.theory.documents.tree import Display, Document, Link, Math, Tex
 from lemmacheck.theory.errors import InputError
 from lemmacheck.theory.language import building
@@ -198,12 +203,10 @@ class Notation:
         if failure and not readings:
             raise failure
         distinct = list({(each.relations, each.term): each for each in reversed(readings)}.values())
-        distinct.sort(key=readings.index)
-        return (
-            tuple(replace(each, doubt=questions[0]) for each in distinct)
-            if distinct[1:]
-            else (readings[0],)
-        )
+        if len(distinct) == 1:
+            return (readings[0],)
+        distinct = with_powers_apart(sorted(distinct, key=readings.index))
+        return tuple(replace(each, doubt=questions[0] if distinct[1:] else "") for each in distinct)
 
     def _fitted(
         self,

@@ -1,11 +1,14 @@
 """What comes of reading a formula of a document."""
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import reduce
+from operator import and_
 
 from lemmacheck.theory.errors import InputError
 from lemmacheck.theory.language.sorts import Sort, innermost
-from lemmacheck.theory.language.tree import Domain, Expr, Relation
+from lemmacheck.theory.language.tree import OPERATORS, Apply, Domain, Expr, Relation, walk
 
 # A formula with this supposition may hold on an event only, so it must not meet a mean.
 AT_AN_OUTCOME = "what holds almost surely holds at the outcome omega"
@@ -27,6 +30,24 @@ class Reading:
     @property
     def relation(self) -> Relation:
         return self.relations[0]
+
+
+def with_powers_apart(readings: list[Reading]) -> list[Reading]:
+    """Drop the readings in which `E(X)^2` is the `E(X^2)` that the formula also has."""
+    counts = [Counter(_powers_inside(reading)) for reading in readings]
+    fewest = reduce(and_, counts)
+    kept = (
+        reading
+        for reading, count in zip(readings, counts, strict=True)
+        if all(count[term] == times for term, times in fewest.items())
+    )
+    return list(kept) or readings
+
+
+def _powers_inside(reading: Reading) -> Iterator[Expr]:
+    for part in (part for relation in reading.relations for part in walk(relation)):
+        if isinstance(part, Apply) and part.head not in OPERATORS:
+            yield from (part for a in part.args[:1] if isinstance(a, Apply) and a.head == "^")
 
 
 @dataclass

@@ -20,6 +20,7 @@ from lemmacheck.theory.language.shapes import shape_of_sort
 from lemmacheck.theory.language.sorts import Sort
 
 GIVEN = 1000  # the weight of a declaration in a notation file
+_ARITHMETIC = {"NUMBER", "PAIR", "LETTER", "SIGN", "SLASH", "ROOT", "FENCE"}
 
 
 def survey(
@@ -91,10 +92,10 @@ def _survey_link(usage: Usage, parser: Parser, link: Link, section: int) -> None
 
 
 def _is_step_size(written: Written, value: Row) -> bool:
-    r"""Whether a parameter is given by arithmetic alone, as in `\eta_t = 1 / t`."""
+    r"""Whether a letter is given by arithmetic, as in `\eta_t = 1 / t`, and no measure."""
     kinds = {item.kind for item in value}
-    is_computed = bool(kinds & {"NUMBER", "PAIR"}) and not kinds & {"WORD", "FUNCTION", "TIMES"}
-    return written.subscripted and written.stem in PARAMETERS and is_computed
+    is_computed = bool(kinds & {"NUMBER", "PAIR"}) and kinds <= _ARITHMETIC
+    return written.subscripted and written.stem in PARAMETERS - {"mu", "nu"} and is_computed
 
 
 def subjects_of(parser: Parser, formula: Math | Display) -> list[Row]:

@@ -66,6 +66,7 @@ class Usage:
         self.ending: set[tuple[str, int]] = set()  # letters with no operand after them, by section
         self.averaging: set[str] = set()  # letters seen before a square bracket or a norm
         self.above_means: set[str] = set()  # the superscripts of a blackboard E
+        self.powers_under_means = False  # whether `E[X^2]` stands somewhere
         self.labels: set[tuple[str, str]] = set()  # stems with a subscript that surely never varies
         self.gapped: set[str] = set()  # ranges over which something divides by the index
         self.strides: set[str] = set()  # the K of `x_{(r - 1) K}`
@@ -199,6 +200,7 @@ class Usage:
         before, after = row[max(position - 1, 0) : position], row[position + 1 : position + 2]
         if after and after[0].is_fence("square", "norm") and not raised:
             self.averaging.add(stem)
+            self.powers_under_means |= stem in _MEANS and _holds_square(after[0])
         elif len(row) > 1 and (raised or not after or after[0].kind in JOINTS):
             self.ending.add((stem, section))
         above = [part for part in raised if not is_mark(part)] if raised else []
@@ -274,6 +276,11 @@ class Usage:
         is_lone = all(item.kind in ("SIGN", "NUMBER") for item in above[1:])
         if sign.value in ("sum", "prod") and above and above[0].is_bare("LETTER") and is_lone:
             self.note(self.counted, above[0].value, section)
+
+
+def _holds_square(bracket: Item) -> bool:
+    raised = (spelling(item.script("UP") or []) for item in bracket.parts[0])
+    return bracket.is_fence("square") and "2" in raised
 
 
 def _restricted(row: Row) -> Iterator[Item]:

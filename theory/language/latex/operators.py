@@ -91,7 +91,8 @@ def _applied(reader: Reader, head: str, queue: deque[Item], read: Arguments) -> 
         ):
             return Term(head, read(_reach(reader, queue)))
     queue.popleft()
-    if first.scripts and plain:
+    is_outside = head == "E" and first.value == "square" and reader.symbols.writes_powers_inside()
+    if first.scripts and plain and not is_outside:
         likely = head in ("E", "Var") and first.value != "square" and len(inside) > 1
         question = f"the script may be inside the {head} or outside"
         is_custom = (

@@ -84,6 +84,10 @@ class Symbols(ABC):
         """Whether a plain or bold E is an expectation even with no bracket after it."""
         return item.kind == "WORD" and item.value == "E"
 
+    def writes_powers_inside(self) -> bool:
+        """Whether the text has `E[X^2]`, so that its `E[X]^2` is the square of a mean."""
+        return False
+
     def is_squared(self, sign: Item) -> bool:
         """Whether an operator with a superscript is the square of a mean."""
         return False
