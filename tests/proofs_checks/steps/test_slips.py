@@ -6,9 +6,15 @@ import pytest
 
 from lemmacheck import verify
 from lemmacheck.proofs_checks.results.report import is_alarm
+from lemmacheck.proofs_checks.steps.facts import Step
 from lemmacheck.proofs_checks.steps.slips import finding
 from lemmacheck.proofs_checks.steps.slips.collecting import drops_a_term
+from lemmacheck.proofs_checks.steps.slips.ranking import ranked
+from lemmacheck.proofs_checks.steps.slips.repairs import Candidate
+from lemmacheck.proofs_checks.steps.slips.sites import replacing, sites
+from lemmacheck.theory.language.claims import read_statement
 from lemmacheck.theory.language.plain import parse_expression
+from lemmacheck.theory.language.tree import Domain
 
 VECTORS = r"Let $x, g \in \mathbb{R}^d$. "
 SLOW = 100  # so that no outcome depends on the load
@@ -159,3 +165,23 @@ def test_verify_replays_a_repair_and_rejects_a_forged_one(checked):
 )
 def test_a_number_that_grows_until_it_cancels_a_term_is_seen_to_drop_it(new, drops):
     assert drops_a_term(parse_expression("b - b/4"), parse_expression(new)) == drops
+
+
+def weakened(link, new, **evidence):
+    """What `ranked` keeps of an edit of the right side that held in four models."""
+    sorts = dict.fromkeys("abc", Domain())
+    (link,) = read_statement(link).links
+    edit = replacing("sign", sites(link, sorts)[0], parse_expression(new))
+    flags = dict.fromkeys(["textbook", "trivial", "undoes", "restates", "vanishes"], False)
+    found = Candidate(edit, models=4, failing=0.5, weaker=True, **flags, **evidence)
+    return ranked(Step((), ()), link, [found])
+
+
+def test_a_bound_is_cut_into_a_sum_only_where_the_line_before_has_that_sum():
+    assert not weakened("c <= a*b", "a + b", tight=3, alone=False, copied=0)
+    assert weakened("c <= a*b", "a + b", tight=3, alone=False, copied=1)
+
+
+def test_an_edit_that_needs_no_facts_and_is_tight_in_one_model_is_chance():
+    assert not weakened("c <= a - b", "b - a", tight=1, alone=True, copied=0)
+    assert weakened("c <= a - b", "b - a", tight=2, alone=True, copied=0)
