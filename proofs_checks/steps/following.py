@@ -41,7 +41,8 @@ from lemmacheck.theory.language.tree import Relation, free_variables
 
 Fields = dict[str, Any]
 FEW = 3
-LONGEST, UNTESTED = 1.5, 0.3  # times the limit: for all tries, and for one that no model supports
+# Times the limit: for all tries, for one alone and one from facts, and for a mere glance.
+LONGEST, ALONE, FROM_FACTS, GLANCE = 1.3, 0.6, 0.85, 0.18
 GROWING = (1, 2, FEW, 5, 7)
 MODELS = 4
 QUICK_SECONDS = 0.5  # a limit that the cheap methods seldom come near
@@ -108,19 +109,20 @@ class Trial:
         """Alone, and then from as few of its facts as leave no model in which it fails."""
         end = time.monotonic() + LONGEST * seconds
 
-        def attempt(premises: list[Premise], effort: int) -> Fields | None:
-            is_tested = self.probe(premises).test(self.goal.relation).holds
-            share = min(seconds * (1 if is_tested and effort else UNTESTED), end - time.monotonic())
-            return self.attempt(premises, None, share, effort=effort) if share > 0 else None
+        def attempt(premises: list[Premise], share: float) -> Fields | None:
+            """Where no model supports the link, a long search has next to no chance."""
+            share = share if self.probe(premises).test(self.goal.relation).holds else GLANCE
+            left, effort = min(seconds * share, end - time.monotonic()), int(share > GLANCE)
+            return self.attempt(premises, None, left, effort=effort) if left > 0 else None
 
         alone = self.premises(0)
-        if self._may_follow(alone) and (found := attempt(alone, 1)):
+        if self._may_follow(alone) and (found := attempt(alone, ALONE)):
             return found
         if not self.chosen or not self._may_follow(every := self.premises()):
             return None
         counts = (count for count in GROWING if count < len(self.chosen))
         fewest = next(filter(self._may_follow, map(self.premises, counts)), every)
-        return attempt(fewest, 1) or (attempt(every, 0) if fewest != every else None)
+        return attempt(fewest, FROM_FACTS) or (attempt(every, GLANCE) if fewest != every else None)
 
     def probe(self, premises: list[Premise]) -> ModelProbe:
         """Models of some premises. They are kept, since the search for a slip needs them again."""

@@ -296,9 +296,18 @@ def _under_one_binder(search: Search, frame: Frame, goal: Relation) -> Iterator[
         yield Way(partial(term_by_term, search, frame, goal.op, left, right), exact=False)
 
 
+def _sum_outside(node: Expr) -> Expr:
+    """The mean of a sum as the sum of the means."""
+    match node:
+        case Apply("E", (Binder("sum") as whole, *given)):
+            if not any(whole.index in free_variables(item) for item in given):
+                return replace(whole, body=call("E", whole.body, *given))
+    return node
+
+
 def _scaled_sum(frame: Frame, part: Summand) -> Binder | Over | None:
     """A product that has one sum as a factor, with its sign and its other factors inside."""
-    parts = factors(part.term)
+    parts = [x._replace(term=_sum_outside(x.term)) for x in factors(part.term)]
     sums = [x for x in parts if not x.divides and is_linear_binder(x.term, frame.scope)]
     others = [x for x in parts if x is not sums[0]] if len(sums) == 1 else None
     if others is None or not are_scalars(frame, *(x.term for x in others)):

@@ -16,7 +16,7 @@ from flint import fmpq
 from lemmacheck.proofs_checks.kernel import ONE, ZERO, Atom, Term, of, split
 from lemmacheck.proofs_checks.provers.statements.lines import Frame, Line, tentatively
 from lemmacheck.proofs_checks.provers.statements.search import Finisher, Search
-from lemmacheck.theory.language.tree import Apply, Binder, Over, Relation, Variable
+from lemmacheck.theory.language.tree import Apply, Binder, Over, Relation, Variable, has_head
 from lemmacheck.theory.language.writing import NIL, gap_relation
 
 MAX_MOVES = 14  # multiples of facts in one combination
@@ -143,6 +143,9 @@ def _moves(search: Search, frame: Frame, gap: Term, relation: str) -> list[Line]
     atoms = gap.numerator.atoms
     main = [atom for atom in atoms if not is_parameter(frame, atom)]
     harmful = [atom for atom in main if _is_harmful(search, frame, gap, atom, relation)]
+    # What only weighs other terms may stay, and go when they do.
+    weights = [atom for atom in harmful if _is_weight(frame, gap, atom, main)]
+    harmful = [atom for atom in harmful if atom not in weights]
     if harmful:
         options = []
         for atom in sorted(harmful, key=lambda atom: -len(atom.key)):
@@ -150,11 +153,20 @@ def _moves(search: Search, frame: Frame, gap: Term, relation: str) -> list[Line]
             if len(options[-1]) <= 1:
                 break
         # A sum may yet go term by term, once what has another sum inside it has gone.
-        around = [a for a in main if _holds_sum(frame, a) and a not in harmful]
+        around = [a for a in main if _holds_sum(frame, a) and a not in harmful] + weights
         # A mean may go as the by-product of a fact on another, as E(f(x - g)) brings E(dot(g, v)).
         around += [a for a in harmful if search.effort and _is_mean_of_value(frame, a)]
         return [*min(options, key=len), *(line for a in around for line in usable(a))]
     return list(dict.fromkeys(line for atom in atoms for line in usable(atom)))
+
+
+def _is_weight(frame: Frame, gap: Term, atom: Atom, main: list[Atom]) -> bool:
+    """Whether an atom is an entry or a value, such as a step size, that never stands alone."""
+    unknown = frame.scope.unknowns[atom.name] if atom.head == "var" else None
+    if not unknown or unknown.random or not has_head(unknown.tree, "index", "call"):
+        return False
+    own = [{gap.atoms[place] for place, _ in powers} for _, powers in gap.tables[0]]
+    return all(len(atoms.intersection(main)) > 1 for atoms in own if atom in atoms)
 
 
 def _is_mean_of_value(frame: Frame, atom: Atom) -> bool:

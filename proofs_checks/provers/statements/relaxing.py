@@ -11,7 +11,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from lemmacheck.proofs_checks.provers.statements.lines import Frame, Line
-from lemmacheck.proofs_checks.provers.statements.search import Search
+from lemmacheck.proofs_checks.provers.statements.search import Allowance, Search
 from lemmacheck.proofs_checks.provers.statements.terms import rising
 from lemmacheck.theory.language.likeness import Factor, as_product, as_sum, factors, summands
 from lemmacheck.theory.language.shapes import index_sort, shape_of
@@ -32,7 +32,7 @@ from lemmacheck.theory.language.tree import (
 )
 from lemmacheck.theory.language.writing import UNIT, call, literal_value, minus, plus, times
 
-MAX_STEPS, MAX_TRIED = 10, 30
+MAX_STEPS, MAX_TRIED, STEP_GAPS = 16, 40, 12
 NORMS = ("norm", "frobenius", "abs")
 RISING = ("+", "*", "sqrt", "log", "exp", "min", "max", "floor", "ceil")
 Sorts = dict[str, Sort]
@@ -53,7 +53,9 @@ def by_relaxing(search: Search, frame: Frame, goal: Assumption) -> Line | None:
     lines = [search.compare(frame, goals[-1])]
     for old, new in zip(goals, goals[1:], strict=False):
         frame.memo["relaxed", _step(old, new)] = True
-        lines.append(lines[-1] and search.compare(frame, _step(old, new)))
+        # Each step is one law, so what the steps before it have spent is no reason to give up.
+        afresh = replace(search, allowance=Allowance(STEP_GAPS), depth=1)
+        lines.append(lines[-1] and afresh.compare(frame, _step(old, new)))
     used = list(filter(None, lines))
     whole = len(used) == len(lines)
     return frame.derived("combine", goal, used, terms=(UNIT,) * len(used)) if whole else None

@@ -144,6 +144,20 @@ def triangular(at: Standing, premises: Premises, node: Expr) -> Relation:
     return Relation("==", outer, replace(inner, body=turned, high=plus(outer.high, lead)))
 
 
+@law("the geometric sum")
+def geometric(at: Standing, premises: Premises, node: Expr) -> Relation:
+    """(1 - q)*sum(q^k) telescopes, where 0 <= low <= high + 1. 0^0 is 1."""
+    whole = _finite(at, node)
+    assert isinstance(whole.body, Apply) and whole.body.head == "^"
+    ratio, exponent = whole.body.args
+    require(whole.head == "sum" and exponent == Variable(whole.index), NOT_SO)
+    require(whole.index not in free_variables(ratio), NOT_SO)
+    require(shape_of(ratio, at.scope.sorts).scalar, NOT_SO)
+    at.need(membership(whole.low, call("..", 0, plus(whole.high, 1))), premises)
+    ends = (call("^", ratio, end) for end in (whole.low, plus(whole.high, 1)))
+    return Relation("==", call("*", minus(1, ratio), whole), call("-", *ends))
+
+
 @law("one more factor")
 def next_power(at: Standing, premises: Premises, power: Expr) -> Relation:
     """This is what a power is, for an integer exponent that is not negative. 0^0 is 1."""
