@@ -1,4 +1,4 @@
-"""What an author reads off a fact at once: a bound on each part, or on the root of a square."""
+"""What an author reads off one fact at once, and uses in its place."""
 
 from __future__ import annotations
 
@@ -10,9 +10,19 @@ from lemmacheck.proofs_checks.provers.statements.elimination import is_safe
 from lemmacheck.proofs_checks.provers.statements.lines import Frame, Line
 from lemmacheck.proofs_checks.provers.statements.lowering import stock_lemma
 from lemmacheck.proofs_checks.provers.statements.search import Search
-from lemmacheck.proofs_checks.provers.statements.terms import rising
-from lemmacheck.theory.language.tree import Expr, Relation, children, free_variables, has_head, walk
-from lemmacheck.theory.language.writing import call, literal
+from lemmacheck.proofs_checks.provers.statements.terms import replaced, rising
+from lemmacheck.theory.language.tree import (
+    Apply,
+    Binder,
+    Expr,
+    Over,
+    Relation,
+    children,
+    free_variables,
+    has_head,
+    walk,
+)
+from lemmacheck.theory.language.writing import NIL, call, literal
 
 MAX_PARTS = 4  # of a maximum or a minimum
 
@@ -24,6 +34,7 @@ def consequences(search: Search, frame: Frame, atom: Atom) -> list[Line]:
             if gap is not None and line.fact.op not in ("==", "!="):
                 yield from _each_part(frame, line, rising(line.fact))
                 yield from _divided(frame, line, gap)
+                yield _with_known_means(frame, line)
 
     return frame.remembered("consequences", lambda: list(filter(None, work())))
 
@@ -37,6 +48,18 @@ def _each_part(frame: Frame, line: Line, fact: Relation) -> Iterator[Line | None
             whole = f"{head}({', '.join(values)}) {op} c"
             for name in values:
                 yield stock_lemma(frame, f"{name} {op} c", [whole], values | {"c": bound}, [line])
+
+
+def _with_known_means(frame: Frame, line: Line) -> Line | None:
+    """A fact with the value of each mean that an equation gives, as for an unbiased estimate."""
+    fact, used = line.fact, []
+    bound = {x.index for x in walk(fact) if isinstance(x, Binder | Over)}
+    for other in frame.lines if not frame.scope.branching else ():
+        match other.fact:
+            case Relation("==", Apply("E") as mean, value) if mean in walk(fact):
+                if value != NIL and not bound & other.names and not has_head(value, "E"):
+                    fact, used = replaced(fact, mean, value), [*used, other]
+    return frame.derived("rewrite", fact, [line, *used]) if used else None
 
 
 def _divided(frame: Frame, line: Line, gap: Term) -> Iterator[Line | None]:

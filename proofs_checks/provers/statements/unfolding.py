@@ -18,6 +18,7 @@ from lemmacheck.proofs_checks.provers.statements.instances import (
     prepared,
 )
 from lemmacheck.proofs_checks.provers.statements.lines import Frame, Line, tentatively
+from lemmacheck.theory.language.sorts import Map
 from lemmacheck.theory.language.tree import (
     Apply,
     Binder,
@@ -113,9 +114,10 @@ class Unfolding:
         self.values: dict[str, Line | None] = {}
         self.done: dict[tuple[Any, frozenset[str]], tuple[Any, list[Line]]] = {}
         self.spent: dict[Line, str] = {}
-        self.general = [x for x in general_lines(frame) if _is_equation(body_of(x.fact))]
+        equations = (x for x in general_lines(frame) if _is_equation(body_of(x.fact)))
+        self.general = [x for x in equations if not _only_renames(frame, x, goal)]
         for line in frame.lines:
-            if _is_equation(line.fact):
+            if _is_equation(line.fact) and not _only_renames(frame, line, goal):
                 self._adopt(line)
 
     def _adopt(self, line: Line) -> None:
@@ -243,6 +245,16 @@ class Unfolding:
                 with tentatively():
                     frame = frame.learning(new)
         return frame
+
+
+def _only_renames(frame: Frame, line: Line, goal: Any) -> bool:
+    """Whether a name is set equal to a value of a map of which nothing else speaks."""
+    match body_of(line.fact):
+        case Relation(_, name, Apply("call", (Variable(letter), *_))) if is_name(name):
+            others = (goal, *frame.goals, *(x.fact for x in frame.lines if x is not line))
+            is_map = isinstance(frame.scope.sorts.get(letter), Map)
+            return is_map and not any(letter in free_variables(fact) for fact in others)
+    return False
 
 
 def _is_equation(fact: Any) -> bool:

@@ -16,6 +16,7 @@ SORTS = {
     **dict.fromkeys("uv", "vector"),
     **dict.fromkeys("AB", "matrix"),
     **dict.fromkeys("GH", "matrix pd"),
+    **dict.fromkeys("XYZ", "random real"),
     "z": "sequence of vector",
     "n": "int",
 }
@@ -73,6 +74,26 @@ MOVES = {
         ["dot(u, H*u) <= @*dot(u, G*inv(H)*G*u)", "inv(G)*H*inv(G) <= 2*inv(H)"],
         "2",
         "1",  # one dimension, with G = 1 and H^2 = 2
+    ),
+    "weights that are entries": (
+        [
+            "a[n]*b[n]*g(1) <= a[n]*b[n]*(g(2) - @*g(3))",
+            "g(1) + g(3) <= g(2)",
+            "a[n] > 0",
+            "b[n] > 0",
+        ],
+        "1",
+        "2",  # g(1) = 0, with all else 1
+    ),
+    "a geometric sum beside other terms": (
+        ["g(1) + (1 - c)*sum(c^k, k, 0, n) <= g(2) - c^@", "g(1) + 1 <= g(2)", "c > 0", "n >= 0"],
+        "(n + 1)",
+        "n",  # n = 0, c = 1/2, g(1) = 0, g(2) = 1
+    ),
+    "an unbiased estimate in a bound": (
+        ["g(1) <= g(2) + @", "E(X | Z) <= E(Y | Z) + 1", "E(X | Z) == g(1)", "E(Y | Z) == g(2)"],
+        "1",
+        "1/2",  # X = 1, Y = 0
     ),
     "the gamma function at either sign": (
         ["gamma(c/2 + 1)*g(1) == @*gamma(c/2)*g(1)", "gamma(c/2) != 0", "gamma(c/2 + 1) != 0"],
