@@ -190,6 +190,7 @@ METHODS = Methods(
         matrices.summed_forms,
         monotony.squared_facts,
         limits.moved_limits,
+        limits.geometric_sums,
         sums.summed_facts,
         probability.averaged_facts,
         independence.factored_products,

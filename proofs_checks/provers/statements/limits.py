@@ -113,11 +113,17 @@ def moved_limits(search: Search, frame: Frame, atom: Atom) -> Iterator[Line]:
     for node in [tree] if isinstance(tree, Binder) else sums_in(frame, of(atom))[:2]:
         if isinstance(node, Binder):
             yield from filter(None, _moved_limits(search, frame, node))
-            yield from filter(None, [*_reversed(frame, node), frame.law("geometric", node)])
+            yield from filter(None, _reversed(frame, node))
             if search.effort or len(written_sums(frame)) <= MAX_REORDERED:
                 yield from filter(None, _turned(frame, node))
         if isinstance(node.body, Binder | Over) and (line := frame.law("exchange", node)):
             yield line
+
+
+def geometric_sums(search: Search, frame: Frame, atom: Atom) -> Iterator[Line]:
+    for node in (x for x in written_sums(frame) if has_head(x.body, "^")):
+        line = frame.remembered(("geometric", node), partial(frame.law, "geometric", node))
+        yield from filter(None, [line])
 
 
 def sifted_sums(search: Search, frame: Frame, gap: Term) -> Iterator[tuple[Line, Atom]]:
