@@ -148,11 +148,16 @@ def unsquared(side: Expr) -> Expr:
 
 
 def definiendum(side: Expr) -> tuple[object, ...] | None:
-    """A key for a side that can be defined: a name, whose arguments are letters or numerals."""
+    """A key for a side that can be defined: a name, whose arguments are letters or numerals.
+
+    `f(x)` and `f(g(x))` are two things.
+    """
     name, parts = root(side), [offset(part) for part in arguments(side)]
     if name is None or not all(base is None or root(base) for base, _ in parts):
         return None
-    return (name, *(amount if base is None else None for base, amount in parts))
+    inner = (root(base) if base and has_head(base, "call") else None for base, _ in parts)
+    places = zip(parts, inner, strict=True)
+    return (name, *(amount if base is None else called for (base, amount), called in places))
 
 
 @dataclass(frozen=True)

@@ -60,7 +60,7 @@ class Instance:
     def body(self) -> Assumption:
         """What it says for one value of each index."""
         assert not isinstance(self.fact.says, Property)
-        return instance(self.derived or self.fact.says, self.binding)  # type: ignore[no-any-return]
+        return instance(self.derived or self.fact.says, self.binding)
 
     @cached_property
     def says(self) -> Assumption:

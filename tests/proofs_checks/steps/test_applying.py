@@ -30,6 +30,14 @@ PAIRS = {
         r"Let $a = 2b$. Define $h(a) := a^2$. PROOF{\[ h(2y) = 4y^2 . \]}",
         r"Let $a = 2b$. Suppose that $h(a) = a^2$. PROOF{\[ h(2y) = 4y^2 . \]}",
     ),
+    "a semicolon between arguments, in the text": (
+        r"PROOF{Let $c = h(a; b)$. Then \[ c + h(a; b) = 2c . \]}",
+        r"PROOF{Let $c = h(a; b)$. Then \[ c + h(ab) = 2c . \]}",
+    ),
+    "a definition beside one at another kind of argument": (
+        r"Define $h(a) := 2a$ and $h(g(a)) := 3$. PROOF{\[ h(y) = 2y . \]}",
+        r"Define $h(a) := 2a$ and $h(b) := 3$. PROOF{\[ h(y) = 2y . \]}",
+    ),
     "a definition later in the chain": (
         r"PROOF{\[ 2ab \le u(a, b) \doteq a^2 + b^2 . \]}",
         r"PROOF{\[ 2ab \le u(a, b) = a^2 + b^2 . \]}",

@@ -110,7 +110,7 @@ def read_conditions(tokens: list[Token], reader: Sides) -> Hypotheses:
         words = plain_words(joint.value) if joint else []
         if joint and not set(words) <= _FILLERS | ADJECTIVES.keys():
             raise Unreadable(joint.start, f'the condition "{joint.value:.40}" is not understood')
-        stretch = [token for token in stretch if token.kind != "STOP"]
+        stretch = [token for part in split(stretch, ["STOP"])[0] for token in part]
         if any(token.kind != "COMMA" for token in stretch):
             last = read_hypothesis(stretch, reader)
         last.describe(last.names, words)
