@@ -169,6 +169,7 @@ class Goal:
     supposed: tuple[str, ...] = ()
     opaque: tuple[str, ...] = ()
     guessed: tuple[str, ...] = ()  # the names whose sort no declaration gives
+    laws: tuple[Relation, ...] = ()  # what may be supposed for the way that it is written
 
 
 @dataclass(frozen=True)
@@ -194,7 +195,7 @@ class Step:
     def digest(self) -> str:
         own = [getattr(self, entry.name) for entry in fields(self)[2:]]
         goals = [(g.relation, sorted(g.sorts.items()), g.supposed, g.opaque) for g in self.goals]
-        guessed = [goal.guessed for goal in self.goals]
+        guessed = [(goal.guessed, goal.laws) for goal in self.goals]
         return _digest((goals, guessed, [fact.digest for fact in self.facts], own))
 
 

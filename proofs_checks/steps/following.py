@@ -95,6 +95,7 @@ class Trial:
         sorts = merged(self.goal.sorts, *(one.sorts for one in found))
         supposed = positive_letters(self.step, link, said, sorts)
         supposed += on_chance(self.step, [link, *said], sorts, self.goal.guessed)
+        supposed += self.goal.laws
         supposed += forward_ranges([link]) + square_roots([link, *said], sorts)
         kinds = [Premise(kind) for kind in ordered_matrices(self.step, [link, *said], sorts)]
         found += [one for one in dict.fromkeys(kinds) if one.says not in {x.says for x in found}]

@@ -24,7 +24,14 @@ def make_step(claimed: Claimed, within: int | None, library: Library, notation: 
         line.reason = unread.reason
         return
     goals = tuple(
-        Goal(r.relation, dict(r.sorts), r.supposed, (*sorted(r.opaque),), (*sorted(r.guessed),))
+        Goal(
+            r.relation,
+            dict(r.sorts),
+            r.supposed,
+            (*sorted(r.opaque),),
+            (*sorted(r.guessed),),
+            r.laws,
+        )
         for r in readings
     )
     names = frozenset(free_variables(goals[0].relation))

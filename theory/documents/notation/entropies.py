@@ -1,9 +1,9 @@
-"""Shannon's measures of information, each written with joint entropies."""
+"""Shannon's measures of information, each written with joint entropies, and mass functions."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
-from lemmacheck.theory.language.latex.terms import Term, run_of
+from lemmacheck.theory.language.latex.terms import ONE, Term, run_of, subterms
 
 _H = Term("symbol", text="H")
 _FORMS = {"H": re.compile(r",*(\|,*)?"), "I": re.compile(r",*[;:],*(\|,*)?")}
@@ -58,6 +58,40 @@ def by_joint_entropies(call: Term) -> Term | None:
         signed = [("+", one), ("+", other), ("-", one | other), ("-", given)]
     run = [(sign, Term("call", (_H, _joint(each)))) for sign, each in signed if each]
     return run_of("terms", run)
+
+
+def laws_of_masses(sides: Collection[Term]) -> Iterator[tuple[Term, str, Term]]:
+    """What holds of each `P_X(x)` that is summed over all x: it adds up to 1, and gives H(X)."""
+    parts = list(dict.fromkeys(part for side in sides for part in subterms(side)))
+    for total in (part for part in parts if part.head == "sum"):
+        body, index, among = total.args
+        for mass in dict.fromkeys(subterms(body)):
+            variable = _distributed(mass) if mass.args[1:] == (index,) else None
+            if variable is None or not _is_alphabet(among, variable):
+                continue
+            yield total._replace(args=(mass, index, among)), "==", ONE
+            entropy = Term("call", (_H, variable))
+            for logarithm in [part for part in parts if part.head == "log" and entropy in parts][
+                :1
+            ]:
+                surprise = logarithm._replace(args=(mass, *logarithm.args[1:]))
+                weighted = Term("factors", (mass, surprise), form="**")
+                yield entropy, "==", Term("neg", (total._replace(args=(weighted, index, among)),))
+
+
+def _distributed(mass: Term) -> Term | None:
+    """The X of `P_X(x)`."""
+    symbol = mass.args[0] if mass.head == "call" else ONE
+    letter, _, label = symbol.text.partition("_")
+    below = (Term("symbol", text=label), *symbol.args) if label else symbol.args
+    is_single = len(below) == 1 and _is_variable(below[0]) and len(below[0].text) == 1
+    return below[0] if letter in ("P", "p") and is_single else None
+
+
+def _is_alphabet(among: Term, variable: Term) -> bool:
+    r"""Whether a sum has no range, or runs over the `\mathcal{X}` of X."""
+    alphabet = variable._replace(text=f"{variable.text}_cal")
+    return among.head == "members" and among.args in ((), (alphabet,))
 
 
 def _is_variable(term: Term) -> bool:

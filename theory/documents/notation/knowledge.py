@@ -50,6 +50,8 @@ _PLACES = {"i", "j", "k", "l", "ell", "d"}
 _MODELS = ("mu", "nu", "P", "D", "pi")  # under an E these name a law, and no variable
 _RANKS: dict[str, Rank] = {"scalar": "scalar", "vector": "vector", "matrix": "matrix"}
 _OUTCOME = Term("symbol", text="omega")
+_IMAGINARY = Term("symbol", text="i")
+_ANGLES = ("pi", "theta", "omega", "phi", "varphi", "xi")
 _VARIABLES = ("X", "Y", "Z")  # random by custom
 _WORDED = 6  # the weight of a declaration in words
 
@@ -188,10 +190,18 @@ class Knowledge:
             )
 
     def _declare_by_link(self, link: Link, section: int) -> Iterator[tuple[Term, Rank]]:
-        """Cast the votes of `x in S` and `f : A -> B`, and give the terms that are declared."""
-        if link.relation not in (r"\in", r"\to", r"\subseteq", r"\subset"):
+        """Cast the votes of `x in S`, `A > 0` and `f : A -> B`, and give what is declared."""
+        is_definite = link.relation in (r"\succ", r"\succeq") and link.right.text == "0"
+        if not is_definite and link.relation not in (r"\in", r"\to", r"\subseteq", r"\subset"):
             return
         left, right = (self.parser.row_or_nothing(side.text) for side in (link.left, link.right))
+        if is_definite:
+            terms = (self._term(row, section) for row in cut(left, ["COMMA"])[0] if len(row) == 1)
+            for term in terms:
+                if term and term.head == "symbol" and family_of(term).is_capital:
+                    yield term, "matrix"
+                    self.ranks.declare(term, "matrix", section)
+            return
         rank = declarations.rank_of_members(right)
         if link.relation == r"\to":
             named = function_named(left)
@@ -310,6 +320,10 @@ class Knowledge:
                 found.said_random.update(self._families(cut(left, ["COMMA"])[0], place))
             elif link.relation == r"\in" and declarations.is_unreal(right):
                 self.unreal[place.section].update(self._families(cut(left, ["COMMA"])[0], place))
+        for equation, place, _ in self._listed if any(map(_is_phase, self.terms)) else ():
+            parts = (*subterms(equation.left), *subterms(equation.right))
+            if any(map(_is_phase, parts)) and ("i", place.section) not in self.usage.counted:
+                self.unreal[place.section].add(family_of(_IMAGINARY))
         calls = (term for term in self.terms if term.head == "call")
         found.said_random.update(self.settled(c.args[0]) for c in calls if self.is_at_outcome(c))
         if not has_means:
@@ -330,3 +344,11 @@ class Knowledge:
             if term and (term.head == "symbol" or (term.head == "call" and len(term.args) == 2)):
                 yield self.settled(term)
                 yield (function_of(term) if term.head == "symbol" else family_of(term))
+
+
+def _is_phase(term: Term) -> bool:
+    r"""Whether a term is like `e^{i \theta}`, whose i is no real number."""
+    if term.head != "exp" or term.args[0].head != "factors":
+        return False
+    factors = [part.args[0] if part.head == "neg" else part for part in term.args[0].args]
+    return _IMAGINARY in factors and any(part.text in _ANGLES for part in factors)

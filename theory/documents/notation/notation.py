@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from lemmacheck.theory.documents.notation import customs
+from lemmacheck.theory.documents.notation.entropies import laws_of_masses
 from lemmacheck.theory.documents.notation.families import NAMED, Family, family_of, function_of
 from lemmacheck.theory.documents.notation.knowledge import Knowledge
 from lemmacheck.theory.documents.notation.meaning import Meaning
@@ -84,7 +85,8 @@ class Notation:
             parser = self._known.parser
             outside = parser.outside(*texts)
             left, right = (parser.term(t, place.section, outside, sides.choices) for t in texts)
-            return Reading((sides.compared(left, operator, right),))
+            relation = sides.compared(left, operator, right)
+            return Reading((relation,), laws=tuple(sides.laws(relation)))
 
         return self._readings((*key[:-1], key[-1] or ""), " ".join(texts), place, read)
 
@@ -311,6 +313,16 @@ class _Sides:
         ):
             raise Mismatch("matrices are compared in an order that is not stated")
         return relation
+
+    def laws(self, link: Relation) -> Iterator[Relation]:
+        """Those that need no other names than a link has, and are not the link itself."""
+        if "entropy" not in self.meaning.known.conventions.special:
+            return
+        for left, operator, right in dict.fromkeys(laws_of_masses(self.terms)):
+            law = self.meaning.relation(left, operator, right)
+            is_link = {law.left, law.right} == {link.left, link.right}
+            if free_variables(law) <= free_variables(link) and not is_link:
+                yield law
 
     def other_set(self, members: list[list[Token]], where: list[Token], near: Token) -> Hypotheses:
         trees = [self.side(member, near.start) for member in members]

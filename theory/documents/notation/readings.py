@@ -26,6 +26,7 @@ class Reading:
     opaque: Mapping[str, str] = field(default_factory=dict)  # names with no meaning, and their TeX
     guessed: frozenset[str] = frozenset()  # names whose sort no declaration gives
     doubt: str = ""  # why the formula has other readings
+    laws: tuple[Relation, ...] = ()  # what its notation says, such as that a `P_X` adds up to 1
 
     @property
     def relation(self) -> Relation:

@@ -36,6 +36,8 @@ def survey(
         rows = map(parser.row_or_nothing, texts or [formula.tex.text])
         usage.survey_formula([item for row in rows for item in row])
     usage.find_other_counters()
+    if all(stem != "Delta" for stem, _ in usage.ending):
+        usage.operators.add(Written("Delta", False))  # it only ever stands as in `\Delta x`
     for number, what, place in said:
         if what in ("function", "operator"):
             for row in subjects_of(parser, passages.formulas[number][0]):
