@@ -23,7 +23,7 @@ _NOUNS = {
     **dict.fromkeys(["variable", "variables", "sample", "samples", "process", "time"], "value"),
     **dict.fromkeys(["martingale", "supermartingale", "submartingale", "noise"], "random"),
 }
-_OF_MATRICES = word_set("definite semidefinite semi-definite psd hermitian diagonalizable")
+_OF_MATRICES = word_set("definite semidefinite semi-definite psd hermitian diagonalizable unitary")
 _MAY_BE_RANDOM = ("value", "vector", "matrix", "scalar", "")
 _MATRIX_SETS = word_set("Sym GL SL SO Mat PSD")
 _WORD = r"(?:[A-Za-z][A-Za-z.'-]*|§\d+§(?:-\w+)?)"
@@ -37,7 +37,7 @@ _AFTER = re.compile(
     rf"((?:(?!(?:{_STOPS})\b){_WORD},? ?){{1,8}})"
 )
 _RANDOM = re.compile(
-    r"\b(?:random(?! walk \w)|i\.?i\.?d|stopping|gaussian|stochastic (?:process|gradient)"
+    r"\b(?:random(?! walk \w)|i\.?i\.?d|stopping|hitting|gaussian|stochastic (?:process|gradient)"
     r"|sampled|drawn)\b",
     re.I,
 )
@@ -118,6 +118,13 @@ def rank_of_members(row: Row) -> Rank | None:
     if crosses == 1 and above[-1].is_bare("NUMBER", "1") and above[-2].value == "times":
         return "vector"
     return None if crosses > 1 else "matrix" if crosses else "vector"
+
+
+def is_oblong(row: Row) -> bool:
+    """Whether a set is of matrices whose two sizes are written differently."""
+    above = (row[0].script("UP") or []) if len(row) == 1 else []
+    sizes = [spelling(size) for size in cut(above, ["TIMES"])[0]]
+    return len(sizes) == 2 and sizes[0] != sizes[1]
 
 
 def _is_matrices_over(row: Row) -> bool:

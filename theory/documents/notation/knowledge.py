@@ -1,7 +1,7 @@
 """All that is inferred of a document's letters, and the order in which it is found."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from contextlib import suppress
 
 from lemmacheck.theory.documents.notation import declarations
@@ -132,6 +132,7 @@ class Knowledge:
         typical = {family: seen.most_common(1)[0][0] for family, seen in spellings.items()}
         self.names = Names(self.usage.stems, self.counts, bound, typical)
         self.ranks = Ranks()
+        self.oblong: set[Family] = set()  # matrices that are declared with two different sizes
         stated: list[tuple[Term, Rank, Place]] = []
         for link, place in self._passages.links():
             stated += [(*pair, place) for pair in self._declare_by_link(link, place.section)]
@@ -173,6 +174,15 @@ class Knowledge:
         """Whether a term is an entry of a random sequence that a recurrence defines."""
         family = self.settled(term) if term.head == "symbol" else None
         return family in self.dependence.iterates and family in self.dependence.random
+
+    def needs_square_factors(self, sides: Iterable[Term]) -> bool:
+        """Whether sides such as `det(AB)` and `det(BA)` could agree only for square A and B."""
+        if not self.oblong:
+            return False
+        parts = {p for side in sides for p in subterms(side) if p.head in ("det", "lambda_min")}
+        products = [p.args[0] for p in parts if p.args[0].head == "factors"]
+        letters = ({family_of(p) for p in subterms(each) if p.head in NAMED} for each in products)
+        return sum(not self.oblong.isdisjoint(each) for each in letters) > 1
 
     def is_at_outcome(self, call: Term) -> bool:
         r"""Whether a call is `X_t(\omega)`, the value of a random variable."""
@@ -216,6 +226,8 @@ class Knowledge:
                 if link.relation == r"\in":
                     yield term, rank
                     self.ranks.declare(term, rank, section, DECLARED)
+                    if term.head in NAMED and declarations.is_oblong(right):
+                        self.oblong.add(family_of(term))
                 else:
                     self.ranks.declare(Family("member", spelt(term)), rank, section, WEAK)
 

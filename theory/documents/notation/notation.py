@@ -298,6 +298,8 @@ class _Sides:
         if operator == "==" and customs.has_differentials(left, right):
             raise Unread("it relates differentials")
         known = self.meaning.known
+        if known.needs_square_factors((left, right)):
+            raise Unread("it turns on the sizes of matrices that are not square")
         if self.meaning.place in known.conventions.conditioning and (
             step := customs.present_step((left, right), known.is_iterate)
         ):
