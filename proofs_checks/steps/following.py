@@ -26,6 +26,7 @@ from lemmacheck.proofs_checks.steps.premises import Premise, statement_of, with_
 from lemmacheck.proofs_checks.steps.searches import Searches
 from lemmacheck.proofs_checks.steps.suppositions import (
     definedness,
+    exponential_series,
     forward_ranges,
     on_chance,
     ordered_matrices,
@@ -97,6 +98,7 @@ class Trial:
         supposed += on_chance(self.step, [link, *said], sorts, self.goal.guessed)
         supposed += self.goal.laws
         supposed += forward_ranges([link]) + square_roots([link, *said], sorts)
+        supposed += exponential_series([link, *said])
         kinds = [Premise(kind) for kind in ordered_matrices(self.step, [link, *said], sorts)]
         found += [one for one in dict.fromkeys(kinds) if one.says not in {x.says for x in found}]
         supposed += definedness(statement_of(link, sorts, found))

@@ -2,7 +2,9 @@
 
 import itertools
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import lru_cache
+from math import factorial
 from typing import Any
 
 from lemmacheck.proofs_checks.kernel import conditions
@@ -24,11 +26,12 @@ from lemmacheck.theory.language.likeness import Difference, differences, factors
 from lemmacheck.theory.language.shapes import index_sort, shape_of
 from lemmacheck.theory.language.sorts import Function, Map, Matrix, Random, Sort
 from lemmacheck.theory.language.sorts import Sequence as SequenceSort
-from lemmacheck.theory.language.statement import Statement
+from lemmacheck.theory.language.statement import Statement, asymptotic_sides
 from lemmacheck.theory.language.tree import (
     Apply,
     Assumption,
     Binder,
+    Constant,
     Domain,
     Expr,
     Forall,
@@ -43,7 +46,9 @@ from lemmacheck.theory.language.tree import (
     infinity_sign,
     walk,
 )
-from lemmacheck.theory.language.writing import literal_value, range_of
+from lemmacheck.theory.language.writing import call, literal_value, minus, plus, range_of
+
+MAX_LEFT_OUT = 4  # first terms of a series
 
 
 def positive_letters(
@@ -249,7 +254,10 @@ def definedness(statement: Statement) -> list[Assumption]:
             return fact
         return _for_each(outside(fact.body), ((fact.index, fact.range),))
 
-    return [outside(fact) for fact in conditions(statement)]
+    links = (
+        Relation("==", *x) if (x := asymptotic_sides(link)) else link for link in statement.links
+    )
+    return [outside(fact) for fact in conditions(replace(statement, links=tuple(links)))]
 
 
 def ordered_matrices(
@@ -259,7 +267,7 @@ def ordered_matrices(
     orders = [
         part
         for part in parts
-        if isinstance(part, Relation) and part.op not in ("==", "!=")
+        if isinstance(part, Relation) and part.op not in ("==", "!=") and not asymptotic_sides(part)
         if any(len(shape_of(side, sorts).dimensions) == 2 for side in children(part))
     ]
     found = []
@@ -302,6 +310,26 @@ def square_roots(parts: Sequence[Assumption], sorts: Mapping[str, Sort]) -> list
         if name.startswith("root") and sorts.get(name) == Map(Matrix(kind="psd")):
             square = children(half)[1] if half is term else Apply("inv", children(half)[1:])
             found.append(_for_each(Relation("==", Apply("*", (term, term)), square), ranges))
+    return found
+
+
+def exponential_series(parts: Sequence[Assumption]) -> list[Assumption]:
+    """The series of the exponential has its sum, from whichever of its first terms it starts."""
+    found = []
+    for term, ranges in dict.fromkeys(pair for part in parts for pair in placed_terms(part)):
+        match term:
+            case Binder("sum", body, index, Number(first), Constant("oo")) | Over(
+                "sum", body, index, Apply("call", (Variable("integers_from"), Number(first)))
+            ) if first in range(MAX_LEFT_OUT + 1):
+                k = Variable(index)
+            case _:
+                continue
+        match body:
+            case Apply("/", (Apply("^", (x, power)), Apply("factorial", (count,)))):
+                if power == count == k and index not in free_variables(x):
+                    head = (call("/", call("^", x, n), factorial(n)) for n in range(1, int(first)))
+                    total = minus(call("exp", x), plus(int(first > 0), *head))
+                    found.append(_for_each(Relation("==", term, total), ranges))
     return found
 
 

@@ -1,5 +1,7 @@
 """What a link may suppose, and what it then says that it used."""
 
+import pytest
+
 
 def last_link(checked, text):
     return checked(text, timeout=30)[-1].links[-1]
@@ -26,3 +28,16 @@ def test_the_class_of_a_function_orders_its_constants(checked):
         r"Also \[ \mu \|\nabla f(x)\|^2 + f(x) \le f(x) + L \|\nabla f(x)\|^2 + \mu . \]}",
     )
     assert link.verdict == "proved"
+
+
+@pytest.mark.parametrize(("start", "follows"), [(3, True), (2, False)])
+@pytest.mark.parametrize("x", ["b", "c_t"])
+def test_the_series_of_the_exponential(checked, x, start, follows):
+    series = rf"\sum_{{k={start}}}^\infty \frac{{{x}^k}}{{k!}}"
+    link = last_link(checked, rf"PROOF{{\[ 1 + {x} + {x}^2/2 + {series} = \exp({x}) . \]}}")
+    assert (link.verdict == "proved") == follows
+
+
+def test_a_bound_with_a_rate_is_read(checked):
+    link = last_link(checked, r"PROOF{\[ a_n \le 2 b_n + O(1/n) . \]}")
+    assert link.cause == "facts"
