@@ -43,11 +43,12 @@ _RANDOM = re.compile(
 )
 _FIXED = re.compile(r"\b(?:deterministic|non-?random|fixed|constant)\b", re.IGNORECASE)
 _COUNTED = re.compile(r"(?<!\ba )\bnumber of (?:[\w.-]+ ){0,2}$", re.I)  # "... of vectors m"
+_MODULUS = re.compile(r"§(\d+)§-(?:smooth|Lipschitz|strongly|sub-?[Gg]aussian)")
 _NOT_SUBJECT = re.compile(r"(?:of|in|on|to|at|by|from|over|with|under|than|between) ", re.I)
 
 
 class Said(NamedTuple):
-    """`what` is a rank, or `function`, `operator`, `random`, `fixed` or `unreal`."""
+    """`what` is a rank, or `function`, `operator`, `factor`, `random`, `fixed` or `unreal`."""
 
     formula: int  # its number among the document's formulas
     what: str
@@ -61,6 +62,7 @@ def said_in_words(passages: Passages) -> Iterator[Said]:
         for found in _BEFORE.finditer(text):
             if not _COUNTED.search(text, max(0, found.start(2) - 60), found.start(2)):
                 yield from _said(found[3], f"{found[1]}{found[2]}", place)
+        yield from (Said(int(slot), "factor", place) for slot in _MODULUS.findall(text))
         for found in _AFTER.finditer(text):
             if not _NOT_SUBJECT.fullmatch(found[1] or ""):
                 yield from _said(found[2], found[3], place)

@@ -153,7 +153,7 @@ class Letters(Scripts):
         if takes_arguments(bracket):
             return not (values and bracket.gap)
         declared = usage.functions.get(written, ())
-        if "_bf" in written.stem and not (calls or declared):
+        if not (calls or declared) and ("_bf" in written.stem or _is_step(written, bracket)):
             return False
         if (
             (self._section in declared and values < 8 * max(calls, 1))
@@ -200,3 +200,10 @@ class Letters(Scripts):
             return [], list(item.scripts)
         symbol, scripts = self.symbol(reader, item)
         return ([] if item.kind == "WORD" and not symbol.args else [symbol]), scripts
+
+
+def _is_step(written: Written, bracket: Item) -> bool:
+    r"""Whether a letter and its bracket are like `\beta (x_t - x_{t-1})`."""
+    inside = bracket.parts[0]
+    is_move = bool(term_starts(inside)) and any(item.script("DOWN") for item in inside)
+    return written.stem in ("alpha", "beta", "eta") and is_move

@@ -39,9 +39,12 @@ def survey(
     if all(stem != "Delta" for stem, _ in usage.ending):
         usage.operators.add(Written("Delta", False))  # it only ever stands as in `\Delta x`
     for number, what, place in said:
-        if what in ("function", "operator"):
+        if what in ("function", "operator", "factor"):
             for row in subjects_of(parser, passages.formulas[number][0]):
-                if len(row) == 1 and (written := written_as(row[0])):
+                written = written_as(row[0]) if len(row) == 1 else None
+                if written and what == "factor":
+                    usage.values.update([(written, place.section), (written, None)])
+                elif written:
                     usage.functions.setdefault(written, set()).add(place.section)
                     usage.operators.update([written] * (what == "operator"))
     for name, sort in given.items():
