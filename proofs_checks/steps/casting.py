@@ -139,6 +139,7 @@ def _is_new_name(fact: Fact, context: Context, scope: Scope) -> bool:
     """`The condition number $k = L/m$ is large` defines it in passing."""
     key, phrase = defined_key(fact, squares=False), context.phrase
     named = re.search(r"\b(the|an?|its|our)( [a-z]+){1,3}$", phrase.before)
+    named = named or re.search(r"\bwe (m(in|ax)imi[sz]e|optimi[sz]e)$", phrase.before)
     named = named or re.match(r"(is the|denotes?)\b", phrase.after)
     if not (key and named) or phrase.slot.display or cues.infers(context.lead):
         return False

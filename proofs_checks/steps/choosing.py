@@ -4,6 +4,7 @@ A term is *open* if one side of the link has it and the other lacks it. A fact h
 open terms close those, and bring few others in.
 """
 
+import itertools
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import lru_cache
@@ -11,7 +12,9 @@ from functools import lru_cache
 from lemmacheck.proofs_checks.kernel import Rejected, start
 from lemmacheck.proofs_checks.steps.facts import Content, Fact, Goal, Step
 from lemmacheck.proofs_checks.steps.instances import Instance, as_whole_link, instances
+from lemmacheck.proofs_checks.steps.sizes import sign_of
 from lemmacheck.proofs_checks.steps.terms import (
+    AVERAGES,
     ZERO,
     Placed,
     averages,
@@ -89,14 +92,14 @@ def choose(step: Step, goal: Goal, admit: Callable[[Instance], bool]) -> list[In
     for one in [one for one in bounds if is_short_bound(one.says)][:MAX_BOUNDS]:
         take(one)
     moments = [one for one in pool.instances.values() if _is_moment(one, in_play)]
-    for one in [one for one in moments if one not in tried][: MAX_MOMENTS * averages(link)]:
+    for one in [one for one in moments if one not in tried][:MAX_MOMENTS]:
         take(one)
-    for _ in range(MAX_SIGNS if link.op != "==" else 0):
-        untried = (one for one in pool.instances.values() if one not in tried)
-        found = next((one for one in untried if _gives_sign(one) and one.left in in_play), None)
-        if found and take(found):
-            in_play |= found.terms if found.renames or found.fact.is_bound else set()
-            pool.look_at(found.says, found.own_sorts)
+    if link.op != "==" or any(map(_is_root, walk(link))):
+        defining = [x for x in pool.instances.values() if x.fact.defined and x.left in in_play]
+        constants = [one for one in defining if one.fact.is_bound and one not in tried]
+        signs = (sign_of(one, step.facts) for one in defining if one not in chosen)
+        for one in [*constants[:MAX_SIGNS], *itertools.islice(filter(None, signs), MAX_SIGNS)]:
+            take(one)
     return chosen
 
 
@@ -195,20 +198,17 @@ def _both(says: Relation) -> list[tuple[Expr, Expr]]:
 
 
 def _is_moment(one: Instance, in_play: frozenset[Expr]) -> bool:
-    """Whether it is assumed to give a mean or a variance, of letters that are all in play."""
+    """Whether it is assumed to give a mean, a variance or a trace, where all its letters occur."""
     if one.fact.kind == "line" or getattr(one.body, "op", "") != "==":
         return False
+    heads = ("trace",) if has_head(one.left, "trace") else AVERAGES
     letters = {term for term in terms(one.left) if root(term)}
-    return has_head(one.left, "E", "Var") and letters <= in_play
+    is_taken = any(has_head(term, *heads) for term in in_play)
+    return has_head(one.left, *heads) and letters <= in_play and is_taken
 
 
-def _gives_sign(one: Instance) -> bool:
-    """Whether it defines a constant, or a term as a size, or as another that may be one."""
-    fact = one.fact
-    if not fact.defined:
-        return False
-    is_size = has_head(children(one.body)[1], "norm", "frobenius", "abs", "sqrt", "exp")
-    return fact.is_bound or is_size or bool(one.renames)
+def _is_root(node: Expr) -> bool:
+    return has_head(node, "sqrt") or (has_head(node, "^") and has_head(children(node)[1], "/"))
 
 
 def is_short_bound(says: Content) -> bool:

@@ -82,6 +82,8 @@ def _contents(
             yield Property(name, trait, other)
         elif trait == "minimiser" and other and sort.differentiable:
             yield Relation("==", Apply("grad", (term, other)), ZERO)
+    if trait == "optimal" and isinstance(term, Variable) and isinstance(sort, Vector):
+        yield Property(term.name, trait)
     if trait == "unit" and isinstance(sort, Vector):
         yield Relation("==", Apply("norm", (term,)), _ONE)
     if trait in _TRENDS and has_head(term, "index") and shape_of(term, sorts).scalar:

@@ -36,6 +36,9 @@ _PROPERTY_WORDS = {
     "integer": "{} is an integer",
     "real": "{} is any real number",
     "in": "{} is in {}",
+    "optimal": "{} is optimal",
+    "at_least": "{} is at least {} everywhere",
+    "at_most": "{} is at most {} everywhere",
 }
 
 
@@ -184,6 +187,7 @@ class Step:
     assumed: bool = False  # of these, a hypothesis, which is no slip even if it fails
     doubts: tuple[str, ...] = ()  # why the facts may not be all that the author has
     unread: tuple[str, ...] = ()  # its names of which an unread formula speaks
+    doubted: tuple[str, ...] = ()  # and of which words say something that was not understood
     iterates: tuple[str, ...] = ()  # the sequences that a recurrence defines
     words: str = ""  # its sentence, and the one that explains it
     hedge: str = ""  # why it may not be asserted at all

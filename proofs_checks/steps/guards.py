@@ -15,7 +15,6 @@ from lemmacheck.proofs_checks.steps.facts import (
     Goal,
     Property,
     Step,
-    content_text,
     names_in,
 )
 from lemmacheck.proofs_checks.steps.instances import Instance, instances, merged
@@ -80,7 +79,6 @@ class Guards:
         if support is None:
             return False
         caveats = list(one.fact.caveats)
-        caveats += [f"{content_text(one.says, one.fact.sorts)}, term by term"] * bool(one.derived)
         witnessed = self._witnessed(one)
         for guard in one.fact.guards:
             found = self._discharge(guard, witnessed, caveats)

@@ -53,7 +53,7 @@ class Instance:
     binding: Mapping[str, Expr]
     ranges: Ranges = ()
     unrolls: bool = False  # it is a recurrence between two entries that the link has
-    derived: Relation | None = None  # the gradient of a definition, which stands in for it
+    derived: Relation | None = None  # what follows from a definition, and stands in for it
     around: Mapping[str, Sort] = field(default_factory=dict)  # of the formula that it matched
 
     @cached_property

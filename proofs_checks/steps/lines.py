@@ -62,6 +62,7 @@ def near(
     chosen.update(
         sorted(bounds, key=lambda f: (not f.names <= names, not f.names & names))[:BOUNDS]
     )
+    chosen.update([fact for fact in small if getattr(fact.says, "trait", "") == "optimal"][:1])
     return [fact for fact in dict.fromkeys([*facts, *cited]) if fact in chosen]
 
 

@@ -286,10 +286,11 @@ class Listener:
         made = [self._qualified(fact, given, context) for fact in facts]
         if given.role == "claim" and (line or (facts and self.place == "statement")):
             self._claim(line, made, given, context)
+        defines = given.role == "definition"
         if line or not is_passing(made, context, self.place):
             for fact in itertools.filterfalse(is_special_value, made):
-                self._hold(fact, link, context, defines=given.role == "definition")
-        for fact in optimality(links[0], self.wording) if links else ():
+                self._hold(fact, link, context, defines=defines)
+        for fact in optimality(links[0], self.wording, defines=defines) if links else ():
             fact = self._qualified(fact, Cast("hypothesis"), context)
             self._hold(replace(fact, emphatic=True), link, context, defines=True)
 

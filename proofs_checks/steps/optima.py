@@ -23,8 +23,8 @@ from lemmacheck.theory.language.tree import (
 )
 
 _OPTIMUM = re.compile(
-    r"(?:\\(?:operatorname|mathrm|text)\{)?\\?arg\}?(?:\\,| )?(?:\\(?:operatorname|mathrm)\{)?"
-    r"\\?(?P<kind>min|max)\}?_(?P<rest>.+)"
+    r"(?P<point>(?:\\(?:operatorname|mathrm|text)\{)?\\?arg\}?(?:\\,| )?)?"
+    r"(?:\\(?:operatorname|mathrm)\{)?\\?(?P<kind>min|max|inf|sup)\}?_(?P<rest>.+)"
 )
 _PROBLEM = re.compile(
     r"(?:\\(?:operatorname|mathrm|text)\{(?:min|max)\w*\}|\\min|\\max)_(?P<rest>.+)"
@@ -33,12 +33,18 @@ _STATED = re.compile(
     r"(?:\\,|\\quad| )*(?P<opening>\\\{|\[|\()?(?P<name>[^()=+,]+\((?P<point>[^()]+)\))"
     r"(?P<sign>:=|=|\\equiv)(?P<body>.+)"
 )
+_STARRED = re.compile(r"\*|\\star|\\ast")
 _CLOSING = {r"\{": r"\}", "[": "]", "(": ")"}
 
 
-def optimality(link: Link, wording: Wording) -> list[Fact]:
-    """The objective at the left side against its value at any point, if the link says so."""
+def optimality(link: Link, wording: Wording, *, defines: bool) -> list[Fact]:
+    """The left side, or the objective there, against the objective at any point.
+
+    A least or greatest value counts only where the link `defines` it, and has a star.
+    """
     found = _OPTIMUM.fullmatch(link.right.text)
+    if found and not found["point"] and not (defines and _STARRED.search(link.left.text)):
+        return []
     if not found or link.doubt or link.relation not in ("=", r"\in", *DEFINING):
         return []
     under, body = _first_group(found["rest"])
@@ -54,16 +60,19 @@ def optimality(link: Link, wording: Wording) -> list[Fact]:
             return []
         sorts[POINT.name] = sorts[letter]
         shapes = [shape_of(point, sorts) for point in (best.term, POINT)]
-        if len({(shape.dimensions, shape.sort) for shape in shapes}) > 1:
+        if found["point"] and len({(shape.dimensions, shape.sort) for shape in shapes}) > 1:
             return []
         sides = [instance(aim.term, {letter: point}) for point in (best.term, POINT)]
-        says = Relation("<=" if found["kind"] == "min" else ">=", *sides)
+        is_least = found["kind"] in ("min", "inf")
+        says = Relation(
+            "<=" if is_least else ">=", sides[0] if found["point"] else best.term, sides[1]
+        )
         check_assumption(says, sorts)
         limits = [fact for fact in region.facts if fact.says != Property(letter, "real")]
         guards = tuple(_at_any_point(fact, letter) for fact in limits)
         own = {name: sorts[name] for name in names_in(says)}
         facts = [Fact(says, "hypothesis", "", own, (POINT.name,), quantified=True, guards=guards)]
-        if not limits and found["kind"] == "min" and (called := _function(aim.term, letter)):
+        if not limits and is_least and found["point"] and (called := _function(aim.term, letter)):
             facts = described("minimiser", called, best.term, sorts) or facts
         supposed = (*best.supposed, *aim.supposed)
         return [replace(fact, location=link.location, caveats=supposed) for fact in facts]

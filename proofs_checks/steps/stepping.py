@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from lemmacheck.proofs_checks.steps.claiming import Claimed
+from lemmacheck.proofs_checks.steps.consequences import consequences
 from lemmacheck.proofs_checks.steps.facts import Fact, Goal, Step
 from lemmacheck.proofs_checks.steps.library import Library
 from lemmacheck.proofs_checks.steps.lines import RECENT, near
@@ -52,6 +53,7 @@ def make_step(claimed: Claimed, within: int | None, library: Library, notation: 
     )
     latest = [fact for fact in reversed(held) if fact in scope.own and fact.kind == "line"]
     facts = near(names, [*far, *held], latest[:RECENT], cited)
+    facts += consequences(facts, goals[0])
     places = {fact: place for place, fact in enumerate(facts)}
     letters = {name: notation.letter(name) for name in sorted(names)}
     doubts = [
@@ -70,6 +72,7 @@ def make_step(claimed: Claimed, within: int | None, library: Library, notation: 
         assumed=claimed.otherwise == "hypothesis",
         doubts=tuple(dict.fromkeys(doubts)),
         unread=tuple(sorted(n for n in mentioned if notation.letter(n) in scope.unread)),
+        doubted=tuple(sorted(n for n in mentioned if notation.letter(n) in scope.doubts)),
         iterates=tuple(sorted(mentioned & set(notation.iterates))),
         words=claimed.words,
         hedge=claimed.hedge,

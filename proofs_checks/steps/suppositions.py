@@ -16,6 +16,7 @@ from lemmacheck.proofs_checks.steps.terms import (
     Placed,
     Ranges,
     changed_parts,
+    for_each,
     offset,
     placed_terms,
     root,
@@ -74,7 +75,7 @@ def positive_letters(
             continue
         if name in dict(ranges) or not _is_number(sorts.get(name)) or not _is_silent(step, name):
             continue
-        found.append(_for_each(Relation(">", letter, ZERO), ranges))
+        found.append(for_each(Relation(">", letter, ZERO), ranges))
     return list(dict.fromkeys([*found, *_positive_bases(step, link, sorts)]))
 
 
@@ -144,7 +145,7 @@ def _positive_bases(step: Step, link: Relation, sorts: Mapping[str, Sort]) -> It
                 literal_value(node.args[1]) is not None or shape_of(node.args[1], inner).integer
             )
             if is_open and not is_whole and shape_of(node, inner).scalar:
-                yield _for_each(Relation(">", base, ZERO), ranges)
+                yield for_each(Relation(">", base, ZERO), ranges)
             elif is_open and link.op != "==" and shape_of(node, inner).scalar:
                 rounds = offset(node.args[1])[0]
                 if isinstance(rounds, Variable) and not ranges and _is_silent(step, rounds.name):
@@ -252,7 +253,7 @@ def definedness(statement: Statement) -> list[Assumption]:
     def outside(fact: Assumption) -> Assumption:
         if not isinstance(fact, Forall):
             return fact
-        return _for_each(outside(fact.body), ((fact.index, fact.range),))
+        return for_each(outside(fact.body), ((fact.index, fact.range),))
 
     links = (
         Relation("==", *x) if (x := asymptotic_sides(link)) else link for link in statement.links
@@ -309,7 +310,7 @@ def square_roots(parts: Sequence[Assumption], sorts: Mapping[str, Sort]) -> list
         name = root(half) or "" if has_head(half, "call") else ""
         if name.startswith("root") and sorts.get(name) == Map(Matrix(kind="psd")):
             square = children(half)[1] if half is term else Apply("inv", children(half)[1:])
-            found.append(_for_each(Relation("==", Apply("*", (term, term)), square), ranges))
+            found.append(for_each(Relation("==", Apply("*", (term, term)), square), ranges))
     return found
 
 
@@ -358,7 +359,7 @@ def on_chance(
                 stepped = then == now and root(term) in step.iterates
                 fixed = other == base and (then < now or stepped) and inner in (ranges, ())
             if fixed and term != given:
-                found.append(_for_each(Predicate("known", (term, given)), ranges))
+                found.append(for_each(Predicate("known", (term, given)), ranges))
     return list(dict.fromkeys(found))
 
 
@@ -382,10 +383,3 @@ def _is_random(term: Expr, sorts: Mapping[str, Sort]) -> bool:
         single = isinstance(children(term)[0], Variable)
         return single and isinstance(sort, SequenceSort) and isinstance(sort.of, Random)
     return isinstance(term, Variable) and isinstance(sort, Random)
-
-
-def _for_each(body: Assumption, ranges: tuple[tuple[str, Expr], ...]) -> Assumption:
-    for index, span in reversed(ranges):
-        if index in free_variables(body):
-            body = Forall(index, span, body)
-    return body

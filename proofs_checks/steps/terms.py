@@ -107,6 +107,14 @@ def placed_terms(node: Any, ranges: Ranges = ()) -> Iterator[tuple[Expr, Ranges]
         yield from placed_terms(part, ranges)
 
 
+def for_each(body: Assumption, ranges: Ranges) -> Assumption:
+    """With those of the indices bound that it has."""
+    for index, span in reversed(ranges):
+        if index in free_variables(body):
+            body = Forall(index, span, body)
+    return body
+
+
 @lru_cache(maxsize=8192)
 def terms(node: Any) -> frozenset[Expr]:
     """The terms of a formula. Every bound index is spelt alike, so that sums can share them."""

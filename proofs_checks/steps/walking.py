@@ -36,6 +36,7 @@ from lemmacheck.theory.language.tree import Domain, Number, Relation, Variable
 MAX_LINKS = 10_000
 _PAST_LIMIT = f"the document has more links than the limit of {MAX_LINKS:,}"
 _SPACE = re.compile(r"\\mathbb\{R\}\^(d|\{d\}|\{(.\\times )?d(\\times .)?\})")
+_SQUARE = re.compile(r"\^\{([^{}]+)\\times ?\1\}")
 _ASIDES = ("remark", "example", "exercise", "problem", "question", "conjecture", "note", "solution")
 _DEFINITIONS = ("definition", "notation", "convention", "setting")
 
@@ -65,13 +66,20 @@ def _standing(paper: Paper) -> Iterator[Fact]:
 
 
 def _dimension(paper: Paper) -> list[Fact]:
-    """A `d` that counts the coordinates of a space is whole, and at least 1."""
-    formulas = (node for node, _ in walk(paper.document.children) if isinstance(node, Math))
+    """A `d` that counts the coordinates of a space is whole, and at least 1.
+
+    Where no square matrix has another size, it is the trace of the identity.
+    """
+    formulas = [node for node, _ in walk(paper.document.children) if isinstance(node, Math)]
+    sizes = {size for one in formulas for size in _SQUARE.findall(one.tex.text)}
     first = next((one for one in formulas if _SPACE.search(one.tex.text)), None)
     if first is None:
         return []
     said = Wording(paper.notation).text(Tex(r"d\in\{1,2,\dots\}"), "assumption", first.location)
-    return said.facts
+    size = (
+        Wording(paper.notation).text(Tex(r"\mathrm{tr}(I)=d"), "assumption", first.location).facts
+    )
+    return said.facts + size * (sizes == {"d"})
 
 
 class _Walk:

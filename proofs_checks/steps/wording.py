@@ -9,18 +9,21 @@ from dataclasses import dataclass, field, replace
 from lemmacheck.proofs_checks.steps.descriptions import described
 from lemmacheck.proofs_checks.steps.distributions import NORMAL, normal_moments
 from lemmacheck.proofs_checks.steps.facts import Content, Fact, Kind, Property, names_in
-from lemmacheck.proofs_checks.steps.terms import ZERO, root
+from lemmacheck.proofs_checks.steps.terms import ZERO, root, shifted
 from lemmacheck.theory.documents.notation import Notation, Reading, Unread
 from lemmacheck.theory.documents.prose.sentences import Slot
 from lemmacheck.theory.documents.prose.traits import Trait
 from lemmacheck.theory.documents.tree import Link, Tex
 from lemmacheck.theory.language.shapes import ShapeError, check_assumption
-from lemmacheck.theory.language.tree import Domain, Expr, has_head
+from lemmacheck.theory.language.tree import Domain, Expr, free_variables, has_head
 
 DEFINING = (":=", "=:", r"\gets")
 _GRADIENT = re.compile(r"\\nabla ?([^_(].*?)(\((\\cdot|.)\))?")
 _FAMILY = re.compile(r"(?:\\\{|\()(.+?)(?:\\\}|\))(?:[_^](?:\{[^{}]*\}|\\?\w+)){0,2}")
 _LISTED = re.compile(r"([^,_]+)_[01],(?:\1_\d,)*\\dots(?:,\1_(?:\w|\{[^{}]+\}))?")
+_POINT = re.compile(r"(?P<letter>\\?[A-Za-z]+)(_\{?(?P<round>[a-hj-z])\}?)?")
+_SIMPLEX = re.compile(r"\\Delta[_^]\{?([A-Za-z])(?:-1)?\}?")
+_INTERVAL = re.compile(r"[\[(](?P<at_least>-?\d{1,9}),(?:(?P<at_most>\d{1,9})|\+?\\infty)[\])]")
 _WHOLE = re.compile(r"\\mathbb\{[NZ]\}|\\dots|\\in\s*\[[^,]*\]|integer")
 _OTHER_MEANING = re.compile(r"\s*(\?|!|d|D|\\math\w+\{[dD]\}|.*\b(iid|i\.i\.d|dist|law)\b.*)\s*")
 
@@ -113,15 +116,42 @@ class Wording:
         if slot.tex and not any(link.conditions or link.marks for link in slot.links):
             said = self.text(slot.tex, kind, slot.links[0])
             if not said.failed:
+                said.facts += self._simplex(slot.links[-1], kind)
                 return said
             if slot.links[0].relation == r"\to" and ":" in slot.links[0].left.text:
-                return Said(names=[name for term, _ in self.subjects(slot) if (name := root(term))])
+                return self._mapping(slot, kind)
         said = Said()
         for link in slot.links:
             found = self.link(link, kind)
             if found.failed and link.relation == r"\in" and not link.doubt:
                 found = self.text(Tex(rf"{link.left.text} \in {link.right.text}"), kind, link)
             said.extend(found)
+        return said
+
+    def _simplex(self, link: Link, kind: Kind) -> list[Fact]:
+        """The entries of a point of a simplex are weights."""
+        point, where = _POINT.fullmatch(link.left.text), _SIMPLEX.fullmatch(link.right.text)
+        if link.relation != r"\in" or not point or not where:
+            return []
+        entry = f"{point['letter']}_{{{point['round'] + ',' if point['round'] else ''}i}}"
+        signs = self.text(Tex(rf"{entry}\ge 0"), kind, link).facts
+        total = self.text(Tex(rf"\sum_{{i=1}}^{{{where[1]}}}{entry}=1"), kind, link).facts
+        return [*map(_for_each_entry, signs), *total]
+
+    def _mapping(self, slot: Slot, kind: Kind) -> Said:
+        r"""`f : X \to [0, 1]` names a function, and bounds its values."""
+        said = Said(names=[name for term, _ in self.subjects(slot) if (name := root(term))])
+        letter, _, domain = slot.links[0].left.text.partition(":")
+        codomain = slot.links[0].right.text.replace(r"\mathbb{R}_{+}", r"[0,\infty)")
+        if ends := _INTERVAL.fullmatch(codomain):
+            places = ",".join([r"\cdot"] * (1 + re.sub(r"\{[^{}]*\}", "", domain).count(r"\times")))
+            with contextlib.suppress(Unread):
+                reading = self.notation.read_term(f"{letter}({places})", slot.location)
+                function = root(reading.term or ZERO)
+                for trait, end in ends.groupdict().items():
+                    if function and end is not None:
+                        says = Property(function, trait, shifted(ZERO, int(end)))
+                        said.facts.append(_fact(says, kind, slot.location, reading))
         return said
 
     def trait(self, trait: Trait, slots: list[Slot], kind: Kind) -> Said:
@@ -144,7 +174,8 @@ class Wording:
             except ShapeError:
                 facts = []
             if not facts:
-                said.doubted |= {self.notation.letter(root(term) or "")} - {""}
+                lost = [root(term) or "", *(free_variables(other) if other else ())]
+                said.doubted |= set(map(self.notation.letter, lost)) - {""}
             text = slot.tex.text if slot.tex else ""
             every = has_head(term, "index") and bool(_FAMILY.fullmatch(text) or _entry(text))
             for fact in facts:

@@ -62,6 +62,6 @@ def _whole_claim(trial: Trial) -> Claim | None:
         for place, fact in enumerate(step.facts)
         if not isinstance(fact.says, Property)
     )
-    if missed or not names <= ranged or not ranged.isdisjoint(step.unread):
+    if missed or not names <= ranged or not ranged.isdisjoint([*step.unread, *step.doubted]):
         return None
     return as_claim(trial.statement(premises))

@@ -13,6 +13,16 @@ SQUARES = r"""Let $A \in \mathbb{R}^{d \times d}$ and $b, x \in \mathbb{R}^d$.
 Define \[ F(x) := \frac{1}{2} \|b - Ax\|^2 . \]"""
 UPDATE = r"Define \[ x_{k+1} := x_k - \eta_k g_k . \]"
 AFTER = r"PROOF{\[ x_{k+1} + \eta g_k = x_k . \]}"
+CURVED = r"Let $f : \mathbb{R}^d \to \mathbb{R}$ be $L$-smooth and $\mu$-strongly convex."
+AVERAGE = r"We minimise $f(x) = SHARE \sum_{i=1}^n f_i(x)$. Let each $f_i$ be $L$-smooth."
+DESCENT = (
+    r"PROOF{\[ f(y) \le f(x) + \langle \nabla f(x), y - x \rangle + \frac{L}{2}\|y - x\|^2 \]}"
+)
+PROJECTED = r"Define \[ x_{t+1} := \Pi_K(x_t - g_t) . \]"
+UNBIASED = r"""\begin{assumption} For all $x$, $\mathbb{E}_\xi[g(x; \xi)] = \nabla f(x)$.
+\end{assumption} Define \[ x_{t+1} := x_t - g(x_t; \xi_t) . \]"""
+TRACE = r"PROOF{\[ \mathrm{tr}(A + I) = \mathrm{tr}(A) + d . \]}"
+GROWTH = r"PROOF{\[ f(y) - f^* \ge \frac{\mu}{2} \|y - x^*\|^2 . \]}"
 PAIRS = {
     "a point that the mean holds fixed": (
         ORACLE + r"PROOF{\[ \mathbb{E}_{z_k}[\|g(x_k, z_k)\|^2] \le r(x_k) . \]}",
@@ -66,6 +76,42 @@ PAIRS = {
         r"PROOF{Let $z \sim N(0, \sigma^2)$. Then \[ \mathbb{E}[z^4 + z] = 3\sigma^4 . \]}",
         r"PROOF{Let $z \sim N(0, \sigma)$. Then \[ \mathbb{E}[z^4 + z] = 3\sigma^2 . \]}",
     ),
+    "the two constants of one function": (
+        CURVED + r"PROOF{We have $f(x) \le 1$. So \[ \mu + L \le 2L . \]}",
+        CURVED + r"PROOF{We have $f(x) \le 1$. So \[ 2\mu \le L . \]}",
+    ),
+    "the least value, at a point that is called optimal": (
+        CURVED + r"Let $x^*$ be its minimiser." + GROWTH,
+        CURVED + r"Let $x^*$ be a local minimiser." + GROWTH,
+    ),
+    "a gradient, by the height above the infimum": (
+        CURVED + r"Let $f^* := \inf_x f(x)$. PROOF{\[ \|\nabla f(y)\|^2 / 2 \le (f(y) - f^*) L \]}",
+        CURVED + r"Let $f^* := \inf_x f(x)$. PROOF{\[ \|\nabla f(y)\|^2 \le (f(y) - f^*) L \]}",
+    ),
+    "the class of an average": (
+        AVERAGE.replace("SHARE", r"\frac{1}{n}") + DESCENT,
+        AVERAGE.replace("SHARE", r"\frac{2}{n}") + DESCENT,
+    ),
+    "a codomain": (
+        r"Let $h : A \times B \to [0, 1]$. PROOF{\[ h(a, b)^2 \le h(a, b) . \]}",
+        r"Let $h : A \times B \to [0, 2]$. PROOF{\[ h(a, b)^2 \le h(a, b) . \]}",
+    ),
+    "a simplex": (
+        r"PROOF{Let $p \in \Delta_K$, $c_i \le 1$ for all $i$. \[ \sum_{i=1}^K p_i c_i \le 1 \]}",
+        r"PROOF{Let $p \in \Delta_M$, $c_i \le 1$ for all $i$. \[ \sum_{i=1}^K p_i c_i \le 1 \]}",
+    ),
+    "a projection": (
+        PROJECTED + r"PROOF{Let $u \in K$. \[ \|x_{t+1} - u\| \le \|x_t - g_t - u\| . \]}",
+        PROJECTED + r"PROOF{Let $u \in M$. \[ \|x_{t+1} - u\| \le \|x_t - g_t - u\| . \]}",
+    ),
+    "the sample of a round": (
+        UNBIASED + r"PROOF{\[ \mathbb{E}_t[g(x_t; \xi_t)] = \nabla f(x_t) . \]}",
+        UNBIASED + r"PROOF{\[ \mathbb{E}_t[g(x_t; \xi_{t-1})] = \nabla f(x_t) . \]}",
+    ),
+    "the trace of the identity": (
+        r"Let $A \in \mathbb{R}^{d \times d}$." + TRACE,
+        r"Let $A \in \mathbb{R}^{m \times m}$ and $x \in \mathbb{R}^d$." + TRACE,
+    ),
     "the sign of what is defined as a size": (
         r"Define $n(x) := |x - c|$ and $r_t := n(x_t)$. PROOF{\[ q - r_t \le q . \]}",
         r"Define $n(x) := x - c$ and $r_t := n(x_t)$. PROOF{\[ q - r_t \le q . \]}",
@@ -89,3 +135,9 @@ def test_a_false_sum_is_refuted_after_a_true_one(checked):
         "proved",
         "refuted",
     ]
+
+
+@pytest.mark.parametrize("use", ["", "We have $f(x) \\le 1$."])
+def test_a_condition_number_is_not_refuted_below_one(checked, use):
+    text = CURVED + rf"PROOF{{Let $\kappa = L/\mu$. {use} Hence \[ \kappa + 1 \le 2\kappa . \]}}"
+    assert checked(text)[-1].verdict != "refuted"

@@ -32,6 +32,8 @@ _TRAITS = [
          r"(?:strongly |strictly )?convex(?! (?:set|hull|combination|conjugate|subset|cone))"),
         ("minimiser", rf"(?:(?:a|the) )?(?:unique |global )*(?:minimi[sz]er|minimum at) {_P}"),
         ("minimises", rf"(?<!local )(?:unique |global )*minimi[sz]er of {_P}"),
+        ("optimal", r"(?<!local )(?:(?:unique|global) )*(?:minimi[sz]er|optimal (?:solution|point))"
+         r"(?! of| set| <)"),
         ("independent", rf"(?<!conditionally )(?<!linearly )independent of {_P}"),
         ("independent", r"(?<!conditionally )(?<!linearly )(?<!pairwise )independent(?! of)"),
         ("centred", r"(?:cente?red|zero mean|mean zero)"),
@@ -60,11 +62,12 @@ _IMPLIED = [
         ("nonnegative", r"(?:radius|variance|standard deviation|diameter|lipschitz constant)\b"),
         ("psd", r"(?:sample |empirical )?(?:covariance|gram)(?: matrix)?$"),
         ("probability", r"(?:failure |success |error )?probability(?: of\b.*| that\b.*)?$"),
+        ("probability", r"discount (?:factor|rate)$"),
     ]
 ]
 # These may stand beside a symbol, and add nothing to what is known of it.
 _NEUTRAL = re.compile(
-    r"\b(that|all|any|every|each|an?|the|two|three|arbitrary|fixed|given|now|first|also|further|"
+    r"\b(that|all|any|every|each|an?|the|its|two|three|arbitrary|fixed|given|now|first|also|further|"
     r"moreover|numbers?|constants?|parameters?|scalars?|values?|points?|sample|size|accuracy|"
     r"confidence|level|horizon|dimension|strictly|and|with|both|functions?|vectors?|matri(x|ces)|"
     r"index|indices|iterations?|step|time|"
@@ -98,7 +101,7 @@ _NOUNS = [  # as in `by convexity of f`
 ]
 _STEADY = re.compile(r"\b(?:fixed|constant) (?:step ?size|learning rate)(?: of)? <(\d+)>")
 _OF_GRADIENT = re.compile(r"\b(?:the )?gradient of (<\d+>) is (<\d+>) lipschitz(?: continuous)?")
-_GLOBAL = ("minimiser", "minimises", "increasing", "decreasing", "lipschitz", "floor")
+_GLOBAL = ("minimiser", "minimises", "optimal", "increasing", "decreasing", "lipschitz", "floor")
 _RESTRICTED = re.compile(r" ?(?:over|on|in|among|subject|within)\b(?! (?:expectation|this))")
 _AFTERWORD = re.compile(
     r"(?P<subjects><\d+>) (?P<words>(?:close|near|small|large|sufficiently|not|odd|even)\b[a-z ]*)"
