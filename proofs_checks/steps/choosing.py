@@ -222,7 +222,8 @@ def is_ambient(fact: Fact) -> bool:
     """A bound on letters is cheap, and is offered whenever its letters are in play."""
     if fact.general or fact.guards or fact.on_event or not fact.is_usable:
         return False
-    return _is_stationary(fact.says) or (fact.is_bound and _is_small(fact))
+    is_member = getattr(fact.says, "head", "") == "in"
+    return is_member or _is_stationary(fact.says) or (fact.is_bound and _is_small(fact))
 
 
 def _is_stationary(says: Content) -> bool:

@@ -12,7 +12,7 @@ from lemmacheck.proofs_checks.steps.descriptions import POINT, described
 from lemmacheck.proofs_checks.steps.facts import Content, Fact, Goal, Property, names_in
 from lemmacheck.proofs_checks.steps.instances import merged
 from lemmacheck.proofs_checks.steps.samples import at_samples
-from lemmacheck.proofs_checks.steps.terms import ZERO, for_each, placed_terms, root, shifted
+from lemmacheck.proofs_checks.steps.terms import ZERO, for_each, match, placed_terms, root, shifted
 from lemmacheck.theory.language.shapes import ShapeError, check_assumption
 from lemmacheck.theory.language.sorts import Function, Sort, Vector, innermost
 from lemmacheck.theory.language.tree import (
@@ -20,15 +20,22 @@ from lemmacheck.theory.language.tree import (
     Binder,
     Domain,
     Expr,
+    Over,
+    Predicate,
     Relation,
     Variable,
     children,
+    free_variables,
     has_head,
+    walk,
 )
 from lemmacheck.theory.language.writing import UNIT
 
 CLASSES = ("convex", "smooth", "strong")
 _PROJECTION = re.compile(r"(Pi|[Pp]roj)(_.*)?")
+_F, _X, _Y, _L = map(Variable, "fxyL")
+_CHANGE = Apply("norm", (Apply("-", (Apply("grad", (_F, _X)), Apply("grad", (_F, _Y)))),))
+_LIPSCHITZ = Apply("", (_CHANGE, Apply("*", (_L, Apply("norm", (Apply("-", (_X, _Y)),))))))
 _ONTO_CONVEX = "a projection is Euclidean, and onto a convex set"
 
 
@@ -36,9 +43,12 @@ def consequences(facts: Sequence[Fact], goal: Goal) -> list[Fact]:
     """Each stands at the place of a fact from which it comes."""
     plain = [fact for fact in facts if not (fact.guards or fact.on_event)]
     stated = {fact.says for fact in plain}
-    found = [*_inherited(plain), *_minimisers(plain, goal)]
+    found = [*_smoothness(plain)]
+    for derive in (_inherited, _minimisers):
+        found += derive([*plain, *found])
     plain += found
     found += [*_constants(plain), *_least_values(plain, goal), *_values(plain, goal)]
+    found += _memberships(plain, goal)
     found += [*_gradient_bounds([*plain, *found]), *_projections(facts), *at_samples(facts, goal)]
     return [fact for fact in found if fact.says not in stated and _is_well_formed(fact)]
 
@@ -84,6 +94,21 @@ def _constants(facts: Sequence[Fact]) -> Iterator[Fact]:
             yield _from(fact, Relation("<=", _constant(low), _constant(high)), other.sorts)
 
 
+def _smoothness(facts: Sequence[Fact]) -> Iterator[Fact]:
+    """A function is smooth if its gradient is Lipschitz between any two points."""
+    for fact in facts:
+        says = fact.says
+        if len(fact.general) < 2 or not isinstance(says, Relation) or says.op != "<=":
+            continue
+        found = match(_LIPSCHITZ, Apply("", (says.left, says.right)), "fxyL", {}) or {}
+        points = {Variable(name) for name in fact.general}
+        if found and len({found["x"], found["y"]} & points) == 2:
+            name, constant = root(found["f"]), found["L"]
+            everyone = free_variables(found["f"]) - {name} <= set(fact.general)
+            if name and everyone and isinstance(constant, Variable) and constant not in points:
+                yield _from(fact, Property(name, "smooth", constant), {})
+
+
 def _inherited(facts: Sequence[Fact]) -> Iterator[Fact]:
     """An average of functions is as convex and as smooth as each of them is."""
     for fact, said in _classes(facts, *CLASSES):
@@ -112,13 +137,13 @@ def _averaged(definition: Fact, facts: Sequence[Fact]) -> str | None:
     return root(term) if add_up and not share and Relation(">=", weight, ZERO) in said else None
 
 
-def _minimisers(facts: Sequence[Fact], goal: Goal) -> Iterator[Fact]:
+def _minimisers(facts: Sequence[Fact]) -> Iterator[Fact]:
     """A point that is just called optimal minimises the one function that has a class."""
     classes = {said.name: fact for fact, said in _classes(facts, *CLASSES)}
     single = [fact for name, fact in classes.items() if isinstance(fact.sorts[name], Function)]
     for fact, said in _classes(facts, "optimal") if len(single) == 1 else ():
         (name,) = (name for name in classes if classes[name] is single[0])
-        sorts = merged(goal.sorts, fact.sorts, single[0].sorts)
+        sorts = merged(fact.sorts, single[0].sorts)
         if isinstance(function := sorts[name], Function):
             sorts[name] = replace(function, differentiable=True)
             with contextlib.suppress(ShapeError):
@@ -176,6 +201,16 @@ def _values(facts: Sequence[Fact], goal: Goal) -> Iterator[Fact]:
             if has_head(term, "call") and root(term) == said.name:
                 bound = Relation(">=" if said.trait == "at_least" else "<=", term, _constant(said))
                 yield _from(fact, for_each(bound, ranges), goal.sorts)
+
+
+def _memberships(facts: Sequence[Fact], goal: Goal) -> Iterator[Fact]:
+    """A point of a set is one of those over which the link takes an extreme."""
+    overs = (part for part in walk(goal.relation) if isinstance(part, Over))
+    spans = dict.fromkeys(x.range for x in overs if x.head != "sum" and has_head(x.range, "call"))
+    for span, (fact, said) in itertools.product(spans, list(_classes(facts, "in"))):
+        named = children(span)[1:] == (Variable(str(said.parameter)),)
+        if named and said.name in goal.sorts and (root(span) or "").startswith("members"):
+            yield _from(fact, Predicate("in", (Variable(said.name), span)), goal.sorts)
 
 
 def _projections(facts: Sequence[Fact]) -> Iterator[Fact]:

@@ -1,13 +1,22 @@
 """In which letters a fact is general, and what it then asks of them."""
 
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
 
+from lemmacheck.proofs_checks.steps.descriptions import POINT
 from lemmacheck.proofs_checks.steps.facts import Fact, Property, unsquared
 from lemmacheck.proofs_checks.steps.scopes import Scope, is_range
 from lemmacheck.proofs_checks.steps.terms import arguments, index_letters
-from lemmacheck.theory.language.sorts import Function, Map, Sequence, Sort, Vector, innermost
+from lemmacheck.theory.language.sorts import (
+    Function,
+    Map,
+    Random,
+    Sequence,
+    Sort,
+    Vector,
+    innermost,
+)
 from lemmacheck.theory.language.tree import (
     Domain,
     Relation,
@@ -19,7 +28,7 @@ from lemmacheck.theory.language.tree import (
 )
 
 DefinedFrom = Callable[[str], frozenset[str]]
-_POINT = re.compile(r"([a-z]|theta)(_bf|_vec|_prime)*")
+_DUMMY = re.compile(r"([a-z]|theta)(_bf|_vec|_prime)*")
 _BARE = re.compile(r"[A-Za-z]+(_bf|_vec|_mat)?")
 _COUNTERS = {"h", "i", "j", "k", "l", "s", "t", "ell", "tau"}
 
@@ -114,7 +123,9 @@ def _candidates(
     if standing or fact.kind in ("lemma", "assumption"):
         points = {part.name for part in passed if isinstance(part, Variable)} & fact.names
         vectors = {n for n in points if isinstance(innermost(fact.sorts[n]), Vector)}
-        ranged |= {name for name in vectors if _POINT.fullmatch(name) and _is_dummy(name, scope)}
+        dummies = {name for name in vectors if _DUMMY.fullmatch(name) and _is_dummy(name, scope)}
+        tied = {n for n in fact.fixed_names - vectors - ranged if _may_be_tied(n, fact.sorts)}
+        ranged |= set() if tied or POINT.name in fact.general else dummies
         ranged |= _formal_letters(fact)
     others = fact.names - ranged - indices
     if fact.kind == "lemma":
@@ -187,6 +198,13 @@ def law_letters(fact: Fact) -> set[str]:
 def _is_dummy(name: str, scope: Scope | None) -> bool:
     """Whether a letter names nothing in particular, as `x_star` or a defined letter does."""
     return not name.endswith("star") and not (scope and scope.is_defined((name,)))
+
+
+def _may_be_tied(name: str, sorts: Mapping[str, Sort]) -> bool:
+    """Whether it is a lone vector that may belong to one point, as a gradient there does."""
+    sort = sorts.get(name)
+    is_vector = isinstance(sort.of if isinstance(sort, Random) else sort, Vector)
+    return is_vector and not name.endswith("star")
 
 
 def _is_function(sort: Sort | None) -> bool:

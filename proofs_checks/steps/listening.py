@@ -29,7 +29,7 @@ from lemmacheck.proofs_checks.steps.lasting import (
 )
 from lemmacheck.proofs_checks.steps.library import Library
 from lemmacheck.proofs_checks.steps.lines import Line
-from lemmacheck.proofs_checks.steps.optima import objective, optimality
+from lemmacheck.proofs_checks.steps.optima import objective, optimality, subgradient
 from lemmacheck.proofs_checks.steps.qualifying import (
     calls_it_a_definition,
     is_passing,
@@ -290,7 +290,10 @@ class Listener:
         if line or not is_passing(made, context, self.place):
             for fact in itertools.filterfalse(is_special_value, made):
                 self._hold(fact, link, context, defines=defines)
-        for fact in optimality(links[0], self.wording, defines=defines) if links else ():
+        if not links:
+            return
+        best = optimality(links[0], self.wording, defines=defines)
+        for fact in [*best, *subgradient(links[0], self.wording)]:
             fact = self._qualified(fact, Cast("hypothesis"), context)
             self._hold(replace(fact, emphatic=True), link, context, defines=True)
 

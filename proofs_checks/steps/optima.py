@@ -1,4 +1,4 @@
-"""What an optimisation problem says: its objective, and that no point beats its solution."""
+"""What an optimisation problem says: its objective, its solution's merit, and a subgradient's."""
 
 from __future__ import annotations
 
@@ -13,7 +13,9 @@ from lemmacheck.proofs_checks.steps.wording import DEFINING, Wording
 from lemmacheck.theory.documents.notation import Notation, Unread
 from lemmacheck.theory.documents.tree import Display, Link, Tex
 from lemmacheck.theory.language.shapes import ShapeError, check_assumption, shape_of
+from lemmacheck.theory.language.sorts import Sort, Vector
 from lemmacheck.theory.language.tree import (
+    Apply,
     Expr,
     Relation,
     Variable,
@@ -33,6 +35,7 @@ _STATED = re.compile(
     r"(?:\\,|\\quad| )*(?P<opening>\\\{|\[|\()?(?P<name>[^()=+,]+\((?P<point>[^()]+)\))"
     r"(?P<sign>:=|=|\\equiv)(?P<body>.+)"
 )
+_SUBDIFFERENTIAL = re.compile(r"\\partial ?([^_^].*\))")
 _STARRED = re.compile(r"\*|\\star|\\ast")
 _CLOSING = {r"\{": r"\}", "[": "]", "(": ")"}
 
@@ -72,10 +75,39 @@ def optimality(link: Link, wording: Wording, *, defines: bool) -> list[Fact]:
         guards = tuple(_at_any_point(fact, letter) for fact in limits)
         own = {name: sorts[name] for name in names_in(says)}
         facts = [Fact(says, "hypothesis", "", own, (POINT.name,), quantified=True, guards=guards)]
+        facts += _membership(best.term, limits, sorts) if found["point"] else []
         if not limits and is_least and found["point"] and (called := _function(aim.term, letter)):
             facts = described("minimiser", called, best.term, sorts) or facts
         supposed = (*best.supposed, *aim.supposed)
         return [replace(fact, location=link.location, caveats=supposed) for fact in facts]
+    return []
+
+
+def _membership(best: Expr, limits: list[Fact], sorts: dict[str, Sort]) -> list[Fact]:
+    """The best point of a set is in that set."""
+    sets = [x.says for x in limits if isinstance(x.says, Property) and x.says.trait == "in"]
+    if not isinstance(best, Variable):
+        return []
+    own = {best.name: sorts[best.name]}
+    return [Fact(replace(says, name=best.name), "hypothesis", "", own) for says in sets]
+
+
+def subgradient(link: Link, wording: Wording) -> list[Fact]:
+    r"""`g \in \partial f(x)`: the tangent with that slope lies below the function."""
+    found = _SUBDIFFERENTIAL.fullmatch(link.right.text)
+    if not found or link.relation != r"\in" or link.doubt:
+        return []
+    with contextlib.suppress(Unread, ShapeError):
+        slope, value = (wording.notation.read_term(t, link) for t in (link.left.text, found[1]))
+        if not (slope.term and has_head(value.term, "call")) or len(children(value.term)) != 2:
+            return []
+        (function, point), sorts = children(value.term), Notation.merged(slope.sorts, value.sorts)
+        sorts[POINT.name] = Vector()
+        rise = Apply("dot", (slope.term, Apply("-", (POINT, point))))
+        says = Relation(">=", Apply("call", (function, POINT)), Apply("+", (value.term, rise)))
+        check_assumption(says, sorts)
+        own = {name: sorts[name] for name in names_in(says)}
+        return [Fact(says, "hypothesis", link.location, own, (POINT.name,), quantified=True)]
     return []
 
 

@@ -330,7 +330,7 @@ def exponential_series(parts: Sequence[Assumption]) -> list[Assumption]:
                 if power == count == k and index not in free_variables(x):
                     head = (call("/", call("^", x, n), factorial(n)) for n in range(1, int(first)))
                     total = minus(call("exp", x), plus(int(first > 0), *head))
-                    found.append(_for_each(Relation("==", term, total), ranges))
+                    found.append(for_each(Relation("==", term, total), ranges))
     return found
 
 

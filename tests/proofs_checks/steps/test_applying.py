@@ -23,6 +23,8 @@ UNBIASED = r"""\begin{assumption} For all $x$, $\mathbb{E}_\xi[g(x; \xi)] = \nab
 \end{assumption} Define \[ x_{t+1} := x_t - g(x_t; \xi_t) . \]"""
 TRACE = r"PROOF{\[ \mathrm{tr}(A + I) = \mathrm{tr}(A) + d . \]}"
 GROWTH = r"PROOF{\[ f(y) - f^* \ge \frac{\mu}{2} \|y - x^*\|^2 . \]}"
+LIPSCHITZ = r"""\begin{assumption} For all $u, v \in WHERE$,
+$\|\nabla f(u) - \nabla f(v)\| \le L \|u - v\|$. \end{assumption}"""
 PAIRS = {
     "a point that the mean holds fixed": (
         ORACLE + r"PROOF{\[ \mathbb{E}_{z_k}[\|g(x_k, z_k)\|^2] \le r(x_k) . \]}",
@@ -91,6 +93,24 @@ PAIRS = {
     "the class of an average": (
         AVERAGE.replace("SHARE", r"\frac{1}{n}") + DESCENT,
         AVERAGE.replace("SHARE", r"\frac{2}{n}") + DESCENT,
+    ),
+    "a Lipschitz gradient, written out": (
+        LIPSCHITZ.replace("WHERE", r"\mathbb{R}^d") + DESCENT,
+        LIPSCHITZ.replace("WHERE", "K") + DESCENT,
+    ),
+    "a subgradient": (
+        r"PROOF{Let $g \in \partial h(x)$. \[ h(x) - h(u) \le \langle g, x - u \rangle . \]}",
+        r"PROOF{Let $g \in \partial h(u)$. \[ h(x) - h(u) \le \langle g, x - u \rangle . \]}",
+    ),
+    "a supremum, at the best point of its set": (
+        r"Let $b \in \arg\min_{h \in H} S(h)$. PROOF{\[ R(b) \le \sup_{h \in H} R(h) . \]}",
+        r"Let $b \in \arg\min_{h \in G} S(h)$. PROOF{\[ R(b) \le \sup_{h \in H} R(h) . \]}",
+    ),
+    "a point to which another vector is tied": (
+        r"\begin{assumption}$\|\nabla f(w)\| \le c$.\end{assumption}"
+        + r"\[\|\nabla f(u)\| \le c\]",
+        r"\begin{assumption}$\|g - \nabla f(w)\| \le c$.\end{assumption}"
+        r"\[ \|g - \nabla f(u)\| \le c \]",
     ),
     "a codomain": (
         r"Let $h : A \times B \to [0, 1]$. PROOF{\[ h(a, b)^2 \le h(a, b) . \]}",
