@@ -125,7 +125,11 @@ class Trial:
             return None
         counts = (count for count in GROWING if count < len(self.chosen))
         fewest = next(filter(self._may_follow, map(self.premises, counts)), every)
-        return attempt(fewest, FROM_FACTS) or (attempt(every, GLANCE) if fewest != every else None)
+        start = time.monotonic()
+        if (found := attempt(fewest, FROM_FACTS)) or fewest == every:
+            return found
+        is_slow = time.monotonic() - start >= GLANCE * seconds  # and more facts make it slower
+        return attempt(every, GLANCE) if self.plausible or not is_slow else None
 
     def probe(self, premises: list[Premise]) -> ModelProbe:
         """Models of some premises. They are kept, since the search for a slip needs them again."""

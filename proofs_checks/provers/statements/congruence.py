@@ -146,6 +146,8 @@ def _ways(search: Search, frame: Frame, goal: Relation) -> Iterator[Way]:
     else:
         yield from inside_means(search, frame, goal)
         yield from by_head(search, frame, goal)
+        if type(left) is not type(right) and search.has_models(frame):
+            yield from _under_one_binder(search, frame, goal)
 
 
 # Sums

@@ -52,7 +52,7 @@ def _each_part(frame: Frame, line: Line, fact: Relation) -> Iterator[Line | None
 
 def _with_known_means(frame: Frame, line: Line) -> Line | None:
     """A fact with the value of each mean that an equation gives, as for an unbiased estimate."""
-    fact, used = line.fact, []
+    fact, used = line.fact, list[Line]()
     bound = {x.index for x in walk(fact) if isinstance(x, Binder | Over)}
     for other in frame.lines if not frame.scope.branching else ():
         match other.fact:

@@ -31,6 +31,7 @@ from lemmacheck.proofs_checks.provers.statements import (
     relaxing,
     schwarz,
     series,
+    signs,
     sums,
     termwise,
     unrolling,
@@ -71,7 +72,7 @@ def prove_goal(search: Search, frame: Frame, goal: Assumption) -> Line | None:
 
 
 def _aimed(search: Search, frame: Frame, goal: Assumption) -> Frame:
-    frame = probability.knowing_signs(prepared(frame, goal), goal)
+    frame = probability.knowing_signs(signs.knowing_divisors(prepared(frame, goal), goal), goal)
     frame = probability.with_averages(frame, goal) if search.depth == 1 else frame
     return aiming_at(positivity.for_goal(search, frame, goal), goal)
 
@@ -117,8 +118,8 @@ def by_elimination(search: Search, frame: Frame, goal: Assumption) -> Line | Non
     if not isinstance(goal, Relation) or not isinstance(frame.scope.gap(goal), Term):
         return None
     if goal.op == "!=":
-        signs = (search.prove(frame, Relation(op, goal.left, goal.right)) for op in "><")
-        line = next(filter(None, signs), None)
+        sides = (search.prove(frame, Relation(op, goal.left, goal.right)) for op in "><")
+        line = next(filter(None, sides), None)
         return line and frame.derived("evident", goal, [line])
     unfolded = None
     with tentatively():
@@ -166,6 +167,7 @@ TACTICS: list[Tactic] = [
     power_defined,
     probability.finite,
     congruence.by_likeness,
+    norms.by_parallelogram,
     relaxing.by_relaxing,
     matrices.by_definiteness,
     matrices.by_spectrum,

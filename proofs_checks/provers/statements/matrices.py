@@ -242,6 +242,8 @@ def _scalar_laws(frame: Frame) -> Iterator[Line | None]:
         if value.size[1] is not None:
             yield frame.law("norm-by-frobenius", node.args[0])
             yield frame.law("transposed-norm", node.args[0])
+            if terms_at_hand(frame, "lambda_max"):
+                yield frame.law("norm-by-eigenvalue", node.args[0])
         yield from _products(frame, node)
         written = factors(node.args[0])
         for k in range(1, len(written) - 1 if not node.args[1:] else 0):

@@ -6,18 +6,23 @@ import itertools
 from collections import Counter
 from collections.abc import Iterator
 
-from lemmacheck.proofs_checks.kernel import Atom, Tensor, is_linear_binder
+from lemmacheck.proofs_checks.kernel import ZERO, Atom, Tensor, is_linear_binder
 from lemmacheck.proofs_checks.provers.statements.elimination import (
+    combined,
     is_safe,
 )
 from lemmacheck.proofs_checks.provers.statements.lines import Frame, Line
+from lemmacheck.proofs_checks.provers.statements.lowering import stock_lemma
 from lemmacheck.proofs_checks.provers.statements.search import Search
 from lemmacheck.proofs_checks.provers.statements.terms import terms_at_hand
+from lemmacheck.theory.language.likeness import as_sum, summands
 from lemmacheck.theory.language.sorts import Vector
 from lemmacheck.theory.language.tree import (
     Apply,
+    Assumption,
     Expr,
     Forall,
+    Relation,
     children,
     has_head,
     walk,
@@ -59,6 +64,24 @@ def norm_inequalities(search: Search, frame: Frame, atom: Atom) -> Iterator[Line
         yield from frame.remembered("norm laws", lambda: [x for x in _norm_laws(frame) if x])
 
 
+def by_parallelogram(search: Search, frame: Frame, goal: Assumption) -> Line | None:
+    """A square of `a + b` against those of a and b, by that of `a - b`, however long these are."""
+    gap = frame.scalar_gap(Line(goal))
+    if gap is None or not isinstance(goal, Relation) or goal.op not in ("<=", ">="):
+        return None
+    powers = (x.args for x in terms_at_hand(frame, "^") if x in walk(goal))
+    squared = [children(x)[0] for x, k in powers if k == TWO and has_head(x, "norm", "frobenius")]
+    written = {frame.scope.value(x).key for u in squared for x in (u, call("neg", u))}
+    for parts in map(summands, squared):
+        for halves in ((as_sum(parts[:cut]), as_sum(parts[cut:])) for cut in range(1, len(parts))):
+            if all(frame.scope.value(half).key in written for half in halves):
+                line = frame.law("square", call("-", *halves))
+                known = line and frame.scalar_gap(line)
+                if line and known and known != ZERO and is_safe(frame, multiplier := gap / known):
+                    return combined(search, frame, goal, [(line, multiplier)])
+    return None
+
+
 def _norm_laws(frame: Frame) -> Iterator[Line | None]:
     scope, norms = frame.scope, _norms(frame)
     pairs = [node.args for node in terms_at_hand(frame, "dot")]
@@ -81,9 +104,23 @@ def _norm_laws(frame: Frame) -> Iterator[Line | None]:
             for which in sorted(filter(None, choices), key=repr):
                 yield frame.law("holder", call("norm", u, *which), w)
                 yield frame.law("holder", call("norm", w, *which), u)
+    for node in terms_at_hand(frame, "abs"):
+        yield _absolute_product(frame, node.args[0])
     for norm in norms:
         yield from _triangles(frame, norm, norms)
     yield from compared_norms(frame)
+
+
+def _absolute_product(frame: Frame, product: Expr) -> Line | None:
+    """Cauchy-Schwarz for the absolute value of an inner product."""
+    if not has_head(product, "dot"):
+        return None
+    u, v = children(product)
+    above, below = (frame.law("cauchy-schwarz", u, w) for w in (v, call("neg", v)))
+    if not (above and below):
+        return None
+    values = {"x": product, "c": above.fact.right}
+    return stock_lemma(frame, "abs(x) <= c", ["x <= c", "-x <= c"], values, [above, below])
 
 
 def compared_norms(frame: Frame) -> list[Line]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -130,7 +131,18 @@ def _ordered(search: Search, frame: Frame, node: Ranged) -> Iterator[Line | None
                     yield frame.derived("rewrite", Relation("<=", *sides), [line, value])
 
 
+def _by_mean(search: Search, frame: Frame, node: Ranged) -> Line | None:
+    """A product against the mean of its factors, if their sum is at hand."""
+    scope = frame.scope
+    sums = {scope.value(x).key for x in written_sums(frame) if x.head == "sum"}
+    if scope.value(replace(node, head="sum")).key not in sums:
+        return None
+    found = term_sign(search, frame, node, ">=")
+    each = found and frame.generalised(node, *found)
+    return each and frame.law("product-by-mean", node, premises=[each])
+
+
 def compared_products(search: Search, frame: Frame, atom: Atom) -> Iterator[Line]:
     node = frame.scope.unknowns[atom.name].tree if atom.head == "var" else NIL
     if isinstance(node, Binder | Over) and node.head == "prod":
-        yield from filter(None, _ordered(search, frame, node))
+        yield from filter(None, [_by_mean(search, frame, node), *_ordered(search, frame, node)])

@@ -30,7 +30,7 @@ from lemmacheck.theory.language.tree import (
     walk,
     with_children,
 )
-from lemmacheck.theory.language.writing import UNIT, call, literal_value, minus, plus, times
+from lemmacheck.theory.language.writing import NIL, UNIT, call, literal_value, minus, plus, times
 
 MAX_STEPS, MAX_TRIED, STEP_GAPS = 16, 40, 12
 NORMS = ("norm", "frobenius", "abs")
@@ -43,6 +43,8 @@ def by_relaxing(search: Search, frame: Frame, goal: Assumption) -> Line | None:
         return None
     if frame.memo.get(("relaxed", goal)) or frame.scalar_gap(Line(goal)) is None:
         return None
+    if search.depth > 1 and NIL in children(goal):
+        return None  # it was multiplied out by another method, and has lost the author's norms
     parts = (x for fact in (goal, *(line.fact for line in frame.lines)) for x in walk(fact))
     if not any(has_head(part, *NORMS, "sqrt") for part in parts):
         return None

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from itertools import takewhile
 
-from lemmacheck.proofs_checks.kernel import is_linear_binder
+from lemmacheck.proofs_checks.kernel import is_linear_binder, of
 from lemmacheck.proofs_checks.provers.statements.lines import Frame, Line, tentatively
 from lemmacheck.proofs_checks.provers.statements.lowering import stock_lemma
 from lemmacheck.proofs_checks.provers.statements.search import Search
 from lemmacheck.proofs_checks.provers.statements.sums import inside, summed
-from lemmacheck.theory.language.tree import Apply, Expr, Relation
+from lemmacheck.theory.language.tree import Apply, Assumption, Expr, Relation, has_head, walk
 from lemmacheck.theory.language.writing import NIL, body_at
 
 # For each head, the ways to its sign: the signs that its arguments need. `?` is the one asked.
@@ -39,6 +39,22 @@ def sign_by_parts(search: Search, frame: Frame, node: Expr, op: str) -> Line | N
         return search.prove(frame, goal)
 
     return frame.remembered(("sign", goal, search.effort), work)
+
+
+def knowing_divisors(frame: Frame, goal: Assumption) -> Frame:
+    """The frame that has learnt that each absolute value by which a gap divides is positive."""
+    kinked = (
+        x
+        for x in (Line(goal), *frame.lines)
+        if any(has_head(y, "max", "min") for y in walk(x.fact))
+    )
+    gaps = [gap for line in kinked if (gap := frame.scalar_gap(line))]
+    for atom in dict.fromkeys(x for gap in gaps for x in gap.denominator.atoms if x.head == "abs"):
+        signs, (inner,) = frame.scope.signs, atom.args
+        if signs.shows(inner, "!=") and not signs.shows(of(atom), ">"):
+            line = stock_lemma(frame, "abs(a) > 0", ["a != 0"], {"a": frame.scope.tree(inner)}, [])
+            frame = frame.learning(line) if line else frame
+    return frame
 
 
 def _from_parts(search: Search, frame: Frame, node: Expr, op: str) -> Line | None:

@@ -263,6 +263,14 @@ def norm_by_frobenius(at: Standing, premises: Premises, matrix: Expr) -> Relatio
 
 
 @law("the singular values")
+def norm_by_eigenvalue(at: Standing, premises: Premises, matrix: Expr) -> Relation:
+    """Their squares are the eigenvalues of transpose(A)*A, and the norm is the largest."""
+    require(len(shape_of(matrix, at.scope.sorts).dimensions) == 2, NOT_SO)
+    square = call("*", call("transpose", matrix), matrix)
+    return Relation("==", call("^", call("norm", matrix), 2), call("lambda_max", square))
+
+
+@law("the singular values")
 def transposed_norm(at: Standing, premises: Premises, matrix: Expr) -> Relation:
     """A matrix and its transpose have the same ones."""
     return Relation("==", call("norm", call("transpose", matrix)), call("norm", matrix))

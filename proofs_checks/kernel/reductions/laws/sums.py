@@ -266,6 +266,17 @@ def product_order(at: Standing, premises: Premises, node: Expr) -> Relation:
     return Relation("<=", whole, replace(whole, body=said.right))
 
 
+@law("the arithmetic and geometric means")
+def product_by_mean(at: Standing, premises: Premises, node: Expr) -> Relation:
+    """The logarithm is concave, and a factor that is 0 leaves nothing to show."""
+    whole = _finite(at, node)
+    require(whole.head == "prod" and shape_of(whole, at.scope.sorts).scalar, NOT_SO)
+    require(_each(premises, whole) == Relation(">=", whole.body, NIL), NOT_SO)
+    at.need([Relation("<=", whole.low, whole.high)], premises)
+    count = plus(minus(whole.high, whole.low), 1)
+    return Relation("<=", whole, call("^", call("/", replace(whole, head="sum"), count), count))
+
+
 @law("Cauchy-Schwarz")
 def schwarz_sums(at: Standing, premises: Premises, node: Expr) -> Relation:
     """Each [[a, c], [c, b]] with a, b >= 0 and c^2 <= a*b is semidefinite, and so is their sum."""

@@ -17,10 +17,12 @@ SORTS = {
     **dict.fromkeys("AB", "matrix"),
     **dict.fromkeys("GH", "matrix pd"),
     **dict.fromkeys("XYZ", "random real"),
+    "K": "sequence of matrix",
     "z": "sequence of vector",
     "n": "int",
 }
 WEIGHTS = "forall i in 1..n: w[i] >= 0"
+FIRST, SECOND = (f"sum(w[i]*K[i]*({x} - v), i, 1, n)" for x in ("u", "z[i]"))
 # The claim and its assumptions, with a gap `@` and the true and the false way to fill it.
 MOVES = {
     "a bound on a maximum": (
@@ -94,6 +96,26 @@ MOVES = {
         ["g(1) <= g(2) + @", "E(X | Z) <= E(Y | Z) + 1", "E(X | Z) == g(1)", "E(Y | Z) == g(2)"],
         "1",
         "1/2",  # X = 1, Y = 0
+    ),
+    "the square of two long sums": (
+        [f"norm({FIRST} + {SECOND})^2 <= 2*norm({FIRST})^2 + @*norm({SECOND})^2"],
+        "2",
+        "1",  # n = w = 1, K = 1, u = z = 1, v = 0 in one dimension
+    ),
+    "the geometric mean": (
+        ["prod(a[i]^2, i, 1, n) <= (sum(a[i]^2, i, 1, n)/@)^n", "n >= 1"],
+        "n",
+        "(2*n)",  # n = a = 1
+    ),
+    "a norm as an eigenvalue": (
+        ["lambda_max(transpose(A*B)*(A*B)) == norm(@)^2"],
+        "A*B",
+        "B*A",  # A keeps the first coordinate, and B moves it to the second
+    ),
+    "an inner product of either sign": (
+        ["c*abs(dot(u - v, z[n])) <= @*norm(u - v)*norm(z[n])", "c > 0"],
+        "c",
+        "c/2",  # u - v = z[n]
     ),
     "the gamma function at either sign": (
         ["gamma(c/2 + 1)*g(1) == @*gamma(c/2)*g(1)", "gamma(c/2) != 0", "gamma(c/2 + 1) != 0"],
