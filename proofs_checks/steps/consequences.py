@@ -88,7 +88,8 @@ def _constants(facts: Sequence[Fact]) -> Iterator[Fact]:
     """The curvature of a function lies between its two constants."""
     smooth, strong = (list(_classes(facts, trait)) for trait in ("smooth", "strong"))
     for fact, said in [*smooth, *strong]:
-        yield _from(fact, Relation(">=", _constant(said), ZERO), {})
+        if all(other.says != Relation(">", _constant(said), ZERO) for other in facts):
+            yield _from(fact, Relation(">=", _constant(said), ZERO), {})
     for (fact, low), (other, high) in itertools.product(strong, smooth):
         if low.name == high.name:
             yield _from(fact, Relation("<=", _constant(low), _constant(high)), other.sorts)

@@ -58,7 +58,7 @@ def near(
     chosen.update(settling[:DEFINITIONS])
     wanted = wanted.union(*asked)
     wanted = wanted.union(*(fact.names for fact in small if fact.names & wanted))
-    bounds = [fact for fact in small if fact.names & wanted]
+    bounds = list({f.says: f for f in small[::-1] if f.names & wanted}.values())[::-1]
     chosen.update(
         sorted(bounds, key=lambda f: (not f.names <= names, not f.names & names))[:BOUNDS]
     )
