@@ -35,6 +35,7 @@ from lemmacheck.theory.language.tree import (
     Relation,
     Variable,
     children,
+    free_variables,
     has_head,
     walk,
 )
@@ -115,6 +116,7 @@ class _Pool:
         self.leading = {fact for fact in self.facts if _leads_to(fact, link)}
         self.instances: dict[Assumption, Instance] = {}
         self.targets: dict[Placed, None] = {}
+        self.names = free_variables(link).union(*(step.facts[at].names for at in step.recent))
         self.look_at(link, {})
         for found in (one for fact in self.facts for one in as_whole_link(fact, link)):
             self.instances.setdefault(found.says, found)
@@ -126,12 +128,17 @@ class _Pool:
         for fact in self.facts:
             if first or (new and fact.general and (fact.defined or fact.kind != "line")):
                 for found in instances(fact, new):
-                    if found.says in self.instances or _is_degenerate(found):
+                    if found.says in self.instances or _is_degenerate(found) or self._strays(found):
                         continue
                     if fact not in self.leading or _is_moved(found):
                         self.instances[found.says] = (
                             found if first else replace(found, around=sorts)
                         )
+
+    def _strays(self, one: Instance) -> bool:
+        """Whether an assumption is taken at some of its letters, and others mean nothing here."""
+        left = one.fact.names.intersection(one.fact.general).difference(one.binding, self.names)
+        return bool(one.fact.kind == "assumption" and one.binding and left)
 
 
 def _is_degenerate(one: Instance) -> bool:

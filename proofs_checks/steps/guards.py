@@ -142,7 +142,11 @@ class Guards:
             if not bound & fact.fixed_names and _restates(fact, guard, says):
                 return [self.premise(fact)]
         name = str(guard.defined[0]) if guard.defined else ""
-        if name and binding.get(name, Variable(name)) == Variable(name) and self._is_free(name):
+        if (
+            name
+            and binding.get(name, Variable(name)) == Variable(name)
+            and self._is_free(name, one.fact)
+        ):
             caveats.append(to_plain(says, guard.sorts))
             return []
         if guard.general or not isinstance(says, Relation):
@@ -235,10 +239,11 @@ class Guards:
             return []
         return None
 
-    def _is_free(self, name: str) -> bool:
-        """Whether a lemma's letter is used here, and nothing gives it another meaning."""
+    def _is_free(self, name: str, lemma: Fact) -> bool:
+        """Whether nothing gives a lemma's letter another meaning. One that it shows must occur."""
         lines = (fact.names for fact in self.step.facts if fact.kind == "line")
-        return name in set(self.goal.sorts).union(*lines) and not any(
+        is_idle = name in lemma.names.difference(self.goal.sorts, *lines)
+        return not is_idle and not any(
             name in fact.names and (fact.kind == "hypothesis" or fact.defined)
             for fact in self.step.facts
             if not fact.defined or fact.defined[0] == name
