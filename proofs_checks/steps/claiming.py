@@ -62,6 +62,7 @@ def claim(
         word for mark in marks for word in (*words_of(mark.text), *"@" * len(mark.citations))
     ]
     exists = "exists" in (context.phrase.use, *(one.use for one in context.conditions))
+    hedge = cues.hedge(context.lead) or cues.qualifies(context.phrase.after)
     claimed = Claimed(
         line,
         context.phrase,
@@ -73,7 +74,7 @@ def claim(
         " ".join([sentence.text, *remarks]),
         context.ranged,
         context.universal,
-        hedge="it is claimed for some value only" if exists else cues.hedge(context.lead),
+        hedge="it is claimed for some value only" if exists else hedge,
         otherwise=given.otherwise,
     )
     for tex in (tex for mark in marks for tex in mark.formulas):

@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import itertools
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from lemmacheck.proofs_checks.steps.descriptions import POINT, described
@@ -39,8 +39,11 @@ _LIPSCHITZ = Apply("", (_CHANGE, Apply("*", (_L, Apply("norm", (Apply("-", (_X, 
 _ONTO_CONVEX = "a projection is Euclidean, and onto a convex set"
 
 
-def consequences(facts: Sequence[Fact], goal: Goal) -> list[Fact]:
-    """Each stands at the place of a fact from which it comes."""
+def consequences(facts: Sequence[Fact], goal: Goal, departures: Collection[str]) -> list[Fact]:
+    """Each stands at the place of a fact from which it comes.
+
+    `departures` are the usual settings that the text says it leaves.
+    """
     plain = [fact for fact in facts if not (fact.guards or fact.on_event)]
     stated = {fact.says for fact in plain}
     found = [*_smoothness(plain)]
@@ -49,7 +52,9 @@ def consequences(facts: Sequence[Fact], goal: Goal) -> list[Fact]:
     plain += found
     found += [*_constants(plain), *_least_values(plain, goal), *_values(plain, goal)]
     found += _memberships(plain, goal)
-    found += [*_gradient_bounds([*plain, *found]), *_projections(facts), *at_samples(facts, goal)]
+    found += [*_gradient_bounds([*plain, *found])]
+    found += () if "projections" in departures else _projections(facts)
+    found += () if "samples" in departures else at_samples(facts, goal)
     return [fact for fact in found if fact.says not in stated and _is_well_formed(fact)]
 
 
@@ -214,12 +219,19 @@ def _memberships(facts: Sequence[Fact], goal: Goal) -> Iterator[Fact]:
             yield _from(fact, Predicate("in", (Variable(said.name), span)), goal.sorts)
 
 
+def projected(fact: Fact) -> Expr | None:
+    """The point whose projection a fact defines. It need not lie in the set."""
+    right = _right(fact) if fact.defined else ZERO
+    is_projection = has_head(right, "call") and _PROJECTION.fullmatch(root(right) or "")
+    return children(right)[-1] if is_projection else None
+
+
 def _projections(facts: Sequence[Fact]) -> Iterator[Fact]:
     """A projection brings a point no further from any point of the set."""
     for fact in facts:
-        right = _right(fact) if fact.defined else ZERO
-        if not has_head(right, "call") or not _PROJECTION.fullmatch(root(right) or ""):
+        if projected(fact) is None:
             continue
+        right = _right(fact)
         assert fact.defined and isinstance(fact.says, Relation)
         sort, (_, *parts) = innermost(fact.sorts[str(fact.defined[0])]), children(right)
         if len(parts) == 2 and isinstance(parts[0], Variable) and isinstance(sort, Vector):

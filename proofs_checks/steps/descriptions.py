@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from lemmacheck.proofs_checks.steps.facts import Content, Fact, Property, names_in
 from lemmacheck.proofs_checks.steps.terms import ZERO, instance, root, shifted
+from lemmacheck.theory.documents.prose.traits import KINDS
 from lemmacheck.theory.language.shapes import check_assumption, shape_of
 from lemmacheck.theory.language.sorts import Function, Matrix, Sort, Vector, innermost
 from lemmacheck.theory.language.tree import (
@@ -73,6 +74,8 @@ def _contents(
         and isinstance(sorts[name], Domain)
     ):
         yield Property(name, "real" if trait == "real" else "integer")
+    if has_head(term, "index") and not free_variables(children(term)[1]):
+        name = None  # a class is that of a whole sequence, and this is one entry
     if name and trait in ("symmetric", "psd", "pd") and isinstance(sort, Matrix):
         yield Property(name, trait)
     if name and isinstance(sort, Function):
@@ -84,6 +87,8 @@ def _contents(
             yield Relation("==", Apply("grad", (term, other)), ZERO)
     if trait == "optimal" and isinstance(term, Variable) and isinstance(sort, Vector):
         yield Property(term.name, trait)
+    if trait in KINDS and isinstance(term, Variable):
+        yield Property(term.name, "called", trait)
     if trait == "unit" and isinstance(sort, Vector):
         yield Relation("==", Apply("norm", (term,)), _ONE)
     if trait in _TRENDS and has_head(term, "index") and shape_of(term, sorts).scalar:

@@ -36,6 +36,7 @@ _PROPERTY_WORDS = {
     "integer": "{} is an integer",
     "real": "{} is any real number",
     "in": "{} is in {}",
+    "called": "{} is {}",
     "optimal": "{} is optimal",
     "at_least": "{} is at least {} everywhere",
     "at_most": "{} is at most {} everywhere",
@@ -173,6 +174,7 @@ class Goal:
     opaque: tuple[str, ...] = ()
     guessed: tuple[str, ...] = ()  # the names whose sort no declaration gives
     laws: tuple[Relation, ...] = ()  # what may be supposed for the way that it is written
+    strained: bool = False  # a less natural bracketing, which is not taken for a proof
 
 
 @dataclass(frozen=True)
@@ -199,7 +201,7 @@ class Step:
     def digest(self) -> str:
         own = [getattr(self, entry.name) for entry in fields(self)[2:]]
         goals = [(g.relation, sorted(g.sorts.items()), g.supposed, g.opaque) for g in self.goals]
-        guessed = [(goal.guessed, goal.laws) for goal in self.goals]
+        guessed = [(goal.guessed, goal.laws, goal.strained) for goal in self.goals]
         return _digest((goals, guessed, [fact.digest for fact in self.facts], own))
 
 

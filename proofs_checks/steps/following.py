@@ -248,7 +248,7 @@ def follow(
     """The keywords of a proved result or None, and a trial for each reading."""
     trials = [Trial(step, goal, seed, searches or Searches()) for goal in step.goals]
     for trial in trials:
-        if found := trial.search(seconds):
+        if not trial.goal.strained and (found := trial.search(seconds)):
             if len(trials) > 1:
                 found["note"] = "it can be bracketed in several ways, and follows as shown"
             return found, trials

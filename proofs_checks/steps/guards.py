@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import functools
 import itertools
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 
 from lemmacheck.proofs_checks.provers.statements import needed, prove_statement
 from lemmacheck.proofs_checks.steps.choosing import is_ambient
+from lemmacheck.proofs_checks.steps.consequences import projected
 from lemmacheck.proofs_checks.steps.facts import (
     Content,
     Fact,
@@ -76,7 +78,7 @@ class Guards:
 
     def admit(self, one: Instance) -> bool:
         support = self._known(one)
-        if support is None:
+        if support is None or self._hides_point(one):
             return False
         caveats = list(one.fact.caveats)
         witnessed = self._witnessed(one)
@@ -95,6 +97,16 @@ class Guards:
         place = self.places[one.fact]
         self.premises[one] = Premise(one.says, place, sorts, tuple(caveats), tuple(support))
         return True
+
+    def _hides_point(self, one: Instance) -> bool:
+        """Whether a gradient was taken past a letter that is itself defined by the point."""
+        if not (one.derived and has_head(children(one.derived)[0], "grad")):
+            return False
+        return any(
+            fact.defined[0] in one.fact.names and not fact.fixed_names.isdisjoint(one.fact.general)
+            for fact in self.step.facts
+            if fact.defined and len(fact.defined) == 1
+        )
 
     def _witnessed(self, one: Instance) -> Instance:
         """With values, from the facts in force, for letters that only its hypotheses have."""
@@ -234,6 +246,10 @@ class Guards:
             if same or fact.says.trait in _IMPLIED.get(wanted.trait, ()):
                 return [self.premise(fact)]
         elsewhere = any(getattr(fact.says, "trait", "") == "in" for fact in held)
+        counted = {index for index, span in one.ranges if has_head(span, "..")}
+        is_subset = re.fullmatch(r"[A-Z](_.*)?", str(parameter)) and "_cal" not in str(parameter)
+        elsewhere |= bool(is_subset and counted & free_variables(value))
+        elsewhere |= any(value == projected(fact) for fact in self.step.facts)
         if wanted.trait == "in" and not elsewhere and root(value) not in self.step.unread:
             caveats.append(f"{to_plain(value)} is in {parameter}")
             return []

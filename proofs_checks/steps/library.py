@@ -8,6 +8,7 @@ from functools import lru_cache
 
 from lemmacheck.proofs_checks.steps.facts import Fact
 from lemmacheck.proofs_checks.steps.scopes import Scope, is_recurrence
+from lemmacheck.theory.documents.prose import cues
 from lemmacheck.theory.documents.prose.sentences import words_of
 from lemmacheck.theory.documents.tree import Block, Display, Document, Reference, plain, walk
 
@@ -123,9 +124,9 @@ class Library:
     def narrow_assumptions(self, scope: Scope, cited: list[str]) -> None:
         """A statement that names its assumptions has those, and any between them, alone."""
         places = [n for n, (labels, _) in enumerate(self._assumptions) if set(labels) & set(cited)]
-        if not places:
+        if not places and not cues.waives_assumption(scope.words):
             return
-        ranged = re.search(r"# (to |through )?(\w+ )?#", scope.words) is not None
+        ranged = places and re.search(r"# (to |through )?(\w+ )?#", scope.words)
         chosen = range(min(places), max(places) + 1) if ranged else places
         every = {fact for _, facts in self._assumptions for fact in facts if not fact.defined}
         scope.facts = [fact for fact in scope.facts if fact not in every]

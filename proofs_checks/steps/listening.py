@@ -70,6 +70,7 @@ class Listener:
     _open: list[Claimed] = field(default_factory=list)  # those that later words may explain
     _lingering: Lingering = field(default_factory=Lingering)
     _supposed: set[Fact] = field(default_factory=set)  # hypotheses that may be those of a case
+    _before_case: set[Fact] | None = None  # in force where a case in words began
     _display: Display | None = None  # the latest
 
     def end_paragraph(self) -> None:
@@ -113,6 +114,20 @@ class Listener:
                 conditions = (*self._lingering.beside(own), *local)
                 self._take(said[phrase], Context(phrase, sentence, conditions, stated))
         self._linger(sentence, found, said)
+        if self.place == "proof" and cues.ends_in_absurdity(sentence):
+            self._give_up_last()
+
+    def _give_up_last(self) -> None:
+        """What led to a contradiction ends, with the lines since then."""
+        last = [fact for fact in self.scope.facts if fact in self._supposed][-1:]
+        self.scope.retract(last.__contains__)
+
+    def _change_case(self) -> None:
+        """The lines of a case that only words describe end where the next such case begins."""
+        before, scope = self._before_case, self.scope
+        if before is not None:
+            scope.facts = [fact for fact in scope.facts if fact in before or fact.kind != "line"]
+        self._before_case = set(scope.facts)
 
     def _begin(self, sentence: Sentence) -> None:
         scope = self.scope
@@ -122,20 +137,26 @@ class Listener:
             claimed.references += sentence.references
             claimed.words += f" {sentence.text}"
         if self.place != "text":
-            scope.cited += sentence.references
+            scope.cited += [] if cues.waives_assumption(sentence.text) else sentence.references
             scope.words = f"{scope.words[-5000:]} {sentence.text}"
         else:
             self.library.note_citations(sentence.references, scope)
         if cues.starts_case(sentence) and self.place in ("text", "proof"):
             scope.retract(self._supposed.__contains__)
             self._lingering.end()
+        on_event = cues.is_on_event(sentence)
+        if cues.words_a_case(sentence) and self.place in ("text", "proof"):
+            self._change_case()
+        elif on_event:
+            self._before_case = set(scope.facts)
         if not cues.carries_on(sentence):
             self._lingering.end(ranges=False)
         if hidden := cues.hidden_hypothesis(sentence):
             scope.doubt([""], hidden)
         scope.opaque_hypothesis |= self.place == "statement" and cues.assumes_in_words(sentence)
         cited = self.library.cited(sentence.references, scope, self.within)
-        if self.place != "text" and (cues.is_likely(sentence.text) or any(f.likely for f in cited)):
+        likely = on_event or cues.is_likely(sentence.text) or any(fact.likely for fact in cited)
+        if self.place != "text" and likely:
             scope.likely.add("")
         if self.place == "proof":
             labels = sentence.references
@@ -178,16 +199,21 @@ class Listener:
             for link in phrase.slot.links:
                 self.lines[id(link)].role = "hypothesis"
         said = subjects_only(said, self.scope)
-        if phrase.either:
+        if phrase.withheld:
             said = Said(
                 names=said.names, doubted=set(self.wording.letters(phrase.slot)), failed=True
             )
+        if not asserted and phrase.slot.links and cues.says_more(phrase.after):
+            said.doubted |= self.wording.letters(phrase.slot)
+        if self.place == "proof" and cues.names_one(phrase.before):
+            self.scope.pinned |= self.wording.counters(phrase.slot)
         # `Then SGD with an L-smooth f` assumes, while `then f is convex` concludes.
-        for trait in described:
+        for trait in described if not cues.withholds(phrase.before, "") else ():
             if trait.name == "unknown":
                 letters = self.wording.letters(phrase.slot)
                 self.scope.doubt(letters, f'"{trait.words:.60}" in the text was not read')
-                said.names = [name for name in said.names if phrase.universal]
+                some = cues.picks_some(trait.words)
+                said.names = [name for name in said.names if phrase.universal and not some]
                 if self.place != "text" and not asserted and phrase.use != "definition":
                     self.scope.pinned |= self.wording.counters(phrase.slot)
                 self.scope.opaque_hypothesis |= not asserted and phrase.use != "definition"
@@ -383,7 +409,8 @@ class Listener:
             return
         for phrase in leading:
             self._lingering.take(_condition(phrase, said[phrase]), sentence, governs=governs)
-            if not governs and not phrase.slot.links and phrase.use == "if":
+            is_case = phrase.use == "if" and self.place != "text"
+            if is_case and not governs and not phrase.slot.links:
                 for fact in said[phrase].facts:
                     self.scope.add(fact)
 

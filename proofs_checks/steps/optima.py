@@ -97,6 +97,8 @@ def subgradient(link: Link, wording: Wording) -> list[Fact]:
     found = _SUBDIFFERENTIAL.fullmatch(link.right.text)
     if not found or link.relation != r"\in" or link.doubt:
         return []
+    if "subgradients" in wording.notation.departures(link):
+        return []
     with contextlib.suppress(Unread, ShapeError):
         slope, value = (wording.notation.read_term(t, link) for t in (link.left.text, found[1]))
         if not (slope.term and has_head(value.term, "call")) or len(children(value.term)) != 2:

@@ -71,7 +71,7 @@ def widened(
     if place == "proof" and not fact.defined:
         if cues.uses_induction(context.sentence) or context.phrase.use == "exists" and supposed:
             scope.pinned |= indices_of(fact)
-        if supposed:
+        if supposed or cues.holds_at_times(context.sentence):
             return fact
     cases = [one.said.unread for one in context.conditions if one.use == "if"]
     law = law_letters(fact) if cues.names_a_law(context.phrase.before) else set()

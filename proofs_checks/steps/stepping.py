@@ -32,6 +32,7 @@ def make_step(claimed: Claimed, within: int | None, library: Library, notation: 
             (*sorted(r.opaque),),
             (*sorted(r.guessed),),
             r.laws,
+            r.strained,
         )
         for r in readings
     )
@@ -53,7 +54,7 @@ def make_step(claimed: Claimed, within: int | None, library: Library, notation: 
     )
     latest = [fact for fact in reversed(held) if fact in scope.own and fact.kind == "line"]
     facts = near(names, [*far, *held], latest[:RECENT], cited)
-    facts += consequences(facts, goals[0])
+    facts += consequences(facts, goals[0], notation.departures(line.link))
     places = {fact: place for place, fact in enumerate(facts)}
     letters = {name: notation.letter(name) for name in sorted(names)}
     doubts = [

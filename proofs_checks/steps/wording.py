@@ -160,8 +160,11 @@ class Wording:
         if trait.name == "lipschitz" and slot.tex and (of := _GRADIENT.fullmatch(slot.tex.text)):
             slot = replace(slot, tex=replace(slot.tex, text=of[1]))
             trait = trait._replace(name="smooth")
-        if trait.name.startswith("minimis") and any(map(_is_restricted, slots)):
-            return Said(doubted=self.letters(slot))
+        if trait.name.startswith(("minimis", "optimal")):
+            departures = self.notation.departures(slot.location)
+            unsure = trait.name == "optimal" and "objective" in departures
+            if unsure or "constraints" in departures or any(map(_is_restricted, slots)):
+                return Said(doubted=self.letters(slot))
         if trait.name == "steady":
             return self._steady(slot)
         others = [] if trait.parameter is None else self.subjects(slots[trait.parameter])

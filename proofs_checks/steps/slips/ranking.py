@@ -15,6 +15,7 @@ from lemmacheck.proofs_checks.steps.slips.collecting import drops_a_term
 from lemmacheck.proofs_checks.steps.slips.copies import are_alike, is_letter
 from lemmacheck.proofs_checks.steps.slips.sites import MULTIPLYING, Edit, Kind
 from lemmacheck.proofs_checks.steps.terms import AVERAGES, root, terms
+from lemmacheck.theory.documents.prose import cues
 from lemmacheck.theory.language.likeness import summands
 from lemmacheck.theory.language.sorts import Map
 from lemmacheck.theory.language.tree import Relation, children, free_variables, has_head, size, walk
@@ -45,6 +46,10 @@ _BASE: dict[Kind, tuple[float, float]] = {
 _ARITHMETIC = ("constant", "sign")
 _PIECEWISE = ("min", "max", "indicator", "P")
 _UNUSED_REASON = re.compile(r"\binducti(on|ve)\b")
+_LAWFUL = re.compile(  # what is called so obeys equations that are not known here
+    r"\b(even|odd|projection|idempotent|orthogonal|orthonormal|conjugate|commut\w+|identically|"
+    r"stochastic matrix|permutation|involution|periodic|power of)\b"
+)
 _OTHER_CALCULUS = re.compile(r"\bdifferentials?\b")  # whose `d` may have been read as a number
 
 
@@ -100,6 +105,8 @@ def doubt(step: Step, plain: bool) -> float:
         0.15 * bool(step.hedge),
         (0.05 if plain else 0.3) * reason,
         0.5 * bool(_OTHER_CALCULUS.search(step.words)),
+        0.5 * any(map(_LAWFUL.search, step.doubts)),
+        0.5 * cues.is_loose(step.words),
     ]
     return sum(against)
 

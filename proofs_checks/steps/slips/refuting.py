@@ -10,12 +10,15 @@ from lemmacheck.theory.language.printing import claim_fields
 from lemmacheck.theory.language.statement import as_claim
 from lemmacheck.theory.language.tree import (
     Claim,
+    Domain,
     Relation,
     children,
     free_variables,
     has_head,
     walk,
 )
+
+_COUNTS = ("k", "m", "n", "K", "N", "T")  # whole by custom, so a witness must keep them whole
 
 
 def refutation(trial: Trial, deadline: float) -> Fields | None:
@@ -62,6 +65,15 @@ def _whole_claim(trial: Trial) -> Claim | None:
         for place, fact in enumerate(step.facts)
         if not isinstance(fact.says, Property)
     )
+    sets = (fact.names for fact in step.facts if getattr(fact.says, "trait", "") == "in")
+    missed = missed or any(members & (names | ranged) for members in sets)
     if missed or not names <= ranged or not ranged.isdisjoint([*step.unread, *step.doubted]):
         return None
-    return as_claim(trial.statement(premises))
+    statement = trial.statement(premises)
+    reals = {fact.says for fact in step.facts if getattr(fact.says, "trait", "") == "real"}
+    sorts = {
+        name: replace(sort, integer=True)
+        for name, sort in statement.sorts.items()
+        if name in _COUNTS and isinstance(sort, Domain) and Property(name, "real") not in reals
+    }
+    return as_claim(replace(statement, sorts={**statement.sorts, **sorts}))

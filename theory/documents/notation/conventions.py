@@ -50,6 +50,36 @@ _CONDITIONING = re.compile(
     r"[Cc]ondition(?:ed|ing|al|ally) on|conditional expectation"
     r"|expectations? (?:\S+ ){0,4}(?:with respect to|w\.r\.t\.?|over|given) "
 )
+_OTHER_NORM = (
+    r"(?:\b(?:sup|supremum|max|uniform|nuclear|trace|total variation)"
+    r"|\$(?:\\ell|L)\s*[_^]\{?(?:1|p|\\infty)\}?\$)[ -]norm"
+)
+_IN_OTHER_NORM = re.compile(
+    rf"\b(?:equip|endow|[Aa]ll norms|[Nn]orms are)\w*\b.*{_OTHER_NORM}"
+    r"|\\in\s*(?:L|\\ell)\s*[_^]\{?(?:1|p|\\infty)(?!\w)"
+    r"|\$\\\|\s*\w\s*\\\|\s*:?=\s*\\(?:max|sup|sum|int)_\{?[a-z](?!\s*[:\\]\s*(?:\\?\||neq?))"
+)
+_ROUNDING = re.compile(r"\$(?:\[|\\\{)[^$,]{1,9}\$.*\b(?:integer|integral|fractional) part")
+# The usual settings, each with the words by which a text leaves it.
+_DEPARTURES = {
+    "constraints": re.compile(r"\bsubject to \$|\bminimi[sz]e \$[^$]+\$ over (?!\$\\mathbb)"),
+    "objective": re.compile(
+        r"\bmaximi[sz]e \$|\bminimi[sz]e \$[^$]*\)\s*\+|\\min_\{[^{}]*\\in\s*(?!\\mathbb|\s)"
+        r"|\b(?:composite|regulari[sz]ed|constrained) (?:\w+ )?(?:problem|objective)"
+    ),
+    "projections": re.compile(
+        r"\b(?:Bregman|KL|entropic|weighted|oblique) projection|\bnon-?convex set"
+        r"|\bset of (?:\S+ ?)?(?:sparse|low.rank)|\bonto the (?:unit )?(?:sphere|manifold)"
+    ),
+    "subgradients": re.compile(
+        r"Clarke|(?:limiting|chet) sub|super(?:gradient|differential)|weakly.convex"
+        r"|\$ (?:be|is) (?:concave|non-?convex)"
+    ),
+    "samples": re.compile(
+        r"\$ (?:is|be|forms?) a Markov chain|Markov(?:ian)? (?:noise|sampl|data)"
+        r"|without.replacement|reshuffl"
+    ),
+}
 _LONGEST_SENTENCE = 1000
 
 
@@ -62,6 +92,7 @@ class Conventions:
     changing: set[str] = field(default_factory=set)  # constants that change from line to line
     conditioning: set[Place] = field(default_factory=set)  # where means are said to be conditional
     special: set[str] = field(default_factory=set)  # the special functions that the text names
+    departures: dict[int, set[str]] = field(default_factory=dict)  # by section
 
     def has_general_norm(self, section: int) -> bool:
         return section in self.general_norm or (self.norm_is_set and not self.euclidean)
@@ -71,7 +102,9 @@ def conventions_of(passages: Passages) -> Conventions:
     found = Conventions()
     for sentence in passages.sentences:
         text = passages.spelt_out(sentence)[:_LONGEST_SENTENCE]
-        if "log" in text or "Log" in text:
+        if re.search(r"\bmeasured? (?:\w+ )?in bits\b", text):
+            found.log_bases.add(_base("2"))
+        elif "log" in text or "Log" in text:
             found.log_bases |= _log_bases(text)
         if "norm" in text or "Banach" in text:
             named, usual = _NAMES_THE_NORM.search(text), _EUCLIDEAN.search(text)
@@ -79,6 +112,12 @@ def conventions_of(passages: Passages) -> Conventions:
             if not usual and (named or _GENERAL_NORM.search(text)):
                 found.general_norm.add(sentence.place.section)
                 found.norm_is_set |= bool(named or _SETS_THE_SCENE.search(text))
+        if _IN_OTHER_NORM.search(text):
+            found.general_norm.add(sentence.place.section)
+        if " part" in text and _ROUNDING.search(text):
+            found.special.add("rounding")
+        left = {name for name, words in _DEPARTURES.items() if words.search(text)}
+        found.departures.setdefault(sentence.place.section, set()).update(left)
         if "onstant" in text and _CONSTANTS_CHANGE.search(text):
             found.changing |= set(_LONE_LETTER.findall(text)) & set("CcKMAB") or {"C", "c"}
         if _CONDITIONING.search(text):

@@ -1,4 +1,4 @@
-"""Habits that show only in a whole link: means given the past, and differentials."""
+"""Habits that show only in a whole link: the past or the law of a mean, and differentials."""
 
 from collections.abc import Callable, Iterator
 
@@ -6,6 +6,7 @@ from lemmacheck.theory.language.latex.terms import BINDERS, Term, subterms
 
 _D = Term("symbol", text="d")
 _PLAIN = Term("law")
+_LAWS = ("theta", "mu", "nu", "pi", "rho", "P", "Q", "D", "p", "q")  # under an E
 
 
 def present_step(sides: tuple[Term, Term], is_iterate: Callable[[Term], bool]) -> Term | None:
@@ -34,6 +35,27 @@ def given_step(term: Term, step: Term) -> Term:
     if term == _PLAIN:
         return Term("law", (step,), "the past")
     return term._replace(args=tuple(given_step(part, step) for part in term.args))
+
+
+def mixes_laws(sides: tuple[Term, Term], only_law: str) -> bool:
+    r"""A subscript that names a law is no condition, so `E[E_\theta X]` need not be `E X`.
+
+    Nor is `E_P X` the `E X` that stands beside it, though P is the `only_law` that is named.
+    """
+    means = [part for side in sides for part in subterms(side) if part.head in ("E", "P", "Var")]
+    for mean in means:
+        body, law, *given = mean.args
+        is_named = only_law and law.text == only_law
+        if is_named and mean._replace(args=(body, _PLAIN, *given)) in means:
+            return True
+        inner = (part.args[1] for part in subterms(body) if part.head in ("E", "P", "Var"))
+        if mean.head == "E" and law == _PLAIN and any(map(_names_law, inner)):
+            return True
+    return False
+
+
+def _names_law(law: Term) -> bool:
+    return len(law.args) == 1 and law.args[0].text.partition("_")[0] in _LAWS
 
 
 def has_differentials(left: Term, right: Term) -> bool:

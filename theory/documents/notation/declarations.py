@@ -19,16 +19,30 @@ _NOUNS = {
         ["constant", "constants", "size", "stepsize", "step-size", "rate"], "parameter"
     ),
     **dict.fromkeys(["function", "functions", "functional", "map", "mapping", "maps"], "function"),
+    **dict.fromkeys(["sigmoid", "activation", "nonlinearity", "softmax"], "function"),
     **dict.fromkeys(["operator", "operators"], "operator"),
     **dict.fromkeys(["variable", "variables", "sample", "samples", "process", "time"], "value"),
     **dict.fromkeys(["martingale", "supermartingale", "submartingale", "noise"], "random"),
 }
 _OF_MATRICES = word_set("definite semidefinite semi-definite psd hermitian diagonalizable unitary")
+# What is called one of these is no number, though it need not be a matrix.
+_NO_NUMBER = re.compile(
+    r"\b(?:symmetric|orthogonal|invertible|non-?singular|diagonal|triangular|self-adjoint|"
+    r"idempotent|operators?|projections?|projectors?|rotations?|permutations?|covariances?|"
+    r"(?:markov|transition) kernels?|quantum states?|words?|strings?|(?:sub)?sets?|subspaces?|"
+    r"quaternions?|elements? of (?:an?|the) (?:\S+ )?(?:group|ring|algebra))\.?$"
+)
+_ADJECTIVE = re.compile(rf"\b(symmetric|orthogonal|invertible|diagonal) ({_LIST})(?!-)")
+_SIZED = re.compile(rf"({_LIST}) (?:be|is|are) §(\d+)§(?=\.?$|,| and\b)")
+_STRUCTURE = re.compile(
+    r"§(\d+)§ (?:be|is) an? (?:\S+ ){0,2}(?:group|ring|algebra|monoid)\b(?! of)"
+)
 _MAY_BE_RANDOM = ("value", "vector", "matrix", "scalar", "")
 _MATRIX_SETS = word_set("Sym GL SL SO Mat PSD")
 _WORD = r"(?:[A-Za-z][A-Za-z.'-]*|§\d+§(?:-\w+)?)"
 _STOPS = "of|in|on|with|for|that|which|such|from|to|at|by|and|or|whose|where|if|as|over|satisfying"
 _STOPS += "|defined|given|drawn|sampled|having|taking|so|then|is|are|be|when|than|between|under"
+_STOPS += "|onto"
 _BEFORE = re.compile(
     rf"((?:(?<![A-Za-z.-])[A-Za-z.-]+ ){{0,2}})\b({'|'.join(_NOUNS)}) ({_LIST})(?!-)", re.I
 )
@@ -41,6 +55,18 @@ _RANDOM = re.compile(
     r"|sampled|drawn)\b",
     re.I,
 )
+_DRAWN = re.compile(  # unlike those words, these count only where they end a description
+    r"\b(?:(?:rademacher|bernoulli|poisson|binomial|laplace)(?: (?:signs?|variables?))?|"
+    r"(?:standard|multivariate) normal|distributed|adaptive(?: step.?size| learning rate)?|"
+    r"data.dependent(?: \w+)?|(?:arm|action|reward) (?:pulled|played|chosen|selected|received))"
+    r"\.?$"
+)
+_DRAWS = re.compile(
+    rf"\b(?:[Dd]raw|[Ss]ample) ({_LIST}) (?:uniformly|independently|at random|from)"
+    rf"|({_LIST}) (?:has|have|with) (?:\S+ ){{0,2}}"
+    r"(?:[Gg]aussian|random|i\.?i\.?d\.?|independent|Rademacher) (?:\S+ ){0,2}"
+    r"(?:entries|rows|columns|coordinates)"
+)
 _FIXED = re.compile(r"\b(?:deterministic|non-?random|fixed|constant)\b", re.IGNORECASE)
 _COUNTED = re.compile(r"(?<!\ba )\bnumber of (?:[\w.-]+ ){0,2}$", re.I)  # "... of vectors m"
 _MODULUS = re.compile(r"§(\d+)§-(?:smooth|Lipschitz|strongly|sub-?[Gg]aussian)")
@@ -48,7 +74,10 @@ _NOT_SUBJECT = re.compile(r"(?:of|in|on|to|at|by|from|over|with|under|than|betwe
 
 
 class Said(NamedTuple):
-    """`what` is a rank, or `function`, `operator`, `factor`, `random`, `fixed` or `unreal`."""
+    """`what` is a rank, or `function`, `operator`, `factor`, `random`, `fixed` or `unreal`.
+
+    Or it is `other`, for what is no number, or `structure`, for a set of such things.
+    """
 
     formula: int  # its number among the document's formulas
     what: str
@@ -63,6 +92,13 @@ def said_in_words(passages: Passages) -> Iterator[Said]:
             if not _COUNTED.search(text, max(0, found.start(2) - 60), found.start(2)):
                 yield from _said(found[3], f"{found[1]}{found[2]}", place)
         yield from (Said(int(slot), "factor", place) for slot in _MODULUS.findall(text))
+        yield from (Said(int(slot), "structure", place) for slot in _STRUCTURE.findall(text))
+        for found in _SIZED.finditer(text):
+            if re.fullmatch(r"\w\\times ?\w", passages.formulas[int(found[2])][0].tex.text):
+                yield from _said(found[1], "matrix", place)
+        for pattern, what in ((_DRAWS, "random"), (_ADJECTIVE, "other")):
+            slots = (n for found in pattern.finditer(text) for n in SLOT.findall(found[0]))
+            yield from (Said(int(slot), what, place) for slot in slots)
         for found in _AFTER.finditer(text):
             if not _NOT_SUBJECT.fullmatch(found[1] or ""):
                 yield from _said(found[2], found[3], place)
@@ -84,8 +120,12 @@ def _said(subjects: str, phrase: str, place: Place) -> Iterator[Said]:
         facts.append("unreal")
     if _FIXED.search(phrase) and "random" not in words:
         facts.append("fixed")
-    elif _RANDOM.search(phrase) and (noun in _MAY_BE_RANDOM or words[-2:-1] == ["random"]):
+    elif _DRAWN.search(" ".join(words)) or (
+        _RANDOM.search(phrase) and (noun in _MAY_BE_RANDOM or words[-2:-1] == ["random"])
+    ):
         facts.append("random")
+    if _NO_NUMBER.search(" ".join(words)):
+        facts.append("other")
     for slot in SLOT.findall(subjects):
         yield from (Said(int(slot), fact, place) for fact in facts if fact not in ("", "value"))
 
@@ -133,6 +173,15 @@ def _is_matrices_over(row: Row) -> bool:
     """`M_n(R)`."""
     is_named = len(row) == 2 and row[0].value.partition("_")[0] == "M" and row[1].is_fence("round")
     return is_named and spelling(row[1].parts[0]) in ("R", "C_bb")
+
+
+def is_of_transformations(row: Row) -> bool:
+    r"""`O(n)`, `U(n)` or `\mathcal{L}(H)`."""
+    if len(row) != 2 or not row[1].is_fence("round") or row[0].scripts:
+        return False
+    inside = spelling(row[1].parts[0])
+    is_group = row[0].value in ("O", "U", "SU") and inside in ("n", "d")
+    return is_group or (row[0].value in ("L_cal", "B_cal") and inside in ("H", "H_cal"))
 
 
 def is_unreal(row: Row) -> bool:

@@ -50,6 +50,7 @@ class Dependence:
         self._bodies: list[set[Family]] = []  # what each mean is of
         self._applied: list[tuple[Family, set[Family]]] = []  # functions, with their arguments
         self._pulled_out: set[Family] = set()
+        self._choices: set[Family] = set()  # those that stand as an index, as in `mu_{a_t}`
         self._indices: set[str] = set()  # the letters over which something is summed
         self._arguments: set[tuple[Family, Place]] = set()  # the y of `g(y) = ...`, which is free
         self._hidden: dict[tuple[Family, Place], tuple[str, ...]] = {}
@@ -147,6 +148,7 @@ class Dependence:
             for part in (*args[0].args, *args[1:]) if term.head == "call" else args:
                 conditional |= self._visit(part, bound, inner)
             self._applied += [(family, inner)] * bool(args)
+            self._choices |= inner if term.head == "symbol" else set()
             seen |= inner
             return conditional
         if term.head == "holds":  # whether it holds is random, but a set need not be
@@ -303,6 +305,7 @@ class Dependence:
             is_step = family.letter in _STEPS or (
                 family.letter == "epsilon" and family in self.iterates
             )
+            is_step &= not (family.letter == "a" and family in self._choices)
             return is_step and (pulled_out or family.letter == "eta")
         if scalar and (
             family.letter in _CONSTANTS or family in self.ranged or family.text in self._indices

@@ -1,7 +1,7 @@
 """All that is inferred of a document's letters, and the order in which it is found."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from contextlib import suppress
 
 from lemmacheck.theory.documents.notation import declarations
@@ -184,6 +184,21 @@ class Knowledge:
         letters = ({family_of(p) for p in subterms(each) if p.head in NAMED} for each in products)
         return sum(not self.oblong.isdisjoint(each) for each in letters) > 1
 
+    def operates_on_others(
+        self, sides: Iterable[Term], section: int, rank: Callable[[Family], Rank]
+    ) -> bool:
+        """Whether sets, operators or the like would be added or multiplied as numbers are."""
+        others = self._others.get(section)
+        for run in (part for side in sides for part in subterms(side)) if others else ():
+            if others and run.head in ("terms", "factors"):
+                bases = (part.args[0] if part.head == "^" else part for part in run.args)
+                named = {family_of(base) for base in bases if base.head == "symbol"}
+                numbers = {family for family in named if rank(family) == "scalar"}
+                capitals = {f for f in numbers if f.is_capital and run.head == "factors"}
+                if numbers & others and len(capitals | (numbers & others)) > 1:
+                    return True
+        return False
+
     def is_at_outcome(self, call: Term) -> bool:
         r"""Whether a call is `X_t(\omega)`, the value of a random variable."""
         symbol = call.args[0]
@@ -320,9 +335,11 @@ class Knowledge:
         for equation, place, opens in self._listed:
             found.note_link(equation.left, equation.relation, equation.right, place, opens)
         self.unreal: dict[int, set[Family]] = defaultdict(set)  # by section: complex numbers
+        self._others: dict[int, set[Family]] = defaultdict(set)  # and what is no number at all
+        structures: set[Family] = set()
         for number, what, place in self._said:
-            unreal = self.unreal[place.section]
-            kept = {"random": found.said_random, "fixed": found.said_fixed, "unreal": unreal}
+            kept = {"random": found.said_random, "fixed": found.said_fixed, "structure": structures}
+            kept |= {"unreal": self.unreal[place.section], "other": self._others[place.section]}
             if what in kept:
                 rows = subjects_of(self.parser, self._passages.formulas[number][0])
                 kept[what].update(self._families(rows, place))
@@ -332,6 +349,11 @@ class Knowledge:
                 found.said_random.update(self._families(cut(left, ["COMMA"])[0], place))
             elif link.relation == r"\in" and declarations.is_unreal(right):
                 self.unreal[place.section].update(self._families(cut(left, ["COMMA"])[0], place))
+            elif link.relation == r"\in" and (
+                declarations.is_of_transformations(right)
+                or (structures and structures.intersection(self._families([right], place)))
+            ):
+                self._others[place.section].update(self._families(cut(left, ["COMMA"])[0], place))
         for equation, place, _ in self._listed if any(map(_is_phase, self.terms)) else ():
             parts = (*subterms(equation.left), *subterms(equation.right))
             if any(map(_is_phase, parts)) and ("i", place.section) not in self.usage.counted:

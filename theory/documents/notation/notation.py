@@ -137,6 +137,10 @@ class Notation:
         """The letter from which a variable's name comes."""
         return name.partition("_")[0]
 
+    def departures(self, at: At) -> frozenset[str]:
+        """The usual settings that a section says it leaves, such as that of fresh `samples`."""
+        return frozenset(self._known.conventions.departures.get(self._place(at).section, ()))
+
     @property
     def iterates(self) -> frozenset[str]:
         """The sequences, of those read so far, that the text defines by a recurrence."""
@@ -300,6 +304,10 @@ class _Sides:
         known = self.meaning.known
         if known.needs_square_factors((left, right)):
             raise Unread("it turns on the sizes of matrices that are not square")
+        if known.operates_on_others((left, right), self.meaning.place.section, self.meaning.rank):
+            raise Unread("it computes with letters that are said to be no numbers")
+        if customs.mixes_laws((left, right), known.only_law):
+            raise Unread("it mixes means under different laws")
         if self.meaning.place in known.conventions.conditioning and (
             step := customs.present_step((left, right), known.is_iterate)
         ):

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import reduce
 from operator import and_
 
@@ -26,6 +26,7 @@ class Reading:
     opaque: Mapping[str, str] = field(default_factory=dict)  # names with no meaning, and their TeX
     guessed: frozenset[str] = frozenset()  # names whose sort no declaration gives
     doubt: str = ""  # why the formula has other readings
+    strained: bool = False  # it moves a power inside, so it can keep off an alarm, but no more
     laws: tuple[Relation, ...] = ()  # what its notation says, such as that a `P_X` adds up to 1
 
     @property
@@ -34,11 +35,14 @@ class Reading:
 
 
 def with_powers_apart(readings: list[Reading]) -> list[Reading]:
-    """Drop the readings in which `E(X)^2` is the `E(X^2)` that the formula also has."""
+    """Drop the readings in which `E(X)^2` is the `E(X^2)` that the formula also has.
+
+    Any other that moves a power inside is `strained`: it would make a law of a common slip.
+    """
     counts = [Counter(_powers_inside(reading)) for reading in readings]
     fewest = reduce(and_, counts)
     kept = (
-        reading
+        replace(reading, strained=count.total() > counts[0].total())
         for reading, count in zip(readings, counts, strict=True)
         if all(count[term] == times for term, times in fewest.items())
     )

@@ -5,7 +5,9 @@ import re
 from lemmacheck.theory.documents.prose.sentences import Sentence
 
 _LIKELY = re.compile(
-    r"\bwith ((very )?high |overwhelming )?probability\b(?! (1|one)\b)|\bwhp\b|\bwp\b(?! 1\b)|"
+    r"\bwith ((very )?\w+ )?(probability|prob)\b(?! (1|one)\b)|\bwhp\b|\bwp\b(?! 1\b)|"
+    r"\bwith (high )?confidence\b(?! (radius|width|bound|set|interval|param))|"
+    r"\b(outside|except on)( of)? an? (set|event)\b|"
     r"\b(on|under|given|conditional\w* on|conditioned on) (the|this|that|an?)( \w+){0,2} events?\b|"
     r"\bon event\b|\bevent( <\d+>)? (holds|occurs)"
 )
@@ -16,7 +18,54 @@ _FIGURE = re.compile(
 _NEW_CASE = re.compile(
     r"^(\w+ ){0,3}(otherwise|conversely)\b|\b(induct\w+|second|other|next|last|remaining|"
     r"general|opposite) (step|case|direction)\b|\b(both|either|all|any|each|two|three|the) cases\b|"
-    r"\b(either|any|each) case\b|^(sub)?case\b|\bin general\b|\bcombin\w+ (\w+ ){0,2}cases\b"
+    r"\b(either|any|each) case\b|^(sub)?case\b|\bin general\b|\bcombin\w+ (\w+ ){0,2}cases\b|"
+    r"^(for|to (prove|show|see)) the converse\b|\b(suppose|assume)\b.*\binstead\b(?! of)|"
+    r"\b(drop|remove|lift|relax) (this|the|that) (\w+ )?(assumption|restriction)\b"
+)
+_WORDED_CASE = re.compile(
+    r"^(now |first |next |finally |however |but )?(, )?"
+    r"((if|when) [a-z ]+(,|then)|(in|for) the ([a-z]+ ){1,2}(case|setting|regime)\b|"
+    r"under the (null|alternative)\b)"
+)
+_ABSURD = re.compile(
+    r"\b(a contradiction|is (absurd|impossible)|contradict(s|ing))\b(?! ,? ?(that|suppose|assume))"
+)
+_EVENT = re.compile(r"\\(mathcal|mathscr)\{[EG]\}|E(?![A-Za-z\[(])")
+_ALTERNATIVES = re.compile(
+    r"\b(one|either|any|some|none) of the (following|(two|three) )|\bare equivalent\b|"
+    r"\b(two|three|four|several|following) (\w+ )?(possibilities|alternatives|cases|options)\b"
+)
+# What comes after these is denied, wished for, counted or ascribed to others.
+_WITHHELD = re.compile(
+    r"\b((not|cannot|never|without|no longer|no need to|than) (\w+ ){0,2}"
+    r"(assum|requir|impl[yi]|conclud|guarantee|ensur|mean|follow|know|claim|say)\w*|"
+    r"tempting to \w+|hopes?|conjectures?|(might|may|could) (\w+ )?(happen|think|expect|occur)|"
+    r"(unlikely|false|possible|unclear|chance) that|contradict(s|ing)|(goal|aim|worst case) is|"
+    r"how often|had we|neither|nor|event (where|in which)|"
+    r"(prior|previous|earlier|existing) (works?|analys[ei]s|results?)( ,)? (\w+ )?"
+    r"(assum|requir)\w+|(al|\w+ @) (assum|requir)es?|"
+    r"(count the|number of|fraction of) (\w+ |<\d+> ){1,2}(in which|for which|such that|where))"
+    r"( (?!then|so|but|hence|thus|we|and)[a-z]+){0,3}$"
+)
+_LOOSELY = (
+    r"typically|ideally|usually|asymptotically|eventually|approximately|roughly|heuristically|"
+    r"stochastically|in (expectation|distribution|law|the limit)|on average|to (first|leading) "
+    r"order|(up to|ignoring|omitting|neglecting|modulo) (an? )?(\w+ ){0,2}(constants?|factors?|"
+    r"terms)"
+)
+_LOOSE_BEFORE = re.compile(rf"(^|, |\b(that|but|and|so) )({_LOOSELY})( ,)?( we have| that)?$")
+_LOOSE_AFTER = re.compile(rf"(holds )?({_LOOSELY})\b")
+_WITHHELD_AFTER = re.compile(r"\?|(may|might|can) fail|would\b|only if [a-z ]+\.")
+_PLAIN_SEQUEL = re.compile(  # of a formula that is supposed: nothing more is said of it
+    r"([,)] ?)?($|[.:;)]|(be|is|are|denotes?|and|or|then|we|let|such|with|for|where|it|the|an?|so|"
+    r"suppose|assume|if|define|set|there|one|that|holds?|arbitrary|this|by|as|since)\b)"
+)
+_QUALIFIED_AFTER = re.compile(
+    r"(, )?(holds )?((if|when|whenever|provided|unless|only|near|in the)\b[a-z ]*[.,;]|"
+    r"(has|implies|defines|describes|characteri[sz]es)\b)"
+)
+_SOME_ONLY = re.compile(
+    r"\b(large|small|enough|odd|even|suboptimal|optimal|good|bad|active|other|remaining|such)\b"
 )
 _STANDING = re.compile(
     r"\b(throughout|henceforth|from now on|in what follows|in the (sequel|rest|remainder)|"
@@ -30,6 +79,9 @@ _OCCASIONAL = re.compile(
 _SETTING = re.compile(
     r"#|\b(assumptions?|conditions?|hypothes[ei]s|setting|algorithm|method|descent|generated|"
     r"produced|output|iterates|policy|estimator|as (above|before|in)|sufficiently|enough|"
+    r"(if|when|whenever|provided|suppose|assume|under) [a-z ]+(?= [,.]| then)|"
+    r"in the (\w+ ){1,2}case|impossible|"
+    r"(?<=^for )[a-z ]+s(?= ,)|one of the following|"
     r"satisf\w+ (?!the following|<)\w+)\b"
 )
 _EXPLAINS = re.compile(
@@ -44,7 +96,8 @@ _HEDGE = re.compile(
     r"\b(suffices|enough|equivalent\w*|iff|only|solv\w+|solution|zero|vanish\w*|attain\w*|equality|"
     r"want|need\w*|must|unless|until|would|false|fails?|not|cannot|condition|roots? of|require\w*|"
     r"maximi\w+|minimi\w+|optim\w+|stationary|whether|either|approximately|roughly|informal\w*|"
-    r"heuristic\w*|relax\w+|weaken\w*)\b"
+    r"heuristic\w*|relax\w+|weaken\w*|modulo|mistake|wrong\w*|incorrect\w*|tempting|naive\w*|"
+    rf"regime|curve|boundary|(?<!this )(?<!which )means that|(if|when) [a-z ]+,|{_LOOSELY})\b"
 )
 _GROUNDS = re.compile(  # such words give a reason here, and hedge nothing
     r"\b(by|using|from|applying|invoking|under|with|due to)( [a-z#]+){0,5}? "
@@ -63,13 +116,21 @@ _ASSUMED_AT = re.compile(
 _HIDDEN_HYPOTHESIS = re.compile(
     r"\b(exists?|there is|for some|sufficiently|(large|small) enough|with (high )?probability|"
     r"event|contradiction|contrary|without loss|wlog|symmetry|otherwise|assumptions?|"
-    r"conditions|hypothes[ei]s|induction|as above|as before|as in)\b"
+    r"conditions|hypothes[ei]s|induction|as above|as before|as in|one of the following|"
+    r"^(?=[^<]*$).*\b(assume|suppose|restrict|only|they are|both are))\b"
 )
 
 
 def is_likely(text: str) -> bool:
     """Whether what is said holds only with some probability, or on an event."""
     return bool(_LIKELY.search(text))
+
+
+def is_on_event(sentence: Sentence) -> bool:
+    r"""Whether it opens as `On $\mathcal{E}$` does."""
+    found = re.match(r"(\w+ )?(, )?(on|under) <0>", sentence.text)
+    slot = sentence.slots[0] if found else None
+    return bool(slot and slot.tex and not slot.links and _EVENT.match(slot.tex.text))
 
 
 def is_illustration(sentence: Sentence) -> bool:
@@ -80,6 +141,65 @@ def is_illustration(sentence: Sentence) -> bool:
 def starts_case(sentence: Sentence) -> bool:
     """Whether it leaves the case that was being treated."""
     return bool(_NEW_CASE.search(sentence.text))
+
+
+def words_a_case(sentence: Sentence) -> bool:
+    """Whether it opens a case that no formula describes, as `If the search stops, ...` does."""
+    event = sentence.slots[0].tex if is_on_event(sentence) else None
+    return bool(
+        _WORDED_CASE.match(sentence.text) or (event and "^c" in event.text.replace("{", ""))
+    )
+
+
+def ends_in_absurdity(sentence: Sentence) -> bool:
+    """Whether it shows that what was last supposed is false."""
+    opens = re.search(r"\b(suppose|assume|towards?|for|by|seek\w*)\b[^<]*contradic", sentence.text)
+    return not opens and bool(_ABSURD.search(sentence.text))
+
+
+def lists_alternatives(sentence: Sentence) -> bool:
+    """Whether the items after it need not all hold."""
+    return bool(_ALTERNATIVES.search(sentence.text))
+
+
+def withholds(before: str, after: str) -> bool:
+    """Whether the words around an inline formula keep it from being true as it stands."""
+    loose = _LOOSE_BEFORE.search(before) or _LOOSE_AFTER.match(after)
+    return bool(loose or _WITHHELD.search(before) or _WITHHELD_AFTER.match(after))
+
+
+def says_more(after: str) -> bool:
+    """Whether the words after a hypothesis, such as `solve the equation`, may add to it."""
+    return not _PLAIN_SEQUEL.match(after) or bool(re.search(r"\bcase\b", after))
+
+
+def qualifies(after: str) -> str:
+    """Why a formula before these words may not be meant as true, or nothing."""
+    return "the words after it qualify it" if _QUALIFIED_AFTER.match(after) else ""
+
+
+def names_one(before: str) -> bool:
+    """Whether the index after these words is one in particular."""
+    return bool(
+        re.search(r"\b(the (optimal|best|worst|first|last|final)( [a-z]+)?|choose|pick)$", before)
+    )
+
+
+def holds_at_times(sentence: Sentence) -> bool:
+    """Whether it speaks of some rounds only, which words describe."""
+    opening = (
+        r"(if|when|whenever) [a-z ]+(,|then)|(in|on) (?!all|the|both)([a-z]+ ){1,2}rounds\b|off "
+    )
+    return bool(re.match(opening, sentence.text))
+
+
+def picks_some(words: str) -> bool:
+    """Whether `for all` with these words, such as `large`, leaves some values out."""
+    return bool(_SOME_ONLY.search(words))
+
+
+def waives_assumption(text: str) -> bool:
+    return bool(re.search(r"\b(without|not (assume|need|require)) (the )?assumptions? [#\d]", text))
 
 
 def induction_index(sentence: Sentence) -> int | None:
@@ -184,8 +304,17 @@ def concludes(before: str) -> bool:
     return bool(_CONCLUDES.search(before))
 
 
+def is_loose(text: str) -> bool:
+    """Whether a sentence owns that it is not exact, as with `up to constants`."""
+    return bool(
+        re.search(r"\b(up to|ignoring|omitting|neglecting) (\w+ ){0,3}(constant|factor)", text)
+    )
+
+
 def hedge(before: str) -> str:
     """Why a formula after these words may not be meant as true, or nothing."""
+    if re.search(r"\b(if|when) [a-z ]+(, )?then\b", before):
+        return "a condition in words was not read"
     found = _HEDGE.search(_GROUNDS.sub(" ", re.split(r"\bthen\b", before)[-1]))
     return f'its sentence says "{found[0]}", so it may not be asserted' if found else ""
 

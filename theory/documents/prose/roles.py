@@ -76,7 +76,8 @@ _MAIN: list[tuple[Use, str]] = [
 ]
 # The cues that speak of the next few formulas only.
 _SIDE: list[tuple[Use, str]] = [
-    ("for", rf"\b(for|over)\b(?! some| which| example| instance){_NEAR}"),
+    ("for", rf"\b(for|over)\b(?! some| (a )?contradiction| which| example| instance){_NEAR}"),
+    ("exists", r"\b(some|at least one)$"),
     ("exists", rf"(\bfor|^and) (some|at least one|a suitable|a sufficiently){_NEAR}"),
     ("if", rf"\b(with|under|on the event|on|given)\b(?! respect| probability| high| by){_NEAR}"),
     (
@@ -86,6 +87,7 @@ _SIDE: list[tuple[Use, str]] = [
     ("mention", r"\b(around|near|replac\w+|probability (of|that)|requirement (of|that))$"),
     ("if", r"\b(at( step| iteration| time| round)?|(on|under) the event( that)?)$"),
     ("definition", r"\b(where|here)\b(?: (?!we|follows|uses?|used|holds)[a-z]+){0,4}$"),
+    ("if", r"^after$"),
     ("if", r"\bcase( of)?( [a-z]+){0,3} (where|in which)$"),
     (
         "reason",
@@ -131,7 +133,7 @@ class Phrase:
     conditions: list[Phrase] = field(default_factory=list)
     universal: bool = False  # `for all`, `for any`: its letters are new ones
     trailing: bool = False  # a condition that comes after what it governs
-    either: bool = False  # a condition that is one of several, joined by `or`
+    withheld: bool = False  # it is no fact as it stands: one of several conditions, or a hope
     use_word: str = ""  # of a condition: `for`, `with` or `if`
 
 
@@ -227,6 +229,8 @@ def _find_reasons(found: list[Phrase], *, explains: bool) -> None:
 
 def closing_use(sentence: Sentence) -> Use:
     """What a sentence that ends in a colon makes of the list after it."""
+    if cues.lists_alternatives(sentence):
+        return "mention"
     cue, _ = _last_cue(re.sub(r"\b(holds?|follows)\b", "", sentence.text))
     return "hypothesis" if cue == "if" else cue if cue in ("hypothesis", "goal") else "claim"
 
@@ -297,7 +301,10 @@ def _after_clause(main: Use, opening: Use, previous: Phrase | None, gap: str, sl
 def _withdraw_denied(found: list[Phrase]) -> None:
     """Neither side of `or` or `if and only if` is asserted, nor is what `does not hold`."""
     for number, phrase in enumerate(found):
-        alternative = re.search(r"(^|, )or$|\beither$", phrase.before) or re.match(
+        if not phrase.slot.display:
+            goes_on = number > 0 and found[number - 1].withheld and phrase.before == "and"
+            phrase.withheld = goes_on or cues.withholds(phrase.before, phrase.after)
+        alternative = re.search(r"(^|, |\bis \w+ )or$|\beither$", phrase.before) or re.match(
             r"(, )?or$", phrase.after
         )
         equivalent = r"\b(iff|only if|equivalent to)( :)?$"
@@ -309,7 +316,7 @@ def _withdraw_denied(found: list[Phrase]) -> None:
         compared = (opens or closes) and not re.search(r"\b(which|this)\b", phrase.after)
         denied = phrase.slot.links and (alternative or _DENIED.match(phrase.after))
         if alternative and phrase.slot.links and phrase.use in CONDITIONS:
-            phrase.either = True
+            phrase.withheld = True
             continue
         limit = phrase.before.endswith("from") and bool(re.match(r"(up )?to\b", phrase.after))
         limit = limit or (phrase.before in ("to", "up to") and found[number - 1].use == "mention")

@@ -53,16 +53,33 @@ _TRAITS = [
         ("real", r"reals?(?: valued)?"),
     ]
 ]  # fmt: skip
+# Nothing is known of these, but what holds for all such values does not hold for others.
+KINDS: tuple[str, ...] = (
+    "feasible",
+    "admissible",
+    "sparse",
+    "neighbouring",
+    "neighboring",
+    "adjacent",
+    "terminal",
+)
+KINDS += ("near", "close", "in a neighbourhood", "in a neighborhood")
 # These imply a range, and say more that is not understood.
 _IMPLIED = [
     (name, re.compile(rf"^(?:(?:an?|the|any|all|fixed|given|total) )*(?:{pattern})"))
     for name, pattern in [
         ("count", r"(?:sample|batch|mini ?batch) size$|(?:time )?horizon$"),
+        *((kind, rf"{kind}\b") for kind in KINDS),
         ("natural", r"number of\b"),
-        ("nonnegative", r"(?:radius|variance|standard deviation|diameter|lipschitz constant)\b"),
+        ("nonnegative", r"positive part\b"),
+        (
+            "nonnegative",
+            r"(?:radius|variance|standard deviation|diameter|lipschitz constant)\b"
+            r"(?! (?:gap|difference|reduction|change))",
+        ),
         ("psd", r"(?:sample |empirical )?(?:covariance|gram)(?: matrix)?$"),
         ("probability", r"(?:failure |success |error )?probability(?: of\b.*| that\b.*)?$"),
-        ("probability", r"discount (?:factor|rate)$"),
+        ("probability", r"(?:discount (?:factor|rate)|confidence (?:level|parameter))$"),
     ]
 ]
 # These may stand beside a symbol, and add nothing to what is known of it.
@@ -78,7 +95,7 @@ _ENDS = (
     r"then|we|so|hence|thus|it|such|satisf\w+|let|for|if|when|where|which|that|whose|suppose|"
     r"assume|since|because|on|over|in|gives?|yields?|implies|only|but|or|given|conditional\w*"
 )
-_IS = r"(?:be|is|are|has|have)"
+_IS = r"(?:be|is|are|has|have|denotes?)"
 _PREDICATE = re.compile(
     rf"(?<!\bof )(?<!\bon )(?<!\bin )(?P<subjects>{_LIST}) {_IS} (?P<words>"
     rf"(?:(?!(?:{_ENDS})\b)[a-z]+ ?|, (?=<\d+> (?:smooth|strong|lip)|[a-z])|"
@@ -103,8 +120,33 @@ _STEADY = re.compile(r"\b(?:fixed|constant) (?:step ?size|learning rate)(?: of)?
 _OF_GRADIENT = re.compile(r"\b(?:the )?gradient of (<\d+>) is (<\d+>) lipschitz(?: continuous)?")
 _GLOBAL = ("minimiser", "minimises", "optimal", "increasing", "decreasing", "lipschitz", "floor")
 _RESTRICTED = re.compile(r" ?(?:over|on|in|among|subject|within)\b(?! (?:expectation|this))")
+# With one of these before or after it, a word no longer has its usual meaning.
+_WEAKENED = re.compile(
+    r"\b(?:(?!(?:strict|strong|uniform|joint|mutual|global|monotonical|continuous|additional|"
+    r"identical|statistical|stochastical|clear|obvious|trivial|sure|real|actual|necessari|"
+    r"simultaneous|automatical|consequent|respective|normal|fami|infinite|sufficient|arbitrari)"
+    r"ly )[a-z]+ly|"
+    r"almost|near|approximate|skew|anti|quasi|pseudo|semi|sub|piecewise|(?:coordinate|block) ?wise|"
+    r"block|empirical|risk|constrained|regulari[sz]ed|penali[sz]ed|dual|either|often|<\d+>) $"
+)
+_CONFINED = re.compile(
+    r" ?(?:or (?!equivalently)|relative to|in (?:expectation|probability|mean|the limit)|"
+    r"(?:part|example|label|class|pair|around|about)\b|at <|"
+    r"on average|with (?:high )?probability (?!1|one))"
+)
+_OF_A_PART = re.compile(  # `has positive mean` and `with convex domain` describe something else
+    r" ?(?:\w+ )?(?:means?|variance|domain|derivatives?|increments|hessians?|sets|part|measure|"
+    r"trace|determinant|probability|margin|drift|curvature|eigenvalues|diagonal)\b"
+)
+_GIVEN = re.compile(r"\b(?:given|condition(?:al|ally|ed) (?:on|upon))\b")
+_OF_NORMS = ("smooth", "strong", "lipschitz")
+_IN_A_NORM = re.compile(r"\b(?:with respect to|wrt|in|for|under)(?: the)?(?: norm)? <(\d+)>")
+_OTHER_NORM = re.compile(r"(?:\\ell|L|\\\||Vert)\s*[_^]\{?(?:1|p|q|\\infty)(?!\w)")
+_ON_A_SET = re.compile(r" ?(?:on|over)(?: the interval)? <(\d+)>")
 _AFTERWORD = re.compile(
-    r"(?P<subjects><\d+>) (?P<words>(?:close|near|small|large|sufficiently|not|odd|even)\b[a-z ]*)"
+    r"(?P<subjects><\d+>) (?P<words>(?:close|near|small|large|sufficiently|not|odd|even|"
+    r"feasible|terminal|in a neighbou?rhood|"
+    r"(?:sum|add)s?(?: up)? to|lies?|forms?|commutes?|divides?)\b[a-z ]*)"
 )
 
 
@@ -132,13 +174,31 @@ def _traits(sentence: Sentence) -> Iterator[Trait]:
                 subjects = subjects[:1]
             if pattern is _ATTRIBUTE:  # `with mean zero and variance s` is not said of s
                 words = re.sub(r"^.*\b(mean zero|zero mean) and ", "", words)
-            restricted = _RESTRICTED.match(text, found.end())
-            for trait in _described(subjects, words):
-                local = restricted and trait.name in _GLOBAL
+            after = text[found.end("words") :] if pattern is _PREDICATE else text[found.end() :]
+            for trait in _described(subjects, words, after if pattern is _PREDICATE else ""):
+                local = _is_local(trait.name, sentence, text[: found.start()], words, after)
                 yield Trait(trait.subject, "unknown", words=words) if local else trait
 
 
-def _described(subjects: list[int], words: str) -> Iterator[Trait]:
+def _is_local(name: str, sentence: Sentence, before: str, words: str, after: str) -> bool:
+    """Whether it is said of a part of the domain, in another norm, or given something else."""
+
+    def formula(number: str) -> str:
+        tex = sentence.slots[int(number)].tex
+        return tex.text if tex else ""
+
+    if name in _OF_NORMS:
+        norms = _IN_A_NORM.findall(sentence.text)
+        if any(_OTHER_NORM.search(formula(number)) for number in norms):
+            return True
+    if name == "independent":
+        return bool(_GIVEN.search(f"{words} {after}") or re.search(r"\bcondition\w+ on", before))
+    if name in ("convex", *_OF_NORMS) and (where := _ON_A_SET.match(after)):
+        return name in _GLOBAL or formula(where[1]).startswith(("[", "("))
+    return name in _GLOBAL and bool(_RESTRICTED.match(after))
+
+
+def _described(subjects: list[int], words: str, after: str) -> Iterator[Trait]:
     if re.search(r"\b(not|no|never|neither)\b", words):
         yield from (Trait(subject, "unknown", words=words) for subject in subjects)
         return
@@ -149,8 +209,13 @@ def _described(subjects: list[int], words: str) -> Iterator[Trait]:
         while found := pattern.search(words):
             parameter = found.groupdict().get("parameter")
             owned = " of " in f" {words[: found.start()]}" and not parameter
-            words = f"{words[: found.start()]}{' unknown ' if owned else ' '}{words[found.end() :]}"
-            if owned:  # `the trace of a positive matrix` is not said to be positive
+            before, rest = words[: found.start()], words[found.end() :]
+            owned = owned or bool(_WEAKENED.search(before) or _CONFINED.match(f"{rest} {after}"))
+            had = not words.startswith(("a ", "an ", "the ")) or before.endswith("with ")
+            owned |= bool(had and _OF_A_PART.match(rest) and not re.match(r" ?(and|with)\b", rest))
+            owned |= name == "negative" and before.endswith("the ")
+            words = f"{before}{' unknown ' if owned else ' '}{rest}"
+            if owned:  # `the trace of a positive matrix` is not positive, nor `possibly positive`
                 continue
             if name == "independent" and parameter is None:
                 pairs = zip(subjects, subjects[1:], strict=False)

@@ -86,8 +86,9 @@ def _applied(reader: Reader, head: str, queue: deque[Item], read: Arguments) -> 
     if head == "E" and plain and first.value == "round" and following and _joins(reader, queue):
         likely = bool(scopes.term_starts(inside))
         question = "this factor may be inside the E or outside"
-        if reader.symbols.is_coefficient(inside) or likely != reader.choices.ask(
-            first.start, question
+        is_whole = reader.lenient and len(inside) == 1  # a lone factor needs no bracket
+        if reader.symbols.is_coefficient(inside) or (
+            not is_whole and likely != reader.choices.ask(first.start, question)
         ):
             return Term(head, read(_reach(reader, queue)))
     queue.popleft()

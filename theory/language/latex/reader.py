@@ -340,6 +340,10 @@ class RowReader:
             return Term(item.value, (self.inner(item.parts[0], item.start),))
         if item.value == "curly" and self.lenient and _is_singleton(item.parts[0]):
             raise Unreadable(item.start, "claims cannot hold sets")
+        if item.value in ("square", "curly") and self.lenient and not item.scripts:
+            is_lone = len(item.parts[0]) == 1 and item.parts[0][0].is_bare("LETTER")
+            if is_lone or self.symbols.is_special("rounding"):
+                raise Unreadable(item.start, "these brackets may do more than group")
         return self.expression(item.parts[0], item.start)
 
     def _pair(self, item: Item, rows: Collection[Row]) -> Term:

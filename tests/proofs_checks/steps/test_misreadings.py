@@ -1,0 +1,30 @@
+"""No verdict on a misreading: small documents whose words decide what the last line says."""
+
+from pathlib import Path
+
+import pytest
+
+MACROS = r"\newcommand{\E}{\mathbb{E}}\newcommand{\R}{\mathbb{R}}"
+LINES = (Path(__file__).parent / "misreadings.txt").read_text(encoding="utf-8").splitlines()
+CASES = [line.split(": ", 1) for line in LINES if line and not line.startswith("#")]
+
+
+def documents(expected):
+    return [text for outcome, text in CASES if outcome == expected]
+
+
+@pytest.mark.parametrize("text", documents("unproved"))
+def test_a_false_line_is_not_proved(checked, text):
+    assert checked(MACROS + text)[-1].links[-1].verdict != "proved"
+
+
+@pytest.mark.parametrize("text", documents("quiet"))
+def test_a_true_line_raises_no_alarm(checked, text):
+    link = checked(MACROS + text)[-1].links[-1]
+    assert link.verdict not in ("refuted", "undefined")
+    assert not link.suspect
+
+
+@pytest.mark.parametrize("text", documents("proved"))
+def test_harmless_words_cost_no_proof(checked, text):
+    assert checked(MACROS + text, timeout=30)[-1].links[-1].verdict == "proved"
