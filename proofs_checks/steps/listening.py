@@ -212,6 +212,7 @@ class Listener:
             if trait.name == "unknown":
                 letters = self.wording.letters(phrase.slot)
                 self.scope.doubt(letters, f'"{trait.words:.60}" in the text was not read')
+                self.scope.unread |= letters if cues.has_either_sign(trait.words) else set()
                 some = cues.picks_some(trait.words)
                 said.names = [name for name in said.names if phrase.universal and not some]
                 if self.place != "text" and not asserted and phrase.use != "definition":

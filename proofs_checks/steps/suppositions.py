@@ -1,6 +1,7 @@
 """What is supposed where the text is silent. A proved link lists those that it used."""
 
 import itertools
+import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
@@ -170,6 +171,8 @@ def _leave_open(facts: tuple[Fact, ...], name: str) -> bool:
         says = fact.says
         if name in fact.names and says == Property(name, "real"):
             return False
+        if name in fact.names and re.match(r"\{ ?[-±]", str(getattr(says, "parameter", ""))):
+            return False  # one of a few values, of which some are negative
         if not isinstance(says, Relation) or name not in fact.names or name in fact.general:
             continue
         if says.op == "!=" and len(fact.names) == 1:
@@ -357,10 +360,24 @@ def on_chance(
             else:
                 other, then = offset(children(term)[1])
                 stepped = then == now and root(term) in step.iterates
+                stepped = stepped and not _takes_in_round(step, term, random)
                 fixed = other == base and (then < now or stepped) and inner in (ranges, ())
             if fixed and term != given:
                 found.append(for_each(Predicate("known", (term, given)), ranges))
     return list(dict.fromkeys(found))
+
+
+def _takes_in_round(step: Step, term: Expr, random: list[Placed]) -> bool:
+    """Whether `v[t]` is defined by a `g[t]` that is drawn in that very round, as a momentum is."""
+    drawn = {root(x) for x, _ in random if children(x)[1:] == children(term)[1:]}
+    drawn -= set(step.iterates)
+    for fact in step.facts if drawn else ():
+        if fact.defined and fact.defined[0] == root(term) and isinstance(fact.says, Relation):
+            at = children(fact.says.left)[1:]
+            entries = (x for x in walk(fact.says.right) if has_head(x, "index"))
+            if any(root(x) in drawn and children(x)[1:] == at for x in entries):
+                return True
+    return False
 
 
 def _first_index(term: Expr, random: list[Placed]) -> Expr | None:

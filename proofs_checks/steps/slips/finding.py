@@ -2,6 +2,7 @@
 
 import time
 from contextlib import suppress
+from fractions import Fraction
 from typing import Any
 
 from lemmacheck.proofs_checks.counterexamples.models.probe import ModelProbe
@@ -30,8 +31,10 @@ from lemmacheck.proofs_checks.steps.slips.sites import Edit, shape_or_none
 from lemmacheck.proofs_checks.steps.terms import ZERO, placed_terms, root
 from lemmacheck.theory.errors import InputError
 from lemmacheck.theory.language.tree import (
+    Apply,
     Domain,
     Expr,
+    Number,
     Relation,
     children,
     free_variables,
@@ -43,13 +46,14 @@ from lemmacheck.theory.language.writing import UNIT
 Suspect = dict[str, Any]
 SHARE = 0.6  # of the time for a link's long search
 MOST_PROOFS = 2
+MAX_DECIMALS = 20
 POSITIVE_MODELS = 8
 _RATES = ("alpha", "beta", "gamma", "delta", "epsilon", "varepsilon", "eta", "rho", "p", "q")
 
 
 def find_slip(trials: list[Trial], seconds: float) -> Fields | None:
     """The keywords of a result that raises an alarm. There is a trial for each reading."""
-    if any(trial.contradictory for trial in trials):
+    if any(trial.contradictory for trial in trials) or _is_rounded(trials[0], SHARE * seconds):
         return None
     deadline = time.monotonic() + SHARE * seconds
     refuted = refutation(trials[0], deadline) if len(trials) == 1 else None
@@ -57,6 +61,20 @@ def find_slip(trials: list[Trial], seconds: float) -> Fields | None:
     if suspect is None:
         return refuted
     return (refuted or {}) | {"suspect": suspect, "role": "claim"}
+
+
+def _is_rounded(trial: Trial, seconds: float) -> bool:
+    """Whether an equation such as `1/3 = 0.333` is right to the last decimal that it gives."""
+    link = trial.goal.relation
+    if link.op != "==" or not isinstance(link.right, Number) or link.right.value % 1 == 0:
+        return False
+    value = link.right.value
+    places = next((n for n in range(1, MAX_DECIMALS) if value * 10**n % 1 == 0), None)
+    if places is None:
+        return False
+    error = Apply("abs", (Apply("-", (link.left, link.right)),))
+    close = Relation("<", error, Number(Fraction(1, 10**places)))
+    return trial.attempt(trial.premises(), close, seconds, effort=1) is not None
 
 
 def _suspect(trials: list[Trial], deadline: float, refuted: bool) -> Suspect | None:

@@ -6,6 +6,7 @@ from lemmacheck.proofs_checks.counterexamples.hunt import Hunt
 from lemmacheck.proofs_checks.steps.facts import Property, names_in
 from lemmacheck.proofs_checks.steps.following import Fields, Trial
 from lemmacheck.proofs_checks.steps.terms import ZERO
+from lemmacheck.theory.documents.prose import cues
 from lemmacheck.theory.language.printing import claim_fields
 from lemmacheck.theory.language.statement import as_claim
 from lemmacheck.theory.language.tree import (
@@ -53,6 +54,8 @@ def _whole_claim(trial: Trial) -> Claim | None:
     """The link under what the text says, if that is about scalars and nothing of it is missing."""
     step = trial.step
     if step.doubts or step.hedge or step.may_define or step.likely or trial.goal.opaque:
+        return None
+    if step.outside or cues.gives_unstated_reason(step.words):
         return None
     premises = [one for one in trial.premises() if one.place is not None]
     if any(step.facts[one.place or 0].kind in ("line", "lemma") for one in premises):

@@ -28,3 +28,7 @@ def test_a_true_line_raises_no_alarm(checked, text):
 @pytest.mark.parametrize("text", documents("proved"))
 def test_harmless_words_cost_no_proof(checked, text):
     assert checked(MACROS + text, timeout=30)[-1].links[-1].verdict == "proved"
+
+
+def test_a_decimal_that_is_not_the_rounded_value_is_refuted(checked):
+    assert checked(r"\[ 1/3 = 0.35 \]", timeout=30)[-1].verdict == "refuted"

@@ -151,6 +151,8 @@ class Calls(Variables):
     def logarithm(self, term: Term, inside: Expr) -> Expr:
         bases = self.known.conventions.log_bases
         tree = Apply("log", (inside,))
+        if term.text and "floored log" in self.known.conventions.special:
+            return self.mapped(Family("opaque", "floored_log"), [inside], Domain())
         if not (bases and term.text):
             return tree
         base = next(iter(bases)) if len(bases) == 1 else None

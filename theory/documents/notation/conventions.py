@@ -45,6 +45,12 @@ _SPECIAL = {
     "Gamma": re.compile(r"gamma\$?[ -]function", re.I),
     "B": re.compile(r"beta function", re.I),
     "entropy": re.compile(r"joint entropy|conditional entropy|mutual information", re.I),
+    "rounding": re.compile(r"\$(?:\[|\\\{)[^$,]{1,9}\$.*\b(?:integer|integral|fractional) part"),
+    "information": re.compile(r"\$I\$ (?:be|is|denotes?) the (?:\w+ ){0,2}information"),
+    "floored log": re.compile(
+        r"\$\\log\s*\(?[a-z]\)?\s*(?:\$ (?:for|to (?:mean|denote)|means) \$|:=)"
+        r"[^$]*\\(?:max|vee)"
+    ),
 }
 _CONDITIONING = re.compile(
     r"[Cc]ondition(?:ed|ing|al|ally) on|conditional expectation"
@@ -59,7 +65,6 @@ _IN_OTHER_NORM = re.compile(
     r"|\\in\s*(?:L|\\ell)\s*[_^]\{?(?:1|p|\\infty)(?!\w)"
     r"|\$\\\|\s*\w\s*\\\|\s*:?=\s*\\(?:max|sup|sum|int)_\{?[a-z](?!\s*[:\\]\s*(?:\\?\||neq?))"
 )
-_ROUNDING = re.compile(r"\$(?:\[|\\\{)[^$,]{1,9}\$.*\b(?:integer|integral|fractional) part")
 # The usual settings, each with the words by which a text leaves it.
 _DEPARTURES = {
     "constraints": re.compile(r"\bsubject to \$|\bminimi[sz]e \$[^$]+\$ over (?!\$\\mathbb)"),
@@ -114,8 +119,6 @@ def conventions_of(passages: Passages) -> Conventions:
                 found.norm_is_set |= bool(named or _SETS_THE_SCENE.search(text))
         if _IN_OTHER_NORM.search(text):
             found.general_norm.add(sentence.place.section)
-        if " part" in text and _ROUNDING.search(text):
-            found.special.add("rounding")
         left = {name for name, words in _DEPARTURES.items() if words.search(text)}
         found.departures.setdefault(sentence.place.section, set()).update(left)
         if "onstant" in text and _CONSTANTS_CHANGE.search(text):

@@ -19,7 +19,7 @@ _NOUNS = {
         ["constant", "constants", "size", "stepsize", "step-size", "rate"], "parameter"
     ),
     **dict.fromkeys(["function", "functions", "functional", "map", "mapping", "maps"], "function"),
-    **dict.fromkeys(["sigmoid", "activation", "nonlinearity", "softmax"], "function"),
+    **dict.fromkeys(["sigmoid", "activation", "softmax", "density", "densities"], "function"),
     **dict.fromkeys(["operator", "operators"], "operator"),
     **dict.fromkeys(["variable", "variables", "sample", "samples", "process", "time"], "value"),
     **dict.fromkeys(["martingale", "supermartingale", "submartingale", "noise"], "random"),
@@ -58,15 +58,18 @@ _RANDOM = re.compile(
 _DRAWN = re.compile(  # unlike those words, these count only where they end a description
     r"\b(?:(?:rademacher|bernoulli|poisson|binomial|laplace)(?: (?:signs?|variables?))?|"
     r"(?:standard|multivariate) normal|distributed|adaptive(?: step.?size| learning rate)?|"
+    r"(?:empirical|sample) (?:mean|variance|average)|estimator|"
     r"data.dependent(?: \w+)?|(?:arm|action|reward) (?:pulled|played|chosen|selected|received))"
     r"\.?$"
 )
 _DRAWS = re.compile(
     rf"\b(?:[Dd]raw|[Ss]ample) ({_LIST}) (?:uniformly|independently|at random|from)"
+    rf"|\b(?:with|and|for) ({_LIST}) an? random (?:variable|vector|matrix)"
     rf"|({_LIST}) (?:has|have|with) (?:\S+ ){{0,2}}"
     r"(?:[Gg]aussian|random|i\.?i\.?d\.?|independent|Rademacher) (?:\S+ ){0,2}"
     r"(?:entries|rows|columns|coordinates)"
 )
+_A_CONSTANT = re.compile(r"Euler|base|constant|number|ratio")
 _FIXED = re.compile(r"\b(?:deterministic|non-?random|fixed|constant)\b", re.IGNORECASE)
 _COUNTED = re.compile(r"(?<!\ba )\bnumber of (?:[\w.-]+ ){0,2}$", re.I)  # "... of vectors m"
 _MODULUS = re.compile(r"§(\d+)§-(?:smooth|Lipschitz|strongly|sub-?[Gg]aussian)")
@@ -76,7 +79,8 @@ _NOT_SUBJECT = re.compile(r"(?:of|in|on|to|at|by|from|over|with|under|than|betwe
 class Said(NamedTuple):
     """`what` is a rank, or `function`, `operator`, `factor`, `random`, `fixed` or `unreal`.
 
-    Or it is `other`, for what is no number, or `structure`, for a set of such things.
+    Or it is `other`, for what is no number, or `structure`, for a set of such things, or
+    `named`, for a letter that is given some meaning, and so is not the constant e or pi.
     """
 
     formula: int  # its number among the document's formulas
@@ -124,6 +128,8 @@ def _said(subjects: str, phrase: str, place: Place) -> Iterator[Said]:
         _RANDOM.search(phrase) and (noun in _MAY_BE_RANDOM or words[-2:-1] == ["random"])
     ):
         facts.append("random")
+    if words[:1] in (["a"], ["an"], ["the"]) and not _A_CONSTANT.search(phrase):
+        facts.append("named")
     if _NO_NUMBER.search(" ".join(words)):
         facts.append("other")
     for slot in SLOT.findall(subjects):

@@ -274,7 +274,8 @@ class Dependence:
         ]
         is_plain = not family.form and family.letter in _CONSTANTS
         if is_plain and family in self._pulled_out and self._is_scalar(family):
-            return False
+            plainly = {f for f in random if f.kind == "symbol" and f.letter in "XYZ"}
+            return all(each.uses & plainly for each in self.definitions[family])
         return all(by_chance) if is_plain or is_function else any(by_chance)
 
     def _is_surely_constant(self, family: Family) -> bool:
@@ -312,6 +313,13 @@ class Dependence:
         ):
             return True
         return pulled_out or family.letter in ("I", "one", "mu", "Sigma")
+
+    def is_chosen_by_chance(self, letter: Term, place: Place) -> bool:
+        r"""Whether an index is defined here by something random, as in `j = \arg\max_i X_i`."""
+        family = family_of(letter)
+        here = [each for each in self.definitions.get(family, ()) if each.place == place]
+        is_defined = bool(here) and _is_counter(family) and family not in self.random
+        return is_defined and all(each.uses & self.random for each in here)
 
     def hidden(self, family: Family, place: Place) -> tuple[str, ...]:
         """The letters by which the text defines a family, and which it does not show."""

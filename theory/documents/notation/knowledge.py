@@ -48,6 +48,7 @@ _COMPARES = (*RELATIONS, *SEMIDEFINITE, *UP_TO_A_CONSTANT)
 _LIKENS = ("approx", "simeq", "asymp")
 _PLACES = {"i", "j", "k", "l", "ell", "d"}
 _MODELS = ("mu", "nu", "P", "D", "pi")  # under an E these name a law, and no variable
+_LAWS = ("P", "Q", r"\pi", r"\mu", r"\nu", r"\rho", r"\mathcal{D}")  # after a tilde
 _RANKS: dict[str, Rank] = {"scalar": "scalar", "vector": "vector", "matrix": "matrix"}
 _OUTCOME = Term("symbol", text="omega")
 _IMAGINARY = Term("symbol", text="i")
@@ -199,6 +200,14 @@ class Knowledge:
                     return True
         return False
 
+    def averages_at_random_index(self, sides: Iterable[Term], place: Place) -> bool:
+        """Whether a mean has an index that reads as a plain integer, though it is random."""
+        parts = [part for side in sides for part in subterms(side)]
+        bound = {part.args[1] for part in parts if part.head in BINDERS}
+        bodies = (part.args[0] for part in parts if part.head in ("E", "P", "Var"))
+        letters = {p for body in bodies for p in subterms(body) if p.head == "symbol"} - bound
+        return any(self.dependence.is_chosen_by_chance(letter, place) for letter in letters)
+
     def is_at_outcome(self, call: Term) -> bool:
         r"""Whether a call is `X_t(\omega)`, the value of a random variable."""
         symbol = call.args[0]
@@ -345,7 +354,7 @@ class Knowledge:
                 kept[what].update(self._families(rows, place))
         for link, place in self._passages.links():
             left, right = (self.parser.row_or_nothing(s.text) for s in (link.left, link.right))
-            if link.relation == r"\sim" and len(right) > 1:
+            if link.relation == r"\sim" and (len(right) > 1 or link.right.text in _LAWS):
                 found.said_random.update(self._families(cut(left, ["COMMA"])[0], place))
             elif link.relation == r"\in" and declarations.is_unreal(right):
                 self.unreal[place.section].update(self._families(cut(left, ["COMMA"])[0], place))

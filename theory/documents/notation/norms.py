@@ -2,6 +2,7 @@
 
 from lemmacheck.theory.documents.notation.calls import Calls
 from lemmacheck.theory.documents.notation.families import Family, family_of, function_of, inner_name
+from lemmacheck.theory.documents.notation.usage import Written
 from lemmacheck.theory.language import sorts
 from lemmacheck.theory.language.latex.elaboration import Mismatch, Rank, Value, weighted_norm
 from lemmacheck.theory.language.latex.operators import NAMED_NORMS
@@ -85,7 +86,8 @@ class Norms(Calls):
         if family_of(term) in known.ranks.declared:
             return False
         is_variable = term.text[0] in "XYZ" and known.settled(term) in known.dependence.said_random
-        return is_variable or function_of(term) in known.counts
+        is_declared = Written(term.text, bool(term.args)) in known.usage.functions
+        return is_variable or is_declared or function_of(term) in known.counts
 
     def bare_norm(self, inside: Value) -> Value:
         if not self.known.conventions.has_general_norm(self.place.section):

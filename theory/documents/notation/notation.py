@@ -306,6 +306,8 @@ class _Sides:
             raise Unread("it turns on the sizes of matrices that are not square")
         if known.operates_on_others((left, right), self.meaning.place.section, self.meaning.rank):
             raise Unread("it computes with letters that are said to be no numbers")
+        if known.averages_at_random_index((left, right), self.meaning.place):
+            raise Unread("a mean is taken at an index that is itself random")
         if customs.mixes_laws((left, right), known.only_law):
             raise Unread("it mixes means under different laws")
         if self.meaning.place in known.conventions.conditioning and (

@@ -20,6 +20,7 @@ from lemmacheck.theory.language.shapes import shape_of_sort
 from lemmacheck.theory.language.sorts import Sort
 
 GIVEN = 1000  # the weight of a declaration in a notation file
+_CONSTANTS = {"e", "pi"}  # unless the text gives them a meaning or a range
 _ARITHMETIC = {"NUMBER", "PAIR", "LETTER", "SIGN", "SLASH", "ROOT", "FENCE"}
 
 
@@ -47,6 +48,8 @@ def survey(
                 elif written:
                     usage.functions.setdefault(written, set()).add(place.section)
                     usage.operators.update([written] * (what == "operator"))
+        elif what == "named":
+            usage.bound |= {passages.formulas[number][0].tex.text.lstrip("\\")} & _CONSTANTS
     for name, sort in given.items():
         _survey_given(usage, name, sort, {place.section for _, place in passages.formulas})
 
@@ -70,6 +73,8 @@ def _survey_link(usage: Usage, parser: Parser, link: Link, section: int) -> None
     subjects = [written for written in map(written_as, lone) if written]
     usage.ending.update((written.stem, section) for written in subjects)
     rank = declarations.rank_of_members(right) if link.relation == r"\in" else None
+    if link.relation == r"\in":
+        usage.bound |= {link.left.text.lstrip("\\")} & _CONSTANTS
     if (link.relation == ":=" or rank) and len(left) == 1 and left[0].is_bare("LETTER"):
         usage.survey_introduction(left[0].value, right)
     if link.relation == r"\to" and (named := function_named(left)):

@@ -247,6 +247,8 @@ class Variables(Elaborator):
         sizes = [part for index in term.args for part in subterms(index) if part.head == "symbol"]
         if letter not in ("I", "Id") or rank != "matrix" or {"hat", "bar", "tilde"} & set(marks):
             return None
+        if "information" in self.known.conventions.special and not term.args:
+            return None
         if any(size.text.split("_")[0] not in _SIZES or size in self.bound for size in sizes):
             return None
         if term.args or set(marks) - {"bf"}:

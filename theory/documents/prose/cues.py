@@ -97,7 +97,8 @@ _HEDGE = re.compile(
     r"want|need\w*|must|unless|until|would|false|fails?|not|cannot|condition|roots? of|require\w*|"
     r"maximi\w+|minimi\w+|optim\w+|stationary|whether|either|approximately|roughly|informal\w*|"
     r"heuristic\w*|relax\w+|weaken\w*|modulo|mistake|wrong\w*|incorrect\w*|tempting|naive\w*|"
-    rf"regime|curve|boundary|(?<!this )(?<!which )means that|(if|when) [a-z ]+,|{_LOOSELY})\b"
+    r"regime|region|curve|boundary|balanc\w+|equating|tun(e|ing)|equilibrium|constraint is|"
+    rf"(?<!this )(?<!which )means that|(if|when) [a-z ]+,|{_LOOSELY})\b"
 )
 _GROUNDS = re.compile(  # such words give a reason here, and hedge nothing
     r"\b(by|using|from|applying|invoking|under|with|due to)( [a-z#]+){0,5}? "
@@ -114,7 +115,8 @@ _ASSUMED_AT = re.compile(
     r"[a-z ]{0,20}\b(for|at|up to|when)( [a-z]+){0,3} <(?P<slot>\d+)>"
 )
 _HIDDEN_HYPOTHESIS = re.compile(
-    r"\b(exists?|there is|for some|sufficiently|(large|small) enough|with (high )?probability|"
+    r"\b(exists?|there is|for some|for an? (\w+ )?constant|"
+    r"sufficiently|(large|small) enough|with (high )?probability|"
     r"event|contradiction|contrary|without loss|wlog|symmetry|otherwise|assumptions?|"
     r"conditions|hypothes[ei]s|induction|as above|as before|as in|one of the following|"
     r"^(?=[^<]*$).*\b(assume|suppose|restrict|only|they are|both are))\b"
@@ -191,6 +193,22 @@ def holds_at_times(sentence: Sentence) -> bool:
         r"(if|when|whenever) [a-z ]+(,|then)|(in|on) (?!all|the|both)([a-z]+ ){1,2}rounds\b|off "
     )
     return bool(re.match(opening, sentence.text))
+
+
+def has_either_sign(words: str) -> bool:
+    """Whether what is described so is as likely to be negative as not."""
+    signed = (
+        r"\b(rademacher|normal|gaussian|noise|label|advantage|sign|signed|gradient|residual)s?$"
+    )
+    return bool(re.search(signed, words))
+
+
+def gives_unstated_reason(words: str) -> bool:
+    """Whether a sentence rests on something of which it has no formula."""
+    reason = (
+        r"\bby (the |our )?(choice|construction|definition|normali[sz]ation)\b|\bsince [a-z ]+,"
+    )
+    return bool(re.search(reason, words))
 
 
 def picks_some(words: str) -> bool:
