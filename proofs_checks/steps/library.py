@@ -153,8 +153,16 @@ class Library:
                 found.append(replace(fact, guards=guards) if missing else fact)
         return found
 
-    def called_on(self, words: str) -> list[Fact]:
-        return [fact for pattern, facts in self._named if _says(pattern, words) for fact in facts]
+    def called_on(self, words: str, within: int | None) -> list[Fact]:
+        """The conditions that these words name, but for one that is being proved to hold."""
+        stated = self.statements.get(within) if within is not None else None
+        given, concluded = cues.sides_in_words(stated.scope.words if stated else "")
+        return [
+            fact
+            for name, facts in self._named
+            if name.search(words) and (name.search(given) or not name.search(concluded))
+            for fact in facts
+        ]
 
     def lemmas(self, within: int | None) -> list[Fact]:
         """The conclusions that need no citation: all their hypotheses were read."""

@@ -38,8 +38,8 @@ def make_step(claimed: Claimed, within: int | None, library: Library, notation: 
     )
     names = frozenset(free_variables(goals[0].relation))
     cited = [*library.cited(claimed.references, scope, within), *claimed.stated]
-    cited += library.called_on(claimed.words) if within is not None else []
-    far = [*library.lemmas(within), *library.called_on(scope.words)]
+    cited += library.called_on(claimed.words, within) if within is not None else []
+    far = [*library.lemmas(within), *library.called_on(scope.words, within)]
     far += library.cited(list(dict.fromkeys(scope.cited)), scope, within)
     if line.concludes:
         sides = (goals[0].relation.left, goals[0].relation.right)

@@ -25,6 +25,9 @@ TRACE = r"PROOF{\[ \mathrm{tr}(A + I) = \mathrm{tr}(A) + d . \]}"
 GROWTH = r"PROOF{\[ f(y) - f^* \ge \frac{\mu}{2} \|y - x^*\|^2 . \]}"
 LIPSCHITZ = r"""\begin{assumption} For all $u, v \in WHERE$,
 $\|\nabla f(u) - \nabla f(v)\| \le L \|u - v\|$. \end{assumption}"""
+GROWING = r"""\begin{definition}[Linear growth] A function $h$ has it if, for all $x$,
+\[ h(x) \le c x . \] \end{definition}"""
+GROWS = r"PROOF{\[ h(2y) \le 2 c y . \]}"
 PAIRS = {
     "a point that the mean holds fixed": (
         ORACLE + r"PROOF{\[ \mathbb{E}_{z_k}[\|g(x_k, z_k)\|^2] \le r(x_k) . \]}",
@@ -111,6 +114,10 @@ PAIRS = {
         + r"\[\|\nabla f(u)\| \le c\]",
         r"\begin{assumption}$\|g - \nabla f(w)\| \le c$.\end{assumption}"
         r"\[ \|g - \nabla f(u)\| \le c \]",
+    ),
+    "a named condition, which is not the conclusion": (
+        GROWING + r"LEMMA{If $h$ satisfies linear growth, then it is tame.}" + GROWS,
+        GROWING + r"LEMMA{If $h$ is tame, then it satisfies linear growth.}" + GROWS,
     ),
     "a codomain": (
         r"Let $h : A \times B \to [0, 1]$. PROOF{\[ h(a, b)^2 \le h(a, b) . \]}",

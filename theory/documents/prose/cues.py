@@ -341,3 +341,9 @@ def hidden_hypothesis(sentence: Sentence) -> str:
     """Words such as `sufficiently large` speak of hypotheses that no formula states."""
     found = _HIDDEN_HYPOTHESIS.search(sentence.text)
     return f'the text says "{found[0]}", which may hide a hypothesis' if found else ""
+
+
+def sides_in_words(statement: str) -> tuple[str, str]:
+    """A statement up to its `then`, and what it then says that something is or satisfies."""
+    found = re.search(r"\bthen\b.*?\b(?:satisf\w+|is|are)\b([^<]*)", statement)
+    return (statement[: found.start()], found[1]) if found else (statement, "")
