@@ -119,6 +119,10 @@ PAIRS = {
         GROWING + r"LEMMA{If $h$ satisfies linear growth, then it is tame.}" + GROWS,
         GROWING + r"LEMMA{If $h$ is tame, then it satisfies linear growth.}" + GROWS,
     ),
+    "a case, and the other direction of a lemma": (
+        r"PROOF{Suppose $c > 1$. The other direction of Lemma \ref{b} gives \[ 2c > 2 . \]}",
+        r"PROOF{Suppose $c > 1$. The other direction is as follows: \[ 2c > 2 . \]}",
+    ),
     "a codomain": (
         r"Let $h : A \times B \to [0, 1]$. PROOF{\[ h(a, b)^2 \le h(a, b) . \]}",
         r"Let $h : A \times B \to [0, 2]$. PROOF{\[ h(a, b)^2 \le h(a, b) . \]}",

@@ -17,7 +17,8 @@ _FIGURE = re.compile(
 )
 _NEW_CASE = re.compile(
     r"^(\w+ ){0,3}(otherwise|conversely)\b|\b(induct\w+|second|other|next|last|remaining|"
-    r"general|opposite) (step|case|direction)\b|\b(both|either|all|any|each|two|three|the) cases\b|"
+    r"general|opposite) (step|case|direction(?! of (\w+ )?#))\b|"
+    r"\b(both|either|all|any|each|two|three|the) cases\b|"
     r"\b(either|any|each) case\b|^(sub)?case\b|\bin general\b|\bcombin\w+ (\w+ ){0,2}cases\b|"
     r"^(for|to (prove|show|see)) the converse\b|\b(suppose|assume)\b.*\binstead\b(?! of)|"
     r"\b(drop|remove|lift|relax) (this|the|that) (\w+ )?(assumption|restriction)\b"
