@@ -46,6 +46,9 @@ def cast(
     if link and role != "goal" and _declares(link):
         return Cast("definition" if link.relation != r"\in" else "hypothesis")
     if link and link.chained:
+        bounds = phrase.slot.links[0].relation not in ("=", *DEFINING)
+        if role == "definition" and place == "statement" and bounds:
+            return Cast("hypothesis")  # `where a is such that b <= a <= c`
         return _continued(link, role, place)
     if phrase.use == "exists" and link and place == "statement":
         role = "claim"

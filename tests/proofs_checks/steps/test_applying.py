@@ -28,6 +28,7 @@ $\|\nabla f(u) - \nabla f(v)\| \le L \|u - v\|$. \end{assumption}"""
 GROWING = r"""\begin{definition}[Linear growth] A function $h$ has it if, for all $x$,
 \[ h(x) \le c x . \] \end{definition}"""
 GROWS = r"PROOF{\[ h(2y) \le 2 c y . \]}"
+BELOW = r"PROOF{\[ y \le 2c . \]}"
 PAIRS = {
     "a point that the mean holds fixed": (
         ORACLE + r"PROOF{\[ \mathbb{E}_{z_k}[\|g(x_k, z_k)\|^2] \le r(x_k) . \]}",
@@ -122,6 +123,10 @@ PAIRS = {
     "a case, and the other direction of a lemma": (
         r"PROOF{Suppose $c > 1$. The other direction of Lemma \ref{b} gives \[ 2c > 2 . \]}",
         r"PROOF{Suppose $c > 1$. The other direction is as follows: \[ 2c > 2 . \]}",
+    ),
+    "the whole chain that a statement asks of a letter": (
+        r"LEMMA{Let $y = 2a$, where $a$ is such that \[ b \le a \le c . \] Then A.}" + BELOW,
+        r"LEMMA{Let $y = 2a$. Then \[ b \le a \le c . \]}" + BELOW,
     ),
     "a codomain": (
         r"Let $h : A \times B \to [0, 1]$. PROOF{\[ h(a, b)^2 \le h(a, b) . \]}",
