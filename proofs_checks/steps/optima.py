@@ -101,7 +101,8 @@ def subgradient(link: Link, wording: Wording) -> list[Fact]:
         return []
     with contextlib.suppress(Unread, ShapeError):
         slope, value = (wording.notation.read_term(t, link) for t in (link.left.text, found[1]))
-        if not (slope.term and has_head(value.term, "call")) or len(children(value.term)) != 2:
+        assert slope.term and value.term
+        if not has_head(value.term, "call") or len(children(value.term)) != 2:
             return []
         (function, point), sorts = children(value.term), Notation.merged(slope.sorts, value.sorts)
         sorts[POINT.name] = Vector()

@@ -39,6 +39,7 @@ def qualified(
     unread = any(one.said.failed for one in kept)
     likely = context.likely or cues.is_likely(context.sentence.text)
     if fact.kind == "line" and not isinstance(fact.says, Property) and not averages(fact.says):
+        likely = likely or (place == "proof" and cues.holds_at_times(context.sentence))
         likely = likely or bool(scope.likely & {"", *fact.names})
     constant = len(fact.names) == 1 and context.phrase.use in ("definition", "exists")
     likely = likely and not (fact.defined or constant)

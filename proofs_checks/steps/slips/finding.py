@@ -66,9 +66,10 @@ def find_slip(trials: list[Trial], seconds: float) -> Fields | None:
 def _is_rounded(trial: Trial, seconds: float) -> bool:
     """Whether an equation such as `1/3 = 0.333` is right to the last decimal that it gives."""
     link = trial.goal.relation
-    if link.op != "==" or not isinstance(link.right, Number) or link.right.value % 1 == 0:
+    decimals = [x.value for x in children(link) if isinstance(x, Number) and x.value % 1]
+    if link.op != "==" or len(decimals) != 1:
         return False
-    value = link.right.value
+    (value,) = decimals
     places = next((n for n in range(1, MAX_DECIMALS) if value * 10**n % 1 == 0), None)
     if places is None:
         return False

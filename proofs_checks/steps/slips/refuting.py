@@ -57,6 +57,9 @@ def _whole_claim(trial: Trial) -> Claim | None:
         return None
     if step.outside or cues.gives_unstated_reason(step.words):
         return None
+    link = trial.goal.relation
+    if link.op == "==" and free_variables(link) and not cues.asserts_plainly(step.words):
+        return None  # it may be an equation to solve
     premises = [one for one in trial.premises() if one.place is not None]
     if any(step.facts[one.place or 0].kind in ("line", "lemma") for one in premises):
         return None

@@ -28,7 +28,7 @@ _OF_MATRICES = word_set("definite semidefinite semi-definite psd hermitian diago
 # What is called one of these is no number, though it need not be a matrix.
 _NO_NUMBER = re.compile(
     r"\b(?:symmetric|orthogonal|invertible|non-?singular|diagonal|triangular|self-adjoint|"
-    r"idempotent|operators?|projections?|projectors?|rotations?|permutations?|covariances?|"
+    r"idempotent|toeplitz|circulant|operators?|projections?|projectors?|rotations?|permutations?|covariances?|"
     r"(?:markov|transition) kernels?|quantum states?|words?|strings?|(?:sub)?sets?|subspaces?|"
     r"quaternions?|elements? of (?:an?|the) (?:\S+ )?(?:group|ring|algebra))\.?$"
 )
@@ -59,11 +59,13 @@ _DRAWN = re.compile(  # unlike those words, these count only where they end a de
     r"\b(?:(?:rademacher|bernoulli|poisson|binomial|laplace)(?: (?:signs?|variables?))?|"
     r"(?:standard|multivariate) normal|distributed|adaptive(?: step.?size| learning rate)?|"
     r"(?:empirical|sample) (?:mean|variance|average)|estimator|"
+    r"coin(?: flip| toss)?|^uniform|"
     r"data.dependent(?: \w+)?|(?:arm|action|reward) (?:pulled|played|chosen|selected|received))"
     r"\.?$"
 )
 _DRAWS = re.compile(
     rf"\b(?:[Dd]raw|[Ss]ample) ({_LIST}) (?:uniformly|independently|at random|from)"
+    rf"|({_LIST}) follows? (?:an?|the) (?:\S+ ){{1,2}}(?:law|distribution)"
     rf"|\b(?:with|and|for) ({_LIST}) an? random (?:variable|vector|matrix)"
     rf"|({_LIST}) (?:has|have|with) (?:\S+ ){{0,2}}"
     r"(?:[Gg]aussian|random|i\.?i\.?d\.?|independent|Rademacher) (?:\S+ ){0,2}"

@@ -3,10 +3,13 @@
 import re
 
 from lemmacheck.theory.documents.prose.sentences import Sentence
+from lemmacheck.theory.language.latex.vocabulary import word_set
 
 _LIKELY = re.compile(
     r"\bwith ((very )?\w+ )?(probability|prob)\b(?! (1|one)\b)|\bwhp\b|\bwp\b(?! 1\b)|"
     r"\bwith (high )?confidence\b(?! (radius|width|bound|set|interval|param))|"
+    r"\bwith chance\b|\b(good|clean|nice) event\b|"
+    r"\b(if|when|whenever) <\d+> (holds|occurs)\b(?! for)|"
     r"\b(outside|except on)( of)? an? (set|event)\b|"
     r"\b(on|under|given|conditional\w* on|conditioned on) (the|this|that|an?)( \w+){0,2} events?\b|"
     r"\bon event\b|\bevent( <\d+>)? (holds|occurs)"
@@ -42,7 +45,7 @@ _WITHHELD = re.compile(
     r"(assum|requir|impl[yi]|conclud|guarantee|ensur|mean|follow|know|claim|say)\w*|"
     r"tempting to \w+|hopes?|conjectures?|(might|may|could) (\w+ )?(happen|think|expect|occur)|"
     r"(unlikely|false|possible|unclear|chance) that|contradict(s|ing)|(goal|aim|worst case) is|"
-    r"how often|had we|neither|nor|event (where|in which)|"
+    r"how often|had we|lacks?|rules? out|neither|nor|event (where|in which)|"
     r"(prior|previous|earlier|existing) (works?|analys[ei]s|results?)( ,)? (\w+ )?"
     r"(assum|requir)\w+|(al|\w+ @) (assum|requir)es?|"
     r"(count the|number of|fraction of) (\w+ |<\d+> ){1,2}(in which|for which|such that|where))"
@@ -65,6 +68,17 @@ _QUALIFIED_AFTER = re.compile(
     r"(, )?(holds )?((if|when|whenever|provided|unless|only|near|in the)\b[a-z ]*[.,;]|"
     r"(has|implies|defines|describes|characteri[sz]es)\b)"
 )
+_PLAIN_WORDS = word_set("""
+    a an the we i one it this that these there is are be have has get gets obtain obtains find
+    see note notice observe recall claim follows following hold holds then so hence thus therefore
+    consequently now also and or for all any every each with where by from using use since as in of
+    to let if whenever which gives give yields implies shows finally first next moreover furthermore
+    indeed clearly similarly particular fact identity formula equality lemma real positive
+    nonnegative integer integers number numbers natural simple direct straightforward elementary
+    easy calculation computation algebra expanding simplifying rearranging collecting multiplying
+    dividing factoring computing compute can write rewrite written terms square sum summing
+    series geometric telescoping binomial theorem completing both sides out eq equation true
+""")
 _SOME_ONLY = re.compile(
     r"\b(large|small|enough|odd|even|suboptimal|optimal|good|bad|active|other|remaining|such)\b"
 )
@@ -204,6 +218,11 @@ def has_either_sign(words: str) -> bool:
     return bool(re.search(signed, words))
 
 
+def asserts_plainly(words: str) -> bool:
+    """Whether a sentence has only the words with which an identity is stated."""
+    return _PLAIN_WORDS.issuperset(re.findall(r"[a-z]+", words))
+
+
 def gives_unstated_reason(words: str) -> bool:
     """Whether a sentence rests on something of which it has no formula."""
     reason = (
@@ -325,9 +344,8 @@ def concludes(before: str) -> bool:
 
 def is_loose(text: str) -> bool:
     """Whether a sentence owns that it is not exact, as with `up to constants`."""
-    return bool(
-        re.search(r"\b(up to|ignoring|omitting|neglecting) (\w+ ){0,3}(constant|factor)", text)
-    )
+    dropped = r"\b(up to|ignoring|omitting|neglecting) (\w+ ){0,3}(constant|factor)"
+    return bool(re.search(rf"{dropped}|\b(higher order terms|lineari[sz]ing|we approximate)", text))
 
 
 def hedge(before: str) -> str:

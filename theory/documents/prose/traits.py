@@ -138,6 +138,20 @@ _OF_A_PART = re.compile(  # `has positive mean` and `with convex domain` describ
     r" ?(?:\w+ )?(?:means?|variance|domain|derivatives?|increments|hessians?|sets|part|measure|"
     r"trace|determinant|probability|margin|drift|curvature|eigenvalues|diagonal)\b"
 )
+# Any other word before one of these traits may make it a different notion.
+_STRUCTURAL = ("convex", "strong", "smooth", "lipschitz", "psd", "pd", "symmetric", "independent")
+_HARMLESS = re.compile(
+    r"(?:^|,|\b(?:[a-z]+ly|an?|the|and|but|both|also|all|any|each|every|some|two|three|again|still|"
+    r"always|now|further|moreover|therefore|thus|hence|indeed|itself|be|is|are|has|have|with|being|"
+    r"closed|proper|continuous|semicontinuous|differentiable|smooth|convex|lipschitz|bounded|"
+    r"measurable|real|valued|square|symmetric|invertible|diagonal|fixed|given|arbitrary|general|"
+    r"random|deterministic|unknown|nonconvex|nonsmooth|positive|nonnegative|increasing|decreasing|"
+    r"even|coercive|gaussian|standard|centered|centred|functions?))\s*$"
+)
+_IN_PART = re.compile(
+    r" ?(?:outside|inside|along|after|before|under|up to|near|around|except|only|within|beyond|"
+    r"until|away|off|in (?:a|some) |on (?:a|some|the) (?:\w+ )?(?:null|kernel|subspace|tangent))"
+)
 _GIVEN = re.compile(r"\b(?:given|condition(?:al|ally|ed) (?:on|upon))\b")
 _OF_NORMS = ("smooth", "strong", "lipschitz")
 _IN_A_NORM = re.compile(r"\b(?:with respect to|wrt|in|for|under)(?: the)?(?: norm)? <(\d+)>")
@@ -213,6 +227,9 @@ def _described(subjects: list[int], words: str, after: str) -> Iterator[Trait]:
             owned = owned or bool(_WEAKENED.search(before) or _CONFINED.match(f"{rest} {after}"))
             had = not words.startswith(("a ", "an ", "the ")) or before.endswith("with ")
             owned |= bool(had and _OF_A_PART.match(rest) and not re.match(r" ?(and|with)\b", rest))
+            owned |= name in _STRUCTURAL and not _HARMLESS.search(before)
+            is_global = name in _STRUCTURAL or name in _GLOBAL
+            owned |= is_global and bool(_IN_PART.match(f"{rest} {after}".lstrip()))
             owned |= name == "negative" and before.endswith("the ")
             words = f"{before}{' unknown ' if owned else ' '}{rest}"
             if owned:  # `the trace of a positive matrix` is not positive, nor `possibly positive`
