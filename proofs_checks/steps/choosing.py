@@ -92,6 +92,8 @@ def choose(step: Step, goal: Goal, admit: Callable[[Instance], bool]) -> list[In
     bounds = [one for one in pool.instances.values() if one not in tried and one.terms <= in_play]
     for one in [one for one in bounds if is_short_bound(one.says)][:MAX_BOUNDS]:
         take(one)
+    for one in [x for x in pool.instances.values() if x not in tried and is_total(x.says, link)]:
+        take(one)
     moments = [one for one in pool.instances.values() if _is_moment(one, in_play)]
     for one in [one for one in moments if one not in tried][:MAX_MOMENTS]:
         take(one)
@@ -223,6 +225,15 @@ def is_short_bound(says: Content) -> bool:
     while isinstance(says, Forall):
         says = says.body
     return isinstance(says, Relation) and says.op != "==" and sum(1 for _ in walk(says)) <= SHORT
+
+
+def is_total(says: Content, link: Relation) -> bool:
+    """Whether it gives the total of weights by which an inequality averages under a norm."""
+    match says:
+        case Relation("==", Binder("sum", weight), Number()) if link.op != "==" and root(weight):
+            inside = (x for norm in walk(link) if has_head(norm, "norm") for x in walk(norm))
+            return any(isinstance(x, Binder) and weight in walk(x.body) for x in inside)
+    return False
 
 
 def is_ambient(fact: Fact) -> bool:

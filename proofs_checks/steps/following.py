@@ -11,7 +11,7 @@ from lemmacheck.proofs_checks.counterexamples.models.probe import ModelProbe
 from lemmacheck.proofs_checks.kernel import Rejected, proved, replay_statement
 from lemmacheck.proofs_checks.provers.attempt import Proof
 from lemmacheck.proofs_checks.provers.statements import contradiction, prove_statement
-from lemmacheck.proofs_checks.steps.choosing import choose, is_short_bound
+from lemmacheck.proofs_checks.steps.choosing import choose, is_short_bound, is_total
 from lemmacheck.proofs_checks.steps.facts import (
     Content,
     Goal,
@@ -89,6 +89,7 @@ class Trial:
         in_play = terms(link).union(*(terms(one.says) for one in facts))
         later = self.chosen[len(facts) :] if facts else []
         facts = facts + [x for x in later if is_short_bound(x.says) and terms(x.says) <= in_play]
+        facts += [x for x in later if is_total(x.says, link)]
         said = [one.says for one in facts if not isinstance(one.says, Property)]
         names = set(free_variables(link)).union(*map(names_in, said))
         known = merged(self.goal.sorts, *(one.sorts for one in facts))

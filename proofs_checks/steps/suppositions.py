@@ -231,6 +231,9 @@ def _dividing(
         under = parts[0] if _is_letter(parts[0]) else None
     if under is not None and not (has_head(under, "+") and not has_head(node, "/")):
         yield from ((letter, ranges) for letter in _letters(under, in_sums))
+    match under if in_sums and has_head(node, "/") else None:
+        case Binder("sum", weight, index) as total if _is_letter(weight) and _is_plain_range(total):
+            yield weight, (*ranges, (index, range_of(total)))
     for part in parts:
         yield from _dividing(part, ranges, in_sums=in_sums)
 

@@ -14,8 +14,10 @@ from itertools import takewhile
 from typing import Any
 
 from lemmacheck.proofs_checks.kernel import is_linear_binder
+from lemmacheck.proofs_checks.provers.statements.at_sight import by_each_part, norm_law
 from lemmacheck.proofs_checks.provers.statements.heads import (
     Way,
+    against_extremes,
     are_scalars,
     by_head,
     inside_means,
@@ -115,7 +117,7 @@ def compared(search: Search, frame: Frame, goal: Relation) -> Line | None:
 
     def work() -> Line | None:
         search.tick()
-        if found := frame.evident(goal):
+        if found := frame.evident(goal) or norm_law(frame, goal):
             return found
         if search.fails(frame, goal):
             return None
@@ -137,6 +139,9 @@ def compared(search: Search, frame: Frame, goal: Relation) -> Line | None:
 def _ways(search: Search, frame: Frame, goal: Relation) -> Iterator[Way]:
     left, right = goal.left, goal.right
     key = partial(value_key, frame)
+    if any(has_head(x, "max", "min") for x in (left, right)) and search.has_models(frame):
+        yield Way(partial(by_each_part, search, frame, goal), exact=False)
+    yield from against_extremes(search, frame, goal)
     if are_sums(left, right):
         yield from _by_summands(
             search, frame, goal, *cancelled(summands(left), summands(right), key)
@@ -179,10 +184,29 @@ def _by_summands(
     if shared or len(ours) == len(theirs) == 1:
         yield Way(partial(each, [parts(ours, theirs)]))
         return
+    if all(has_head(x.term, "log") for x in (*ours, *theirs)) and len(ours + theirs) > 2:
+        yield Way(partial(_logarithms, search, frame, goal, ours, theirs), exact=False)
     if _may_pair(search, frame, goal, pairs := paired(ours, theirs)):
         yield Way(partial(each, [parts(*pair) for pair in pairs]), exact=False)
+        for a, b in pairs if len(ours) != len(theirs) and len(pairs) > 2 else ():
+            rest = parts(cancelled(ours, a)[1], cancelled(theirs, b)[1])
+            if a and b and not any(search.fails(frame, x) for x in (parts(a, b), rest)):
+                yield Way(partial(each, [parts(a, b), rest]), exact=False)  # one term apart
+                break
     if search.has_models(frame):
         yield from _under_one_binder(search, frame, goal)
+
+
+def _logarithms(
+    search: Search, frame: Frame, goal: Relation, ours: list[Summand], theirs: list[Summand]
+) -> Line | None:
+    """Each side as the logarithm of one product."""
+    parts = [*ours, *(Summand(term, -sign) for term, sign in theirs)]
+    sides = (times(*(children(x.term)[0] for x in parts if x.sign == sign)) for sign in (1, -1))
+    joined = Relation(goal.op, *(call("log", side) for side in sides))
+    if frame.scope.gap(joined) != frame.scope.gap(goal):
+        return None
+    return compared(search, frame, joined)
 
 
 def _may_pair(search: Search, frame: Frame, goal: Relation, pairs: Sized) -> bool:
@@ -216,10 +240,46 @@ def _by_factors(
     elif [x.divides for x in ours] == [x.divides for x in theirs] == [True]:
         yield Way(partial(_inverted, search, frame, goal, ours[0].term, theirs[0].term))
     else:
+        if lengths := [x for x in ours if x.divides and has_head(x.term, "norm")]:
+            cleared = cancelled(ours, lengths)[1], [*theirs, *(Factor(x.term) for x in lengths)]
+            yield Way(partial(_scaled, search, frame, goal, lengths, *cleared), exact=False)
+        if _may_pair(search, frame, goal, pairs := _paired_by_facts(frame, ours, theirs)):
+            yield Way(partial(_one_by_one, search, frame, goal, pairs), exact=False)
+        if goal.op != "==" and search.has_models(frame) and _are_squares(ours, theirs):
+            roots = ([x._replace(term=children(x.term)[0]) for x in own] for own in (ours, theirs))
+            squares = Relation(goal.op, *(call("^", as_product(x), 2) for x in roots))
+            yield from by_head(search, frame, squares)
         yield from inside_means(search, frame, goal)
         yield from _under_one_binder(search, frame, goal)
         if _may_pair(search, frame, goal, pairs := paired(ours, theirs)):
             yield Way(partial(_one_by_one, search, frame, goal, pairs), exact=False)
+
+
+def _are_squares(ours: list[Factor], theirs: list[Factor]) -> bool:
+    """Whether a squared norm is compared with a product of squares."""
+    terms = [x.term for x in (*ours, *theirs)]
+    squared = all(has_head(x, "^") and literal_value(children(x)[1]) == 2 for x in terms)
+    return squared and len(ours) == 1 and has_head(children(terms[0])[0], "norm", "frobenius")
+
+
+def _paired_by_facts(
+    frame: Frame, ours: list[Factor], theirs: list[Factor]
+) -> list[tuple[list[Factor], list[Factor]]]:
+    """The groups of factors that facts compare, those of equations first, and then the rest."""
+    key, pairs = partial(value_key, frame), []
+    facts = [x.fact for x in frame.lines if frame.scalar_gap(x) is not None and x.fact.op != "!="]
+    for fact in sorted(facts, key=lambda x: x.op != "==") if ours[1:] and theirs[1:] else ():
+        if any(literal_value(side) is not None for side in children(fact)):
+            continue
+        low, high = children(rising(fact))
+        ways = [(low, high, False), (high, low, True)]
+        for a, b, divides in ways + [(b, a, x) for a, b, x in ways if fact.op == "=="]:
+            first, rest, missing = cancelled(ours, factors(a, divides), key)
+            second, left, lacking = cancelled(theirs, factors(b, divides), key)
+            if not missing and not lacking:
+                pairs, ours, theirs = [*pairs, (first, second)], rest, left
+                break
+    return pairs + [(ours, theirs)] * bool(ours or theirs) if pairs[1:] else []
 
 
 def _one_power(parts: list[Factor]) -> Any:

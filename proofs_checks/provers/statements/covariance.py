@@ -6,6 +6,7 @@ import itertools
 from collections.abc import Iterator
 
 from lemmacheck.proofs_checks.kernel import Atom, Word
+from lemmacheck.proofs_checks.provers.statements.elimination import as_multiple
 from lemmacheck.proofs_checks.provers.statements.lines import Frame, Line, tentatively
 from lemmacheck.proofs_checks.provers.statements.lowering import stock_lemma
 from lemmacheck.proofs_checks.provers.statements.positivity import quickly
@@ -17,9 +18,19 @@ from lemmacheck.proofs_checks.provers.statements.probability import (
 )
 from lemmacheck.proofs_checks.provers.statements.schwarz import rooted
 from lemmacheck.proofs_checks.provers.statements.search import Search
-from lemmacheck.proofs_checks.provers.statements.terms import terms_at_hand
+from lemmacheck.proofs_checks.provers.statements.terms import rising, terms_at_hand
+from lemmacheck.theory.language.likeness import as_product, factors
 from lemmacheck.theory.language.sorts import Matrix
-from lemmacheck.theory.language.tree import Apply, Assumption, Expr, Predicate, Relation, walk
+from lemmacheck.theory.language.tree import (
+    Apply,
+    Assumption,
+    Expr,
+    Predicate,
+    Relation,
+    children,
+    has_head,
+    walk,
+)
 from lemmacheck.theory.language.writing import NIL, UNIT, call, literal, minus, times
 
 MAX_BODIES, MAX_FOUND = 8, 6
@@ -36,6 +47,22 @@ def _schwarz(search: Search, frame: Frame, c: Expr, a: Expr, b: Expr, given: Giv
     pairs = [frame.law("gram", *c.args)] if isinstance(c, Apply) and c.head == "dot" else []
     premises = list(filter(None, pairs))
     return frame.law("schwarz-means", call("E", c, *given), a, b, premises=premises, prove=prove)
+
+
+def by_schwarz(search: Search, frame: Frame, goal: Assumption) -> Line | None:
+    """A mean against the product of the roots of two others."""
+    if not isinstance(goal, Relation) or goal.op not in ("<=", ">=") or frame.scope.branching:
+        return None
+    small, large = ([x.term for x in factors(side)] for side in children(rising(goal)))
+    roots = [children(x)[0] for x in large if has_head(x, "sqrt")]
+    means = [children(x) for x in (*small, *roots) if has_head(x, "E")]
+    if len(means) != 3 or sum(has_head(x, "E") for x in small) != 1:
+        return None
+    (body, *given), (a, *_), (b, *_) = means
+    c = as_product([x for x in factors(body) if frame.scope.is_random(x.term)])
+    line = _schwarz(search, frame, c, a, b, tuple(given))
+    bound = line and next(rooted(frame, line), None)
+    return bound and as_multiple(search, frame, goal, bound)
 
 
 def _roots(body: Expr) -> Iterator[tuple[str, Expr]]:

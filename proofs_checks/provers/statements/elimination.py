@@ -21,6 +21,7 @@ from lemmacheck.theory.language.writing import NIL, gap_relation
 
 MAX_MOVES = 14  # multiples of facts in one combination
 MAX_MONOMIALS = 250
+MAX_MULTIPLES = 2  # of one fact that is tried alone
 FACTS_A_GAP, MONOMIALS_A_GAP = 12, 25  # what costs as much as opening a small gap
 NOTHING_LEFT = Line(None)  # what is left of a gap has an evident sign
 Move = tuple[Line, Term]
@@ -219,6 +220,23 @@ def eliminate(search: Search, frame: Frame, goal: Relation) -> Line | None:
         finishers = [*methods.finishers, *(methods.subgoal_finishers if early else ())]
         if found := _finished(search, frame, goal, left, finishers):
             return found
+    return None
+
+
+def as_multiple(search: Search, frame: Frame, goal: Relation, line: Line) -> Line | None:
+    """A goal that is a multiple of one fact, once the limits of their sums are aligned."""
+    whole, known = frame.scalar_gap(Line(goal)), frame.scalar_gap(line)
+    if whole is None or known is None:
+        return None
+    for multiplier in itertools.islice(multipliers(frame, whole, known), MAX_MULTIPLES):
+        if is_safe(frame, multiplier):
+            left = Remainder(whole).after(frame, line, multiplier)
+            if left.gap != ZERO and search.is_false(frame, left.gap):
+                continue
+            if found := _finished(
+                search, frame, goal, _simplified(search, frame, left), [_evident]
+            ):
+                return found
     return None
 
 

@@ -85,6 +85,25 @@ def _joined(
     return frame.closed("cases", goal, ordered, terms=(own.left, own.right), name=name)
 
 
+def by_implication(search: Search, frame: Frame, goal: Relation) -> Line | None:
+    """One indicator against another. The second event happens where the first does, and for an
+    equation it fails where that fails."""
+    events = [children(side)[0] for side in children(goal)]
+    if goal.op == "<" or not all(map(_is_comparison, events)):
+        return None
+    first, second = (Relation(x.head, *x.args) for x in events if isinstance(x, Apply))
+    parts = []
+    for (case, _), wanted in zip(_split(frame, first)[1], (second, opposite(second)), strict=True):
+        if not case.at.holds(goal):
+            if not (line := search.prove(case, wanted)):
+                return None
+            case = case.learning(line)
+        if not (last := case.evident(goal)):
+            return None
+        parts.append((case, last))
+    return _joined(frame, goal, first, parts)
+
+
 def _none_happens(frame: Frame, count: Binder | Over, few: Line) -> Line | None:
     """That each event fails, where their count is below 1."""
     inner, index = frame.entering(count)

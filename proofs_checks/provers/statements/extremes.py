@@ -15,14 +15,18 @@ from lemmacheck.proofs_checks.provers.statements.elimination import (
 from lemmacheck.proofs_checks.provers.statements.instances import general_lines
 from lemmacheck.proofs_checks.provers.statements.lines import Frame, Line
 from lemmacheck.proofs_checks.provers.statements.lowering import stock_lemma
+from lemmacheck.proofs_checks.provers.statements.positivity import quickly
 from lemmacheck.proofs_checks.provers.statements.probability import mean_of, mean_parts
 from lemmacheck.proofs_checks.provers.statements.search import Search
 from lemmacheck.proofs_checks.provers.statements.sums import (
     inside,
     members_at_hand,
+    same_range,
     summed,
+    weighted,
     written_sums,
 )
+from lemmacheck.theory.language.likeness import as_product, factors
 from lemmacheck.theory.language.tree import (
     Apply,
     Expr,
@@ -31,6 +35,7 @@ from lemmacheck.theory.language.tree import (
     Variable,
     children,
     free_variables,
+    walk,
 )
 from lemmacheck.theory.language.writing import (
     NIL,
@@ -64,12 +69,18 @@ def extreme_bounds(search: Search, frame: Frame, atom: Atom) -> Iterator[Line]:
 
 
 def averaged_extremes(search: Search, frame: Frame, atom: Atom) -> Iterator[Line]:
-    """An extreme against the average of its values."""
+    """An extreme against the average of its values, and against each weighted sum at hand."""
     if (node := _extreme(frame, atom)) and limits(node.range):
         whole = ranged("sum", node.body, node.index, node.range)
         inner, index = inside(frame, whole)
         if line := inner.law("extreme-bound", node, index):
             yield summed(frame, whole, inner, line)
+            for other in (x for x in written_sums(frame) if same_range(frame, x, whole)):
+                parts = factors(body_at(other, index))
+                rest = [x for x in parts if body_at(node, index) not in walk(x.term)]
+                is_weighted = index in walk(weight := as_product(rest)) and len(rest) < len(parts)
+                if is_weighted and (sign := quickly(search, inner, Relation(">=", weight, NIL))):
+                    yield summed(frame, whole, inner, weighted(inner, line, weight, sign))
 
 
 def _generating_functions(frame: Frame, node: Over) -> Iterator[tuple[Expr, Expr]]:

@@ -7,15 +7,18 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from lemmacheck.proofs_checks.kernel import is_linear_binder, range_key
+from lemmacheck.proofs_checks.provers.statements.elimination import as_multiple
+from lemmacheck.proofs_checks.provers.statements.events import by_implication
 from lemmacheck.proofs_checks.provers.statements.lines import Frame, Line
 from lemmacheck.proofs_checks.provers.statements.lowering import stock_claim, stock_lemma
 from lemmacheck.proofs_checks.provers.statements.probability import mean_of
 from lemmacheck.proofs_checks.provers.statements.search import Search
 from lemmacheck.proofs_checks.provers.statements.signs import sign_by_parts
-from lemmacheck.proofs_checks.provers.statements.sums import inside, summed
-from lemmacheck.proofs_checks.provers.statements.terms import rising
+from lemmacheck.proofs_checks.provers.statements.sums import Ranged, inside, summed
+from lemmacheck.proofs_checks.provers.statements.terms import replaced, rising
 from lemmacheck.theory.language.likeness import (
     factors,
+    summands,
 )
 from lemmacheck.theory.language.shapes import shape_of
 from lemmacheck.theory.language.tree import (
@@ -24,6 +27,7 @@ from lemmacheck.theory.language.tree import (
     Expr,
     Over,
     Relation,
+    Variable,
     children,
     has_head,
     substitute,
@@ -40,6 +44,7 @@ from lemmacheck.theory.language.writing import (
 # The increasing functions, each with the sign that its smaller argument needs.
 STRICTLY_INCREASING = {"log": ">", "sqrt": ">="} | dict.fromkeys(["exp", "tanh", "atan", "erf"], "")
 INCREASING = {**STRICTLY_INCREASING, "floor": "", "ceil": ""}
+UPPER, LOWER = ("sup", "max"), ("inf", "min")
 
 
 @dataclass(frozen=True)
@@ -68,7 +73,9 @@ def by_head(search: Search, frame: Frame, goal: Relation) -> Iterator[Way]:
     elif isinstance(left, Apply) and isinstance(right, Apply) and len(left.args) == len(right.args):
         if left.head in ("E", "P") and left.args[1:] == right.args[1:]:
             yield Way(partial(_outcome_by_outcome, search, frame, goal.op, left, right), False)
-        elif goal.op == "==" and left.head not in ("E", "P", "Var", "indicator"):
+        elif left.head == "indicator":
+            yield Way(partial(by_implication, search, frame, goal), exact=False)
+        elif goal.op == "==" and left.head not in ("E", "P", "Var"):
             yield Way(partial(_equal_arguments, search, frame, left, right), exact=False)
         elif left.head == "^" and are_scalars(frame, left):
             yield Way(partial(_powers, search, frame, goal.op, left, right), exact=False)
@@ -121,6 +128,10 @@ def _powers(search: Search, frame: Frame, op: str, left: Apply, right: Apply) ->
     """Two bases under one exponent, or one base under two."""
     (a, p), (b, q) = left.args, right.args
     ways: list[tuple[str, list[str]]] = []
+    same = Relation("==", a, b)
+    may_agree = op == "<=" and p == q and literal_value(p) is None and search.has_models(frame)
+    if may_agree and not search.fails(frame, same) and (line := search.compare(frame, same)):
+        return frame.equation(left, right, [line])  # which needs no sign
     if value_key(frame, p) == value_key(frame, q):
         fixed = literal_value(p)
         power = "p" if fixed is None else f"({fixed})"
@@ -171,13 +182,43 @@ def term_by_term(
         sign = sign_by_parts(search, inner, ours.body, ">=")
         each = [frame.generalised(left, inner, x) for x in (line, sign) if x]
         return sign and frame.law("product-order", left, premises=each)
-    is_upper = left.head in ("sup", "max")
-    own, other = (ours, right) if is_upper else (theirs, left)
-    if not (bound := inner.law("extreme-bound", other, index)):
+    own, other = (left, right) if left.head in UPPER else (right, left)
+    return _least(search, frame, inner, line, own, other, other)
+
+
+def against_extremes(search: Search, frame: Frame, goal: Relation) -> Iterator[Way]:
+    """A supremum below a term that grows with another over the same range, and so an infimum."""
+
+    def prove(own: Over, other: Over, bound: Expr) -> Line | None:
+        inner, index = inside(frame, own, other)
+        sides = body_at(own, index), replaced(bound, other, body_at(other, index))
+        line = search.compare(inner, Relation("<=", *sides[:: 1 if own.head in UPPER else -1]))
+        return line and _least(search, frame, inner, line, own, other, bound)
+
+    for heads, (own, bound) in ((UPPER, children(goal)), (LOWER, children(goal)[::-1])):
+        if goal.op == "<=" and isinstance(own, Over) and own.head in heads:
+            for other in (x.term for part in summands(bound) for x in factors(part.term)):
+                is_like = isinstance(other, Over) and other.head in heads and other != bound
+                if is_like and isinstance(other, Over) and other.range == own.range:
+                    yield Way(partial(prove, own, other, bound), exact=False)
+
+
+def _least(
+    search: Search, frame: Frame, inner: Frame, line: Line, own: Ranged, other: Ranged, bound: Expr
+) -> Line | None:
+    """An extreme against a bound, from each value against it with a value in `other`'s place."""
+    index, op = Variable(inner.indices[-1]), "<=" if own.head in UPPER else ">="
+    step = inner.law("extreme-bound", other, index)
+    if step and bound != other:
+        rest = Relation(op, replaced(bound, other, body_at(other, index)), bound)
+        step = as_multiple(search, inner, rest, step)
+    if not step:
         return None
-    member = Relation("<=" if is_upper else ">=", own.body, other)
-    each = [frame.generalised(left, inner, inner.chained(member, [line, bound]))]
-    return frame.law("extreme-least", own, other, premises=each)
+    whole = renamed(own, index.name)
+    each = frame.generalised(
+        own, inner, inner.chained(Relation(op, whole.body, bound), [line, step])
+    )
+    return frame.law("extreme-least", whole, bound, premises=[each])
 
 
 def _outcome_by_outcome(
@@ -189,7 +230,7 @@ def _outcome_by_outcome(
 
 
 def inside_means(search: Search, frame: Frame, goal: Relation) -> Iterator[Way]:
-    """A mean on one side and a sum of means on the other: both at each outcome."""
+    """A mean against a multiple of a mean, or a sum of means: both at each outcome."""
 
     def prove(sides: list[Expr], given: tuple[Expr, ...]) -> Line | None:
         line = search.compare(frame, Relation(goal.op, *sides))
@@ -197,7 +238,8 @@ def inside_means(search: Search, frame: Frame, goal: Relation) -> Iterator[Way]:
         return mean and frame.evident(goal, mean)
 
     means = [x.term for side in children(goal) for x in factors(side) if has_head(x.term, "E")]
-    if len(means) == 1 and search.has_models(frame) and are_scalars(frame, means[0]):
+    is_scaled = len(means) == 2 and len(set(means) & set(children(goal))) < 2
+    if (len(means) == 1 or is_scaled) and search.has_models(frame) and are_scalars(frame, *means):
         given = children(means[0])[1:]
         sides = [_unaveraged(side, given) for side in children(goal)]
         if all(new != old for new, old in zip(sides, children(goal), strict=True)):

@@ -80,7 +80,8 @@ def _horizons(search: Search, frame: Frame, goal: Relation) -> list[str]:
         "recurrences", lambda: [x.fact for x in general_lines(frame) if stepped(x.fact)]
     )
     if not search.effort:  # only a rate, from the first of some iterates
-        recurrences = [x for x in recurrences if getattr(body_of(x), "op", "") == "=="]
+        if not any(has_head(x, "^") and free_variables(children(x)[1]) for x in walk(goal)):
+            recurrences = [x for x in recurrences if getattr(body_of(x), "op", "") == "=="]
         if not (recurrences and first_indices(goal)):
             return []
     calls = (x for x in walk(goal) if isinstance(x, Apply) and x.head in ("call", "P"))

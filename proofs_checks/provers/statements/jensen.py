@@ -13,7 +13,7 @@ from lemmacheck.proofs_checks.kernel import (
     Unknown,
     is_linear_binder,
 )
-from lemmacheck.proofs_checks.provers.statements.elimination import combined, is_safe
+from lemmacheck.proofs_checks.provers.statements.elimination import as_multiple, combined, is_safe
 from lemmacheck.proofs_checks.provers.statements.instances import prepared
 from lemmacheck.proofs_checks.provers.statements.lines import Frame, Line, tentatively
 from lemmacheck.proofs_checks.provers.statements.lowering import stock_lemma
@@ -35,6 +35,7 @@ from lemmacheck.theory.language.shapes import shape_of
 from lemmacheck.theory.language.sorts import Function
 from lemmacheck.theory.language.tree import (
     Apply,
+    Assumption,
     Binder,
     Expr,
     Over,
@@ -246,6 +247,18 @@ def _by_triangle(frame: Frame, shape: Apply, term: Expr, mean: Average) -> Line 
             if not line:
                 return None
     return line
+
+
+def by_jensen(search: Search, frame: Frame, goal: Assumption) -> Line | None:
+    """The squared norm of an average against the average of the squares."""
+    match goal:
+        case Relation("<=", Apply("^", (Apply(head, (term,)), two)), Binder() | Over()):
+            if head in ("norm", "frobenius") and two == literal(2) and any(_sums_of(frame, term)):
+                for mean in _averages(search, frame, term):
+                    line = _by_tangent(search, frame, call("^", call(head, HOLE), 2), term, mean)
+                    if found := line and as_multiple(search, frame, goal, line):
+                        return found
+    return None
 
 
 def jensen_facts(search: Search, frame: Frame, atom: Atom) -> list[Line]:

@@ -126,6 +126,17 @@ def geometric_sums(search: Search, frame: Frame, atom: Atom) -> Iterator[Line]:
         yield from filter(None, [line])
 
 
+def reversed_sums(search: Search, frame: Frame, gap: Term) -> Iterator[tuple[Line, Atom]]:
+    """Turns a sum round, where that gives another sum of the gap."""
+    trees = {x: frame.scope.unknowns[x.name].tree for x in gap.numerator.atoms if x.head == "var"}
+    nodes = {atom: tree for atom, tree in trees.items() if isinstance(tree, Binder)}
+    for atom, node in nodes.items() if len(nodes) > 1 else ():
+        for line in frame.remembered(("reversed", atom), partial(list, _reversed(frame, node))):
+            if line and len(nodes.keys() & set((frame.scalar_gap(line) or ZERO).atoms)) == 2:
+                yield line, atom
+                return
+
+
 def sifted_sums(search: Search, frame: Frame, gap: Term) -> Iterator[tuple[Line, Atom]]:
     """Puts its one term in the place of a sum whose terms have the factor `indicator(k == m)`."""
 

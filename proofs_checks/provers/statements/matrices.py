@@ -12,6 +12,7 @@ from lemmacheck.proofs_checks.kernel import (
     Atom,
     Tensor,
     Term,
+    Word,
     identity,
     of,
     spectrum_start,
@@ -26,12 +27,19 @@ from lemmacheck.proofs_checks.provers.statements.matrix_facts import (
 )
 from lemmacheck.proofs_checks.provers.statements.schwarz import rooted
 from lemmacheck.proofs_checks.provers.statements.search import Search
-from lemmacheck.proofs_checks.provers.statements.sums import sums_in, total, written_sums
+from lemmacheck.proofs_checks.provers.statements.sums import (
+    same_range,
+    sums_in,
+    total,
+    written_sums,
+)
 from lemmacheck.proofs_checks.provers.statements.terms import terms_at_hand
 from lemmacheck.theory.language.likeness import as_product, factors
+from lemmacheck.theory.language.shapes import shape_of
 from lemmacheck.theory.language.tree import (
     Apply,
     Assumption,
+    Binder,
     Expr,
     Relation,
     children,
@@ -307,6 +315,35 @@ def summed_forms(search: Search, frame: Frame, atom: Atom) -> Iterator[Line]:
             if index.name not in free_variables(factor):
                 line = frame.law("trace-of-sum", total(node, index, outer), factor)
                 yield from filter(None, [line])
+
+
+def opened_sums(search: Search, frame: Frame, whole: Term) -> Iterator[tuple[Line, Atom]]:
+    """In an equation with a sum of inner products, takes a word's other letters into its sum."""
+    scope, words = frame.scope, frame.scope.words
+    dots = [x for x in written_sums(frame) if _has_dot(x)] if search.equating else []
+
+    def opened(node: Binder, place: int, word: Word) -> Line | None:
+        rest = word[place + 1 :] + word[:place]
+        if has_head(node.body, "outer"):
+            factor = words.word_tree(words.reversed(rest) if word[place][1] else rest)
+            return frame.law("trace-of-sum", node, factor)
+        if len(shape_of(node, scope.sorts).dimensions) == 1 and _has_dot(node):
+            vector = words.word_tree(words.reversed(rest) if place else rest)
+            return frame.law("dot-of-sum", node, vector)
+        return None
+
+    for atom in (x for x in whole.numerator.atoms if dots and x.head == "var"):
+        word = scope.unknowns[atom.name].word
+        for place, (key, _) in enumerate(word if word[1:] else ()):
+            node = scope.unknowns[key].tree
+            is_alike = isinstance(node, Binder) and any(same_range(frame, node, x) for x in dots)
+            if is_alike and isinstance(node, Binder) and (line := opened(node, place, word)):
+                yield line, atom
+                break
+
+
+def _has_dot(node: Expr) -> bool:
+    return any(has_head(x, "dot") for x in walk(node))
 
 
 def _products(frame: Frame, norm: Apply) -> Iterator[Line | None]:

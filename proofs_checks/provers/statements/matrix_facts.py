@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Iterator
 
 from lemmacheck.proofs_checks.kernel import Tensor
@@ -9,7 +10,7 @@ from lemmacheck.proofs_checks.provers.statements.lines import Frame, Line, tenta
 from lemmacheck.proofs_checks.provers.statements.terms import terms_at_hand
 from lemmacheck.theory.language.sorts import Matrix, innermost
 from lemmacheck.theory.language.tree import Expr, Relation
-from lemmacheck.theory.language.writing import NIL, call, times
+from lemmacheck.theory.language.writing import NIL, call, gap, times
 
 
 def has_matrices(frame: Frame) -> bool:
@@ -46,6 +47,8 @@ def _suggested(frame: Frame) -> Iterator[Line | None]:
         yield frame.law("inverse", matrix, premises=own)
         yield frame.law("left-inverse", matrix, premises=own)
         yield from _inverses_compared(frame, matrix, list(inverted.values()), orders)
+    for pair in itertools.combinations(orders, 2):
+        yield from _held_between(frame, *pair)
     for node in terms_at_hand(frame, "lambda_max", "lambda_min", "norm"):
         if scope.tensor(node.args[0]).size[1] is not None:
             yield frame.law("rayleigh", node)
@@ -54,6 +57,22 @@ def _suggested(frame: Frame) -> Iterator[Line | None]:
     for node in terms_at_hand(frame, "trace"):
         if [len(word) for word in scope.tensor(node.args[0]).parts] == [1]:
             yield frame.law("form-by-trace", node.args[0], premises=orders)
+
+
+def _held_between(frame: Frame, first: Line, second: Line) -> Iterator[Line]:
+    """From a*A <= B <= b*A with a < b, that A is semidefinite."""
+    scope, signs = frame.scope, frame.scope.signs
+    ours, theirs = (scope.tensor(gap(line.fact)).parts for line in (first, second))
+    if len(ours) != 2 or ours.keys() != theirs.keys() or () in ours:
+        return
+    for own, other in itertools.permutations(ours):
+        scale = ours[own] * theirs[other] - theirs[own] * ours[other]
+        if signs.shows(scale, "!="):
+            weights = theirs[other] / scale, -ours[other] / scale
+            if all(signs.shows(x, ">=") for x in weights):
+                fact = Relation(">=", scope.words.word_tree(own), NIL)
+                terms = tuple(map(scope.tree, weights))
+                yield frame.derived("combine", fact, [first, second], terms=terms)
 
 
 def _inverses_compared(

@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from lemmacheck.proofs_checks.kernel import Atom, Term, is_linear_binder
+from lemmacheck.proofs_checks.kernel import Atom, Term, is_linear_binder, of
 from lemmacheck.proofs_checks.provers.statements.lines import Frame, Line, tentatively
 from lemmacheck.proofs_checks.provers.statements.search import Search
 from lemmacheck.proofs_checks.provers.statements.sums import (
@@ -15,6 +15,7 @@ from lemmacheck.proofs_checks.provers.statements.sums import (
     inside,
     members_at_hand,
     summed,
+    sums_in,
     written_sums,
 )
 from lemmacheck.theory.language.tree import (
@@ -42,6 +43,8 @@ def bent_sums(node: Any, is_bent: bool = False) -> Iterator[Ranged]:
     elif isinstance(node, Apply) and node.head == "/":
         yield from bent_sums(node.args[0], is_bent)
         yield from bent_sums(node.args[1], True)
+    elif isinstance(node, Apply) and node.head == "abs":
+        yield from (x for x in node.args if isinstance(x, Binder | Over) and x.head == "prod")
     elif not isinstance(node, Apply) or node.head in (*LINEAR, "*", "sqrt", "log", "^"):
         bends = isinstance(node, Apply) and node.head in ("sqrt", "log", "^")
         for part in children(node):
@@ -140,6 +143,10 @@ def single_terms(search: Search, frame: Frame, atom: Atom) -> list[Line]:
     names = frozenset().union(*(part.free for part in frame.scope.unknowns.within(atom)))
     lines: list[Line] = []
     for node, members in frame.remembered("sums with members", sums):
+        if not isinstance(frame.scope.value(node), Term):  # of matrices, inside a quadratic form
+            forms = sums_in(frame, of(atom))[:1] if free_variables(node) <= names else []
+            lines += [line for form in forms for line in bounds(form, members)]
+            continue
         parts = (node, *(body_at(node, x) for x in members))
         values = (frame.scope.value(x) for x in parts if names <= free_variables(x))
         if any(isinstance(value, Term) and atom in value.inner_atoms for value in values):

@@ -217,5 +217,16 @@ def _opened_square(norm: Expr, sorts: Sorts) -> Iterator[Expr]:
             count = plus(minus(inside.high, inside.low), 1)
             yield times(count, replace(inside, body=square(inside.body, within)))
     elif len(parts) > 1:
+        yield from map(square, _joined(inside))
         for cut in range(len(parts) - 1, 0, -1):
             yield plus(*(times(2, square(as_sum(x))) for x in (parts[:cut], parts[cut:])))
+
+
+def _joined(node: Expr) -> Iterator[Expr]:
+    """A sum or a difference of two sums with the same weights, as one sum."""
+    match node:
+        case Apply("+" | "-" as op, (Binder("sum") as first, Binder("sum") as second)):
+            (weight, *ours), (other, *theirs) = factors(first.body), factors(second.body)
+            if replace(second, body=first.body) == first and weight == other and ours and theirs:
+                point = call(op, as_product(ours), as_product(theirs))
+                yield replace(first, body=times(as_product([weight]), point))

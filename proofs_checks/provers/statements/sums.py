@@ -144,7 +144,11 @@ def members_at_hand(frame: Frame, node: Ranged) -> list[Expr]:
     scope, span = frame.scope, range_of(node)
     own = {slot for slot, arg in slots(node.body) if arg == Variable(node.index)}
     facts = [*frame.goals, *(x.fact for x in frame.lines if isinstance(x.fact, Relation))]
-    used = (arg for fact in facts for slot, arg in free_slots(fact) if slot in own)
+    used = [arg for fact in facts for slot, arg in free_slots(fact) if slot in own]
+    if not own:  # as with a power, where the term itself is written
+        parts = dict.fromkeys(x for goal in frame.goals for x in walk(goal))
+        letters = (x for x in parts if isinstance(x, Variable) and x.name != node.index)
+        used = [x for x in letters if body_at(node, x) in parts]
     found = []
     for member in dict.fromkeys(x for x in used if free_variables(x) <= scope.sorts.keys()):
         with tentatively():

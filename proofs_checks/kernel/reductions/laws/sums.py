@@ -219,6 +219,15 @@ def trace_of_sum(at: Standing, premises: Premises, node: Expr, factor: Expr) -> 
     )
 
 
+@law("the inner product is linear")
+def dot_of_sum(at: Standing, premises: Premises, node: Expr, vector: Expr) -> Relation:
+    """The inner product with a fixed vector is a sum of fixed multiples of the coordinates."""
+    whole = linear_binder(at, node)
+    index = at.scope.fresh(whole.index)
+    body = call("dot", vector, body_at(whole, Variable(index)))
+    return Relation("==", call("dot", vector, whole), replace(whole, body=body, index=index))
+
+
 def _product(at: Standing, node: Expr) -> Binder | Over:
     assert isinstance(node, Binder | Over)
     require(
