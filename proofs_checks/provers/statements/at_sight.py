@@ -7,7 +7,17 @@ from itertools import takewhile
 from lemmacheck.proofs_checks.provers.statements.lines import Frame, Line
 from lemmacheck.proofs_checks.provers.statements.lowering import stock_lemma
 from lemmacheck.proofs_checks.provers.statements.search import Search
-from lemmacheck.theory.language.tree import Apply, Binder, Over, Relation, children, has_head
+from lemmacheck.proofs_checks.provers.statements.terms import replaced
+from lemmacheck.theory.language.tree import (
+    Apply,
+    Assumption,
+    Binder,
+    Over,
+    Relation,
+    children,
+    has_head,
+    walk,
+)
 from lemmacheck.theory.language.writing import call
 
 MAX_PARTS = 4  # of a maximum or a minimum
@@ -63,4 +73,20 @@ def by_each_part(search: Search, frame: Frame, goal: Relation) -> Line | None:
         assume = [f" {op} ".join([name, c][::order]) for name in values if name != c]
         line = stock_lemma(frame, text, assume, values | {"c": bound}, list(filter(None, lines)))
         return line and frame.evident(goal, line)
+    return None
+
+
+def by_substituting(search: Search, frame: Frame, goal: Assumption) -> Line | None:
+    """Puts its value in the place of a square that an equation gives, inside a function."""
+    if not isinstance(goal, Relation) or search.depth > 1 or frame.scope.branching:
+        return None
+    if any(isinstance(x, Binder | Over) for x in walk(goal)):
+        return None
+    for line in frame.lines:
+        match line.fact:
+            case Relation("==", Apply("^") as power, value) if power not in walk(value):
+                calls = (x for x in walk(goal) if has_head(x, "exp", "log", "sqrt"))
+                if any(power in walk(x) for x in calls):
+                    new = search.prove(frame, replaced(goal, power, value))
+                    return new and frame.derived("rewrite", goal, [new, line])
     return None

@@ -162,10 +162,10 @@ def needed(statement: Statement, proof: Proof) -> tuple[Statement, Proof]:
         return _needed_for_rate(statement, proof), proof
     steps = [read_step(step) for step in proof.certificate["steps"]]
     statement, goals = opening(statement, False)
-    learnt = [step for step in every_step(steps) if step.learn]
+    learnt = list(dict.fromkeys(step.fact for step in every_step(steps) if step.learn))
 
-    def pruned(kept: Sequence[Inference]) -> tuple[Inference, ...]:
-        return resting_on(steps, set(goals), lambda step: step in kept)
+    def pruned(kept: Sequence[Any]) -> tuple[Inference, ...]:
+        return resting_on(steps, set(goals), lambda step: step.fact in kept)
 
     if learnt:
         learnt = fewest(learnt, lambda kept: _trusts(statement, pruned(kept), False) is not None)

@@ -35,6 +35,7 @@ from lemmacheck.theory.language.tree import (
     Variable,
     children,
     free_variables,
+    has_head,
     walk,
 )
 from lemmacheck.theory.language.writing import (
@@ -61,11 +62,19 @@ def extreme_bounds(search: Search, frame: Frame, atom: Atom) -> Iterator[Line]:
         ends = limits(node.range) or ()
         members = [*members_at_hand(frame, node), *listed, *map(Variable, frame.indices), *ends]
         lines = (frame.law("extreme-bound", node, member) for member in dict.fromkeys(members))
-        return list(filter(None, lines))
+        return [x for line in filter(None, lines) for x in (line, *_either_sign(frame, line)) if x]
 
     written = (x for x in written_sums(frame) if isinstance(x, Over) and x.head in EXTREMES)
     for node in dict.fromkeys(filter(None, [*written, _extreme(frame, atom)])):
         yield from frame.remembered(("extreme", node), partial(bounds, node))
+
+
+def _either_sign(frame: Frame, line: Line) -> Iterator[Line | None]:
+    """What bounds an absolute value bounds the term inside, and its negative."""
+    if line.fact.op == "<=" and has_head(line.fact.left, "abs"):
+        values = {"x": line.fact.left.args[0], "c": line.fact.right}
+        for text in ("x <= c", "-x <= c"):
+            yield stock_lemma(frame, text, ["abs(x) <= c"], values, [line])
 
 
 def averaged_extremes(search: Search, frame: Frame, atom: Atom) -> Iterator[Line]:

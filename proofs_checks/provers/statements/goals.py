@@ -8,6 +8,7 @@ from functools import partial
 
 from lemmacheck.proofs_checks.kernel import Atom, Term, of, pairing_start
 from lemmacheck.proofs_checks.provers.statements import (
+    at_sight,
     averages,
     cases,
     congruence,
@@ -181,6 +182,7 @@ TACTICS: list[Tactic] = [
     averages.by_averages,
     unrolling.by_unrolling,
     induction.by_induction,
+    at_sight.by_substituting,
     by_elimination,
     products.by_logarithms,
     both_ways,

@@ -36,7 +36,7 @@ from lemmacheck.proofs_checks.provers.statements.positivity import knowing_signs
 from lemmacheck.proofs_checks.provers.statements.potentials import first_indices, potentials
 from lemmacheck.proofs_checks.provers.statements.probability import mean_of
 from lemmacheck.proofs_checks.provers.statements.search import Allowance, Search
-from lemmacheck.proofs_checks.provers.statements.terms import aiming_at
+from lemmacheck.proofs_checks.provers.statements.terms import aiming_at, replaced
 from lemmacheck.theory.language.tree import (
     Apply,
     Assumption,
@@ -136,23 +136,41 @@ def _with_signs(search: Search, frame: Frame, *facts: Relation) -> Frame:
     return frame
 
 
-def _one_round(frame: Frame, goal: Relation, gap: Term) -> Line | None:
-    """A recurrence at one of the goal's rounds, or its mean, that has just this gap."""
+def _one_round(search: Search, frame: Frame, goal: Relation, gap: Term) -> Line | None:
+    """`gap >= 0` from a recurrence at one of the goal's rounds, or its mean, if that takes away
+    every entry."""
     is_averaged = any(has_head(part, "E") for part in walk(goal))
     for general in (x for x in general_lines(frame) if stepped(x.fact)):
         for line in instances(frame, general, [goal]):
             if isinstance(line.fact, Relation) and line.fact.op in ("<=", ">="):
                 with tentatively():
+                    line = _folded(frame, line, goal)
                     own = mean_of(frame, line, ()) if is_averaged else line
-                    if own and frame.scalar_gap(own) == gap:
+                    if not own or (known := frame.scalar_gap(own)) is None:
+                        continue
+                    if known == gap:
                         return own
+                    if not slots(frame.scope.tree(rest := gap - known)):
+                        last = search.prove_gap(frame, rest)
+                        whole = Relation(">=", frame.scope.tree(gap), NIL)
+                        return last and combined(search, frame, whole, [(own, ONE), (last, ONE)])
     return None
+
+
+def _folded(frame: Frame, line: Line, goal: Relation) -> Line:
+    """A fact with the goal's letter in the place of each formula that a letter stands for."""
+    for other in frame.lines:
+        match other.fact:
+            case Relation("==", Variable() as letter, Apply() as formula) if letter in walk(goal):
+                if (fact := replaced(line.fact, formula, letter)) != line.fact:
+                    line = frame.derived("rewrite", fact, [line, other])
+    return line
 
 
 def _first_round(search: Search, frame: Frame, goal: Relation) -> Line | None:
     """The goal as it was written, or with its short sums written out."""
     frame = _with_signs(search, frame, goal)
-    own = _one_round(frame, goal, _scalar_gap(frame, goal)[0])
+    own = _one_round(search, frame, goal, _scalar_gap(frame, goal)[0])
     if own and (found := frame.evident(goal, own)):
         return found
     written = goal
@@ -181,7 +199,7 @@ def _by_difference(search: Search, frame: Frame, now: Line, later: Relation) -> 
     for multiplier in cancelling[:2]:
         rest = gap - known * multiplier
         own = without if first_indices(scope.tree(rest)) else _without_the_start(without)
-        line = _one_round(frame, later, rest) if relation == ">=" else None
+        line = _one_round(search, frame, later, rest) if relation == ">=" else None
         if line := line or search.prove_gap(own, rest, relation):
             return combined(search, frame, later, [(now, multiplier), (line, ONE)])
     return None

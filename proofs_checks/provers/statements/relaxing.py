@@ -13,7 +13,14 @@ from functools import lru_cache
 from lemmacheck.proofs_checks.provers.statements.lines import Frame, Line
 from lemmacheck.proofs_checks.provers.statements.search import Allowance, Search
 from lemmacheck.proofs_checks.provers.statements.terms import rising
-from lemmacheck.theory.language.likeness import Factor, as_product, as_sum, factors, summands
+from lemmacheck.theory.language.likeness import (
+    Factor,
+    Summand,
+    as_product,
+    as_sum,
+    factors,
+    summands,
+)
 from lemmacheck.theory.language.shapes import index_sort, shape_of
 from lemmacheck.theory.language.sorts import Sort
 from lemmacheck.theory.language.tree import (
@@ -165,6 +172,8 @@ def _opened(node: Expr, sorts: Sorts) -> Iterator[Expr]:
         yield plus(
             *(_norm_of(node, x[0].term if len(x) == 1 else as_sum(x), sorts) for x in halves)
         )
+    for halves in _through_a_mixed_product(parts, sorts) if node.head != "abs" else ():
+        yield plus(*(_norm_of(node, half, sorts) for half in halves))
     inside = parts[0].term if len(parts) == 1 else inside
     match inside:
         case Binder("sum") | Over("sum" | "mean" | "integral"):
@@ -180,6 +189,21 @@ def _opened(node: Expr, sorts: Sorts) -> Iterator[Expr]:
             yield times(call("frobenius", a), call("frobenius", b))
         case Apply("*" | "/"):
             yield from _opened_product(node, factors(inside), sorts)
+
+
+def _through_a_mixed_product(parts: list[Summand], sorts: Sorts) -> Iterator[tuple[Expr, Expr]]:
+    """a*b - c*d as two terms, by adding and subtracting c*b or a*d."""
+
+    def less(x: Expr, y: Expr) -> Expr:
+        if has_head(x, "transpose") and has_head(y, "transpose"):
+            return call("transpose", minus(children(x)[0], children(y)[0]))
+        return minus(x, y)
+
+    match parts:
+        case [Summand(Apply("*", (a, b)), 1), Summand(Apply("*", (c, d)), -1)] if a != c and b != d:
+            if shape_of(a, sorts).dimensions == shape_of(c, sorts).dimensions:
+                yield times(less(a, c), b), times(c, less(b, d))
+                yield times(less(a, c), d), times(a, less(b, d))
 
 
 def _opened_product(node: Apply, parts: list[Factor], sorts: Sorts) -> Iterator[Expr]:
