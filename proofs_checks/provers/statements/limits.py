@@ -12,6 +12,7 @@ from lemmacheck.proofs_checks.kernel import (
     ZERO,
     Atom,
     Term,
+    is_linear_binder,
     of,
 )
 from lemmacheck.proofs_checks.provers.statements.instances import slots
@@ -129,7 +130,11 @@ def geometric_sums(search: Search, frame: Frame, atom: Atom) -> Iterator[Line]:
 def reversed_sums(search: Search, frame: Frame, gap: Term) -> Iterator[tuple[Line, Atom]]:
     """Turns a sum round, where that gives another sum of the gap."""
     trees = {x: frame.scope.unknowns[x.name].tree for x in gap.numerator.atoms if x.head == "var"}
-    nodes = {atom: tree for atom, tree in trees.items() if isinstance(tree, Binder)}
+    nodes = {
+        atom: tree
+        for atom, tree in trees.items()
+        if isinstance(tree, Binder) and is_linear_binder(tree, frame.scope)
+    }
     for atom, node in nodes.items() if len(nodes) > 1 else ():
         for line in frame.remembered(("reversed", atom), partial(list, _reversed(frame, node))):
             if line and len(nodes.keys() & set((frame.scalar_gap(line) or ZERO).atoms)) == 2:

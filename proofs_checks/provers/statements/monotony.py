@@ -14,7 +14,7 @@ from lemmacheck.proofs_checks.provers.statements.norms import compared_norms
 from lemmacheck.proofs_checks.provers.statements.search import Search
 from lemmacheck.proofs_checks.provers.statements.terms import terms_at_hand
 from lemmacheck.theory.language.tree import Apply, Relation
-from lemmacheck.theory.language.writing import NIL, call, minus
+from lemmacheck.theory.language.writing import NIL, call
 
 # For a >= b: the comparison, and what else it needs.
 INCREASING = {
@@ -55,7 +55,7 @@ def by_squaring(search: Search, frame: Frame, gap: Term, relation: str) -> Line 
         return None
     a, b = map(frame.scope.tree, sides)
     plain = frame.remembered("no goals", lambda: replace(frame, goals=(), memo={}))
-    squares = search.prove(plain, Relation(">=", minus(call("^", a, 2), call("^", b, 2)), NIL))
+    squares = search.prove(plain, Relation(">=", call("^", a, 2), call("^", b, 2)))
     sign = squares and search.prove(frame, Relation(">=", a, NIL))
     if not (squares and sign):
         return None

@@ -145,4 +145,6 @@ def _by_mean(search: Search, frame: Frame, node: Ranged) -> Line | None:
 def compared_products(search: Search, frame: Frame, atom: Atom) -> Iterator[Line]:
     node = frame.scope.unknowns[atom.name].tree if atom.head == "var" else NIL
     if isinstance(node, Binder | Over) and node.head == "prod":
-        yield from filter(None, [_by_mean(search, frame, node), *_ordered(search, frame, node)])
+        mean = _by_mean(search, frame, node)
+        others = _ordered(search, frame, node) if search.effort or not mean else ()
+        yield from filter(None, [mean, *others])

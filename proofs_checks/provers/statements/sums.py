@@ -28,6 +28,7 @@ from lemmacheck.proofs_checks.provers.statements.instances import Slot, prepared
 from lemmacheck.proofs_checks.provers.statements.lines import Frame, Line, tentatively
 from lemmacheck.proofs_checks.provers.statements.search import Search
 from lemmacheck.proofs_checks.provers.statements.terms import aiming_at
+from lemmacheck.theory.language.shapes import shape_of
 from lemmacheck.theory.language.tree import (
     Binder,
     Expr,
@@ -145,10 +146,11 @@ def members_at_hand(frame: Frame, node: Ranged) -> list[Expr]:
     own = {slot for slot, arg in slots(node.body) if arg == Variable(node.index)}
     facts = [*frame.goals, *(x.fact for x in frame.lines if isinstance(x.fact, Relation))]
     used = [arg for fact in facts for slot, arg in free_slots(fact) if slot in own]
-    if not own:  # as with a power, where the term itself is written
+    if not own and isinstance(node, Binder):  # as with a power, where the term itself is written
         parts = dict.fromkeys(x for goal in frame.goals for x in walk(goal))
-        letters = (x for x in parts if isinstance(x, Variable) and x.name != node.index)
-        used = [x for x in letters if body_at(node, x) in parts]
+        names = (x for x in parts if isinstance(x, Variable) and x.name in scope.sorts)
+        integers = (x for x in names if shape_of(x, scope.sorts).integer)
+        used = [x for x in integers if node.body != body_at(node, x) in parts]
     found = []
     for member in dict.fromkeys(x for x in used if free_variables(x) <= scope.sorts.keys()):
         with tentatively():

@@ -41,3 +41,11 @@ def test_the_series_of_the_exponential(checked, x, start, follows):
 def test_a_bound_with_a_rate_is_read(checked):
     link = last_link(checked, r"PROOF{\[ a_n \le 2 b_n + O(1/n) . \]}")
     assert link.cause == "facts"
+
+
+def test_weights_that_are_divided_by_their_total_are_positive(checked):
+    text = r"PROOF{We have \[ \sum_{i=1}^{n} w_i a_i \le c . \] Hence "
+    link = last_link(
+        checked, text + r"\[ \min_{1 \le i \le n} a_i \le \frac{c}{\sum_{i=1}^{n} w_i} . \]}"
+    )
+    assert link.verdict == "proved" and any("[i] > 0" in line for line in link.provided)

@@ -231,6 +231,11 @@ MOVES = {
         "5",
         "6",  # p = g(1) = 1
     ),
+    "a count, where a goal has a function's letter": (
+        ["sum(1, i, 1, m)*g(1)^2 <= @*n*g(1)^2 + h(1)^2", "sum(1, i, 1, m) <= n"],
+        "1",
+        "1/2",  # m = n = g(1) = 1, h(1) = 0
+    ),
     "the largest of three": (
         ["h(max(g(1), g(2), g(3))) == h(g(@))", "g(1) <= g(2)", "g(3) <= g(2)"],
         "2",
