@@ -70,6 +70,7 @@ def positive_letters(
     if link.op not in ("==", "!="):
         placed += [(letter, ()) for letter in _multipliers(link) if facts]
         placed += _shared_factors(link, facts)
+        placed += [(letter, ()) for letter in _weighing_a_fact(link, facts)]
     for letter, ranges in dict.fromkeys(placed):
         name = root(letter) or ""
         if _is_asked(step, link, letter):
@@ -251,6 +252,17 @@ def _multipliers(link: Relation) -> list[Expr]:
         for side in changed_parts(link)
     ]
     return [letter for letter in sides[0] if letter in sides[1]]
+
+
+def _weighing_a_fact(link: Relation, facts: Sequence[Assumption]) -> list[Expr]:
+    """The letter that a link bounds, if one inequality must be multiplied by it to meet another."""
+    orders = [x for x in facts if isinstance(x, Relation) and x.op not in ("==", "!=")]
+    sides = {side for x in orders for side in children(x) if children(side)}
+    return [
+        letter
+        for letter in filter(_is_letter, children(link))
+        if any({call("*", x, letter), call("*", letter, x)} & sides for x in sides)
+    ]
 
 
 def definedness(statement: Statement) -> list[Assumption]:

@@ -52,11 +52,8 @@ def norm_law(frame: Frame, goal: Relation) -> Line | None:
 def by_each_part(search: Search, frame: Frame, goal: Relation) -> Line | None:
     """A maximum is below what each of its parts is below, and equals the part that is above the
     others. So it is with a minimum."""
-    for head, whole, bound in (
-        (head, *sides)
-        for head, order in (("max", 1), ("min", -1))
-        for sides in (children(goal)[::order], children(goal)[::-order])[: 1 + (goal.op == "==")]
-    ):
+    ways = [("max", goal.left, goal.right), ("min", goal.right, goal.left)]
+    for head, whole, bound in ways + [(x, b, a) for x, a, b in ways if goal.op == "=="]:
         parts = children(whole)
         if not has_head(whole, head) or has_head(bound, head) or len(parts) > MAX_PARTS:
             continue

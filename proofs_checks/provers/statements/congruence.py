@@ -266,7 +266,7 @@ def _paired_by_facts(
     frame: Frame, ours: list[Factor], theirs: list[Factor]
 ) -> list[tuple[list[Factor], list[Factor]]]:
     """The groups of factors that facts compare, those of equations first, and then the rest."""
-    key, pairs = partial(value_key, frame), []
+    key, pairs = partial(value_key, frame), list[tuple[list[Factor], list[Factor]]]()
     facts = [x.fact for x in frame.lines if frame.scalar_gap(x) is not None and x.fact.op != "!="]
     for fact in sorted(facts, key=lambda x: x.op != "==") if ours[1:] and theirs[1:] else ():
         if any(literal_value(side) is not None for side in children(fact)):

@@ -133,7 +133,7 @@ def reversed_sums(search: Search, frame: Frame, gap: Term) -> Iterator[tuple[Lin
     nodes = {
         atom: tree
         for atom, tree in trees.items()
-        if isinstance(tree, Binder) and is_linear_binder(tree, frame.scope)
+        if is_linear_binder(tree, frame.scope) and isinstance(tree, Binder)
     }
     for atom, node in nodes.items() if len(nodes) > 1 else ():
         for line in frame.remembered(("reversed", atom), partial(list, _reversed(frame, node))):

@@ -172,8 +172,8 @@ def _opened(node: Expr, sorts: Sorts) -> Iterator[Expr]:
         yield plus(
             *(_norm_of(node, x[0].term if len(x) == 1 else as_sum(x), sorts) for x in halves)
         )
-    for halves in _through_a_mixed_product(parts, sorts) if node.head != "abs" else ():
-        yield plus(*(_norm_of(node, half, sorts) for half in halves))
+    for terms in _through_a_mixed_product(parts, sorts) if node.head != "abs" else ():
+        yield plus(*(_norm_of(node, term, sorts) for term in terms))
     inside = parts[0].term if len(parts) == 1 else inside
     match inside:
         case Binder("sum") | Over("sum" | "mean" | "integral"):

@@ -49,3 +49,9 @@ def test_weights_that_are_divided_by_their_total_are_positive(checked):
         checked, text + r"\[ \min_{1 \le i \le n} a_i \le \frac{c}{\sum_{i=1}^{n} w_i} . \]}"
     )
     assert link.verdict == "proved" and any("[i] > 0" in line for line in link.provided)
+
+
+def test_a_letter_that_multiplies_a_whole_line_is_positive(checked):
+    text = r"PROOF{We have \[ (a - b) v \le c \] and \[ a - b \ge 2 . \] Hence \[ v \le c/2 . \]}"
+    link = last_link(checked, text)
+    assert link.verdict == "proved" and "v > 0" in link.provided
