@@ -13,11 +13,11 @@ from hypothesis import strategies as st
 
 from lemmacheck import models, numerics
 from lemmacheck.proofs_checks import Comparison, Paper, assume, at_least, at_most, equal
-from lemmacheck.proofs_checks.papers.lsa_optimality.notation import NAME
 
 from ..checkpoints import model_under_audit
 from .layers import descent_prediction
 from .measures import coefficients, exact_loss, floats, parameters, population, sample_optimum
+from .notation import NAME
 
 section = Paper(NAME)
 
