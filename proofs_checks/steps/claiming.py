@@ -10,7 +10,7 @@ from lemmacheck.proofs_checks.steps.facts import Fact, Property
 from lemmacheck.proofs_checks.steps.lines import Line, Role
 from lemmacheck.proofs_checks.steps.scopes import Scope
 from lemmacheck.proofs_checks.steps.wording import Wording
-from lemmacheck.theory.documents.prose import cues
+from lemmacheck.theory.documents.prose import hedges
 from lemmacheck.theory.documents.prose.roles import Phrase
 from lemmacheck.theory.documents.prose.sentences import words_of
 
@@ -62,7 +62,7 @@ def claim(
         word for mark in marks for word in (*words_of(mark.text), *"@" * len(mark.citations))
     ]
     exists = "exists" in (context.phrase.use, *(one.use for one in context.conditions))
-    hedge = cues.hedge(context.lead) or cues.qualifies(context.phrase.after)
+    hedge = hedges.hedge(context.lead) or hedges.qualifies(context.phrase.after)
     claimed = Claimed(
         line,
         context.phrase,

@@ -40,7 +40,7 @@ from lemmacheck.proofs_checks.steps.qualifying import (
 from lemmacheck.proofs_checks.steps.quantifiers import quantify
 from lemmacheck.proofs_checks.steps.scopes import Scope, fixes_value
 from lemmacheck.proofs_checks.steps.wording import Said, Wording
-from lemmacheck.theory.documents.prose import cues
+from lemmacheck.theory.documents.prose import cues, hedges
 from lemmacheck.theory.documents.prose.roles import CONDITIONS, Phrase, Use, phrases
 from lemmacheck.theory.documents.prose.sentences import Sentence
 from lemmacheck.theory.documents.prose.traits import Trait, traits
@@ -151,9 +151,9 @@ class Listener:
             self._before_case = set(scope.facts)
         if not cues.carries_on(sentence):
             self._lingering.end(ranges=False)
-        if hidden := cues.hidden_hypothesis(sentence):
+        if hidden := hedges.hidden_hypothesis(sentence):
             scope.doubt([""], hidden)
-        scope.opaque_hypothesis |= self.place == "statement" and cues.assumes_in_words(sentence)
+        scope.opaque_hypothesis |= self.place == "statement" and hedges.assumes_in_words(sentence)
         cited = self.library.cited(sentence.references, scope, self.within)
         likely = on_event or cues.is_likely(sentence.text) or any(fact.likely for fact in cited)
         if self.place != "text" and likely:
@@ -203,17 +203,17 @@ class Listener:
             said = Said(
                 names=said.names, doubted=set(self.wording.letters(phrase.slot)), failed=True
             )
-        if not asserted and phrase.slot.links and cues.says_more(phrase.after):
+        if not asserted and phrase.slot.links and hedges.says_more(phrase.after):
             said.doubted |= self.wording.letters(phrase.slot)
         if self.place == "proof" and cues.names_one(phrase.before):
             self.scope.pinned |= self.wording.counters(phrase.slot)
         # `Then SGD with an L-smooth f` assumes, while `then f is convex` concludes.
-        for trait in described if not cues.withholds(phrase.before, "") else ():
+        for trait in described if not hedges.withholds(phrase.before, "") else ():
             if trait.name == "unknown":
                 letters = self.wording.letters(phrase.slot)
                 self.scope.doubt(letters, f'"{trait.words:.60}" in the text was not read')
                 self.scope.unread |= letters if cues.has_either_sign(trait.words) else set()
-                some = cues.picks_some(trait.words)
+                some = hedges.picks_some(trait.words)
                 said.names = [name for name in said.names if phrase.universal and not some]
                 if self.place != "text" and not asserted and phrase.use != "definition":
                     self.scope.pinned |= self.wording.counters(phrase.slot)

@@ -15,7 +15,7 @@ from lemmacheck.proofs_checks.steps.slips.collecting import drops_a_term
 from lemmacheck.proofs_checks.steps.slips.copies import are_alike, is_letter
 from lemmacheck.proofs_checks.steps.slips.sites import MULTIPLYING, Edit, Kind
 from lemmacheck.proofs_checks.steps.terms import AVERAGES, root, terms
-from lemmacheck.theory.documents.prose import cues
+from lemmacheck.theory.documents.prose import hedges
 from lemmacheck.theory.language.likeness import summands
 from lemmacheck.theory.language.sorts import Map
 from lemmacheck.theory.language.tree import Relation, children, free_variables, has_head, size, walk
@@ -106,7 +106,7 @@ def doubt(step: Step, plain: bool) -> float:
         (0.05 if plain else 0.3) * reason,
         0.5 * bool(_OTHER_CALCULUS.search(step.words)),
         0.5 * any(map(_LAWFUL.search, step.doubts)),
-        0.5 * cues.is_loose(step.words),
+        0.5 * hedges.is_loose(step.words),
     ]
     return sum(against)
 

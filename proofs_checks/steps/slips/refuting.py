@@ -6,7 +6,7 @@ from lemmacheck.proofs_checks.counterexamples.hunt import Hunt
 from lemmacheck.proofs_checks.steps.facts import Property, names_in
 from lemmacheck.proofs_checks.steps.following import Fields, Trial
 from lemmacheck.proofs_checks.steps.terms import ZERO
-from lemmacheck.theory.documents.prose import cues
+from lemmacheck.theory.documents.prose import hedges
 from lemmacheck.theory.language.printing import claim_fields
 from lemmacheck.theory.language.statement import as_claim
 from lemmacheck.theory.language.tree import (
@@ -55,10 +55,10 @@ def _whole_claim(trial: Trial) -> Claim | None:
     step = trial.step
     if step.doubts or step.hedge or step.may_define or step.likely or trial.goal.opaque:
         return None
-    if step.outside or cues.gives_unstated_reason(step.words):
+    if step.outside or hedges.gives_unstated_reason(step.words):
         return None
     link = trial.goal.relation
-    if link.op == "==" and free_variables(link) and not cues.asserts_plainly(step.words):
+    if link.op == "==" and free_variables(link) and not hedges.asserts_plainly(step.words):
         return None  # it may be an equation to solve
     premises = [one for one in trial.premises() if one.place is not None]
     if any(step.facts[one.place or 0].kind in ("line", "lemma") for one in premises):

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Literal
 
-from lemmacheck.theory.documents.prose import cues
+from lemmacheck.theory.documents.prose import cues, hedges
 from lemmacheck.theory.documents.prose.sentences import Sentence, Slot
 
 Use = Literal[
@@ -303,7 +303,7 @@ def _withdraw_denied(found: list[Phrase]) -> None:
     for number, phrase in enumerate(found):
         if not phrase.slot.display:
             goes_on = number > 0 and found[number - 1].withheld and phrase.before == "and"
-            phrase.withheld = goes_on or cues.withholds(phrase.before, phrase.after)
+            phrase.withheld = goes_on or hedges.withholds(phrase.before, phrase.after)
         alternative = re.search(r"(^|, |\bis \w+ )or$|\beither$", phrase.before) or re.match(
             r"(, )?or$", phrase.after
         )
