@@ -12,7 +12,7 @@ from lemmacheck.proofs_checks.steps.terms import ZERO, root, terms
 from lemmacheck.proofs_checks.steps.wording import Said
 from lemmacheck.theory.documents.prose import cues
 from lemmacheck.theory.language.sorts import Vector
-from lemmacheck.theory.language.tree import Domain, Number, Relation
+from lemmacheck.theory.language.tree import Domain, Number, Relation, Variable, children
 
 Setup = Literal["", "preliminaries", "setting"]  # what a section does for those after it
 _SETTING = re.compile(
@@ -35,6 +35,8 @@ def outlives_block(
     """Notation lasts, with the ranges of its constants, and so does what sets the scene."""
     if not fact.defined and cues.is_occasional(context.sentence):
         return False
+    if fact.defined and picks_a_point(fact, context):
+        return False
     if describes and not fact.defined and not (_has_running_letter(fact) or fixes_value(fact)):
         return True
     if fact.kind != "hypothesis":
@@ -48,6 +50,16 @@ def outlives_block(
     if sets_up == "setting" and not _has_running_letter(fact):
         return True
     return (defines and fact.emphatic) or bool(sets_up and "assum" in context.lead)
+
+
+def picks_a_point(fact: Fact, context: Context) -> bool:
+    """`Convexity with y = x - g gives` and `take w = w*` choose a point, and name nothing."""
+    phrase, says = context.phrase, fact.says
+    if phrase.use_word == "with" and re.match(r"(, )?(gives|yields|implies|shows)\b", phrase.after):
+        return True
+    letters = isinstance(says, Relation) and all(isinstance(x, Variable) for x in children(says))
+    name = str(fact.defined[0]) if fact.defined else ""
+    return letters and not fact.emphatic and bool(re.fullmatch("[u-z]", name))
 
 
 def outlives_section(fact: Fact, older: set[str], title: str) -> bool:

@@ -26,6 +26,7 @@ from lemmacheck.proofs_checks.steps.lasting import (
     is_only_capped,
     is_update,
     outlives_block,
+    picks_a_point,
 )
 from lemmacheck.proofs_checks.steps.library import Library
 from lemmacheck.proofs_checks.steps.lines import Line
@@ -81,8 +82,7 @@ class Listener:
             self.scope.retract(
                 lambda fact: (
                     fact in self._supposed
-                    and fixes_value(fact)
-                    and (self.place == "text" or not is_choice(fact))
+                    and (self.place == "text" or (fixes_value(fact) and not is_choice(fact)))
                 )
             )
 
@@ -302,6 +302,8 @@ class Listener:
             line.role, line.within = given.role, self.within
             line.concludes = self.place == "statement"
         if given.role == "goal":
+            for fact in facts if phrase.use == "goal" else ():
+                self.scope.reopen(fact, self._supposed)
             for fact in facts if link and link.label and phrase.use == "goal" else ():
                 fact = self._general(self._qualified(fact, Cast("claim"), context), context)
                 self.library.promise(link.label if link else None, fact, self.scope)
@@ -340,7 +342,8 @@ class Listener:
         if not link:
             context.stated.append(kept)
         supposed = self.place == "proof" and not fact.defined and _SUPPOSING.search(context.lead)
-        if fact.kind != "line" and (fixes_value(fact) or supposed):
+        picked = self.place == "text" and fact.defined and picks_a_point(fact, context)
+        if fact.kind != "line" and (fixes_value(fact) or supposed or picked):
             self._supposed.add(kept)
 
     def _qualified(self, fact: Fact, given: Cast, context: Context) -> Fact:

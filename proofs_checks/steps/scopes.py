@@ -91,6 +91,15 @@ class Scope:
                 self.own.add(kept[-1])
         self.facts = kept
 
+    def reopen(self, goal: Fact, supposed: Collection[Fact]) -> None:
+        """What was assumed for a while ends where the text sets out to show it."""
+        says = goal.says
+        if not isinstance(says, Relation):
+            return
+        equations = [x for f in self.facts if isinstance(x := f.says, Relation) and x.op == "=="]
+        forms = {says, *(replace(says, left=x.right) for x in equations if x.left == says.left)}
+        self.retract(lambda fact: fact in supposed and fact.says in forms, guard=True)
+
     def forget(self, names: Collection[str]) -> None:
         """These letters now mean something new."""
         self.facts = [

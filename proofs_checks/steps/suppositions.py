@@ -22,6 +22,7 @@ from lemmacheck.proofs_checks.steps.terms import (
     placed_terms,
     root,
     shifted,
+    terms,
 )
 from lemmacheck.theory.language.domains import narrowed
 from lemmacheck.theory.language.likeness import Difference, differences, factors, summands
@@ -83,13 +84,17 @@ def positive_letters(
 
 def _is_asked(step: Step, link: Relation, letter: Expr) -> bool:
     """Whether the link is about the sign of this letter, or of what it stands for."""
-    sides = {link.left, link.right}
-    equal = (
-        {says.left, says.right}
+    sides, names = children(link), free_variables(link)
+    equations = (
+        pair
         for fact in step.facts
         if isinstance(says := fact.says, Relation) and says.op == "=="
+        for pair in (children(says), children(says)[::-1])
     )
-    return ZERO in sides and (letter in sides or any(letter in x and x & sides for x in equal))
+    return ZERO in sides and (
+        letter in sides
+        or any(terms(own) == {letter} and names <= free_variables(x) for own, x in equations)
+    )
 
 
 def _is_number(sort: Sort | None) -> bool:

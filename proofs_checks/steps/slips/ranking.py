@@ -14,7 +14,7 @@ from lemmacheck.proofs_checks.steps.facts import Step
 from lemmacheck.proofs_checks.steps.slips.collecting import drops_a_term
 from lemmacheck.proofs_checks.steps.slips.copies import are_alike, is_letter
 from lemmacheck.proofs_checks.steps.slips.sites import MULTIPLYING, Edit, Kind
-from lemmacheck.proofs_checks.steps.terms import AVERAGES, root, terms
+from lemmacheck.proofs_checks.steps.terms import AVERAGES, ZERO, root, terms
 from lemmacheck.theory.documents.prose import hedges
 from lemmacheck.theory.language.likeness import summands
 from lemmacheck.theory.language.sorts import Map
@@ -92,9 +92,16 @@ def unproved_score(one: Candidate, score: float) -> float:
     else:
         sure = exact and (one.alone or not edit.site.within("norm", "dot"))
         sure &= edit.link.op == "==" or (edit.site.side == 1 and one.copied >= 0)
+        sure &= edit.link.op == "==" or not _drops_letters_of_exponent(edit)
         lost = edit.kind == "term" and one.alone and edit.link.op == "=="
         sure &= lost or edit.kind in (*_ARITHMETIC, "exponent", "index", "mean")
     return round(score - UNPROVED, 2) if sure else 0.0
+
+
+def _drops_letters_of_exponent(edit: Edit) -> bool:
+    """A bound may hang on such letters being whole, and small models often make them 1."""
+    power = edit.old if edit.kind == "exponent" and has_head(edit.old, "^") else None
+    return bool(power and children(power)[0] == edit.new and free_variables(children(power)[1]))
 
 
 def doubt(step: Step, plain: bool) -> float:
@@ -128,11 +135,17 @@ def _is_telling(link: Relation, one: Candidate) -> bool:
     if one.vanishes and not (one.alone and _is_arithmetic(link, edit) and one.failing == 1):
         return False
     if edit.site is None:
+        if link.op == "==" and one.restates:
+            return False  # whoever has written the bound means the equation
         # An `=` that stands for a bound is right just where the fact behind that bound is tight.
         return link.op != "==" or one.copied > 0 or one.alone == (one.failing == 1)
     label = edit.kind == "constant" and has_head(edit.site.around, "call")
     if _is_opaque(edit) and (edit.site.use == "name" or label):
         return False  # it makes one unknown thing into another
+    if edit.kind == "mean" and has_head(edit.old, "call", "index"):
+        assert edit.old
+        if children(edit.old)[1:2] == (ZERO,):
+            return False  # where a method starts is seldom random
     everywhere = one.failing == 1 or (one.alone and edit.kind == "constant" and one.copied >= 0)
     if edit.site.within(*_PIECEWISE) and (not everywhere or edit.kind in ("sign", "term")):
         return False  # it rules out a branch, as a range that was missed would

@@ -32,3 +32,10 @@ def test_harmless_words_cost_no_proof(checked, text):
 
 def test_a_decimal_that_is_not_the_rounded_value_is_refuted(checked):
     assert checked(r"\[ 1/3 = 0.35 \]", timeout=30)[-1].verdict == "refuted"
+
+
+@pytest.mark.parametrize("word", ["This", "That"])
+def test_what_a_sentence_means_is_asserted(checked, word):
+    assert (
+        checked(word + r" means that \[ 1/300 \ge 10^{-2} \]", timeout=30)[-1].verdict == "refuted"
+    )

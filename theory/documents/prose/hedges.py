@@ -62,7 +62,7 @@ _HEDGE = re.compile(
     r"maximi\w+|minimi\w+|optim\w+|stationary|whether|either|approximately|roughly|informal\w*|"
     r"heuristic\w*|relax\w+|weaken\w*|modulo|mistake|wrong\w*|incorrect\w*|tempting|naive\w*|"
     r"regime|region|curve|boundary|balanc\w+|equating|tun(e|ing)|equilibrium|constraint is|"
-    rf"(?<!this )(?<!which )means that|(if|when) [a-z ]+,|{_LOOSELY})\b"
+    rf"(?<!this )(?<!that )(?<!which )means that|(if|when) [a-z ]+,|{_LOOSELY})\b"
 )
 _GROUNDS = re.compile(  # such words give a reason here, and hedge nothing
     r"\b(by|using|from|applying|invoking|under|with|due to)( [a-z#]+){0,5}? "
