@@ -11,7 +11,12 @@ from functools import lru_cache
 
 from lemmacheck.proofs_checks.kernel import Rejected, start
 from lemmacheck.proofs_checks.steps.facts import Content, Fact, Goal, Step
-from lemmacheck.proofs_checks.steps.instances import Instance, as_whole_link, instances
+from lemmacheck.proofs_checks.steps.instances import (
+    Instance,
+    as_whole_link,
+    instances,
+    where_defined,
+)
 from lemmacheck.proofs_checks.steps.sizes import sign_of
 from lemmacheck.proofs_checks.steps.terms import (
     AVERAGES,
@@ -86,7 +91,7 @@ def choose(step: Step, goal: Goal, admit: Callable[[Instance], bool]) -> list[In
         if take(best):
             top, scores = top or min(score, 10.0), {}
             _close(weights, best, len(chosen))
-            if len(chosen) <= 4:
+            if len(chosen) <= 4 or (best.fact.defined and best.left in first):
                 pool.look_at(best.says, best.own_sorts)
     in_play = frozenset(first).union(*(one.terms for one in chosen[:5]))
     bounds = [one for one in pool.instances.values() if one not in tried and one.terms <= in_play]
@@ -115,13 +120,16 @@ class _Pool:
             for fact in reversed(step.facts)
             if fact.is_usable and not is_ambient(fact) and not (fact.on_event and averages(link))
         ]
-        self.leading = {fact for fact in self.facts if _leads_to(fact, link)}
+        latest = {step.facts[at] for at in step.recent[:3]}
+        self.leading = {x for x in self.facts if _leads_to(x, link, is_latest=x in latest)}
         self.instances: dict[Assumption, Instance] = {}
         self.targets: dict[Placed, None] = {}
         self.names = free_variables(link).union(*(step.facts[at].names for at in step.recent))
         self.look_at(link, {})
-        for found in (one for fact in self.facts for one in as_whole_link(fact, link)):
-            self.instances.setdefault(found.says, found)
+        targets = list(self.targets)
+        for fact in self.facts:
+            for found in (*as_whole_link(fact, link), *where_defined(fact, self.facts, targets)):
+                self.instances.setdefault(found.says, found)
 
     def look_at(self, node: Assumption, sorts: Mapping[str, Sort]) -> None:
         new = [placed for placed in dict.fromkeys(placed_terms(node)) if placed not in self.targets]
@@ -157,11 +165,13 @@ def _is_moved(one: Instance) -> bool:
     return not one.ranges and any(base == Variable(name) and by < 0 for name, base, by in shifts)
 
 
-def _leads_to(fact: Fact, link: Relation) -> bool:
+def _leads_to(fact: Fact, link: Relation, *, is_latest: bool) -> bool:
     """Whether it is the chain up to this row. With that, a row that undid a slip would follow."""
     says = fact.says
     if fact.kind != "line" or not isinstance(says, Relation) or says.right != link.left:
         return False
+    if says.left == link.right and not is_latest:
+        return False  # an older equation is read from right to left
     names_it = says.left in terms(link) and says.left != link.right  # as in `m = n + 1 <= 2m - 1`
     return not names_it and not isinstance(link.left, Variable | Number)
 

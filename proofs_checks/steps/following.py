@@ -43,7 +43,7 @@ from lemmacheck.theory.language.tree import Relation, free_variables
 Fields = dict[str, Any]
 FEW = 3
 # Times the limit: for all tries, for one alone and one from facts, and for a mere glance.
-LONGEST, ALONE, FROM_FACTS, GLANCE = 1.3, 0.6, 0.9, 0.22
+LONGEST, ALONE, FROM_FACTS, GLANCE = 1.3, 0.6, 0.9, 0.3
 GROWING = (1, 2, FEW, 5, 7)
 MODELS = 4
 QUICK_SECONDS = 0.5  # a limit that the cheap methods seldom come near

@@ -199,6 +199,23 @@ def as_whole_link(fact: Fact, link: Relation) -> Iterator[Instance]:
             yield Instance(fact, binding)
 
 
+def where_defined(fact: Fact, facts: list[Fact], targets: list[Placed]) -> Iterator[Instance]:
+    """A lemma that defines letters of its own, at the terms that are defined in the same way."""
+    own = [x.says for x in fact.guards if x.defined and x.defined[0] in fact.general]
+    if fact.kind != "lemma" or not own:
+        return
+    found = (one for old in facts if old.defined for one in instances(old, targets))
+    stated = [Apply("", children(one.body)) for one in found if not one.ranges]
+    patterns = [Apply("", children(says)) for says in own if isinstance(says, Relation)]
+    for first, says in itertools.product(patterns, stated):
+        if not (binding := match(first, says, fact.general, {})):
+            continue
+        for pattern, other in itertools.product(patterns, stated):
+            binding = match(pattern, other, fact.general, binding) or binding
+        if (letters := fact.names.intersection(fact.general)) <= binding.keys():
+            yield Instance(fact, {name: binding[name] for name in sorted(letters)})
+
+
 def _differentiated(fact: Fact, targets: list[Placed]) -> Iterator[Instance]:
     """A function's definition, at each point where its gradient is taken."""
     assert isinstance(fact.says, Relation)

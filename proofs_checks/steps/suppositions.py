@@ -79,7 +79,9 @@ def positive_letters(
         if name in dict(ranges) or not _is_number(sorts.get(name)) or not _is_silent(step, name):
             continue
         found.append(for_each(Relation(">", letter, ZERO), ranges))
-    return list(dict.fromkeys([*found, *_positive_bases(step, link, sorts)]))
+    bounds = [x for x in facts if isinstance(x, Relation) and "==" not in (x.op, link.op)]
+    found += [sign for one in (link, *bounds) for sign in _positive_bases(step, one, sorts)]
+    return list(dict.fromkeys(found))
 
 
 def _is_asked(step: Step, link: Relation, letter: Expr) -> bool:

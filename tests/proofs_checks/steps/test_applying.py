@@ -177,3 +177,22 @@ def test_a_false_sum_is_refuted_after_a_true_one(checked):
 def test_a_condition_number_is_not_refuted_below_one(checked, use):
     text = CURVED + rf"PROOF{{Let $\kappa = L/\mu$. {use} Hence \[ \kappa + 1 \le 2\kappa . \]}}"
     assert checked(text)[-1].verdict != "refuted"
+
+
+@pytest.mark.parametrize(("point", "follows"), [("x_{t+1}", True), ("x_{t+2}", False)])
+def test_a_lemma_with_letters_of_its_own_holds_where_they_are_defined_alike(
+    checked, point, follows
+):
+    text = (
+        r"LEMMA{Let $x, y \in \mathbb{R}^d$, $r = \|y - x\|$ and $J = g(x) + h(y)$. "
+        r"Then \[ J \le 1 + r^2 . \]}"
+        rf"PROOF{{Omitted.}} LEMMA{{It is small.}} PROOF{{Let $r_t = \|{point} - x_t\|$ and "
+        r"$J_t = g(x_t) + h(x_{t+1})$. Then \[ 2 J_t \le 2 + 2 r_t^2 . \]}"
+    )
+    assert (checked(text)[-1].links[-1].verdict == "proved") == follows
+
+
+def test_an_older_equation_is_used_from_right_to_left(checked):
+    rows = "".join(rf"Also \[ u_{n} \le v_{n} + 1 . \] " for n in range(4))
+    text = rf"PROOF{{We have \[ 2 a = b c . \] {rows} Finally \[ b c = 2 a . \]}}"
+    assert checked(text)[-1].links[-1].verdict == "proved"

@@ -55,3 +55,9 @@ def test_a_letter_that_multiplies_a_whole_line_is_positive(checked):
     text = r"PROOF{We have \[ (a - b) v \le c \] and \[ a - b \ge 2 . \] Hence \[ v \le c/2 . \]}"
     link = last_link(checked, text)
     assert link.verdict == "proved" and "v > 0" in link.provided
+
+
+def test_the_factor_of_a_rate_that_is_used_is_not_negative(checked):
+    text = r"PROOF{Let $q > 0$, $a_0 > 0$ and $t \ge 0$. We have \[ a_t \le (1 - q)^t a_0 . \] "
+    link = last_link(checked, text + r"Hence \[ a_t \le a_0 . \]}")
+    assert link.verdict == "proved" and "1 - q >= 0" in link.provided
