@@ -77,15 +77,15 @@ def as_lemma(fact: Fact, claimed: Claimed, block: Block, notation: Notation) -> 
         or (old.defined and old.defined[0] in fact.names)
     ]
     linked = fact.names.union(*(old.names for old in guards if len(old.names) > 1))
-    guards = [
+    needed = [
         old
         for old in guards
         if (old.defined[0] in linked if old.defined else old.names & linked or _matters(old))
     ]
-    guards = [
-        replace(old, soft=True) if old.is_bound and old not in scope.own and is_range(old) else old
-        for old in guards
-    ]
+    bounds = [old for old in guards if old.is_bound and is_range(old)]
+    aside = [old for old in bounds if old in scope.own and old not in needed]
+    soft = [*aside, *(old for old in bounds if old not in scope.own)]
+    guards = [replace(old, soft=True) if old in soft else old for old in (*needed, *aside)]
     name = f"{block.name} {block.number}".strip().capitalize()
     caveats = [_UNREAD_HYPOTHESES.format(name)] * scope.opaque_hypothesis
     lemma = replace(fact, kind="lemma", guards=tuple(guards), owner=block.key)

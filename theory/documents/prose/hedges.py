@@ -61,6 +61,7 @@ _HEDGE = re.compile(
     r"want|need\w*|must|unless|until|would|false|fails?|not|cannot|condition|roots? of|require\w*|"
     r"maximi\w+|minimi\w+|optim\w+|stationary|whether|either|approximately|roughly|informal\w*|"
     r"heuristic\w*|relax\w+|weaken\w*|modulo|mistake|wrong\w*|incorrect\w*|tempting|naive\w*|"
+    r"experiments|simulations?|empirically|in practice|"
     r"regime|region|curve|boundary|balanc\w+|equating|tun(e|ing)|equilibrium|constraint is|"
     rf"(?<!this )(?<!that )(?<!which )means that|(if|when) [a-z ]+,|{_LOOSELY})\b"
 )
