@@ -12,7 +12,7 @@ from lemmacheck.proofs_checks.steps.descriptions import POINT, described
 from lemmacheck.proofs_checks.steps.facts import Content, Fact, Goal, Property, names_in
 from lemmacheck.proofs_checks.steps.instances import merged
 from lemmacheck.proofs_checks.steps.samples import at_samples
-from lemmacheck.proofs_checks.steps.terms import ZERO, for_each, match, placed_terms, root, shifted
+from lemmacheck.proofs_checks.steps.terms import ZERO, for_each, match, placed_terms, root
 from lemmacheck.theory.language.shapes import ShapeError, check_assumption
 from lemmacheck.theory.language.sorts import Function, Sort, Vector, innermost
 from lemmacheck.theory.language.tree import (
@@ -29,7 +29,7 @@ from lemmacheck.theory.language.tree import (
     has_head,
     walk,
 )
-from lemmacheck.theory.language.writing import UNIT
+from lemmacheck.theory.language.writing import UNIT, literal
 
 CLASSES = ("convex", "smooth", "strong")
 _PROJECTION = re.compile(r"(Pi|[Pp]roj)(_.*)?")
@@ -186,7 +186,7 @@ def _right(definition: Fact) -> Expr:
 
 def _gradient_bounds(facts: Sequence[Fact]) -> Iterator[Fact]:
     """A step against the gradient cannot take a smooth function below its lower bound."""
-    two = shifted(ZERO, 2)
+    two = literal(2)
     for (other, said), (fact, function, floor) in itertools.product(
         list(_classes(facts, "smooth")), list(_floors(facts))
     ):

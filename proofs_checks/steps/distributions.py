@@ -6,10 +6,11 @@ import re
 from collections.abc import Iterator, Mapping
 
 from lemmacheck.proofs_checks.steps.facts import Content, Property
-from lemmacheck.proofs_checks.steps.terms import ZERO, root, shifted
+from lemmacheck.proofs_checks.steps.terms import ZERO, root
 from lemmacheck.theory.language.shapes import shape_of
 from lemmacheck.theory.language.sorts import Sort
 from lemmacheck.theory.language.tree import Apply, Expr, Relation, Variable, has_head
+from lemmacheck.theory.language.writing import literal
 
 NORMAL = re.compile(r"(?:\\[a-z]+\{N\}|N)\((?P<mean>[^,()]+),(?P<spread>[^,]+)\)")
 _MOMENTS = {2: 1, 3: 0, 4: 3, 5: 0, 6: 15, 7: 0, 8: 105}  # of the standard normal law
@@ -31,14 +32,10 @@ def normal_moments(
     yield Relation("==", Apply("E", (term,)), mean)
     if len(shape.dimensions) == 1 and spreads.square:
         yield Relation("==", Apply("E", (Apply("outer", (centred, centred)),)), spread)
-    elif shape.scalar and (spread == _whole(1) or has_head(spread, "^")):
+    elif shape.scalar and (spread == literal(1) or has_head(spread, "^")):
         for order, factor in _MOMENTS.items():
-            moment = Apply("E", (Apply("^", (centred, _whole(order))),))
-            value = _whole(factor)
-            if factor and spread != _whole(1):
-                value = Apply("*", (value, Apply("^", (spread, _whole(order // 2)))))
+            moment = Apply("E", (Apply("^", (centred, literal(order))),))
+            value = literal(factor)
+            if factor and spread != literal(1):
+                value = Apply("*", (value, Apply("^", (spread, literal(order // 2)))))
             yield Relation("==", moment, value)
-
-
-def _whole(number: int) -> Expr:
-    return shifted(ZERO, number)

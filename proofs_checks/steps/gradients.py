@@ -1,6 +1,5 @@
 """The gradient of a function that the text defines, taken term by term."""
 
-from lemmacheck.proofs_checks.steps.terms import ZERO, shifted
 from lemmacheck.theory.language.tree import (
     Apply,
     Binder,
@@ -12,8 +11,9 @@ from lemmacheck.theory.language.tree import (
     has_head,
     with_children,
 )
+from lemmacheck.theory.language.writing import literal
 
-_TWO = shifted(ZERO, 2)
+_TWO = literal(2)
 
 
 def gradient(value: Expr, point: str) -> Expr | None:

@@ -25,6 +25,7 @@ from lemmacheck.proofs_checks.steps.scopes import is_range
 from lemmacheck.proofs_checks.steps.suppositions import on_chance, positive_letters
 from lemmacheck.proofs_checks.steps.terms import (
     ZERO,
+    for_each,
     instance,
     match,
     offset,
@@ -42,7 +43,6 @@ from lemmacheck.theory.language.tree import (
     Assumption,
     Domain,
     Expr,
-    Forall,
     Predicate,
     Relation,
     Variable,
@@ -341,8 +341,6 @@ def _needs(
 def _over(one: Instance, premise: Premise) -> Premise:
     """What was used at each index of an instance's ranges, with those indices bound."""
     says = premise.says
-    for index, span in reversed(one.ranges):
-        if not isinstance(says, Property) and index in free_variables(says):
-            says = Forall(index, span, says)
+    says = says if isinstance(says, Property) else for_each(says, one.ranges)
     support = tuple(_over(one, inner) for inner in premise.support)
     return replace(premise, says=says, sorts=merged(premise.sorts, one.own_sorts), support=support)

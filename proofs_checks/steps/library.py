@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
 
 from lemmacheck.proofs_checks.steps.facts import Fact
 from lemmacheck.proofs_checks.steps.scopes import Scope, is_recurrence
@@ -175,12 +174,6 @@ class Library:
 
     def _precedes(self, key: int, within: int | None) -> bool:
         return within is None or self._order.get(key, key) < self._order.get(within, -1)
-
-
-@lru_cache(maxsize=1024)
-def _says(pattern: re.Pattern[str], words: str) -> bool:
-    """The words of a statement are asked again at each link of its proof."""
-    return pattern.search(words) is not None
 
 
 def _order_of_proving(document: Document) -> dict[int, int]:

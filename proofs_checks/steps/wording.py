@@ -9,13 +9,14 @@ from dataclasses import dataclass, field, replace
 from lemmacheck.proofs_checks.steps.descriptions import described
 from lemmacheck.proofs_checks.steps.distributions import NORMAL, normal_moments
 from lemmacheck.proofs_checks.steps.facts import Content, Fact, Kind, Property, names_in
-from lemmacheck.proofs_checks.steps.terms import ZERO, root, shifted
+from lemmacheck.proofs_checks.steps.terms import ZERO, root
 from lemmacheck.theory.documents.notation import Notation, Reading, Unread
 from lemmacheck.theory.documents.prose.sentences import Slot
 from lemmacheck.theory.documents.prose.traits import Trait
 from lemmacheck.theory.documents.tree import Link, Tex
 from lemmacheck.theory.language.shapes import ShapeError, check_assumption
 from lemmacheck.theory.language.tree import Domain, Expr, free_variables, has_head
+from lemmacheck.theory.language.writing import literal
 
 DEFINING = (":=", "=:", r"\gets")
 _GRADIENT = re.compile(r"\\nabla ?([^_(].*?)(\((\\cdot|.)\))?")
@@ -150,7 +151,7 @@ class Wording:
                 function = root(reading.term or ZERO)
                 for trait, end in ends.groupdict().items():
                     if function and end is not None:
-                        says = Property(function, trait, shifted(ZERO, int(end)))
+                        says = Property(function, trait, literal(int(end)))
                         said.facts.append(_fact(says, kind, slot.location, reading))
         return said
 
