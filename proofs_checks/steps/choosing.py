@@ -7,13 +7,14 @@ open terms close those, and bring few others in.
 import itertools
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from functools import lru_cache
+from functools import cache, lru_cache, partial
 
 from lemmacheck.proofs_checks.kernel import Rejected, start
 from lemmacheck.proofs_checks.steps.facts import Content, Fact, Goal, Step
 from lemmacheck.proofs_checks.steps.instances import (
     Instance,
     as_whole_link,
+    definitions_at,
     instances,
     where_defined,
 )
@@ -126,9 +127,9 @@ class _Pool:
         self.targets: dict[Placed, None] = {}
         self.names = free_variables(link).union(*(step.facts[at].names for at in step.recent))
         self.look_at(link, {})
-        targets = list(self.targets)
+        definitions = cache(partial(definitions_at, self.facts, list(self.targets)))
         for fact in self.facts:
-            for found in (*as_whole_link(fact, link), *where_defined(fact, self.facts, targets)):
+            for found in (*as_whole_link(fact, link), *where_defined(fact, definitions)):
                 self.instances.setdefault(found.says, found)
 
     def look_at(self, node: Assumption, sorts: Mapping[str, Sort]) -> None:

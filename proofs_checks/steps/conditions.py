@@ -198,6 +198,9 @@ class Lingering:
     def __init__(self) -> None:
         self._held: list[Condition] = []
 
+    def __bool__(self) -> bool:
+        return bool(self._held)
+
     def end(self, *, ranges: bool = True) -> None:
         self._held = [one for one in self._held if one.use == "for" and not ranges]
 

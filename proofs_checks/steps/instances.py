@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
@@ -199,13 +199,18 @@ def as_whole_link(fact: Fact, link: Relation) -> Iterator[Instance]:
             yield Instance(fact, binding)
 
 
-def where_defined(fact: Fact, facts: list[Fact], targets: list[Placed]) -> Iterator[Instance]:
+def definitions_at(facts: list[Fact], targets: list[Placed]) -> list[Apply]:
+    """The two sides of each definition, wherever it matches."""
+    found = (one for fact in facts if fact.defined for one in instances(fact, targets))
+    return [Apply("", children(one.body)) for one in found if not one.ranges]
+
+
+def where_defined(fact: Fact, definitions: Callable[[], list[Apply]]) -> Iterator[Instance]:
     """A lemma that defines letters of its own, at the terms that are defined in the same way."""
     own = [x.says for x in fact.guards if x.defined and x.defined[0] in fact.general]
     if fact.kind != "lemma" or not own:
         return
-    found = (one for old in facts if old.defined for one in instances(old, targets))
-    stated = [Apply("", children(one.body)) for one in found if not one.ranges]
+    stated = definitions()
     patterns = [Apply("", children(says)) for says in own if isinstance(says, Relation)]
     for first, says in itertools.product(patterns, stated):
         if not (binding := match(first, says, fact.general, {})):

@@ -13,6 +13,7 @@ from lemmacheck.theory.documents.tree import Block, Display, Document, Reference
 
 MAX_LEMMAS = 300  # the latest; any other must be cited
 _VAGUE_TITLES = {"a", "an", "the", "of", "function", "functions", "condition", "assumption"}
+_OTHER_NOTION = ("not ", "without ", "individual ", "individually ", "strongly ")
 
 
 @dataclass
@@ -113,8 +114,7 @@ class Library:
         words = [word for word in words_of(title) if word.isalpha() and word not in _VAGUE_TITLES]
         if words and facts:
             stems = [re.sub(r"(ness|ity|s)$", "", word) + r"\w*" for word in words]
-            negated = r"(?<!not )(?<!without )(?<!individual )(?<!individually )(?<!strongly )"
-            self._named.append((re.compile(rf"{negated}\b{' '.join(stems)}"), facts))
+            self._named.append((re.compile(" ".join(stems)), facts))
 
     def assume(self, block: Block, labels: tuple[str, ...], facts: list[Fact]) -> None:
         self._assumptions.append((labels, facts))
@@ -155,11 +155,11 @@ class Library:
     def called_on(self, words: str, within: int | None) -> list[Fact]:
         """The conditions that these words name, but for one that is being proved to hold."""
         stated = self.statements.get(within) if within is not None else None
-        given, concluded = cues.sides_in_words(stated.scope.words if stated else "")
+        given, concluded = cues.sides_in_words(stated.scope.words if stated and self._named else "")
         return [
             fact
             for name, facts in self._named
-            if name.search(words) and (name.search(given) or not name.search(concluded))
+            if _is_named(name, words) and (_is_named(name, given) or not _is_named(name, concluded))
             for fact in facts
         ]
 
@@ -174,6 +174,14 @@ class Library:
 
     def _precedes(self, key: int, within: int | None) -> bool:
         return within is None or self._order.get(key, key) < self._order.get(within, -1)
+
+
+def _is_named(name: re.Pattern[str], words: str) -> bool:
+    starts = (found.start() for found in name.finditer(words))
+    return any(
+        not (words[:start][-1:].isalnum() or words.endswith(_OTHER_NOTION, 0, start))
+        for start in starts
+    )
 
 
 def _order_of_proving(document: Document) -> dict[int, int]:

@@ -141,22 +141,23 @@ class Listener:
             scope.words = f"{scope.words[-5000:]} {sentence.text}"
         else:
             self.library.note_citations(sentence.references, scope)
-        if cues.starts_case(sentence) and self.place in ("text", "proof"):
+        has_cases = self.place in ("text", "proof")
+        if has_cases and (self._supposed or self._lingering) and cues.starts_case(sentence):
             scope.retract(self._supposed.__contains__)
             self._lingering.end()
         on_event = cues.is_on_event(sentence)
-        if cues.words_a_case(sentence) and self.place in ("text", "proof"):
+        if has_cases and cues.words_a_case(sentence):
             self._change_case()
         elif on_event:
             self._before_case = set(scope.facts)
         if not cues.carries_on(sentence):
             self._lingering.end(ranges=False)
-        if hidden := hedges.hidden_hypothesis(sentence):
+        if "" not in scope.doubts and (hidden := hedges.hidden_hypothesis(sentence)):
             scope.doubt([""], hidden)
         scope.opaque_hypothesis |= self.place == "statement" and hedges.assumes_in_words(sentence)
         cited = self.library.cited(sentence.references, scope, self.within)
-        likely = on_event or cues.is_likely(sentence.text) or any(fact.likely for fact in cited)
-        if self.place != "text" and likely:
+        likely = on_event or any(fact.likely for fact in cited)
+        if self.place != "text" and (likely or cues.is_likely(sentence.text)):
             scope.likely.add("")
         if self.place == "proof":
             labels = sentence.references

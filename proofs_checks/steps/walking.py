@@ -75,11 +75,9 @@ def _dimension(paper: Paper) -> list[Fact]:
     first = next((one for one in formulas if _SPACE.search(one.tex.text)), None)
     if first is None:
         return []
-    said = Wording(paper.notation).text(Tex(r"d\in\{1,2,\dots\}"), "assumption", first.location)
-    size = (
-        Wording(paper.notation).text(Tex(r"\mathrm{tr}(I)=d"), "assumption", first.location).facts
-    )
-    return said.facts + size * (sizes == {"d"})
+    texts = [r"d\in\{1,2,\dots\}", *[r"\mathrm{tr}(I)=d"] * (sizes == {"d"})]
+    said = (Wording(paper.notation).text(Tex(text), "assumption", first.location) for text in texts)
+    return [fact for one in said for fact in one.facts]
 
 
 class _Walk:

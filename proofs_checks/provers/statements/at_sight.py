@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from itertools import takewhile
 
+from lemmacheck.proofs_checks.provers.statements.consequences import MAX_PARTS
 from lemmacheck.proofs_checks.provers.statements.lines import Frame, Line
 from lemmacheck.proofs_checks.provers.statements.lowering import stock_lemma
 from lemmacheck.proofs_checks.provers.statements.search import Search
@@ -19,8 +20,6 @@ from lemmacheck.theory.language.tree import (
     walk,
 )
 from lemmacheck.theory.language.writing import call
-
-MAX_PARTS = 4  # of a maximum or a minimum
 
 
 def norm_law(frame: Frame, goal: Relation) -> Line | None:

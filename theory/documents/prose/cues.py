@@ -1,6 +1,7 @@
 """Words that bear on a whole sentence: chance, figures, induction, the end of a case."""
 
 import re
+from functools import lru_cache
 
 from lemmacheck.theory.documents.prose.sentences import Sentence
 
@@ -66,6 +67,7 @@ _ASSUMED_AT = re.compile(
 )
 
 
+@lru_cache(maxsize=64)
 def is_likely(text: str) -> bool:
     """Whether what is said holds only with some probability, or on an event."""
     return bool(_LIKELY.search(text))

@@ -1,6 +1,7 @@
 """Words that keep a formula from being asserted just as it stands."""
 
 import re
+from functools import lru_cache
 
 from lemmacheck.theory.documents.prose.sentences import Sentence
 from lemmacheck.theory.language.latex.vocabulary import word_set
@@ -79,6 +80,7 @@ _HIDDEN_HYPOTHESIS = re.compile(
 )
 
 
+@lru_cache(maxsize=4096)
 def withholds(before: str, after: str) -> bool:
     """Whether the words around an inline formula keep it from being true as it stands."""
     loose = _LOOSE_BEFORE.search(before) or _LOOSE_AFTER.match(after)

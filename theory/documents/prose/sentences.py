@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from lemmacheck.theory.documents.tree import (
     Block,
@@ -53,7 +54,7 @@ class Sentence:
     references: list[str] = field(default_factory=list)
     resumes: bool = False  # it stands inside the display that the sentence before it began
 
-    @property
+    @cached_property
     def text(self) -> str:
         return " ".join(self.words)
 
@@ -87,7 +88,8 @@ def _runs_on(before: Node | None, after: Node | None) -> bool:
 
 def words_of(text: str) -> list[str]:
     """Lower-case words and punctuation. `Non-negative` is one word, and `step-size` two."""
-    text = _ABBREVIATION.sub(lambda found: found[0].replace(".", ""), text)
+    if "." in text:
+        text = _ABBREVIATION.sub(lambda found: found[0].replace(".", ""), text)
     return _WORD.findall(re.sub(r"\bnon[- ]", "non", text.lower()))
 
 

@@ -166,14 +166,15 @@ _AFTERWORD = re.compile(
 
 def traits(sentence: Sentence) -> list[Trait]:
     """Each property that a sentence gives to a slot. One that is not understood is `unknown`."""
-    found = list(_traits(sentence))
+    found = list(_traits(sentence)) if sentence.slots else []
     owned = {trait.parameter for trait in found if trait.name == "minimiser"}
     return [trait for trait in found if trait.name != "optimal" or trait.subject not in owned]
 
 
 def _traits(sentence: Sentence) -> Iterator[Trait]:
     text = _OF_GRADIENT.sub(r"\1 is \2 smooth", sentence.text)
-    for name, pattern in _NOUNS if not re.search(r"\b(not|no|without|lack)\b", text) else ():
+    has_nouns = " of " in text and not re.search(r"\b(not|no|without|lack)\b", text)
+    for name, pattern in _NOUNS if has_nouns else ():
         for found in pattern.finditer(text):
             parameter = found.groupdict().get("parameter")
             yield Trait(int(found["of"][1:-1]), name, None if parameter is None else int(parameter))
