@@ -53,7 +53,7 @@ def _undecided(trials: list[Trial]) -> Fields:
         )
     elif step.outside:
         cause, reason = "cited", "it rests on a result of another work"
-    elif any(trial.plausible for trial in trials):
+    elif any(trial.plausible and trial.goal.sorts for trial in trials):
         cause, reason = "time", "it held wherever it was tried, but no proof was found in time"
     else:
         cause, reason = "facts", "no facts were found from which it follows"

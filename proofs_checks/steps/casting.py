@@ -201,6 +201,8 @@ def recast_use(
     described = place == "assumption" or re.search(
         r"\b(parameter|constant|modulus)$", phrase.before
     )
+    signed = place == "text" and (links[0].relation, links[0].right.text) == (">", "0")
+    described = described or (signed and re.match(r"with an? ", phrase.before))
     if phrase.use_word == "with" and described and not narrows and links[0].relation != "=":
         return "hypothesis"
     if links[0].relation in DEFINING and phrase.use_word != "if":

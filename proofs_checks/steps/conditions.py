@@ -13,6 +13,7 @@ from lemmacheck.proofs_checks.steps.wording import Said, Wording
 from lemmacheck.theory.documents.prose import cues
 from lemmacheck.theory.documents.prose.roles import Phrase, Use
 from lemmacheck.theory.documents.prose.sentences import Sentence, words_of
+from lemmacheck.theory.documents.prose.situations import situation
 from lemmacheck.theory.documents.tree import Link
 from lemmacheck.theory.language.sorts import Sort
 from lemmacheck.theory.language.tree import Domain, Number, Relation, Variable
@@ -63,6 +64,11 @@ class Context:
         """The words of the sentence before the formula."""
         place = self.sentence.slots.index(self.phrase.slot)
         return self.sentence.text.partition(f"<{place}>")[0]
+
+    @property
+    def situation(self) -> str:
+        """The words that confine the formula, or nothing."""
+        return situation(self.sentence, self.sentence.slots.index(self.phrase.slot))
 
     def at(self, link: Link, wording: Wording) -> Context:
         """With the ranges that a display ends with. Its `where` is a link of its own."""

@@ -26,6 +26,7 @@ from lemmacheck.theory.language.tree import (
 )
 
 Kind = Literal["line", "definition", "hypothesis", "assumption", "lemma"]
+LOOSE_EQUATIONS = "the text gives its equations another meaning"  # one of a step's doubts
 _PROPERTY_WORDS = {
     "convex": "{} is convex",
     "smooth": "{} is {}-smooth",
@@ -191,6 +192,7 @@ class Step:
     unread: tuple[str, ...] = ()  # its names of which an unread formula speaks
     doubted: tuple[str, ...] = ()  # and of which words say something that was not understood
     iterates: tuple[str, ...] = ()  # the sequences that a recurrence defines
+    drawn: tuple[str, ...] = ()  # and those of them that start at random
     words: str = ""  # its sentence, and the one that explains it
     hedge: str = ""  # why it may not be asserted at all
     outside: bool = False  # it is said to follow from another work

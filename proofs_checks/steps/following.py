@@ -158,8 +158,9 @@ class Trial:
             return None
         smaller, proof = found
         used = self._used(premises, link, smaller, proof)
-        bounds = self.guards.ambient(set().union(*(names_in(one.says) for one in used)))
-        around = self.statement([*with_support(used), *bounds, *self._defining(used)], link)
+        defining = self._defining(used)
+        bounds = self.guards.ambient(set().union(*(names_in(x.says) for x in (*used, *defining))))
+        around = self.statement([*with_support(used), *bounds, *defining], link)
         if around.assumptions and (self._is_absurd(around) or self._is_void(used, smaller)):
             self.contradictory = True
             return None

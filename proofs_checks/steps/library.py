@@ -187,7 +187,8 @@ def _is_named(name: re.Pattern[str], words: str) -> bool:
 def _order_of_proving(document: Document) -> dict[int, int]:
     """Each statement comes after those that its proof cites, and else as the proofs end.
 
-    A proof uses only statements that come before its own, so nothing rests on itself.
+    A corollary also comes after those that it cites itself. A proof uses only statements that
+    come before its own, so nothing rests on itself.
     """
     ends: dict[int, int] = {}
     owners: dict[str, int] = {}
@@ -203,8 +204,9 @@ def _order_of_proving(document: Document) -> dict[int, int]:
             labels = tuple(label for row in node.rows for label in row.labels)
         if stated:
             owners |= dict.fromkeys(labels, stated[-1])
-        if isinstance(node, Reference) and proved:
-            cites.setdefault(proved[-1], []).extend(node.labels)
+        citing = proved or [b.restates or b.key for b in around if b.name == "corollary"]
+        if isinstance(node, Reference) and citing:
+            cites.setdefault(citing[-1], []).extend(node.labels)
     order: dict[int, int] = {}
     seen: set[int] = set()
     pending = [(key, False) for key in sorted(ends, key=lambda key: (-ends[key], key))]

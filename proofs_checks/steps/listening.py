@@ -18,7 +18,7 @@ from lemmacheck.proofs_checks.steps.conditions import (
     Lingering,
     subjects_only,
 )
-from lemmacheck.proofs_checks.steps.facts import Fact, Kind, Property
+from lemmacheck.proofs_checks.steps.facts import LOOSE_EQUATIONS, Fact, Kind, Property
 from lemmacheck.proofs_checks.steps.induction import hear_induction
 from lemmacheck.proofs_checks.steps.lasting import (
     Setup,
@@ -33,6 +33,7 @@ from lemmacheck.proofs_checks.steps.lines import Line
 from lemmacheck.proofs_checks.steps.optima import objective, optimality, subgradient
 from lemmacheck.proofs_checks.steps.qualifying import (
     calls_it_a_definition,
+    confinement,
     is_passing,
     is_special_value,
     qualified,
@@ -40,10 +41,12 @@ from lemmacheck.proofs_checks.steps.qualifying import (
 )
 from lemmacheck.proofs_checks.steps.quantifiers import quantify
 from lemmacheck.proofs_checks.steps.scopes import Scope, fixes_value
+from lemmacheck.proofs_checks.steps.terms import root
 from lemmacheck.proofs_checks.steps.wording import Said, Wording
 from lemmacheck.theory.documents.prose import cues, hedges
 from lemmacheck.theory.documents.prose.roles import CONDITIONS, Phrase, Use, phrases
 from lemmacheck.theory.documents.prose.sentences import Sentence
+from lemmacheck.theory.documents.prose.situations import is_plain
 from lemmacheck.theory.documents.prose.traits import Trait, traits
 from lemmacheck.theory.documents.tree import Display, Link
 
@@ -71,6 +74,7 @@ class Listener:
     _open: list[Claimed] = field(default_factory=list)  # those that later words may explain
     _lingering: Lingering = field(default_factory=Lingering)
     _supposed: set[Fact] = field(default_factory=set)  # hypotheses that may be those of a case
+    _confined: set[Fact] = field(default_factory=set)  # to a situation that only words describe
     _before_case: set[Fact] | None = None  # in force where a case in words began
     _display: Display | None = None  # the latest
 
@@ -108,11 +112,16 @@ class Listener:
         found = quantify(found, said, self.scope, self.wording, stated=self.place == "statement")
         local = self._substitutions(applied, found)
         stated: list[Fact] = []
+        witnesses = {n for p in found if p.use == "exists" and p.trailing for n in said[p].names}
+        again = witnesses & self.scope.pinned
+        stale = {f for f in self.scope.facts if f.kind == "line" and again & f.fixed_names}
         for phrase in found:
             if phrase.use not in CONDITIONS and not phrase.trailing:
                 own = [_condition(one, said[one]) for one in phrase.conditions]
                 conditions = (*self._lingering.beside(own), *local)
                 self._take(said[phrase], Context(phrase, sentence, conditions, stated))
+        if stale:  # `for some c`, said again, may be of another c
+            self.scope.facts = [fact for fact in self.scope.facts if fact not in stale]
         self._linger(sentence, found, said)
         if self.place == "proof" and cues.ends_in_absurdity(sentence):
             self._give_up_last()
@@ -141,10 +150,18 @@ class Listener:
             scope.words = f"{scope.words[-5000:]} {sentence.text}"
         else:
             self.library.note_citations(sentence.references, scope)
+        if self._confined and not (cues.explains(sentence) or is_plain(sentence.text)):
+            scope.facts = [fact for fact in scope.facts if fact not in self._confined]
+            self._confined = set()
         has_cases = self.place in ("text", "proof")
         if has_cases and (self._supposed or self._lingering) and cues.starts_case(sentence):
             scope.retract(self._supposed.__contains__)
             self._lingering.end()
+        for slot in (sentence.slots[number] for number in cues.renewed(sentence)):
+            named = [] if slot.links else self.wording.subjects(slot)
+            scope.forget({root(term) or "" for term, _ in named})
+        if scope.likely and cues.leaves_event(sentence):
+            scope.facts = [f for f in scope.facts if not (f.likely and f.kind == "line")]
         on_event = cues.is_on_event(sentence)
         if has_cases and cues.words_a_case(sentence):
             self._change_case()
@@ -154,6 +171,8 @@ class Listener:
             self._lingering.end(ranges=False)
         if "" not in scope.doubts and (hidden := hedges.hidden_hypothesis(sentence)):
             scope.doubt([""], hidden)
+        if hedges.loosens_equations(sentence.text):
+            scope.doubt(["="], LOOSE_EQUATIONS)
         scope.opaque_hypothesis |= self.place == "statement" and hedges.assumes_in_words(sentence)
         cited = self.library.cited(sentence.references, scope, self.within)
         likely = on_event or any(fact.likely for fact in cited)
@@ -368,6 +387,9 @@ class Listener:
         lasts = outlives_block(fact, context, self.sets_up, defines=defines, describes=describes)
         if lasts and not fact.defined and self.place == "text" and not fact.is_bound:
             fact = replace(fact, kind="assumption")
+        if self.place in ("text", "proof") and confinement(fact, context, self.place):
+            lasts = lasts and fact.kind != "line" and cues.is_standing(sentence)
+            self._confined |= set() if lasts else {fact}
         self.scope.add(fact)
         if label and self.place != "statement":
             self.library.label_line(label, fact, self.scope, self.within)

@@ -20,9 +20,11 @@ from lemmacheck.proofs_checks.steps.terms import averages
 from lemmacheck.proofs_checks.steps.wording import DEFINING
 from lemmacheck.theory.documents.notation import Notation
 from lemmacheck.theory.documents.prose import cues
+from lemmacheck.theory.documents.prose.sentences import SLOT
 from lemmacheck.theory.language.tree import Number, Relation
 
 _UNREAD_CONDITION = "a condition of a line that it uses, which was not read, holds here"
+_CONFINED = 'what the text says with "{:.80}" holds here'
 
 
 def qualified(
@@ -45,13 +47,28 @@ def qualified(
     likely = likely and not (fact.defined or constant)
     if likely:
         scope.likely |= fact.names
+    caveats = [_UNREAD_CONDITION] * unread
+    if words := confinement(fact, context, place):
+        caveats.append(_CONFINED.format(SLOT.sub("...", words)))
     return replace(
         fact,
         emphatic=calls_it_a_definition(context) or place in ("algorithm", "definition"),
         guards=bearing_on(fact, guards),
-        caveats=(*fact.caveats, *[_UNREAD_CONDITION] * unread),
+        caveats=(*fact.caveats, *caveats),
         likely=likely,
     )
+
+
+def confinement(fact: Fact, context: Context, place: Place) -> str:
+    """The words that keep a fact to some situation. Naming a thing or giving a range has none."""
+    if place in ("statement", "algorithm") or isinstance(fact.says, Property):
+        return ""
+    if context.phrase.use not in ("claim", "hypothesis") or calls_it_a_definition(context):
+        return ""
+    is_bound = fact.kind == "line" and getattr(fact.says, "op", "==") != "=="
+    if place == "text" and is_bound and "@" in context.lead:
+        return "a citation"
+    return "" if cues.is_likely(context.sentence.text) else context.situation
 
 
 def widened(
@@ -74,6 +91,8 @@ def widened(
             scope.pinned |= indices_of(fact)
         if supposed or cues.holds_at_times(context.sentence):
             return fact
+    if fact.kind == "line" and confinement(fact, context, place):
+        return fact
     cases = [one.said.unread for one in context.conditions if one.use == "if"]
     law = law_letters(fact) if cues.names_a_law(context.phrase.before) else set()
     return generalised(

@@ -18,7 +18,7 @@ SHORT = 3  # letters
 class Scope:
     facts: list[Fact] = field(default_factory=list)
     own: set[Fact] = field(default_factory=set)  # stated in this proof, statement or section
-    doubts: dict[str, str] = field(default_factory=dict)  # by letter; "" stands for all
+    doubts: dict[str, str] = field(default_factory=dict)  # by letter, or "=", or "" for all
     unread: set[str] = field(default_factory=set)  # the letters of formulas that were not read
     pinned: set[str] = field(default_factory=set)  # indices that stand for one value
     introduced: set[str] = field(default_factory=set)  # by `let` or `for all`, as arbitrary

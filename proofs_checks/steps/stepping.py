@@ -59,10 +59,11 @@ def make_step(claimed: Claimed, within: int | None, library: Library, notation: 
     letters = {name: notation.letter(name) for name in sorted(names)}
     doubts = [
         scope.doubts[letter].replace("{}", letter)
-        for letter in dict.fromkeys([*letters.values(), ""])
+        for letter in dict.fromkeys([*letters.values(), "", "="])
         if letter in scope.doubts
     ]
     mentioned = names.union(*(fact.names for fact in facts))
+    iterates = sorted(mentioned & notation.iterates)
     line.otherwise = claimed.otherwise
     line.step = Step(
         goals,
@@ -74,7 +75,8 @@ def make_step(claimed: Claimed, within: int | None, library: Library, notation: 
         doubts=tuple(dict.fromkeys(doubts)),
         unread=tuple(sorted(n for n in mentioned if notation.letter(n) in scope.unread)),
         doubted=tuple(sorted(n for n in mentioned if notation.letter(n) in scope.doubts)),
-        iterates=tuple(sorted(mentioned & set(notation.iterates))),
+        iterates=tuple(iterates),
+        drawn=tuple(filter(notation.starts_at_random, iterates)),
         words=claimed.words,
         hedge=claimed.hedge,
         outside="@" in claimed.words,

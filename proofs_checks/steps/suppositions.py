@@ -371,6 +371,7 @@ def on_chance(
     random = [(term, ranges) for term, ranges in placed if _is_random(term, sorts)]
     for term, _ in random:
         first = has_head(term, "index") and children(term)[1] == _first_index(term, random)
+        first &= root(term) not in step.drawn
         if first and root(term) in step.iterates and not _is_averaged(term, parts[0]):
             found.append(Predicate("known", (term,)))
     times = [(given, r) for mean, r in means for given in children(mean)[1:2]]

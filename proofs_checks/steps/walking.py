@@ -154,10 +154,10 @@ class _Walk:
             listener.sets_up = ""
         elif kind in ("list", "section", "step", "loop") or block.name == "step":
             self._read(block.title + block.children, listener, opening)
-        elif kind == "item":
+        elif kind == "item" and opening != "mention":
             self._item(block, listener, opening)
         else:
-            self._aside(block, listener)
+            self._aside(block, listener, opening if kind == "item" else "claim")
 
     def _section(self, block: Block, listener: Listener) -> None:
         """New notation outlives its section, and so does the setting of the whole document."""
@@ -183,13 +183,13 @@ class _Walk:
         for rule in self.library.rules_at(block.labels) if block.appendix else ():
             scope.reinstate(rule)
 
-    def _aside(self, block: Block, listener: Listener) -> None:
-        """A case, a figure, a footnote or an example: nothing that it says outlives it."""
+    def _aside(self, block: Block, listener: Listener, opening: Use) -> None:
+        """A case, an option, a figure, a footnote or an example: nothing in it outlives it."""
         place = "text" if listener.place == "statement" else listener.place
         inner = self._listener(listener.scope.copy(), place, listener.within)
         inner.conclusions = listener.conclusions
         self._read(block.title, inner, "hypothesis" if block.kind == "case" else "claim")
-        self._read(block.children, inner)
+        self._read(block.children, inner, opening)
         if block.kind == "float":  # a figure may hold an algorithm
             self._export_updates(block, inner, listener)
         elif block.kind == "branch":

@@ -137,7 +137,9 @@ class Wording:
         entry = f"{point['letter']}_{{{point['round'] + ',' if point['round'] else ''}i}}"
         signs = self.text(Tex(rf"{entry}\ge 0"), kind, link).facts
         total = self.text(Tex(rf"\sum_{{i=1}}^{{{where[1]}}}{entry}=1"), kind, link).facts
-        return [*map(_for_each_entry, signs), *total]
+        caveat = f"{where[0]} is the simplex of {where[1]} weights"
+        facts = (*map(_for_each_entry, signs), *total)
+        return [replace(fact, caveats=(*fact.caveats, caveat)) for fact in facts]
 
     def _mapping(self, slot: Slot, kind: Kind) -> Said:
         r"""`f : X \to [0, 1]` names a function, and bounds its values."""

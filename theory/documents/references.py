@@ -16,6 +16,7 @@ _NAMED = re.compile(
 )
 _USES = re.compile(r"\b(using|via|from|by|given|assuming|under|with|in|for the proof)\b", re.I)
 _ONE_PROOF = re.compile(r"proof (of|for)\b|^\W*proof\W*$", re.IGNORECASE)
+_THE_ONLY = re.compile(r"proof of the (?:main )?(theorem|lemma|proposition)\W*", re.IGNORECASE)
 _PLURAL = re.compile(r"\bproofs\b|\b(omitted|missing|deferred|remaining)\b", re.IGNORECASE)
 
 
@@ -34,6 +35,10 @@ class References:
         self._numbered: dict[tuple[str, str], Draft] = {}
         self._collect(root, None)
         self._find_restatements(root)
+        self._stated: dict[str, list[Draft]] = {}  # by their names
+        for draft in _drafts(root):
+            if draft.kind == "statement" and draft.restates is None:
+                self._stated.setdefault(draft.name, []).append(draft)
         self._find_statements(root, ())
 
     def _collect(self, draft: Draft, statement: Draft | None) -> None:
@@ -109,6 +114,9 @@ class References:
         if headed and _PLURAL.search(said) and len(named) != 1:
             proof.kind = "section"
             return
+        if not named and not elsewhere and (kind := _THE_ONLY.fullmatch(said)):
+            alike = self._stated.get(kind[1].lower(), [])
+            named = alike if len(alike) == 1 else []
         if not named and headed:
             opening = next((child for child in proof.children if isinstance(child, Draft)), None)
             named = [opening] if opening and opening.restates else []

@@ -48,7 +48,8 @@ _LISTS = re.compile(r"itemize|enumerate|description|list$|(compact|inpara|aspara
 _PROOF = re.compile(r"(?!hide).*proof|pf$|solution$", re.IGNORECASE)
 _HEADED_PROOF = re.compile(r"\W*(\w+\W+){0,3}?proofs?\b", re.IGNORECASE)
 _CASE = re.compile(
-    r"\W*(?:(?P<case>(the |sub-?|base |first |second |third )*case\b|basis\b|induct\w+ (step|case))"
+    r"\W*(?:(?P<case>(the |sub-?|base |first |second |third )*case\b|basis\b|induct\w+ (step|case)"
+    r"|[\w -]{1,40} (case|regime|branch)\W*$)"
     r"|(step|part|stage)\s*(\d|[IVX]+\b|\(|[A-Z]\b))",
     re.IGNORECASE,
 )

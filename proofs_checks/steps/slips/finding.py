@@ -74,7 +74,8 @@ def _is_rounded(trial: Trial, seconds: float) -> bool:
     if places is None:
         return False
     error = Apply("abs", (Apply("-", (link.left, link.right)),))
-    close = Relation("<", error, Number(Fraction(1, 10**places)))
+    unit = Fraction(1, 10**places)  # a longer decimal may also be cut off, or rounded up
+    close = Relation("<=", error, Number(max(unit / 2, min(unit, abs(value) / 10))))
     return trial.attempt(trial.premises(), close, seconds, effort=1) is not None
 
 

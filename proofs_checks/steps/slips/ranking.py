@@ -10,7 +10,7 @@ import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from lemmacheck.proofs_checks.steps.facts import Step
+from lemmacheck.proofs_checks.steps.facts import LOOSE_EQUATIONS, Step
 from lemmacheck.proofs_checks.steps.slips.collecting import drops_a_term
 from lemmacheck.proofs_checks.steps.slips.copies import are_alike, is_letter
 from lemmacheck.proofs_checks.steps.slips.sites import MULTIPLYING, Edit, Kind
@@ -48,7 +48,7 @@ _PIECEWISE = ("min", "max", "indicator", "P")
 _UNUSED_REASON = re.compile(r"\binducti(on|ve)\b")
 _LAWFUL = re.compile(  # what is called so obeys equations that are not known here
     r"\b(even|odd|projection|idempotent|orthogonal|orthonormal|conjugate|commut\w+|identically|"
-    r"stochastic matrix|permutation|involution|periodic|power of)\b"
+    r"stochastic matrix|permutation|involution|periodic|power|indicator|binary|mask|hat)\b"
 )
 _OTHER_CALCULUS = re.compile(r"\bdifferentials?\b")  # whose `d` may have been read as a number
 
@@ -113,7 +113,7 @@ def doubt(step: Step, plain: bool) -> float:
         (0.05 if plain else 0.3) * reason,
         0.5 * bool(_OTHER_CALCULUS.search(step.words)),
         0.5 * any(map(_LAWFUL.search, step.doubts)),
-        0.5 * hedges.is_loose(step.words),
+        0.5 * (hedges.is_loose(step.words) or LOOSE_EQUATIONS in step.doubts),
     ]
     return sum(against)
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from lemmacheck.proofs_checks.counterexamples.hunt import Hunt
-from lemmacheck.proofs_checks.steps.facts import Property, names_in
+from lemmacheck.proofs_checks.steps.facts import LOOSE_EQUATIONS, Property, names_in
 from lemmacheck.proofs_checks.steps.following import Fields, Trial
 from lemmacheck.proofs_checks.steps.terms import ZERO
 from lemmacheck.theory.documents.prose import hedges
@@ -53,11 +53,14 @@ def _strict(bound: Relation) -> Relation:
 def _whole_claim(trial: Trial) -> Claim | None:
     """The link under what the text says, if that is about scalars and nothing of it is missing."""
     step = trial.step
-    if step.doubts or step.hedge or step.may_define or step.likely or trial.goal.opaque:
+    link = trial.goal.relation
+    # Only an argument by contradiction makes a comparison of numbers hang on a hypothesis.
+    is_exposed = free_variables(link) or step.recent or LOOSE_EQUATIONS in step.doubts
+    doubted = step.doubts and is_exposed
+    if doubted or step.hedge or step.may_define or step.likely or trial.goal.opaque:
         return None
     if step.outside or hedges.gives_unstated_reason(step.words):
         return None
-    link = trial.goal.relation
     if link.op == "==" and free_variables(link) and not hedges.asserts_plainly(step.words):
         return None  # it may be an equation to solve
     premises = [one for one in trial.premises() if one.place is not None]

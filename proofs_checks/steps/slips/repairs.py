@@ -123,13 +123,17 @@ def _with_equal_sides(says: Content) -> Assumption | None:
 
 
 def _is_general(trial: Trial) -> bool:
-    """Whether it compares two forms of the same letters, of which only signs are known."""
+    """Whether it compares two forms of the same letters, of which only signs are known.
+
+    One side may also have a weight that it uses twice, as in Young's inequality.
+    """
     link, step = trial.goal.relation, trial.step
     letters = [{x for x in terms(side) if is_letter(x)} for side in children(link)]
     known = [one.says for one in trial.premises(0) if one.place is not None]
     signs = all(ZERO in children(says) for says in known if isinstance(says, Relation))
     unknown = trial.goal.opaque or step.doubts or not free_variables(link).isdisjoint(step.unread)
-    return letters[0] == letters[1] and len(letters[0]) > 1 and signs and not unknown
+    weights = all(sum(part == x for part in walk(link)) > 1 for x in letters[0] ^ letters[1])
+    return weights and len(letters[0] & letters[1]) > 1 and signs and not unknown
 
 
 def _relations(premises: Iterable[Premise]) -> list[Relation]:

@@ -37,7 +37,8 @@ _DUAL_NORM = re.compile(r"(?:\\\||Vert)\s*_\{?(?:\*|\\star|\\ast)")
 _CONSTANTS_CHANGE = re.compile(
     r"constants?\b.*\b(?:(?:may|can|might|allowed to) (?:\w+ )?(?:change|vary|differ|be different)"
     r"|(?:chang|vary|varies|differ).*(?:line to line|place to place|line by line|occurrence)"
-    r"|not (?:necessarily )?(?:be )?the same (?:at|in|on) (?:each|every))",
+    r"|not (?:necessarily )?(?:be )?the same (?:at|in|on) (?:each|every))"
+    r"|\bgeneric (?:\w+ )?constant",
     re.IGNORECASE,
 )
 _LONE_LETTER = re.compile(r"(?<=[$,])\s*\\?([A-Za-z]+)(?:_\{?\w\}?|')?\s*(?=[$,>])")
@@ -47,6 +48,10 @@ _SPECIAL = {
     "entropy": re.compile(r"joint entropy|conditional entropy|mutual information", re.I),
     "rounding": re.compile(r"\$(?:\[|\\\{)[^$,]{1,9}\$.*\b(?:integer|integral|fractional) part"),
     "information": re.compile(r"\$I\$ (?:be|is|denotes?) the (?:\w+ ){0,2}information"),
+    "named means": re.compile(  # such as `E_n` and `E_i`, which are then not conditional
+        r"\$\\mathbb\{E\}_\{?[a-z]\}?(?:\[\\cdot\])?\$ (?:be|is|denotes?|for) the "
+        r"(?:empirical|sample|(?:mean|expectation) (?:in|under|when) (?!.*\bcondition))"
+    ),
     "floored log": re.compile(
         r"\$\\log\s*\(?[a-z]\)?\s*(?:\$ (?:for|to (?:mean|denote)|means) \$|:=)"
         r"[^$]*\\(?:max|vee)"
@@ -80,6 +85,7 @@ _DEPARTURES = {
         r"Clarke|(?:limiting|chet) sub|super(?:gradient|differential)|weakly.convex"
         r"|\$ (?:be|is) (?:concave|non-?convex)"
     ),
+    "gradients": re.compile(r"Riemannian (?:\w+ )?gradient"),
     "samples": re.compile(
         r"\$ (?:is|be|forms?) a Markov chain|Markov(?:ian)? (?:noise|sampl|data)"
         r"|without.replacement|reshuffl"

@@ -37,10 +37,11 @@ def given_step(term: Term, step: Term) -> Term:
     return term._replace(args=tuple(given_step(part, step) for part in term.args))
 
 
-def mixes_laws(sides: tuple[Term, Term], only_law: str) -> bool:
+def mixes_laws(sides: tuple[Term, Term], only_law: str, *, are_named: bool) -> bool:
     r"""A subscript that names a law is no condition, so `E[E_\theta X]` need not be `E X`.
 
     Nor is `E_P X` the `E X` that stands beside it, though P is the `only_law` that is named.
+    Where the text says that means `are_named`, every subscript names a law.
     """
     means = [part for side in sides for part in subterms(side) if part.head in ("E", "P", "Var")]
     for mean in means:
@@ -49,7 +50,8 @@ def mixes_laws(sides: tuple[Term, Term], only_law: str) -> bool:
         if is_named and mean._replace(args=(body, _PLAIN, *given)) in means:
             return True
         inner = (part.args[1] for part in subterms(body) if part.head in ("E", "P", "Var"))
-        if mean.head == "E" and law == _PLAIN and any(map(_names_law, inner)):
+        laws = (other for other in inner if _names_law(other) or (are_named and other.args))
+        if mean.head == "E" and law == _PLAIN and any(laws):
             return True
     return False
 

@@ -21,6 +21,7 @@ _NOUNS = {
     **dict.fromkeys(["function", "functions", "functional", "map", "mapping", "maps"], "function"),
     **dict.fromkeys(["sigmoid", "activation", "softmax", "density", "densities"], "function"),
     **dict.fromkeys(["operator", "operators"], "operator"),
+    **dict.fromkeys(["compressor", "quantizer", "quantiser", "sparsifier"], "operator"),
     **dict.fromkeys(["variable", "variables", "sample", "samples", "process", "time"], "value"),
     **dict.fromkeys(["martingale", "supermartingale", "submartingale", "noise"], "random"),
 }
@@ -28,7 +29,8 @@ _OF_MATRICES = word_set("definite semidefinite semi-definite psd hermitian diago
 # What is called one of these is no number, though it need not be a matrix.
 _NO_NUMBER = re.compile(
     r"\b(?:symmetric|orthogonal|invertible|non-?singular|diagonal|triangular|self-adjoint|"
-    r"idempotent|toeplitz|circulant|operators?|projections?|projectors?|rotations?|permutations?|covariances?|"
+    r"idempotent|toeplitz|circulant|operators?|projections?|projectors?|rotations?|permutations?|"
+    r"covariances?|"
     r"(?:markov|transition) kernels?|quantum states?|words?|strings?|(?:sub)?sets?|subspaces?|"
     r"quaternions?|elements? of (?:an?|the) (?:\S+ )?(?:group|ring|algebra))\.?$"
 )
@@ -58,7 +60,8 @@ _RANDOM = re.compile(
 _DRAWN = re.compile(  # unlike those words, these count only where they end a description
     r"\b(?:(?:rademacher|bernoulli|poisson|binomial|laplace)(?: (?:signs?|variables?))?|"
     r"(?:standard|multivariate) normal|distributed|adaptive(?: step.?size| learning rate)?|"
-    r"(?:empirical|sample) (?:mean|variance|average)|estimator|"
+    r"(?:empirical|sample) (?:mean|variance|average|standard deviation)|estimator|regret|"
+    r"(?:the|its) output|the first (?:time|round|iteration|index)|"
     r"coin(?: flip| toss)?|^uniform|"
     r"data.dependent(?: \w+)?|(?:arm|action|reward) (?:pulled|played|chosen|selected|received))"
     r"\.?$"
@@ -70,6 +73,22 @@ _DRAWS = re.compile(
     rf"|({_LIST}) (?:has|have|with) (?:\S+ ){{0,2}}"
     r"(?:[Gg]aussian|random|i\.?i\.?d\.?|independent|Rademacher) (?:\S+ ){0,2}"
     r"(?:entries|rows|columns|coordinates)"
+    rf"|({_LIST}) (?:be|is|are) (?:chosen|selected|tuned|computed|set|estimated) "
+    r"(?:by (?:cross|(?:\S+ ){0,2}line.search)|from the (?:\S+ )?(?:data|sample)|adaptively)"
+    rf"|\b(?:Ada[Gg]rad|Adam|RMS[Pp]rop)[^§.]{{0,40}} (?:step.?size|learning rate) ({_LIST})"
+)
+_NONLINEAR = re.compile(
+    r"§(\d+)§ (?:be|is|denotes?|for) the (?:\S+ )?projection (?:\S+ )?on(?:to)? (?:\S+ ){0,3}"
+    r"(?:convex|feasible|constraint|ball|simplex)"
+)
+_RAISED = re.compile(
+    rf"({_LIST}) (?:be|is|are|denotes?) the (?:\S+ ){{0,3}}"
+    r"(?:iterates?\b|(?:at|in|after) (?:time|step|round|iteration|epoch|layer)\b)"
+)
+_WEIGHTS = re.compile(rf"({_LIST}) (?:be|is|are|denotes?) the weights? of (?:\S+ ){{0,3}}layer")
+_COMPLEX = re.compile(
+    rf"({_LIST}) (?:be|is|are|lies?) (?:(?:\S+ ){{0,3}}(?:the complex plane|the unit circle)"
+    r"|(?:\S+ )?eigenvalues? of (?:an?|the) non-?symmetric)"
 )
 _A_CONSTANT = re.compile(r"Euler|base|constant|number|ratio")
 _FIXED = re.compile(r"\b(?:deterministic|non-?random|fixed|constant)\b", re.IGNORECASE)
@@ -77,12 +96,21 @@ _COUNTED = re.compile(r"(?<!\ba )\bnumber of (?:[\w.-]+ ){0,2}$", re.I)  # "... 
 _MODULUS = re.compile(r"§(\d+)§-(?:smooth|Lipschitz|strongly|sub-?[Gg]aussian)")
 _NOT_SUBJECT = re.compile(r"(?:of|in|on|to|at|by|from|over|with|under|than|between) ", re.I)
 
+_PHRASES = [
+    (_DRAWS, "random"),
+    (_ADJECTIVE, "other"),
+    (_WEIGHTS, "other"),
+    (_NONLINEAR, "operator"),
+    (_RAISED, "iterate"),
+    (_COMPLEX, "unreal"),
+]
+
 
 class Said(NamedTuple):
-    """`what` is a rank, or `function`, `operator`, `factor`, `random`, `fixed` or `unreal`.
+    """`what` is a rank, or `function`, `operator`, `factor`, `iterate`, `random` or `fixed`.
 
-    Or it is `other`, for what is no number, or `structure`, for a set of such things, or
-    `named`, for a letter that is given some meaning, and so is not the constant e or pi.
+    Or it is `unreal`, or `other`, for what is no number, or `structure`, for a set of such
+    things, or `named`, for a letter that has some meaning, and so is not the constant e or pi.
     """
 
     formula: int  # its number among the document's formulas
@@ -102,7 +130,7 @@ def said_in_words(passages: Passages) -> Iterator[Said]:
         for found in _SIZED.finditer(text):
             if re.fullmatch(r"\w\\times ?\w", passages.formulas[int(found[2])][0].tex.text):
                 yield from _said(found[1], "matrix", place)
-        for pattern, what in ((_DRAWS, "random"), (_ADJECTIVE, "other")):
+        for pattern, what in _PHRASES:
             slots = (n for found in pattern.finditer(text) for n in SLOT.findall(found[0]))
             yield from (Said(int(slot), what, place) for slot in slots)
         for found in _AFTER.finditer(text):

@@ -1,5 +1,6 @@
 """All that is inferred of a document's letters, and the order in which it is found."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from contextlib import suppress
@@ -54,6 +55,7 @@ _OUTCOME = Term("symbol", text="omega")
 _IMAGINARY = Term("symbol", text="i")
 _ANGLES = ("pi", "theta", "omega", "phi", "varphi", "xi")
 _VARIABLES = ("X", "Y", "Z")  # random by custom
+_FUNCTION_SPACE = re.compile(r"L[_^]\{?([12pq]|\\infty)")
 _WORDED = 6  # the weight of a declaration in words
 
 
@@ -345,17 +347,23 @@ class Knowledge:
             found.note_link(equation.left, equation.relation, equation.right, place, opens)
         self.unreal: dict[int, set[Family]] = defaultdict(set)  # by section: complex numbers
         self._others: dict[int, set[Family]] = defaultdict(set)  # and what is no number at all
+        self.in_function_space: set[Family] = set()
         structures: set[Family] = set()
+        drawn: list[tuple[Row, Place]] = []
         for number, what, place in self._said:
             kept = {"random": found.said_random, "fixed": found.said_fixed, "structure": structures}
             kept |= {"unreal": self.unreal[place.section], "other": self._others[place.section]}
             if what in kept:
                 rows = subjects_of(self.parser, self._passages.formulas[number][0])
                 kept[what].update(self._families(rows, place))
+                drawn += [(row, place) for row in rows if what == "random"]
         for link, place in self._passages.links():
             left, right = (self.parser.row_or_nothing(s.text) for s in (link.left, link.right))
             if link.relation == r"\sim" and (len(right) > 1 or link.right.text in _LAWS):
                 found.said_random.update(self._families(cut(left, ["COMMA"])[0], place))
+                drawn.append((left, place))
+            elif link.relation == r"\in" and _FUNCTION_SPACE.match(link.right.text):
+                self.in_function_space.update(self._families(cut(left, ["COMMA"])[0], place))
             elif link.relation == r"\in" and declarations.is_unreal(right):
                 self.unreal[place.section].update(self._families(cut(left, ["COMMA"])[0], place))
             elif link.relation == r"\in" and (
@@ -363,12 +371,15 @@ class Knowledge:
                 or (structures and structures.intersection(self._families([right], place)))
             ):
                 self._others[place.section].update(self._families(cut(left, ["COMMA"])[0], place))
+        entries = (self._term(row, place.section) for row, place in drawn if len(row) == 1)
+        self.drawn_starts = {each.text for each in entries if each and each.args == (ZERO,)}
         for equation, place, _ in self._listed if any(map(_is_phase, self.terms)) else ():
             parts = (*subterms(equation.left), *subterms(equation.right))
             if any(map(_is_phase, parts)) and ("i", place.section) not in self.usage.counted:
                 self.unreal[place.section].add(family_of(_IMAGINARY))
         calls = (term for term in self.terms if term.head == "call")
         found.said_random.update(self.settled(c.args[0]) for c in calls if self.is_at_outcome(c))
+        self.variables = set(found.said_random)
         if not has_means:
             found.said_random.clear()  # what holds of every value holds almost surely
         # One step may fix an iterate, which is no constant for that.

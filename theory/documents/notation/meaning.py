@@ -289,6 +289,7 @@ class Meaning(Norms):
         first = law.args[0] if law.args else None
         letters = {p.text for part in law.args for p in subterms(part) if p.head == "symbol"}
         is_step = law.form != "~" and letters <= COUNTERS
+        is_step &= "named means" not in self.known.conventions.special
         if first and (len(law.args) == 1 or (law.form == "~" and not law.args[1].args)):
             if (step := self._counted([first]) if is_step else None) is not None:
                 return [

@@ -83,9 +83,11 @@ class Norms(Calls):
             is_arithmetic = term.head in ("terms", "factors", "neg", "sum")
             return is_arithmetic and any(map(self._is_function_valued, term.args))
         known = self.known
+        if family_of(term) in known.in_function_space:
+            return True
         if family_of(term) in known.ranks.declared:
             return False
-        is_variable = term.text[0] in "XYZ" and known.settled(term) in known.dependence.said_random
+        is_variable = term.text[0] in "XYZ" and known.settled(term) in known.variables
         is_declared = Written(term.text, bool(term.args)) in known.usage.functions
         return is_variable or is_declared or function_of(term) in known.counts
 

@@ -149,6 +149,11 @@ class Notation:
             name for name, family in self._known.names.families.items() if family in stepped
         )
 
+    def starts_at_random(self, name: str) -> bool:
+        """Whether the text says that the first entry of a sequence is drawn."""
+        family = self._known.names.families.get(name)
+        return family is not None and family.text in self._known.drawn_starts
+
     def defined_from(self, name: str) -> frozenset[str]:
         """The names of the plain letters that the definitions of a variable mention."""
         known = self._known
@@ -306,9 +311,14 @@ class _Sides:
             raise Unread("it turns on the sizes of matrices that are not square")
         if known.operates_on_others((left, right), self.meaning.place.section, self.meaning.rank):
             raise Unread("it computes with letters that are said to be no numbers")
+        if "gradients" in known.conventions.departures.get(self.meaning.place.section, ()) and any(
+            part.head == "grad" for side in (left, right) for part in subterms(side)
+        ):
+            raise Unread("its gradient may be that of a manifold")
         if known.averages_at_random_index((left, right), self.meaning.place):
             raise Unread("a mean is taken at an index that is itself random")
-        if customs.mixes_laws((left, right), known.only_law):
+        are_named = "named means" in known.conventions.special
+        if customs.mixes_laws((left, right), known.only_law, are_named=are_named):
             raise Unread("it mixes means under different laws")
         if self.meaning.place in known.conventions.conditioning and (
             step := customs.present_step((left, right), known.is_iterate)

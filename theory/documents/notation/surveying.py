@@ -48,6 +48,10 @@ def survey(
                 elif written:
                     usage.functions.setdefault(written, set()).add(place.section)
                     usage.operators.update([written] * (what == "operator"))
+        elif what == "iterate":
+            for row in subjects_of(parser, passages.formulas[number][0]):
+                if len(row) == 1 and looks_like_index(row[0].script("UP") or []):
+                    usage.stepped.update(filter(None, [written_as(row[0])]))
         elif what == "named":
             usage.bound |= {passages.formulas[number][0].tex.text.lstrip("\\")} & _CONSTANTS
     for name, sort in given.items():

@@ -37,6 +37,7 @@ _ABSURD = re.compile(
 _EVENT = re.compile(r"\\(mathcal|mathscr)\{[EG]\}|E(?![A-Za-z\[(])")
 _ALTERNATIVES = re.compile(
     r"\b(one|either|any|some|none) of the (following|(two|three) )|\bare equivalent\b|"
+    r"\bone of (two|three|several)\b|"
     r"\b(two|three|four|several|following) (\w+ )?(possibilities|alternatives|cases|options)\b"
 )
 _STANDING = re.compile(
@@ -47,6 +48,14 @@ _STANDING = re.compile(
 _OCCASIONAL = re.compile(
     r"\b(at times|sometimes|occasionally|often|in (some|certain|parts) (of )?(\w+ ){1,2})"
     r"( ?,)?( \w+){0,4} ?(assum|suppos|requir)\w+"
+)
+_RENEWS = re.compile(
+    r"\b(henceforth|from (here|now) on|in this (sub)?section|now (denot|stand)\w+|abus\w+|"
+    r"continue to|still (write|denote|use)|redefin\w+|overload\w*|reus\w+)\b"
+)
+_MEANS = re.compile(
+    r"(?<!of )<(\d+)> (?:henceforth |now |will )?(?:denotes?|stands? for)\b|"
+    r"\b(?:write|use|redefine|overload|reuse) <(\d+)> (?:for|as|to)\b"
 )
 _EXPLAINS = re.compile(
     r"^(here|where|above)\b|^(?!at )(\w+ ){0,2}"
@@ -78,6 +87,21 @@ def is_on_event(sentence: Sentence) -> bool:
     found = re.match(r"(\w+ )?(, )?(on|under) <0>", sentence.text)
     slot = sentence.slots[0] if found else None
     return bool(slot and slot.tex and not slot.links and _EVENT.match(slot.tex.text))
+
+
+def leaves_event(sentence: Sentence) -> bool:
+    """Whether it turns to the outcomes at which a good event fails."""
+    turns = r"\b(turn to|consider|treat|handle|remains|^on|^under|^now)\b"
+    failure = r"\b(complement(ary)?|bad event|(outcomes?|event) (\w+ ){0,4}fails?)\b"
+    return bool(re.search(f"{turns}.*{failure}", sentence.text))
+
+
+def renewed(sentence: Sentence) -> list[int]:
+    """The slots of the letters to which it gives a new meaning."""
+    text = sentence.text
+    if not sentence.slots or not _RENEWS.search(text):
+        return []
+    return [int(first or second) for first, second in _MEANS.findall(text)]
 
 
 def is_illustration(sentence: Sentence) -> bool:
@@ -127,9 +151,9 @@ def holds_at_times(sentence: Sentence) -> bool:
 def has_either_sign(words: str) -> bool:
     """Whether what is described so is as likely to be negative as not."""
     signed = (
-        r"\b(rademacher|normal|gaussian|noise|label|advantage|sign|signed|gradient|residual)s?$"
+        r"\b(rademacher|normal|gaussian|noise|label|advantage|sign|signed|gradient|residual)s?\b"
     )
-    return bool(re.search(signed, words))
+    return bool(re.search(rf"{signed}$|^advantage\b", words))
 
 
 def waives_assumption(text: str) -> bool:

@@ -11,6 +11,7 @@ _WITHHELD = re.compile(
     r"\b((not|cannot|never|without|no longer|no need to|than) (\w+ ){0,2}"
     r"(assum|requir|impl[yi]|conclud|guarantee|ensur|mean|follow|know|claim|say)\w*|"
     r"tempting to \w+|hopes?|conjectures?|(might|may|could) (\w+ )?(happen|think|expect|occur)|"
+    r"(might|may|could) have$|"
     r"(unlikely|false|possible|unclear|chance) that|contradict(s|ing)|(goal|aim|worst case) is|"
     r"how often|had we|lacks?|rules? out|neither|nor|event (where|in which)|"
     r"(prior|previous|earlier|existing) (works?|analys[ei]s|results?)( ,)? (\w+ )?"
@@ -20,13 +21,18 @@ _WITHHELD = re.compile(
 )
 _LOOSELY = (
     r"typically|ideally|usually|asymptotically|eventually|approximately|roughly|heuristically|"
-    r"stochastically|in (expectation|distribution|law|the limit)|on average|to (first|leading) "
-    r"order|(up to|ignoring|omitting|neglecting|modulo) (an? )?(\w+ ){0,2}(constants?|factors?|"
+    r"stochastically|in (expectation|mean square|distribution|law|the limit)|on average|"
+    r"to (first|leading) order|(up to|ignoring|omitting|neglecting|"
+    r"modulo) (an? )?(\w+ ){0,2}(constants?|factors?|"
     r"terms)"
 )
-_LOOSE_BEFORE = re.compile(rf"(^|, |\b(that|but|and|so) )({_LOOSELY})( ,)?( we have| that)?$")
+_HAS = r"( we have| it satisfies| that)?"
+_LOOSE_BEFORE = re.compile(rf"(^|, |\b(that|but|and|so) )({_LOOSELY})( ,)?( however ,)?{_HAS}$")
 _LOOSE_AFTER = re.compile(rf"(holds )?({_LOOSELY})\b")
-_WITHHELD_AFTER = re.compile(r"\?|(may|might|can) fail|would\b|only if [a-z ]+\.")
+_WITHHELD_AFTER = re.compile(
+    r"\?|(may|might|can) fail|would\b|only if [a-z ]+\.|, (requires|truncated|conditioned|"
+    r"restricted)\b|is too \w+ to hold"
+)
 _PLAIN_SEQUEL = re.compile(  # of a formula that is supposed: nothing more is said of it
     r"([,)] ?)?($|[.:;)]|(be|is|are|denotes?|and|or|then|we|let|such|with|for|where|it|the|an?|so|"
     r"suppose|assume|if|define|set|there|one|that|holds?|arbitrary|this|by|as|since)\b)"
@@ -47,7 +53,8 @@ _PLAIN_WORDS = word_set("""
     series geometric telescoping binomial theorem completing both sides out eq equation true
 """)
 _SOME_ONLY = re.compile(
-    r"\b(large|small|enough|odd|even|suboptimal|optimal|good|bad|active|other|remaining|such)\b"
+    r"\b(large|small|enough|almost|most|odd|even|"
+    r"suboptimal|optimal|good|bad|active|other|remaining|such)\b"
 )
 _SETTING = re.compile(
     r"#|\b(assumptions?|conditions?|hypothes[ei]s|setting|algorithm|method|descent|generated|"
@@ -58,7 +65,8 @@ _SETTING = re.compile(
     r"satisf\w+ (?!the following|<)\w+)\b"
 )
 _HEDGE = re.compile(
-    r"\b(suffices|enough|equivalent\w*|iff|only|solv\w+|solution|zero|vanish\w*|attain\w*|equality|"
+    r"\b(suffices|enough (to|that|for|if)|is enough|equivalent\w*|iff|only|solv\w+|solution|zero|"
+    r"vanish\w*|attain\w*|equality|"
     r"want|need\w*|must|unless|until|would|false|fails?|not|cannot|condition|roots? of|require\w*|"
     r"maximi\w+|minimi\w+|optim\w+|stationary|whether|either|approximately|roughly|informal\w*|"
     r"heuristic\w*|relax\w+|weaken\w*|modulo|mistake|wrong\w*|incorrect\w*|tempting|naive\w*|"
@@ -79,12 +87,24 @@ _HIDDEN_HYPOTHESIS = re.compile(
     r"^(?=[^<]*$).*\b(assume|suppose|restrict|only|they are|both are))\b"
 )
 
+_CONVENTION = re.compile(r"\b(equalities|equations|identities|arithmetic|we (identify|work))\b")
+_OTHER_EQUALITY = re.compile(rf"\b({_LOOSELY}|up to|modulo|differ by|(finite|the) field)\b")
+
 
 @lru_cache(maxsize=4096)
 def withholds(before: str, after: str) -> bool:
     """Whether the words around an inline formula keep it from being true as it stands."""
     loose = _LOOSE_BEFORE.search(before) or _LOOSE_AFTER.match(after)
     return bool(loose or _WITHHELD.search(before) or _WITHHELD_AFTER.match(after))
+
+
+def counts(earlier: str, before: str) -> bool:
+    """Whether they lead to the condition in `the number of $t$ such that ...`."""
+    return earlier.endswith(("number of", "set of")) and before in (
+        "such that",
+        "for which",
+        "with",
+    )
 
 
 def says_more(after: str) -> bool:
@@ -124,6 +144,11 @@ def is_loose(text: str) -> bool:
     """Whether a sentence owns that it is not exact, as with `up to constants`."""
     dropped = r"\b(up to|ignoring|omitting|neglecting) (\w+ ){0,3}(constant|factor)"
     return bool(re.search(rf"{dropped}|\b(higher order terms|lineari[sz]ing|we approximate)", text))
+
+
+def loosens_equations(text: str) -> bool:
+    """Whether a sentence gives `=` another meaning from there on, as `we work modulo 2` does."""
+    return bool(_CONVENTION.search(text) and _OTHER_EQUALITY.search(text))
 
 
 def hedge(before: str) -> str:

@@ -26,6 +26,7 @@ CONDITIONS = ("for", "if")
 
 _DESCRIBED = ("hypothesis", "definition", "exists")  # `with` adds to what these say
 _NEAR = r"(?: (?!we\b|the\b|then\b)[a-z]+){0,4}$"  # a few adjectives may precede the formula
+_NO_RANGE = r" (some|(a )?contradiction|which|example|instance|(this|our) (?!choice|value)\w+$)"
 # The cues that set what the rest of a sentence does. Of several, the one that ends last counts.
 _MAIN: list[tuple[Use, str]] = [
     (
@@ -76,7 +77,10 @@ _MAIN: list[tuple[Use, str]] = [
 ]
 # The cues that speak of the next few formulas only.
 _SIDE: list[tuple[Use, str]] = [
-    ("for", rf"\b(for|over)\b(?! some| (a )?contradiction| which| example| instance){_NEAR}"),
+    (
+        "for",
+        rf"\b(for|over)\b(?!{_NO_RANGE}){_NEAR}",
+    ),
     ("exists", r"\b(some|at least one)$"),
     ("exists", rf"(\bfor|^and) (some|at least one|a suitable|a sufficiently){_NEAR}"),
     ("if", rf"\b(with|under|on the event|on|given)\b(?! respect| probability| high| by){_NEAR}"),
@@ -303,7 +307,8 @@ def _withdraw_denied(found: list[Phrase]) -> None:
     for number, phrase in enumerate(found):
         if not phrase.slot.display:
             goes_on = number > 0 and found[number - 1].withheld and phrase.before == "and"
-            phrase.withheld = goes_on or hedges.withholds(phrase.before, phrase.after)
+            counted = number > 0 and hedges.counts(found[number - 1].before, phrase.before)
+            phrase.withheld = goes_on or counted or hedges.withholds(phrase.before, phrase.after)
         alternative = re.search(r"(^|, |\bis \w+ )or$|\beither$", phrase.before) or re.match(
             r"(, )?or$", phrase.after
         )

@@ -84,7 +84,8 @@ _IMPLIED = [
 ]
 # These may stand beside a symbol, and add nothing to what is known of it.
 _NEUTRAL = re.compile(
-    r"\b(that|all|any|every|each|an?|the|its|two|three|arbitrary|fixed|given|now|first|also|further|"
+    r"\b(that|all|any|every|each|an?|the|its|two|three|arbitrary|fixed|given|now|first|also|"
+    r"further|"
     r"moreover|numbers?|constants?|parameters?|scalars?|values?|points?|sample|size|accuracy|"
     r"confidence|level|horizon|dimension|strictly|and|with|both|functions?|vectors?|matri(x|ces)|"
     r"index|indices|iterations?|step|time|"
@@ -116,7 +117,9 @@ _NOUNS = [  # as in `by convexity of f`
         ("convex", r"(?<!quasi )(?<!weak )(?<!log )(?<!star )(?<!local )convexity"),
     ]
 ]
-_STEADY = re.compile(r"\b(?:fixed|constant) (?:step ?size|learning rate)(?: of)? <(\d+)>")
+_STEADY = re.compile(
+    r"\b(?:fixed|constant) (?:step ?size|learning rate)(?: of)? <(\d+)>(?! (?:in|within|during) )"
+)
 _OF_GRADIENT = re.compile(r"\b(?:the )?gradient of (<\d+>) is (<\d+>) lipschitz(?: continuous)?")
 _GLOBAL = ("minimiser", "minimises", "optimal", "increasing", "decreasing", "lipschitz", "floor")
 _RESTRICTED = re.compile(r" ?(?:over|on|in|among|subject|within)\b(?! (?:expectation|this))")
@@ -150,7 +153,8 @@ _HARMLESS = re.compile(
 )
 _IN_PART = re.compile(
     r" ?(?:outside|inside|along|after|before|under|up to|near|around|except|only|within|beyond|"
-    r"until|away|off|in (?:a|some) |on (?:a|some|the) (?:\w+ )?(?:null|kernel|subspace|tangent))"
+    r"until|away|off|in (?:either|each|one) |in (?:a|some) |on (?:a|some|the) (?:\w+ )?(?:null|"
+    r"kernel|subspace|tangent))"
 )
 _GIVEN = re.compile(r"\b(?:given|condition(?:al|ally|ed) (?:on|upon))\b")
 _OF_NORMS = ("smooth", "strong", "lipschitz")
