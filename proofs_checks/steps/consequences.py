@@ -52,7 +52,7 @@ def consequences(facts: Sequence[Fact], goal: Goal, departures: Collection[str])
     plain += found
     found += [*_constants(plain), *_least_values(plain, goal), *_values(plain, goal)]
     found += _memberships(plain, goal)
-    found += [*_gradient_bounds([*plain, *found])]
+    found += [*_gradient_bounds([*plain, *found], constrained="constraints" in departures)]
     found += () if "projections" in departures else _projections(facts)
     found += () if "samples" in departures else at_samples(facts, goal)
     return [fact for fact in found if fact.says not in stated and _is_well_formed(fact)]
@@ -184,20 +184,27 @@ def _right(definition: Fact) -> Expr:
     return definition.says.right
 
 
-def _gradient_bounds(facts: Sequence[Fact]) -> Iterator[Fact]:
-    """A step against the gradient cannot take a smooth function below its lower bound."""
+def _gradient_bounds(facts: Sequence[Fact], *, constrained: bool) -> Iterator[Fact]:
+    """A step against the gradient cannot take a smooth function below its lower bound.
+
+    So its gradient vanishes at a minimiser, though the text may never write one.
+    """
     two = literal(2)
     for (other, said), (fact, function, floor) in itertools.product(
         list(_classes(facts, "smooth")), list(_floors(facts))
     ):
-        if function == Variable(said.name) and not has_head(floor, "call"):
+        sorts = merged(other.sorts, fact.sorts)
+        sort = sorts[said.name]
+        if function != Variable(said.name) or not isinstance(sort, Function):
+            continue
+        fact = replace(fact, sorts=sorts | {said.name: replace(sort, differentiable=True)})
+        if not has_head(floor, "call"):
             slope = Apply("^", (Apply("norm", (Apply("grad", (function, POINT)),)), two))
             gap = Apply("-", (Apply("call", (function, POINT)), floor))
             bound = Apply("*", (Apply("*", (two, _constant(said))), gap))
-            sorts = merged(other.sorts, fact.sorts)
-            if isinstance(sort := sorts[said.name], Function):
-                sorts[said.name] = replace(sort, differentiable=True)
-                yield _from(replace(fact, sorts=sorts), Relation("<=", slope, bound), {})
+            yield _from(fact, Relation("<=", slope, bound), {})
+        elif children(floor)[0] == function and not (sort.differentiable or constrained):
+            yield _from(fact, Relation("==", Apply("grad", children(floor)), ZERO), {})
 
 
 def _values(facts: Sequence[Fact], goal: Goal) -> Iterator[Fact]:

@@ -75,6 +75,7 @@ class Listener:
     _lingering: Lingering = field(default_factory=Lingering)
     _supposed: set[Fact] = field(default_factory=set)  # hypotheses that may be those of a case
     _confined: set[Fact] = field(default_factory=set)  # to a situation that only words describe
+    _witnesses: set[str] = field(default_factory=set)  # the letters after `for some`
     _before_case: set[Fact] | None = None  # in force where a case in words began
     _display: Display | None = None  # the latest
 
@@ -112,19 +113,24 @@ class Listener:
         found = quantify(found, said, self.scope, self.wording, stated=self.place == "statement")
         local = self._substitutions(applied, found)
         stated: list[Fact] = []
-        witnesses = {n for p in found if p.use == "exists" and p.trailing for n in said[p].names}
-        again = witnesses & self.scope.pinned
-        stale = {f for f in self.scope.facts if f.kind == "line" and again & f.fixed_names}
+        stale = self._of_older_witnesses(found)
         for phrase in found:
             if phrase.use not in CONDITIONS and not phrase.trailing:
                 own = [_condition(one, said[one]) for one in phrase.conditions]
                 conditions = (*self._lingering.beside(own), *local)
                 self._take(said[phrase], Context(phrase, sentence, conditions, stated))
-        if stale:  # `for some c`, said again, may be of another c
+        if stale:
             self.scope.facts = [fact for fact in self.scope.facts if fact not in stale]
         self._linger(sentence, found, said)
         if self.place == "proof" and cues.ends_in_absurdity(sentence):
             self._give_up_last()
+
+    def _of_older_witnesses(self, found: list[Phrase]) -> set[Fact]:
+        """`For some c`, said again, may be of another c. The earlier lines on it then end."""
+        slots = (phrase.slot for phrase in found if phrase.use == "exists" and phrase.trailing)
+        names = {root(term) or "" for slot in slots for term, _ in self.wording.subjects(slot)}
+        again, self._witnesses = names & self._witnesses, names | self._witnesses
+        return {f for f in self.scope.facts if again and f.kind == "line" and again & f.fixed_names}
 
     def _give_up_last(self) -> None:
         """What led to a contradiction ends, with the lines since then."""

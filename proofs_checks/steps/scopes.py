@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from lemmacheck.proofs_checks.steps.facts import Fact, Property
 from lemmacheck.proofs_checks.steps.terms import index_letters
 from lemmacheck.theory.language.domains import narrowed
-from lemmacheck.theory.language.tree import Relation, Variable, has_head
+from lemmacheck.theory.language.tree import Apply, Number, Relation, Variable, has_head
 
 MAX_FACTS = 1000  # in force at once; the oldest give way
 SHORT = 3  # letters
@@ -54,6 +54,8 @@ class Scope:
         supposed = self.facts if fact.kind in ("hypothesis", "definition") else []
         if clashes := [old for old in supposed if old.names == fact.names and _clash(old, fact)]:
             self.retract(clashes.__contains__, own_only=False)
+        if fact.kind != "line" and (stationary := _stationary(fact)):
+            self._move_minimiser(*stationary)
         self.facts.append(fact)
         self.own.add(fact)
         if len(self.facts) > MAX_FACTS:
@@ -65,6 +67,16 @@ class Scope:
         if fact not in self.facts:
             self.add(fact)
             self.own.discard(fact)
+
+    def _move_minimiser(self, function: str, point: str) -> None:
+        """A point that is now said to minimise one function no longer minimises another."""
+        older = ((old, _stationary(old)) for old in self.facts if old not in self.own)
+        places = {old.location for old, at in older if at and at[1] == point and at[0] != function}
+        self.facts = [
+            old
+            for old in self.facts
+            if old in self.own or old.location not in places or point not in old.names
+        ]
 
     def _redefine(self, old: Fact, name: str) -> None:
         start = self.facts.index(old)
@@ -157,6 +169,14 @@ def is_range(fact: Fact) -> bool:
     if isinstance(says, Property):
         return says.trait in ("integer", "real", "in")
     return fact.is_bound and not index_letters(says) and getattr(says, "op", "") != "=="
+
+
+def _stationary(fact: Fact) -> tuple[str, str] | None:
+    """The names in `grad(f, x) == 0`."""
+    match fact.says:
+        case Relation("==", Apply("grad", (Variable(function), Variable(point))), Number(0)):
+            return function, point
+    return None
 
 
 def _rivals(old: Fact, new: Fact) -> bool:

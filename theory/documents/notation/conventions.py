@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 
 from lemmacheck.theory.documents.notation.passages import Passages, Place
+from lemmacheck.theory.documents.tree import Display
 from lemmacheck.theory.language.tree import Expr, Number
 
 _LOGARITHM = re.compile(r"logarithm|\blogs\b|\$\\log\b[^$]{0,24}\$", re.IGNORECASE)
@@ -91,6 +92,9 @@ _DEPARTURES = {
         r"|without.replacement|reshuffl"
     ),
 }
+_PROBLEM = re.compile(
+    r"(?:\\min|min\w*\})_(?:\w|\{\\?\w+(?:\\in ?(?P<set>.{1,30}?))?\})\W{0,4}\\?\w+\("
+)
 _LONGEST_SENTENCE = 1000
 
 
@@ -132,10 +136,21 @@ def conventions_of(passages: Passages) -> Conventions:
         if _CONDITIONING.search(text):
             found.conditioning.add(sentence.place)
         found.special |= {name for name, words in _SPECIAL.items() if words.search(text)}
+    if _is_constrained(passages):
+        for left in found.departures.values():
+            left.add("constraints")
     if found.general_norm and not found.norm_is_set:
         texts = (formula.tex.text for formula, _ in passages.formulas)
         found.norm_is_set = any(map(_DUAL_NORM.search, texts))
     return found
+
+
+def _is_constrained(passages: Passages) -> bool:
+    """Whether a document displays problems, and each of them is over less than the whole space."""
+    displays = (formula for formula, _ in passages.formulas if isinstance(formula, Display))
+    sets = [found["set"] for one in displays if (found := _PROBLEM.match(one.tex.text))]
+    is_denied = any("nconstrained" in sentence.text for sentence in passages.sentences)
+    return bool(sets) and not is_denied and all(x and r"\mathbb{R}" not in x for x in sets)
 
 
 def _log_bases(text: str) -> set[Expr | None]:

@@ -49,7 +49,7 @@ _COMPARES = (*RELATIONS, *SEMIDEFINITE, *UP_TO_A_CONSTANT)
 _LIKENS = ("approx", "simeq", "asymp")
 _PLACES = {"i", "j", "k", "l", "ell", "d"}
 _MODELS = ("mu", "nu", "P", "D", "pi")  # under an E these name a law, and no variable
-_LAWS = ("P", "Q", r"\pi", r"\mu", r"\nu", r"\rho", r"\mathcal{D}")  # after a tilde
+_LAWS = (*"PQpq", r"\pi", r"\mu", r"\nu", r"\rho", r"\mathcal{D}")  # after a tilde
 _RANKS: dict[str, Rank] = {"scalar": "scalar", "vector": "vector", "matrix": "matrix"}
 _OUTCOME = Term("symbol", text="omega")
 _IMAGINARY = Term("symbol", text="i")
