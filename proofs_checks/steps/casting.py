@@ -56,6 +56,8 @@ def cast(
         role = "hypothesis"
     if role == "claim" and place == "text" and cues.takes_for_granted(context.sentence):
         role = "hypothesis"
+    if role == "claim" and place == "text" and not link and _is_count(facts, phrase):
+        role = "hypothesis"
     if role == "claim" and place == "statement" and not link and _sets_the_scene(facts, context):
         role = "hypothesis"
     if phrase.use == "reason" and place == "statement" and _INPUTS.search(context.lead):
@@ -84,6 +86,11 @@ def cast(
         if particular or cues.supposes(context.lead):
             return Cast(role)
     return Cast("definition")
+
+
+def _is_count(facts: Sequence[Fact], phrase: Phrase) -> bool:
+    floors = all(len(f.names) == 1 and getattr(f.says, "op", "") in (">", ">=") for f in facts)
+    return bool(facts) and floors and is_range(facts[0]) and cues.counts_things(phrase.after)
 
 
 def _sets_the_scene(facts: Sequence[Fact], context: Context) -> bool:
@@ -144,7 +151,8 @@ def _is_new_name(fact: Fact, context: Context, scope: Scope) -> bool:
     named = re.search(r"\b(the|an?|its|our)( [a-z]+){1,3}$", phrase.before)
     named = named or re.search(r"\bwe (m(in|ax)imi[sz]e|optimi[sz]e)$", phrase.before)
     named = named or re.match(r"(is the|denotes?)\b", phrase.after)
-    if not (key and named) or phrase.slot.display or cues.infers(context.lead):
+    derived = cues.infers(context.lead) or phrase.before.endswith("gives")
+    if not (key and named) or phrase.slot.display or derived:
         return False
     return len(fact.names) > 1 and not scope.speaks_of(str(key[0])) and not _is_outcome(fact)
 

@@ -219,11 +219,14 @@ def _values(facts: Sequence[Fact], goal: Goal) -> Iterator[Fact]:
 def _memberships(facts: Sequence[Fact], goal: Goal) -> Iterator[Fact]:
     """A point of a set is one of those over which the link takes an extreme."""
     overs = (part for part in walk(goal.relation) if isinstance(part, Over))
-    spans = dict.fromkeys(x.range for x in overs if x.head != "sum" and has_head(x.range, "call"))
+    spans = dict.fromkeys(x.range for x in overs if x.head != "sum")
+    points = dict.fromkeys(x for x, ranges in placed_terms(goal.relation) if not ranges)
     for span, (fact, said) in itertools.product(spans, list(_classes(facts, "in"))):
-        named = children(span)[1:] == (Variable(str(said.parameter)),)
-        if named and said.name in goal.sorts and (root(span) or "").startswith("members"):
-            yield _from(fact, Predicate("in", (Variable(said.name), span)), goal.sorts)
+        where = Variable(str(said.parameter))
+        is_listed = has_head(span, "call") and (root(span) or "").startswith("members")
+        if span == where or (is_listed and children(span)[1:] == (where,)):
+            members = (x for x in points if root(x) == said.name and not has_head(x, "call"))
+            yield from (_from(fact, Predicate("in", (x, span)), goal.sorts) for x in members)
 
 
 def projected(fact: Fact) -> Expr | None:

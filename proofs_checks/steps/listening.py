@@ -238,7 +238,8 @@ class Listener:
             if trait.name == "unknown":
                 letters = self.wording.letters(phrase.slot)
                 self.scope.doubt(letters, f'"{trait.words:.60}" in the text was not read')
-                self.scope.unread |= letters if cues.has_either_sign(trait.words) else set()
+                if cues.has_either_sign(trait.words) or cues.lies_outside(trait.words):
+                    self.scope.unread |= letters
                 some = hedges.picks_some(trait.words)
                 said.names = [name for name in said.names if phrase.universal and not some]
                 if self.place != "text" and not asserted and phrase.use != "definition":
@@ -258,6 +259,8 @@ class Listener:
     def _note_unread(self, said: Said, phrase: Phrase) -> None:
         if self.place != "text" or phrase.use == "hypothesis":
             self.scope.note_unread(said.unread)
+            if said.unread and phrase.slot.links[:1] and phrase.slot.links[0].relation == r"\in":
+                self.scope.unread |= self.wording.letters(phrase.slot)
         self.scope.doubt(said.unread | said.doubted, _NOT_READ)
 
     def _take(self, own: Said, context: Context) -> None:

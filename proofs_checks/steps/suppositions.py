@@ -374,6 +374,7 @@ def on_chance(
         first &= root(term) not in step.drawn
         if first and root(term) in step.iterates and not _is_averaged(term, parts[0]):
             found.append(Predicate("known", (term,)))
+    points = {*step.iterates, *_given_points(step)}
     times = [(given, r) for mean, r in means for given in children(mean)[1:2]]
     for given, ranges in dict.fromkeys(pair for pair in times if has_head(pair[0], "index")):
         base, now = offset(children(given)[1])
@@ -382,12 +383,23 @@ def on_chance(
                 fixed = term.name in guessed and not _is_averaged(term, parts[0])
             else:
                 other, then = offset(children(term)[1])
-                stepped = then == now and root(term) in step.iterates
+                stepped = then == now and root(term) in points
                 stepped = stepped and not _takes_in_round(step, term, random)
                 fixed = other == base and (then < now or stepped) and inner in (ranges, ())
             if fixed and term != given:
                 found.append(for_each(Predicate("known", (term, given)), ranges))
     return list(dict.fromkeys(found))
+
+
+def _given_points(step: Step) -> set[str | None]:
+    """The `x` of a fact such as `E_k g[k] = grad(f, x[k])`, which could not hold otherwise."""
+    found = set()
+    for fact in step.facts:
+        match fact.says:
+            case Relation("==", Apply("E", (_, past)), Apply("grad", (_, point))):
+                if has_head(point, "index") and children(point)[1:] == children(past)[1:]:
+                    found.add(root(point))
+    return found
 
 
 def _takes_in_round(step: Step, term: Expr, random: list[Placed]) -> bool:

@@ -50,19 +50,26 @@ _LAWFUL = re.compile(  # what is called so obeys equations that are not known he
     r"\b(even|odd|projection|idempotent|orthogonal|orthonormal|conjugate|commut\w+|identically|"
     r"stochastic matrix|permutation|involution|periodic|power|indicator|binary|mask|hat)\b"
 )
+_FEW_VALUES = re.compile(r"\b(takes? (only )?(the |two )?values|is (binary|boolean))\b")
 _OTHER_CALCULUS = re.compile(r"\bdifferentials?\b")  # whose `d` may have been read as a number
 
 
 def ranked(step: Step, link: Relation, found: Sequence[Candidate]) -> list[tuple[float, Candidate]]:
     """The candidates that would be worth an alarm, the best first."""
     if any(one.trivial and not _is_arithmetic(link, one.edit) for one in found):
-        return []  # the link replaces one thing by another, for a reason that was missed
+        # The link replaces one thing by another, perhaps for a reason that was missed.
+        found = [one for one in found if _shifts_to_fit_facts(link, one)]
     numeral = literal_value(link.right) is not None and not has_head(link.right, "*")
     if link.op == "==" and numeral and any(one.restates for one in found):
         return []  # a second value belongs to a second setting
     scored = [(score(step, link, one), one) for one in found if _is_telling(link, one)]
     scored.sort(key=lambda pair: (-pair[0], -pair[1].alone))
     return [pair for pair in scored if pair[0] >= THRESHOLD]
+
+
+def _shifts_to_fit_facts(link: Relation, one: Candidate) -> bool:
+    exact = link.op == "==" and one.tight == one.models >= ENOUGH_MODELS
+    return exact and one.edit.kind == "index" and not (one.alone or one.trivial or one.undoes)
 
 
 def score(step: Step, link: Relation, one: Candidate) -> float:
@@ -112,7 +119,7 @@ def doubt(step: Step, plain: bool) -> float:
         0.15 * bool(step.hedge),
         (0.05 if plain else 0.3) * reason,
         0.5 * bool(_OTHER_CALCULUS.search(step.words)),
-        0.5 * any(map(_LAWFUL.search, step.doubts)),
+        0.5 * (any(map(_LAWFUL.search, step.doubts)) or bool(_FEW_VALUES.search(step.words))),
         0.5 * (hedges.is_loose(step.words) or LOOSE_EQUATIONS in step.doubts),
     ]
     return sum(against)

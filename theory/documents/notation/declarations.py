@@ -85,6 +85,7 @@ _RAISED = re.compile(
     rf"({_LIST}) (?:be|is|are|denotes?) the (?:\S+ ){{0,3}}"
     r"(?:iterates?\b|(?:at|in|after) (?:time|step|round|iteration|epoch|layer)\b)"
 )
+_OFTEN_PI = re.compile(r"\b(?:polic(?:y|ies)|strategy|prior|distribution|permutation) §\d+§")
 _WEIGHTS = re.compile(rf"({_LIST}) (?:be|is|are|denotes?) the weights? of (?:\S+ ){{0,3}}layer")
 _COMPLEX = re.compile(
     rf"({_LIST}) (?:be|is|are|lies?) (?:(?:\S+ ){{0,3}}(?:the complex plane|the unit circle)"
@@ -101,6 +102,7 @@ _PHRASES = [
     (_ADJECTIVE, "other"),
     (_WEIGHTS, "other"),
     (_NONLINEAR, "operator"),
+    (_OFTEN_PI, "named"),
     (_RAISED, "iterate"),
     (_COMPLEX, "unreal"),
 ]

@@ -42,7 +42,7 @@ class Letters(Scripts):
 
     def is_variable(self, name: str) -> bool:
         """`E` and `O` are operators before a bracket, unless they mostly stand without one."""
-        if name in self.bound_letters():
+        if name in self.bound_letters() or name in self._usage.penalties:
             return True
         if name in ("Theta", "Omega"):
             return self._usage.values[Written(name, False), None] > 0

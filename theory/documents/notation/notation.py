@@ -357,9 +357,11 @@ class _Sides:
         )
         names = [tree.name for tree in trees if isinstance(tree, Variable)]
         if not is_space:
-            if len(names) < len(trees):
+            is_named = len(row) == 1 and row[0].is_bare("LETTER")
+            sequences = [name for tree in trees if is_named and (name := _sequence_of(tree))]
+            if len(names) + len(sequences) < len(trees):
                 raise Unreadable(near.start, "a term is said to be in a set")
-            self.sets |= dict.fromkeys(names, spelling(row))
+            self.sets |= dict.fromkeys([*names, *sequences], spelling(row))
         return Hypotheses([], dict.fromkeys(names, False))
 
     def finished(self, reading: Reading) -> Reading:
@@ -369,7 +371,7 @@ class _Sides:
         building.check_size(parts)
         if any(map(building.has_stray_infinity, parts)):
             raise Unread("infinity stands where a number is needed")
-        free = set(reading.names).union(*map(free_variables, parts))
+        free = {*reading.names, *reading.sets}.union(*map(free_variables, parts))
         sorts = {name: sort for name, sort in meaning.notes.sorts.items() if name in free}
         for relation in reading.relations:
             check_statement(Statement((relation,), sorts))
@@ -401,6 +403,14 @@ class _Sides:
             and known.names.families[name] not in known.dependence.said_fixed
         ]
         return [f"{', '.join(fixed)} {'are' if fixed[1:] else 'is'} not random"] if fixed else []
+
+
+def _sequence_of(tree: Expr) -> str:
+    """The `a` of `a[t]`, which stands for any of its entries."""
+    match tree:
+        case Apply("index", (Variable(name), Variable("t" | "k" | "i" | "n"))):
+            return name
+    return ""
 
 
 def _is_against_font(family: Family, rank: Rank) -> bool:

@@ -78,7 +78,7 @@ def _survey_link(usage: Usage, parser: Parser, link: Link, section: int) -> None
     usage.ending.update((written.stem, section) for written in subjects)
     rank = declarations.rank_of_members(right) if link.relation == r"\in" else None
     if link.relation == r"\in":
-        usage.bound |= {link.left.text.lstrip("\\")} & _CONSTANTS
+        usage.bound |= {item.value for item in lone if not item.scripts} & _CONSTANTS
     if (link.relation == ":=" or rank) and len(left) == 1 and left[0].is_bare("LETTER"):
         usage.survey_introduction(left[0].value, right)
     if link.relation == r"\to" and (named := function_named(left)):

@@ -30,6 +30,7 @@ from lemmacheck.theory.language.latex.vocabulary import word_set
 COUNTERS = word_set("i j k l ell m n t K N T")  # integers by custom, where they are indices
 _TIMES = word_set("s r p q h tau")
 _ARITHMETIC = ("SIGN", "TIMES", "SLASH", "NUMBER", "PAIR", "ROOT", "FUNCTION", "BIG", *LETTERS)
+_MODELS = word_set("w w_bf theta theta_bf beta beta_bf f")  # what a regulariser is of
 _LONGEST_TERM = 40
 _MEANS = ("E", "E_bb", "E_bf", "P_bb", "Pr", "Var")  # what is under these is drawn, and no label
 _NAMES_A_FUNCTION = ("NABLA", "PARTIAL", "BINARY")
@@ -51,6 +52,7 @@ class Usage:
         self.functions: dict[Written, set[int]] = {}  # the sections that declare each
         self.operators: set[Written] = set()  # functions that may be written with no bracket
         self.linear: set[Written] = set()  # inverted or transposed somewhere
+        self.penalties: set[str] = set()  # as in `\Omega(w)`, which is no rate
         self.stems: set[str] = set()
         self.variables: set[str] = set()  # letters that stand on their own somewhere
         self.bound: set[str] = set()  # and those that are otherwise surely no constant
@@ -224,6 +226,8 @@ class Usage:
             self.plain.add(written)
         if not item.scripts and (inside != "script" or any(i.kind == "SIGN" for i in row)):
             self.variables.add(stem)
+        if stem == "Omega" and after and spelling((after[0].parts or [[]])[0]) in _MODELS:
+            self.penalties.add(stem)
         if after and (bracket_follows(deque(after)) or after[0].is_fence("curly")):
             if (
                 takes_arguments(after[0])

@@ -156,6 +156,19 @@ def has_either_sign(words: str) -> bool:
     return bool(re.search(rf"{signed}$|^advantage\b", words))
 
 
+def lies_outside(words: str) -> bool:
+    """Whether a point that is described so need not lie in the feasible set."""
+    return bool(re.search(r"\b(before projecti\w+|unprojected|infeasible|extrapolated)\b", words))
+
+
+def counts_things(after: str) -> bool:
+    r"""Whether a formula before these words is a number of things, as in `$K \ge 2$ arms`."""
+    verbs = r"is|as|was|has|this|thus|\w+(ies|ves|ures|tees)|holds|yields|shows|means|leads|follows"
+    return bool(
+        re.match(rf"(?!({verbs}|and|or|for|the)\b)([a-z]+ )?(?!({verbs})\b)[a-z]+s\b", after)
+    )
+
+
 def waives_assumption(text: str) -> bool:
     return bool(re.search(r"\b(without|not (assume|need|require)) (the )?assumptions? [#\d]", text))
 

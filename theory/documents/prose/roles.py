@@ -155,7 +155,8 @@ def phrases(
     for number, slot in enumerate(sentence.slots):
         gap, previous = gaps[number], found[-1] if found else None
         cue, cue_end = _last_cue(gap)
-        cue = "claim" if defining and cue == "if" else cue
+        if (defining and cue == "if") or (previous and re.fullmatch("to (get|see)( that)?", gap)):
+            cue = "claim"
         if cue == "claim" and main == "hypothesis" and previous and _is_subject(previous, gap):
             cue = None
         side, side_end = _last_cue(gap, side=True)
@@ -256,7 +257,7 @@ def _takes_side(side: Use, slot: Slot, gap: str, cue: Use | None) -> bool:
     """A display is a side remark only straight after the word, as in `where \\[ c = 2 \\]`."""
     if cue in ("goal", "definition", "hypothesis") and side in ("reason", "if"):
         return False
-    if cue in ("if", "hypothesis") and side in ("reason", "mention"):
+    if cue in ("if", "hypothesis", "exists") and side in ("reason", "mention"):
         return False
     if slot.display:
         words = r"where|with|since|because|fact that|using|events?( that)?|probability (of|that)"

@@ -153,7 +153,8 @@ _HARMLESS = re.compile(
 )
 _IN_PART = re.compile(
     r" ?(?:outside|inside|along|after|before|under|up to|near|around|except|only|within|beyond|"
-    r"until|away|off|in (?:either|each|one) |in (?:a|some) |on (?:a|some|the) (?:\w+ )?(?:null|"
+    r"until|away|off|among|subject|in (?:either|each|one) |in (?:a|some) |on (?:a|some|"
+    r"the) (?:\w+ )?(?:null|"
     r"kernel|subspace|tangent))"
 )
 _GIVEN = re.compile(r"\b(?:given|condition(?:al|ally|ed) (?:on|upon))\b")
