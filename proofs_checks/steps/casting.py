@@ -209,8 +209,8 @@ def recast_use(
     described = place == "assumption" or re.search(
         r"\b(parameter|constant|modulus)$", phrase.before
     )
-    signed = place == "text" and (links[0].relation, links[0].right.text) == (">", "0")
-    described = described or (signed and re.match(r"with an? ", phrase.before))
+    if place == "text" and _signs_a_constant(phrase, previous):
+        return "hypothesis"
     if phrase.use_word == "with" and described and not narrows and links[0].relation != "=":
         return "hypothesis"
     if links[0].relation in DEFINING and phrase.use_word != "if":
@@ -231,6 +231,15 @@ def recast_use(
     built = named and root(says.right) is None
     counts = facts[0].sorts[str(key[0])] == Domain(True) or key[0] in tuple("ijkt")
     return "definition" if free or (new and built and not counts) else phrase.use
+
+
+def _signs_a_constant(phrase: Phrase, previous: Phrase | None) -> bool:
+    """As in `with a step h > 0` and `for all t, with G > 0`."""
+    link = phrase.slot.links[0]
+    ranged = previous and previous.use in CONDITIONS and previous.slot.tex
+    is_new = not (ranged and link.left.text in ranged.text)
+    is_sign = (link.relation, link.right.text) == (">", "0")
+    return is_sign and is_new and bool(re.match(r"with an? |, with$", phrase.before))
 
 
 def is_substitution(lead: str, facts: Sequence[Fact], scope: Scope) -> bool:

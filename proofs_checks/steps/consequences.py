@@ -47,7 +47,7 @@ def consequences(facts: Sequence[Fact], goal: Goal, departures: Collection[str])
     plain = [fact for fact in facts if not (fact.guards or fact.on_event)]
     stated = {fact.says for fact in plain}
     found = [*_smoothness(plain)]
-    for derive in (_inherited, _minimisers):
+    for derive in (_inherited, _minimisers, _composite_floors):
         found += derive([*plain, *found])
     plain += found
     found += [*_constants(plain), *_least_values(plain, goal), *_values(plain, goal)]
@@ -154,6 +154,18 @@ def _minimisers(facts: Sequence[Fact]) -> Iterator[Fact]:
             sorts[name] = replace(function, differentiable=True)
             with contextlib.suppress(ShapeError):
                 for found in described("minimiser", Variable(name), Variable(said.name), sorts):
+                    yield _from(fact, found.says, found.sorts, f"{said.name} minimises {name}")
+
+
+def _composite_floors(facts: Sequence[Fact]) -> Iterator[Fact]:
+    """Where several functions have a class, such a point minimises the one that they add up to."""
+    parts = {said.name for _, said in _classes(facts, *CLASSES)}
+    sums = [f for f in facts if f.defined and has_head(_right(f), "+") and parts <= f.names]
+    for fact, said in _classes(facts, "optimal") if len(parts) > 1 and len(sums) == 1 else ():
+        name, sorts = str((sums[0].defined or "")[0]), merged(fact.sorts, sums[0].sorts)
+        with contextlib.suppress(ShapeError):
+            for found in described("minimiser", Variable(name), Variable(said.name), sorts):
+                if found.general:
                     yield _from(fact, found.says, found.sorts, f"{said.name} minimises {name}")
 
 

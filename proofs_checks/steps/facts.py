@@ -89,6 +89,7 @@ class Fact:
     caveats: tuple[str, ...] = ()  # what a link that uses it must list as supposed
     opaque: tuple[str, ...] = ()
     doubt: str = ""  # why its formula has other readings
+    setting: bool = False  # of a line of running text: it describes what its section is about
     likely: bool = False  # it holds on an event, so no mean may be taken of it
     sources: tuple[int, ...] = ()  # the numbers of the displayed links that state it
     owner: int | None = None  # the key of the statement that it concludes

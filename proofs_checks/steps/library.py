@@ -23,6 +23,7 @@ class Stated:
     block: Block
     outer: Scope  # what was in force before it
     scope: Scope  # that, with its hypotheses
+    assumed: list[Fact] = field(default_factory=list)  # those alone
     conclusions: list[Fact] = field(default_factory=list)
     claims: list[Fact] = field(default_factory=list)  # the same, as they are written
     final: Scope | None = None  # at the end of its proof
@@ -62,14 +63,16 @@ class Library:
     def seen_from(self, facts: list[Fact], scope: Scope) -> list[Fact]:
         """Lemmas without the guards that only ask for a setting which is still in force."""
         asked = {guard.names for fact in facts if fact.kind == "lemma" for guard in fact.guards}
-        held = (fact for fact in scope.facts if fact.names in asked)
+        held = [fact for fact in scope.facts if fact.names in asked]
         meanings = {f.says for f in held if f.defined or not (f.guards or f in scope.own)}
+        standing = {fact for fact in held if fact not in scope.own}
         found = []
         for fact in facts:
             guards = tuple(
                 guard
                 for guard in fact.guards
-                if guard.says not in meanings or guard.fixed_names.intersection(fact.general)
+                if (guard.says not in meanings and guard not in standing)
+                or guard.fixed_names.intersection(fact.general)
             )
             if len(guards) < len(fact.guards) and fact.kind == "lemma":
                 if (fact, guards) not in self._simpler:
@@ -102,6 +105,11 @@ class Library:
         """All that has these labels, whether or not it may be used."""
         goals = [fact for label in labels for fact, _ in self._goals.get(label, ())]
         return goals + [fact for label in labels for fact in self._labelled.get(label, ())]
+
+    def hypotheses_at(self, label: str) -> list[Fact]:
+        """What the statement with this label assumes for all of its conclusions."""
+        found = (one for one in self.statements.values() if label in one.block.labels)
+        return [fact for one in found for fact in one.assumed]
 
     def promised(self, labels: list[str], scope: Scope) -> list[Fact]:
         """Such a goal is a fact only for a sentence that says that it uses it."""

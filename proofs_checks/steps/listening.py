@@ -70,12 +70,14 @@ class Listener:
     claimed: list[Claimed] = field(default_factory=list)
     lasting: list[Fact] = field(default_factory=list)  # in force after the block too
     conditions: list[list[Fact]] = field(default_factory=list)  # those of each claim
+    worded: list[list[Fact]] = field(default_factory=list)  # and of each that is in words alone
     varied: set[object] = field(default_factory=set)  # what an algorithm assigns again and again
     _open: list[Claimed] = field(default_factory=list)  # those that later words may explain
     _lingering: Lingering = field(default_factory=Lingering)
     _supposed: set[Fact] = field(default_factory=set)  # hypotheses that may be those of a case
     _confined: set[Fact] = field(default_factory=set)  # to a situation that only words describe
     _witnesses: set[str] = field(default_factory=set)  # the letters after `for some`
+    _has_shown: bool = False  # whether the latest sentence has a display
     _before_case: set[Fact] | None = None  # in force where a case in words began
     _display: Display | None = None  # the latest
 
@@ -144,6 +146,15 @@ class Listener:
             scope.facts = [fact for fact in scope.facts if fact in before or fact.kind != "line"]
         self._before_case = set(scope.facts)
 
+    def _leave_situation(self, sentence: Sentence) -> None:
+        """What is confined ends with other words, unless they lead from display to display."""
+        after_display, self._has_shown = self._has_shown, any(s.display for s in sentence.slots)
+        if not self._confined or (after_display and self._has_shown):
+            return
+        if not (cues.explains(sentence) or is_plain(sentence.text)):
+            self.scope.facts = [fact for fact in self.scope.facts if fact not in self._confined]
+            self._confined = set()
+
     def _begin(self, sentence: Sentence) -> None:
         scope = self.scope
         if not cues.explains(sentence):
@@ -156,9 +167,7 @@ class Listener:
             scope.words = f"{scope.words[-5000:]} {sentence.text}"
         else:
             self.library.note_citations(sentence.references, scope)
-        if self._confined and not (cues.explains(sentence) or is_plain(sentence.text)):
-            scope.facts = [fact for fact in scope.facts if fact not in self._confined]
-            self._confined = set()
+        self._leave_situation(sentence)
         has_cases = self.place in ("text", "proof")
         if has_cases and (self._supposed or self._lingering) and cues.starts_case(sentence):
             scope.retract(self._supposed.__contains__)
@@ -184,6 +193,9 @@ class Listener:
         likely = on_event or any(fact.likely for fact in cited)
         if self.place != "text" and (likely or cues.is_likely(sentence.text)):
             scope.likely.add("")
+        if self.place == "statement" and cues.borrows_hypotheses(sentence.text):
+            for fact in self.library.hypotheses_at(sentence.references[0]):
+                scope.add(fact)
         if self.place == "proof":
             labels = sentence.references
             claims = self.library.stated_at(labels) if labels else self.conclusions
@@ -259,8 +271,6 @@ class Listener:
     def _note_unread(self, said: Said, phrase: Phrase) -> None:
         if self.place != "text" or phrase.use == "hypothesis":
             self.scope.note_unread(said.unread)
-            if said.unread and phrase.slot.links[:1] and phrase.slot.links[0].relation == r"\in":
-                self.scope.unread |= self.wording.letters(phrase.slot)
         self.scope.doubt(said.unread | said.doubted, _NOT_READ)
 
     def _take(self, own: Said, context: Context) -> None:
@@ -268,6 +278,8 @@ class Listener:
         if phrase.use == "exists" or (phrase.use == "hypothesis" and _is_arbitrary(phrase)):
             self._introduce(own, pinned=phrase.use == "exists")
         display = phrase.slot.display
+        if self.place == "statement" and phrase.use == "claim" and not phrase.slot.links:
+            self.worded.append([fact for one in context.conditions for fact in one.said.facts])
         if not display:
             self._state(own.facts, None, context)
             return

@@ -56,7 +56,19 @@ def qualified(
         guards=bearing_on(fact, guards),
         caveats=(*fact.caveats, *caveats),
         likely=likely,
+        setting=place == "text" and not words and _describes_setting(fact, context),
     )
+
+
+def _describes_setting(fact: Fact, context: Context) -> bool:
+    """A class, a range or an equation that is said in passing, and announces no result."""
+    says = fact.says
+    if fact.kind != "line" or context.phrase.slot.display or cues.is_of_results(context.sentence):
+        return False
+    if not isinstance(says, Relation):
+        return True
+    is_member = [link.relation for link in context.phrase.slot.links] == [r"\in"]
+    return is_member or (says.op == "==" and not fixes_value(fact))
 
 
 def confinement(fact: Fact, context: Context, place: Place) -> str:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from lemmacheck.proofs_checks.steps.facts import Fact, Property
 from lemmacheck.proofs_checks.steps.terms import index_letters
 from lemmacheck.theory.language.domains import narrowed
-from lemmacheck.theory.language.tree import Apply, Number, Relation, Variable, has_head
+from lemmacheck.theory.language.tree import Apply, Number, Relation, Variable, children, has_head
 
 MAX_FACTS = 1000  # in force at once; the oldest give way
 SHORT = 3  # letters
@@ -181,6 +181,9 @@ def _stationary(fact: Fact) -> tuple[str, str] | None:
 
 def _rivals(old: Fact, new: Fact) -> bool:
     """Two branches of one definition have different guards, and a repetition ends nothing."""
+    at = index_letters(children(new.says)[0]) if isinstance(new.says, Relation) else set()
+    if old.general and at and all(map(str.isupper, at)):
+        return False  # it only adds a last entry, such as that at T + 1
     guards = [{guard.says for guard in fact.guards} for fact in (old, new)]
     return old.says != new.says and (guards[0] == guards[1] or not all(guards))
 

@@ -49,7 +49,7 @@ def leave_hypotheses(listener: Listener) -> None:
     scope = listener.scope
     scope.facts = [f for f in scope.facts if not (f in scope.own and f.kind == "line")]
     scope.likely = set()
-    first, *others = listener.conditions or [[]]
+    first, *others = listener.conditions or listener.worded or [[]]
     for fact in first:
         if all(any(fact.says == other.says for other in rest) for rest in others):
             scope.add(fact)

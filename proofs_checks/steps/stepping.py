@@ -46,7 +46,9 @@ def make_step(claimed: Claimed, within: int | None, library: Library, notation: 
         cited += [f for f in scope.facts if f in scope.own and _shares_side(f, sides)][-3:]
     far, cited = library.seen_from(far, scope), library.seen_from(cited, scope)
     in_proof = within is not None or bool(scope.words)
-    held = [f for f in scope.facts if f.kind != "line" or f in scope.own or not in_proof]
+    held = [
+        f for f in scope.facts if f.kind != "line" or f.setting or f in scope.own or not in_proof
+    ]
     # A line with two readings is taken in the likelier, but only by a link with the same doubt.
     far, held, cited = (
         [fact for fact in group if fact.doubt in ("", readings[0].doubt)]

@@ -179,8 +179,8 @@ def _leave_open(facts: tuple[Fact, ...], name: str) -> bool:
         says = fact.says
         if name in fact.names and says == Property(name, "real"):
             return False
-        if name in fact.names and re.match(r"\{ ?[-±]", str(getattr(says, "parameter", ""))):
-            return False  # one of a few values, of which some are negative
+        if name in fact.names and re.match(r"\{ ?[-±]|arg", str(getattr(says, "parameter", ""))):
+            return False  # one of a few values, of which some are negative, or a solution
         if not isinstance(says, Relation) or name not in fact.names or name in fact.general:
             continue
         if says.op == "!=" and len(fact.names) == 1:

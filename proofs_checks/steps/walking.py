@@ -274,6 +274,7 @@ class _Walk:
             label = claimed.line.link.label if claimed.line else None
             self.library.label((*block.labels, *filter(None, [label])), facts)
             self.conclusions.append((stated, claimed))
+        stated.assumed = [f for f in scope.facts if f in scope.own and f.kind != "line"]
         leave_hypotheses(inner)
         self.library.statements[block.key] = stated
         for fact in stated.conclusions if stated.nested else ():

@@ -1,6 +1,7 @@
 """Whether a link that was not proved is false, or is one small edit from a link that follows."""
 
 import time
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from fractions import Fraction
 from typing import Any
@@ -28,10 +29,12 @@ from lemmacheck.proofs_checks.steps.slips.repairs import (
     proof_of,
 )
 from lemmacheck.proofs_checks.steps.slips.sites import Edit, shape_or_none
-from lemmacheck.proofs_checks.steps.terms import ZERO, placed_terms, root
+from lemmacheck.proofs_checks.steps.terms import ZERO, for_each, placed_terms, root
 from lemmacheck.theory.errors import InputError
+from lemmacheck.theory.language.sorts import Sort, dimensions
 from lemmacheck.theory.language.tree import (
     Apply,
+    Assumption,
     Domain,
     Expr,
     Number,
@@ -118,7 +121,10 @@ def _holds_in_usual_ranges(trial: Trial, probe: ModelProbe, edits: list[Edit]) -
     link, sorts = trial.goal.relation, trial.goal.sorts
     letters = [term for term, bound in placed_terms(link) if root(term) and not bound]
     shapes = {term: shape_or_none(term, sorts) for term in letters}
-    signs = [Relation(">", term, ZERO) for term, shape in shapes.items() if shape and shape.scalar]
+    signs: list[Assumption] = [
+        Relation(">", term, ZERO) for term, shape in shapes.items() if shape and shape.scalar
+    ]
+    signs += _signs_of_weights(link, sorts)
     divisors = [children(part)[1] for part in walk(link) if has_head(part, "/")]
     signs += [Relation(">", x, ZERO) for x in divisors if free_variables(x) <= free_variables(link)]
     for rate in dict.fromkeys(rate for edit in edits for rate in _dropped_rates(edit)):
@@ -129,6 +135,15 @@ def _holds_in_usual_ranges(trial: Trial, probe: ModelProbe, edits: list[Edit]) -
     statement = trial.statement([*trial.premises(), *map(Premise, signs)])
     positive = ModelProbe(statement, trial.seed, models=POSITIVE_MODELS)
     return positive.test(link).holds and not positive.seek_failure(link)
+
+
+def _signs_of_weights(link: Relation, sorts: Mapping[str, Sort]) -> Iterator[Assumption]:
+    """Under a sum, the entries of `p` and `q` are most likely those of a distribution."""
+    for term, ranges in dict.fromkeys(placed_terms(link)):
+        name = root(term) or ""
+        is_weight = ranges and has_head(term, "index") and name.rstrip("_") in ("p", "q")
+        if is_weight and not dimensions(sorts[name]):
+            yield for_each(Relation(">", term, ZERO), ranges)
 
 
 def _dropped_rates(edit: Edit) -> list[Expr]:

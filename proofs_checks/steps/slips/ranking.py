@@ -62,6 +62,7 @@ def ranked(step: Step, link: Relation, found: Sequence[Candidate]) -> list[tuple
     numeral = literal_value(link.right) is not None and not has_head(link.right, "*")
     if link.op == "==" and numeral and any(one.restates for one in found):
         return []  # a second value belongs to a second setting
+    found = [one for one in found if one.edit.kind != "mean" or not step.likely]
     scored = [(score(step, link, one), one) for one in found if _is_telling(link, one)]
     scored.sort(key=lambda pair: (-pair[0], -pair[1].alone))
     return [pair for pair in scored if pair[0] >= THRESHOLD]

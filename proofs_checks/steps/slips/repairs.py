@@ -163,6 +163,8 @@ class _Scales:
         copied = self._copied(edit)
         if edit.site and not tight and copied <= 0 and not self._may_be_textbook(edit):
             return None
+        if edit.kind == "factor" and edit.new and not any(probe.values(edit.new) or [1]):
+            return None  # a factor that is zero only removes a term
         if _idle_parts(edit.link) > _idle_parts(link) or self._bounds_nothing(edit.link):
             return None
         try:

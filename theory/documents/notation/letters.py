@@ -153,7 +153,10 @@ class Letters(Scripts):
         if takes_arguments(bracket):
             return not (values and bracket.gap)
         declared = usage.functions.get(written, ())
-        if not (calls or declared) and ("_bf" in written.stem or _is_step(written, bracket)):
+        is_factor = values and values_of(bracket.parts[0][:2]) in _FACTORS
+        if not (calls or declared) and (
+            "_bf" in written.stem or is_factor or _is_step(written, bracket)
+        ):
             return False
         if (
             (self._section in declared and values < 8 * max(calls, 1))

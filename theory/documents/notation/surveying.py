@@ -103,6 +103,8 @@ def _survey_link(usage: Usage, parser: Parser, link: Link, section: int) -> None
         above = left[0].script("UP") or []
         if looks_like_index(above) and len(above) > 1 and len(right) > 1:
             usage.stepped.update(subjects if subjects[0].stem != "e" else [])
+        if looks_like_index(above) and link.relation == ":=" and subjects[0].stem == "e":
+            usage.stepped.update(subjects)
 
 
 def _is_step_size(written: Written, value: Row) -> bool:

@@ -49,6 +49,10 @@ _OCCASIONAL = re.compile(
     r"\b(at times|sometimes|occasionally|often|in (some|certain|parts) (of )?(\w+ ){1,2})"
     r"( ?,)?( \w+){0,4} ?(assum|suppos|requir)\w+"
 )
+_RESULTS = re.compile(
+    r"[#@]|\b(lemmas?|theorems?|propositions?|corollary|results?|show\w*|prov(e|es|ed)|proof|"
+    r"establish\w*|turns out|will|next|following|later|fact|claim\w*|impl(y|ies)|cases?)\b"
+)
 _RENEWS = re.compile(
     r"\b(henceforth|from (here|now) on|in this (sub)?section|now (denot|stand)\w+|abus\w+|"
     r"continue to|still (write|denote|use)|redefin\w+|overload\w*|reus\w+)\b"
@@ -102,6 +106,11 @@ def renewed(sentence: Sentence) -> list[int]:
     if not sentence.slots or not _RENEWS.search(text):
         return []
     return [int(first or second) for first, second in _MEANS.findall(text)]
+
+
+def is_of_results(sentence: Sentence) -> bool:
+    """Whether it reports what is shown, here or elsewhere."""
+    return bool(_RESULTS.search(sentence.text)) or is_illustration(sentence)
 
 
 def is_illustration(sentence: Sentence) -> bool:
@@ -167,6 +176,12 @@ def counts_things(after: str) -> bool:
     return bool(
         re.match(rf"(?!({verbs}|and|or|for|the)\b)([a-z]+ )?(?!({verbs})\b)[a-z]+s\b", after)
     )
+
+
+def borrows_hypotheses(text: str) -> bool:
+    """As in `under the assumptions of Theorem 2`."""
+    borrowed = r"\b(assumptions|conditions|hypotheses|setting) (of|as in|in|as)( [a-z]+)? #"
+    return bool(re.match(rf"(under|in|with|assume|suppose|consider)\b[a-z ]*{borrowed}", text))
 
 
 def waives_assumption(text: str) -> bool:

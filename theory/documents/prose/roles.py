@@ -45,6 +45,8 @@ _MAIN: list[tuple[Use, str]] = [
         "hypothesis",
         r"\b(let(?! us\b| s\b)|suppose|supposing|assume|assuming|fix|fixing|consider(ing)?|"
         r"choos(e|ing)|pick(ing)?|select(ing)?|induct\w+ (hypothesis|assumption) is)\b|"
+        r"\bour (\w+ )?(hypothes[ei]s|assumptions?) (is|are) that\b|"
+        r"\bwe (make|impose|adopt) (\w+ ){0,3}(assumptions?|hypotheses)\b|"
         r"^(sub)?case\b[\w ()]{0,12}[:,]$|"
         r"^given\b(?! that)|"
         r"(?<!the )(?<!a )\b(set|setting|take|taking|put|putting|letting|choice( of)?)"
@@ -108,6 +110,7 @@ _GOES_ON = re.compile(
     r"^(and|, and)( (?!we|so|hence|thus|then|the)[a-z]+){1,3}$|"
     r"\b(such that|st|satisfying( that)?|for which|(that|which) satisf\w+)( :)?$"
 )
+_YIELDS = re.compile(r"(gives|yields|guarantees|ensures|leads|achieves)\b")
 _THAT_IS = re.compile(r"(^|, |\( )(ie|that is|namely)( ,)?$")
 _NEW_CLAUSE = re.compile(r"(;|\b(and|but|while|whereas|else|otherwise))( ,)?( [a-z]+){0,2}$")
 _EXPLAINING = re.compile(
@@ -159,6 +162,8 @@ def phrases(
             cue = "claim"
         if cue == "claim" and main == "hypothesis" and previous and _is_subject(previous, gap):
             cue = None
+        if stating and re.search(r"\bthe choice( of)?$", gap) and _YIELDS.match(gaps[number + 1]):
+            cue = "hypothesis"
         side, side_end = _last_cue(gap, side=True)
         if cue and not (main == "goal" and cue != "hypothesis" and "then" not in gap):
             main = opening if cue == "claim" and opening == "hypothesis" else cue

@@ -78,6 +78,8 @@ def _opening(sentence: Sentence, lead: str) -> str:
     words = found["words"] if (found := _OPENING.match(lead)) else ""
     slots = [sentence.slots[int(number)] for number in re.findall(r"<(\d+)>", words)]
     is_read = any(slot.links for slot in slots) or (slots and words.startswith(("for", "with")))
+    if not words.startswith(("if", "when")):
+        words = words.partition(" <")[0]
     is_cited = re.search("[#@]", words)
     if re.match(r"in order to|for (the|this)\b(?!.* (case|setting|regime))", words):
         return ""  # it says what the author is about

@@ -121,6 +121,7 @@ _STEADY = re.compile(
     r"\b(?:fixed|constant) (?:step ?size|learning rate)(?: of)? <(\d+)>(?! (?:in|within|during) )"
 )
 _OF_GRADIENT = re.compile(r"\b(?:the )?gradient of (<\d+>) is (<\d+>) lipschitz(?: continuous)?")
+_WHOSE_GRADIENT = re.compile(r"(<\d+>)(?: ,)? whose gradient is (<\d+>) lipschitz(?: continuous)?")
 _GLOBAL = ("minimiser", "minimises", "optimal", "increasing", "decreasing", "lipschitz", "floor")
 _RESTRICTED = re.compile(r" ?(?:over|on|in|among|subject|within)\b(?! (?:expectation|this))")
 # With one of these before or after it, a word no longer has its usual meaning.
@@ -178,6 +179,7 @@ def traits(sentence: Sentence) -> list[Trait]:
 
 def _traits(sentence: Sentence) -> Iterator[Trait]:
     text = _OF_GRADIENT.sub(r"\1 is \2 smooth", sentence.text)
+    text = _WHOSE_GRADIENT.sub(r"\1 is \2 smooth", text)
     has_nouns = " of " in text and not re.search(r"\b(not|no|without|lack)\b", text)
     for name, pattern in _NOUNS if has_nouns else ():
         for found in pattern.finditer(text):

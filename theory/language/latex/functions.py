@@ -3,7 +3,7 @@ r"""Functions, and how far their arguments reach: `\log 2x`, `\log^2 x`, `\log(1
 from collections import deque
 
 from lemmacheck.theory.language.latex.choices import Unreadable
-from lemmacheck.theory.language.latex.items import BRACKETS, Item
+from lemmacheck.theory.language.latex.items import BRACKETS, Item, letters_in
 from lemmacheck.theory.language.latex.symbols import Reader
 from lemmacheck.theory.language.latex.terms import EULER, ONE, Term, run_of
 from lemmacheck.theory.language.latex.tokens import OPERATORS
@@ -11,6 +11,7 @@ from lemmacheck.theory.language.tree import FUNCTIONS
 
 _ALWAYS_BRACKETED = ("min", "max", "gamma", "beta", "abs", "floor", "ceil", "sqrt")
 _ENDS_ARGUMENT = (*OPERATORS, "FUNCTION", "BIG", "INTEGRAL", "COMMA")
+_TOLERANCES = ("delta", "epsilon", "varepsilon")
 _RECIPROCALS = {"sec": "cos", "csc": "sin", "sech": "cosh", "coth": "tanh"}
 _INVERSES = {"log": "exp", "ln": "exp", "exp": "log", "sin": "asin", "cos": "acos", "tan": "atan"}
 
@@ -80,9 +81,19 @@ def _bare_argument(reader: Reader, name: Item, queue: deque[Item]) -> Term:
         run.append(("*", reader.factor(queue, name.start)))
     by_function = len(queue) > 1 and queue[1].kind == "FUNCTION" and run != [("*", ONE)]
     divided = bool(queue) and queue[0].kind == "SLASH" and not by_function
+    divided = divided and not (reader.lenient and _is_rate(taken, queue))
     if divided and reader.choices.ask(queue[0].start, _inside(name, "the denominator")):
         run.append(("/", reader.factor(queue, queue.popleft().start)))
     return run_of("factors", run)
+
+
+def _is_rate(taken: list[Item], queue: deque[Item]) -> bool:
+    r"""`\log n / n` and `\log T / \Delta^2` divide the logarithm; `\log T / \delta` may not."""
+    if len(queue) < 2 or len(taken) != 1 or taken[0].kind != "LETTER":
+        return False
+    letters = letters_in([queue[1]])
+    is_power = queue[1].script("UP") is not None
+    return letters.isdisjoint(_TOLERANCES) and (is_power or taken[0].value in letters)
 
 
 def _continues(taken: list[Item], item: Item) -> bool:
