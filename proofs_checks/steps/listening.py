@@ -42,7 +42,7 @@ from lemmacheck.proofs_checks.steps.qualifying import (
 from lemmacheck.proofs_checks.steps.quantifiers import quantify
 from lemmacheck.proofs_checks.steps.scopes import Scope, fixes_value
 from lemmacheck.proofs_checks.steps.terms import root
-from lemmacheck.proofs_checks.steps.wording import Said, Wording
+from lemmacheck.proofs_checks.steps.wording import Said, Wording, only_subscripts
 from lemmacheck.theory.documents.prose import cues, hedges
 from lemmacheck.theory.documents.prose.roles import CONDITIONS, Phrase, Use, phrases
 from lemmacheck.theory.documents.prose.sentences import Sentence
@@ -270,7 +270,7 @@ class Listener:
 
     def _note_unread(self, said: Said, phrase: Phrase) -> None:
         if self.place != "text" or phrase.use == "hypothesis":
-            self.scope.note_unread(said.unread)
+            self.scope.note_unread(said.unread, only_subscripts(phrase.slot))
         self.scope.doubt(said.unread | said.doubted, _NOT_READ)
 
     def _take(self, own: Said, context: Context) -> None:

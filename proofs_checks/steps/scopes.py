@@ -123,9 +123,9 @@ class Scope:
         ]
         self.pinned -= set(names)
 
-    def note_unread(self, letters: set[str]) -> None:
+    def note_unread(self, letters: set[str], subscripts: set[str]) -> None:
         """A short formula may give its letters a range. A long one is about something else."""
-        self.unread |= letters if len(letters) <= SHORT else set()
+        self.unread |= letters - subscripts if len(letters) <= SHORT else set()
 
     def doubt(self, letters: Iterable[str], why: str) -> None:
         for letter in letters:
@@ -181,9 +181,9 @@ def _stationary(fact: Fact) -> tuple[str, str] | None:
 
 def _rivals(old: Fact, new: Fact) -> bool:
     """Two branches of one definition have different guards, and a repetition ends nothing."""
-    at = index_letters(children(new.says)[0]) if isinstance(new.says, Relation) else set()
-    if old.general and at and all(map(str.isupper, at)):
-        return False  # it only adds a last entry, such as that at T + 1
+    match children(new.says)[0] if old.general and isinstance(new.says, Relation) else None:
+        case Apply("index", (_, Apply("+", (Variable(last), Number(1))))) if last.isupper():
+            return False  # it only adds the entry after the last round
     guards = [{guard.says for guard in fact.guards} for fact in (old, new)]
     return old.says != new.says and (guards[0] == guards[1] or not all(guards))
 

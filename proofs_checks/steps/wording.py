@@ -55,6 +55,13 @@ def marked_otherwise(link: Link) -> str:
     return ""
 
 
+def only_subscripts(slot: Slot) -> set[str]:
+    """The usual indices that an inline formula has nowhere else, and so gives no range."""
+    if slot.tex is None:
+        return set()
+    return set("ijkt").difference(re.sub(r"_(\w|\{[\w,+-]*\})|\\[A-Za-z]+", "", slot.tex.text))
+
+
 class Wording:
     """Reads the parts of sentences in a document's notation."""
 
