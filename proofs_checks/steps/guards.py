@@ -175,7 +175,7 @@ class Guards:
             return [_over(one, premise) for premise in used if premise not in within]
         if guard.soft and self._may_keep(guard, says, one):
             return [_over(one, Premise(says, sorts=guard.sorts))]
-        may = not names & bound and self._may_suppose(says, sorts)
+        may = not free_variables(says) & bound and self._may_suppose(says, sorts)
         return [Premise(says, sorts=merged(guard.sorts, one.own_sorts))] if may else None
 
     def _may_keep(self, guard: Fact, says: Relation, one: Instance) -> bool:

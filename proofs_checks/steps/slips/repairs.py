@@ -165,7 +165,7 @@ class _Scales:
             return None
         if edit.kind == "factor" and edit.new and not any(probe.values(edit.new) or [1]):
             return None  # a factor that is zero only removes a term
-        bounds = (one.right for one in self.latest if one.op == link.op != "==")
+        bounds = (x for one in self.latest if one.op == link.op != "==" for x in children(one))
         if edit.kind == "term" and edit.new in bounds:
             return None  # an earlier bound is added whole
         if _idle_parts(edit.link) > _idle_parts(link) or self._bounds_nothing(edit.link):
