@@ -283,8 +283,6 @@ def _score(one: Instance, weights: Weights, bonuses: dict[Fact, float]) -> float
         if one.renames and not any(term in weights for term in one.renames):
             return RENAMING * weights[one.left]
         bonus += 2 * weights[one.left]
-    elif one.gives_value and weights.get(one.left) == OPEN:
-        bonus += OPEN
     weighed = [(weights.get(term), size) for term, size in _sizes(one)]
     shared = sum(sorted([weight * size for weight, size in weighed if weight is not None]))
     if one.unrolls:

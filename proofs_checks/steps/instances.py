@@ -96,11 +96,6 @@ class Instance:
         side = children(self.body)[0]
         return substitute(unsquared(side), {index: Variable("") for index, _ in self.ranges})
 
-    @cached_property
-    def gives_value(self) -> bool:
-        """Whether it is an equation with one letter or entry on its left."""
-        return getattr(self.body, "op", "") == "==" and root(self.left) is not None
-
     def sorts(self, outer: Mapping[str, Sort]) -> dict[str, Sort]:
         """Those around it, with its own and those of its bound indices."""
         asked = (guard.sorts for guard in self.fact.guards)

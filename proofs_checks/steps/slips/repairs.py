@@ -19,7 +19,7 @@ from lemmacheck.proofs_checks.steps.slips.collecting import spelling
 from lemmacheck.proofs_checks.steps.slips.copies import is_letter, parts
 from lemmacheck.proofs_checks.steps.slips.edits import edits
 from lemmacheck.proofs_checks.steps.slips.sites import Edit
-from lemmacheck.proofs_checks.steps.terms import ZERO, terms
+from lemmacheck.proofs_checks.steps.terms import ZERO, root, terms
 from lemmacheck.theory.errors import InputError
 from lemmacheck.theory.language.likeness import summands
 from lemmacheck.theory.language.shapes import ShapeError, check_assumption
@@ -152,6 +152,14 @@ class _Scales:
     def _general(self) -> bool:
         return _is_general(self.trial)
 
+    @cached_property
+    def _valued(self) -> set[Expr]:
+        """The terms to which a line gives a value that the models were not told."""
+        offered = {one.place for one in self.trial.chosen}
+        facts = (fact for place, fact in enumerate(self.trial.step.facts) if place not in offered)
+        lines = (fact.says for fact in facts if fact.kind == "line" and not fact.guards)
+        return {x.left for x in lines if isinstance(x, Relation) and x.op == "==" and root(x.left)}
+
     def weigh(self, edit: Edit) -> Candidate | None:
         link, probe = self.trial.goal.relation, self.probe
         before, after = probe.gaps(link), probe.gaps(edit.link)
@@ -166,8 +174,10 @@ class _Scales:
         if edit.kind == "factor" and edit.new and not any(probe.values(edit.new) or [1]):
             return None  # a factor that is zero only removes a term
         bounds = (x for one in self.latest if one.op == link.op != "==" for x in children(one))
-        if edit.kind == "term" and edit.new in bounds:
+        if edit.kind == "term" and edit.new and summands(edit.new)[0].term in bounds:
             return None  # an earlier bound is added whole
+        if link.op != "==" and edit.old and not self._valued.isdisjoint(terms(edit.old)):
+            return None
         if _idle_parts(edit.link) > _idle_parts(link) or self._bounds_nothing(edit.link):
             return None
         try:
