@@ -18,7 +18,7 @@ from lemmacheck.theory.documents.prose.roles import CONDITIONS, Phrase, Use
 from lemmacheck.theory.documents.tree import Link
 from lemmacheck.theory.language.shapes import shape_of_sort
 from lemmacheck.theory.language.sorts import Sequence as SequenceSort
-from lemmacheck.theory.language.tree import Domain, Relation, Variable, has_head
+from lemmacheck.theory.language.tree import Domain, Relation, Variable, free_variables, has_head
 
 Place = Literal["text", "proof", "statement", "assumption", "definition", "algorithm"]
 _ROLES: dict[Use, Role] = {"claim": "claim", "reason": "claim", "definition": "definition"}
@@ -64,7 +64,7 @@ def cast(
         role = "hypothesis"
     if role == "goal" or not facts or facts[0].doubt:
         return Cast(role)
-    key = defined_key(facts[0], squares=role != "claim")
+    key = defined_key(facts[0], squares=role != "claim" or (place == "text" and _recurs(facts[0])))
     if key is None:
         if role == "definition":
             argued = place == "proof" or (place == "text" and link)
@@ -78,7 +78,8 @@ def cast(
     if role == "claim" and place == "statement" and link and _is_subject(context):
         return Cast("definition")
     if role == "claim":
-        return Cast(role, None if known else "definition")
+        solved = place == "proof" and context.lead.startswith("solving for")
+        return Cast(role, None if known or solved else "definition")
     if phrase.use == "exists" or _is_outcome(facts[0]):
         return Cast("hypothesis")
     if role == "hypothesis" and place == "proof":
@@ -86,6 +87,13 @@ def cast(
         if particular or cues.supposes(context.lead):
             return Cast(role)
     return Cast("definition")
+
+
+def _recurs(fact: Fact) -> bool:
+    key, says = defined_key(fact), fact.says
+    return bool(
+        key and key[1:] and isinstance(says, Relation) and key[0] in free_variables(says.right)
+    )
 
 
 def _is_count(facts: Sequence[Fact], phrase: Phrase) -> bool:

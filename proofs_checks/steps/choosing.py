@@ -153,7 +153,10 @@ class _Pool:
 
 
 def _is_degenerate(one: Instance) -> bool:
-    """Whether a sum or a range of an instance is seen to be empty."""
+    """Whether an instance has an entry before the first, or a range that is seen to be empty."""
+    entries = (x for x in walk(one.says) if has_head(x, "index")) if one.binding else ()
+    if any(base is None and at < 0 for base, at in (offset(children(x)[1]) for x in entries)):
+        return True
     spans = [span for _, span in one.ranges]
     spans += [range_of(x) for x in walk(one.says) if isinstance(x, Binder)] if one.binding else []
     ends = [[offset(end) for end in limits(span) or ()] for span in spans]

@@ -30,6 +30,7 @@ _BOUNDS: dict[str, list[tuple[str, Expr]]] = {
     "nonzero": [("!=", ZERO)],
     "natural": [(">=", ZERO)],
     "count": [(">=", _ONE)],
+    "ratio": [(">=", _ONE)],
     "probability": [(">=", ZERO), ("<=", _ONE)],
 }
 _TRENDS = {"increasing": "<=", "decreasing": ">="}

@@ -272,7 +272,9 @@ class Guards:
         if says in [Relation(">=", index, ZERO) for index in indices if free_variables(index)]:
             return True  # or a side of the link has no value
         whole = {name for name in names if getattr(sorts.get(name), "integer", False)}
-        last = says.op == "<=" and says.left in indices and isinstance(says.right, Variable)
+        counter, end = (offset(side)[0] for side in children(says))
+        last = says.op == "<=" and isinstance(end, Variable)
+        last = last and counter is not None and counter in [offset(x)[0] for x in indices]
         if not (whole == names or (whole and last)) or not names:
             return False
         if says.op == "==" or names & set(self.step.unread):
@@ -310,9 +312,10 @@ def _subject(fact: Fact) -> frozenset[str]:
 
 
 def _limits(index: str, span: Expr) -> list[Assumption]:
-    if not has_head(span, ".."):
+    is_interval = has_head(span, "call") and root(span) == "reals_from_to"
+    if not (is_interval or has_head(span, "..")):
         return [Predicate("in", (Variable(index), span))]
-    low, high = children(span)
+    low, high = children(span)[-2:]
     return [Relation(">=", Variable(index), low), Relation("<=", Variable(index), high)]
 
 

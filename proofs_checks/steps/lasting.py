@@ -22,6 +22,8 @@ _SETTING = re.compile(
 _PRELIMINARIES = re.compile(r"prelimin|notation|background")
 _EXPERIMENTS = re.compile(r"\b(experiment|simulation|(numerical|empirical) (result|stud|evalu))")
 
+_INSTANCES = re.compile(r"\b(lower bound|counter-?example|hard instance)")
+
 
 def setup_of(title: str, inherited: Setup) -> Setup:
     if _SETTING.search(title):
@@ -65,9 +67,11 @@ def picks_a_point(fact: Fact, context: Context) -> bool:
 def outlives_section(fact: Fact, older: set[str], title: str) -> bool:
     """An equation for an older symbol is a special case, and so is `n = ...` in passing.
 
-    What experiments choose for the theory's symbols holds for them alone.
+    What experiments choose for the theory's symbols holds for them alone, as a hard instance does.
     """
     if _EXPERIMENTS.search(title) and (not fact.defined or fact.defined[0] in older):
+        return False
+    if _INSTANCES.search(title) and not fact.emphatic:
         return False
     if not fact.defined or fact.emphatic or is_recurrence(fact):
         return True

@@ -135,7 +135,8 @@ class Library:
             return
         ranged = places and re.search(r"# (to |through )?(\w+ )?#", scope.words)
         chosen = range(min(places), max(places) + 1) if ranged else places
-        every = {fact for _, facts in self._assumptions for fact in facts if not fact.defined}
+        stated = (fact for _, facts in self._assumptions for fact in facts)
+        every = {fact for fact in stated if not fact.defined or len(fact.names) == 1}
         scope.facts = [fact for fact in scope.facts if fact not in every]
         scope.facts += [f for n in chosen for f in self._assumptions[n][1] if f in every]
 

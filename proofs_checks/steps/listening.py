@@ -51,6 +51,7 @@ from lemmacheck.theory.documents.prose.traits import Trait, traits
 from lemmacheck.theory.documents.tree import Display, Link
 
 _SUPPOSING = re.compile(r"\b(suppose|assume|assuming|case|consider)\b")
+_IF = re.compile(r"\bif( ,)?( moreover| in addition| further\w*| also)?( ,)?$")
 _NOT_READ = "the text says something of {} that was not read"
 
 
@@ -253,7 +254,8 @@ class Listener:
                 if cues.has_either_sign(trait.words) or cues.lies_outside(trait.words):
                     self.scope.unread |= letters
                 some = hedges.picks_some(trait.words)
-                said.names = [name for name in said.names if phrase.universal and not some]
+                if phrase.use != "exists":
+                    said.names = [name for name in said.names if phrase.universal and not some]
                 if self.place != "text" and not asserted and phrase.use != "definition":
                     self.scope.pinned |= self.wording.counters(phrase.slot)
                 self.scope.opaque_hypothesis |= not asserted and phrase.use != "definition"
@@ -360,7 +362,7 @@ class Listener:
         if line or not is_passing(made, context, self.place):
             for fact in itertools.filterfalse(is_special_value, made):
                 self._hold(fact, link, context, defines=defines)
-        if not links:
+        if not links or phrase.withheld:
             return
         best = optimality(links[0], self.wording, defines=defines)
         for fact in [*best, *subgradient(links[0], self.wording)]:
@@ -449,7 +451,7 @@ class Listener:
         leading = [p for p in found if p.use in CONDITIONS and not p.trailing]
         governs = any(p.conditions and p.use not in ("definition", "hypothesis") for p in found)
         if self.place == "statement" and not governs and not cues.is_illustration(sentence):
-            for phrase in (p for p in leading if p.use == "for" or not p.before.endswith("if")):
+            for phrase in (p for p in leading if p.use == "for" or not _IF.search(p.before)):
                 if not any(phrase in p.conditions and phrase.universal for p in found):
                     self._introduce(said[phrase], pinned=False)
                     for fact in said[phrase].facts:

@@ -51,6 +51,7 @@ from lemmacheck.theory.language.tree import (
 )
 from lemmacheck.theory.language.writing import call, literal_value, minus, plus, range_of
 
+_POINTS = [Variable(letter) for letter in "abuvwxyz"]
 MAX_LEFT_OUT = 4  # first terms of a series
 
 
@@ -238,12 +239,19 @@ def _dividing(
     if has_head(node, "^") and not (isinstance(parts[1], Number) and parts[1].value % 1 == 0):
         under = parts[0] if _is_letter(parts[0]) else None
     if under is not None and not (has_head(under, "+") and not has_head(node, "/")):
-        yield from ((letter, ranges) for letter in _letters(under, in_sums))
+        signed = _squared_points(under) if has_head(node, "sqrt") else ()
+        yield from ((x, ranges) for x in _letters(under, in_sums) if x not in signed)
     match under if in_sums and has_head(node, "/") else None:
         case Binder("sum", weight, index) as total if _is_letter(weight) and _is_plain_range(total):
             yield weight, (*ranges, (index, range_of(total)))
     for part in parts:
         yield from _dividing(part, ranges, in_sums=in_sums)
+
+
+def _squared_points(node: Expr) -> list[Expr]:
+    """The `x` of `sqrt(x^2)` may have either sign, unlike the `sigma` of `sqrt(sigma^2)`."""
+    squares = (children(x) for x, _ in factors(node) if has_head(x, "^"))
+    return [base for base, power in squares if literal_value(power) == 2 and base in _POINTS]
 
 
 def _multipliers(link: Relation) -> list[Expr]:

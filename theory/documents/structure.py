@@ -53,6 +53,7 @@ _CASE = re.compile(
     r"|(step|part|stage)\s*(\d|[IVX]+\b|\(|[A-Z]\b))",
     re.IGNORECASE,
 )
+_LISTED = ["section", "list", "item"]  # the blocks around an item of running text
 _RUN_IN = re.compile(
     rf"({STATEMENT_WORDS})"
     r"\s*([A-Z]?\.?\d+(?:\.\d+)*)?\s*($|[.:(])"
@@ -246,7 +247,9 @@ class Structure:
         said = "".join(text for text, _ in tokens_in(group.items) if text[:1] != "\\").strip()
         outline, at = self.outline, group.location
         in_proof = any(draft.kind == "proof" for draft in outline.stack)
-        if (case := _CASE.match(said)) and in_proof and outline.at_sentence_start():
+        case = _CASE.match(said)
+        is_listed = case and case["case"] and [d.kind for d in outline.stack[-3:]] == _LISTED
+        if case and (in_proof or is_listed) and outline.at_sentence_start():
             self._open_case(case, at).title = self.prose(group.items)
         elif not outline.at_paragraph_start():
             return False

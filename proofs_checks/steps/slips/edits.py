@@ -27,6 +27,7 @@ from lemmacheck.theory.language.shapes import Shape
 from lemmacheck.theory.language.sorts import Sort
 from lemmacheck.theory.language.tree import (
     Apply,
+    Binder,
     Expr,
     Number,
     Over,
@@ -61,6 +62,7 @@ def edits(
     yield from _terms(link, places, facts)
     yield from _exponents(link, places)
     yield from _indices(places)
+    yield from _counts(link, places)
     yield from _throughout(link, places)
     yield from _numbers(link, places, summed)
     yield from _means([link, *facts], places)
@@ -137,6 +139,14 @@ def _indices(places: list[Site]) -> Iterator[Edit]:
                 moved = shifted(site.term, by)
                 new = moved if shown is site else call("index", children(parent.term)[0], moved)
                 yield replacing("index", shown, new)
+
+
+def _counts(link: Relation, places: list[Site]) -> Iterator[Edit]:
+    """A sum has one term more or fewer than the factor that counts them."""
+    lasts = {part.high for part in walk(link) if isinstance(part, Binder)}
+    for site in places:
+        if site.use == "value" and site.term in lasts and has_head(site.around, "*"):
+            yield from (replacing("index", site, shifted(site.term, by)) for by in (1, -1))
 
 
 def _throughout(link: Relation, places: list[Site]) -> Iterator[Edit]:

@@ -50,7 +50,10 @@ _LAWFUL = re.compile(  # what is called so obeys equations that are not known he
     r"\b(even|odd|projection|idempotent|orthogonal|orthonormal|conjugate|commut\w+|identically|"
     r"stochastic matrix|permutation|involution|periodic|power|indicator|binary|mask|hat)\b"
 )
-_FEW_VALUES = re.compile(r"\b(takes? (only )?(the |two )?values|is (binary|boolean))\b")
+_LAWFUL_REASON = re.compile(
+    r"\b(takes? (only )?(the |two )?values|is (binary|boolean)|"
+    r"the same (distribution|law)|identically distributed)\b"
+)
 _OTHER_CALCULUS = re.compile(r"\bdifferentials?\b")  # whose `d` may have been read as a number
 
 
@@ -120,7 +123,7 @@ def doubt(step: Step, plain: bool) -> float:
         0.15 * bool(step.hedge),
         (0.05 if plain else 0.3) * reason,
         0.5 * bool(_OTHER_CALCULUS.search(step.words)),
-        0.5 * (any(map(_LAWFUL.search, step.doubts)) or bool(_FEW_VALUES.search(step.words))),
+        0.5 * (any(map(_LAWFUL.search, step.doubts)) or bool(_LAWFUL_REASON.search(step.words))),
         0.5 * (hedges.is_loose(step.words) or LOOSE_EQUATIONS in step.doubts),
     ]
     return sum(against)

@@ -160,6 +160,14 @@ class _Scales:
         lines = (fact.says for fact in facts if fact.kind == "line" and not fact.guards)
         return {x.left for x in lines if isinstance(x, Relation) and x.op == "==" and root(x.left)}
 
+    @cached_property
+    def _eliminates(self) -> bool:
+        """Whether the left side has a letter twice that no fact and no other side speaks of."""
+        link = self.trial.goal.relation
+        lost = free_variables(link.left) - free_variables(link.right)
+        lost = lost.difference(*(names_in(one.says) for one in self.trial.chosen))
+        return any(sum(part == Variable(name) for part in walk(link)) > 1 for name in lost)
+
     def weigh(self, edit: Edit) -> Candidate | None:
         link, probe = self.trial.goal.relation, self.probe
         before, after = probe.gaps(link), probe.gaps(edit.link)
@@ -176,6 +184,8 @@ class _Scales:
         bounds = (x for one in self.latest if one.op == link.op != "==" for x in children(one))
         if edit.kind == "term" and edit.new and summands(edit.new)[0].term in bounds:
             return None  # an earlier bound is added whole
+        if link.op == "==" and edit.site is None and self._eliminates:
+            return None
         if link.op != "==" and edit.old and not self._valued.isdisjoint(terms(edit.old)):
             return None
         if _idle_parts(edit.link) > _idle_parts(link) or self._bounds_nothing(edit.link):

@@ -53,6 +53,9 @@ _SPECIAL = {
         r"\$\\mathbb\{E\}_\{?[a-z]\}?(?:\[\\cdot\])?\$ (?:be|is|denotes?|for) the "
         r"(?:empirical|sample|(?:mean|expectation) (?:in|under|when) (?!.*\bcondition))"
     ),
+    "matrix norm": re.compile(
+        rf"^(?!.*(?:Euclid|vector)).*{_BARE_NORM}.* (?:spectral|operator norm|singular value)"
+    ),
     "floored log": re.compile(
         r"\$\\log\s*\(?[a-z]\)?\s*(?:\$ (?:for|to (?:mean|denote)|means) \$|:=)"
         r"[^$]*\\(?:max|vee)"
@@ -73,7 +76,10 @@ _IN_OTHER_NORM = re.compile(
 )
 # The usual settings, each with the words by which a text leaves it.
 _DEPARTURES = {
-    "constraints": re.compile(r"\bsubject to \$|\bminimi[sz]e \$[^$]+\$ over (?!\$\\mathbb)"),
+    "constraints": re.compile(
+        r"\bsubject to \$|\bminimi[sz]e \$[^$]+\$ over (?!\$\\mathbb)"
+        r"|\bminimi[sz]es? it over (?:the|a) "
+    ),
     "objective": re.compile(
         r"\bmaximi[sz]e \$|\bminimi[sz]e \$[^$]*\)\s*\+|\\min_\{[^{}]*\\in\s*(?!\\mathbb|\s)"
         r"|\b(?:composite|regulari[sz]ed|constrained) (?:\w+ )?(?:problem|objective)"

@@ -75,6 +75,8 @@ _DRAWS = re.compile(
     r"(?:entries|rows|columns|coordinates)"
     rf"|({_LIST}) (?:be|is|are) (?:chosen|selected|tuned|computed|set|estimated) "
     r"(?:by (?:cross|(?:\S+ ){0,2}line.search)|from the (?:\S+ )?(?:data|sample)|adaptively)"
+    rf"|({_LIST}) (?:be|is|denotes?) the number of times\b"
+    rf"|\b(?:empirical|sample) (?:mean|variance|standard deviation) ({_LIST})"
     rf"|\b(?:Ada[Gg]rad|Adam|RMS[Pp]rop)[^§.]{{0,40}} (?:step.?size|learning rate) ({_LIST})"
 )
 _NONLINEAR = re.compile(
@@ -86,9 +88,14 @@ _RAISED = re.compile(
     r"(?:iterates?\b|(?:at|in|after) (?:time|step|round|iteration|epoch|layer)\b)"
 )
 _OFTEN_PI = re.compile(r"\b(?:polic(?:y|ies)|strategy|prior|distribution|permutation) §\d+§")
+_ABRIDGED = re.compile(
+    r"\b(?:drop|suppress|omit)\w* (?:the|its) (?:index|subscript|dependence)\b.*\bwrite (?:it as )?"
+    r"(?=§)"
+)
 _WEIGHTS = re.compile(rf"({_LIST}) (?:be|is|are|denotes?) the weights? of (?:\S+ ){{0,3}}layer")
 _COMPLEX = re.compile(
-    rf"({_LIST}) (?:be|is|are|lies?) (?:(?:\S+ ){{0,3}}(?:the complex plane|the unit circle)"
+    rf"({_LIST}) (?:be|is|are|lies?) (?:(?:\S+ ){{0,3}}(?:the complex plane|the unit circle|"
+    rf"Fourier coeff)"
     r"|(?:\S+ )?eigenvalues? of (?:an?|the) non-?symmetric)"
 )
 _A_CONSTANT = re.compile(r"Euler|base|constant|number|ratio")
@@ -111,7 +118,8 @@ _PHRASES = [
 class Said(NamedTuple):
     """`what` is a rank, or `function`, `operator`, `factor`, `iterate`, `random` or `fixed`.
 
-    Or it is `unreal`, or `other`, for what is no number, or `structure`, for a set of such
+    Or it is `unreal`, or `abridged`, for a letter that is written without its index, or
+    `other`, for what is no number, or `structure`, for a set of such
     things, or `named`, for a letter that has some meaning, and so is not the constant e or pi.
     """
 
@@ -135,6 +143,8 @@ def said_in_words(passages: Passages) -> Iterator[Said]:
         for pattern, what in _PHRASES:
             slots = (n for found in pattern.finditer(text) for n in SLOT.findall(found[0]))
             yield from (Said(int(slot), what, place) for slot in slots)
+        if found := _ABRIDGED.search(text):
+            yield Said(int(SLOT.findall(text, found.end())[0]), "abridged", place)
         for found in _AFTER.finditer(text):
             if not _NOT_SUBJECT.fullmatch(found[1] or ""):
                 yield from _said(found[2], found[3], place)
@@ -147,7 +157,8 @@ def _said(subjects: str, phrase: str, place: Place) -> Iterator[Said]:
     noun = _NOUNS.get(words[-1].rstrip("."), "") if words else ""
     facts = [noun]
     is_linear = words[-2:-1] == ["linear"] and not words[-1].startswith("function")
-    is_definite = bool(words) and words[-1].rstrip(".") in _OF_MATRICES
+    is_definite = not _OF_MATRICES.isdisjoint(word.rstrip(".") for word in words[-2:])
+    is_definite = is_definite and not words[-1].startswith("kernel")
     if noun == "parameter":
         facts = ["scalar", "fixed"] if words[-1].startswith("constant") else []
     elif (is_linear and noun in ("operator", "function")) or (is_definite and not noun):

@@ -202,6 +202,14 @@ class Knowledge:
                     return True
         return False
 
+    def sums_abridged(self, sides: Iterable[Term], section: int) -> bool:
+        """Whether a letter that has lost its index stands in a sum or the like."""
+        letters = self._abridged.get(section, set())
+        parts = (part for side in sides for part in subterms(side)) if letters else ()
+        bodies = (part.args[0] for part in parts if part.head in BINDERS)
+        symbols = (part for body in bodies for part in subterms(body) if part.head == "symbol")
+        return any(not symbol.args and family_of(symbol) in letters for symbol in symbols)
+
     def averages_at_random_index(self, sides: Iterable[Term], place: Place) -> bool:
         """Whether a mean has an index that reads as a plain integer, though it is random."""
         parts = [part for side in sides for part in subterms(side)]
@@ -347,12 +355,14 @@ class Knowledge:
             found.note_link(equation.left, equation.relation, equation.right, place, opens)
         self.unreal: dict[int, set[Family]] = defaultdict(set)  # by section: complex numbers
         self._others: dict[int, set[Family]] = defaultdict(set)  # and what is no number at all
+        self._abridged: dict[int, set[Family]] = defaultdict(set)
         self.in_function_space: set[Family] = set()
         structures: set[Family] = set()
         drawn: list[tuple[Row, Place]] = []
         for number, what, place in self._said:
             kept = {"random": found.said_random, "fixed": found.said_fixed, "structure": structures}
             kept |= {"unreal": self.unreal[place.section], "other": self._others[place.section]}
+            kept["abridged"] = self._abridged[place.section]
             if what in kept:
                 rows = subjects_of(self.parser, self._passages.formulas[number][0])
                 kept[what].update(self._families(rows, place))

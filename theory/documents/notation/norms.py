@@ -7,7 +7,7 @@ from lemmacheck.theory.language import sorts
 from lemmacheck.theory.language.latex.elaboration import Mismatch, Rank, Value, weighted_norm
 from lemmacheck.theory.language.latex.operators import NAMED_NORMS
 from lemmacheck.theory.language.latex.terms import Term, subterms
-from lemmacheck.theory.language.tree import Apply, Domain, Expr
+from lemmacheck.theory.language.tree import Apply, Domain, Expr, free_variables
 
 _ONE, _TWO = (Term("number", text=digit) for digit in "12")
 _A_HALF = (Term("/", (_ONE, _TWO)), Term("factors", (_ONE, _TWO), form="*/"))
@@ -92,7 +92,10 @@ class Norms(Calls):
         return is_variable or is_declared or function_of(term) in known.counts
 
     def bare_norm(self, inside: Value) -> Value:
-        if not self.known.conventions.has_general_norm(self.place.section):
+        conventions = self.known.conventions
+        is_doubtful = "matrix norm" in conventions.special and inside.rank == "vector"
+        is_doubtful = is_doubtful and all(name[0].isupper() for name in free_variables(inside.tree))
+        if not (is_doubtful or conventions.has_general_norm(self.place.section)):
             usual = "the spectral norm" if inside.rank == "matrix" else "Euclidean"
             self.notes.supposed[f"a bare norm is {usual}"] = None
             return super().bare_norm(inside)

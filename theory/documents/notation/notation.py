@@ -315,6 +315,8 @@ class _Sides:
             part.head == "grad" for side in (left, right) for part in subterms(side)
         ):
             raise Unread("its gradient may be that of a manifold")
+        if known.sums_abridged((left, right), self.meaning.place.section):
+            raise Unread("a letter in its sum is said to be written without its index")
         if known.averages_at_random_index((left, right), self.meaning.place):
             raise Unread("a mean is taken at an index that is itself random")
         are_named = "named means" in known.conventions.special

@@ -170,6 +170,8 @@ class Usage:
                 letter = item if item.kind == "LETTER" else item._replace(scripts=scripts)
                 self._letter(parts[0], letter, row, position, section, inside)
             elif item.parts:
+                if item.is_fence("norm") and any(x.is_bare("LETTER", "e") for x in item.parts[0]):
+                    self.bound.add("e")
                 computed = item.kind in ("PAIR", "ROOT") or (
                     position and row[position - 1].kind == "FUNCTION"
                 )

@@ -55,11 +55,11 @@ _RESULTS = re.compile(
 )
 _RENEWS = re.compile(
     r"\b(henceforth|from (here|now) on|in this (sub)?section|now (denot|stand)\w+|abus\w+|"
-    r"continue to|still (write|denote|use)|redefin\w+|overload\w*|reus\w+)\b"
+    r"continue to|keep writing|still (write|denote|use)|redefin\w+|overload\w*|reus\w+)\b"
 )
 _MEANS = re.compile(
     r"(?<!of )<(\d+)> (?:henceforth |now |will )?(?:denotes?|stands? for)\b|"
-    r"\b(?:write|use|redefine|overload|reuse) <(\d+)> (?:for|as|to)\b"
+    r"\b(?:write|writing|use|redefine|overload|reuse) <(\d+)> (?:for|as|to)\b"
 )
 _EXPLAINS = re.compile(
     r"^(here|where|above)\b|^(?!at )(\w+ ){0,2}"
@@ -252,7 +252,9 @@ def applies_with(before: str) -> bool:
 
 def takes_for_granted(sentence: Sentence) -> bool:
     """Whether all that it says is assumed, for the rest of the document."""
-    return is_standing(sentence) and bool(re.search(r"\b(assum\w+|taken)\b", sentence.text))
+    described = re.match(r"throughout( [a-z]+){0,2} , <0> ", sentence.text)
+    assumed = re.search(r"\b(assum\w+|taken)\b", sentence.text)
+    return is_standing(sentence) and bool(assumed or (described and not is_of_results(sentence)))
 
 
 def is_standing(sentence: Sentence) -> bool:

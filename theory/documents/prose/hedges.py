@@ -31,7 +31,8 @@ _LOOSE_BEFORE = re.compile(rf"(^|, |\b(that|but|and|so) )({_LOOSELY})( ,)?( howe
 _LOOSE_AFTER = re.compile(rf"(holds )?({_LOOSELY})\b")
 _WITHHELD_AFTER = re.compile(
     r"\?|(may|might|can) fail|would\b|only if [a-z ]+\.|, (requires|truncated|conditioned|"
-    r"restricted)\b|is too \w+ to hold"
+    r"restricted)\b|is too \w+ to hold|"
+    r"(, )?(and (then )?(replac|project|clip|normali|truncat)|followed by)"
 )
 _PLAIN_SEQUEL = re.compile(  # of a formula that is supposed: nothing more is said of it
     r"([,)] ?)?($|[.:;)]|(be|is|are|denotes?|and|or|then|we|let|such|with|for|where|it|the|an?|so|"
@@ -77,7 +78,7 @@ _HEDGE = re.compile(
 _GROUNDS = re.compile(  # such words give a reason here, and hedge nothing
     r"\b(by|using|from|applying|invoking|under|with|due to)( [a-z#]+){0,5}? "
     r"(conditions?|optimality|equality|minimi[sz]er)\b|"
-    r"\b(conditions?|optimality)( [a-z#]+){0,2} (impl(y|ies)|gives?|yields?)\b"
+    r"\b(conditions?|optimality)( [a-z#]+){0,2} (impl(y|ies)|gives?|yields?)\b|^solving for\b"
 )
 _HIDDEN_HYPOTHESIS = re.compile(
     r"\b(exists?|there is|for some|for an? (\w+ )?constant|"
@@ -87,7 +88,10 @@ _HIDDEN_HYPOTHESIS = re.compile(
     r"^(?=[^<]*$).*\b(assume|suppose|restrict|only|they are|both are))\b"
 )
 
-_CONVENTION = re.compile(r"\b(equalities|equations|identities|arithmetic|we (identify|work))\b")
+_CONVENTION = re.compile(
+    r"\b(equality is|equalities|equations|identities|arithmetic|we (identify|work))\b"
+)
+_NEGLECT = re.compile(r"order\b[^,]* (are (neglected|ignored)|we (neglect|ignore))\b")
 _OTHER_EQUALITY = re.compile(rf"\b({_LOOSELY}|up to|modulo|differ by|(finite|the) field)\b")
 
 
@@ -143,12 +147,18 @@ def assumes_in_words(sentence: Sentence) -> bool:
 def is_loose(text: str) -> bool:
     """Whether a sentence owns that it is not exact, as with `up to constants`."""
     dropped = r"\b(up to|ignoring|omitting|neglecting) (\w+ ){0,3}(constant|factor)"
-    return bool(re.search(rf"{dropped}|\b(higher order terms|lineari[sz]ing|we approximate)", text))
+    return bool(
+        re.search(
+            rf"{dropped}|\b(higher order terms|lineari[sz]ing|we approximate|if necessary)", text
+        )
+    )
 
 
 def loosens_equations(text: str) -> bool:
     """Whether a sentence gives `=` another meaning from there on, as `we work modulo 2` does."""
-    return bool(_CONVENTION.search(text) and _OTHER_EQUALITY.search(text))
+    return bool(
+        (_CONVENTION.search(text) and _OTHER_EQUALITY.search(text)) or _NEGLECT.search(text)
+    )
 
 
 def hedge(before: str) -> str:

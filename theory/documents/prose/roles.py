@@ -67,7 +67,11 @@ _MAIN: list[tuple[Use, str]] = [
     ("mention", r"\b(cannot|can not|never) (have|find)\b|\bthere (is|are|exists?) no\b"),
     ("mention", r"\b(does|do|need) not satisfy\b|\bno longer (have|holds?)\b"),
     ("exists", r"\bthere (exists?|is|are|must be)\b(?! no\b)|\b(can|may) (find|choose|pick)\b"),
-    ("mention", r"\b(unless|until|whether|instead of|rather than|not (true|the case|hold|have))\b"),
+    (
+        "mention",
+        r"\b(unless|until|whether(?! or not)|instead of|rather than|not (true|the case|hold|"
+        r"have))\b",
+    ),
     (
         "claim",
         r"\b(then|hence|thus|therefore|consequently|so(?! that| long)|we( \w+)? (have|get|obtain|"
@@ -111,6 +115,7 @@ _GOES_ON = re.compile(
     r"\b(such that|st|satisfying( that)?|for which|(that|which) satisf\w+)( :)?$"
 )
 _YIELDS = re.compile(r"(gives|yields|guarantees|ensures|leads|achieves)\b")
+_WITH = re.compile(r"(, )?with\b|(be|denote) [a-z ]+ with$")
 _THAT_IS = re.compile(r"(^|, |\( )(ie|that is|namely)( ,)?$")
 _NEW_CLAUSE = re.compile(r"(;|\b(and|but|while|whereas|else|otherwise))( ,)?( [a-z]+){0,2}$")
 _EXPLAINING = re.compile(
@@ -168,7 +173,7 @@ def phrases(
         if cue and not (main == "goal" and cue != "hypothesis" and "then" not in gap):
             main = opening if cue == "claim" and opening == "hypothesis" else cue
         if side and side_end >= cue_end and _takes_side(side, slot, gap, cue):
-            describes = previous and previous.use in _DESCRIBED and re.match(r"(, )?with\b", gap)
+            describes = previous and previous.use in _DESCRIBED and _WITH.match(gap)
             use = previous.use if previous and describes and side == "if" else side
         elif cue == "goal" and len(slot.links) > 1 and slot.display and "induct" not in gap:
             use = main = "claim"  # a chain is the argument itself

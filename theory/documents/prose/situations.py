@@ -6,7 +6,7 @@ has any other word, as `on a round with a mistake` has, it is taken to confine.
 
 import re
 
-from lemmacheck.theory.documents.prose.sentences import Sentence
+from lemmacheck.theory.documents.prose.sentences import SLOT, Sentence
 from lemmacheck.theory.language.latex.vocabulary import word_set
 
 _OF_GRAMMAR = word_set("""
@@ -46,7 +46,8 @@ _OPERATION = re.compile(  # on the formulas, by the author
 _PASSING = r"((now|first|next|finally|however|but|then|also|moreover|hence|thus|so|right) (, )?)*"
 _OPENING = re.compile(
     rf"{_PASSING}(?P<words>(if|when|whenever|on|in|at|under|for|with|without|before|after|up to|"
-    r"during|outside|inside|off|along|near|ignoring|neglecting)\b.*?)(?= [,:]| we\b| then\b|$)"
+    r"during|outside|inside|off|along|near|until|once|to first|to leading|ignoring|"
+    r"neglecting)\b.*?)(?= [,:]| we\b| then\b|$)"
 )
 _SUBJECT = re.compile(
     rf"(?:^|, ){_PASSING}"
@@ -55,9 +56,11 @@ _SUBJECT = re.compile(
     r"(satisf(y|ies)|has|have|achieves?|obeys?|enjoys?|lies?|for which)\b"
 )
 _CLOSING = re.compile(
-    r"(, )?(which )?(holds )?(?P<words>(if|when|whenever|provided|unless|as long as|in expectation|"
-    r"on average|near)\b[a-z ]*?)(?= [.,;])"
+    r"(, )?(which )?(holds )?(?P<words>(if|when|whenever|provided|unless|as long as|once|until|"
+    r"in expectation|on average|near|for(?! (the|this|some|an?)\b))\b[a-z<>\d ]*?)(?= [.,;])"
 )
+_PURPOSE = re.compile(r"in order to|for (the|this)\b(?!.* (case|setting|regime))")  # the author's
+_CHOSEN = re.compile(r"> (that is )?(chosen|fixed|selected|independent|that does not)\b")
 _SOME = re.compile(r"at least one|some|most|many|half")
 
 
@@ -70,21 +73,26 @@ def is_plain(words: str) -> bool:
 def situation(sentence: Sentence, number: int) -> str:
     """The words that confine the formula in a slot of a sentence, or nothing."""
     lead, _, sequel = sentence.text.partition(f"<{number}>")
-    return _opening(sentence, lead.strip()) or _subject(lead) or _closing(sequel.strip())
+    return _opening(sentence, lead.strip()) or _subject(lead) or _closing(sentence, sequel.strip())
+
+
+def _has_formula(sentence: Sentence, words: str) -> bool:
+    """Whether they hold a condition or a citation, with which they are read."""
+    slots = (sentence.slots[int(number)] for number in SLOT.findall(words))
+    return any(slot.links for slot in slots) or bool(re.search("[#@]", words))
 
 
 def _opening(sentence: Sentence, lead: str) -> str:
-    """One that leads to a condition, or to the letter that a `for` ranges, is read with that."""
     words = found["words"] if (found := _OPENING.match(lead)) else ""
-    slots = [sentence.slots[int(number)] for number in re.findall(r"<(\d+)>", words)]
-    is_read = any(slot.links for slot in slots) or (slots and words.startswith(("for", "with")))
+    if _has_formula(sentence, words) or _PURPOSE.match(words):
+        return ""
+    if words.startswith(("for", "with")) and "<" in words:  # its letter is described as any is
+        return words if _CHOSEN.search(words) else ""
+    if words.startswith("to "):
+        return words
     if not words.startswith(("if", "when")):
         words = words.partition(" <")[0]
-    is_cited = re.search("[#@]", words)
-    if re.match(r"in order to|for (the|this)\b(?!.* (case|setting|regime))", words):
-        return ""  # it says what the author is about
-    checked = re.sub(r"^after\b(?= \w+ing| some| a )", "", words)
-    return "" if is_read or is_cited or is_plain(checked) else words
+    return "" if is_plain(re.sub(r"^after\b(?= \w+ing| some| a )", "", words)) else words
 
 
 def _subject(lead: str) -> str:
@@ -95,6 +103,10 @@ def _subject(lead: str) -> str:
     return words if _SOME.match(words) or not is_plain(words) else ""
 
 
-def _closing(sequel: str) -> str:
+def _closing(sentence: Sentence, sequel: str) -> str:
     words = found["words"] if (found := _CLOSING.match(sequel)) else ""
-    return words if words.startswith(("in", "on")) or not is_plain(words.partition(" ")[2]) else ""
+    if _has_formula(sentence, words) or (words.startswith("for") and "<" in words):
+        return ""
+    return (
+        words if words.startswith(("in ", "on ")) or not is_plain(words.partition(" ")[2]) else ""
+    )

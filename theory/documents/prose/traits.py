@@ -71,6 +71,7 @@ _IMPLIED = [
         ("count", r"(?:sample|batch|mini ?batch) size$|(?:time )?horizon$"),
         *((kind, rf"{kind}\b") for kind in KINDS),
         ("natural", r"number of\b"),
+        ("ratio", r"condition number\b"),
         ("nonnegative", r"positive part\b"),
         (
             "nonnegative",
@@ -103,10 +104,12 @@ _PREDICATE = re.compile(
     rf"<\d+> (?=smooth|strongly|lipschitz)|"
     rf"(?:(?<=of )|(?<=by )|(?<=er )|(?<=at )|(?<=nt )|(?<=us ))<\d+> ?){{1,30}})"
 )
+_BETWEEN = r"(?:(?<=convex )|(?<=smooth )|(?<=tiable )), (?=<\d+> (?:smooth|strong|lip)|convex)"
 _ATTRIBUTE = re.compile(
     r"\b(?:an?|any|all|every|each|some|the|for|with|fixed|given) (?P<words>"
     rf"(?:(?!(?:{_ENDS}|an?|the|any|all|every|each|with|of|by|to|{_IS})\b)[a-z]+ |"
-    rf"<\d+> (?=smooth|strongly|lipschitz)){{1,6}})(?P<subjects>{_LIST})(?! smooth| strongly| lip)"
+    rf"<\d+> (?=smooth|strongly|lipschitz)|{_BETWEEN}){{1,8}})(?P<subjects>{_LIST})(?! smooth|"
+    rf" strongly| lip)"
 )
 _NOUNS = [  # as in `by convexity of f`
     (name, re.compile(rf"(?<![a-z])(?<!non ){pattern} of(?: the(?: [a-z]+){{1,2}})? (?P<of><\d+>)"))
@@ -120,8 +123,22 @@ _NOUNS = [  # as in `by convexity of f`
 _STEADY = re.compile(
     r"\b(?:fixed|constant) (?:step ?size|learning rate)(?: of)? <(\d+)>(?! (?:in|within|during) )"
 )
-_OF_GRADIENT = re.compile(r"\b(?:the )?gradient of (<\d+>) is (<\d+>) lipschitz(?: continuous)?")
-_WHOSE_GRADIENT = re.compile(r"(<\d+>)(?: ,)? whose gradient is (<\d+>) lipschitz(?: continuous)?")
+# Other ways to say a thing, each with the way that is understood.
+_REWORDED = [
+    (re.compile(pattern), plainly)
+    for pattern, plainly in [
+        (
+            r"\b(?:the )?gradient of (<\d+>) is (<\d+>) lipschitz(?: continuous)?",
+            r"\1 is \2 smooth",
+        ),
+        (r"(<\d+>)(?: ,)? whose gradient is (<\d+>) lipschitz(?: continuous)?", r"\1 is \2 smooth"),
+        (r"(?<=function )(<\d+>) with (?=(?:an? )?<\d+> (?:lipschitz|smooth))", r"\1 has "),
+        (r"(<\d+>)(?: ,)? whose ((?:global |unique )*minimi[sz]er <\d+>)", r"\1 has \2"),
+        (r"the minimi[sz]er of (<\d+>) is denoted by (<\d+>)", r"\2 is the minimiser of \1"),
+        (r"\b(?:and )?(?:finite )?infimum (<\d+>)", r"and bounded below by \1"),
+    ]
+]
+_MAY_BE_REWORDED = re.compile("lipschitz|smooth|minimi|infimum")
 _GLOBAL = ("minimiser", "minimises", "optimal", "increasing", "decreasing", "lipschitz", "floor")
 _RESTRICTED = re.compile(r" ?(?:over|on|in|among|subject|within)\b(?! (?:expectation|this))")
 # With one of these before or after it, a word no longer has its usual meaning.
@@ -178,8 +195,9 @@ def traits(sentence: Sentence) -> list[Trait]:
 
 
 def _traits(sentence: Sentence) -> Iterator[Trait]:
-    text = _OF_GRADIENT.sub(r"\1 is \2 smooth", sentence.text)
-    text = _WHOSE_GRADIENT.sub(r"\1 is \2 smooth", text)
+    text = sentence.text
+    for pattern, plainly in _REWORDED if _MAY_BE_REWORDED.search(text) else ():
+        text = pattern.sub(plainly, text)
     has_nouns = " of " in text and not re.search(r"\b(not|no|without|lack)\b", text)
     for name, pattern in _NOUNS if has_nouns else ():
         for found in pattern.finditer(text):
