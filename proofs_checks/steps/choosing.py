@@ -68,6 +68,7 @@ def choose(step: Step, goal: Goal, admit: Callable[[Instance], bool]) -> list[In
     first = dict.fromkeys(terms(link), KEPT) | dict.fromkeys(open_terms(link), OPEN)
     weights, bonus, top = dict(first), _bonuses(step, link), 0.0
     scores: dict[Instance, float] = {}
+    afresh = {2, 5}  # these choices go by the link alone, in case an earlier one misled
 
     def take(one: Instance) -> bool:
         tried.add(one)
@@ -79,7 +80,7 @@ def choose(step: Step, goal: Goal, admit: Callable[[Instance], bool]) -> list[In
         return True
 
     while len(chosen) < MAX_CHOSEN and len(tried) < 4 * MAX_CHOSEN:
-        now = first if len(chosen) in (2, 5) else weights  # in case an early choice misled
+        now = first if len(chosen) in afresh else weights
         scores = scores or {
             one: score * _novelty(one, chosen) if (score := _score(one, now, bonus)) else 0.0
             for one in pool.instances.values()
@@ -87,7 +88,10 @@ def choose(step: Step, goal: Goal, admit: Callable[[Instance], bool]) -> list[In
         }
         best = max(scores, key=scores.__getitem__, default=None)
         if best is None or scores[best] <= FAINT * top:
-            break
+            if now is weights:
+                break
+            afresh, scores = afresh - {len(chosen)}, {}
+            continue
         score = scores.pop(best)
         if take(best):
             top, scores = top or min(score, 10.0), {}

@@ -198,7 +198,10 @@ def _largest(world: World) -> float:
 
 def _can_fail(construction: Construction, link: Relation) -> bool:
     def is_clear() -> bool:
-        return _largest(world) < LARGEST and min(_gaps(world, link, {}), default=0) < -CLEAR
+        if _largest(world) >= LARGEST:
+            return False
+        slacks = (slack(link.op, pair) for pair in side_pairs(world, link, {}))
+        return any(amount < -CLEAR * max(scale, CLEAR) for amount, scale in slacks)
 
     _allow(world := construction.world)
     with world.unsettled():

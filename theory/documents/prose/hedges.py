@@ -59,7 +59,8 @@ _SOME_ONLY = re.compile(
 )
 _SETTING = re.compile(
     r"#|\b(assumptions?|conditions?|hypothes[ei]s|setting|algorithm|method|descent|generated|"
-    r"produced|output|iterates|policy|estimator|as (above|before|in)|sufficiently|enough|"
+    r"produced|output|iterates|(?<!every )(?<!any )policy|estimator|as (above|before|in)|"
+    r"sufficiently|enough|"
     r"(if|when|whenever|provided|suppose|assume|under) [a-z ]+(?= [,.]| then)|"
     r"in the (\w+ ){1,2}case|impossible|"
     r"(?<=^for )[a-z ]+s(?= ,)|one of the following|"

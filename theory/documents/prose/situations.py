@@ -35,7 +35,8 @@ _OF_ARGUING = word_set("""
     simple direct straightforward elementary easy standard some little algebra algebraic
     calculation calculations computation computations manipulation manipulations rearrangement
     simplification substitution expansion directly immediately easily respectively desired
-    fixed given arbitrary choice choices case paper work analysis size sizes
+    fixed given arbitrary choice choices verified established proved shown
+    once case paper work analysis size sizes
 """)
 _PLAIN = _OF_GRAMMAR | _OF_ARGUING
 _OPERATION = re.compile(  # on the formulas, by the author

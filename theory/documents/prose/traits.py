@@ -89,7 +89,7 @@ _NEUTRAL = re.compile(
     r"further|"
     r"moreover|numbers?|constants?|parameters?|scalars?|values?|points?|sample|size|accuracy|"
     r"confidence|level|horizon|dimension|strictly|and|with|both|functions?|vectors?|matri(x|ces)|"
-    r"index|indices|iterations?|step|time|"
+    r"polic(y|ies)|hypothes[ei]s|predictors?|comparators?|index|indices|iterations?|step|time|"
     r"random|variables?|sequences?|of|deterministic|differentiable|be|is|are|has)\b|,|<\d+>"
 )
 _LIST = r"<\d+>(?:(?: ,| and| , and) <\d+>){0,10}"
