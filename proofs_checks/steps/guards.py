@@ -26,6 +26,7 @@ from lemmacheck.proofs_checks.steps.suppositions import on_chance, positive_lett
 from lemmacheck.proofs_checks.steps.terms import (
     ZERO,
     for_each,
+    index_letters,
     instance,
     match,
     offset,
@@ -274,7 +275,7 @@ class Guards:
         whole = {name for name in names if getattr(sorts.get(name), "integer", False)}
         counter, end = (offset(side)[0] for side in children(says))
         last = says.op == "<=" and isinstance(end, Variable)
-        last = last and counter is not None and counter in [offset(x)[0] for x in indices]
+        last = last and root(counter or ZERO) in index_letters(self.goal.relation)
         if not (whole == names or (whole and last)) or not names:
             return False
         if says.op == "==" or names & set(self.step.unread):

@@ -18,6 +18,7 @@ from lemmacheck.proofs_checks.steps.conditions import (
     Lingering,
     subjects_only,
 )
+from lemmacheck.proofs_checks.steps.expiry import Expiry
 from lemmacheck.proofs_checks.steps.facts import LOOSE_EQUATIONS, Fact, Kind, Property
 from lemmacheck.proofs_checks.steps.induction import hear_induction
 from lemmacheck.proofs_checks.steps.lasting import (
@@ -41,12 +42,10 @@ from lemmacheck.proofs_checks.steps.qualifying import (
 )
 from lemmacheck.proofs_checks.steps.quantifiers import quantify
 from lemmacheck.proofs_checks.steps.scopes import Scope, fixes_value
-from lemmacheck.proofs_checks.steps.terms import root
 from lemmacheck.proofs_checks.steps.wording import Said, Wording, only_subscripts
 from lemmacheck.theory.documents.prose import cues, hedges
 from lemmacheck.theory.documents.prose.roles import CONDITIONS, Phrase, Use, phrases
 from lemmacheck.theory.documents.prose.sentences import Sentence
-from lemmacheck.theory.documents.prose.situations import is_plain
 from lemmacheck.theory.documents.prose.traits import Trait, traits
 from lemmacheck.theory.documents.tree import Display, Link
 
@@ -76,11 +75,10 @@ class Listener:
     _open: list[Claimed] = field(default_factory=list)  # those that later words may explain
     _lingering: Lingering = field(default_factory=Lingering)
     _supposed: set[Fact] = field(default_factory=set)  # hypotheses that may be those of a case
-    _confined: set[Fact] = field(default_factory=set)  # to a situation that only words describe
-    _witnesses: set[str] = field(default_factory=set)  # the letters after `for some`
-    _has_shown: bool = False  # whether the latest sentence has a display
-    _before_case: set[Fact] | None = None  # in force where a case in words began
     _display: Display | None = None  # the latest
+
+    def __post_init__(self) -> None:
+        self._expiry = Expiry(self.scope, self.wording)
 
     def end_paragraph(self) -> None:
         """A whole value may be that of a base case, while `c = 1/2` is chosen for the proof."""
@@ -116,45 +114,21 @@ class Listener:
         found = quantify(found, said, self.scope, self.wording, stated=self.place == "statement")
         local = self._substitutions(applied, found)
         stated: list[Fact] = []
-        stale = self._of_older_witnesses(found)
+        stale = self._expiry.of_older_witnesses(found)
         for phrase in found:
             if phrase.use not in CONDITIONS and not phrase.trailing:
                 own = [_condition(one, said[one]) for one in phrase.conditions]
                 conditions = (*self._lingering.beside(own), *local)
                 self._take(said[phrase], Context(phrase, sentence, conditions, stated))
-        if stale:
-            self.scope.facts = [fact for fact in self.scope.facts if fact not in stale]
+        self.scope.drop(stale)
         self._linger(sentence, found, said)
         if self.place == "proof" and cues.ends_in_absurdity(sentence):
             self._give_up_last()
-
-    def _of_older_witnesses(self, found: list[Phrase]) -> set[Fact]:
-        """`For some c`, said again, may be of another c. The earlier lines on it then end."""
-        slots = (phrase.slot for phrase in found if phrase.use == "exists" and phrase.trailing)
-        names = {root(term) or "" for slot in slots for term, _ in self.wording.subjects(slot)}
-        again, self._witnesses = names & self._witnesses, names | self._witnesses
-        return {f for f in self.scope.facts if again and f.kind == "line" and again & f.fixed_names}
 
     def _give_up_last(self) -> None:
         """What led to a contradiction ends, with the lines since then."""
         last = [fact for fact in self.scope.facts if fact in self._supposed][-1:]
         self.scope.retract(last.__contains__)
-
-    def _change_case(self) -> None:
-        """The lines of a case that only words describe end where the next such case begins."""
-        before, scope = self._before_case, self.scope
-        if before is not None:
-            scope.facts = [fact for fact in scope.facts if fact in before or fact.kind != "line"]
-        self._before_case = set(scope.facts)
-
-    def _leave_situation(self, sentence: Sentence) -> None:
-        """What is confined ends with other words, unless they lead from display to display."""
-        after_display, self._has_shown = self._has_shown, any(s.display for s in sentence.slots)
-        if not self._confined or (after_display and self._has_shown):
-            return
-        if not (cues.explains(sentence) or is_plain(sentence.text)):
-            self.scope.facts = [fact for fact in self.scope.facts if fact not in self._confined]
-            self._confined = set()
 
     def _begin(self, sentence: Sentence) -> None:
         scope = self.scope
@@ -168,21 +142,11 @@ class Listener:
             scope.words = f"{scope.words[-5000:]} {sentence.text}"
         else:
             self.library.note_citations(sentence.references, scope)
-        self._leave_situation(sentence)
         has_cases = self.place in ("text", "proof")
         if has_cases and (self._supposed or self._lingering) and cues.starts_case(sentence):
             scope.retract(self._supposed.__contains__)
             self._lingering.end()
-        for slot in (sentence.slots[number] for number in cues.renewed(sentence)):
-            named = [] if slot.links else self.wording.subjects(slot)
-            scope.forget({root(term) or "" for term, _ in named})
-        if scope.likely and cues.leaves_event(sentence):
-            scope.facts = [f for f in scope.facts if not (f.likely and f.kind == "line")]
-        on_event = cues.is_on_event(sentence)
-        if has_cases and cues.words_a_case(sentence):
-            self._change_case()
-        elif on_event:
-            self._before_case = set(scope.facts)
+        self._expiry.before(sentence, has_cases=has_cases)
         if not cues.carries_on(sentence):
             self._lingering.end(ranges=False)
         if "" not in scope.doubts and (hidden := hedges.hidden_hypothesis(sentence)):
@@ -191,7 +155,7 @@ class Listener:
             scope.doubt(["="], LOOSE_EQUATIONS)
         scope.opaque_hypothesis |= self.place == "statement" and hedges.assumes_in_words(sentence)
         cited = self.library.cited(sentence.references, scope, self.within)
-        likely = on_event or any(fact.likely for fact in cited)
+        likely = cues.is_on_event(sentence) or any(fact.likely for fact in cited)
         if self.place != "text" and (likely or cues.is_likely(sentence.text)):
             scope.likely.add("")
         if self.place == "statement" and cues.borrows_hypotheses(sentence.text):
@@ -412,7 +376,7 @@ class Listener:
             fact = replace(fact, kind="assumption")
         if self.place in ("text", "proof") and confinement(fact, context, self.place):
             lasts = lasts and fact.kind != "line" and cues.is_standing(sentence)
-            self._confined |= set() if lasts else {fact}
+            self._expiry.confined |= set() if lasts else {fact}
         self.scope.add(fact)
         if label and self.place != "statement":
             self.library.label_line(label, fact, self.scope, self.within)

@@ -62,6 +62,11 @@ class Scope:
             del self.facts[:-MAX_FACTS]
             self.own.intersection_update(self.facts)
 
+    def drop(self, facts: set[Fact]) -> None:
+        """End these alone. The lines that used them stay."""
+        if facts:
+            self.facts = [fact for fact in self.facts if fact not in facts]
+
     def reinstate(self, fact: Fact) -> None:
         """Put back in force what was said elsewhere."""
         if fact not in self.facts:

@@ -5,7 +5,7 @@ from lemmacheck.proofs_checks.deciding import checking, links
 
 PREAMBLE = "".join(
     rf"\newtheorem{{{name}}}{{{name.title()}}}"
-    for name in ("lemma", "theorem", "assumption", "definition", "example")
+    for name in ("lemma", "theorem", "corollary", "assumption", "definition", "example")
 )
 
 

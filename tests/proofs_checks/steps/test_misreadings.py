@@ -5,7 +5,8 @@ from pathlib import Path
 import pytest
 
 MACROS = r"\newcommand{\E}{\mathbb{E}}\newcommand{\R}{\mathbb{R}}"
-LINES = (Path(__file__).parent / "misreadings.txt").read_text(encoding="utf-8").splitlines()
+FILES = [Path(__file__).parent / name for name in ("misreadings.txt", "wordings.txt")]
+LINES = [line for file in FILES for line in file.read_text(encoding="utf-8").splitlines()]
 CASES = [line.split(": ", 1) for line in LINES if line and not line.startswith("#")]
 
 
@@ -28,6 +29,18 @@ def test_a_true_line_raises_no_alarm(checked, text):
 @pytest.mark.parametrize("text", documents("proved"))
 def test_harmless_words_cost_no_proof(checked, text):
     assert checked(MACROS + text, timeout=30)[-1].links[-1].verdict == "proved"
+
+
+@pytest.mark.parametrize("text", documents("alarm"))
+def test_a_slip_raises_an_alarm(checked, text):
+    link = checked(MACROS + text, timeout=30)[-1].links[-1]
+    assert link.verdict == "refuted" or link.suspect
+
+
+def test_the_words_that_confine_an_assumption_are_listed(checked):
+    text = r"\begin{assumption} On the feasible set, $g(x) \le 1$. \end{assumption}"
+    link = checked(text + r"PROOF{\[ g(x) + 1 \le 2 \]}", timeout=30)[-1].links[-1]
+    assert link.provided == ['what the text says with "on the feasible set" holds here']
 
 
 def test_a_decimal_that_is_not_the_rounded_value_is_refuted(checked):

@@ -90,7 +90,7 @@ _RAISED = re.compile(
 _OFTEN_PI = re.compile(r"\b(?:polic(?:y|ies)|strategy|prior|distribution|permutation) §\d+§")
 _ABRIDGED = re.compile(
     r"\b(?:drop|suppress|omit)\w* (?:the|its) (?:index|subscript|dependence)\b.*\bwrite (?:it as )?"
-    r"(?=§)"
+    r"§(\d+)§"
 )
 _WEIGHTS = re.compile(rf"({_LIST}) (?:be|is|are|denotes?) the weights? of (?:\S+ ){{0,3}}layer")
 _COMPLEX = re.compile(
@@ -143,8 +143,7 @@ def said_in_words(passages: Passages) -> Iterator[Said]:
         for pattern, what in _PHRASES:
             slots = (n for found in pattern.finditer(text) for n in SLOT.findall(found[0]))
             yield from (Said(int(slot), what, place) for slot in slots)
-        if found := _ABRIDGED.search(text):
-            yield Said(int(SLOT.findall(text, found.end())[0]), "abridged", place)
+        yield from (Said(int(slot), "abridged", place) for slot in _ABRIDGED.findall(text))
         for found in _AFTER.finditer(text):
             if not _NOT_SUBJECT.fullmatch(found[1] or ""):
                 yield from _said(found[2], found[3], place)
