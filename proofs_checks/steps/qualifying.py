@@ -75,9 +75,9 @@ def confinement(fact: Fact, context: Context, place: Place) -> str:
     """The words that keep a fact to some situation. Naming a thing or giving a range has none."""
     if place in ("statement", "algorithm") or isinstance(fact.says, Property):
         return ""
-    if context.phrase.use not in ("claim", "reason", "hypothesis") or calls_it_a_definition(
-        context
-    ):
+    is_apposed = re.fullmatch("[^<]* , where ", context.lead)  # `without noise, where s = 0`
+    is_stated = context.phrase.use in ("claim", "reason", "hypothesis") or is_apposed
+    if not is_stated or calls_it_a_definition(context):
         return ""
     is_bound = fact.kind == "line" and getattr(fact.says, "op", "==") != "=="
     if place == "text" and is_bound and "@" in context.lead:

@@ -128,3 +128,11 @@ def test_values_are_listed_at_each_member_of_a_range():
     claim = read_statement("n >= 0", {"n": "int"}, ["n == 3", "forall i in 1..n: i > 0"])
     probe = ModelProbe(claim, models=1)
     assert probe.values(claim.assumptions[1].body.left, claim.assumptions[1:]) == [1, 2, 3]
+
+
+def test_no_failure_is_taken_from_a_model_that_has_shrunk_to_rounding():
+    given = ["s > 0", "E(D^2) <= s^2"]
+    claim = as_statement(read_statement("sqrt(E(D^2)) <= s", {"D": "random real"}, given))
+    probe, (link,) = ModelProbe(claim, models=4), claim.links
+    assert probe.test(link).holds
+    assert not probe.can_fail(link)
