@@ -66,7 +66,7 @@ _CONDITIONING = re.compile(
     r"|expectations? (?:\S+ ){0,4}(?:with respect to|w\.r\.t\.?|over|given) "
 )
 _OTHER_NORM = (
-    r"(?:\b(?:sup|supremum|max|uniform|nuclear|trace|total variation)"
+    r"(?:\b(?:sup|supremum|max|maximum|uniform|nuclear|trace|total variation)"
     r"|\$(?:\\ell|L)\s*[_^]\{?(?:1|p|\\infty)\}?\$)[ -]norm"
 )
 _IN_OTHER_NORM = re.compile(

@@ -87,7 +87,9 @@ _RAISED = re.compile(
     rf"({_LIST}) (?:be|is|are|denotes?) the (?:\S+ ){{0,3}}"
     r"(?:iterates?\b|(?:at|in|after) (?:time|step|round|iteration|epoch|layer)\b)"
 )
-_OFTEN_PI = re.compile(r"\b(?:polic(?:y|ies)|strategy|prior|distribution|permutation) §\d+§")
+_OFTEN_PI = re.compile(
+    r"\b(?:polic(?:y|ies)|strategy|prior|distribution|permutation|denoted by) §\d+§"
+)
 _ABRIDGED = re.compile(
     r"\b(?:drop|suppress|omit)\w* (?:the|its) (?:index|subscript|dependence)\b.*\bwrite (?:it as )?"
     r"§(\d+)§"

@@ -55,11 +55,12 @@ _RESULTS = re.compile(
 )
 _RENEWS = re.compile(
     r"\b(henceforth|from (here|now) on|in this (sub)?section|now (denot|stand)\w+|abus\w+|"
-    r"continue to|keep writing|still (write|denote|use)|redefin\w+|overload\w*|reus\w+)\b"
+    r"continue to|keep writing|still (write|denote|use)|redefin\w+|overload\w*|reus\w+|recycl\w+)\b"
 )
 _MEANS = re.compile(
     r"(?<!of )<(\d+)> (?:henceforth |now |will )?(?:denotes?|stands? for)\b|"
-    r"\b(?:write|writing|use|redefine|overload|reuse) <(\d+)> (?:for|as|to)\b"
+    r"\b(?:write|writing|use|redefine|overload|reuse) <(\d+)> (?:for|as|to)\b|"
+    r"\bsymbol and let <(\d+)> be\b"
 )
 _EXPLAINS = re.compile(
     r"^(here|where|above)\b|^(?!at )(\w+ ){0,2}"
@@ -105,7 +106,7 @@ def renewed(sentence: Sentence) -> list[int]:
     text = sentence.text
     if not sentence.slots or not _RENEWS.search(text):
         return []
-    return [int(first or second) for first, second in _MEANS.findall(text)]
+    return [int("".join(numbers)) for numbers in _MEANS.findall(text)]
 
 
 def is_of_results(sentence: Sentence) -> bool:

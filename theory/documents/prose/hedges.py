@@ -59,7 +59,7 @@ _SOME_ONLY = re.compile(
 )
 _SETTING = re.compile(
     r"#|\b(assumptions?|conditions?|hypothes[ei]s|setting|algorithm|method|descent|generated|"
-    r"produced|output|iterates|(?<!every )(?<!any )policy|estimator|as (above|before|in)|"
+    r"produced|output|iterates|(?<!every )(?<!any )policy|estimator|as (above|before|in|soon as)|"
     r"sufficiently|enough|"
     r"(if|when|whenever|provided|suppose|assume|under) [a-z ]+(?= [,.]| then)|"
     r"in the (\w+ ){1,2}case|impossible|"
@@ -147,12 +147,19 @@ def assumes_in_words(sentence: Sentence) -> bool:
 
 def is_loose(text: str) -> bool:
     """Whether a sentence owns that it is not exact, as with `up to constants`."""
-    dropped = r"\b(up to|ignoring|omitting|neglecting) (\w+ ){0,3}(constant|factor)"
+    dropped = (
+        r"\b(up to|ignoring|omitting|neglecting|discarding) (\w+ ){0,3}(constant|factor|order)"
+    )
     return bool(
         re.search(
             rf"{dropped}|\b(higher order terms|lineari[sz]ing|we approximate|if necessary)", text
         )
     )
+
+
+def disowns(hedged: str) -> bool:
+    """Whether a hedge says that its formula is false, and not only that it may be a condition."""
+    return bool(re.search(r'"(would|false|mistake|wrong|incorrect)"', hedged))
 
 
 def loosens_equations(text: str) -> bool:

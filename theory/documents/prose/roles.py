@@ -31,7 +31,8 @@ _NO_RANGE = r" (some|(a )?contradiction|which|example|instance|(this|our) (?!cho
 _MAIN: list[tuple[Use, str]] = [
     (
         "goal",
-        r"(suffices?|sufficient|enough|remains?|left|wants?|wish|needs?|aim|goal is|have|has|"
+        r"(suffices?|sufficient|enough|remains?|left|wants?|wish|needs?|aim|(goal|plan|aim) is|"
+        r"have|has|"
         r"going|like|ready|order|try|proceed|turn) to( \w+ly| now| first)? "
         r"(show|prove|establish|verify|check|ensure|guarantee|have|get|obtain|find|solve)"
         r"(?: (?!then|we|note|observe)[a-z#]+)*( :)?$|"
@@ -65,7 +66,7 @@ _MAIN: list[tuple[Use, str]] = [
     ("if", r"\bin the case of$"),
     ("mention", r"\b(cannot|can not|not) be (true|the case) that$|\bimpossible that$"),
     ("mention", r"\b(cannot|can not|never) (have|find)\b|\bthere (is|are|exists?) no\b"),
-    ("mention", r"\b(does|do|need) not satisfy\b|\bno longer (have|holds?)\b"),
+    ("mention", r"\b(does|do|need) not (satisfy|obey)\b|\bno longer (have|holds?)\b"),
     ("exists", r"\bthere (exists?|is|are|must be)\b(?! no\b)|\b(can|may) (find|choose|pick)\b"),
     (
         "mention",
@@ -74,7 +75,8 @@ _MAIN: list[tuple[Use, str]] = [
     ),
     (
         "claim",
-        r"\b(then|hence|thus|therefore|consequently|so(?! that| long)|we( \w+)? (have|get|obtain|"
+        r"\b(then|hence|thus|therefore|consequently|so(?! that| long| (small|large) that)|"
+        r"we( \w+)? (have|get|obtain|"
         r"see|find|conclude|deduce|know|arrive|derive|compute|bound|can|may)|one (has|gets|can)|"
         r"giv(es?|ing)|yield(s|ing)?|impl(y|ies|ying)|lead(s|ing)?|shows?|"
         r"follows|holds?|becomes?|note|notice|"
@@ -112,7 +114,8 @@ _GOES_ON = re.compile(
     r"(^|, |\( )(ie|that is|namely|meaning( that)?)( ,)?$|"
     r"^(,|, and|and) (any|each|every|all)( [a-z]+){0,3}$|"
     r"^(and|, and)( (?!we|so|hence|thus|then|the)[a-z]+){1,3}$|"
-    r"\b(such that|st|satisfying( that)?|for which|(that|which) satisf\w+)( :)?$"
+    r"\b(such that|so (small|large) that|st|satisfying( that)?|for which|(that|"
+    r"which) satisf\w+)( :)?$"
 )
 _YIELDS = re.compile(r"(gives|yields|guarantees|ensures|leads|achieves)\b")
 _WITH = re.compile(r"(, )?with\b|(be|denote) [a-z ]+ with$")

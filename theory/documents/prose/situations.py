@@ -52,13 +52,14 @@ _OPENING = re.compile(
 )
 _SUBJECT = re.compile(
     rf"(?:^|, ){_PASSING}"
-    r"(?P<words>(?!(the|this|these|that|our|it|we|one|which|and|while|[a-z]+ing)\b)"
+    r"(?P<words>(?!(the(?! \w+ of an? )|this|these|that|our|it|we|one|which|and|while|[a-z]+ing)\b)"
     r"[a-z][a-z<>\d ]*?)(?<!\bwe)(?<!\bone)(?<!\bto)( ,)? "
     r"(satisf(y|ies)|has|have|achieves?|obeys?|enjoys?|lies?|for which)\b"
 )
 _CLOSING = re.compile(
     r"(, )?(which )?(holds )?(?P<words>(if|when|whenever|provided|unless|as long as|once|until|"
-    r"in expectation|on average|near|for(?! (the|this|some|an?)\b))\b[a-z<>\d ]*?)(?= [.,;])"
+    r"in expectation|on average|near|as soon as|at the|for(?! (the|this|some|"
+    r"an?)\b))\b[a-z<>\d ]*?)(?= [.,;])"
 )
 _PURPOSE = re.compile(r"in order to|for (the|this)\b(?!.* (case|setting|regime))")  # the author's
 _CHOSEN = re.compile(r"> (that is )?(chosen|fixed|selected|independent|that does not)\b")
@@ -106,7 +107,7 @@ def _subject(lead: str) -> str:
 
 def _closing(sentence: Sentence, sequel: str) -> str:
     words = found["words"] if (found := _CLOSING.match(sequel)) else ""
-    if _has_formula(sentence, words) or (words.startswith("for") and "<" in words):
+    if _has_formula(sentence, words) or re.fullmatch(r"for.*<(?!.* that ).*", words):
         return ""
     return (
         words if words.startswith(("in ", "on ")) or not is_plain(words.partition(" ")[2]) else ""

@@ -210,7 +210,9 @@ def _traits(sentence: Sentence) -> Iterator[Trait]:
             words = found["words"].strip()
             if pattern is _PREDICATE and re.match(r"(an?|the)\b", words):
                 subjects = subjects[-1:]
-            elif pattern is _ATTRIBUTE and not words.endswith("s"):
+            elif pattern is _ATTRIBUTE and not words.endswith(
+                ("s", "real", "positive", "negative")
+            ):
                 subjects = subjects[:1]
             if pattern is _ATTRIBUTE:  # `with mean zero and variance s` is not said of s
                 words = re.sub(r"^.*\b(mean zero|zero mean) and ", "", words)
