@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 import os
 from collections import Counter
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
 
@@ -25,7 +25,7 @@ from lemmacheck.proofs_checks.steps.facts import Step
 from lemmacheck.proofs_checks.steps.graph import connect
 from lemmacheck.proofs_checks.steps.lines import Line
 from lemmacheck.proofs_checks.steps.slips.neighbours import settle_alarms
-from lemmacheck.proofs_checks.steps.walking import read_lines
+from lemmacheck.proofs_checks.steps.walking import Walk
 from lemmacheck.theory.documents.tree import Display
 
 Arriving = Generator[tuple[int, Result], None, None]
@@ -41,26 +41,26 @@ def check_document(
     paper: Paper,
     report: Report,
     decide: Callable[[Sequence[Entry]], Arriving],
-    answer: Callable[[Sequence[Step]], Arriving],
+    answer: Callable[[Iterable[Step]], Arriving],
     progress: Progress | None,
 ) -> Report:
     """Fill the report. `decide` takes the annotated claims, and `answer` all other links."""
     gathering = _Gathering(paper, report)
     entries = [entry for one in gathering.annotated for entry in one.entries()]
-    waiting = [line for line in gathering.lines if line.step and not line.display.annotations]
-    total = len(entries) + len(waiting)
+    waiting = gathering.waiting
+    steps = list(gathering.steps()) if entries else gathering.steps()
     with keeping_results(gathering.filled):
         with closing(decide(entries)) as arriving:
             for index, result in arriving:
                 gathering.decided[id(entries[index])] = result
                 if progress:
-                    progress(len(gathering.decided), total, result.id)
-        with closing(answer([line.step for line in waiting if line.step])) as arriving:
+                    progress(len(gathering.decided), len(entries) + len(waiting), result.id)
+        with closing(answer(steps)) as arriving:
             for index, result in arriving:
                 gathering.answered[waiting[index].number] = result
                 if progress:
                     done = len(entries) + len(gathering.answered)
-                    progress(done, total, waiting[index].link.location)
+                    progress(done, len(entries) + len(waiting), waiting[index].link.location)
     return gathering.filled()
 
 
@@ -68,13 +68,25 @@ class _Gathering:
     def __init__(self, paper: Paper, report: Report) -> None:
         self.paper, self.report = paper, report
         self.displays = displays(paper.document)
-        self.lines = read_lines(paper)
+        self.lines: list[Line] | None = None  # until all are read
+        self.waiting: list[Line] = []  # for an answer
         self.annotated = [Annotated.of(shown) for shown in self.displays if shown.annotations]
         self.decided: dict[int, Result] = {}  # by the `id` of their entries
         self.answered: dict[int, Result] = {}  # by the numbers of their lines
 
+    def steps(self) -> Iterator[Step]:
+        """Those of the waiting lines, as the document is read."""
+        walk = Walk(self.paper)
+        for line in walk.run():
+            if line.step and not line.display.annotations:
+                self.waiting.append(line)
+                yield line.step
+        self.lines = list(walk.lines.values())
+
     def filled(self) -> Report:
         """The report of all that has arrived."""
+        if self.lines is None:
+            return self.report
         report, by_link = self.report, {id(line.link): line for line in self.lines}
         links: dict[int, Result] = {}
         stated = {id(one.display): one.results(self.decided) for one in self.annotated}

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing
+from itertools import chain, islice
 from typing import TYPE_CHECKING
 
 from lemmacheck.proofs_checks.jobs import Job, JobFailure, run_jobs
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
     from lemmacheck.proofs_checks.deciding.cache import Cache
 
 BATCH = 6
-FEW = 16  # the last links are sent one by one, so that the workers finish together
+FEW = 16  # links that go singly: the first, as they are read, and the last, to finish together
 GRACE_SECONDS = 2.0
 
 
@@ -28,7 +29,7 @@ def warm_up(jobs: int | None) -> None:
 
 
 def answers(
-    steps: Sequence[Step],
+    coming: Iterable[Step],
     timeout: float,
     seed: int,
     *,
@@ -37,25 +38,34 @@ def answers(
     store: Cache | None,
 ) -> Generator[tuple[int, Result], None, None]:
     """Each step's result as it arrives. The links of a batch that fails are tried one by one."""
-    keys = [step.digest for step in steps] if store else []
-    waiting = []
-    for index in range(len(steps)):
-        if store and (kept := store.load(keys[index])):
-            yield index, kept
-        else:
-            waiting.append(index)
-    earlier = {i: store.read(_searches_key(steps[i])) if store else None for i in waiting}
+    steps: list[Step] = []
+    keys: list[str] = []
+    kept: list[tuple[int, Result]] = []
+
+    def unknown() -> Iterator[int]:
+        for index, step in enumerate(coming):
+            steps.append(step)
+            keys.append(step.digest if store else "")
+            if store and (result := store.load(keys[index])):
+                kept.append((index, result))
+            else:
+                yield index
 
     def job(batch: list[int]) -> Job:
-        arguments = [steps[i] for i in batch], [earlier[i] for i in batch], timeout, seed
+        batches.append(batch)
+        earlier = [store.read(_searches_key(steps[i])) if store else None for i in batch]
+        arguments = [steps[i] for i in batch], earlier, timeout, seed
         return Job(_answer_all, arguments, _limit(timeout, len(batch)))
 
-    batches = list(_batches(waiting))
-    while batches:
-        work = list(map(job, batches))
+    waiting: Iterable[list[int]] = _batches(unknown())
+    while waiting:
+        batches: list[list[int]] = []
         again = []
-        with closing(run_jobs(work, workers=jobs, scheduler=scheduler)) as outcomes:
-            for number, outcome in outcomes:
+        with closing(run_jobs(map(job, waiting), workers=jobs, scheduler=scheduler)) as outcomes:
+            first = list(islice(outcomes, 1))  # by then all steps have come
+            yield from kept
+            kept.clear()
+            for number, outcome in chain(first, outcomes):
                 batch = batches[number]
                 if isinstance(outcome, JobFailure) and len(batch) > 1:
                     again += [[index] for index in batch]
@@ -68,10 +78,12 @@ def answers(
                     if store and not (failed and outcome.kind == "died"):
                         store.store(keys[index], result)
                     yield index, result
-        batches = again
+        waiting = again
 
 
-def _batches(links: list[int]) -> Iterator[list[int]]:
+def _batches(coming: Iterator[int]) -> Iterator[list[int]]:
+    yield from ([link] for link in islice(coming, FEW))
+    links = list(coming)
     start = 0
     while start < len(links):
         size = min(BATCH, 1 + (len(links) - start) // FEW)

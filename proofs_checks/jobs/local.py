@@ -4,12 +4,12 @@ import contextlib
 import os
 import queue
 import threading
-from collections import deque
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Iterable
 
 from lemmacheck.proofs_checks.jobs.job import Job, pack
 from lemmacheck.proofs_checks.jobs.worker import WORKERS
 
+_Waiting = queue.SimpleQueue[tuple[int, Job] | None]  # None ends a thread
 _Finished = queue.SimpleQueue[tuple[int, bytes] | Exception]
 
 
@@ -21,27 +21,38 @@ def cores() -> int:
 
 
 def run_locally(
-    jobs: Sequence[Job], batch: str, workers: int
+    jobs: Iterable[Job], batch: str, workers: int
 ) -> Generator[tuple[int, bytes], None, None]:
-    """Pickled outcomes as they finish. A thread tends each worker, and keeps its deadlines."""
-    waiting = deque(enumerate(jobs))
+    """Pickled outcomes as they finish. A thread tends each worker, and keeps its deadlines.
+
+    Jobs start while later ones are still being made, for which one worker's core is left free.
+    """
+    waiting: _Waiting = queue.SimpleQueue()
     finished: _Finished = queue.SimpleQueue()
+    count = 0
+
+    def start() -> None:
+        threading.Thread(target=_tend, args=(batch, waiting, finished), daemon=True).start()
+
     try:
-        for _ in range(min(workers, len(jobs))):
-            threading.Thread(target=_tend, args=(batch, waiting, finished), daemon=True).start()
-        for _ in jobs:
+        for count, job in enumerate(jobs, 1):
+            waiting.put((count - 1, job))
+            if count < workers:
+                start()
+        if count >= workers:
+            start()
+        for _ in range(count):
             yield _next(finished)
     except BaseException:
         WORKERS.cancel(batch)
         raise
+    finally:
+        for _ in range(min(workers, count)):
+            waiting.put(None)
 
 
-def _tend(batch: str, waiting: deque[tuple[int, Job]], finished: _Finished) -> None:
-    while True:
-        try:
-            index, job = waiting.popleft()
-        except IndexError:
-            return
+def _tend(batch: str, waiting: _Waiting, finished: _Finished) -> None:
+    for index, job in iter(waiting.get, None):
         try:
             outcome = WORKERS.run(batch, pack(job), job.timeout)
         except Exception as error:

@@ -24,18 +24,18 @@ def run_jobs(
     """
     if workers is not None and not (isinstance(workers, int) and 1 <= workers <= MAX_WORKERS):
         raise InputError(f"the number of jobs must be from 1 to {MAX_WORKERS}, not {workers!r}")
-    listed = [_within_timers(job) for job in jobs]
-    if not listed:
-        return
+    timed = map(_within_timers, jobs)
     batch = os.urandom(8).hex()
     if scheduler is None:
         from lemmacheck.proofs_checks.jobs.local import cores, run_locally
 
-        outcomes = run_locally(listed, batch, workers or cores())
-    else:
+        outcomes = run_locally(timed, batch, workers or cores())
+    elif listed := list(timed):
         from lemmacheck.proofs_checks.jobs.cluster import run_on_cluster
 
         outcomes = run_on_cluster(listed, batch, scheduler)
+    else:
+        return
     with closing(outcomes):
         for index, outcome in outcomes:
             value = pickle.loads(outcome)

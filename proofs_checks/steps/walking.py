@@ -27,10 +27,9 @@ from lemmacheck.proofs_checks.steps.statements import (
 from lemmacheck.proofs_checks.steps.stepping import make_step
 from lemmacheck.proofs_checks.steps.terms import shifted
 from lemmacheck.proofs_checks.steps.wording import Wording
-from lemmacheck.theory.documents.notation import Notation
 from lemmacheck.theory.documents.prose.roles import Use, closing_use
 from lemmacheck.theory.documents.prose.sentences import Sentence, passages
-from lemmacheck.theory.documents.tree import Block, Document, Math, Node, Tex, plain, walk
+from lemmacheck.theory.documents.tree import Block, Math, Node, Tex, plain, walk
 from lemmacheck.theory.language.tree import Domain, Number, Relation, Variable
 
 MAX_LINKS = 10_000
@@ -39,13 +38,6 @@ _SPACE = re.compile(r"\\mathbb\{R\}\^(d|\{d\}|\{(.\\times )?d(\\times .)?\})")
 _SQUARE = re.compile(r"\^\{([^{}]+)\\times ?\1\}")
 _ASIDES = ("remark", "example", "exercise", "problem", "question", "conjecture", "note", "solution")
 _DEFINITIONS = ("definition", "notation", "convention", "setting")
-
-
-def read_lines(paper: Paper) -> list[Line]:
-    """Every displayed link, in reading order."""
-    return _Walk(paper.document, paper.notation).run(
-        Scope(facts=[*_standing(paper), *_dimension(paper)])
-    )
 
 
 def _standing(paper: Paper) -> Iterator[Fact]:
@@ -80,24 +72,39 @@ def _dimension(paper: Paper) -> list[Fact]:
     return [fact for one in said for fact in one.facts]
 
 
-class _Walk:
-    def __init__(self, document: Document, notation: Notation) -> None:
-        self.document, self.notation = document, notation
+class Walk:
+    """`lines` has every displayed link in reading order, by its `id`."""
+
+    def __init__(self, paper: Paper) -> None:
+        document, notation = paper.document, paper.notation
+        self.paper, self.notation = paper, notation
         self.wording, self.library = Wording(notation), Library(document)
         links = [(shown, link) for shown in displays(document) for link in shown.links]
         self.lines = {id(link): Line(n, shown, link) for n, (shown, link) in enumerate(links)}
         self.proofs: list[tuple[Block, Scope]] | None = []  # waiting until all is stated
         self.seen: set[str] = set()  # the names of which something has been said
         self.conclusions: list[tuple[Stated, Claimed]] = []
+        self._ready: list[Line] = []
 
-    def run(self, scope: Scope) -> list[Line]:
-        self._read(self.document.children, self._listener(scope, "text", None))
+    def run(self) -> Iterator[Line]:
+        """Each line that has a step, once the running text or its proof has been read."""
+        scope = Scope(facts=[*_standing(self.paper), *_dimension(self.paper)])
+        self._read(self.paper.document.children, self._listener(scope, "text", None))
         waiting, self.proofs = self.proofs or [], None
         for block, around in waiting:
+            yield from self._taken()
             self._proof(block, around, None)
         for stated, claimed in self.conclusions:
             self._conclude(stated, claimed)
-        return list(self.lines.values())
+        yield from self._taken()
+
+    def _step(self, claimed: Claimed, within: int | None) -> None:
+        make_step(claimed, within, self.library, self.notation)
+        self._ready += [claimed.line] if claimed.line and claimed.line.step else []
+
+    def _taken(self) -> list[Line]:
+        ready, self._ready = self._ready, []
+        return ready
 
     def _listener(self, scope: Scope, place: Place, within: int | None) -> Listener:
         return Listener(self.wording, self.library, self.lines, scope, place, within)
@@ -130,7 +137,7 @@ class _Walk:
     def _settle(self, listener: Listener) -> None:
         """A statement's claims wait for its proof."""
         for claimed in listener.closed() if listener.place != "statement" else ():
-            make_step(claimed, listener.within, self.library, self.notation)
+            self._step(claimed, listener.within)
 
     def _block(self, block: Block, listener: Listener, opening: Use) -> None:
         scope, kind = listener.scope, block.kind
@@ -332,4 +339,4 @@ class _Walk:
             scope.unread |= stated.final.unread
             scope.cited += stated.final.cited
         scope.facts[:0] = own
-        make_step(claimed, stated.block.key, self.library, self.notation)
+        self._step(claimed, stated.block.key)

@@ -177,3 +177,14 @@ def test_no_worker_outlives_its_parent(tmp_path, ending):
                 worker.kill()
             raise
     assert not any(line.isdigit() for line in rest.splitlines())
+
+
+def test_a_job_starts_while_the_next_is_being_made(tmp_path):
+    def jobs():
+        yield Job(os.mkdir, (str(tmp_path / "made"),))
+        deadline = time.monotonic() + 60
+        while not os.listdir(tmp_path) and time.monotonic() < deadline:
+            time.sleep(0.01)
+        yield Job(len, (os.listdir(tmp_path),))
+
+    assert dict(run_jobs(jobs(), workers=2)) == {0: None, 1: 1}

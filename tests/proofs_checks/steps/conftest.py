@@ -14,7 +14,7 @@ def checked(tmp_path, monkeypatch):
     """Check a small document in this process. `LEMMA{}` and `PROOF{}` are short forms."""
 
     def here(work, **_):
-        yield from ((index, job.function(*job.args)) for index, job in enumerate(work))
+        yield from ((index, job.function(*job.args)) for index, job in enumerate(list(work)))
 
     monkeypatch.setattr(links, "run_jobs", here)
     monkeypatch.setattr(links, "warm_up", lambda jobs: None)

@@ -192,11 +192,12 @@ def test_a_search_that_failed_is_made_again_with_more_time(monkeypatch):
 
 def test_a_killed_worker_costs_one_link(checked, monkeypatch):
     def dying(work, **_):
-        for index, job in enumerate(work):
+        for index, job in enumerate(list(work)):
             fatal = any(to_plain(step.goals[0].relation) == "2 <= 3" for step in job.args[0])
             yield index, JobFailure("died", "it died") if fatal else job.function(*job.args)
 
     monkeypatch.setattr(links, "run_jobs", dying)
+    monkeypatch.setattr(links, "_batches", lambda coming: [list(coming)])
     report = checked(r"\[ 1 \le 2 \] \[ 2 \le 3 \] \[ 3 \le 4 \]")
     assert [result.reason for result in report] == [None, "it died", None]
 
@@ -222,7 +223,7 @@ def test_a_link_is_given_a_bounded_number_of_facts(tmp_path):
     path = tmp_path / "a.tex"
     said = " ".join(rf"Also $a_t \le {n} b_t$ and $c \le {n}$." for n in range(1, 100))
     path.write_text(rf"\begin{{proof}} {said} So \[ c a_t \le b_t . \] \end{{proof}}")
-    (line,) = walking.read_lines(read_paper(str(path)))
+    (line,) = walking.Walk(read_paper(str(path))).run()
     assert lines.BOUNDS < len(line.step.facts) <= lines.RECENT + lines.RELATED + lines.BOUNDS
 
 

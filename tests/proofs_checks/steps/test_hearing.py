@@ -4,7 +4,7 @@ import pytest
 
 from lemmacheck.proofs_checks.inputs.documents import read_paper
 from lemmacheck.proofs_checks.provers.statements import prove_statement
-from lemmacheck.proofs_checks.steps.walking import read_lines
+from lemmacheck.proofs_checks.steps.walking import Walk
 from lemmacheck.theory.language.claims import read_statement
 
 F = r"Let $f : \mathbb{R}^d \to \mathbb{R}$ and $x, y \in \mathbb{R}^d$. "
@@ -372,7 +372,7 @@ def test_a_habit_gives_its_fact_and_no_more(checked, name):
 def test_a_chain_of_reasons_rests_neither_on_its_later_links_nor_on_what_it_explains(tmp_path):
     path = tmp_path / "main.tex"
     path.write_text(r"\begin{proof} We have \[ A \le 1 \] since \[ A \le B \le 1 . \] \end{proof}")
-    lines = read_lines(read_paper(str(path)))
+    lines = sorted(Walk(read_paper(str(path))).run(), key=lambda line: line.number)
     used = [{n for fact in line.step.facts for n in fact.sources} for line in lines]
     assert used == [{1, 2}, set(), {1}]
 
