@@ -106,9 +106,9 @@ class Library:
         goals = [fact for label in labels for fact, _ in self._goals.get(label, ())]
         return goals + [fact for label in labels for fact in self._labelled.get(label, ())]
 
-    def hypotheses_at(self, label: str) -> list[Fact]:
-        """What the statement with this label assumes for all of its conclusions."""
-        found = (one for one in self.statements.values() if label in one.block.labels)
+    def hypotheses_at(self, labels: list[str]) -> list[Fact]:
+        """What the statements with these labels assume for all of their conclusions."""
+        found = (one for one in self.statements.values() if set(labels) & set(one.block.labels))
         return [fact for one in found for fact in one.assumed]
 
     def promised(self, labels: list[str], scope: Scope) -> list[Fact]:

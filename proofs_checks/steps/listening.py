@@ -159,7 +159,7 @@ class Listener:
         if self.place != "text" and (likely or cues.is_likely(sentence.text)):
             scope.likely.add("")
         if self.place == "statement" and cues.borrows_hypotheses(sentence.text):
-            for fact in self.library.hypotheses_at(sentence.references[0]):
+            for fact in self.library.hypotheses_at(sentence.references[:1]):
                 scope.add(fact)
         if self.place == "proof":
             labels = sentence.references

@@ -9,7 +9,7 @@ from lemmacheck.proofs_checks.steps.library import Library
 from lemmacheck.proofs_checks.steps.lines import RECENT, near
 from lemmacheck.proofs_checks.steps.wording import marked_otherwise
 from lemmacheck.theory.documents.notation import Notation, Unread
-from lemmacheck.theory.language.tree import Expr, Relation, free_variables
+from lemmacheck.theory.language.tree import Expr, Relation, children, free_variables
 
 
 def make_step(claimed: Claimed, within: int | None, library: Library, notation: Notation) -> None:
@@ -46,9 +46,8 @@ def make_step(claimed: Claimed, within: int | None, library: Library, notation: 
         cited += [f for f in scope.facts if f in scope.own and _shares_side(f, sides)][-3:]
     far, cited = library.seen_from(far, scope), library.seen_from(cited, scope)
     in_proof = within is not None or bool(scope.words)
-    held = [
-        f for f in scope.facts if f.kind != "line" or f.setting or f in scope.own or not in_proof
-    ]
+    claims = library.statements[within].claims if within in library.statements else []
+    held = [f for f in scope.facts if not in_proof or f in scope.own or _serves_proof(f, claims)]
     # A line with two readings is taken in the likelier, but only by a link with the same doubt.
     far, held, cited = (
         [fact for fact in group if fact.doubt in ("", readings[0].doubt)]
@@ -87,7 +86,15 @@ def make_step(claimed: Claimed, within: int | None, library: Library, notation: 
     )
 
 
-def _shares_side(fact: Fact, sides: tuple[Expr, Expr]) -> bool:
+def _serves_proof(fact: Fact, claims: list[Fact]) -> bool:
+    """Of the lines of running text only the setting does, unless it says what is to be proved."""
+    if fact.kind != "line" or not fact.setting:
+        return fact.kind != "line"
+    sides = children(fact.says)[:1] if isinstance(fact.says, Relation) else ()
+    return not any(fact.says == one.says or _shares_side(one, sides) for one in claims)
+
+
+def _shares_side(fact: Fact, sides: tuple[Expr, ...]) -> bool:
     says = fact.says
     if fact.kind != "line" or not isinstance(says, Relation):
         return False

@@ -271,4 +271,8 @@ def _ranges(reading: Reading, kind: Kind, location: str, tex: Tex) -> Said:
             contents.append(Property(name, "integer"))
         elif isinstance(sort, Domain) and re.search(r"\\in\s*\\mathbb\{R\}\s*$", tex.text):
             contents.append(Property(name, "real"))
+    for name, where in reading.sets.items():
+        if name not in reading.names:
+            every = f"every entry of {name} is in {where}"
+            reading = replace(reading, supposed=(*reading.supposed, every))
     return Said([_fact(says, kind, location, reading) for says in contents], [*reading.names])

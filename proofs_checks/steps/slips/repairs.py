@@ -185,7 +185,7 @@ class _Scales:
         if edit.kind == "term" and edit.new and summands(edit.new)[0].term in bounds:
             return None  # an earlier bound is added whole
         if link.op == "==" and edit.site is None and self._eliminates:
-            return None
+            return None  # the equation is at a value of that letter
         if link.op != "==" and edit.old and not self._valued.isdisjoint(terms(edit.old)):
             return None
         if _idle_parts(edit.link) > _idle_parts(link) or self._bounds_nothing(edit.link):

@@ -30,9 +30,8 @@ _OF_MATRICES = word_set("definite semidefinite semi-definite psd hermitian diago
 _NO_NUMBER = re.compile(
     r"\b(?:symmetric|orthogonal|invertible|non-?singular|diagonal|triangular|self-adjoint|"
     r"idempotent|toeplitz|circulant|operators?|projections?|projectors?|rotations?|permutations?|"
-    r"covariances?|"
-    r"(?:markov|transition) kernels?|quantum states?|words?|strings?|(?:sub)?sets?|subspaces?|"
-    r"quaternions?|elements? of (?:an?|the) (?:\S+ )?(?:group|ring|algebra))\.?$"
+    r"covariances?|(?:markov|transition) kernels?|quantum states?|words?|strings?|(?:sub)?sets?|"
+    r"subspaces?|quaternions?|elements? of (?:an?|the) (?:\S+ )?(?:group|ring|algebra))\.?$"
 )
 _ADJECTIVE = re.compile(rf"\b(symmetric|orthogonal|invertible|diagonal) ({_LIST})(?!-)")
 _SIZED = re.compile(rf"({_LIST}) (?:be|is|are) §(\d+)§(?=\.?$|,| and\b)")
@@ -120,9 +119,9 @@ _PHRASES = [
 class Said(NamedTuple):
     """`what` is a rank, or `function`, `operator`, `factor`, `iterate`, `random` or `fixed`.
 
-    Or it is `unreal`, or `abridged`, for a letter that is written without its index, or
-    `other`, for what is no number, or `structure`, for a set of such
-    things, or `named`, for a letter that has some meaning, and so is not the constant e or pi.
+    Or it is `unreal`; `abridged`, for a letter that is written without its index; `other`, for
+    what is no number; `structure`, for a set of such things; or `named`, for a letter that has
+    some meaning, and so is not the constant e or pi.
     """
 
     formula: int  # its number among the document's formulas

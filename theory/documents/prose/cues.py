@@ -182,7 +182,8 @@ def counts_things(after: str) -> bool:
 def borrows_hypotheses(text: str) -> bool:
     """As in `under the assumptions of Theorem 2`."""
     borrowed = r"\b(assumptions|conditions|hypotheses|setting) (of|as in|in|as)( [a-z]+)? #"
-    return bool(re.match(rf"(under|in|with|assume|suppose|consider)\b[a-z ]*{borrowed}", text))
+    found = re.match(rf"(under|in|with|assume|suppose|consider)\b[a-z ]*{borrowed}", text)
+    return bool(found) and not re.search(r"\b(except|but|without|instead|replac\w+)\b", text)
 
 
 def waives_assumption(text: str) -> bool:

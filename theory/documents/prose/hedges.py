@@ -23,15 +23,14 @@ _LOOSELY = (
     r"typically|ideally|usually|asymptotically|eventually|approximately|roughly|heuristically|"
     r"stochastically|in (expectation|mean square|distribution|law|the limit)|on average|"
     r"to (first|leading) order|(up to|ignoring|omitting|neglecting|"
-    r"modulo) (an? )?(\w+ ){0,2}(constants?|factors?|"
-    r"terms)"
+    r"modulo) (an? )?(\w+ ){0,2}(constants?|factors?|terms)"
 )
 _HAS = r"( we have| it satisfies| that)?"
 _LOOSE_BEFORE = re.compile(rf"(^|, |\b(that|but|and|so) )({_LOOSELY})( ,)?( however ,)?{_HAS}$")
 _LOOSE_AFTER = re.compile(rf"(holds )?({_LOOSELY})\b")
 _WITHHELD_AFTER = re.compile(
-    r"\?|(may|might|can) fail|would\b|only if [a-z ]+\.|, (requires|truncated|conditioned|"
-    r"restricted)\b|is too \w+ to hold|"
+    r"\?|(may|might|can) fail|would\b|only if [a-z ]+\.|"
+    r", (requires|truncated|conditioned|restricted)\b|is too \w+ to hold|"
     r"(, )?(and (then )?(replac|project|clip|normali|truncat)|followed by)"
 )
 _PLAIN_SEQUEL = re.compile(  # of a formula that is supposed: nothing more is said of it
@@ -54,26 +53,23 @@ _PLAIN_WORDS = word_set("""
     series geometric telescoping binomial theorem completing both sides out eq equation true
 """)
 _SOME_ONLY = re.compile(
-    r"\b(large|small|enough|almost|most|odd|even|"
-    r"suboptimal|optimal|good|bad|active|other|remaining|such)\b"
+    r"\b(large|small|enough|almost|most|odd|even|suboptimal|optimal|good|bad|active|other|"
+    r"remaining|such)\b"
 )
 _SETTING = re.compile(
     r"#|\b(assumptions?|conditions?|hypothes[ei]s|setting|algorithm|method|descent|generated|"
     r"produced|output|iterates|(?<!every )(?<!any )policy|estimator|as (above|before|in|soon as)|"
-    r"sufficiently|enough|"
-    r"(if|when|whenever|provided|suppose|assume|under) [a-z ]+(?= [,.]| then)|"
-    r"in the (\w+ ){1,2}case|impossible|"
-    r"(?<=^for )[a-z ]+s(?= ,)|one of the following|"
+    r"sufficiently|enough|(if|when|whenever|provided|suppose|assume|under) [a-z ]+(?= [,.]| then)|"
+    r"in the (\w+ ){1,2}case|impossible|(?<=^for )[a-z ]+s(?= ,)|one of the following|"
     r"satisf\w+ (?!the following|<)\w+)\b"
 )
 _HEDGE = re.compile(
     r"\b(suffices|enough (to|that|for|if)|is enough|equivalent\w*|iff|only|solv\w+|solution|zero|"
-    r"vanish\w*|attain\w*|equality|"
-    r"want|need\w*|must|unless|until|would|false|fails?|not|cannot|condition|roots? of|require\w*|"
-    r"maximi\w+|minimi\w+|optim\w+|stationary|whether|either|approximately|roughly|informal\w*|"
-    r"heuristic\w*|relax\w+|weaken\w*|modulo|mistake|wrong\w*|incorrect\w*|tempting|naive\w*|"
-    r"experiments|simulations?|empirically|in practice|"
-    r"regime|region|curve|boundary|balanc\w+|equating|tun(e|ing)|equilibrium|constraint is|"
+    r"vanish\w*|attain\w*|equality|want|need\w*|must|unless|until|would|false|fails?|not|cannot|"
+    r"condition|roots? of|require\w*|maximi\w+|minimi\w+|optim\w+|stationary|whether|either|"
+    r"approximately|roughly|informal\w*|heuristic\w*|relax\w+|weaken\w*|modulo|mistake|wrong\w*|"
+    r"incorrect\w*|tempting|naive\w*|experiments|simulations?|empirically|in practice|regime|"
+    r"region|curve|boundary|balanc\w+|equating|tun(e|ing)|equilibrium|constraint is|"
     rf"(?<!this )(?<!that )(?<!which )means that|(if|when) [a-z ]+,|{_LOOSELY})\b"
 )
 _GROUNDS = re.compile(  # such words give a reason here, and hedge nothing
@@ -89,6 +85,10 @@ _HIDDEN_HYPOTHESIS = re.compile(
     r"^(?=[^<]*$).*\b(assume|suppose|restrict|only|they are|both are))\b"
 )
 
+_INEXACT = re.compile(
+    r"\b(up to|ignoring|omitting|neglecting|discarding) (\w+ ){0,3}(constant|factor|order)|"
+    r"\b(higher order terms|lineari[sz]ing|we approximate|if necessary)"
+)
 _CONVENTION = re.compile(
     r"\b(equality is|equalities|equations|identities|arithmetic|we (identify|work))\b"
 )
@@ -105,11 +105,8 @@ def withholds(before: str, after: str) -> bool:
 
 def counts(earlier: str, before: str) -> bool:
     """Whether they lead to the condition in `the number of $t$ such that ...`."""
-    return earlier.endswith(("number of", "set of")) and before in (
-        "such that",
-        "for which",
-        "with",
-    )
+    is_condition = before in ("such that", "for which", "with")
+    return is_condition and earlier.endswith(("number of", "set of"))
 
 
 def says_more(after: str) -> bool:
@@ -147,14 +144,7 @@ def assumes_in_words(sentence: Sentence) -> bool:
 
 def is_loose(text: str) -> bool:
     """Whether a sentence owns that it is not exact, as with `up to constants`."""
-    dropped = (
-        r"\b(up to|ignoring|omitting|neglecting|discarding) (\w+ ){0,3}(constant|factor|order)"
-    )
-    return bool(
-        re.search(
-            rf"{dropped}|\b(higher order terms|lineari[sz]ing|we approximate|if necessary)", text
-        )
-    )
+    return bool(_INEXACT.search(text))
 
 
 def disowns(hedged: str) -> bool:

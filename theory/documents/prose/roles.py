@@ -32,8 +32,7 @@ _MAIN: list[tuple[Use, str]] = [
     (
         "goal",
         r"(suffices?|sufficient|enough|remains?|left|wants?|wish|needs?|aim|(goal|plan|aim) is|"
-        r"have|has|"
-        r"going|like|ready|order|try|proceed|turn) to( \w+ly| now| first)? "
+        r"have|has|going|like|ready|order|try|proceed|turn) to( \w+ly| now| first)? "
         r"(show|prove|establish|verify|check|ensure|guarantee|have|get|obtain|find|solve)"
         r"(?: (?!then|we|note|observe)[a-z#]+)*( :)?$|"
         r"\bwe( will| shall| now| next| first| must| then)* (claim|show|prove|establish|verify|"
@@ -70,25 +69,21 @@ _MAIN: list[tuple[Use, str]] = [
     ("exists", r"\bthere (exists?|is|are|must be)\b(?! no\b)|\b(can|may) (find|choose|pick)\b"),
     (
         "mention",
-        r"\b(unless|until|whether(?! or not)|instead of|rather than|not (true|the case|hold|"
-        r"have))\b",
+        r"\b(unless|until|whether(?! or not)|instead of|rather than|"
+        r"not (true|the case|hold|have))\b",
     ),
     (
         "claim",
         r"\b(then|hence|thus|therefore|consequently|so(?! that| long| (small|large) that)|"
-        r"we( \w+)? (have|get|obtain|"
-        r"see|find|conclude|deduce|know|arrive|derive|compute|bound|can|may)|one (has|gets|can)|"
-        r"giv(es?|ing)|yield(s|ing)?|impl(y|ies|ying)|lead(s|ing)?|shows?|"
-        r"follows|holds?|becomes?|note|notice|"
-        r"observe|recall|results? in|means|obtain|to get|proves?|guarantees|ensures|indicates)\b",
+        r"we( \w+)? (have|get|obtain|see|find|conclude|deduce|know|arrive|derive|compute|bound|"
+        r"can|may)|one (has|gets|can)|giv(es?|ing)|yield(s|ing)?|impl(y|ies|ying)|lead(s|ing)?|"
+        r"shows?|follows|holds?|becomes?|note|notice|observe|recall|results? in|means|obtain|"
+        r"to get|proves?|guarantees|ensures|indicates)\b",
     ),
 ]
 # The cues that speak of the next few formulas only.
 _SIDE: list[tuple[Use, str]] = [
-    (
-        "for",
-        rf"\b(for|over)\b(?!{_NO_RANGE}){_NEAR}",
-    ),
+    ("for", rf"\b(for|over)\b(?!{_NO_RANGE}){_NEAR}"),
     ("exists", r"\b(some|at least one)$"),
     ("exists", rf"(\bfor|^and) (some|at least one|a suitable|a sufficiently){_NEAR}"),
     ("if", rf"\b(with|under|on the event|on|given)\b(?! respect| probability| high| by){_NEAR}"),
@@ -114,8 +109,8 @@ _GOES_ON = re.compile(
     r"(^|, |\( )(ie|that is|namely|meaning( that)?)( ,)?$|"
     r"^(,|, and|and) (any|each|every|all)( [a-z]+){0,3}$|"
     r"^(and|, and)( (?!we|so|hence|thus|then|the)[a-z]+){1,3}$|"
-    r"\b(such that|so (small|large) that|st|satisfying( that)?|for which|(that|"
-    r"which) satisf\w+)( :)?$"
+    r"\b(such that|so (small|large) that|st|satisfying( that)?|for which|"
+    r"(that|which) satisf\w+)( :)?$"
 )
 _YIELDS = re.compile(r"(gives|yields|guarantees|ensures|leads|achieves)\b")
 _WITH = re.compile(r"(, )?with\b|(be|denote) [a-z ]+ with$")

@@ -58,8 +58,8 @@ _SUBJECT = re.compile(
 )
 _CLOSING = re.compile(
     r"(, )?(which )?(holds )?(?P<words>(if|when|whenever|provided|unless|as long as|once|until|"
-    r"in expectation|on average|near|as soon as|at the|for(?! (the|this|some|"
-    r"an?)\b))\b[a-z<>\d ]*?)(?= [.,;])"
+    r"in expectation|on average|near|as soon as|at the|"
+    r"for(?! (the|this|some|an?)\b))\b[a-z<>\d ]*?)(?= [.,;])"
 )
 _PURPOSE = re.compile(r"in order to|for (the|this)\b(?!.* (case|setting|regime))")  # the author's
 _CHOSEN = re.compile(r"> (that is )?(chosen|fixed|selected|independent|that does not)\b")

@@ -86,11 +86,11 @@ _IMPLIED = [
 # These may stand beside a symbol, and add nothing to what is known of it.
 _NEUTRAL = re.compile(
     r"\b(that|all|any|every|each|an?|the|its|two|three|arbitrary|fixed|given|now|first|also|"
-    r"further|"
-    r"moreover|numbers?|constants?|parameters?|scalars?|values?|points?|sample|size|accuracy|"
-    r"confidence|level|horizon|dimension|strictly|and|with|both|functions?|vectors?|matri(x|ces)|"
-    r"polic(y|ies)|hypothes[ei]s|predictors?|comparators?|index|indices|iterations?|step|time|"
-    r"random|variables?|sequences?|of|deterministic|differentiable|be|is|are|has)\b|,|<\d+>"
+    r"further|moreover|numbers?|constants?|parameters?|scalars?|values?|points?|sample|size|"
+    r"accuracy|confidence|level|horizon|dimension|strictly|and|with|both|functions?|vectors?|"
+    r"matri(x|ces)|polic(y|ies)|hypothes[ei]s|predictors?|comparators?|index|indices|iterations?|"
+    r"step|time|random|variables?|sequences?|of|deterministic|differentiable|be|is|are|has)\b|,|"
+    r"<\d+>"
 )
 _LIST = r"<\d+>(?:(?: ,| and| , and) <\d+>){0,10}"
 _ENDS = (
@@ -171,9 +171,8 @@ _HARMLESS = re.compile(
 )
 _IN_PART = re.compile(
     r" ?(?:outside|inside|along|after|before|under|up to|near|around|except|only|within|beyond|"
-    r"until|away|off|among|subject|in (?:either|each|one) |in (?:a|some) |on (?:a|some|"
-    r"the) (?:\w+ )?(?:null|"
-    r"kernel|subspace|tangent))"
+    r"until|away|off|among|subject|in (?:either|each|one) |in (?:a|some) |"
+    r"on (?:a|some|the) (?:\w+ )?(?:null|kernel|subspace|tangent))"
 )
 _GIVEN = re.compile(r"\b(?:given|condition(?:al|ally|ed) (?:on|upon))\b")
 _OF_NORMS = ("smooth", "strong", "lipschitz")

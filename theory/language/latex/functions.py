@@ -3,7 +3,7 @@ r"""Functions, and how far their arguments reach: `\log 2x`, `\log^2 x`, `\log(1
 from collections import deque
 
 from lemmacheck.theory.language.latex.choices import Unreadable
-from lemmacheck.theory.language.latex.items import BRACKETS, Item, letters_in
+from lemmacheck.theory.language.latex.items import BRACKETS, Item
 from lemmacheck.theory.language.latex.symbols import Reader
 from lemmacheck.theory.language.latex.terms import EULER, ONE, Term, run_of
 from lemmacheck.theory.language.latex.tokens import OPERATORS
@@ -89,11 +89,14 @@ def _bare_argument(reader: Reader, name: Item, queue: deque[Item]) -> Term:
 
 def _is_rate(taken: list[Item], queue: deque[Item]) -> bool:
     r"""`\log n / n` and `\log T / \Delta^2` divide the logarithm; `\log T / \delta` may not."""
-    if len(queue) < 2 or len(taken) != 1 or taken[0].kind != "LETTER":
+    if len(queue) < 2 or len(taken) != 1 or not taken[0].is_bare("LETTER"):
         return False
-    letters = letters_in([queue[1]])
-    is_power = queue[1].script("UP") is not None
-    return letters.isdisjoint(_TOLERANCES) and (is_power or taken[0].value in letters)
+    below = queue[1]
+    factors = below.parts[0] if below.is_bare("FENCE", "round") else [below]
+    if any(item.kind not in ("LETTER", "NUMBER") or item.value in _TOLERANCES for item in factors):
+        return False
+    is_power = [item.kind for item in below.script("UP") or []] == ["NUMBER"]
+    return is_power or any(item.is_bare("LETTER", taken[0].value) for item in factors)
 
 
 def _continues(taken: list[Item], item: Item) -> bool:
