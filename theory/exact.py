@@ -26,7 +26,9 @@ def rational(value: object, what: str = "the number") -> Fraction:
     text = str(value).replace("\N{MINUS SIGN}", "-")
     top, slash, bottom = text.partition("/")
     numerator = _decimal(top, text, what)
-    denominator = _decimal(bottom, text, what) if slash else 1
+    if not slash:
+        return numerator
+    denominator = _decimal(bottom, text, what)
     if denominator == 0:
         raise InputError(f"{what} divides by zero: {text!r:.40}")
     return numerator / denominator
@@ -41,7 +43,8 @@ def _decimal(part: str, text: str, what: str) -> Fraction:
     if len(whole + places) > MAX_DIGITS or abs(power) > MAX_DIGITS:
         raise InputError(f"{what} has more than {MAX_DIGITS:,} digits")
     digits = int(fmpz(whole + places))  # Python's own int() stops at 4300 digits
-    return (-digits if sign == "-" else digits) * Fraction(10) ** power
+    digits = -digits if sign == "-" else digits
+    return Fraction(digits * 10**power) if power > 0 else Fraction(digits, 10**-power)
 
 
 def rational_text(value: Fraction | int) -> str:

@@ -1,12 +1,14 @@
 """A progress bar on stderr, where that is a terminal."""
 
+from __future__ import annotations
+
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
-from lemmacheck.proofs_checks.results.report import Progress
-from lemmacheck.proofs_checks.results.wording import printable
-from lemmacheck.reports.screen import encodable
+if TYPE_CHECKING:
+    from lemmacheck.proofs_checks.results.report import Progress
 
 
 @contextmanager
@@ -16,6 +18,9 @@ def progress_display(work: str = "checking") -> Iterator[Progress]:
         yield lambda done, total, latest: None
         return
     from rich import console, progress, table
+
+    from lemmacheck.proofs_checks.results.wording import printable
+    from lemmacheck.reports.screen import encodable
 
     latest_column = table.Column(no_wrap=True, overflow="crop", ratio=1)
     bar = progress.Progress(

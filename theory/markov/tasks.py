@@ -149,6 +149,8 @@ def _texts(values: Iterable[Fraction]) -> list[str]:
 
 
 def _is_list(value: object) -> bool:
+    if type(value) in (list, tuple):  # abstract classes are slow to ask
+        return True
     return isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping)
 
 
