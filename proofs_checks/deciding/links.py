@@ -62,8 +62,10 @@ def answers(
         batches: list[list[int]] = []
         again = []
         with closing(run_jobs(map(job, waiting), workers=jobs, scheduler=scheduler)) as outcomes:
-            first = list(islice(outcomes, 1))  # by then all steps have come
-            yield from kept
+            try:
+                first = list(islice(outcomes, 1))  # by then all steps have come
+            finally:  # what the cache gave outlasts Ctrl-C
+                yield from kept
             kept.clear()
             for number, outcome in chain(first, outcomes):
                 batch = batches[number]

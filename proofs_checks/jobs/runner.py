@@ -19,8 +19,8 @@ def run_jobs(
 ) -> Generator[tuple[int, Any], None, None]:
     """Yield `(index, value or JobFailure)` for each job as it finishes. Jobs start in order.
 
-    An `InputError` in a job is raised here. That, Ctrl-C, or closing the iterator kills the
-    jobs that are still running.
+    All jobs are drawn before the first outcome is given. An `InputError` in a job is raised here.
+    That, Ctrl-C, or closing the iterator kills the jobs that are still running.
     """
     if workers is not None and not (isinstance(workers, int) and 1 <= workers <= MAX_WORKERS):
         raise InputError(f"the number of jobs must be from 1 to {MAX_WORKERS}, not {workers!r}")

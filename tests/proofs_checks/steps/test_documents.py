@@ -212,6 +212,19 @@ def test_ctrl_c_keeps_the_results_so_far(checked):
     assert [result.verdict for result in stop.value.report] == ["proved"] * 2
 
 
+def test_ctrl_c_before_the_first_new_result_keeps_those_of_the_cache(checked, monkeypatch):
+    def interrupted(work, **_):
+        list(work)
+        raise KeyboardInterrupt
+        yield
+
+    checked(r"So \[ 1 \le 2 . \]", cache=True)
+    monkeypatch.setattr(links, "run_jobs", interrupted)
+    with pytest.raises(Interrupted) as stop:
+        checked(r"So \[ 1 \le 2 . \] And \[ 2 \le 3 . \]", cache=True)
+    assert [(result.verdict, result.cached) for result in stop.value.report] == [("proved", True)]
+
+
 def test_links_past_the_limit_are_skipped_and_say_so(checked, monkeypatch):
     monkeypatch.setattr(walking, "MAX_LINKS", 2)
     report = checked(r"\[ 1 \le 2 . \] \[ 2 \le 3 . \] \[ 3 \le 4 . \]")
