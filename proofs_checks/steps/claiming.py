@@ -27,7 +27,7 @@ class Claimed:
     words: str
     ranged: set[str]
     universal: set[str]
-    hedge: str = ""
+    hedge: hedges.Hedge = ""
     otherwise: Role | None = None  # its role, unless it follows
 
     @property
@@ -62,7 +62,6 @@ def claim(
         word for mark in marks for word in (*words_of(mark.text), *"@" * len(mark.citations))
     ]
     exists = "exists" in (context.phrase.use, *(one.use for one in context.conditions))
-    hedge = hedges.hedge(context.lead) or hedges.qualifies(context.phrase.after)
     claimed = Claimed(
         line,
         context.phrase,
@@ -74,7 +73,7 @@ def claim(
         " ".join([sentence.text, *remarks]),
         context.ranged,
         context.universal,
-        hedge="it is claimed for some value only" if exists else hedge,
+        hedge="qualified" if exists else hedges.hedge(context.lead, context.phrase.after),
         otherwise=given.otherwise,
     )
     for tex in (tex for mark in marks for tex in mark.formulas):

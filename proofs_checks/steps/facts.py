@@ -11,6 +11,7 @@ from typing import Literal
 
 from lemmacheck.proofs_checks.steps.terms import arguments, offset, root
 from lemmacheck.theory.documents.notation import AT_AN_OUTCOME
+from lemmacheck.theory.documents.prose.hedges import Hedge
 from lemmacheck.theory.language.printing import to_plain
 from lemmacheck.theory.language.sorts import Sort
 from lemmacheck.theory.language.tree import (
@@ -195,7 +196,7 @@ class Step:
     iterates: tuple[str, ...] = ()  # the sequences that a recurrence defines
     drawn: tuple[str, ...] = ()  # and those of them that start at random
     words: str = ""  # its sentence, and the one that explains it
-    hedge: str = ""  # why it may not be asserted at all
+    hedge: Hedge = ""
     outside: bool = False  # it is said to follow from another work
     unusable: bool = False  # its sentence cites or states something that was not read
     likely: bool = False  # it is claimed on an event only

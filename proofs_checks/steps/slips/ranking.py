@@ -120,7 +120,7 @@ def doubt(step: Step, plain: bool) -> float:
     reason = step.outside or step.unusable or bool(_UNUSED_REASON.search(step.words))
     against = [
         0.25 * step.may_define,
-        (0.5 if hedges.disowns(step.hedge) else 0.15) * bool(step.hedge),
+        (0.5 if step.hedge == "disowned" else 0.15) * bool(step.hedge),
         (0.05 if plain else 0.3) * reason,
         0.5 * bool(_OTHER_CALCULUS.search(step.words)),
         0.5 * (any(map(_LAWFUL.search, step.doubts)) or bool(_LAWFUL_REASON.search(step.words))),

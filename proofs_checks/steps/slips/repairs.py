@@ -132,8 +132,12 @@ def _is_general(trial: Trial) -> bool:
     known = [one.says for one in trial.premises(0) if one.place is not None]
     signs = all(ZERO in children(says) for says in known if isinstance(says, Relation))
     unknown = trial.goal.opaque or step.doubts or not free_variables(link).isdisjoint(step.unread)
-    weights = all(sum(part == x for part in walk(link)) > 1 for x in letters[0] ^ letters[1])
+    weights = all(_is_repeated(x, link) for x in letters[0] ^ letters[1])
     return weights and len(letters[0] & letters[1]) > 1 and signs and not unknown
+
+
+def _is_repeated(letter: Expr, link: Relation) -> bool:
+    return sum(part == letter for part in walk(link)) > 1
 
 
 def _relations(premises: Iterable[Premise]) -> list[Relation]:
@@ -166,7 +170,7 @@ class _Scales:
         link = self.trial.goal.relation
         lost = free_variables(link.left) - free_variables(link.right)
         lost = lost.difference(*(names_in(one.says) for one in self.trial.chosen))
-        return any(sum(part == Variable(name) for part in walk(link)) > 1 for name in lost)
+        return any(_is_repeated(Variable(name), link) for name in lost)
 
     def weigh(self, edit: Edit) -> Candidate | None:
         link, probe = self.trial.goal.relation, self.probe

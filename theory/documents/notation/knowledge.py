@@ -369,18 +369,19 @@ class Knowledge:
                 drawn += [(row, place) for row in rows if what == "random"]
         for link, place in self._passages.links():
             left, right = (self.parser.row_or_nothing(s.text) for s in (link.left, link.right))
+            members = cut(left, ["COMMA"])[0]
             if link.relation == r"\sim" and (len(right) > 1 or link.right.text in _LAWS):
-                found.said_random.update(self._families(cut(left, ["COMMA"])[0], place))
+                found.said_random.update(self._families(members, place))
                 drawn.append((left, place))
             elif link.relation == r"\in" and _FUNCTION_SPACE.match(link.right.text):
-                self.in_function_space.update(self._families(cut(left, ["COMMA"])[0], place))
+                self.in_function_space.update(self._families(members, place))
             elif link.relation == r"\in" and declarations.is_unreal(right):
-                self.unreal[place.section].update(self._families(cut(left, ["COMMA"])[0], place))
+                self.unreal[place.section].update(self._families(members, place))
             elif link.relation == r"\in" and (
                 declarations.is_of_transformations(right)
                 or (structures and structures.intersection(self._families([right], place)))
             ):
-                self._others[place.section].update(self._families(cut(left, ["COMMA"])[0], place))
+                self._others[place.section].update(self._families(members, place))
         entries = (self._term(row, place.section) for row, place in drawn if len(row) == 1)
         self.drawn_starts = {each.text for each in entries if each and each.args == (ZERO,)}
         for equation, place, _ in self._listed if any(map(_is_phase, self.terms)) else ():

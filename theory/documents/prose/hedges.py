@@ -2,9 +2,12 @@
 
 import re
 from functools import lru_cache
+from typing import Literal
 
 from lemmacheck.theory.documents.prose.sentences import Sentence
 from lemmacheck.theory.language.latex.vocabulary import word_set
+
+Hedge = Literal["", "qualified", "disowned"]  # it may be a condition, or it is said to be false
 
 # What comes after these is denied, wished for, counted or ascribed to others.
 _WITHHELD = re.compile(
@@ -72,6 +75,7 @@ _HEDGE = re.compile(
     r"region|curve|boundary|balanc\w+|equating|tun(e|ing)|equilibrium|constraint is|"
     rf"(?<!this )(?<!that )(?<!which )means that|(if|when) [a-z ]+,|{_LOOSELY})\b"
 )
+_DISOWNING = word_set("would false mistake wrong incorrect")
 _GROUNDS = re.compile(  # such words give a reason here, and hedge nothing
     r"\b(by|using|from|applying|invoking|under|with|due to)( [a-z#]+){0,5}? "
     r"(conditions?|optimality|equality|minimi[sz]er)\b|"
@@ -114,11 +118,6 @@ def says_more(after: str) -> bool:
     return not _PLAIN_SEQUEL.match(after) or bool(re.search(r"\bcase\b", after))
 
 
-def qualifies(after: str) -> str:
-    """Why a formula before these words may not be meant as true, or nothing."""
-    return "the words after it qualify it" if _QUALIFIED_AFTER.match(after) else ""
-
-
 def asserts_plainly(words: str) -> bool:
     """Whether a sentence has only the words with which an identity is stated."""
     return _PLAIN_WORDS.issuperset(re.findall(r"[a-z]+", words))
@@ -147,11 +146,6 @@ def is_loose(text: str) -> bool:
     return bool(_INEXACT.search(text))
 
 
-def disowns(hedged: str) -> bool:
-    """Whether a hedge says that its formula is false, and not only that it may be a condition."""
-    return bool(re.search(r'"(would|false|mistake|wrong|incorrect)"', hedged))
-
-
 def loosens_equations(text: str) -> bool:
     """Whether a sentence gives `=` another meaning from there on, as `we work modulo 2` does."""
     return bool(
@@ -159,12 +153,14 @@ def loosens_equations(text: str) -> bool:
     )
 
 
-def hedge(before: str) -> str:
-    """Why a formula after these words may not be meant as true, or nothing."""
+def hedge(before: str, after: str) -> Hedge:
+    """How the words around a formula keep it from being meant as true, if they do."""
     if re.search(r"\b(if|when) [a-z ]+(, )?then\b", before):
-        return "a condition in words was not read"
+        return "qualified"
     found = _HEDGE.search(_GROUNDS.sub(" ", re.split(r"\bthen\b", before)[-1]))
-    return f'its sentence says "{found[0]}", so it may not be asserted' if found else ""
+    if found and found[0] in _DISOWNING:
+        return "disowned"
+    return "qualified" if found or _QUALIFIED_AFTER.match(after) else ""
 
 
 def hidden_hypothesis(sentence: Sentence) -> str:
