@@ -92,6 +92,9 @@ class Body:
             return lambda index: index
         if isinstance(node, Binder):
             return self._plan_of(self._written_out(node))
+        match node:  # multiplied out, the terms of (k + 1)*2^k would have rates that only overlap
+            case Apply("/", (top, Apply("*", (first, second)))):
+                return self._plan_of(Apply("/", (Apply("/", (top, first)), second)))
         assert isinstance(node, Apply)
         head, plans = node.head, [self._plan_of(arg) for arg in node.args]
         return lambda index: apply_near(head, [plan(index) for plan in plans])

@@ -18,6 +18,7 @@ from lemmacheck.proofs_checks.kernel import (
     from_term,
     from_tree,
     of,
+    product,
     to_tree,
 )
 from lemmacheck.theory.language.tree import Domain, Expr
@@ -72,9 +73,20 @@ def _factor_roots(context: Context, poly: Term, x: str, depth: int) -> Iterator[
             for turns in (0, 1, -1):
                 yield from roots(context, varying[0].args[0] - angle - PI * turns, x, depth)
         elif any(atom.head == "exp" for atom in varying):
+            for ratio in (-first / second, -second / first):
+                yield from _lambert_roots(context, ratio, x, depth)
             yield from roots(context, _apply(context, "log", -first / second), x, depth)
         else:
             yield from roots(context, first * first - second * second, x, depth)
+
+
+def _lambert_roots(context: Context, ratio: Term, x: str, depth: int) -> Iterator[Term]:
+    """Where a multiple of u*exp(u) is 1."""
+    powers = [f**k for f, k in ratio.factors()[1] if f.atoms[0].head == "exp" and x in f.free]
+    with suppress(Rejected):
+        u = _apply(context, "log", product(powers))
+        if x not in (value := u * product(powers) / ratio).free:
+            yield from roots(context, u - _apply(context, "lambertw", value), x, depth)
 
 
 def _apply(context: Context, head: str, *args: Term) -> Term:

@@ -184,15 +184,22 @@ def termwise(goal: Goal, step: Step) -> list[Goal]:
     """Compares the sums, or integrals, over one range with something that telescopes.
 
     Sound because sums and integrals keep order, and the differences or the derivative of a
-    primitive add up to its change between the ends.
+    primitive add up to its change between the ends. With `strict` each term is strictly above, and
+    so is the whole, since the range is shown not to be empty.
     """
     require(goal.relation != "!=", "this rule proves an inequality or an equation")
     normaliser, like = Normaliser(goal.context), _chosen(goal, step)
     inner, name = opened(normaliser, like)
     body, rest = gather(inner, name, like, goal.term)
     change, total = _telescope(normaliser, inner, name, like, step)
-    each = inner.goal(body - change, "==" if goal.relation == "==" else ">=")
-    return each + normaliser.goal(rest + total, goal.relation)
+    each, left = "==" if goal.relation == "==" else ">=", goal.relation
+    if goal.relation == ">" and step.get("strict"):
+        each, left = ">", ">="
+        _, low, high = like.args
+        require(low != INFINITY and high != -INFINITY, "the range is empty")
+        if not (low.infinite or high.infinite):
+            normaliser.need(high - low, ">" if like.head == "integral" else ">=")
+    return inner.goal(body - change, each) + normaliser.goal(rest + total, left)
 
 
 def proper(goal: Goal, step: Step) -> list[Goal]:

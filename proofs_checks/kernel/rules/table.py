@@ -28,7 +28,8 @@ class Entry(NamedTuple):
 
 
 _GAMMA, _BETA = "Euler's gamma integral", "Euler's beta integral"
-_BINOMIAL = "the binomial theorem"
+_BINOMIAL, _GEOMETRIC = "the binomial theorem", "the geometric series, integrated term by term"
+_ZETA_2, _ZETA_4 = "Euler's value of zeta(2)", "Euler's value of zeta(4)"
 ENTRIES = {
     "gamma": Entry(
         _GAMMA,
@@ -67,14 +68,24 @@ ENTRIES = {
         "the series of log", "x", ("x != 0", "-1 <= x < 1"), "sum(x^j/j, j, 1, oo) == -log(1-x)"
     ),
     "rational-series": Entry(  # 1/(b*j + a) is the integral of t^(b*j + a - 1)
-        "the geometric series, integrated term by term",
+        _GEOMETRIC,
         "abcn",
         ("b > 0", "b*n + a > 0", "c > a"),
         "sum(1/((b*j+a)*(b*j+c)), j, n, oo)"
         " == integral((t^(b*n+a-1) - t^(b*n+c-1))/(1-t^b), t, 0, 1)/(c-a)",
     ),
-    "zeta-2": Entry("Euler's value of zeta(2)", "", (), "sum(1/j^2, j, 1, oo) == pi^2/6"),
-    "zeta-4": Entry("Euler's value of zeta(4)", "", (), "sum(1/j^4, j, 1, oo) == pi^4/90"),
+    "alternating-series": Entry(
+        _GEOMETRIC,
+        "abn",
+        ("b > 0", "b*n + a > 0"),
+        "sum((-1)^j/(b*j+a), j, n, oo) == (-1)^n*integral(t^(b*n+a-1)/(1+t^b), t, 0, 1)",
+    ),
+    "zeta-2": Entry(_ZETA_2, "", (), "sum(1/j^2, j, 1, oo) == pi^2/6"),
+    "zeta-2-odd": Entry(_ZETA_2, "", (), "sum(1/(2*j-1)^2, j, 1, oo) == pi^2/8"),
+    "zeta-2-alternating": Entry(_ZETA_2, "", (), "sum((-1)^j/j^2, j, 1, oo) == -pi^2/12"),
+    "zeta-4": Entry(_ZETA_4, "", (), "sum(1/j^4, j, 1, oo) == pi^4/90"),
+    "zeta-4-odd": Entry(_ZETA_4, "", (), "sum(1/(2*j-1)^4, j, 1, oo) == pi^4/96"),
+    "zeta-4-alternating": Entry(_ZETA_4, "", (), "sum((-1)^j/j^4, j, 1, oo) == -7*pi^4/720"),
     "binomial-term": Entry(
         _BINOMIAL, "nkx", ("0 <= k <= n", "x > 0"), "(1+x)^n >= binomial(n, k)*x^k"
     ),

@@ -25,10 +25,22 @@ def _using(task: Task) -> list[int]:
 
 
 def _promising(task: Task) -> bool:
-    """Whether the facts say something of every atom of the goal that is not algebraic."""
+    """Whether the facts, or the unit circle, say something of each atom that is not algebraic."""
     told = {atom for fact in task.samples.facts for atom in fact.term.inner_atoms}
     term = task.goal.term
+    if _is_on_circles(term):
+        return True
     return _is_algebraic(term) or all(atom in told for atom in transcendental(term))
+
+
+def _is_on_circles(term: Term) -> bool:
+    """Whether each angle is seen only through its sine and its cosine."""
+    hard = transcendental(term)
+    angles = {atom.args[0] for atom in hard if atom.head in ("sin", "cos")}
+    inside = [x for angle in angles for x in angle.free]
+    outside = [atom.name for atom in term.atoms if atom.head == "var"]
+    pairs = {Atom(head, angle) for angle in angles for head in ("sin", "cos")}
+    return pairs >= set(hard) and len({*inside, *outside}) == len(inside) + len(outside)
 
 
 def _is_algebraic(term: Term) -> bool:

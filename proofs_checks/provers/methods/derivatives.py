@@ -22,6 +22,7 @@ from lemmacheck.proofs_checks.algebra.shapes import (
 from lemmacheck.proofs_checks.kernel import (
     INFINITY,
     ONE,
+    PI,
     ZERO,
     Goal,
     Term,
@@ -123,6 +124,7 @@ def guesses(task: Task, x: str) -> list[Term]:
     found = [ZERO, ONE, number(fmpq(1, 2))]
     for atom in hard:
         found += roots(context, atom.args[0] - int(atom.head == "log"), x)
+        found += roots(context, atom.args[0] - PI / 2, x) if atom.head == "sin" else []
     for first, second in itertools.combinations(hard, 2):
         if first.head == second.head and x in first.free | second.free:
             found += roots(context, first.args[0] - second.args[0], x)

@@ -5,12 +5,23 @@ from collections.abc import Iterator
 from flint import arb, fmpq, fmpz_mat
 
 from lemmacheck.proofs_checks.algebra.shapes import transcendental
-from lemmacheck.proofs_checks.kernel import ONE, ZERO, Atom, Normaliser, number, of
+from lemmacheck.proofs_checks.kernel import (
+    ONE,
+    PI,
+    ZERO,
+    Atom,
+    Normaliser,
+    from_term,
+    number,
+    of,
+    variable,
+)
 from lemmacheck.proofs_checks.provers.moves import Move, Task, candidate, step
 from lemmacheck.proofs_checks.provers.samples import PRECISION, Point
 
 SIMPLE = (fmpq(0), fmpq(1), fmpq(1, 2))  # where a tight bound most often touches
 THIN = fmpq(1, 50)
+TURNS_BY_SQUARED_TANGENT = {ONE * 3: fmpq(1, 3), ONE / 3: fmpq(1, 6)}
 RELATION_BITS, LARGEST_MULTIPLE = PRECISION // 2, 100
 
 
@@ -59,3 +70,15 @@ def related_logs(task: Task) -> Iterator[Move]:
         by_exp = Move(step("both-sides", apply="exp", left=ZERO, over=ONE))
         whole = (term / (log - rest)).value is not None
         yield by_exp if whole else Move(step("rewrite", atom=log, as_=rest), aside=by_exp)
+
+
+def known_angles(task: Task) -> Iterator[Move]:
+    """Writes the arctangent of sqrt(3), or of its inverse, with pi."""
+    x = variable("x")
+    between = [[from_term(PI / 2 + x * side), ">"] for side in (1, -1)]
+    inverse = ["-", ["atan", ["tan", "x"]], "x"]
+    for atom in task.goal.term.inner_atoms:
+        if atom.head == "atan" and (turns := TURNS_BY_SQUARED_TANGENT.get(atom.args[0] ** 2)):
+            rewrite = Move(step("rewrite", atom=of(atom), as_=PI * turns))
+            lemma = step("lemma", at={"x": PI * turns}, if_=between, that=inverse, is_="==")
+            yield Move(lemma, then=rewrite, final=True)

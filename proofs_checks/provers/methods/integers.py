@@ -79,7 +79,7 @@ def from_peak(task: Task) -> Iterator[Move]:
     for k in sorted(goal.term.free & context.integers, key=lambda k: (ties.count(k), k)):
         for peak in filter(context.is_integer, task.cached(guesses, k)):
             with candidate():
-                inside = peak.free and task.samples.signs(variable(k) - peak) >= {1, -1}
+                inside = task.samples.signs(variable(k) - peak) >= {1, -1}
                 if inside and task.scratch().at(k, peak, goal.term) == ZERO:
                     yield _both_ways(task, k, peak)
 

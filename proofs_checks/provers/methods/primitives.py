@@ -23,7 +23,7 @@ from lemmacheck.proofs_checks.kernel import (
 from lemmacheck.proofs_checks.provers.moves import candidate
 
 MAX_BASIS = 120
-MAX_SHIFT = 6
+MAX_SHIFT, MAX_LINEAR_SHIFT = 6, 30
 POLYNOMIAL_IN = ("log", "sin", "cos", "erf", "atan")  # an antiderivative may raise their degree
 
 
@@ -172,10 +172,21 @@ def _shifted(poly: Term, k: str, by: int) -> Term:
     )
 
 
+def _shifts(ratio: Term, k: str) -> list[int]:
+    """By how much a factor above may be a shift of one below: a little, or as lines show."""
+    index, factors = Atom("var", name=k), ratio.factors()[1]
+    lines = [(line, power) for f, power in factors if (line := f.linear_in(index))]
+    gaps = {
+        (b / a - d / c).value for (a, b), up in lines for (c, d), down in lines if up > 0 > down
+    }
+    far = {int(gap) for gap in gaps if gap and gap.q == 1 and 0 < gap <= MAX_LINEAR_SHIFT}
+    return sorted(far.union(range(1, MAX_SHIFT + 1)))
+
+
 def _gosper_form(ratio: Term, k: str) -> tuple[Term, Term, Term]:
     """a, b, c with ratio = a(k)/b(k) * c(k+1)/c(k), and no factor of a a shift of one of b."""
     c = ONE
-    for shift in range(1, MAX_SHIFT + 1):
+    for shift in _shifts(ratio, k):
         for factor, power in ratio.factors()[1]:
             for _ in range(power if k in factor.free else 0):
                 lower = _shifted(factor, k, -shift)

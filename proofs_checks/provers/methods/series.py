@@ -12,6 +12,7 @@ from lemmacheck.proofs_checks.kernel import (
     ONE,
     ZERO,
     Atom,
+    Normaliser,
     Step,
     Term,
     gather,
@@ -43,7 +44,7 @@ def _series(task: Task, atom: Atom) -> Iterator[list[Step]]:
         yield [step("table", name="exp-series", at=[x, ONE * n]) for n in range(degree + 1)]
     if (line := combination(ratio * (k + 1), [k, ONE], name)) and line[0] != ZERO:
         yield [step("table", name="binomial-series", at=[line[0], line[1] / line[0]])]
-    if name not in (x := ratio * (k + 1) / k).free:
+    if name not in (x := x / (k + 1)).free and x != ONE and _poles(weight, name) == {0: 1}:
         yield [step("table", name="log-series", at=[x])]
     for power in (2, 4):
         if ratio == (k / (k + 1)) ** power:
@@ -75,37 +76,70 @@ def from_table(task: Task) -> Iterator[Move]:
             yield from _from_table(task, whole.atom, cost=int(task.goal.relation != "=="))
 
 
+def _poles(body: Term, name: str) -> dict[fmpq, int]:
+    """The highest order among the poles at each place between two integers."""
+    orders: dict[fmpq, int] = {}
+    for factor, power in body.factors()[1]:
+        line = factor.linear_in(variable(name).atoms[0]) if power < 0 else None
+        if line and (shift := (line[1] / line[0]).value) is not None:
+            place = shift.ceil() - shift
+            orders[place] = max(-power, orders.get(place, 0))
+    return orders
+
+
+def _entry(name: str, *at: fmpq) -> Step:
+    return step("table", name=name, at=list(map(number, at)))
+
+
+def _zetas(order: int, kind: str = "") -> Iterator[Step]:
+    return (_entry(f"zeta-{n}{kind}") for n in (2, 4) if n <= order)
+
+
+def _rational_entries(orders: dict[fmpq, int], low: fmpq) -> Iterator[Step]:
+    yield from _zetas(orders.get(0, 0))
+    yield from _zetas(orders.get(fmpq(1, 2), 0), "-odd")
+    for below, above in itertools.pairwise(sorted(orders)):
+        b = below.q.lcm(above.q)
+        a, c = ((1 - low - place) * b for place in (above, below))
+        yield _entry("rational-series", a, b, c, low)
+
+
+def _alternating_entries(orders: dict[fmpq, int], low: fmpq) -> Iterator[Step]:
+    yield from _zetas(orders.get(0, 0), "-alternating")
+    for place in sorted(orders):
+        yield _entry("alternating-series", (1 - low - place) * place.q, place.q, low)
+
+
 def partial_fractions(task: Task) -> Iterator[Move]:
     """A rational series is what telescopes, plus a series of the table for each class of poles.
 
     Poles are in one class if they differ by integers. Integral methods then find the closed form.
+    The signs of the terms may alternate.
     """
     for whole in task.cached(gathered, "sum") if not known_binders(task) else ():
         _, low, high = whole.atom.args
-        if high != INFINITY or low.value is None or not is_rational(whole.body):
+        if high != INFINITY or low.value is None:
             continue
-        index = variable(whole.name).atoms[0]
-        orders: dict[fmpq, int] = {}
-        for factor, power in whole.body.factors()[1]:
-            line = factor.linear_in(index) if power < 0 else None
-            if line and (shift := (line[1] / line[0]).value) is not None:
-                place = shift.ceil() - shift  # of the pole, between two integers
-                orders[place] = max(-power, orders.get(place, 0))
-        steps = [step("table", name=f"zeta-{n}", at=[]) for n in (2, 4) if n <= orders.get(0, 0)]
-        for below, above in itertools.pairwise(sorted(orders)):
-            b = below.q.lcm(above.q)
-            a, c = ((1 - low.value - place) * b for place in (above, below))
-            at = [number(a), number(b), number(c), low]
-            steps.append(step("table", name="rational-series", at=at))
-        if steps:
-            yield in_turn(steps)
+        sign = whole.inner.apply("parity", variable(whole.name))
+        for body, entries in (
+            (whole.body, _rational_entries),
+            (whole.body * sign, _alternating_entries),
+        ):
+            if is_rational(body) and (steps := list(entries(_poles(body, whole.name), low.value))):
+                yield in_turn(steps)
 
 
 def complete_series(task: Task) -> Iterator[Move]:
-    """Compares a partial sum with the whole series, if the table has that."""
+    """Compares a partial sum with the whole series, if the table has that or it is rational."""
     for whole in task.cached(gathered, "sum") if task.goal.relation in (">", ">=") else ():
         if whole.atom.args[2] != INFINITY:
             yield from _from_table(task, whole.atom, cost=1)
+            body, low, _ = whole.atom.args
+            if body.free == {whole.atom.name} and is_rational(body) and not known_binders(task):
+                series = task.scratch().binder("sum", body, whole.atom.name, low, INFINITY)
+                limit = Normaliser(task.goal.context, {whole.atom: series}).read(task.goal.term)
+                if not limit.free:
+                    yield Move(step("summands", first=limit, strict=True), cost=1)
 
 
 def _known_series(task: Task) -> Iterator[tuple[Term, Atom]]:

@@ -30,6 +30,8 @@ CLOSED_FORMS = {
     "sum((-3)^k/factorial(k), k, 0, oo)": lambda: mp.exp(-3),
     "sum(k/2^k, k, 0, oo) + sum(0^k, k, 0, oo)": lambda: 3,
     "sum(exp(-k^2), k, -oo, oo)": lambda: mp.jtheta(3, 0, 1 / mp.e),
+    "sum(1/(k*(k + 1)*2^k), k, 1, oo)": lambda: 1 - mp.log(2),
+    "sum(1/((k + 2)*factorial(k)), k, 0, oo)": lambda: 1,
     "sum(2^k, k, -oo, -3)": lambda: 0.25,
     "prod(1 - 1/k^2, k, 2, oo)": lambda: 0.5,
     "prod(1 - 1/(2*k), k, 1, 10^9)": lambda: mp.binomial(2 * 10**9, 10**9) / mp.mpf(4) ** 10**9,

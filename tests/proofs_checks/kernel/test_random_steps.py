@@ -106,7 +106,12 @@ def random_step(random, rule, goal):
         "cut": lambda: {"which": 0, "at": whole},
         "reindex": lambda: {"which": 0, "scale": pick(["1", "-1", "2"]), "shift": whole},
         "logs-of-product": lambda: {"which": 0},
-        "termwise": lambda: {"which": 0, "index": "k", "primitive": small(random, "kkx")},
+        "termwise": lambda: {
+            "which": 0,
+            "index": "k",
+            "primitive": small(random, "kkx"),
+            "strict": coin,
+        },
         "table": lambda: {"name": "binomial-term", "at": ["n", whole, some]},
         "stirling": lambda: {"at": some, "terms": random.randint(0, 3), "order": int(coin)},
         "angle-sum": lambda: {"a": some, "b": small(random, depth=1)},

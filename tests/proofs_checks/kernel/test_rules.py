@@ -253,6 +253,12 @@ ATTEMPTS = {
     "termwise: an integral that runs backward": (
         termwise("t", "t"), "integral(exp(t^2), t, 0, x) >= x; x >= 0",
         "integral(exp(t^2), t, 0, x) >= x"),
+    "termwise: strict, over a range with no length": (
+        termwise("t", "0", strict=True), "integral(exp(t^2), t, 0, x) > 0; x > 0",
+        "integral(exp(t^2), t, 0, x) > 0; x >= 0"),
+    "termwise: strict, over no terms": (
+        termwise("k", "0", strict=True), f"sum(1/k, k, 1, n) > 0; {N1}",
+        "sum(1/k, k, 1, n) > 0; n: int [0, oo)"),
     "termwise: an antiderivative with a pole": (
         termwise("t", "atan(t)"), "integral(1/(1+t^2), t, -x, x) == 2*atan(x); x > 0",
         "integral(1/(1+t^2), t, -x, x) == -2*atan(1/x); x > 0", termwise("t", "-atan(1/t)")),

@@ -61,6 +61,10 @@ def test_each_lemma_is_proved_by_the_other_methods(text, conditions):
         ("0*sum(1/((k - 3)*(2*k - 1)), k, 1, oo) == 0", {}),
         ("0*sum(k/((k + 1)*(2*k + 1)), k, 1, oo) == 0", {}),
         ("binomial(2*n + 2, k) <= binomial(2*n + 2, n)", {"n": "int [0, oo)", "k": "int [0, oo)"}),
+        ("integral(exp(t^2), t, 0, x) > 0", {"x": "real [0, oo)"}),
+        ("0*sum((-1)^k*k/(k + 1), k, 0, oo) == 0", {}),
+        ("sum((-1)^k/(2*k + 1), k, 1, oo) == pi/4", {}),
+        ("sin(x) + cos(x) < sqrt(2)", {}),
         ("0*integral(sin(t)^(-n), t, 0, pi) == 0", {"n": "int [0, oo)"}),
     ],
 )
