@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import itertools
 import os
+import warnings
 from collections import Counter
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
+from pathlib import Path
 
 from lemmacheck.proofs_checks.inputs.documents import (
     Annotated,
@@ -27,6 +29,8 @@ from lemmacheck.proofs_checks.steps.lines import Line
 from lemmacheck.proofs_checks.steps.slips.neighbours import settle_alarms
 from lemmacheck.proofs_checks.steps.walking import Walk
 from lemmacheck.theory.documents.tree import Display
+from lemmacheck.theory.errors import InputWarning
+from lemmacheck.theory.language.errors import printable
 
 Arriving = Generator[tuple[int, Result], None, None]
 _NOT_A_CLAIM = {
@@ -61,7 +65,8 @@ def check_document(
                 if progress:
                     done = len(entries) + len(gathering.answered)
                     progress(done, len(entries) + len(waiting), waiting[index].link.location)
-    return gathering.filled()
+    _warn_of_strays(gathering.filled(), paper)
+    return report
 
 
 class _Gathering:
@@ -174,11 +179,26 @@ def _settle_ids(results: list[Result], accept: Sequence[str]) -> None:
         old, result.id = result.id, name
         for link in result.links:
             link.id = name + link.id.removeprefix(old)
-            place = str(link.location)
-            names = {result.id, link.id, place, os.path.basename(place)}
-            link.accepted = is_alarm(link) and link.inferred and not names.isdisjoint(accept)
+            may_be = is_alarm(link) and link.inferred
+            link.accepted = may_be and not _names(result, link).isdisjoint(accept)
         alarms = [link for link in result.links if link.accepted or is_alarm(link)]
         result.accepted = bool(alarms) and all(link.accepted for link in alarms)
+
+
+def _names(result: Result, link: Result) -> set[str]:
+    """What may dismiss a link: an id, or its place with any number of the folders above it."""
+    parts = Path(os.path.abspath(str(link.location))).parts
+    places = (Path(*parts[start:]).as_posix() for start in range(len(parts)))
+    return {result.id, link.id, str(link.location), *places}
+
+
+def _warn_of_strays(report: Report, paper: Paper) -> None:
+    strays = set(paper.accept)
+    for result in report if strays else ():
+        strays = strays.difference(*(_names(result, link) for link in result.links))
+    for entry in sorted(strays):
+        cause = f'{paper.setting_path}: "{printable(entry)}" in accept names no step'
+        warnings.warn(cause, InputWarning, stacklevel=2)
 
 
 def _count(report: Report) -> None:

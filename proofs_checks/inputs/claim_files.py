@@ -1,7 +1,6 @@
 """Claim files in TOML and JSON Lines. Every error in a file is reported at once."""
 
 import os
-import re
 from dataclasses import dataclass
 from typing import Annotated, Any, ClassVar
 
@@ -19,21 +18,12 @@ from lemmacheck.theory.errors import InputError
 from lemmacheck.theory.files import occurs_over, read_text
 from lemmacheck.theory.language.claims import ClaimError, read_statement
 from lemmacheck.theory.language.errors import LimitError, printable
-from lemmacheck.theory.record_syntax import BACKSLASH_ADVICE
 from lemmacheck.theory.records import check_format, read_fields
 
 FORMAT = 1
 MAX_FILE_BYTES = 50_000_000
 MAX_CLAIMS = 100_000
 MAX_ERRORS_SHOWN = 100
-
-# What `\frac`, `\beta`, `\tau`, `\nu`, `\rho` or `\exp` becomes in a string that has escapes.
-_EATEN = re.compile(
-    r"[\b\f\r\x1b][a-z]+|\t(au|heta|imes|frac|ext|anh?|ilde|op)|\n(u|eq?|ot|abla)\b"
-)
-_ESCAPES = str.maketrans(
-    dict(zip("\b\f\t\n\r\x1b", [r"\b", r"\f", r"\t", r"\n", r"\r", r"\e"], strict=True))
-)
 
 
 @dataclass(frozen=True)
@@ -136,11 +126,9 @@ def _claim_or_reason(
         return {}
     key, assume = given[0], fields.get("assume") or []
     assume = [assume] if isinstance(assume, str) else assume
-    for eaten in _EATEN.finditer(" ".join([fields[key], *assume])):
-        command = eaten[0].translate(_ESCAPES)
-        if command in record.source:
-            problems.append((record.line_of(key), f"{command} is an escape; {BACKSLASH_ADVICE}"))
-            return {}
+    if cause := record.eaten_command([fields[key], *assume]):
+        problems.append((record.line_of(key), cause))
+        return {}
     try:
         return {
             "claim": read_statement(fields[key], fields.get("vars"), assume, latex=key == "latex")

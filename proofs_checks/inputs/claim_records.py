@@ -5,12 +5,21 @@ from dataclasses import dataclass
 from typing import Any
 
 from lemmacheck.theory.errors import InputError
-from lemmacheck.theory.record_syntax import SyntaxFault, load_json, load_toml
+from lemmacheck.theory.record_syntax import BACKSLASH_ADVICE, SyntaxFault, load_json, load_toml
 
 Problem = tuple[int, str]  # a line, and what is wrong there
 
 TOML_START = re.compile(r"""^[ \t]*\[\[[ \t]*["']?claim["']?[ \t]*\]\]""", re.I | re.M)
 JSONL_START = re.compile(r"^[ \t]*[^\s#/]", re.M)
+
+# What `\frac`, `\beta`, `\tau`, `\nu`, `\rho` or `\exp` becomes in a string that has escapes.
+_EATEN = re.compile(
+    r"[\b\f\r\x1b][a-z]+|\t(au|heta|imes|frac|ext|anh?|ilde|op|riangle|[or]\b)|"
+    r"\n(u|e[qg]?|ot(in)?|abla|orm|[lg]eq|mid)(?![a-z])"
+)
+_ESCAPES = str.maketrans(
+    dict(zip("\b\f\t\n\r\x1b", [r"\b", r"\f", r"\t", r"\n", r"\r", r"\e"], strict=True))
+)
 
 
 @dataclass(frozen=True)
@@ -25,6 +34,13 @@ class Record:
         pattern = rf"""^[ \t]*(\[(claim\.)?)?["']?{re.escape(key)}["']?[ \t]*[=.\]]"""
         found = re.search(pattern, self.source, re.I | re.M)
         return self.line + (self.source.count("\n", 0, found.start()) if found else 0)
+
+    def eaten_command(self, formulas: list[str]) -> str:
+        """What to say if a LaTeX command of these formulas was read as an escape, or nothing."""
+        for eaten in _EATEN.finditer(" ".join(formulas)):
+            if (command := eaten[0].translate(_ESCAPES)) in self.source:
+                return f"{command} is an escape; {BACKSLASH_ADVICE}"
+        return ""
 
 
 def toml_records(text: str, problems: list[Problem]) -> tuple[Record, list[Record]]:

@@ -62,12 +62,22 @@ def read_notation(document: str, named: str | os.PathLike[str] | None = None) ->
         check_format(table, FORMAT)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
+    record = Record(table, 1, text)
+    for key in ("format", "assume", "log_base", "accept"):
+        if isinstance(table.get("vars"), dict) and key in table["vars"]:
+            raise InputError(f"{path}:{record.line_of(key)}: {key} must stand above [vars]")
     values, faults = read_fields(_Keys, table)
-    keys = _Keys(**values)
+    keys = _Keys(**{key: value for key, value in values.items() if value is not None})
     base = None if keys.log_base is None else str(keys.log_base).strip()
     if base not in (None, *_LOG_BASES):
         faults.append(("log_base", f'log_base is 2, 10 or "e", not {printable(str(base))}'))
     assume = _listed(keys.assume)
+    for key, formulas in (
+        ("assume", _entries(keys.assume)),
+        ("vars", [*keys.vars, *keys.vars.values()]),
+    ):
+        if cause := record.eaten_command(formulas):
+            raise InputError(f"{path}:{record.line_of(key)}: {cause}")
     try:
         setting = read_statement("0 == 0", keys.vars, assume, latex="\\" in "".join(assume))
     except ClaimError as error:
@@ -75,12 +85,14 @@ def read_notation(document: str, named: str | os.PathLike[str] | None = None) ->
     except InputError as error:
         faults.append(("assume" if keys.assume else "vars", str(error)))
     if faults:
-        record = Record(table, 1, text)
         lines = (f"{path}:{record.line_of(key)}: {cause}" for key, cause in faults[:100])
         raise InputError("\n".join(lines))
     return NotationFile(path, as_statement(setting), base, _listed(keys.accept))
 
 
+def _entries(value: str | list[str]) -> list[str]:
+    return [value] if isinstance(value, str) else value
+
+
 def _listed(value: str | list[str]) -> tuple[str, ...]:
-    entries = [value] if isinstance(value, str) else value
-    return tuple(entry.strip() for entry in entries if entry.strip())
+    return tuple(entry.strip() for entry in _entries(value) if entry.strip())

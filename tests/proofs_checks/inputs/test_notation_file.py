@@ -54,3 +54,16 @@ def test_a_fault_names_its_place(old, new, message):
     Path("n.toml").write_text(TEXT.replace(old, new))
     with pytest.raises(InputError, match=message):
         read_notation("p", "n.toml")
+
+
+@pytest.mark.parametrize("command", [r"\nu", r"\rho", r"\theta", r"\beta", r"\nu_1"])
+def test_a_command_that_toml_reads_as_an_escape_is_refused(command):
+    Path("n.toml").write_text(f'format = 1\nassume = ["{command} > 0"]')
+    with pytest.raises(InputError, match=r"n.toml:2: \\\w+ is an escape"):
+        read_notation("a.tex", "n.toml")
+
+
+def test_a_key_below_the_table_of_variables_is_named():
+    Path("n.toml").write_text('[vars]\nx = "real"\nlog_base = 2')
+    with pytest.raises(InputError, match="n.toml:3: log_base must stand above"):
+        read_notation("a.tex", "n.toml")

@@ -14,6 +14,7 @@ from lemmacheck.proofs_checks.jobs import JobFailure
 from lemmacheck.proofs_checks.results.report import Interrupted
 from lemmacheck.proofs_checks.results.report_reader import parse_report
 from lemmacheck.proofs_checks.steps import lines, searches, walking
+from lemmacheck.theory.errors import InputWarning
 from lemmacheck.theory.language.claims import read_statement
 from lemmacheck.theory.language.printing import claim_fields, to_plain
 from lemmacheck.theory.language.statement import as_statement
@@ -75,6 +76,14 @@ def test_an_alarm_sets_the_exit_status_only_if_strict_and_not_dismissed(checked,
     Path("lemmacheck.toml").write_text('accept = ["main.tex:1"]')
     report = checked(FALSE, strict=True)
     assert (report.exit_status(), report.links["alarms"], report[0].accepted) == (0, 0, True)
+
+
+def test_a_dismissed_place_is_the_same_from_any_folder(checked, tmp_path):
+    Path("lemmacheck.toml").write_text(f'accept = ["{tmp_path.name}/main.tex:1"]')
+    assert checked(FALSE)[0].accepted
+    Path("lemmacheck.toml").write_text('accept = ["ain.tex:1"]')
+    with pytest.warns(InputWarning, match='"ain.tex:1" in accept names no step'):
+        assert not checked(FALSE)[0].accepted
 
 
 def test_a_notation_file_gives_facts(checked):
