@@ -2,13 +2,14 @@
 
 import os
 import re
+from dataclasses import replace
 from pathlib import Path
 
 from lemmacheck.theory.documents.archives import SUFFIXES, read_archive
 from lemmacheck.theory.documents.main_file import MARKDOWN, TEX, files_under, find_main
-from lemmacheck.theory.documents.markdown import as_latex
+from lemmacheck.theory.documents.markdown import as_latex, is_latex
 from lemmacheck.theory.documents.references import References
-from lemmacheck.theory.documents.sources import PDF_ADVICE, Files, HeldFiles
+from lemmacheck.theory.documents.sources import PDF_ADVICE, Files, HeldFiles, other_format
 from lemmacheck.theory.documents.structure import (
     MAX_DISPLAYS,
     MAX_INLINE,
@@ -56,22 +57,30 @@ def read_document(path: str | os.PathLike[str]) -> Document:
     if os.path.isdir(path):
         path = find_main(files, files_under(path), path)
     elif archive := archive_of(path):
-        files = HeldFiles(read_archive(archive))
-        path = find_main(files, files.contents, path) if path == archive else os.path.normpath(path)
+        files = read_archive(archive)
+        path = find_main(files, files.paths(), path) if path == archive else os.path.normpath(path)
     text = files.read(path)
-    if not text.strip():
-        raise InputError(f"{path}: the file is empty")
-    if path.lower().endswith(MARKDOWN) and "\\begin{document}" not in text:
-        return read_source(HeldFiles({}), path, as_latex(text))
-    return read_source(files, path, text)
+    if cause := other_format(text):
+        raise InputError(f"{path}: {cause}")
+    if not path.lower().endswith(MARKDOWN) or is_latex(text):
+        return read_source(files, path, text)
+    _refuse_too_many(path, text)
+    latex, unread = as_latex(text, path)
+    document = read_source(HeldFiles({}), path, latex)
+    return replace(document, unread=(*unread, *document.unread))
+
+
+def _refuse_too_many(path: str, text: str) -> None:
+    """This is known at once, before anything is expanded."""
+    if occurs_over(MAX_DISPLAYS, _DISPLAY, text):
+        raise InputError(f"{path}: {TOO_MANY_DISPLAYS}")
+    if occurs_over(MAX_INLINE, _INLINE, text):
+        raise InputError(f"{path}: {TOO_MANY_INLINE}")
 
 
 def read_source(files: Files, path: str, text: str) -> Document:
     """The tree of this LaTeX text, which is taken to stand at `path` among `files`."""
-    if occurs_over(MAX_DISPLAYS, _DISPLAY, text):  # known at once, before anything is expanded
-        raise InputError(f"{path}: {TOO_MANY_DISPLAYS}")
-    if occurs_over(MAX_INLINE, _INLINE, text):
-        raise InputError(f"{path}: {TOO_MANY_INLINE}")
+    _refuse_too_many(path, text)
     engine = typeset(files, path, text)
     within = engine.meanings.get("\\within@equation")
     level = "".join(map(str, within.body)) if isinstance(within, Macro) else ""

@@ -72,7 +72,7 @@ def document(rng, commands):
     text = "".join(piece + " " * piece[-1].isalpha() for piece in pieces)
     if kind == 1:
         return rf"\begin{{align}}{text}\end{{align}}"
-    return as_latex(text) if rng.random() < 0.2 else "\\makeatletter " + text
+    return as_latex(text, "a.md")[0] if rng.random() < 0.2 else "\\makeatletter " + text
 
 
 def test_only_our_own_errors_come_out(monkeypatch):

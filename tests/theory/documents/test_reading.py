@@ -104,6 +104,14 @@ def test_a_download_that_was_cut_short(name):
         ("2401.01234", b"%PDF-1.5", "Give its LaTeX source"),
         ("a.gz", gzip.compress(b"%PDF-1.5", mtime=0), "Give its LaTeX source"),
         ("a.md", b" \n", "the file is empty"),
+        ("a.zip", b"", "the file is empty"),
+        ("a.tar.gz", b"\n<!DOCTYPE html><p>Slow down \\ $", "a web page"),
+        ("a.tex", b"<html><p>Sign in", "a web page"),
+        ("a.tar.gz", b'{"error": 404}', "neither an archive nor a LaTeX source"),
+        ("a.zip", b"version https://git-lfs.github.com/spec/v1\n", "Git LFS"),
+        ("a.md", b"version https://git-lfs.github.com/spec/v1\n", "Git LFS"),
+        ("a.gz", gzip.compress(b"%!PS-Adobe-3.0\n(\\251) show", mtime=0), "PostScript"),
+        ("a.gz", gzip.compress(b"%auto-ignore", mtime=0), "withdrawn"),
     ],
 )
 def test_what_cannot_be_read(name, data, cause):
@@ -112,9 +120,91 @@ def test_what_cannot_be_read(name, data, cause):
         read_document(name)
 
 
-def test_a_folder_with_only_a_pdf():
-    with pytest.raises(InputError, match=r"no \.tex or \.md file"):
-        read_document(pack("folder", {"a.pdf": b"%PDF", "README.md": b"Hello"}))
+@pytest.mark.parametrize("name", ["folder", "a.zip", "a.tar.gz"])
+@pytest.mark.parametrize(
+    ("files", "advice"),
+    [
+        ({"a.pdf": b"%PDF", "README.md": b"$$x<1$$"}, "Give its LaTeX source"),
+        ({"a.pdf": b"%PDF", "code/packages.txt": b"numpy"}, "Give its LaTeX source"),
+        ({"a.pdf": b"%PDF", "table.tex": b"$1$ & $2$"}, "Give its LaTeX source"),
+        ({"a.pdf": b"%PDF", "inner.zip": b"PK", "letter.txt": b"Hello"}, "the archive inner.zip"),
+        ({"packages.txt": b"numpy"}, ""),
+    ],
+)
+def test_other_files_are_not_taken_for_the_paper(name, files, advice):
+    with pytest.raises(InputError, match=rf"no \.tex or \.md file.*{advice}"):
+        read_document(pack(name, files))
+
+
+def whole(body):
+    return b"\\documentclass{article}\\begin{document}" + body + b"\\end{document}"
+
+
+HEADER = b"\\documentclass{article}\\begin{document}"
+
+
+@pytest.mark.parametrize("name", ["folder", "a.zip"])
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"m.tex": b"\\input{top}\\[x<1\\]\\end{document}", "top.tex": HEADER},
+        {"m.tex": b"\\input a \\input{z}", "a.tex": b"\\input{s/top}", "s/top.tex": HEADER},
+        {"m.tex": whole(b""), "wrapper.tex": b"\\def\\long{}\\input{m}"},
+        {"m.tex": whole(b"\\subimport{s/}{b c}"), "s/b c.tex": whole(b"")},
+        {"m.tex": whole(b"\\input{\\root/s/b}"), "s/b.tex": whole(b"")},
+        {"m.tex": whole(b""), ".history/m_1.tex": whole(b""), "s/.ipynb_checkpoints/m.tex": HEADER},
+        {"m.md": b"$$x<1$$", "table.tex": b"$1$ & $2$", "packages.txt": b"numpy"},
+        {"m.qmd": b"Let $x<1$.", "figure.tex": FILES["p/figure.tex"], "figure.pdf": b"%PDF"},
+        {"m.tex": b"\\input{b}", "b.tex": b"\\[x<1\\]", "notes.md": b"To do"},
+    ],
+)
+def test_which_file_is_the_main_one(name, files):
+    assert read_document(pack(name, files)).path == f"{name}/{next(iter(files))}"
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"a.tex": whole(b"\\input{s/b}"), "b.tex": whole(b""), "s/b.tex": b"Words."},
+        {"a.tex": whole(b""), "b.tex": whole(b""), "wrapper.tex": b"\\input{a}"},
+        {"a.md": b"$$x<1$$", "b.tex": b"\\[x<2\\]"},
+    ],
+)
+def test_no_candidate_is_hidden(files):
+    with pytest.raises(InputError, match="several files") as error:
+        read_document(pack("a.zip", files))
+    assert str(error.value).split()[-2:] == [f"a.zip/{name}" for name in list(files)[:2]]
+
+
+@pytest.mark.parametrize("name", ["a.zip", "a.tar.gz"])
+@pytest.mark.parametrize("stored", ["Ho\u0308lder.tex", "h\u00f6lder.TEX"])
+def test_a_member_whose_name_is_stored_otherwise(name, stored):
+    pack(name, {"m.tex": whole("\\input{H\u00f6lder}".encode()), stored: b"\\[x<1\\]"})
+    assert [display.tex.text for display in found(name)] == ["x<1"]
+
+
+def test_names_that_differ_only_in_case_stay_apart():
+    parts = {"ab.tex": b"\\[x<1\\]", "AB.tex": b"\\[x<2\\]"}
+    pack("a.zip", {"m.tex": whole(b"\\input{AB}\\input{ab}\\input{Ab}"), **parts})
+    assert [display.tex.text for display in found("a.zip")] == ["x<2", "x<1"]
+    assert len(read_document("a.zip").unread) == 1
+
+
+def test_a_zip_that_does_not_say_that_its_names_are_utf_8():
+    pack("a.zip", {"m.tex": whole("\\input{H\u00f6lder}".encode()), "H__lder.tex": b"\\[x<1\\]"})
+    Path("a.zip").write_bytes(Path("a.zip").read_bytes().replace(b"H__l", "H\u00f6l".encode()))
+    assert [display.location for display in found("a.zip")] == ["a.zip/H\u00f6lder.tex:1"]
+
+
+@pytest.mark.parametrize(("member", "wanted"), [("b.tex", b"b"), ("parts", b"parts/b")])
+def test_a_link_is_called_a_link(member, wanted):
+    pack("a.tar", {"m.tex": whole(b"\\input{" + wanted + b"}")})
+    with tarfile.open("a.tar", "a") as archive:
+        link = tarfile.TarInfo(member)
+        link.type, link.linkname = tarfile.SYMTYPE, "other"
+        archive.addfile(link)
+    (part,) = read_document("a.tar").unread
+    assert "it is a link" in part.reason
 
 
 MARKDOWN = r"""# A title
@@ -162,4 +252,4 @@ def test_markdown(name, blank):
     assert second.annotations[0].text == "x: real"
     assert [node.tex.text for node in found(name, Math)] == ["x>0", "x", "y", "z"]
     assert "$z$" not in plain(proof.children)
-    assert read_document(name).unread == ()
+    assert [part.location for part in read_document(name).unread] == [f"{name}:3"]  # its input
