@@ -55,6 +55,7 @@ METHODS: list[tuple[Method, int]] = [
     (splitting.kinks, 0),
     (algebraic.by_solver, 0),
     (algebraic.by_squares, 0),
+    (rewriting.by_radicals, 1),
     (sums.closed_form, 0),
     (series.from_table, 0),
     (series.partial_fractions, 0),

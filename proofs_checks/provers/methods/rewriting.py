@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from flint import fmpq
 
 from lemmacheck.proofs_checks.algebra.equations import roots
-from lemmacheck.proofs_checks.algebra.shapes import transcendental
+from lemmacheck.proofs_checks.algebra.shapes import is_rational, transcendental
 from lemmacheck.proofs_checks.kernel import (
     ONE,
     Atom,
@@ -39,6 +39,23 @@ def _is_sibling(atom: Atom, other: Atom) -> bool:
 
 def by_equations(task: Task) -> Iterator[Move]:
     """Solves an equation for its most complicated atom, and removes that atom from the goal."""
+    return (move for move in _solved(task) if not _brings_a_radical(task, move))
+
+
+def by_radicals(task: Task) -> Iterator[Move]:
+    """The same where a polynomial goal would get a root of several variables, a last resort."""
+    return (move for move in _solved(task) if _brings_a_radical(task, move))
+
+
+def _brings_a_radical(task: Task, move: Move) -> bool:
+    terms = (task.goal.term, *(fact.term for fact in task.samples.facts))
+    if not all(map(is_rational, terms)):
+        return False
+    value = task.scratch().read(move.step["as"])
+    return len(value.free) > 1 and not is_rational(value)
+
+
+def _solved(task: Task) -> Iterator[Move]:
     goal, equations = task.goal, list(_equations(task))
     for equation in equations:
         if defined := _defined_variable(task, equation, equations):
