@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Annotated, Any, ClassVar
 
 from lemmacheck.proofs_checks.inputs.claim_records import Record
+from lemmacheck.theory.documents.archives import read_archive
 from lemmacheck.theory.documents.reading import archive_of
 from lemmacheck.theory.errors import InputError
 from lemmacheck.theory.files import read_text
@@ -50,13 +51,27 @@ class NotationFile:
 
 
 def read_notation(document: str, named: str | os.PathLike[str] | None = None) -> NotationFile:
-    """The file that is `named`, or else the one beside the document, or in it if it is a folder."""
+    """The file that is `named`, or the one beside the document, or in its folder or archive."""
+    archive = archive_of(document)
     if named is None:
-        beside = os.path.dirname(archive_of(document) or document)
-        named = os.path.join(document if os.path.isdir(document) else beside, NAME)
+        folder = document if os.path.isdir(document) else os.path.dirname(archive or document)
+        named = os.path.join(folder, NAME)
         if not os.path.isfile(named):
-            return NotationFile()
-    path, text = os.fspath(named), read_text(named, MAX_FILE_BYTES)
+            return _in_archive(archive) if archive else NotationFile()
+    return _parsed(os.fspath(named), read_text(named, MAX_FILE_BYTES))
+
+
+def _in_archive(archive: str) -> NotationFile:
+    files = read_archive(archive)
+    path = min((p for p in files.paths() if os.path.basename(p) == NAME), key=len, default=None)
+    if path is None:
+        return NotationFile()
+    if len(text := files.read(path)) > MAX_FILE_BYTES:
+        raise InputError(f"{path}: the file is over the limit of {MAX_FILE_BYTES:,} bytes")
+    return _parsed(path, text)
+
+
+def _parsed(path: str, text: str) -> NotationFile:
     try:
         table = load_toml(text)
         check_format(table, FORMAT)

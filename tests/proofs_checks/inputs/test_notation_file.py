@@ -1,3 +1,4 @@
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -21,7 +22,7 @@ x = "vector d"
 def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("p").mkdir()
-    Path("p/a.zip").write_bytes(b"PK\x03\x04")
+    zipfile.ZipFile("p/a.zip", "w").close()
 
 
 @pytest.mark.parametrize("document", ["p", "p/main.tex", "p/a.zip", "p/a.zip/inner/main.tex"])
@@ -67,3 +68,11 @@ def test_a_key_below_the_table_of_variables_is_named():
     Path("n.toml").write_text('[vars]\nx = "real"\nlog_base = 2')
     with pytest.raises(InputError, match="n.toml:3: log_base must stand above"):
         read_notation("a.tex", "n.toml")
+
+
+def test_an_archive_may_hold_the_file():
+    with zipfile.ZipFile("p/a.zip", "w") as archive:
+        archive.writestr("paper/lemmacheck.toml", "log_base = 10")
+    assert read_notation("p/a.zip").log_base == "10"
+    Path("p/lemmacheck.toml").write_text("log_base = 2")
+    assert read_notation("p/a.zip").log_base == "2"
