@@ -3,6 +3,7 @@
 import argparse
 
 from lemmacheck.cli.options import add_common, positive_int, print_json
+from lemmacheck.cli.sequence import given_sequence, print_length
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -23,14 +24,20 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from lemmacheck.theory import derive_marginal, read_sequence
+    from lemmacheck.theory import derive_marginal
+    from lemmacheck.theory.markov.counts import check_size
 
-    sequence = args.sequence
-    if args.sequence_file is not None:
-        sequence = read_sequence(args.sequence_file, states=args.states)
+    check_size(args.states, args.order)
+    is_formula = args.sequence is None and args.sequence_file is None
+    sequence = None if is_formula else given_sequence(args, args.states)
     marginal = derive_marginal(sequence, states=args.states, order=args.order, alpha=args.alpha)
     if args.json:
-        print_json(marginal.to_json() | ({"latex": marginal.to_latex()} if args.latex else {}))
+        fields = marginal.to_json() | ({} if sequence is None else {"length": len(sequence)})
+        print_json(fields | ({"latex": marginal.to_latex()} if args.latex else {}))
+    elif args.latex:
+        print(marginal.to_latex())
     else:
-        print(marginal.to_latex() if args.latex else marginal)
+        if sequence is not None:
+            print_length(args, sequence)
+        print(marginal)
     return 0

@@ -3,6 +3,7 @@
 import argparse
 
 from lemmacheck.cli.options import add_common, positive_int, print_json
+from lemmacheck.cli.sequence import given_sequence, print_length
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -20,14 +21,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from lemmacheck.numerics.markov.posteriors import DEFAULT_DIGITS, posterior
-    from lemmacheck.theory import read_sequence, read_tasks
+    from lemmacheck.theory import read_tasks
 
-    tasks, sequence = read_tasks(args.tasks), args.sequence
-    if args.sequence_file is not None:
-        sequence = read_sequence(args.sequence_file, states=tasks.states)
+    tasks = read_tasks(args.tasks)
+    sequence = given_sequence(args, tasks.states)
     result = posterior(tasks, sequence, digits=args.digits or DEFAULT_DIGITS)
     if args.json:
-        print_json(result.to_json())
+        print_json(result.to_json() | {"length": len(sequence)})
     else:
+        print_length(args, sequence)
         print(result)
     return 0

@@ -8,12 +8,13 @@ from numpy.typing import NDArray
 
 from lemmacheck.theory.errors import InputError
 from lemmacheck.theory.exact import rational
+from lemmacheck.theory.markov.printed_lists import unwrap_printed
 
 MAX_TOKENS = 100_000_000
 _CHUNK = 1 << 20
 _LEAST_WRAP = 4  # shorter lines of digits look like states, one to a line
 _SEPARATOR = re.compile(r"[\s,;]")
-_PRINTED = re.compile(r"(?:\w+\.)?(?:array|tensor)\(\[([^\]]*)\](?:,\s*\w+=[^\[\]]*)?\)")
+_SCALAR = re.compile(r"(?:np\.\w+|tensor|array)\((.+)\)|np\.(True|False)_|(\d+)L")
 _TRUTH = {"false": 0, "true": 1}
 
 Tokens = NDArray[np.integer]
@@ -35,15 +36,6 @@ def as_tokens(sequence: SequenceLike, states: int) -> Tokens:
         place = int(np.argmax((tokens < 0) | (tokens >= states)))
         raise _unknown_state(str(tokens[place]), place, states)
     return tokens
-
-
-def unwrap_printed(text: str) -> str | None:
-    """What is inside a list, an array or a tensor as Python prints it. None for other text."""
-    text = text.strip()
-    if text[:1] + text[-1:] in ("[]", "()"):
-        return text[1:-1].strip()
-    printed = _PRINTED.fullmatch(text)
-    return printed[1].strip() if printed else None
 
 
 def _array(sequence: Sequence[int] | Tokens) -> Tokens:
@@ -84,6 +76,8 @@ def _unwrapped(text: str) -> str:
 def _separated(text: str, states: int) -> Tokens:
     if "," in text and ";" in text:
         raise InputError("the sequence mixes commas and semicolons; use one of them")
+    if ";" in text and " " in text and re.search(r"\d +\d[\d.]*\s*;\s*\d", text):
+        raise InputError("the sequence mixes spaces and semicolons, as the rows of a matrix do")
     if re.search(r"(?:^|\w[ \t]*[,;])[ \t]*[,;][,; \t]*\w", text, re.MULTILINE):
         raise InputError("the sequence has an empty cell, where a state is missing")
     parts: list[Tokens] = []
@@ -104,6 +98,8 @@ def _separated(text: str, states: int) -> Tokens:
 
 def _state(word: str, states: int) -> int:
     """The state that a word names, or -1. `1.0` is a state; `01` is not, since it may be two."""
+    if scalar := _SCALAR.fullmatch(word):
+        word = scalar[1] or scalar[2] or scalar[3]
     if word.lower() in _TRUTH:
         return _TRUTH[word.lower()]
     if not re.fullmatch(r"(0|[1-9]\d{0,8})(\.\d{0,30})?([eE]\+?\d{1,2})?", word, re.ASCII):

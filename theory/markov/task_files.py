@@ -1,10 +1,8 @@
 """Task files: JSON for any chain, or a CSV of two-state tasks."""
 
-import csv
-import io
 import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
@@ -14,6 +12,13 @@ from typing import Any
 from lemmacheck.theory.errors import InputError
 from lemmacheck.theory.exact import rational, rational_text
 from lemmacheck.theory.files import occurs_over, read_text
+from lemmacheck.theory.markov.task_tables import (
+    NUMBER,
+    Row,
+    may_be_comment,
+    task_rows,
+    unwrap_scalar,
+)
 from lemmacheck.theory.markov.tasks import MAX_ENTRIES, MarkovTasks, check_entries, probability
 from lemmacheck.theory.record_syntax import load_json
 from lemmacheck.theory.records import check_format, read_record
@@ -23,13 +28,16 @@ FORMAT = 1
 MAX_TASK_BYTES = 50_000_000
 _COLUMNS = ("p", "q", "prior")
 _LABELS = ("task", "name", "id", "k", "index", "label")
-_TITLE_LINES = 50
-_NUMBER = re.compile(r"[+-]?[.,]?\d[\d.,/eE+ %-]*")
-# Not `#1`, which may be a label, nor a spreadsheet's `#N/A` or `#DIV/0!`.
-_COMMENT = re.compile(r"#(?!\d+$|N/A$|[A-Z/0]+[!?]$)")
 _ROW = re.compile(r"^[^#\n\d]*\d", re.MULTILINE)
 
-_Rows = Iterator[tuple[int, list[str]]]
+
+class _Number(Decimal):
+    """A number of a JSON file, which a message shows as it was written."""
+
+    __slots__ = ()
+
+    def __repr__(self) -> str:
+        return str(self)
 
 
 @dataclass(frozen=True)
@@ -50,14 +58,16 @@ def read_tasks(path: str | os.PathLike[str]) -> MarkovTasks:
     try:
         if not text.strip():
             raise InputError("the file is empty")
-        is_json = re.match(r"\s*(\{|\[\s*[\[\]])", text) or str(path).lower().endswith(".json")
+        is_json = re.match(r"\s*(\{|\[\s*[\[\]{])", text) or str(path).lower().endswith(".json")
         return tasks_from_data(_json(text)) if is_json else _from_csv(text)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
 
 
 def tasks_from_data(data: Any) -> MarkovTasks:
-    """Tasks from what a JSON task file holds, or from the list of matrices alone."""
+    """Tasks from what a JSON task file holds, or from a list of matrices or of records alone."""
+    if isinstance(data, list) and data and all(isinstance(task, Mapping) for task in data):
+        return _from_records(data)
     if not isinstance(data, Mapping):
         return MarkovTasks(data)
     check_format(data, FORMAT)
@@ -68,55 +78,55 @@ def tasks_from_data(data: Any) -> MarkovTasks:
 def _json(text: str) -> Any:
     """JSON whose numbers keep every digit that was written."""
     check_entries(max(text.count(","), text.count("[")) * 3 // 4)  # a prior may add a quarter
-    return load_json(text, parse_float=Decimal, parse_int=Decimal)
+    return load_json(text, parse_float=_Number, parse_int=_Number)
+
+
+def _from_records(records: list[Mapping[str, Any]]) -> MarkovTasks:
+    """Objects such as `{"p": 0.3, "q": 0.7}`, which are the rows of a table."""
+    keys = list(records[0])
+    header = [str(key).strip().lower() for key in keys]
+    if not {"p", "q"} <= set(header):
+        raise InputError("task 1 must be a matrix, or have the keys p and q")
+    for k, record in enumerate(records, 1):
+        if record.keys() != set(keys):
+            raise InputError(f"task {k} must have the same keys as task 1")
+    rows = [(k, [str(record[key]) for key in keys]) for k, record in enumerate(records, 1)]
+    return _family(_numbers(header, rows, "task"))
 
 
 def _from_csv(text: str) -> MarkovTasks:
-    header, above, rows = _table(text)
+    header, above, rows = task_rows(text)
     start = sum(len(line) + 1 for line in text.split("\n", above)[:above])
     if occurs_over(MAX_ENTRIES // 4, _ROW, text, start):
         check_entries(MAX_ENTRIES + 1)
-    filled = (row for row in rows if any(row[1]) and not _is_comment(row[1]))
-    table = list(islice(filled, MAX_ENTRIES // 4 + 1))
+    table = list(islice(rows, MAX_ENTRIES // 4 + 1))
     check_entries(4 * len(table))
-    marked = [line for line, cells in table if re.fullmatch(r"#\d+", cells[0])]
-    if 0 < len(marked) < len(table):
-        raise InputError(f"line {marked[0]} may be a task or a comment; a comment starts with '# '")
-    pairs, prior = [], []
-    for line, cells in table:
+    plain = [row for row in table if not may_be_comment(row[1])]
+    if len(plain) in (0, len(table)):
+        return _family(_numbers(header, table, "line"))
+    tasks = _numbers(header, plain, "line")
+    if sum(task.get("prior", 0) for task in tasks) == 1:  # no weight is left for the others
+        return _family(tasks)
+    line = next(line for line, cells in table if may_be_comment(cells))
+    raise InputError(
+        f"line {line} may be a task or a comment; start a comment with '# ', and a label without #"
+    )
+
+
+def _numbers(header: list[str], rows: list[Row], place: str) -> list[dict[str, Fraction]]:
+    _check_header(header)
+    tasks = []
+    for number, cells in rows:
         try:
-            values = _values(header, cells)
+            tasks.append(_values(header, cells))
         except InputError as error:
-            raise InputError(f"line {line}: {error}") from None
-        pairs.append((values["p"], values["q"]))
-        prior.append(rational_text(values.get("prior", 0)))
-    return MarkovTasks.binary(pairs, prior=prior if "prior" in header else None)
+            raise InputError(f"{place} {number}: {error}") from None
+    return tasks
 
 
-def _is_comment(cells: list[str]) -> bool:
-    too_narrow = set(cells[0]) == {"#"} and len(cells[0]) > 2 and any(cells[1:])  # Excel's ####
-    return _COMMENT.match(cells[0]) is not None and not too_narrow
-
-
-def _table(text: str) -> tuple[list[str], int, _Rows]:
-    """The header, its line, and the rows under it. The delimiter is what shows columns p and q."""
-    for delimiter in ",;\t| ":
-        rows = _rows(text, delimiter)
-        for line, cells in islice(rows, _TITLE_LINES):
-            header = [cell.lstrip("# ").lower() for cell in cells]
-            if {"p", "q"} <= set(header):
-                _check_header(header)
-                return header, line, rows
-    raise InputError("expected JSON, or a CSV whose header names the columns p and q")
-
-
-def _rows(text: str, delimiter: str) -> _Rows:
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
-    try:
-        for cells in reader:
-            yield reader.line_num, [cell.strip() for cell in cells]
-    except csv.Error as error:
-        raise InputError(f"line {reader.line_num}: {error}") from None
+def _family(tasks: list[dict[str, Fraction]]) -> MarkovTasks:
+    prior = [rational_text(task["prior"]) for task in tasks if "prior" in task]
+    return MarkovTasks.binary([(task["p"], task["q"]) for task in tasks], prior=prior or None)
 
 
 def _check_header(header: list[str]) -> None:
@@ -129,12 +139,14 @@ def _values(header: list[str], cells: list[str]) -> dict[str, Fraction]:
     named = max(place for place, name in enumerate(header, 1) if name)
     if any(cells[named:]):
         raise InputError(
-            "there are more cells than columns; with decimal commas, separate cells by semicolons"
+            "there are more cells than columns; give each column a heading, "
+            "and with decimal commas separate the cells by semicolons"
         )
+    cells = list(map(unwrap_scalar, cells))
     row = dict(zip(header, cells, strict=False))
     for place, (name, cell) in enumerate(zip(header, cells, strict=False), 1):
         # A column of text is a label, whatever its name. One of numbers may be a misspelt prior.
-        if not _NUMBER.fullmatch(cell) or name in _COLUMNS + _LABELS:
+        if not NUMBER.fullmatch(cell) or name in _COLUMNS + _LABELS:
             continue
         if not name and not (place == 1 and cell.isdigit()):  # pandas numbers its rows so
             raise InputError(f"column {place} holds numbers, but has no heading")

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Iterable, Mapping
+from decimal import Context
 from fractions import Fraction
 from itertools import islice
 from math import prod
@@ -19,6 +20,8 @@ from lemmacheck.theory.markov.counts import (
 
 MAX_ENTRIES = 4_000_000
 _TRUSTED_PLACES = 6  # single precision keeps about seven
+_SIGNIFICANT = range(3, _TRUSTED_PLACES + 1)  # with fewer digits, a slip would pass for rounding
+_HALF_BITS = (8, 11)  # of bfloat16 and float16
 
 Distribution = tuple[Fraction, ...]
 Matrix = tuple[Distribution, ...]
@@ -171,19 +174,40 @@ def _distribution(values: Any, what: str, rounded: list[str]) -> Distribution:
         return law
     miss = abs(total - 1)
     if all(isinstance(value, Rational) for value in given) or not _is_rounding(miss, law):
-        hint = "; numbers are read exactly, so write a third as 1/3" if miss * 50 < 1 else ""
+        advice = "; numbers are read exactly, so divide by the sum, or write fractions such as 1/3"
+        hint = advice if miss * 50 < 1 else ""
         raise InputError(f"{what} sums to {rational_text(total):.60}, not 1{hint}")
     rounded.append(f"{what} misses 1 by {float(miss):.2g},")
     return tuple(entry / total for entry in law)
 
 
 def _is_rounding(miss: Fraction, law: Distribution) -> bool:
-    """Whether half a unit in the last decimal place of each entry explains the miss."""
+    """Whether the miss is explained by the entries' decimal places, significant digits or bits."""
+    errors = (_error_of_places, _error_of_digits, _error_of_bits)
+    return miss <= Fraction(1, 100) and any(miss < error(law) for error in errors)
+
+
+def _error_of_places(law: Distribution) -> Fraction:
     places = next(
         (d for d in range(_TRUSTED_PLACES) if all(10**d % x.denominator == 0 for x in law)),
         _TRUSTED_PLACES,
     )
-    return miss <= Fraction(1, 100) and miss < Fraction(len(law), 2 * 10**places)
+    return Fraction(len(law), 2 * 10**places)
+
+
+def _error_of_digits(law: Distribution) -> Fraction:
+    for digits in _SIGNIFICANT:
+        short = [Context(prec=digits).create_decimal(str(float(x))) for x in law]
+        if tuple(map(Fraction, short)) == law:
+            return sum(
+                (5 * Fraction(10) ** (x.adjusted() - digits) for x in short if x), Fraction()
+            )
+    return Fraction(0)
+
+
+def _error_of_bits(law: Distribution) -> Fraction:
+    used = max(float(x).as_integer_ratio()[0].bit_length() for x in law)
+    return next((Fraction(2, 2**bits) for bits in _HALF_BITS if used <= bits), Fraction(0))
 
 
 def _law(values: Any, size: int, what: str, rounded: list[str]) -> Distribution:

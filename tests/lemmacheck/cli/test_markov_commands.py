@@ -26,6 +26,7 @@ def test_posterior_as_json_and_text(capsys, tmp_path):
         "digits": 4,
         "weights": ["0.02337", "0.9766"],
         "predictive": ["0.4070", "0.5930"],
+        "length": 10,
     }
 
 
@@ -40,6 +41,14 @@ def test_marginal_as_json_text_and_latex(capsys, tmp_path):
     assert r"\frac{1}{144}" in latex
 
 
+@pytest.mark.parametrize("command", [["posterior", PAIR], ["derive", "marginal"]])
+def test_the_length_shows_a_heading_that_was_read_as_a_state(capsys, tmp_path, command):
+    (tmp_path / "s.csv").write_text("0\n1\n1\n0\n")
+    command = [*command, "--sequence-file", str(tmp_path / "s.csv")]
+    assert output(capsys, *command).startswith("a sequence of length 4\n")
+    assert json.loads(output(capsys, *command, "--json"))["length"] == 4
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
@@ -49,6 +58,9 @@ def test_marginal_as_json_text_and_latex(capsys, tmp_path):
         (["posterior", "missing.json", "--sequence", "0"], "missing.json"),
         (["posterior", PAIR, "--sequence", "0", "--digits", "999999999"], "digits"),
         (["derive", "marginal", "--sequence", ""], "empty"),
+        (["posterior", PAIR, "--sequence", PAIR], "goes to --sequence-file"),
+        (["derive", "marginal", "--sequence", "missing.txt"], "goes to --sequence-file"),
+        (["derive", "marginal", "--sequence-file", "0110"], "the states go to --sequence"),
         (["derive", "marginal", "--alpha", "-1"], "positive"),
         (["derive", "marginal", "--order", "99"], "limit"),
     ],

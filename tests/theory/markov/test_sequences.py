@@ -5,8 +5,11 @@ import pytest
 
 from lemmacheck import InputError
 from lemmacheck.theory import read_sequence, transition_counts
+from lemmacheck.theory.errors import InputWarning
 from lemmacheck.theory.markov import counts, sequences
 from lemmacheck.theory.markov.sequences import as_tokens
+
+pytestmark = pytest.mark.filterwarnings("error")
 
 
 @pytest.mark.parametrize(
@@ -131,7 +134,22 @@ def from_file(tmp_path, text):
         '"x"\n0\n1\n1\n0\n',
         'A run\n""\nstate\n0\n1\n1\n0\n',
         "x1,\n0,\n1,\n1,\n0,\n,\n",
-        "Saved 2024-01-01\n0, 1, 1,\n0\n",
+        "Saved 2024-01-01\n0, 1, 1, 0,,\n",
+        "tensor([[0, 1, 1, 0]], device='cuda:0')",
+        "[[0]\n [1]\n [1]\n [0]]\n",
+        "[np.int64(0), np.int64(1), np.True_, tensor(0.)]",
+        "np.int64(0)\nnp.int64(1)\nnp.int64(1)\nnp.int64(0)",
+        "x <- c(0L, 1L,\n1L, 0L)\n",
+        "x = [0 1 1 0];\n",
+        " [1] 0 1 1\n [4] 0\n",
+        ",0\n0,0\n1,1\n2,1\n3,0\n",
+        "\t0\n7\tFalse\n8\tTrue\n9\tTrue\n10\tFalse\n",
+        '"";"x"\n"1";0\n"2";1\n"3";1\n"4";0\n',
+        "A run\nstep state\n1  0\n2  1\n3  1\n4  0\n",
+        "t1,t2,t3,t4\n0,1,1,0\n",
+        "0,1,2,3\n0,1,1,0\n",
+        ",0,1,2,3\n0,0,1,1,0\n",
+        '"","V1","V2","V3","V4"\n"1",0,1,1,0\n',
         "0\n\n1\n\n1\n\n0\n",
     ],
 )
@@ -163,6 +181,21 @@ def test_a_row_that_an_editor_wrapped(tmp_path, separator):
         ("tensor([0, 1, ..., 1])", "unknown state '...'"),
         ("state\nabout 0\n1\n", "ends in a state"),
         ("heads\ntails\n", "only words"),
+        ("0,1,1,0,1,\n1,1,0,,,\n", "line 1 .* a table"),
+        ("0,1,,\n1,1,0,1\n", "line 1 .* a table"),
+        ("7,0,1\n8,1,1\n", "line 1 .* a table"),
+        ("[[0, 1], [1, 1]]", "2 lists of states"),
+        ("[0, 1]\n[1, 1]\n", "2 lists of states"),
+        ("[0, [1], 1]", "'0' stands outside"),
+        ("[0 1; 1 1]", "rows of a matrix"),
+        ("[1] 0 1\n[1] 1 1\n", r"expected \[3\]"),
+        ("<NA>\n0\n1\n", "unknown state '<NA>' at position 1"),
+        ("missing\n0\n1\n", "unknown state 'missing' at position 1"),
+        ("np.nan\n0\n1\n", "unknown state 'np.nan' at position 1"),
+        (",0\n0,1\n2,1\n", "line 3 should hold the row number 1 and one state"),
+        (",x\n0,1\n1,\n2,0\n", "line 3 should hold the row number 1 and one state"),
+        ("t1,t2,t3\n0,1,\n", "line 1 has 3 headings, but 2 states"),
+        ("t1,t2,t3\n0,1,1\n1,0,0\n", "line 1 heads a table of several rows"),
     ],
 )
 def test_a_layout_that_may_mean_something_else_is_refused(tmp_path, text, message):
@@ -173,3 +206,39 @@ def test_a_layout_that_may_mean_something_else_is_refused(tmp_path, text, messag
 def test_a_first_line_that_ends_in_a_state_is_skipped_with_a_warning(tmp_path):
     with pytest.warns(UserWarning, match="'run 1' ends in a state, but was taken for a title"):
         assert from_file(tmp_path, "run 1\n0\n1\n") == [0, 1]
+
+
+@pytest.mark.parametrize("text", ["0\nTrue\nFalse\nTrue\n", "0\n1.0\n0.0\n1.0\n", "0,1.0,0.0,1.0"])
+def test_a_first_number_unlike_the_states_is_a_label(tmp_path, text):
+    with pytest.warns(InputWarning, match="the first 0 .* was taken for a label"):
+        assert from_file(tmp_path, text) == [1, 0, 1]
+
+
+def test_numbers_that_may_be_states_are_never_taken_for_labels(tmp_path):
+    assert from_file(tmp_path, "0\n1.0\n1\n") == [0, 1, 1]
+    for text in ("0,0\n1,0\n2,0\n", "0,1,2\n2,1,1\n"):
+        (tmp_path / "three.txt").write_text(text)
+        with pytest.raises(InputError, match="a table"):
+            read_sequence(tmp_path / "three.txt", states=3)
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["0110", "1001"],
+        ["01" * 40] * 3,
+        ["01" * 40, "011"],
+        ["0 1 1 0 1 0 0 1 1 1", "0 0 1 1"],
+        ["0,1,1,", "1,0,0,"],
+    ],
+)
+def test_lines_that_may_each_be_a_sequence_are_joined_with_a_warning(tmp_path, lines):
+    text = "\n".join(lines)
+    tokens = [int(digit) for digit in text if digit.isdigit()]
+    with pytest.warns(InputWarning, match=f"{len(lines)} lines were joined"):
+        assert from_file(tmp_path, text) == tokens
+    assert from_file(tmp_path, f"[{text}]") == tokens
+
+
+def test_digits_that_an_editor_wrapped(tmp_path):
+    assert from_file(tmp_path, textwrap.fill("011" * 50, 60)) == [0, 1, 1] * 50

@@ -43,6 +43,20 @@ def read(tmp_path, text, name="tasks.csv", encoding="utf-8"):
         "name,p,q,prior\na,0.3,0.7,0.25\n#b,0.5,0.5,0.5\nc,0.6,0.4,0.75\n",
         "name,p,q,prior\n#1,0.3,0.7,0.25\n#2,0.6,0.4,0.75\n",
         "# p,q,prior\n0.3,0.7,0.25\n0.6,0.4,0.75\n",
+        "# p q prior\n3.0e-01 7.0e-01 2.5e-01\n6.0e-01 4.0e-01 7.5e-01\n",
+        "# p q prior\n1 0.3 0.7 0.25\n2 0.6 0.4 0.75\n",
+        "# p and q are chances\np q prior\n0.3 0.7 0.25\n0.6 0.4 0.75\n",
+        "# p and q are chances\n# p q prior\n0.3 0.7 0.25\n0.6 0.4 0.75\n",
+        "# columns: prior, q, p\np;q;prior\n0,3;0,7;0,25\n0,6;0,4;0,75\n",
+        "Values of p and q\np q prior\n0.3 0.7 0.25\n0.6 0.4 0.75\n",
+        '"p" "q" "prior"\n"a" 0.3 0.7 0.25\n"b" 0.6 0.4 0.75\n',
+        "     p    q  prior\n0  0.3  0.7   0.25\n1  0.6  0.4   0.75",
+        'p,q,prior\n0.3,0.7,0.25\n# old, "sticky\n#0.5,0.5,0.5\n0.6,0.4,0.75\n',
+        'p,q,prior,note\n0.3,0.7,0.25,"run 1, slow\nseed 2"\n0.6,0.4,0.75,\n',
+        "colour,p,q,prior\n#1f77b4,0.3,0.7,0.25\n# none\n#ff7f0e,0.6,0.4,0.75\n",
+        "p,q,prior\ntensor(0.3000),np.float64(0.7),[0.25]\n"
+        "\"tensor([0.6], device='cuda:0')\",0.4,Decimal('0.75')\n",
+        '[{"p": 0.3, "q": 0.7, "prior": 0.25}, {"prior": 0.75, "p": 0.6, "q": "2/5"}]',
         '{"Tasks": [[[0.7, 0.3], ["7/10", "3e-1"]], [[0.4, 0.6], [0.4, 0.6]]],\r\n'
         '"PRIOR": [0.25, 0.75], "format": 1, "note": "é"}',
     ],
@@ -82,6 +96,21 @@ def test_a_tensor_is_the_matrix_of_its_contexts():
         (",p,q\n0.9,0.3,0.7\n", "column 1 holds numbers"),
         (",p,q\n0,0.3,0.7\n#1,0.5,0.5\n", "line 3 may be a task or a comment"),
         ("p,q\n#####,0.5\n0.1,0.2\n", "line 2: p must be a number"),
+        ("name,p,q\n#1 slow,0.3,0.7\nfast,0.5,0.5\n", "line 2 may be a task or a comment"),
+        ("name,p,q,prior\na,0.3,0.7,0.5\n#fff,0.5,0.5,0.5\n", "line 3 may be a task or a comment"),
+        ('name,p,q\na,0.3,0.7\n",0.6,0.4\n",0.5,0.5\n', "line 3 opens a quote"),
+        ('p,q,note\n0.3,0.7,"a\n0.6,0.4,b\n', "line 2 opens a quote"),
+        ('"Tasks\np,q\n0.3,0.7\n', "line 1 opens a quote"),
+        ("p,q,w\n0.3,0.7,tensor(0.9)\n", "unknown column 'w'"),
+        ("# p,q\n0.3,0.7\np,q\n0.6,0.4\n", "line 3: p must be a number"),
+        ("p q\n0.3 0.7 0.5\n", "line 2: there are more cells"),
+        ("p q\n0 0.7 0.5\n0 0.2 0.5\n", "line 2: there are more cells"),
+        ('[{"p": 0.3, "q": 0.7}, {"p": 0.3}]', "task 2 must have the same keys"),
+        ('[{"p": 0.3, "q": 0.7, "w": 1}]', "task 1: unknown column 'w'"),
+        ('[{"matrix": [[1, 0], [0, 1]]}]', "task 1 must be a matrix, or have the keys p and q"),
+        ('{"tasks": [{"p": 0.3}]}', r"must be a list, not \{'p': 0.3\}"),
+        ("[[[0.9, 0.09], [0.5, 0.5]]]", "sums to 99/100"),
+        ("[[[0.5, 0.498], [0.5, 0.5]]]", "sums to 499/500"),
         ("p,q,p\n0.3,0.7,1\n", "appears twice"),
         ("p,q,prior\n0.3,0.7,0.5\n0.1,0.1,0.4", "the prior sums to 9/10, not 1"),
         ('{"tasks": [[[0.5, 0.4], [0.5, 0.5]]]}', "task 1, row 1 sums to 9/10, not 1"),
@@ -150,11 +179,13 @@ def test_impossible_sequences_and_foreign_counts():
 
 def test_rows_written_from_floats_are_normalised_with_a_warning(tmp_path):
     rows = np.random.default_rng(0).dirichlet([1] * 3, size=(4, 3))
-    for written in (rows, rows.astype(np.float32), rows.round(4)):
+    three_digits = np.vectorize(lambda x: float(f"{x:.3g}"))(rows)
+    halves, singles = rows.astype(np.float16), rows.astype(np.float32)
+    for written in (rows, singles, halves, rows.round(4), three_digits):
         with pytest.warns(InputWarning, match=r"task \d, row \d misses 1 by"):
             tasks = read(tmp_path, json.dumps({"tasks": written.tolist()}))
         assert {sum(row) for matrix in tasks.matrices for row in matrix} == {1}
-        assert np.allclose(np.array(tasks.matrices, dtype=float), rows, atol=2e-4)
+        assert np.allclose(np.array(tasks.matrices, dtype=float), written, atol=1e-3)
 
 
 def test_the_command_says_that_it_normalised(tmp_path, capsys):
