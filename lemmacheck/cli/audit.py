@@ -1,10 +1,13 @@
 """`lemmacheck audit`: a verdict for every statement and step of a paper."""
 
 import argparse
+import os
 
 from lemmacheck.cli.options import add_common, add_jobs
 from lemmacheck.cli.output import add_report_options, run_and_report
+from lemmacheck.cli.parser import takes_no_file
 from lemmacheck.proofs_checks.papers import BUNDLED
+from lemmacheck.theory.errors import InputError
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -28,7 +31,18 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_report_options(parser)
 
 
+def _check_paper(args: argparse.Namespace) -> None:
+    """Refuse a paper's folder, and a report's name that was taken for the paper."""
+    name = args.paper or ""
+    if name not in BUNDLED and os.path.isdir(name):
+        raise InputError(f"{name} is a folder; a paper's source goes to `lemmacheck check`")
+    for flag, suffix in (("json", ".json"), ("markdown", ".md")):
+        if getattr(args, flag) and name.endswith(suffix) and not os.path.exists(name):
+            raise InputError(takes_no_file(f"--{flag}", name))
+
+
 def run(args: argparse.Namespace) -> int:
+    _check_paper(args)
     from lemmacheck.proofs_checks.audits.running import audit
 
     return run_and_report(

@@ -17,8 +17,9 @@ _EXAMPLES = r"""examples:
   lemmacheck check --latex '\log(1+x) \le x' --assume 'x > -1'
   lemmacheck check paper.tex --html report.html"""
 _FILE_NAME = re.compile(
-    r"[^<>=≤≥≠]*\.[A-Za-z]+|.*\.(toml|jsonl|tex|md|txt|zip|gz|pdf)", re.IGNORECASE
+    r"[^<>=≤≥≠]*\.[A-Za-z]+|.*\.(toml|jsonl|tex|md|txt|zip|tar|t?gz|pdf)", re.IGNORECASE
 )
+_PATH = re.compile(r"[\w~-]*[./][\w.~/-]*|.*/")  # no claim: it has no relation, or ends in a slash
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -61,8 +62,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def _is_path(text: str) -> bool:
-    """A folder, or a download with no suffix. A formula has a relation, and these have none."""
-    return os.path.isdir(text) or (not re.search("[<>=≤≥≠≲≳]", text) and os.path.isfile(text))
+    """Whether it names what is there. A file named like a formula, as `x=1` is, does not count."""
+    is_formula = re.search("[<>=≤≥≠≲≳]", text) and not re.search(r"/|\.[A-Za-z]", text)
+    return os.path.isdir(text) or (not is_formula and os.path.isfile(text))
 
 
 def _warm_up(args: argparse.Namespace, is_file: bool) -> None:
@@ -79,6 +81,10 @@ def _warm_up(args: argparse.Namespace, is_file: bool) -> None:
 
 def run(args: argparse.Namespace) -> int:
     is_file = _FILE_NAME.fullmatch(args.claim) or _is_path(args.claim)
+    if not is_file and _PATH.fullmatch(args.claim):
+        raise InputError(
+            f"{args.claim:.200}: no such file or folder, and not a claim, such as x <= 1"
+        )
     _warm_up(args, bool(is_file))
     from lemmacheck.proofs_checks.deciding.checking import check, check_file
     from lemmacheck.proofs_checks.results.report import Report

@@ -5,7 +5,8 @@ import os
 import sys
 import warnings
 from collections.abc import Sequence
-from typing import Any
+from contextlib import suppress
+from typing import Any, TextIO
 
 from lemmacheck.cli.parser import Parser
 from lemmacheck.theory.errors import InputError, InputWarning
@@ -59,12 +60,14 @@ def _dispatch(argv: Sequence[str]) -> int:
     return status
 
 
-def _abandon_stdout() -> None:
+def _abandon(stream: TextIO | None) -> None:
     """Keep the interpreter's last flush from failing again."""
+    if stream is None:
+        return
     try:
-        sys.stdout.flush()
+        stream.flush()
     except OSError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def _say(message: object) -> None:
@@ -87,6 +90,13 @@ def _say_warnings() -> None:
     warnings.showwarning = show
 
 
+def _fail(message: object, status: int = BAD_INPUT) -> int:
+    """The status stands even if there is nowhere to say why."""
+    with suppress(OSError):
+        _say(message)
+    return status
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     """Run one command and return its exit status."""
     try:
@@ -96,19 +106,17 @@ def main(argv: Sequence[str] | None = None) -> int:
             _say_warnings()
             return _dispatch(sys.argv[1:] if argv is None else argv)
     except InputError as error:
-        _say(error)
-        return BAD_INPUT
+        return _fail(error)
     except KeyboardInterrupt:
-        _say("interrupted")
-        return INTERRUPTED
+        return _fail("interrupted", INTERRUPTED)
     except BrokenPipeError:
-        _abandon_stdout()
+        _abandon(sys.stdout)
         return PIPE_CLOSED
     except OSError as error:
-        _abandon_stdout()
+        _abandon(sys.stdout)
         place = f"{error.filename}: " if error.filename else ""
-        _say(f"{place}{error.strerror or error}")
-        return BAD_INPUT
+        return _fail(f"{place}{error.strerror or error}")
     except MemoryError:
-        _say("out of memory; try a smaller size")
-        return BAD_INPUT
+        return _fail("out of memory; try a smaller size")
+    finally:
+        _abandon(sys.stderr)

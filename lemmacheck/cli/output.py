@@ -13,7 +13,7 @@ from lemmacheck.theory.errors import InputError
 if TYPE_CHECKING:
     from lemmacheck.proofs_checks.results.report import Progress, Report
 
-_INPUTS = (".tex", ".md", ".txt", ".zip", ".tar", ".gz", ".tgz", ".toml", ".jsonl", ".py")
+_PAGE_START = b"<!doctype html"
 
 
 def add_report_options(parser: argparse.ArgumentParser) -> None:
@@ -58,14 +58,22 @@ def _check_options(args: argparse.Namespace) -> None:
         raise InputError("--brief is another way to print the report; choose one")
     if args.html is None:
         return
-    if not args.html or os.path.isdir(args.html):
+    if os.path.basename(args.html) in ("", ".", "..") or os.path.isdir(args.html):
         raise InputError(f"--html needs the name of a file, not {args.html!r}")
     given = os.path.realpath(getattr(args, "claim", ""))
-    if args.html.lower().endswith(_INPUTS) or os.path.realpath(args.html) == given:
+    if _holds_something_else(args.html) or os.path.realpath(args.html) == given:
         raise InputError(f"--html would overwrite {args.html}; name the page, as in report.html")
     from lemmacheck.theory.files import check_writable
 
     check_writable(args.html)
+
+
+def _holds_something_else(path: str) -> bool:
+    """Whether a file is there that is not empty, and is a page neither by name nor by content."""
+    if not os.path.isfile(path) or os.path.realpath(path).lower().endswith((".html", ".htm")):
+        return False
+    with open(path, "rb") as file:
+        return file.read(len(_PAGE_START)).lower() not in (b"", _PAGE_START)
 
 
 def _print(report: Report, args: argparse.Namespace) -> None:

@@ -1,4 +1,5 @@
 import json
+import tarfile
 from pathlib import Path
 
 import pytest
@@ -63,3 +64,15 @@ def test_an_empty_file_does_not_pass(run, tmp_path, name):
     (tmp_path / name).write_text("\n")
     status, error = run(str(tmp_path / name))
     assert (status, error.count("\n")) == (2, 1)
+
+
+def test_a_file_whose_name_has_a_relation_is_read_unless_it_is_a_formula(
+    run, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    Path("main.tex").write_text("% lemmacheck check\n\\[ 2 < 1 \\]\n")
+    with tarfile.open("v=2.tgz", "w:gz") as archive:
+        archive.add("main.tex")
+    Path("1=1").write_text("Words.")
+    assert [result["verdict"] for result in run("v=2.tgz")[1]] == ["refuted"]
+    assert [result["verdict"] for result in run("1=1")[1]] == ["proved"]

@@ -125,6 +125,7 @@ def test_a_closed_pipe_is_silent_and_the_page_is_still_written(audit, tmp_path):
     [
         (["--json", "--markdown"], "choose one"),
         (["--html", "."], "needs the name of a file"),
+        (["--html", "new/"], "needs the name of a file"),
         (["--html", "toy.py"], "would overwrite toy.py"),
     ],
 )
@@ -162,3 +163,26 @@ def test_a_page_never_replaces_the_paper(tmp_path, monkeypatch, capsys, name):
     assert main(["check", name, "--html", f"./{name}"]) == 2
     assert "would overwrite" in capsys.readouterr().err
     assert (tmp_path / name).read_text() == "Words."
+
+
+@pytest.mark.parametrize("name", ["keep.pdf", "keep.bib", "keep.json", "Makefile", "link.html"])
+def test_a_page_never_replaces_a_file_of_another_kind(tmp_path, monkeypatch, capsys, name):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "link.html").symlink_to("keep.sty")
+    (tmp_path / name).write_text("Words.")
+    assert main(["check", "1 < 2", "--html", name]) == 2
+    assert f"would overwrite {name}" in capsys.readouterr().err
+    assert (tmp_path / name).read_text() == "Words."
+
+
+@pytest.mark.parametrize("old", ["", "<!doctype html>"])
+def test_a_page_replaces_an_empty_file_or_a_page_of_any_name(tmp_path, old):
+    (tmp_path / "page").write_text(old)
+    assert main(["check", "1 < 2", "--timeout", "60", "--html", str(tmp_path / "page")]) == 0
+    assert (tmp_path / "page").read_text().endswith("</html>\n")
+
+
+@pytest.mark.parametrize("arguments", [["check", "absent.toml"], []])
+def test_a_full_disk_on_stderr_does_not_change_the_status(arguments):
+    with open("/dev/full", "w") as full:
+        assert subprocess.run([*COMMAND, *arguments], stderr=full).returncode == 2
