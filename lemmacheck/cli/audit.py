@@ -32,10 +32,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def _check_paper(args: argparse.Namespace) -> None:
-    """Refuse a paper's folder, and a report's name that was taken for the paper."""
+    """Refuse a report's name that was taken for the paper."""
     name = args.paper or ""
-    if name not in BUNDLED and os.path.isdir(name):
-        raise InputError(f"{name} is a folder; a paper's source goes to `lemmacheck check`")
     for flag, suffix in (("json", ".json"), ("markdown", ".md")):
         if getattr(args, flag) and name.endswith(suffix) and not os.path.exists(name):
             raise InputError(takes_no_file(f"--{flag}", name))

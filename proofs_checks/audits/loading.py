@@ -27,7 +27,7 @@ def load_papers(source: str | os.PathLike[str]) -> list[Outline]:
     if not name.lower().endswith(".py"):
         known = ", ".join(BUNDLED)
         hint = suggestion(name, list(BUNDLED)) or f"; give one of {known}, or a .py file"
-        if Path(name).suffix and os.path.exists(name):
+        if os.path.exists(name):
             hint = "; a document or a claim file goes to `lemmacheck check`"
         raise InputError(f"unknown paper {name!r}{hint}")
     path = str(Path(name).resolve())

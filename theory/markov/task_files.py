@@ -2,6 +2,7 @@
 
 import os
 import re
+import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass
 from decimal import Decimal
@@ -9,7 +10,7 @@ from fractions import Fraction
 from itertools import islice
 from typing import Any
 
-from lemmacheck.theory.errors import InputError
+from lemmacheck.theory.errors import InputError, InputWarning
 from lemmacheck.theory.exact import rational, rational_text
 from lemmacheck.theory.files import occurs_over, read_text
 from lemmacheck.theory.markov.task_tables import (
@@ -29,6 +30,7 @@ MAX_TASK_BYTES = 50_000_000
 _COLUMNS = ("p", "q", "prior")
 _LABELS = ("task", "name", "id", "k", "index", "label")
 _ROW = re.compile(r"^[^#\n\d]*\d", re.MULTILINE)
+_NUMBER_OR_COLOUR = re.compile(r"#(\d|([0-9a-f]{3}){1,2}$)", re.IGNORECASE)
 
 
 class _Number(Decimal):
@@ -105,12 +107,20 @@ def _from_csv(text: str) -> MarkovTasks:
     if len(plain) in (0, len(table)):
         return _family(_numbers(header, table, "line"))
     tasks = _numbers(header, plain, "line")
-    if sum(task.get("prior", 0) for task in tasks) == 1:  # no weight is left for the others
-        return _family(tasks)
-    line = next(line for line, cells in table if may_be_comment(cells))
-    raise InputError(
-        f"line {line} may be a task or a comment; start a comment with '# ', and a label without #"
-    )
+    if sum(task.get("prior", 0) for task in tasks) != 1:  # else no weight is left for the others
+        _set_aside([row for row in table if may_be_comment(row[1])])
+    return _family(tasks)
+
+
+def _set_aside(rows: list[Row]) -> None:
+    """Whole rows that start with `#` are comments, unless that may begin a label."""
+    for line, cells in rows:
+        if _NUMBER_OR_COLOUR.match(cells[0]):
+            advice = "start a comment with '# ', and a label without #"
+            raise InputError(f"line {line} may be a task or a comment; {advice}")
+    more = f", as were {len(rows) - 1:,} more" if rows[1:] else ""
+    cause = f"line {rows[0][0]} of the tasks starts with #, and was taken for a comment{more}"
+    warnings.warn(cause, InputWarning, stacklevel=2)
 
 
 def _numbers(header: list[str], rows: list[Row], place: str) -> list[dict[str, Fraction]]:

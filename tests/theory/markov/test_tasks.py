@@ -199,3 +199,10 @@ def test_the_command_says_that_it_normalised(tmp_path, capsys):
 def test_exact_fractions_are_never_normalised():
     with pytest.raises(InputError, match="sums to 999/1000"):
         MarkovTasks([COIN] * 3, prior=[Fraction(333, 1000)] * 3)
+
+
+def test_a_row_that_is_commented_out_is_left_out_with_a_warning(tmp_path):
+    path = tmp_path / "tasks.csv"
+    path.write_text("name,p,q\nslow,0.3,0.7\n#old,0.5,0.5\nfast,0.6,0.4\n")
+    with pytest.warns(InputWarning, match="line 3 of the tasks starts with #"):
+        assert len(read_tasks(path)) == 2
