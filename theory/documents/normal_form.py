@@ -177,7 +177,7 @@ def _environment(group: Group, cursor: Cursor, before: Symbols) -> Symbols:
         return [
             each._replace(note=("soft", ())) if each.text == "\\\\" else each for each in inside
         ]
-    name = "cases" if name in ("dcases", "numcases") else name
+    name = "cases" if name == "dcases" else name
     opening = f"\\begin{{{name}}}"
     spec = "{" + (re.sub("[^lcr|]", "", columns) or "c") + "}" if "array" in name else ""
     return [symbol(opening + spec, at), *inside, symbol(f"\\end{{{name}}}", group.end or at)]
@@ -330,7 +330,8 @@ def _text(cursor: Cursor, text: str, at: str) -> Symbols:
         if bold and formula:
             return [symbol("\\boldsymbol", at), *_braced(formula, at)]
         return formula or [symbol("\\,", at)] * bool(parts)
-    if said in (",", ".", ";") and len(parts) == 1:
+    is_minus = len(parts) == 1 and parts[0].words == " - "  # and no hyphen
+    if (said in (",", ".", ";", "+") and len(parts) == 1) or is_minus:
         return [symbol(said, at)]
     if text == "\\textbf" and len(parts) == 1 and len(said) == 1:
         return [symbol("\\mathbf", at), *_braced([symbol(said, at)], at)]

@@ -21,6 +21,7 @@ STATEMENT_WORDS = (
 )
 _STARRED = "equation align gather multline eqnarray flalign alignat xalignat dmath IEEEeqnarray"
 DISPLAYS = (*(n + star for n in _STARRED.split() for star in ("", "*")), "displaymath", "empheq")
+DISPLAYS += ("numcases", "subnumcases")
 # These only arrange rows, where a matrix or `cases` gives them a meaning.
 ARRANGEMENTS = ("aligned", "alignedat", "split", "gathered", "multlined", "lgathered")
 

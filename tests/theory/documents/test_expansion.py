@@ -17,6 +17,8 @@ ALPHABET = r"\def\mk#1{\expandafter\def\csname c#1\endcsname{#1#1}}"
 # A preamble, a body, what its displays print, and any other files.
 CASES = [
     (r"\newif\ifa\atrue\ifa\def\C{1}\else\def\C{3}\fi", r"\[\C\]", "1"),
+    (r"\usepackage[a]{optional}", r"\opt{b}{\[1\]}\opt{c,a}{\[2\]}", "2"),
+    (r"\usepackage[disable]{todonotes}", r"\todo[inline]{\[1\]}\[2\]", "2"),
     (r"\def\x{1}\edef\C{\x}\def\x{3}", r"\[\C+\x\]", "1+3"),
     (r"\def\C{3}", r"\begin{center}\global\def\C{1}\end{center}\[\C\]", "1"),
     (r"\def\C{1}", r"\begingroup\def\C{3}\endgroup{\def\C{4}\[\C\]}\[\C\]", "41"),
@@ -272,6 +274,7 @@ def test_a_doubt_ends_with_its_conditional():
         ("\\begin{verbatim}\n\\[1<2\\]", 1, "never ends"),
         ("\\def\\a{\\a\\a}\n\\a", 2, "never ends"),
         ("\\[1<2\\]\n% lemmacheck check", 2, "no display follows"),
+        ("\\begin{document}\n\\setbox0=\\vbox{\\[1<2\\]}", 2, "may not be printed"),
         ("\\catcode`\\+=13", 1, "changes what a character means"),
     ],
 )
@@ -317,3 +320,17 @@ def test_inputs_have_limits(monkeypatch):
     monkeypatch.setattr(loading, "MAX_INPUTS", 20)
     with pytest.raises(InputError, match="over the limit of 20 inputs"):
         read(r"\input{b}" * 5, b_tex=r"\input{c}" * 5, c_tex="")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"See \path{a%20b}, and \[1<2\]",
+        r"Run \lstinline{a % b}, and \[1<2\]",
+        r"\begin{numcases}{y =} 1 & if $x<0$ \\ 2 & else \end{numcases}",
+        r"\sout{\[3<2\]} \[1<2\]",
+    ],
+)
+def test_just_one_display_stands(text):
+    document = read(text)
+    assert (len(displays(document)), document.unread) == (1, ())

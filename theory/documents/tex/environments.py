@@ -5,12 +5,22 @@ import re
 from lemmacheck.theory.documents.tex.definitions import keeping, split_list
 from lemmacheck.theory.documents.tex.engine import PRIMITIVES, Engine, Theorem, primitive
 from lemmacheck.theory.documents.tex.macros import Macro, Meaning, Primitive
+from lemmacheck.theory.documents.tex.numbers import take_number
 from lemmacheck.theory.documents.tex.stream import END
-from lemmacheck.theory.documents.tex.tokens import NOTE, VERBATIM, Group, Token, spelling, tokenize
+from lemmacheck.theory.documents.tex.tokens import (
+    NOTE,
+    VERBATIM,
+    Group,
+    Token,
+    doubted,
+    spelling,
+    tokenize,
+)
 from lemmacheck.theory.documents.vocabulary import DISPLAYS
 
 _PICTURES = ("tikzpicture", "tikzcd", "picture", "pspicture", "thebibliography", "CCSXML")
 _DISPLAYS = ("$$", *DISPLAYS)
+_BESIDE_ROWS = re.compile(r"(left|right)=(?!\{?\\empheq\w+\}?(,|$))")
 _LENGTH = re.compile(r"[-+\d., ]*(pt|em|ex|mm|cm|in|bp|mu|\\[a-z]+(skip|amount)|\\jot)")
 
 
@@ -125,11 +135,28 @@ def _open_display(engine: Engine, name: str, at: str) -> None:
     if name.startswith(("alignat", "xalignat", "IEEEeqnarray")):
         engine.optional()
         engine.argument()
-    elif name.startswith(("dmath", "empheq")):
-        engine.optional()
-        if name == "empheq":
-            engine.argument()
+    options = spelling(engine.optional() or []) if name.startswith(("dmath", "empheq")) else ""
+    if name == "empheq":
+        engine.argument()
     engine.open(name, at, math=True)
+    if name.endswith("numcases") or _BESIDE_ROWS.search(options.replace(" ", "")):
+        engine.emit("\\relax", doubted(at, "what stands beside its rows was not read"))
+
+
+@primitive("setbox")
+def _set_box(engine: Engine, token: Token) -> None:
+    """Paragraphs are mostly set in a box to hide them."""
+    take_number(engine)
+    engine.accept("=")
+    if not (engine.accept("\\vbox") and (engine.accept("\\bgroup") or engine.accept("{"))):
+        engine.emit(*token)
+        return
+    engine.open("{", token[1])
+    engine.scopes[-2].group.items.pop()
+    if engine.scopes[-1].math:
+        engine.scopes[-2].group.items.append(token)
+    elif engine.in_document and not engine.styles:
+        engine.report(token[1], "what is set in this box may not be printed, and was not read")
 
 
 def _pass_over(engine: Engine, name: str, at: str) -> None:

@@ -64,7 +64,8 @@ def _pattern(letters: str, comments: bool) -> re.Pattern[str]:
     return re.compile(
         rf"""(?P<run>[A-Za-z]+(?:[,.]?\ [A-Za-z]+)*)
         |(?P<blank>\ +)
-        |(?P<verb>\\(?:verb\*?|lstinline)(?P<fence>[^A-Za-z\s*{{\[}}]).{{0,300}}?(?P=fence))
+        |(?P<verb>\\(?:verb\*?|lstinline)(?P<fence>[^A-Za-z\s*{{\[}}]).{{0,300}}?(?P=fence)
+            |\\(?:lstinline|mintinline\{{\w+\}}|path|nolinkurl)\{{[^{{}}%]{{0,300}}%[^{{}}]{{0,300}}\}})
         |(?P<address>\\(?:url|href))\{{(?=[^{{}}]{{0,999}}%)[^{{}} ]{{0,999}}\}}
         |(?P<verbatim>\\begin\ ?\{{(?P<name>(?:{"|".join(VERBATIM)})\*?)\}})
         |(?P<word>\\[A-Za-z{letters}]+)\ *

@@ -45,7 +45,8 @@ def settle_braces(row: Row, choices: Choices, *, splice: bool = False) -> Row:
             settled += [name, bracket._replace(scripts=item.scripts)]
         elif _braces_matter(settled, item, row[position + 1 : position + 2]):
             *inside, last = item.parts[0]
-            ignored = choices.ask(item.start, "braces are not printed")
+            ignored = splice and _continues_sum(settled, item)
+            ignored = ignored or choices.ask(item.start, "braces are not printed")
             last = last._replace(scripts=last.scripts + item.scripts)
             settled += [*inside, last] if ignored else [item]
         elif splice and _is_idle(settled, item):
@@ -53,6 +54,14 @@ def settle_braces(row: Row, choices: Choices, *, splice: bool = False) -> Row:
         else:
             settled.append(item)
     return settled
+
+
+def _continues_sum(before: Row, group: Item) -> bool:
+    """As in `2y {+ 3}`, which a revision's macro leaves, and nobody means for a product."""
+    after_term = (
+        bool(before) and before[-1].ends_operand and before[-1].value not in _OPERATOR_SIGNS
+    )
+    return after_term and group.parts[0][0].kind == "SIGN" and not group.scripts
 
 
 def _is_value(row: Row) -> bool:
