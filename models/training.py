@@ -20,7 +20,7 @@ from lemmacheck.models.config import Config, read_config
 from lemmacheck.models.extra import require_torch
 from lemmacheck.models.sections import Training
 from lemmacheck.theory.errors import InputError
-from lemmacheck.theory.files import check_writable, write_atomically
+from lemmacheck.theory.files import check_writable, read_text, write_atomically
 
 if TYPE_CHECKING:
     import torch
@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from lemmacheck.models.statistics import StatisticsDescent
 
 UNFINISHED = "resume.safetensors"
+HISTORY, _HISTORY_HEADER = "history.csv", "step,restart,loss\n"
 SAVE_SECONDS = 30.0
 
 Progress = Callable[[int, int, str], None]
@@ -63,14 +64,21 @@ def train(
     except OSError as error:
         raise InputError(f"cannot make the folder {folder}: {error.strerror}") from None
     check_writable(folder / FINISHED)
+    _refuse_foreign(folder / HISTORY)
     with torch_threads(config.training.threads), _memory_explained():
         run = _Run(config, make_learner(config, chosen, saved), saved)
         result = run.finish(folder / UNFINISHED, save_every, progress)
-    write_atomically(folder / "history.csv", _history_csv(result))
+    write_atomically(folder / HISTORY, _history_csv(result))
     result.save(folder / FINISHED)
     for leftover in (folder / UNFINISHED, *folder.glob(f".{UNFINISHED}.*.tmp")):
         leftover.unlink(missing_ok=True)
     return result
+
+
+def _refuse_foreign(history: Path) -> None:
+    """A file of that name is replaced only if a run wrote it."""
+    if history.exists() and not read_text(history).startswith(_HISTORY_HEADER):
+        raise InputError(f"{history} is not from a run, and would be lost; choose another folder")
 
 
 def saved_run(file: Path, config: Config) -> Checkpoint | None:
@@ -229,7 +237,7 @@ class _Run:
 
 def _history_csv(checkpoint: Checkpoint) -> str:
     rows = zip(checkpoint.history["step"], checkpoint.history["loss"], strict=True)
-    return "step,restart,loss\n" + "".join(
+    return _HISTORY_HEADER + "".join(
         f"{step},{restart},{loss:.9g}\n"
         for step, losses in rows
         for restart, loss in enumerate(losses)

@@ -27,3 +27,11 @@ def test_an_out_that_is_a_file_is_one_line(tmp_path, capsys):
     assert main(["train", str(config), "--out", str(config)]) == 2
     assert capsys.readouterr().err == f"lemmacheck: cannot make the folder {config}: File exists\n"
     assert config.read_text() == CONFIG
+
+
+def test_somebody_elses_history_is_not_overwritten(tmp_path, capsys):
+    (tmp_path / "run.toml").write_text(CONFIG)
+    (tmp_path / "history.csv").write_text("year,event\n")
+    assert main(["train", str(tmp_path / "run.toml"), "--out", str(tmp_path)]) == 2
+    assert "history.csv is not from a run" in capsys.readouterr().err
+    assert (tmp_path / "history.csv").read_text() == "year,event\n"
