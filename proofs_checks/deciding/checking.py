@@ -133,7 +133,7 @@ def read_entries(path: str | os.PathLike[str]) -> list[Entry]:
         return read_claim_file(name)
     raise InputError(
         f"{name}: a file of claims ends in .toml or .jsonl, and a document is a folder or ends in "
-        ".tex, .md, .txt, .zip, .tar.gz or .gz"
+        ".tex, .md, .txt, .zip, .tar.gz or .gz; unpack an archive of another kind first"
     )
 
 

@@ -19,9 +19,10 @@ _SPAN = re.compile(
             (?P<info>[^\n]*)
         |%[ ]*lemmacheck\b(?P<remark>[^\n]*)
         |(?P<disabled>[%\#][-% ]*+{DEFINER}[^\n]*))
-    |(?=[<`$\\!{{.])(?:
+    |(?=[<`$\\!{{.~])(?:
     <!--[ ]*lemmacheck\b(?P<annotation>(?:(?!-->)[^\n])*+)(?:-->)?[ \t]*$
     |(?P<comment><!--)
+    |(?<![\w~])(?P<struck>~~(?![\s~])(?:(?!~~|\n[ \t>]*\n).){{1,2000}}+(?<!\s)~~)
     |(?P<code>(?P<ticks>`++)(?:(?![\w ,-]{{1,80}}''?[ .,;])[^\n]{{1,300}}?(?<!`)(?P=ticks)(?!`))?)
     |\$\$(?P<dollars>(?:(?!\$\$).){{0,20000}}+)\$\$
     |\\\[(?P<brackets>(?:[^\\]|\\[^\[\]]){{0,20000}}+)\\\]
@@ -107,6 +108,10 @@ class Spans:
                 return self._hold(f"% lemmacheck{found[kind]}")
             case "comment":
                 return self._comment(found)
+            case "struck" if re.search(r"\$|\\[(\[]|\\begin", found[0]):
+                return self._report(found, "the mathematics that is struck out here was not read")
+            case "struck":
+                return self._dropped(found)
             case "definition":
                 return self._definition(found)
             case "package":

@@ -151,6 +151,7 @@ def test_a_display_that_never_ends_takes_no_other_with_it(opening):
         ("![[b]] ![[b.png]]", "by itself"),
         ("\\newcommand{\\C}{1", "definition was not read"),
         ("<!-- lemmacheck skip --> Words.", "line of its own"),
+        ("~~So $$x<1$$ holds.~~", "struck out"),
         (".. math::\n\n   x < 1", "reStructuredText"),
     ],
 )

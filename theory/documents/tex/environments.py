@@ -21,6 +21,7 @@ from lemmacheck.theory.documents.vocabulary import DISPLAYS
 _PICTURES = ("tikzpicture", "tikzcd", "picture", "pspicture", "thebibliography", "CCSXML")
 _DISPLAYS = ("$$", *DISPLAYS)
 _BESIDE_ROWS = re.compile(r"(left|right)=(?!\{?\\empheq\w+\}?(,|$))")
+_ONLY_IN_FORMULAS = frozenset(("^", "_", "\\frac", "\\sum", "\\le", "\\leq", "\\ge", "\\geq"))
 _LENGTH = re.compile(r"[-+\d., ]*(pt|em|ex|mm|cm|in|bp|mu|\\[a-z]+(skip|amount)|\\jot)")
 
 
@@ -190,10 +191,20 @@ def _end(engine: Engine, token: Token) -> None:
         _end_document(engine, at)
         return
     depth = engine.innermost("$" if name == "math" else name)
+    if depth and not engine.scopes[depth].math:
+        _report_formulas(engine, engine.scopes[depth].group)
     if depth and engine.scopes[depth].group.defined and f"\\end{name}" in engine.meanings:
         engine.push([(f"\\end{name}", at), ("\\lc@close", at), ("{", at), (name, at), ("}", at)])
     elif depth or (name == "displaymath" and (depth := engine.innermost("$$"))):
         engine.close(depth, at)
+
+
+def _report_formulas(engine: Engine, text: Group) -> None:
+    """TeX takes these signs only in a formula, so something that we do not know has opened one."""
+    for item in text.items:
+        if not isinstance(item, Group) and item[0] in _ONLY_IN_FORMULAS:
+            engine.report(item[1], f"a formula in the environment {text.name} was read as text")
+            return
 
 
 @primitive("lc@close")
