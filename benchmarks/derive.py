@@ -1,7 +1,5 @@
 """`derive lsa`, as a whole command, against expanding and integrating each entry in SymPy."""
 
-import os
-import subprocess
 import sys
 
 import harness
@@ -11,13 +9,6 @@ BASELINE = "naive_sympy.py"
 
 def derive(d):
     return [*harness.LEMMACHECK, "derive", "lsa", "--d", str(d), "--json"]
-
-
-def peak_megabytes(command):
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
-    peak = os.wait4(process.pid, 0)[2].ru_maxrss
-    process.returncode = 0  # it has been reaped
-    return peak / (2**20 if sys.platform == "darwin" else 2**10)
 
 
 def row(d, baseline_d, remark=""):
@@ -33,4 +24,5 @@ def small_rows():
 
 
 def large_rows():
-    return [row(8, 2, f"{peak_megabytes(derive(8)):.0f} MB at its peak")]
+    _, megabytes = harness.usage(*derive(8))
+    return [row(8, 2, f"{megabytes:.0f} MB at its peak")]

@@ -1,6 +1,7 @@
 """What the benchmarks share: a row of the table, timers, and the command line."""
 
 import compileall
+import os
 import subprocess
 import sys
 import time
@@ -55,6 +56,17 @@ def run(*command, allowed=(0,)):
     if done.returncode not in allowed:
         sys.exit(f"{command} exited with {done.returncode}: {done.stderr[-500:]}")
     return done.stdout
+
+
+def usage(*command):
+    """CPU seconds of a command and its workers, and the peak megabytes of the largest of them."""
+    process = subprocess.Popen([str(part) for part in command], stdout=subprocess.DEVNULL)
+    _, status, used = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode:
+        sys.exit(f"{command} exited with {process.returncode}")
+    megabytes = used.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    return used.ru_utime + used.ru_stime, megabytes
 
 
 def print_table(rows):

@@ -4,26 +4,18 @@ import json
 import os
 import random
 import resource
-import subprocess
-import sys
 import tempfile
 from pathlib import Path
 
-from harness import LEMMACHECK
+from harness import LEMMACHECK, usage
 
 MEMORY_BYTES = 2 * 2**30
 PROSE = "These words fill the page, and say nothing of any formula. " * 37
 
 
 def cost(*arguments):
-    """The CPU time is of the command and its workers, and the memory that of the largest."""
-    command = [*LEMMACHECK, *map(str, arguments)]
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode:
-        sys.exit(f"{command} exited with {process.returncode}")
-    return f"{usage.ru_utime + usage.ru_stime:.3g} s, {usage.ru_maxrss / 2**10:.0f} MB"
+    seconds, megabytes = usage(*LEMMACHECK, *arguments)
+    return f"{seconds:.3g} s, {megabytes:.0f} MB"
 
 
 def claims(folder, count, first=0):
