@@ -17,7 +17,7 @@ from lemmacheck.proofs_checks.results.result import Verdict
 from lemmacheck.theory.errors import InputError
 from lemmacheck.theory.files import occurs_over, read_text
 from lemmacheck.theory.language.claims import ClaimError, read_statement
-from lemmacheck.theory.language.errors import LimitError, printable
+from lemmacheck.theory.language.errors import NotCheckable, printable
 from lemmacheck.theory.records import check_format, read_fields
 
 FORMAT = 1
@@ -133,7 +133,7 @@ def _claim_or_reason(
         return {
             "claim": read_statement(fields[key], fields.get("vars"), assume, latex=key == "latex")
         }
-    except LimitError as error:
+    except NotCheckable as error:
         return {"text": printable(fields[key], 200), "reason": str(error)}
     except ClaimError as error:
         for part, cause in error.faults:

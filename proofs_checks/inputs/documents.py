@@ -12,6 +12,7 @@ from typing import get_args
 from lemmacheck.proofs_checks.inputs.entries import Entry
 from lemmacheck.proofs_checks.inputs.notation_file import read_notation
 from lemmacheck.proofs_checks.results.result import Result, Verdict
+from lemmacheck.theory.documents.links import is_asked, marked_otherwise
 from lemmacheck.theory.documents.notation import Notation, infer_notation
 from lemmacheck.theory.documents.reading import read_document
 from lemmacheck.theory.documents.tree import Display, Document, Link, walk
@@ -173,8 +174,10 @@ def _parts(display: Display) -> Iterator[_Part]:
 def _read_link(link: Link, declared: dict[str, str], assume: list[str]) -> Statement | str:
     if link.doubt:
         return link.doubt
-    if any(mark.kind == "over" and "?" in mark.text for mark in link.marks):
+    if is_asked(link):
         return "this is a question, not a claim"
+    if reason := marked_otherwise(link):
+        return reason
     text = r" \quad ".join([link_text(link, 10**9), *(tex.text for tex in link.conditions)])
     try:
         return as_statement(read_statement(text, declared, assume, latex=True))

@@ -12,7 +12,8 @@ from lemmacheck.proofs_checks.steps.facts import Fact, Kind, definiendum, unsqua
 from lemmacheck.proofs_checks.steps.lines import Role
 from lemmacheck.proofs_checks.steps.scopes import Scope, fixes_value, is_range
 from lemmacheck.proofs_checks.steps.terms import arguments, root
-from lemmacheck.proofs_checks.steps.wording import DEFINING, marked_otherwise
+from lemmacheck.proofs_checks.steps.wording import DEFINING
+from lemmacheck.theory.documents.links import is_asked
 from lemmacheck.theory.documents.prose import cues
 from lemmacheck.theory.documents.prose.roles import CONDITIONS, Phrase, Use
 from lemmacheck.theory.documents.tree import Link
@@ -39,7 +40,7 @@ def cast(
     """`link` is None for an inline formula."""
     phrase = context.phrase
     role = _ROLES.get(phrase.use, "hypothesis")
-    if link and marked_otherwise(link).endswith(('"?"', '"!"')):
+    if link and is_asked(link):
         return Cast("goal")
     if any(one.relation in DEFINING for one in ([link] if link else phrase.slot.links)):
         return Cast("definition")

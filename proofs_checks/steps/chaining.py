@@ -9,7 +9,8 @@ from lemmacheck.proofs_checks.steps.casting import defined_key, oriented
 from lemmacheck.proofs_checks.steps.facts import Fact
 from lemmacheck.proofs_checks.steps.lines import Line
 from lemmacheck.proofs_checks.steps.scopes import Scope
-from lemmacheck.proofs_checks.steps.wording import Wording, marked_otherwise
+from lemmacheck.proofs_checks.steps.wording import Wording
+from lemmacheck.theory.documents.links import marked_otherwise
 from lemmacheck.theory.documents.tree import Display, Link
 from lemmacheck.theory.language.tree import Relation
 

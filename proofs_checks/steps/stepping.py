@@ -7,7 +7,7 @@ from lemmacheck.proofs_checks.steps.consequences import consequences
 from lemmacheck.proofs_checks.steps.facts import Fact, Goal, Step
 from lemmacheck.proofs_checks.steps.library import Library
 from lemmacheck.proofs_checks.steps.lines import RECENT, near
-from lemmacheck.proofs_checks.steps.wording import marked_otherwise
+from lemmacheck.theory.documents.links import marked_otherwise
 from lemmacheck.theory.documents.notation import Notation, Unread
 from lemmacheck.theory.language.tree import Expr, Relation, children, free_variables
 

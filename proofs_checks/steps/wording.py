@@ -10,6 +10,7 @@ from lemmacheck.proofs_checks.steps.descriptions import described
 from lemmacheck.proofs_checks.steps.distributions import NORMAL, normal_moments
 from lemmacheck.proofs_checks.steps.facts import Content, Fact, Kind, Property, names_in
 from lemmacheck.proofs_checks.steps.terms import ZERO, root
+from lemmacheck.theory.documents.links import marked_otherwise
 from lemmacheck.theory.documents.notation import Notation, Reading, Unread
 from lemmacheck.theory.documents.prose.sentences import Slot
 from lemmacheck.theory.documents.prose.traits import Trait
@@ -26,7 +27,6 @@ _POINT = re.compile(r"(?P<letter>\\?[A-Za-z]+)(_\{?(?P<round>[a-hj-z])\}?)?")
 _SIMPLEX = re.compile(r"\\Delta[_^]\{?([A-Za-z])(?:-1)?\}?")
 _INTERVAL = re.compile(r"[\[(](?P<at_least>-?\d{1,9}),(?:(?P<at_most>\d{1,9})|\+?\\infty)[\])]")
 _WHOLE = re.compile(r"\\mathbb\{[NZ]\}|\\dots|\\in\s*\[[^,]*\]|integer")
-_OTHER_MEANING = re.compile(r"\s*(\?|!|d|D|\\math\w+\{[dD]\}|.*\b(iid|i\.i\.d|dist|law)\b.*)\s*")
 
 
 @dataclass
@@ -45,14 +45,6 @@ class Said:
         self.unread |= other.unread
         self.doubted |= other.doubted
         self.failed |= other.failed
-
-
-def marked_otherwise(link: Link) -> str:
-    """A mark such as `?` on a relation makes it something else than a claim."""
-    for mark in link.marks:
-        if mark.kind in ("over", "under") and _OTHER_MEANING.fullmatch(mark.text.strip("$")):
-            return f'its relation is marked "{mark.text.strip("$ ")}"'
-    return ""
 
 
 def only_subscripts(slot: Slot) -> set[str]:

@@ -9,6 +9,7 @@ from lemmacheck.theory.documents.clauses import Unit, compares, head
 from lemmacheck.theory.documents.symbols import Symbol, outermost, solid, to_tex
 from lemmacheck.theory.documents.tree import Link, Tex
 from lemmacheck.theory.documents.vocabulary import CLOSING, LARGE, OPENING, OPERATORS
+from lemmacheck.theory.language.latex import relation_marks
 
 ROW = "\\\\"
 _BEFORE = OPERATORS | OPENING | LARGE | {",", "\\mid", ":"}  # these wait for what follows them
@@ -35,6 +36,27 @@ def split_symbols(symbols: Sequence[Symbol], one_formula: bool = False) -> Split
         elif chain.units:
             split.terms.append(_side(chain.units, "")[0])
     return split
+
+
+def is_asked(link: Link) -> bool:
+    """Whether a mark such as `?` makes it a goal."""
+    return any(map(relation_marks.asks, _stacked_notes(link)))
+
+
+def marked_otherwise(link: Link) -> str:
+    """Why a mark on its relation makes it something else than a claim, or nothing."""
+    for note in _stacked_notes(link):
+        if (
+            relation_marks.asks(note)
+            or relation_marks.alters(link.relation, note)
+            or relation_marks.may_alter(link.relation, note)
+        ):
+            return relation_marks.why_skipped(note)
+    return ""
+
+
+def _stacked_notes(link: Link) -> list[str]:
+    return [mark.text for mark in link.marks if mark.kind in ("over", "under")]
 
 
 def _rows(units: list[Unit]) -> list[list[Unit]]:

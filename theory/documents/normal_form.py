@@ -47,7 +47,7 @@ _FUSED = {
     ("\\,", "\\,"): "\\,",
 }
 _DEFINES = re.compile(
-    r"(\\\w+\{)*\(?(def(n|inition)?\.?|\\(Delta|triangle|vartriangle))\)?\}*", re.I
+    r"(\\\w+\{)*\(?(def(n|inition)?\.?|\\(Delta|triangle|vartriangle))\)?\}*|\.|\\cdot", re.I
 )
 _UPRIGHT_WORDS = re.compile(r" ?(for( ?(all|any|every))?|and|if|where|otherwise|s\.t\.|a\.s\.) ?")
 _BREAKS = ("&", "\\\\", *words.RELATIONS, *words.LOGIC)

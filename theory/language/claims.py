@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, TypeVar
 from lemmacheck.theory.errors import InputError
 from lemmacheck.theory.language.building import check_size, has_stray_infinity
 from lemmacheck.theory.language.domains import is_implied
-from lemmacheck.theory.language.errors import LimitError, printable
+from lemmacheck.theory.language.errors import LimitError, NotCheckable, printable
 from lemmacheck.theory.language.plain import parse_assumptions, parse_name
 from lemmacheck.theory.language.shapes import check_statement
 from lemmacheck.theory.language.sort_reading import read_sort, rough_sort
@@ -227,7 +227,7 @@ class _Faults:
     def of(self, part: str, prefix: str = "") -> Iterator[None]:
         try:
             yield
-        except LimitError:
+        except NotCheckable:
             raise
         except InputError as error:
             self._found.append((part, prefix + str(error)))

@@ -5,8 +5,12 @@ from lemmacheck.theory.errors import InputError
 _CONTEXT = 30  # characters quoted on each side of a fault
 
 
-class LimitError(InputError):
-    """A formula is past a size limit. In a file, this costs that one claim and no other."""
+class NotCheckable(InputError):
+    """A formula is well written, but gets no verdict. In a file, this costs that one claim."""
+
+
+class LimitError(NotCheckable):
+    """A formula is past a size limit."""
 
 
 def place(text: str, offset: int) -> str:

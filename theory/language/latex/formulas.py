@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from lemmacheck.theory.errors import InputError
 from lemmacheck.theory.language import building
-from lemmacheck.theory.language.errors import place, printable
+from lemmacheck.theory.language.errors import NotCheckable, place, printable
 from lemmacheck.theory.language.latex.choices import Choices, Unreadable, only_reading
 from lemmacheck.theory.language.latex.declared import Declared, DeclaredElaborator
 from lemmacheck.theory.language.latex.elaboration import SEMIDEFINITE, UP_TO_A_CONSTANT, Mismatch
@@ -14,6 +14,7 @@ from lemmacheck.theory.language.latex.hypotheses import Hypotheses, read_conditi
 from lemmacheck.theory.language.latex.items import parse_row, refuse_unknown
 from lemmacheck.theory.language.latex.layout import Link, lay_out
 from lemmacheck.theory.language.latex.reader import RowReader
+from lemmacheck.theory.language.latex.relation_marks import MARKED
 from lemmacheck.theory.language.latex.terms import Term, spelt
 from lemmacheck.theory.language.latex.tokens import Token, tokenize
 from lemmacheck.theory.language.printing import to_plain
@@ -27,6 +28,9 @@ T = TypeVar("T")
 def parse_formula(text: str, sorts: Mapping[str, Sort]) -> tuple[list[Relation], Hypotheses]:
     """A formula's links, and the conditions that it ends with."""
     tokens = tokenize(text, sorts)
+    for token in tokens:
+        if token.kind == "UNKNOWN" and token.value.startswith(MARKED):
+            raise NotCheckable(f"{place(text, token.start)}: {token.value}")
     layout = _read(text, tokens, sorts, lambda _: lay_out(tokens), str)
     conditions = _conditions(text, tokens, layout.conditions, sorts)
     sorts = {**dict.fromkeys(conditions.names, Domain()), **sorts}

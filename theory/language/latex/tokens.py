@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from lemmacheck.theory.language.building import check_length
 from lemmacheck.theory.language.errors import LimitError
+from lemmacheck.theory.language.latex import relation_marks
 from lemmacheck.theory.language.latex import vocabulary as words
 from lemmacheck.theory.language.latex.braces import Braces
 from lemmacheck.theory.language.unicode import GREEK, greek_name, tidy
@@ -268,17 +269,16 @@ class _Scanner:
     def _stacked(self, start: int, note: str, position: int) -> int:
         """Where to go on after a marked relation, or 0 if something else is stacked."""
         below, after = self.braces.argument_text(position)
-        if below.strip() == "=" and _SAYS_DEFINED.search(note):
-            self._emit("DEFINES", "==", start)
-        elif (
-            below.strip() == "=" and re.fullmatch(r"\W*(\w+\W+)?[dDL]\W*", note) and "(" not in note
-        ):
-            self._emit("VAGUE", "law", start)
-        elif words.TOKENS.get(below.strip(), ("", ""))[0] in COMPARISONS:
-            self._emit(*words.TOKENS[below.strip()], start)
-        else:
+        relation = below.strip()
+        if words.TOKENS.get(relation, ("", ""))[0] not in COMPARISONS:
             self._emit("UNKNOWN", "claims cannot hold stacked symbols", start)
             return 0
+        if relation == "=" and _SAYS_DEFINED.search(note):
+            self._emit("DEFINES", "==", start)
+        elif relation_marks.alters(relation, note):
+            self._emit("UNKNOWN", relation_marks.why_skipped(note), start)
+        else:
+            self._emit(*words.TOKENS[relation], start)
         return after
 
     def _font(self, font: str, start: int, low: int, high: int) -> None:
