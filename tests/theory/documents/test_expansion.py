@@ -277,6 +277,8 @@ def test_a_doubt_ends_with_its_conditional():
         ("\\begin{document}\n\\setbox0=\\vbox{\\[1<2\\]}", 2, "may not be printed"),
         ("\\begin{tcolorbox}[ams align]\nx^2&=1\\end{tcolorbox}", 2, "tcolorbox was read as text"),
         ("\\begin{proof}\n\\beqq a\\leq b\\eeqq\\end{proof}", 2, "proof was read as text"),
+        ("\\begin{proof}\n\\beqq a\\leqslant b\\eeqq\\end{proof}", 2, "proof was read as text"),
+        ("\\begin{proof}\n\\beqq a\\preceq b\\eeqq\\end{proof}", 2, "proof was read as text"),
         ("\\catcode`\\+=13", 1, "changes what a character means"),
     ],
 )

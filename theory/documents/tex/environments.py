@@ -16,12 +16,16 @@ from lemmacheck.theory.documents.tex.tokens import (
     spelling,
     tokenize,
 )
-from lemmacheck.theory.documents.vocabulary import DISPLAYS
+from lemmacheck.theory.documents.vocabulary import DISPLAYS, LARGE, RELATIONS, SYNONYMS
 
 _PICTURES = ("tikzpicture", "tikzcd", "picture", "pspicture", "thebibliography", "CCSXML")
 _DISPLAYS = ("$$", *DISPLAYS)
 _BESIDE_ROWS = re.compile(r"(left|right)=(?!\{?\\empheq\w+\}?(,|$))")
-_ONLY_IN_FORMULAS = frozenset(("^", "_", "\\frac", "\\sum", "\\le", "\\leq", "\\ge", "\\geq"))
+_ONLY_IN_FORMULAS = {"^", "_", "\\frac", "\\sqrt", *LARGE} | {
+    name
+    for name in (*RELATIONS, *SYNONYMS)
+    if name[0] == "\\" and not name.startswith("\\text") and SYNONYMS.get(name, name) in RELATIONS
+}
 _LENGTH = re.compile(r"[-+\d., ]*(pt|em|ex|mm|cm|in|bp|mu|\\[a-z]+(skip|amount)|\\jot)")
 
 
