@@ -11,7 +11,10 @@ PREAMBLE = "".join(
 
 @pytest.fixture
 def checked(tmp_path, monkeypatch):
-    """Check a small document in this process. `LEMMA{}` and `PROOF{}` are short forms."""
+    """Check a small document in this process. `LEMMA{}` and `PROOF{}` are short forms.
+
+    A search gets a tenth of the time limit, which is long so that a stall decides no test.
+    """
 
     def here(work, **_):
         yield from ((index, job.function(*job.args)) for index, job in enumerate(list(work)))
@@ -27,6 +30,6 @@ def checked(tmp_path, monkeypatch):
         body = text.replace("LEMMA{", r"\LEMMA{").replace("PROOF{", r"\PROOF{")
         head = r"\documentclass{article}" + PREAMBLE + short + r"\begin{document}"
         (tmp_path / "main.tex").write_text(head + body + r"\end{document}")
-        return check_file("main.tex", **({"cache": False, "timeout": 3} | options))
+        return check_file("main.tex", **({"cache": False, "timeout": 30} | options))
 
     return check

@@ -157,7 +157,7 @@ PAIRS = {
 
 @pytest.mark.parametrize("name", PAIRS)
 def test_a_fact_is_applied_only_where_it_holds(checked, name):
-    last = (checked(text, timeout=30)[-1].links for text in PAIRS[name])
+    last = (checked(text)[-1].links for text in PAIRS[name])
     assert [links[0].verdict == "proved" for links in last] == [True, False]
 
 

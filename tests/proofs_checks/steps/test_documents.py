@@ -31,7 +31,7 @@ FALSE = r"LEMMA{For $x > 0$, \[ x^2 \ge x. \]}"
 
 
 def test_each_link_names_only_the_facts_that_it_used(checked):
-    report = checked(DESCENT, timeout=30)
+    report = checked(DESCENT)
     definition, chain = report
     assert [link.role for link in definition.links] == ["definition"]
     assert (chain.id, chain.verdict) == ("descent", "proved")

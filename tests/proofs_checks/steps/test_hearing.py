@@ -379,27 +379,27 @@ def test_a_chain_of_reasons_rests_neither_on_its_later_links_nor_on_what_it_expl
 
 def test_two_equations_that_agree_only_at_zero_prove_nothing(checked):
     text = r"PROOF{We have \[ u = v . \] Also \[ u = @@ v . \] Hence \[ u = 3 v . \]}"
-    assert checked(text.replace("@@", "7"), timeout=30)[-1].verdict != "proved"
-    assert checked(text.replace("@@", "3"), timeout=30)[-1].verdict == "proved"
+    assert checked(text.replace("@@", "7"))[-1].verdict != "proved"
+    assert checked(text.replace("@@", "3"))[-1].verdict == "proved"
 
 
 def test_matrices_in_the_semidefinite_order_are_supposed_symmetric(checked):
     text = r"Let $A, B \in \mathbb{R}^{d \times d}$ and $x \in \mathbb{R}^d$. "
     text += r"LEMMA{Suppose that $A \preceq B$. Then C.} PROOF{\[ x^\top A x @@ x^\top B x . \]}"
-    assert checked(text.replace("@@", r"\le"), timeout=30)[-1].verdict == "proved"
+    assert checked(text.replace("@@", r"\le"))[-1].verdict == "proved"
     assert checked(text.replace("@@", r"\ge"), timeout=1)[-1].verdict != "proved"
 
 
 def test_an_equation_supposes_no_sign_of_the_terms_of_a_sum(checked):
     text = r"PROOF{Let $w = b W$. Then \[ \ln (W + w g) = \ln (W (1 + g b)) . \]}"
-    (link,) = checked(text, timeout=30)[-1].links
+    (link,) = checked(text)[-1].links
     assert link.verdict == "proved"
     assert not {"g > 0", "b > 0"} & set(link.provided)
 
 
 def test_an_integral_is_supposed_to_be_defined_in_so_many_words(checked):
     text = r"PROOF{\[ \int_0^a u^{-1/2} du + c = c + \int_0^a u^{-1/2} du . \]}"
-    (link,) = checked(text, timeout=30)[-1].links
+    (link,) = checked(text)[-1].links
     assert "integral(u^(-1/2), u, 0, a) is defined" in link.provided
 
 

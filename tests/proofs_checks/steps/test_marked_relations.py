@@ -52,7 +52,7 @@ def test_a_document_gives_it_no_verdict(checked, relation, annotation):
 )
 def test_only_a_plain_equation_is_a_fact(checked, relation, follows):
     text = rf"PROOF{{We have \[ f(x) {relation} g(x) . \] Hence \[ 2 f(x) = 2 g(x) . \]}}"
-    assert (checked(text, timeout=30)[-1].verdict == "proved") == follows
+    assert (checked(text)[-1].verdict == "proved") == follows
 
 
 @pytest.mark.parametrize("relation", REASONS)

@@ -4,7 +4,7 @@ import pytest
 
 
 def last_link(checked, text):
-    return checked(text, timeout=30)[-1].links[-1]
+    return checked(text)[-1].links[-1]
 
 
 def test_a_power_that_divides_has_a_positive_base(checked):
