@@ -316,16 +316,21 @@ def ordered_matrices(
     return found
 
 
-def forward_ranges(parts: Sequence[Assumption]) -> list[Assumption]:
-    """A sum has some terms, and one that ends where another does lies inside that one."""
+def counted_sums(parts: Sequence[Assumption]) -> list[Binder]:
+    """The finite sums, and their kin, whose limits do not hang on another's index."""
     placed = dict.fromkeys(pair for part in parts for pair in placed_terms(part))
-    sums = [
+    return [
         term
         for term, ranges in placed
         if isinstance(term, Binder) and term.head != "integral"
         if not infinity_sign(term.high) and not infinity_sign(term.low)
         if free_variables(range_of(term)).isdisjoint(dict(ranges))
     ]
+
+
+def forward_ranges(parts: Sequence[Assumption]) -> list[Assumption]:
+    """A sum has some terms, and one that ends where another does lies inside that one."""
+    sums = counted_sums(parts)
     pairs = [(term.high, shifted(term.low, by)) for by in (-1, 0) for term in sums]
     pairs += [
         (inner.low, outer.low)

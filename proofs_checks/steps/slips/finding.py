@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
@@ -29,7 +30,8 @@ from lemmacheck.proofs_checks.steps.slips.repairs import (
     proof_of,
 )
 from lemmacheck.proofs_checks.steps.slips.sites import Edit, shape_or_none
-from lemmacheck.proofs_checks.steps.terms import ZERO, for_each, placed_terms, root
+from lemmacheck.proofs_checks.steps.suppositions import counted_sums
+from lemmacheck.proofs_checks.steps.terms import ZERO, for_each, placed_terms, root, shifted
 from lemmacheck.theory.errors import InputError
 from lemmacheck.theory.language.sorts import Sort, dimensions
 from lemmacheck.theory.language.tree import (
@@ -44,7 +46,7 @@ from lemmacheck.theory.language.tree import (
     has_head,
     walk,
 )
-from lemmacheck.theory.language.writing import UNIT
+from lemmacheck.theory.language.writing import UNIT, range_of
 
 Suspect = dict[str, Any]
 SHARE = 0.6  # of the time for a link's long search
@@ -108,9 +110,24 @@ def _edited(trial: Trial, probe: ModelProbe, deadline: float, refuted: bool) -> 
         if evidence := proof_of(trial, one, deadline):
             return reasons.repaired(link, one.edit, sorts) | {"score": score, "evidence": evidence}
     for score, one in best:
-        if (lower := unproved_score(one, score)) >= THRESHOLD:
+        lower = unproved_score(one, score)
+        if lower >= THRESHOLD and not _fails_in_longer_sums(trial, probe, one.edit.link):
             return reasons.unrepaired(link, one.edit, sorts) | {"score": lower}
     return None
+
+
+def _fails_in_longer_sums(trial: Trial, probe: ModelProbe, edited: Relation) -> bool:
+    """The usual models have sums of a term or two, which an edit can fit by chance."""
+    known = probe.statement
+    longer = [
+        Relation(">=", term.high, shifted(term.low, 2))
+        for term in counted_sums([edited])
+        if free_variables(term.high) and free_variables(range_of(term)) <= known.sorts.keys()
+    ]
+    if not longer:
+        return False
+    statement = replace(known, assumptions=(*known.assumptions, *longer))
+    return ModelProbe(statement, trial.seed, models=2).test(edited).fails
 
 
 def _holds_in_usual_ranges(trial: Trial, probe: ModelProbe, edits: list[Edit]) -> bool:

@@ -185,3 +185,10 @@ def test_a_bound_is_cut_into_a_sum_only_where_the_line_before_has_that_sum():
 def test_an_edit_that_needs_no_facts_and_is_tight_in_one_model_is_chance():
     assert not weakened("c <= a - b", "b - a", tight=1, alone=True, copied=0)
     assert weakened("c <= a - b", "b - a", tight=2, alone=True, copied=0)
+
+
+def test_an_edit_that_fits_only_a_sum_of_one_term_is_not_offered(alarms):
+    """On the left `w_1` has the weight 2 and `w_2` has 9, so no constant mends this."""
+    left = r"u + \sum_{k=1}^{i-1} w_k \sum_{j=1}^{k} \sum_{l=1}^{j} (l+j)"
+    found = alarms(rf"PROOF{{We have \[ {left} = u + 7\sum_{{k=1}}^{{i-1}} w_k . \]}}")
+    assert "constant" not in [link.suspect.get("edit", {}).get("kind") for link in found]
