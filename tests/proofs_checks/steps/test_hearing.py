@@ -412,8 +412,7 @@ def test_what_is_asked_of_a_defined_letter_is_no_condition_of_its_definition(che
     report = checked(
         r"\begin{definition} It is good if it satisfies the following: for every $t \ge 1$, "
         r"$b_t F_t \ge 1$, where \[ b_t = 2 F_t . \] \end{definition}"
-        r"PROOF{\[ b_t + F_t = 3 F_t . \]}",
-        timeout=30,
+        r"PROOF{\[ b_t + F_t = 3 F_t . \]}"
     )
     (link,) = report[-1].links
     assert link.verdict == "proved"
