@@ -12,11 +12,14 @@ CHANGED = [
         for note in (
             *("not", r"\text{not}", "/", r"\text{in general}", r"\mathrm{set}", "."),
             *("d", r"\mathcal{L}", r"\text{in law}", r"\text{w.h.p.}", r"\text{w.p. } 1-\delta"),
+            *(r"\cal D", r"\boldsymbol{d}", r"\text{equal in law}", r"\text{same dist.}"),
+            *(r"\text{by i.i.d.}", r"\text{in } D"),
             *("+", r"\text{const}", r"\text{approx.}", r"\text{mod } 2", r"n \to \infty"),
         )
     ),
     r"\underset{\sim}{<}",
     r"\underset{=}{<}",
+    r"\overset{\text{not}}{\leqq}",
     r"\stackrel{\times}{\le}",
 ]
 IN_DOUBT = [r"\overset{??}{=}", r"\overset{(?)}{=}", r"\overset{!}{=}", r"\overset{c}{=}"]
